@@ -195,9 +195,10 @@ final class Delivery {
         Destination destination = destination(berth);
         boolean hopeful = berth.load().route().uniqueIndexWaits()
                 || (!plan.sortKey().isEmpty() && !checked.tally().keysExact());
+        List<Session> sessions = site.sessions().topUp(new ArrayList<>(List.of(site.session())), plan.connections());
         try {
             new Legs(
-                            new ChunkWriter(sessions(), destination, cargo.input()::fileName, committer, run.pace()),
+                            new ChunkWriter(sessions, destination, cargo.input()::fileName, committer, run.pace()),
                             committer,
                             checked,
                             plan,
@@ -213,18 +214,5 @@ final class Delivery {
                 standing.holds(committer.counts(), berth.load().removed());
             }
         }
-    }
-
-    /** As many as the plan wants, or as the server will give. */
-    private List<Session> sessions() {
-        List<Session> sessions = new ArrayList<>(List.of(site.session()));
-        while (sessions.size() < plan.connections()) {
-            Session spare = site.sessions().openSpare();
-            if (spare == null) {
-                break;
-            }
-            sessions.add(spare);
-        }
-        return sessions;
     }
 }

@@ -28,17 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers a load's {@link Profile}. */
 public final class Profiles {
-    private static final class Unheard implements ProgressListener {
-        @Override
-        public void step(String name, long total) {}
-
-        @Override
-        public void advance(long done, long rows) {}
-
-        @Override
-        public void say(String sentence) {}
-    }
-
     private Profiles() {}
 
     /** That of a load whose rows are written. A report's charts take one more pass over the input. */
@@ -48,7 +37,7 @@ public final class Profiles {
             return figures;
         }
         Causes causes = new Causes();
-        try (Run run = new Run(job, new Unheard())) {
+        try (Run run = new Run(job, ProgressListener.NONE)) {
             if (!rejects.isEmpty()) {
                 readRejects(rejects.folder(), causes);
             }

@@ -83,9 +83,7 @@ record Site(Sessions sessions, Session session, Grants grants, Catalog catalog, 
             if (seconds == 0) {
                 listener.say("Waiting for another load into table " + table + " to end.");
             }
-            if (Thread.currentThread().isInterrupted()) {
-                throw Workers.stopped(new InterruptedException());
-            }
+            Workers.requireRunning();
         }
     }
 

@@ -13,9 +13,6 @@ import java.time.Duration;
 
 /** A load from start to bill: attempts it until it is done, refused, or has met too many failures in a row. */
 final class Voyage {
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(3);
-
     /** An outage is waited out for this long, and for this many tries, before the user is told to run the load again. */
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
@@ -118,9 +115,7 @@ final class Voyage {
     }
 
     private boolean pauseOrGiveUp(LadingException failure, boolean mayRetry) {
-        if (Thread.currentThread().isInterrupted()) {
-            throw Workers.stopped(new InterruptedException());
-        }
+        Workers.requireRunning();
         if (failures == 0 || standing.rowsReached() > rowsAtFailure) {
             failures = 0;
             firstFailureNanos = System.nanoTime();
@@ -134,8 +129,7 @@ final class Voyage {
         if (failures == 1) {
             run.listener().say(failure.getMessage() + " Trying again.");
         }
-        Duration pause = FIRST_PAUSE.multipliedBy(1L << Math.min(failures - 1, 10));
-        Workers.sleep(pause.compareTo(LONGEST_PAUSE) < 0 ? pause : LONGEST_PAUSE);
+        Workers.backOff(failures);
         return false;
     }
 }

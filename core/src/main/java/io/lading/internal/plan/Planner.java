@@ -240,10 +240,7 @@ public final class Planner {
         if (!table.transactional()) {
             return "the table cannot roll back";
         }
-        boolean assignsIds = rule.insertsUnmatched()
-                && table.columns().stream()
-                        .anyMatch(column ->
-                                column.autoIncrement() && !given.columns().contains(column.name()));
+        boolean assignsIds = rule.insertsUnmatched() && table.assignsIds(given.columns());
         boolean getsHiddenKey =
                 given.isNew() && table.primaryKey().isEmpty() && given.server().generatesKeys();
         return assignsIds || getsHiddenKey ? "the server assigns ids" : null;

@@ -23,9 +23,7 @@ public record Meter(ProgressListener listener) {
             for (Row row = stream.next(); row != null; row = stream.next()) {
                 action.accept(row);
                 if (++rows % 4096 == 0) {
-                    if (Thread.currentThread().isInterrupted()) {
-                        throw Workers.stopped(new InterruptedException());
-                    }
+                    Workers.requireRunning();
                     advance(stream.share(), rows);
                 }
             }

@@ -11,6 +11,9 @@ import java.util.concurrent.TimeUnit;
 
 /** Threads that work for one job. */
 public final class Workers implements AutoCloseable {
+    private static final long FIRST_PAUSE_MILLISECONDS = 100;
+    private static final long LONGEST_PAUSE_MILLISECONDS = 3000;
+
     private final int count;
     private final ExecutorService pool;
 
@@ -54,6 +57,19 @@ public final class Workers implements AutoCloseable {
             TimeUnit.NANOSECONDS.sleep(time.toNanos());
         } catch (InterruptedException e) {
             throw stopped(e);
+        }
+    }
+
+    /** Pauses before another try, twice as long for each failure in a row, up to a few seconds. */
+    public static void backOff(int failures) {
+        sleep(Duration.ofMillis((long)
+                Math.min(LONGEST_PAUSE_MILLISECONDS, Math.scalb((double) FIRST_PAUSE_MILLISECONDS, failures - 1))));
+    }
+
+    /** Throws if this thread has been told to stop. */
+    public static void requireRunning() {
+        if (Thread.currentThread().isInterrupted()) {
+            throw stopped(new InterruptedException());
         }
     }
 

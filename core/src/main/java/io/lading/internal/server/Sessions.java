@@ -33,6 +33,18 @@ public final class Sessions implements AutoCloseable {
         }
     }
 
+    /** Adds spare sessions to a list until it has as many as are wanted, or as the server will give. */
+    public List<Session> topUp(List<Session> sessions, int wanted) {
+        while (sessions.size() < wanted) {
+            Session spare = openSpare();
+            if (spare == null) {
+                break;
+            }
+            sessions.add(spare);
+        }
+        return List.copyOf(sessions);
+    }
+
     /** The session that was opened second, if any was. */
     public @Nullable Session second() {
         return opened.size() > 1 ? opened.get(1) : null;

@@ -92,6 +92,11 @@ public record Table(
                 .orElse(List.of());
     }
 
+    /** Whether the server assigns an id to a row that has values for these columns. */
+    public boolean assignsIds(List<String> given) {
+        return columns.stream().anyMatch(column -> column.autoIncrement() && !given.contains(column.name()));
+    }
+
     public boolean refersToItself() {
         return parents.stream().anyMatch(ForeignKey::circular);
     }

@@ -50,14 +50,7 @@ final class Link implements AutoCloseable {
     /** As many as are wanted, or as the server will give. */
     List<Session> sessions(int wanted) {
         Open current = open();
-        while (current.writing().size() < wanted) {
-            Session spare = current.sessions().openSpare();
-            if (spare == null) {
-                break;
-            }
-            current.writing().add(spare);
-        }
-        return List.copyOf(current.writing());
+        return current.sessions().topUp(current.writing(), wanted);
     }
 
     Grants grants() {

@@ -40,8 +40,6 @@ public final class StreamWriter implements AutoCloseable {
     private static final long MOST_MEMORY_BYTES = 8L << 30;
 
     private static final double MOST_HEAP_SHARE = 0.55;
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(3);
     private static final Duration GRACE = Duration.ofSeconds(4);
 
     private final StreamJob job;
@@ -299,8 +297,7 @@ public final class StreamWriter implements AutoCloseable {
                     listener.say(failure.getMessage() + " Trying again, for as long as it takes.");
                 }
             }
-            Duration pause = FIRST_PAUSE.multipliedBy(1L << Math.min(failures, 10));
-            Workers.sleep(pause.compareTo(LONGEST_PAUSE) < 0 ? pause : LONGEST_PAUSE);
+            Workers.backOff(failures + 1);
         }
     }
 

@@ -97,8 +97,6 @@ final class Chunker {
     }
 
     private boolean getsId(Shape shape) {
-        return destination.rule().insertsUnmatched()
-                && destination.table().columns().stream()
-                        .anyMatch(column -> column.autoIncrement() && shape.indexOf(column.name()) < 0);
+        return destination.rule().insertsUnmatched() && destination.table().assignsIds(shape.names());
     }
 }

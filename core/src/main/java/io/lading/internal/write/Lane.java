@@ -3,7 +3,6 @@ package io.lading.internal.write;
 import io.lading.internal.row.Workers;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's work: takes chunks from the queue and commits them, each in its turn. */
@@ -12,7 +11,6 @@ final class Lane {
     private static final int PROBING_LOCK_WAIT_SECONDS = 1;
 
     private static final int MOST_LOCK_RETRIES = 3;
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
 
     private final Session session;
     private final ChunkApplier applier;
@@ -91,7 +89,7 @@ final class Lane {
                 if (retries > 0) {
                     shared.meter().listener().say("A chunk met others' locks, and is tried again: " + e.text());
                 }
-                Workers.sleep(FIRST_PAUSE.multipliedBy(1L << retries));
+                Workers.backOff(retries + 1);
             }
         }
     }

@@ -90,7 +90,7 @@ final class Transport {
 
     /** Whether the server assigns ids to rows of this shape. */
     boolean getsIds(Shape shape) {
-        return table.columns().stream().anyMatch(column -> column.autoIncrement() && shape.indexOf(column.name()) < 0);
+        return table.assignsIds(shape.names());
     }
 
     /** Whether rows of this shape have a value for each column that needs one. */
