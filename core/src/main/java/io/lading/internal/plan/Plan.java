@@ -14,6 +14,7 @@ import java.util.List;
  *     it does
  * @param checksFirst whether the whole input is checked before the first row is sent
  * @param helperIndex whether an index on the key is added for the time of the load
+ * @param steersChunks whether chunks stay under {@code chunkBytes} where they would hold their locks for long
  * @param reasons sentences on why this way
  * @param cautions sentences on what is slower or less safe than usual
  */
@@ -29,6 +30,7 @@ public record Plan(
         boolean callsProcedure,
         int connections,
         int chunkBytes,
+        boolean steersChunks,
         List<String> reasons,
         List<String> cautions) {
     /** Where the rows go, and when they show. */

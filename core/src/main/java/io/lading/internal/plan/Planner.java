@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Picks the fastest way that keeps every promise, and says why. */
 public final class Planner {
-    /** In a table that others use, a chunk's locks should last about a second. */
+    /** In a table that others use, a chunk has at most this many; larger ones gain nothing. */
     private static final int LIVE_CHUNK_BYTES = 4 << 20;
 
     private static final int WORK_CHUNK_BYTES = 8 << 20;
@@ -100,6 +100,7 @@ public final class Planner {
                 Procedure.behind(table) != null,
                 sideBySide ? connections(tuning, strategy) : 1,
                 tuning.chunkBytes() > 0 ? tuning.chunkBytes() : chunkBytes,
+                strategy == Strategy.CHUNKS && tuning.chunkBytes() == 0 && !scans,
                 List.copyOf(reasons),
                 List.copyOf(cautions));
     }

@@ -12,6 +12,7 @@ import io.lading.internal.row.Row;
 import io.lading.internal.row.Workers;
 import io.lading.internal.server.Session;
 import io.lading.internal.write.ChunkApplier;
+import io.lading.internal.write.ChunkSize;
 import io.lading.internal.write.Pace;
 import java.time.Duration;
 import java.util.BitSet;
@@ -112,9 +113,10 @@ final class Passage {
     /** False if the server refused a row. */
     private boolean sweep(Fit fit, int[] rows) {
         int connections = job.tuning().threads() > 0 ? job.tuning().threads() : CONNECTIONS;
+        ChunkSize size = new ChunkSize(chunkBytes, job.tuning().chunkBytes() == 0);
         try {
             new Sweep(batch, fit, rows, means.books(), done)
-                    .write(means.link().sessions(connections), means.pace(), chunkBytes, chunkRows, means.meter());
+                    .write(means.link().sessions(connections), means.pace(), size, chunkRows, means.meter());
             return true;
         } catch (Sweep.Refused e) {
             return false;

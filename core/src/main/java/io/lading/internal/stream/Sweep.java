@@ -12,6 +12,7 @@ import io.lading.internal.row.Row;
 import io.lading.internal.server.Session;
 import io.lading.internal.sort.KeyOrder;
 import io.lading.internal.write.Chunk;
+import io.lading.internal.write.ChunkSize;
 import io.lading.internal.write.ChunkWriter;
 import io.lading.internal.write.Committer;
 import io.lading.internal.write.Outcome;
@@ -68,10 +69,10 @@ final class Sweep implements Committer {
         this.done = done;
     }
 
-    void write(List<Session> sessions, Pace pace, int chunkBytes, int chunkRows, Meter meter) {
-        BlockPool pool = new BlockPool(chunkBytes);
+    void write(List<Session> sessions, Pace pace, ChunkSize size, int chunkRows, Meter meter) {
+        BlockPool pool = new BlockPool(size.mostBytes());
         new ChunkWriter(sessions, fit.destination, file -> "", this, pace)
-                .write(() -> next(pool, chunkBytes, chunkRows), pool, false, meter);
+                .write(() -> next(pool, size.next(), chunkRows), pool, size, false, meter);
     }
 
     private @Nullable Chunk next(BlockPool pool, int chunkBytes, int chunkRows) {

@@ -23,6 +23,7 @@ public final class ChunkWriter {
             Committer committer,
             ChunkQueue queue,
             BlockPool pool,
+            ChunkSize size,
             Meter meter,
             boolean sideBySide,
             boolean hopeful) {}
@@ -58,11 +59,8 @@ public final class ChunkWriter {
                 inputBytes < FIRST_BLOCK_BYTES
                         ? FIRST_BLOCK_BYTES
                         : Math.min(plan.chunkBytes(), 16 * FIRST_BLOCK_BYTES));
-        write(
-                new Chunker(rows, progress, destination, pool, plan.chunkBytes(), pace.chunkRows())::next,
-                pool,
-                hopeful,
-                meter);
+        ChunkSize size = new ChunkSize(plan.chunkBytes(), plan.steersChunks());
+        write(new Chunker(rows, progress, destination, pool, size, pace.chunkRows())::next, pool, size, hopeful, meter);
     }
 
     /**
@@ -70,10 +68,12 @@ public final class ChunkWriter {
      * transaction of a chunk's own open.
      *
      * @param pool gets each chunk's rows back
+     * @param size is told how long each took
      */
-    public void write(Supplier<@Nullable Chunk> chunks, BlockPool pool, boolean hopeful, Meter meter) {
+    public void write(Supplier<@Nullable Chunk> chunks, BlockPool pool, ChunkSize size, boolean hopeful, Meter meter) {
         ChunkQueue queue = new ChunkQueue(MOST_QUEUED_BYTES);
-        Shared shared = new Shared(destination, fileNames, committer, queue, pool, meter, sessions.size() > 1, hopeful);
+        Shared shared =
+                new Shared(destination, fileNames, committer, queue, pool, size, meter, sessions.size() > 1, hopeful);
         AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
         List<Thread> lanes = new ArrayList<>();
         for (Session session : sessions) {

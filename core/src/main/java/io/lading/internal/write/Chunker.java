@@ -11,18 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts the rows that are not committed yet into chunks. */
 final class Chunker {
-    /** The first chunks are small, so that the server has work while the JVM is still warming up. */
-    private static final int FIRST_CHUNK_BYTES = 256 << 10;
-
     private final RowStream stream;
     private final Progress progress;
     private final Destination destination;
     private final BlockPool pool;
-    private final int chunkBytes;
+    private final ChunkSize size;
     private final int chunkRows;
     private final Row last = new Row();
     private @Nullable Row waiting;
-    private int wantedBytes;
     private long number;
 
     Chunker(
@@ -30,15 +26,14 @@ final class Chunker {
             Progress progress,
             Destination destination,
             BlockPool pool,
-            int chunkBytes,
+            ChunkSize size,
             int chunkRows) {
         this.stream = stream;
         this.progress = progress;
         this.destination = destination;
         this.pool = pool;
-        this.chunkBytes = chunkBytes;
+        this.size = size;
         this.chunkRows = chunkRows;
-        wantedBytes = Math.min(chunkBytes, FIRST_CHUNK_BYTES);
         waiting = stream.next();
     }
 
@@ -51,6 +46,7 @@ final class Chunker {
             return null;
         }
         RowBlock rows = pool.take();
+        int wantedBytes = size.next();
         int shape = Row.REJECTED;
         boolean needsHead = false;
         do {
@@ -60,9 +56,8 @@ final class Chunker {
                 needsHead |= getsId(destination.shapes().get(shape));
             }
             row = stream.next();
-        } while (row != null && hasRoom(rows, row) && progress.rangeOf(row) == null);
+        } while (row != null && hasRoom(rows, row, wantedBytes) && progress.rangeOf(row) == null);
         waiting = row;
-        wantedBytes = (int) Math.min(chunkBytes, wantedBytes * 3L / 2);
         boolean endsKey = !continuesKey(rows, row) && hasKey(last);
         last.clear();
         return new Chunk(number++, rows, resumes, endsKey, needsHead, stream.share());
@@ -82,9 +77,12 @@ final class Chunker {
     }
 
     /** Rows with one key stay together, within reason, so that the last can stand for all. */
-    private boolean hasRoom(RowBlock rows, Row next) {
+    private boolean hasRoom(RowBlock rows, Row next, int wantedBytes) {
         boolean full = next.size() > wantedBytes - rows.byteCount() || rows.count() >= chunkRows;
-        return !full || (rows.byteCount() / 2 < chunkBytes && rows.count() / 2 < chunkRows && continuesKey(rows, next));
+        return !full
+                || (rows.byteCount() / 2 < size.mostBytes()
+                        && rows.count() / 2 < chunkRows
+                        && continuesKey(rows, next));
     }
 
     private boolean continuesKey(RowBlock rows, @Nullable Row next) {

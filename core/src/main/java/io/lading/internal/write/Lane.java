@@ -3,6 +3,7 @@ package io.lading.internal.write;
 import io.lading.internal.row.Workers;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's work: takes chunks from the queue and commits them, each in its turn. */
@@ -17,6 +18,7 @@ final class Lane {
     private final ChunkWriter.Shared shared;
     private final ChunkQueue queue;
     private final Committer committer;
+    private long beganNanos;
 
     Lane(Session session, ChunkWriter.Shared shared) {
         this.session = session;
@@ -40,6 +42,7 @@ final class Lane {
                 queue.requireRunning();
             }
             committer.commit(session, chunk, outcome, canUndo);
+            shared.size().took(chunk.rows().byteCount(), Duration.ofNanos(System.nanoTime() - beganNanos));
             shared.meter().advance(chunk.share(), committer.counts().read());
             queue.committed(chunk, outcome.isClean());
             shared.pool().giveBack(chunk.rows());
@@ -49,7 +52,7 @@ final class Lane {
 
     /** Null if the chunk has to wait for its turn and start again. */
     private @Nullable Outcome runAhead(Chunk chunk) {
-        session.execute("START TRANSACTION");
+        begin();
         try {
             Outcome outcome = applier.applyIfClean(chunk);
             if (outcome != null && queue.awaitHeadOrYield(chunk)) {
@@ -69,7 +72,7 @@ final class Lane {
             return applier.apply(chunk.rows(), committer.room(), shared.hopeful());
         }
         for (int retries = 0; ; retries++) {
-            session.execute("START TRANSACTION");
+            begin();
             try {
                 Outcome outcome = applier.apply(chunk.rows(), committer.room(), shared.hopeful());
                 if (retries > 0) {
@@ -92,6 +95,11 @@ final class Lane {
                 Workers.backOff(retries + 1);
             }
         }
+    }
+
+    private void begin() {
+        beganNanos = System.nanoTime();
+        session.execute("START TRANSACTION");
     }
 
     private void setLockWait(boolean probing) {

@@ -1,0 +1,63 @@
+package io.lading.internal.write;
+
+import java.time.Duration;
+
+/**
+ * How large the next chunk is. In a table that others use, that follows from how long the chunks before it held their
+ * locks, which should be about a second on a fast server and a slow one alike. Safe for use by several threads.
+ */
+public final class ChunkSize {
+    /** The first chunks are small, so that the server has work while the JVM is still warming up. */
+    private static final int FIRST_FIXED_BYTES = 256 << 10;
+
+    private static final int LEAST_STEERED_BYTES = 32 << 10;
+    private static final int MOST_GROWTH = 4;
+    private static final Duration WANTED_TIME = Duration.ofSeconds(1);
+
+    /**
+     * Round trips and the commit take their time whatever the size. Shrinking cannot save that, so a chunk may also take
+     * this many times as long as the quickest did.
+     */
+    private static final int OVERHEAD_ALLOWANCE = 4;
+
+    private final int mostBytes;
+    private final boolean steered;
+    private int bytes;
+    private long quickestNanos = Long.MAX_VALUE;
+
+    // Sums in which each chunk counts twice as much as the one before it.
+    private long recentBytes;
+    private long recentNanos;
+
+    /** @param steered false to grow to {@code mostBytes} however long the chunks take */
+    public ChunkSize(int mostBytes, boolean steered) {
+        this.mostBytes = mostBytes;
+        this.steered = steered;
+        bytes = Math.min(mostBytes, steered ? LEAST_STEERED_BYTES : FIRST_FIXED_BYTES);
+    }
+
+    public int mostBytes() {
+        return mostBytes;
+    }
+
+    public synchronized int next() {
+        int next = bytes;
+        if (!steered) {
+            bytes = (int) Math.min(mostBytes, bytes * 3L / 2);
+        }
+        return next;
+    }
+
+    /** @param time from the start of a chunk's transaction to the end of its commit */
+    synchronized void took(int chunkBytes, Duration time) {
+        if (steered) {
+            quickestNanos = Math.min(quickestNanos, time.toNanos());
+            recentBytes = recentBytes / 2 + chunkBytes;
+            recentNanos = recentNanos / 2 + time.toNanos();
+            long wantedNanos = WANTED_TIME.toNanos() + OVERHEAD_ALLOWANCE * quickestNanos;
+            double fitting =
+                    Math.min((double) recentBytes * wantedNanos / recentNanos, (double) MOST_GROWTH * chunkBytes);
+            bytes = (int) Math.min(mostBytes, Math.max(LEAST_STEERED_BYTES, fitting));
+        }
+    }
+}
