@@ -67,7 +67,9 @@
         <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>docs/*</include>
-        <include>examples/orders.csv</include>
+        <include>examples/*.*</include>
+        <include>examples/library/pom.xml</include>
+        <include>examples/library/src/**</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
