@@ -32,8 +32,13 @@ public record Bill(
         @Nullable Verification verification,
         @Nullable LadingException failure,
         @Nullable Profile profile) {
-    /** The same bill with another profile. */
-    public Bill with(@Nullable Profile other) {
+    /** Whether {@code --verify} found that the table differs from the input. */
+    public boolean differs() {
+        return verification != null && !verification.matches();
+    }
+
+    /** The same bill with another profile, or with none of the columns' values. */
+    public Bill withProfile(@Nullable Profile other) {
         return new Bill(
                 status,
                 server,
@@ -49,11 +54,6 @@ public record Bill(
                 verification,
                 failure,
                 other);
-    }
-
-    /** The same bill with none of the columns' values. */
-    public Bill withoutProfile() {
-        return with(null);
     }
 
     /** How it ended. */

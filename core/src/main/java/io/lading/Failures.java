@@ -5,7 +5,7 @@ import java.nio.file.InvalidPathException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each failure the class that callers catch. */
+/** Gives each failure the class that callers catch, its bill, and its first reject. */
 final class Failures {
     private Failures() {}
 
@@ -13,7 +13,7 @@ final class Failures {
         try {
             return work.get();
         } catch (LadingException e) {
-            throw e.getClass() == LadingException.class ? typed(e, null) : e;
+            throw e.bill().isPresent() ? e : typed(e, null);
         } catch (InvalidPathException e) {
             throw new WrongCallException("A path cannot be used: " + e.getReason() + ".", e, null);
         } catch (UncheckedIOException e) {
@@ -26,7 +26,7 @@ final class Failures {
         if (bill.failure() != null) {
             throw typed(bill.failure(), bill);
         }
-        if (bill.verification() != null && !bill.verification().matches()) {
+        if (bill.differs()) {
             throw new RefusedException("The load is finished, but the table differs from the input.", null, bill, null);
         }
         return bill;

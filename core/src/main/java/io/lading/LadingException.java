@@ -49,17 +49,17 @@ public sealed class LadingException extends RuntimeException
 
     /** A failure of kind {@link Kind#REFUSED}. */
     public static LadingException refused(String message) {
-        return new LadingException(Kind.REFUSED, message, null);
+        return new RefusedException(message);
     }
 
     /** A failure of kind {@link Kind#WRONG_CALL}. */
     public static LadingException wrongCall(String message) {
-        return new LadingException(Kind.WRONG_CALL, message, null);
+        return new WrongCallException(message);
     }
 
     /** A failure of kind {@link Kind#INTERRUPTED}. */
     public static LadingException interrupted(String message, @Nullable Throwable cause) {
-        return new LadingException(Kind.INTERRUPTED, message, cause);
+        return new StoppedException(message, cause);
     }
 
     /** What the caller can do about it. */

@@ -2,6 +2,7 @@ package io.lading;
 
 import io.lading.internal.options.Option;
 import io.lading.internal.options.Options;
+import io.lading.internal.options.Values;
 import java.io.Serializable;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
@@ -56,13 +57,7 @@ public final class LoadJob implements Serializable {
 
     /** The columns that match rows, and a new table's primary key. Default: the table's primary key. */
     public LoadJob key(String... columns) {
-        return with(
-                Option.KEY,
-                String.join(
-                        ",",
-                        Arrays.stream(columns)
-                                .map(name -> name.replace(",", "\\,"))
-                                .toList()));
+        return with(Option.KEY, Values.list(List.of(columns)));
     }
 
     /**
@@ -92,7 +87,9 @@ public final class LoadJob implements Serializable {
     public LoadJob option(String name, String value) {
         Options kept = Option.named(name)
                 .filter(option -> !option.repeats)
-                .map(options::without)
+                .map(option -> option == Option.HEADER
+                        ? options.without(option).without(Option.NO_HEADER)
+                        : options.without(option))
                 .orElse(options);
         return Failures.typed(() -> new LoadJob(kept.plus(name, value, KNOWN), inputs));
     }

@@ -9,6 +9,11 @@ public final class RefusedException extends LadingException {
 
     private final @Nullable Reject reject;
 
+    /** A refusal that names no row. */
+    public RefusedException(String message) {
+        this(message, null, null, null);
+    }
+
     RefusedException(String message, @Nullable Throwable cause, @Nullable Bill bill, @Nullable Reject reject) {
         super(Kind.REFUSED, message, cause, false, bill);
         this.reject = reject;

@@ -8,6 +8,11 @@ public final class StoppedException extends LadingException {
 
     private final boolean wasCancelled;
 
+    /** One that nobody asked for. */
+    public StoppedException(String message, @Nullable Throwable cause) {
+        this(message, cause, null, false);
+    }
+
     StoppedException(String message, @Nullable Throwable cause, @Nullable Bill bill, boolean wasCancelled) {
         super(Kind.INTERRUPTED, message, cause, false, bill);
         this.wasCancelled = wasCancelled;

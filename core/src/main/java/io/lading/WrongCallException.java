@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 public final class WrongCallException extends LadingException {
     private static final long serialVersionUID = 1L;
 
-    WrongCallException(String message) {
+    /** One with no cause. */
+    public WrongCallException(String message) {
         this(message, null, null);
     }
 

@@ -5,6 +5,7 @@ import io.lading.internal.options.Option;
 import io.lading.internal.options.Options;
 import io.lading.internal.options.Spelling;
 import java.io.File;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,7 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** One command's options and operands, as they were typed. */
-record Arguments(Command command, Map<Option, List<String>> options, List<String> operands) {
+record Arguments(Command command, Options options, List<String> operands) {
     static {
         // Every value is read as text, so picocli need not look for other types' classes.
         System.setProperty("picocli.converters.excludes", "java.*");
@@ -30,8 +31,9 @@ record Arguments(Command command, Map<Option, List<String>> options, List<String
     static Arguments parse(Command command, List<String> words) {
         CommandSpec specification = CommandSpec.create().interpolateVariables(false);
         specification.parser().expandAtFiles(false).posixClusteredShortOptionsAllowed(false);
+        Map<Option, List<String>> given = new EnumMap<>(Option.class);
         for (Option option : command.options()) {
-            specification.addOption(specify(option));
+            specification.addOption(specify(option, given));
         }
         specification.addPositional(PositionalParamSpec.builder()
                 .index("0..*")
@@ -44,54 +46,18 @@ record Arguments(Command command, Map<Option, List<String>> options, List<String
         } catch (ParameterException e) {
             throw explain(command, e);
         }
-        Map<Option, List<String>> options = new EnumMap<>(Option.class);
-        for (OptionSpec matched : result.matchedOptions()) {
-            options.put((Option) matched.userObject(), List.copyOf(matched.originalStringValues()));
+        if (given.containsKey(Option.HELP)) {
+            return new Arguments(command, Options.NONE.with(Option.HELP), List.of());
         }
         List<String> operands = result.matchedPositionalValue(0, command == Command.STREAM ? List.of("-") : List.of());
-        Arguments arguments = new Arguments(command, options, operands);
-        arguments.refuseValuesOnFlags(words);
-        arguments.check();
+        Arguments arguments = of(command, given, operands);
         arguments.refusePasswordAfterPrompt(words);
         return arguments;
     }
 
-    Options named() {
-        return Options.of(options);
-    }
-
-    boolean has(Option option) {
-        return options.containsKey(option);
-    }
-
-    Optional<String> value(Option option) {
-        return values(option).stream().findFirst();
-    }
-
-    List<String> values(Option option) {
-        return options.getOrDefault(option, List.of());
-    }
-
-    private static OptionSpec specify(Option option) {
-        String[] names = switch (option) {
-            case HELP -> new String[] {"--help", "-h"};
-            case USER -> new String[] {"--user", "-u"};
-            default -> new String[] {option.toString()};
-        };
-        OptionSpec.Builder builder = OptionSpec.builder(names).userObject(option);
-        return option.isFlag()
-                ? builder.type(boolean[].class).arity("0").build()
-                : builder.type(List.class)
-                        .auxiliaryTypes(String.class)
-                        .arity("1")
-                        .build();
-    }
-
-    private void check() {
-        if (has(Option.HELP)) {
-            return;
-        }
-        named();
+    /** Refuses options and operands that the command cannot take. */
+    static Arguments of(Command command, Map<Option, List<String>> given, List<String> operands) {
+        Options options = Options.of(given);
         Options.refuseUrls(operands);
         boolean fits = (command.takesInputs() || command == Command.RUN)
                 ? !operands.isEmpty()
@@ -101,15 +67,62 @@ record Arguments(Command command, Map<Option, List<String>> options, List<String
                     "Expected: " + Help.usage(command) + ". For example: " + ShellWords.program() + " "
                             + command.examples.lines().findFirst().orElseThrow());
         }
+        return new Arguments(command, options, operands);
     }
 
-    /** picocli would take {@code --atomic=false} for the flag. */
-    private void refuseValuesOnFlags(List<String> words) {
-        for (Option option : options.keySet()) {
-            if (option.isFlag() && words.stream().anyMatch(word -> word.startsWith(option + "="))) {
-                throw LadingException.wrongCall(option + " takes no value. Give it alone, or leave it out.");
-            }
+    boolean has(Option option) {
+        return options.has(option);
+    }
+
+    Optional<String> value(Option option) {
+        return options.value(option);
+    }
+
+    List<String> values(Option option) {
+        return options.values(option);
+    }
+
+    static LadingException takesNoValue(Option flag) {
+        return LadingException.wrongCall(flag + " takes no value. Give it alone, or leave it out.");
+    }
+
+    static LadingException needsValue(Option option) {
+        return LadingException.wrongCall(option + " needs a value: " + option + " " + option.label + ".");
+    }
+
+    private static OptionSpec specify(Option option, Map<Option, List<String>> given) {
+        String[] names = switch (option) {
+            case HELP -> new String[] {"--help", "-h"};
+            case USER -> new String[] {"--user", "-u"};
+            default -> new String[] {option.toString()};
+        };
+        OptionSpec.Builder builder = OptionSpec.builder(names)
+                .userObject(option)
+                .preprocessor((rest, command, specified, info) ->
+                        take(option, "=".equals(info.get("separator")), rest, given));
+        return option.isFlag()
+                ? builder.type(boolean[].class).arity("0").build()
+                : builder.type(List.class)
+                        .auxiliaryTypes(String.class)
+                        .arity("1")
+                        .build();
+    }
+
+    /**
+     * Notes an option, and says whether picocli has nothing left to do. It would take {@code --atomic=false} for the
+     * flag, and the value in {@code --null=--} for the end of the options.
+     */
+    private static boolean take(
+            Option option, boolean valueIsAttached, List<String> rest, Map<Option, List<String>> given) {
+        if (option.isFlag() && valueIsAttached) {
+            throw takesNoValue(option);
         }
+        List<String> values = given.computeIfAbsent(option, first -> new ArrayList<>());
+        if (!option.isFlag() && !rest.isEmpty()) {
+            int next = rest.size() - 1;
+            values.add(valueIsAttached ? rest.remove(next) : rest.get(next));
+        }
+        return valueIsAttached;
     }
 
     /** In {@code -p secret} the password is an operand, and a message about the missing file would print it. */
@@ -125,15 +138,18 @@ record Arguments(Command command, Map<Option, List<String>> options, List<String
 
     /** picocli's own messages quote whole arguments, which may hold a password. */
     private static LadingException explain(Command command, ParameterException failure) {
+        if (failure.getCause() instanceof LadingException own) {
+            return own;
+        }
         if (failure instanceof UnmatchedArgumentException unmatched
                 && !unmatched.getUnmatched().isEmpty()) {
             return unknownOption(command, unmatched.getUnmatched().get(0));
         }
         if (failure instanceof MissingParameterException missing
                 && missing.getMissing().get(0).userObject() instanceof Option option) {
-            return LadingException.wrongCall(option + " needs a value: " + option + " " + option.label + ".");
+            return needsValue(option);
         }
-        return LadingException.wrongCall("An option that takes no value was given one. " + Help.pointer(command));
+        return LadingException.wrongCall("The options cannot be read. " + Help.pointer(command));
     }
 
     private static LadingException unknownOption(Command command, String word) {

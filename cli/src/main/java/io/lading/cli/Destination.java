@@ -22,11 +22,11 @@ record Destination(Target target, List<Target> replicas, Arguments arguments) {
     private static final String VARIABLE = "LADING_TO";
 
     static Destination choose(Arguments arguments, Shell shell, SandboxTarget sandbox) {
-        Options options = arguments.named();
+        Options options = arguments.options();
         boolean loads = arguments.command() == Command.LOAD || arguments.command() == Command.STREAM;
         String url = arguments.value(Option.TO).orElse(shell.environment().get(VARIABLE));
         if (url == null) {
-            for (Option option : arguments.options().keySet()) {
+            for (Option option : arguments.options().given()) {
                 if (option.group == Option.Group.LOGIN || option == Option.REPLICA) {
                     throw LadingException.wrongCall(option + " needs a server, and none is named. Add --to URL, or set "
                             + VARIABLE + "; the sandbox takes no login options.");
@@ -60,7 +60,7 @@ record Destination(Target target, List<Target> replicas, Arguments arguments) {
             // In a shell that lacks the variable this is a wrong call, where no --to at all would mean the sandbox.
             words.verbatim("--to \"$" + VARIABLE + "\"");
         }
-        for (Option option : arguments.options().keySet()) {
+        for (Option option : arguments.options().given()) {
             if (option == Option.COMPRESS) {
                 words.word(option.toString());
             } else if (option.group == Option.Group.LOGIN && !option.isFlag()) {
@@ -79,9 +79,9 @@ record Destination(Target target, List<Target> replicas, Arguments arguments) {
 
     /** The job that the arguments describe. */
     Job job(Map<String, String> environment) {
-        Job job = Jobs.from(arguments.named(), arguments.operands(), new Servers(target, replicas), environment);
+        Job job = Jobs.from(arguments.options(), arguments.operands(), new Servers(target, replicas), environment);
         if (arguments.command() == Command.VERIFY) {
-            SqoopOptions.requireTable(arguments.named());
+            SqoopOptions.requireTable(arguments.options());
         }
         return job;
     }

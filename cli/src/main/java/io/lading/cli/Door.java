@@ -2,7 +2,9 @@ package io.lading.cli;
 
 import io.lading.internal.options.Spelling;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** The commands that stand in for other tools. Knowing their names loads none of their classes. */
 enum Door {
@@ -31,13 +33,10 @@ enum Door {
         return all;
     }
 
-    static boolean isCalled(List<String> words) {
-        for (Door door : values()) {
-            if (!words.isEmpty() && words.get(0).equals(door.toString())) {
-                return true;
-            }
-        }
-        return false;
+    static Optional<Door> named(String word) {
+        return Arrays.stream(values())
+                .filter(door -> door.toString().equals(word))
+                .findFirst();
     }
 
     /** The command as it is typed. */

@@ -9,61 +9,73 @@ import io.lading.internal.input.Inputs;
 import io.lading.internal.options.Option;
 import io.lading.internal.server.login.Login;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One call of another tool's command, which ends up as a call of {@code load}. */
 final class DoorCall implements Caller {
     /** Options of {@code load} that work after any door, and overrule what the door says. */
-    private static final Set<String> OWN = Set.of(
-            "--to",
-            "--json",
-            "--quiet",
-            "--print-job",
-            "--lineage",
-            "--report",
-            "--max-rejects",
-            "--rejects",
-            "--round",
-            "--time-zone",
-            "--atomic",
-            "--again",
-            "--temp-dir",
-            "--memory",
-            "--ssl-mode",
-            "--ssl-ca");
+    private static final List<Option> OWN = List.of(
+            Option.TO,
+            Option.JSON,
+            Option.QUIET,
+            Option.PRINT_JOB,
+            Option.LINEAGE,
+            Option.REPORT,
+            Option.MAX_REJECTS,
+            Option.REJECTS,
+            Option.ROUND,
+            Option.TIME_ZONE,
+            Option.ATOMIC,
+            Option.AGAIN,
+            Option.TEMP_DIR,
+            Option.MEMORY,
+            Option.SSL_MODE,
+            Option.SSL_CA);
 
     private final Shell shell;
     private final FrontDoor door;
     private final List<String> toolWords = new ArrayList<>();
-    private final Map<String, List<String>> ownOptions = new LinkedHashMap<>();
+    private final Map<Option, List<String>> ownOptions = new EnumMap<>(Option.class);
     private Function<Bill, List<String>> closingLines = bill -> List.of();
 
-    /** The words start with the door's name. */
-    DoorCall(List<String> words, Shell shell) {
+    DoorCall(Door called, Shell shell) {
         this.shell = shell;
-        door = find(words.get(0));
-        for (Iterator<String> rest = words.listIterator(1); rest.hasNext(); ) {
+        door = find(called);
+    }
+
+    /** Parts Lading's own options from the tool's words, which follow the door's name. */
+    void read(List<String> words) {
+        for (Iterator<String> rest = words.iterator(); rest.hasNext(); ) {
             String word = rest.next();
             String[] nameAndValue = word.split("=", 2);
-            Option own = OWN.contains(nameAndValue[0]) ? option(nameAndValue[0]) : null;
-            if (own == null) {
-                toolWords.add(word);
-                continue;
-            }
-            List<String> values = ownOptions.computeIfAbsent(nameAndValue[0], name -> new ArrayList<>());
-            if (nameAndValue.length == 2) {
-                values.add(nameAndValue[1]);
-            } else if (!own.isFlag()) {
-                values.add(rest.hasNext() ? rest.next() : "");
-            }
+            OWN.stream()
+                    .filter(own -> own.toString().equals(nameAndValue[0]))
+                    .findFirst()
+                    .ifPresentOrElse(
+                            own -> take(own, nameAndValue.length == 2 ? nameAndValue[1] : null, rest),
+                            () -> toolWords.add(word));
         }
+    }
+
+    private void take(Option own, @Nullable String attached, Iterator<String> rest) {
+        List<String> values = ownOptions.computeIfAbsent(own, first -> new ArrayList<>());
+        if (own.isFlag()) {
+            if (attached != null) {
+                throw Arguments.takesNoValue(own);
+            }
+            return;
+        }
+        String value = attached == null && rest.hasNext() ? rest.next() : attached;
+        if (value == null || (attached == null && value.startsWith("--"))) {
+            throw Arguments.needsValue(own);
+        }
+        values.add(value);
     }
 
     boolean wantsHelp() {
@@ -71,8 +83,13 @@ final class DoorCall implements Caller {
     }
 
     Outcome help() {
-        shell.out().print(door.help());
+        printHelp();
         return toolWords.isEmpty() ? Outcome.WRONG_CALL : Outcome.DONE;
+    }
+
+    void printHelp() {
+        shell.out()
+                .print(door.help() + Help.options("Lading's own options, which overrule the job's", Command.LOAD, OWN));
     }
 
     /** Translates, and tells the notices. Secrets travel as driver options, which nothing prints. */
@@ -80,23 +97,19 @@ final class DoorCall implements Caller {
         Translation translation = door.translate(toolWords, this);
         closingLines = translation.closingLines();
         translation.notices().forEach(notice -> shell.tell("lading: " + notice));
-        Map<String, List<String>> options = new LinkedHashMap<>(translation.options());
-        List<String> words = new ArrayList<>();
+        Map<Option, List<String>> options = new EnumMap<>(Option.class);
+        translation
+                .options()
+                .forEach((name, values) -> options.put(Option.named(name).orElseThrow(), new ArrayList<>(values)));
+        translation
+                .secrets()
+                .forEach((name, value) -> options.computeIfAbsent(Option.DRIVER_OPTION, first -> new ArrayList<>())
+                        .add(0, name + "=" + value));
         if (namesAnotherAccount()) {
-            options.keySet().removeIf(DoorCall::isLogin);
-        } else {
-            translation.secrets().forEach((name, value) -> words.add("--driver-option=" + name + "=" + value));
+            options.keySet().removeIf(option -> option.group == Option.Group.LOGIN);
         }
         options.putAll(ownOptions);
-        options.forEach((name, values) -> {
-            if (values.isEmpty()) {
-                words.add(name);
-            }
-            values.forEach(value -> words.add(name + "=" + value));
-        });
-        words.add("--");
-        words.addAll(translation.inputs());
-        return Arguments.parse(Command.LOAD, words);
+        return Arguments.of(Command.LOAD, options, translation.inputs());
     }
 
     Outcome load(Destination destination, Progress progress) {
@@ -119,7 +132,7 @@ final class DoorCall implements Caller {
 
     @Override
     public boolean namesServer() {
-        return ownOptions.containsKey("--to");
+        return ownOptions.containsKey(Option.TO);
     }
 
     @Override
@@ -134,29 +147,15 @@ final class DoorCall implements Caller {
 
     /** The job's own login must then neither overrule that account nor reach that server. */
     private boolean namesAnotherAccount() {
-        return ownOptions.getOrDefault("--to", List.of()).stream().anyMatch(url -> url.matches(".*(@|[?&]user=).*"));
+        return ownOptions.getOrDefault(Option.TO, List.of()).stream().anyMatch(url -> url.matches(".*(@|[?&]user=).*"));
     }
 
-    private static boolean isLogin(String name) {
-        Option option = option(name);
-        return option != null && option.group == Option.Group.LOGIN;
-    }
-
-    private static @Nullable Option option(String name) {
-        for (Option option : Command.LOAD.options()) {
-            if (option.toString().equals(name)) {
-                return option;
-            }
-        }
-        return null;
-    }
-
-    private static FrontDoor find(String name) {
+    private static FrontDoor find(Door called) {
         for (FrontDoor door : ServiceLoader.load(FrontDoor.class, FrontDoor.class.getClassLoader())) {
-            if (door.name().equals(name)) {
+            if (door.name().equals(called.toString())) {
                 return door;
             }
         }
-        throw LadingException.wrongCall("This build of Lading lacks the command " + name + ".");
+        throw LadingException.wrongCall("This build of Lading lacks the command " + called + ".");
     }
 }

@@ -4,6 +4,7 @@ import io.lading.Bill;
 import io.lading.Counts;
 import io.lading.LadingException;
 import io.lading.LadingException.Kind;
+import io.lading.internal.server.ServerException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -11,12 +12,9 @@ import java.nio.file.InvalidPathException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 
 /** Turns whatever went wrong into one line. */
 final class Failures {
-    /** Shutdown, lock timeout, deadlock, query killed, connection killed. */
-    private static final Set<Integer> PASSING_ERRORS = Set.of(1053, 1205, 1213, 1317, 1927);
 
     private Failures() {}
 
@@ -25,13 +23,7 @@ final class Failures {
             return failure;
         }
         if (thrown instanceof SQLException e) {
-            boolean passes =
-                    String.valueOf(e.getSQLState()).startsWith("08") || PASSING_ERRORS.contains(e.getErrorCode());
-            String words = String.valueOf(e.getMessage()).replaceFirst("^\\(conn=-?\\d+\\) ", "");
-            return new LadingException(
-                    passes ? Kind.INTERRUPTED : Kind.REFUSED,
-                    e.getErrorCode() > 0 ? words + " (error " + e.getErrorCode() + ")" : words,
-                    e);
+            return inServersWords(e);
         }
         if (thrown instanceof OutOfMemoryError) {
             return LadingException.interrupted(
@@ -45,6 +37,17 @@ final class Failures {
         }
         return new LadingException(
                 Kind.REFUSED, "A fault in Lading: " + thrown + ". LADING_DEBUG=1 shows where it is.", thrown);
+    }
+
+    /** The user wrote the statement, so only the kind of failure is judged as for a load. */
+    private static LadingException inServersWords(SQLException cause) {
+        ServerException failure = new ServerException(cause);
+        if (failure.code() > 0) {
+            return new LadingException(
+                    failure.explained().kind(), failure.text() + " (error " + failure.code() + ")", cause);
+        }
+        boolean isLost = String.valueOf(cause.getSQLState()).startsWith("08");
+        return new LadingException(isLost ? Kind.INTERRUPTED : Kind.REFUSED, failure.text(), cause);
     }
 
     static LadingException outputLost() {
@@ -77,12 +80,5 @@ final class Failures {
                 null,
                 failure,
                 null);
-    }
-
-    static void printBill(Shell shell, Bill bill, LadingException failure) {
-        Json.print(shell.out(), json -> {
-            Json.status(json, Outcome.of(failure), failure.getMessage());
-            JsonReports.bill(json, bill, null);
-        });
     }
 }

@@ -53,14 +53,18 @@ final class Help {
                     .filter(option -> option.group == group)
                     .toList();
             if (!options.isEmpty()) {
-                TextTable table = table();
-                for (Option option : options) {
-                    table.addRowValues(option + " " + option.label, description(command, option));
-                }
-                help.append('\n').append(group.heading).append(":\n").append(table);
+                help.append(options(group.heading, command, options));
             }
         }
         return help.toString();
+    }
+
+    static String options(String heading, Command command, List<Option> options) {
+        TextTable table = table();
+        for (Option option : options) {
+            table.addRowValues(option + " " + option.label, description(command, option));
+        }
+        return "\n" + heading + ":\n" + table;
     }
 
     static String description(Command command, Option option) {

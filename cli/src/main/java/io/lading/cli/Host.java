@@ -1,15 +1,10 @@
 package io.lading.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.lading.Bill;
-import io.lading.LadingException;
 import io.lading.ProgressListener;
 import io.lading.internal.job.Job;
 import io.lading.internal.options.Options;
-import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
-import java.io.PrintStream;
 import java.util.List;
 
 /** For a program that runs the command line within itself, and has its own way to load. */
@@ -30,15 +25,6 @@ public final class Host {
 
     /** What {@code --json} prints for a load. */
     public static String json(Bill bill) {
-        LadingException failure = bill.failure();
-        Outcome success = bill.status() == Bill.Status.ALREADY_LOADED ? Outcome.ALREADY_LOADED : Outcome.DONE;
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        Json.print(
-                new PrintStream(bytes, true, UTF_8),
-                new Ending(
-                        failure == null ? success : Outcome.of(failure),
-                        failure == null ? null : failure.getMessage(),
-                        json -> JsonReports.bill(json, bill, null)));
-        return bytes.toString(UTF_8);
+        return Json.text(Ending.of(bill, null));
     }
 }

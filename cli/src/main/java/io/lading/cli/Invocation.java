@@ -2,13 +2,17 @@ package io.lading.cli;
 
 import io.lading.LadingException;
 import io.lading.internal.options.Option;
+import io.lading.internal.options.Options;
 import io.lading.internal.options.Values;
 import io.lading.internal.sandbox.SandboxException;
 import io.lading.internal.server.login.Login;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One call of {@code lading}, from its arguments to its exit status. */
@@ -23,6 +27,7 @@ final class Invocation {
     private volatile @Nullable SqlCommand sql;
     private volatile @Nullable StreamCommand stream;
     private volatile @Nullable DoorCall door;
+    private volatile Options ofJobFile = Options.NONE;
     private boolean working = true;
     private volatile boolean stopping;
 
@@ -101,20 +106,13 @@ final class Invocation {
             return Outcome.DONE;
         }
         if (first.equals("--help") || first.equals("-h") || first.equals("help")) {
-            shell.out().print(words.size() > 1 ? Help.of(command(words.get(1))) : Help.overview());
+            printHelp();
             return words.isEmpty() ? Outcome.WRONG_CALL : Outcome.DONE;
         }
         refuseGarbledArguments();
-        if (Door.isCalled(words)) {
-            DoorCall call = new DoorCall(words, shell);
-            door = call;
-            if (call.wantsHelp()) {
-                return call.help();
-            }
-            Arguments translated = call.arguments();
-            return translated.has(Option.PRINT_JOB)
-                    ? JobPrinter.print(translated, shell)
-                    : call.load(destination(translated), progress);
+        Optional<Door> called = Door.named(first);
+        if (called.isPresent()) {
+            return runDoor(new DoorCall(called.get(), shell));
         }
         Command command = command(first);
         Arguments arguments = Arguments.parse(command, words.subList(1, words.size()));
@@ -129,7 +127,7 @@ final class Invocation {
                 stream = running;
                 yield running.run();
             }
-            case RUN -> runJob(JobFile.load(arguments, shell.environment()));
+            case RUN -> runJobFile(JobFile.load(arguments, shell.environment()));
             case STATS -> StatsCommand.run(shell, destination(arguments), progress);
             case TABLES -> new CatalogueCommands(shell, destination(arguments)).tables();
             case DESCRIBE -> new CatalogueCommands(shell, destination(arguments)).describe();
@@ -140,6 +138,37 @@ final class Invocation {
             }
             case SANDBOX -> SandboxCommand.run(arguments, shell, progress::say);
         };
+    }
+
+    private void printHelp() {
+        if (words.size() < 2) {
+            shell.out().print(Help.overview());
+            return;
+        }
+        Door.named(words.get(1))
+                .ifPresentOrElse(
+                        called -> new DoorCall(called, shell).printHelp(),
+                        () -> shell.out().print(Help.of(command(words.get(1)))));
+    }
+
+    private Outcome runDoor(DoorCall call) {
+        door = call;
+        call.read(words.subList(1, words.size()));
+        if (call.wantsHelp()) {
+            return call.help();
+        }
+        Arguments translated = call.arguments();
+        return translated.has(Option.PRINT_JOB)
+                ? JobPrinter.print(translated, shell)
+                : call.load(destination(translated), progress);
+    }
+
+    private Outcome runJobFile(Arguments load) {
+        ofJobFile = load.options();
+        if (load.has(Option.QUIET)) {
+            progress.silence();
+        }
+        return runJob(load);
     }
 
     private Outcome runJob(Arguments arguments) {
@@ -161,7 +190,13 @@ final class Invocation {
         if (word.startsWith("-") || Login.isUrl(word)) {
             throw LadingException.wrongCall("The command comes first, as in: " + Help.usage(Command.LOAD));
         }
-        return Values.constant("lading", word, Command.values());
+        List<String> names = Stream.concat(Arrays.stream(Command.values()), Arrays.stream(Door.values()))
+                .map(Object::toString)
+                .toList();
+        return Arrays.stream(Command.values())
+                .filter(command -> command.toString().equalsIgnoreCase(word))
+                .findFirst()
+                .orElseThrow(() -> Values.noneOf("lading", word, names));
     }
 
     /** Under a locale that is not UTF-8, Java has replaced each byte outside ASCII before Lading sees it. */
@@ -179,7 +214,7 @@ final class Invocation {
         if (!failureIsReported.getAndSet(true)) {
             Failures.tell(shell, failure);
             if (mentions(Option.JSON) && hasBill()) {
-                Failures.printBill(shell, Failures.emptyBill(server, failure), failure);
+                Json.print(shell.out(), Ending.of(Failures.emptyBill(server, failure), null));
             } else if (mentions(Option.JSON)) {
                 Json.print(shell.out(), json -> Json.status(json, Outcome.of(failure), failure.getMessage()));
             }
@@ -203,18 +238,15 @@ final class Invocation {
     }
 
     private boolean hasBill() {
-        return isCalled(Command.LOAD) || isCalled(Command.STREAM);
-    }
-
-    private boolean isCalled(Command command) {
-        return (Door.isCalled(words) || words.indexOf(Command.RUN.toString()) == 0)
-                ? command == Command.LOAD
-                : !words.isEmpty() && words.get(0).equalsIgnoreCase(command.toString());
+        return !words.isEmpty()
+                && (Door.named(words.get(0)).isPresent()
+                        || Stream.of(Command.LOAD, Command.RUN, Command.STREAM)
+                                .anyMatch(command -> command.toString().equalsIgnoreCase(words.get(0))));
     }
 
     /** Looks at the raw words, since a call that cannot be parsed still gets its answer in the form it asked for. */
     private boolean mentions(Option flag) {
         int end = words.indexOf("--");
-        return (end < 0 ? words : words.subList(0, end)).contains(flag.toString());
+        return ofJobFile.has(flag) || (end < 0 ? words : words.subList(0, end)).contains(flag.toString());
     }
 }

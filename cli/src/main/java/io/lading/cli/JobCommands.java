@@ -12,7 +12,6 @@ import java.util.function.Consumer;
 
 /** Runs {@code load}, {@code plan} and {@code verify} for one table, and reports how they ended. */
 final class JobCommands {
-    private static final String DIFFERS = "The table differs from the input.";
 
     private final Shell shell;
     private final Destination destination;
@@ -35,13 +34,13 @@ final class JobCommands {
     Outcome run(Progress progress) {
         return destination.arguments().command() == Command.LOAD
                 ? load(progress, bill -> {})
-                : finish(inspect(progress));
+                : report(inspect(progress));
     }
 
     Outcome load(Progress progress, Consumer<Bill> afterReport) {
         ReportFile page = ReportFile.of(destination.arguments(), shell);
         Bill bill = load(progress);
-        Outcome outcome = report(bill);
+        Outcome outcome = report(tell(bill));
         page.add(job, bill, progress);
         page.write();
         afterReport.accept(bill);
@@ -54,12 +53,12 @@ final class JobCommands {
         lineage.ifPresent(Lineage::start);
         Bill bill;
         try {
-            bill = shell.loading().load(job, arguments.named(), shell.in(), progress);
+            bill = shell.loading().load(job, arguments.options(), shell.in(), progress);
         } finally {
             progress.rest();
         }
         lineage.ifPresent(events -> events.end(bill));
-        return arguments.has(Option.NO_STATISTICS) ? bill.withoutProfile() : bill;
+        return arguments.has(Option.NO_STATISTICS) ? bill.withProfile(null) : bill;
     }
 
     /** Plans or verifies, and tells people the result. */
@@ -74,19 +73,8 @@ final class JobCommands {
         return tell(verification);
     }
 
-    Outcome report(Bill bill) {
-        return finish(tell(bill));
-    }
-
-    Outcome report(Forecast forecast) {
-        return finish(tell(forecast));
-    }
-
-    Outcome report(Verification verification) {
-        return finish(tell(verification));
-    }
-
-    private Outcome finish(Ending ending) {
+    /** Tells programs how it ended. */
+    Outcome report(Ending ending) {
         if (asJson) {
             Json.print(shell.out(), ending);
         }
@@ -101,12 +89,12 @@ final class JobCommands {
             }
             Failures.tell(shell, failure);
             new TextReports(shell::tell).failure(bill);
-            return new Ending(Outcome.of(failure), failure.getMessage(), json -> JsonReports.bill(json, bill, null));
+            return Ending.of(bill, null);
         }
-        boolean differs = bill.verification() != null && !bill.verification().matches();
+
         Bill.RejectsFolder folder = bill.rejects();
         NextCommands.Reload reload = folder == null ? null : NextCommands.loadRejects(destination, job, bill, folder);
-        if (!asJson && (!quiet || differs || bill.counts().rejected() > 0)) {
+        if (!asJson && (!quiet || bill.differs() || bill.counts().rejected() > 0)) {
             TextReports text = new TextReports(shell::print);
             text.bill(bill);
             if (reload != null) {
@@ -117,13 +105,13 @@ final class JobCommands {
                 text.command("To look at the rows:", NextCommands.look(destination, bill.table()));
             }
         }
-        String rejectsCommand = reload == null || !reload.lacking().isEmpty() ? null : reload.command();
-        Json.Fields details = json -> JsonReports.bill(json, bill, rejectsCommand);
-        Outcome success = bill.status() == Bill.Status.ALREADY_LOADED ? Outcome.ALREADY_LOADED : Outcome.DONE;
-        return differs ? refuse(DIFFERS, details) : new Ending(success, null, details);
+        if (bill.differs()) {
+            Failures.tell(shell, LadingException.refused(Ending.DIFFERS));
+        }
+        return Ending.of(bill, reload == null || !reload.lacking().isEmpty() ? null : reload.command());
     }
 
-    private Ending tell(Forecast forecast) {
+    Ending tell(Forecast forecast) {
         if (!asJson) {
             new TextReports(shell::print).forecast(forecast);
         }
@@ -136,12 +124,12 @@ final class JobCommands {
                         details);
     }
 
-    private Ending tell(Verification verification) {
+    Ending tell(Verification verification) {
         if (!asJson && (!quiet || !verification.matches())) {
             new TextReports(shell::print).verification(verification);
         }
         Json.Fields details = json -> JsonReports.verification(json, verification);
-        return verification.matches() ? new Ending(Outcome.DONE, null, details) : refuse(DIFFERS, details);
+        return verification.matches() ? new Ending(Outcome.DONE, null, details) : refuse(Ending.DIFFERS, details);
     }
 
     private Ending refuse(String message, Json.Fields details) {

@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
@@ -66,26 +67,8 @@ final class JobFile {
             file.options.remove(Option.HEADER);
             file.options.remove(Option.NO_HEADER);
         }
-        run.options().forEach((option, values) -> {
-            if (option != Option.ARG) {
-                file.options.put(option, values);
-            }
-        });
-        List<String> words = new ArrayList<>();
-        file.options.forEach((option, values) -> {
-            if (option.isFlag()) {
-                words.add(option.toString());
-            } else {
-                values.forEach(value -> words.add(option + "=" + value));
-            }
-        });
-        words.add("--");
-        words.addAll(file.inputs);
-        return Arguments.parse(Command.LOAD, words);
-    }
-
-    static String key(Option option) {
-        return option.toString().replaceFirst("^-+", "");
+        file.options.putAll(run.options().without(Option.ARG).asMap());
+        return Arguments.of(Command.LOAD, file.options, file.inputs);
     }
 
     private static Map<String, String> names(Arguments run) {
@@ -117,7 +100,7 @@ final class JobFile {
         }
         for (String unused : given.keySet()) {
             if (!used.contains(unused)) {
-                throw LadingException.wrongCall(name + " has no ${" + unused + "}." + suggestion(unused, used));
+                throw LadingException.wrongCall(name + " has no ${" + unused + "}." + Spelling.hint(unused, used));
             }
         }
     }
@@ -133,10 +116,7 @@ final class JobFile {
             throw LadingException.refused("The job file " + name + " cannot be read (" + e + ").");
         } catch (MarkedYamlEngineException e) {
             // Its own message quotes the line, which may hold a password.
-            String line = e.getProblemMark()
-                    .map(mark -> ", line " + (mark.getLine() + 1))
-                    .orElse("");
-            throw LadingException.wrongCall(name + line + " is not valid YAML: " + e.getProblem()
+            throw LadingException.wrongCall(place(e.getProblemMark()) + " is not valid YAML: " + e.getProblem()
                     + ". Indent with spaces, and put single quotes round a value that has *, @, |, # or a backslash.");
         } catch (YamlEngineException e) {
             throw LadingException.wrongCall(name + " cannot be read as YAML in UTF-8: " + e.getMessage());
@@ -164,17 +144,17 @@ final class JobFile {
         List<String> keys = new ArrayList<>(List.of(INPUT_KEY, VERSION_KEY));
         for (Option option : Command.LOAD.options()) {
             if (option != Option.HELP && option != Option.PRINT_JOB) {
-                if (key(option).equals(key)) {
+                if (option.word().equals(key)) {
                     return option;
                 }
-                keys.add(key(option));
+                keys.add(option.word());
             }
         }
         throw fault(
                 keyNode,
                 key.equals("password")
                         ? "a job file holds no password. Use password-file, or MYSQL_PWD."
-                        : "there is no key \"" + key.split("[:@]", 2)[0] + "\"." + suggestion(key, keys));
+                        : "there is no key \"" + key.split("[:@]", 2)[0] + "\"." + Spelling.hint(key, keys));
     }
 
     private void takeFlag(Option option, Node value) {
@@ -182,7 +162,7 @@ final class JobFile {
         if (List.of("true", "yes", "on").contains(word)) {
             options.put(option, List.of());
         } else if (!List.of("false", "no", "off").contains(word)) {
-            throw fault(value, key(option) + " takes true or false.");
+            throw fault(value, option.word() + " takes true or false.");
         } else if (option == Option.HEADER) {
             options.put(Option.NO_HEADER, List.of());
         }
@@ -224,7 +204,8 @@ final class JobFile {
                 throw fault(
                         node,
                         "${" + wanted + "} has no value. Add " + wanted
-                                + "=VALUE to the command, or set it in the environment." + suggestion(wanted, known));
+                                + "=VALUE to the command, or set it in the environment."
+                                + Spelling.hint(wanted, known));
             }
             return Matcher.quoteReplacement(value);
         });
@@ -237,16 +218,11 @@ final class JobFile {
         throw fault(node, "a single value is expected here.");
     }
 
-    private static String suggestion(String typed, Collection<String> choices) {
-        return Spelling.suggestion(typed, List.copyOf(choices))
-                .map(question -> " " + question)
-                .orElse("");
+    private LadingException fault(Node node, String what) {
+        return LadingException.wrongCall(place(node.getStartMark()) + ": " + what);
     }
 
-    private LadingException fault(Node node, String what) {
-        return LadingException.wrongCall(name
-                + node.getStartMark()
-                        .map(mark -> ", line " + (mark.getLine() + 1))
-                        .orElse("") + ": " + what);
+    private String place(Optional<Mark> mark) {
+        return name + mark.map(at -> ", line " + (at.getLine() + 1)).orElse("");
     }
 }

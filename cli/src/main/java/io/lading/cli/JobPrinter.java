@@ -30,12 +30,12 @@ final class JobPrinter {
                 JobFile.INPUT_KEY,
                 arguments.operands().stream().map(JobPrinter::literal).toList());
         printer.hadPassword = arguments.has(Option.P);
-        arguments.options().forEach((option, values) -> {
+        arguments.options().asMap().forEach((option, values) -> {
             if (option.isFlag() && !LEFT_OUT.contains(option)) {
-                printer.job.put(JobFile.key(option), true);
+                printer.job.put(option.word(), true);
             } else if (!option.isFlag()) {
                 printer.put(
-                        JobFile.key(option),
+                        option.word(),
                         values.stream()
                                 .flatMap(value -> printer.shown(option, value))
                                 .toList());

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.io.SerializedString;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
@@ -33,6 +34,12 @@ final class Json {
             throw new UncheckedIOException(e);
         }
         out.print('\n');
+    }
+
+    static String text(Fields fields) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        print(new PrintStream(bytes, true, UTF_8), fields);
+        return bytes.toString(UTF_8);
     }
 
     static void status(JsonGenerator json, Outcome outcome, @Nullable String error) throws IOException {

@@ -15,7 +15,8 @@ public final class Launcher {
     private Launcher() {}
 
     public static void main(String[] args) throws MalformedURLException {
-        File[] jars = Objects.requireNonNull(new File(System.getProperty("lading.plugins")).listFiles());
+        File[] jars =
+                Objects.requireNonNullElse(new File(System.getProperty("lading.plugins")).listFiles(), new File[0]);
         Arrays.sort(jars);
         URL[] addresses = new URL[jars.length];
         for (int i = 0; i < jars.length; i++) {

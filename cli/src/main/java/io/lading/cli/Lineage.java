@@ -7,9 +7,7 @@ import io.lading.Bill;
 import io.lading.Counts;
 import io.lading.Profile;
 import io.lading.internal.job.Job;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Objects;
@@ -50,13 +48,11 @@ final class Lineage {
     }
 
     void end(Bill bill) {
-        boolean differs = bill.verification() != null && !bill.verification().matches();
-        emit(bill.failure() == null && !differs ? "COMPLETE" : "FAIL", bill.table(), bill);
+        emit(bill.failure() == null && !bill.differs() ? "COMPLETE" : "FAIL", bill.table(), bill);
     }
 
     private void emit(String type, String table, @Nullable Bill bill) {
-        ByteArrayOutputStream event = new ByteArrayOutputStream();
-        Json.print(new PrintStream(event, true, UTF_8), json -> {
+        String event = Json.text(json -> {
             json.writeStringField("eventType", type);
             json.writeStringField("eventTime", Instant.now().toString());
             json.writeStringField("producer", PRODUCER);
@@ -84,7 +80,7 @@ final class Lineage {
             }
             json.writeEndArray();
         });
-        sink.send(event.toByteArray());
+        sink.send(event.getBytes(UTF_8));
     }
 
     /** Named as OpenLineage's conventions name files, so that other tools' events meet these. */

@@ -2,6 +2,7 @@ package io.lading.cli;
 
 import io.lading.LadingException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpClient;
@@ -21,12 +22,18 @@ final class LineageSink {
     private final String address;
     private final @Nullable URI collector;
     private final Shell shell;
+    private final String key;
 
     /** An address that could never work is a wrong call, before anything is loaded. */
     LineageSink(String address, Shell shell) {
         this.address = address;
         this.shell = shell;
         collector = collector(address);
+        key = shell.environment().getOrDefault("OPENLINEAGE_API_KEY", "").strip();
+        // The HTTP client would refuse it too, and quote it.
+        if (collector != null && !key.matches("\\p{Print}*")) {
+            throw LadingException.wrongCall("OPENLINEAGE_API_KEY must be one line of ASCII.");
+        }
         if (collector == null) {
             try {
                 append(new byte[0]);
@@ -48,7 +55,9 @@ final class LineageSink {
             if (!uri.getScheme().matches("https?") || uri.getHost() == null || uri.getUserInfo() != null) {
                 throw LadingException.wrongCall(expected);
             }
-            return uri.getPath().length() > 1 ? uri : uri.resolve(USUAL_PATH);
+            return uri.getPath().length() > 1
+                    ? uri
+                    : uri.resolve(USUAL_PATH + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery()));
         } catch (URISyntaxException e) {
             throw LadingException.wrongCall(expected);
         }
@@ -84,15 +93,15 @@ final class LineageSink {
                 .timeout(PATIENCE)
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofByteArray(event));
-        String key = shell.environment().getOrDefault("OPENLINEAGE_API_KEY", "").strip();
         if (!key.isEmpty()) {
             request.header("Authorization", "Bearer " + key);
         }
-        int status = HttpClient.newHttpClient()
-                .send(request.build(), HttpResponse.BodyHandlers.discarding())
-                .statusCode();
-        if (status / 100 != 2) {
-            throw new IOException("HTTP status " + status);
+        // The time limit ends with the headers, so the body is never waited for.
+        HttpResponse<InputStream> response =
+                HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+        response.body().close();
+        if (response.statusCode() / 100 != 2) {
+            throw new IOException("HTTP status " + response.statusCode());
         }
     }
 }

@@ -81,9 +81,7 @@ final class NextCommands {
         options.put("--mode", List.of(keepingMode.word()));
         for (Option option : CARRIED) {
             if (destination.arguments().has(option)) {
-                options.put(
-                        option.toString(),
-                        option.isFlag() ? List.of() : destination.arguments().values(option));
+                options.put(option.toString(), destination.arguments().values(option));
             }
         }
         List<String> lacking = new ArrayList<>();
@@ -99,14 +97,10 @@ final class NextCommands {
                 .command(Command.LOAD)
                 .word(folder.path().toAbsolutePath().toString());
         options.forEach((name, values) -> {
-            if (values.isEmpty()) {
-                words.word(name);
-            }
-            for (String value : values) {
-                boolean isLiteral = folder.options().containsKey(name)
-                        && List.of("--delimiter", "--quote", "--escape").contains(name);
-                words.option(name, isLiteral ? asTyped(value) : value);
-            }
+            boolean isLiteral = folder.options().containsKey(name)
+                    && List.of("--delimiter", "--quote", "--escape").contains(name);
+            words.option(
+                    name, isLiteral ? values.stream().map(NextCommands::asTyped).toList() : values);
         });
         return new Reload(words.toString(), lacking);
     }

@@ -20,10 +20,11 @@ final class Progress implements ProgressListener, AutoCloseable {
     private static final Duration BETWEEN_LINES = Duration.ofSeconds(5);
 
     private final Shell shell;
-    private final Style style;
+
     private final LongSupplier nanoTime;
     private volatile long done;
     private volatile long rows;
+    private Style style;
     private String subject = "";
     private String step = "";
     private long total;
@@ -72,6 +73,10 @@ final class Progress implements ProgressListener, AutoCloseable {
             shell.tell(sentence);
             hasSpoken = true;
         }
+    }
+
+    synchronized void silence() {
+        style = Style.NONE;
     }
 
     /** Names the table that the next steps are for. */

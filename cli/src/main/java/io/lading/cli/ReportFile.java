@@ -75,7 +75,7 @@ final class ReportFile {
         boolean stoppedByRows = failure != null
                 && failure.kind() == LadingException.Kind.REFUSED
                 && !bill.firstRejects().isEmpty();
-        bills.add(stoppedByRows ? bill.with(Profiles.ofRefused(job, bill, progress)) : bill);
+        bills.add(stoppedByRows ? bill.withProfile(Profiles.ofRefused(job, bill, progress)) : bill);
         progress.rest();
     }
 

@@ -7,7 +7,6 @@ import io.lading.Counts;
 import io.lading.LadingException;
 import io.lading.Profile;
 import io.lading.Reject;
-import io.lading.Verification;
 import io.lading.internal.options.Spelling;
 import java.io.IOException;
 import java.io.InputStream;
@@ -71,8 +70,7 @@ final class ReportPage {
 
     private void heading(Bill bill) {
         LadingException failure = bill.failure();
-        Verification verification = bill.verification();
-        boolean differs = verification != null && !verification.matches();
+        boolean differs = bill.differs();
         String status = failure != null
                 ? Spelling.word(Outcome.of(failure))
                 : differs ? "differs" : Spelling.word(bill.status());

@@ -31,6 +31,12 @@ final class ShellWords {
         return value.startsWith("-") ? word(name + "=" + value) : word(name).word(value);
     }
 
+    /** The option once for each value, or a flag if there is none. */
+    ShellWords option(String name, List<String> values) {
+        values.forEach(value -> option(name, value));
+        return values.isEmpty() ? word(name) : this;
+    }
+
     ShellWords verbatim(String shellText) {
         line.append(' ').append(shellText);
         return this;

@@ -48,7 +48,7 @@ final class StreamCommand {
         Arguments arguments = destination.arguments();
         EventFormat format = format(arguments);
         LineInput input = LineInput.of(arguments.operands().get(0), shell.in(), arguments.has(Option.FOLLOW));
-        options = withTable(arguments.named(), format, input);
+        options = withTable(arguments.options(), format, input);
         Job shared = StreamOptions.shared(options, new Servers(destination.target(), destination.replicas()));
         EventSettings reading = StreamOptions.reading(options, format, shared);
         String name = String.join(
@@ -140,18 +140,11 @@ final class StreamCommand {
                 text.command("To look at the rows:", NextCommands.look(destination, table));
             }
         }
-        Outcome outcome = failure != null
-                ? Outcome.of(failure)
-                : bill.status() == Bill.Status.ALREADY_LOADED ? Outcome.ALREADY_LOADED : Outcome.DONE;
+        Ending ending = Ending.of(bill, again);
         if (options.has(Option.JSON)) {
-            Json.print(
-                    shell.out(),
-                    new Ending(
-                            outcome,
-                            failure == null ? null : failure.getMessage(),
-                            json -> JsonReports.bill(json, bill, again)));
+            Json.print(shell.out(), ending);
         }
-        return outcome;
+        return ending.outcome();
     }
 
     private static boolean hasLeftChangesOut(Bill bill) {
@@ -168,11 +161,7 @@ final class StreamCommand {
                         .toString());
         for (Option option : options.given()) {
             if (CARRIED.contains(option.group) && !NOT_CARRIED.contains(option)) {
-                if (option.isFlag()) {
-                    words.word(option.toString());
-                } else {
-                    options.values(option).forEach(value -> words.option(option.toString(), value));
-                }
+                words.option(option.toString(), options.values(option));
             }
         }
         // The rejects can start with their file's first line, and would then take its position.

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -17,6 +18,9 @@ class CallsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             lod a.csv                                        | Did you mean load?
+            sqop export                                      | Did you mean sqoop?
+            scoop --bulkload a.csv --rejects                 | --rejects needs a value
+            cdap a.json --atomic=false                       | takes no value
             load                                             | Expected: lading load INPUT...
             load a.csv --tabel t                             | Did you mean --table?
             load a.csv --mode upsret                         | Did you mean upsert?
@@ -94,6 +98,31 @@ class CallsTest {
     void anUnexpectedFailureGetsASentence() {
         assertThat(Failures.explain(new OutOfMemoryError())).hasMessageContaining("--memory");
         assertThat(Failures.explain(new IllegalStateException("odd"))).hasMessageContainingAll("odd", "LADING_DEBUG=1");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aDoorsHelpHasLadingsOwnOptions(Door door) {
+        Call help = Call.of("help", door.toString());
+
+        assertThat(help.status()).isZero();
+        assertThat(help.out()).startsWith("Usage: lading " + door).contains("--print-job", "--again");
+    }
+
+    @Test
+    void aCollectorsKeyThatCannotBeSentIsNotShown() {
+        Call call =
+                Call.in(Map.of("OPENLINEAGE_API_KEY", "hunter2\nx"), "", "load", "a.csv", "--lineage=http://127.0.0.1");
+
+        assertThat(call.status()).isEqualTo(2);
+        assertThat(call.err()).contains("OPENLINEAGE_API_KEY").doesNotContain("hunter2");
+    }
+
+    @Test
+    void aJobFilesOutputOptionsHoldForAWrongCallToo(@TempDir Path folder) throws IOException {
+        Path job = Files.writeString(folder.resolve("job.yaml"), "input: a.csv\njson: true\nmode: upsret\n");
+
+        assertThat(Call.of("run", job.toString()).out()).startsWith("{\"status\":\"wrong_call\"");
     }
 
     @Test

@@ -144,6 +144,19 @@ class JobsTest {
         assertThat(job("a.csv", "--delimiter", typed).reading().delimiter()).isEqualTo(Character.toString(character));
     }
 
+    @Test
+    void aDelimiterIsUnescapedOnce() {
+        assertThat(job("a.csv", "--delimiter", "\\\\t").reading().delimiter()).isEqualTo("\\t");
+        assertThat(job("a.csv", "--delimiter", "\\x74ab").reading().delimiter()).isEqualTo("tab");
+    }
+
+    @Test
+    void aValueAfterAnEqualsSignMayLookLikeAnOption() {
+        Job job = job("a.csv", "--null=--", "--null", "x", "--null=-p", "--null=--json");
+
+        assertThat(job.values().nullMarkers()).containsExactly("--", "x", "-p", "--json");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"@pom.xml", "${sys:user.name}", "\"quoted\"", "a,b", " "})
     void anArgumentIsNeverExpanded(String text) {

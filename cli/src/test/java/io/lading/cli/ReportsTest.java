@@ -30,7 +30,7 @@ class ReportsTest {
     @Test
     void theBillForPeople() {
         Call call = report(
-                "--to mysql://ann:hunter2@db/shop --compress", commands -> commands.report(bill(null, null, null)));
+                "--to mysql://ann:hunter2@db/shop --compress", commands -> commands.tell(bill(null, null, null)));
 
         assertThat(call).isEqualTo(new Call(0, """
                 Server    db
@@ -54,7 +54,7 @@ class ReportsTest {
 
     @Test
     void theBillForPrograms() {
-        Call call = report("--json", commands -> commands.report(bill(FOLDER, DIFFERENCE, null)));
+        Call call = report("--json", commands -> commands.tell(bill(FOLDER, DIFFERENCE, null)));
 
         assertThat(call.status()).isOne();
         assertThat(call.out()).isEqualTo("""
@@ -73,14 +73,14 @@ class ReportsTest {
     void aFailureGoesToStandardErrorWithWhatIsIn() {
         Bill bill = bill(FOLDER, null, LadingException.interrupted("The server went away.", null));
 
-        Call call = report("--quiet", commands -> commands.report(bill));
+        Call call = report("--quiet", commands -> commands.tell(bill));
 
         assertThat(call.status()).isEqualTo(3);
         assertThat(call.out()).isEmpty();
         assertThat(call.err())
                 .startsWith("lading: The server went away.\n")
                 .contains("line 7", "1,200 inserted", "/data/bad rows");
-        assertThat(report("--json", commands -> commands.report(bill)).out())
+        assertThat(report("--json", commands -> commands.tell(bill)).out())
                 .startsWith("{\"status\":\"interrupted\",\"error\":\"The server went away.\"")
                 .contains("\"inserted\":1200");
     }
@@ -103,10 +103,10 @@ class ReportsTest {
                 null,
                 null);
 
-        assertThat(report("--quiet", commands -> commands.report(clean))).isEqualTo(new Call(0, "", ""));
-        assertThat(report("--quiet --json", commands -> commands.report(clean)).out())
+        assertThat(report("--quiet", commands -> commands.tell(clean))).isEqualTo(new Call(0, "", ""));
+        assertThat(report("--quiet --json", commands -> commands.tell(clean)).out())
                 .contains("\"already_loaded\"");
-        assertThat(report("--quiet", commands -> commands.report(bill(null, null, null)))
+        assertThat(report("--quiet", commands -> commands.tell(bill(null, null, null)))
                         .out())
                 .contains("2 rejected");
     }
@@ -117,10 +117,10 @@ class ReportsTest {
         String options = "--to mysql://ann@db/shop --driver-option password=hunter2 --mode sync --key id --where day=1"
                 + " --load-id 7 --again --skip-lines 2 --encoding latin1 --rejects /bad --no-header --null -1 --round";
 
-        assertThat(report(options, commands -> commands.report(bill)).out())
+        assertThat(report(options, commands -> commands.tell(bill)).out())
                 .contains(
                         "\n  lading load --to mysql://ann@db/shop -p /bad --table orders --mode upsert --key id --null=-1 --round --header\n");
-        assertThat(report("--mode overwrite", commands -> commands.report(bill)).out())
+        assertThat(report("--mode overwrite", commands -> commands.tell(bill)).out())
                 .contains("\n  lading load /bad --table orders --mode append --header\n");
     }
 
@@ -129,7 +129,7 @@ class ReportsTest {
         Call call = report(
                 Map.of("LADING_TO", "mysql://ann:hunter2@db/shop"),
                 "--round",
-                commands -> commands.report(bill(null, null, null)));
+                commands -> commands.tell(bill(null, null, null)));
 
         assertThat(call.out()).contains("lading sql --to \"$LADING_TO\" 'SELECT");
     }
@@ -152,13 +152,13 @@ class ReportsTest {
                 false,
                 List.of(REJECT));
 
-        Call call = report("--round", commands -> commands.report(forecast));
+        Call call = report("--round", commands -> commands.tell(forecast));
 
         assertThat(call.status()).isOne();
         assertThat(call.out())
                 .contains("Columns   id    INT   field 1\n          名前  TEXT  field 2\n", "CREATE TABLE t;", "line 7");
         assertThat(call.err()).contains("would be refused");
-        assertThat(report("--json", commands -> commands.report(forecast)).out())
+        assertThat(report("--json", commands -> commands.tell(forecast)).out())
                 .contains("\"status\":\"refused\"", "\"rows\":9,\"bad_rows\":1,\"within_budget\":false");
     }
 
@@ -166,11 +166,11 @@ class ReportsTest {
     void aDifferenceExitsOne() {
         Verification same = new Verification("db", "orders", 9, 0, 0, 0, List.of());
 
-        Call call = report("--quiet", commands -> commands.report(DIFFERENCE));
+        Call call = report("--quiet", commands -> commands.tell(DIFFERENCE));
 
         assertThat(call.status()).isOne();
         assertThat(call.out()).contains("9 rows: 1 missing, 0 extra, 2 different", "Row 4 differs.");
-        assertThat(report("--json", commands -> commands.report(same)).status()).isZero();
+        assertThat(report("--json", commands -> commands.tell(same)).status()).isZero();
     }
 
     @ParameterizedTest
@@ -204,15 +204,16 @@ class ReportsTest {
                 null);
     }
 
-    private static Call report(String options, Function<JobCommands, Outcome> report) {
+    private static Call report(String options, Function<JobCommands, Ending> report) {
         return report(Map.of(), options, report);
     }
 
-    private static Call report(Map<String, String> environment, String options, Function<JobCommands, Outcome> report) {
+    private static Call report(Map<String, String> environment, String options, Function<JobCommands, Ending> report) {
         Arguments arguments = Arguments.parse(Command.LOAD, List.of(("a.csv " + options).split(" ")));
         return Call.capture(environment, shell -> {
             Destination destination = Destination.choose(arguments, shell, new SandboxTarget(environment, shell::tell));
-            return report.apply(new JobCommands(shell, destination)).exitStatus;
+            JobCommands commands = new JobCommands(shell, destination);
+            return commands.report(report.apply(commands)).exitStatus;
         });
     }
 }

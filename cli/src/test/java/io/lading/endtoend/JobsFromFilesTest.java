@@ -281,6 +281,27 @@ class JobsFromFilesTest {
         }
     }
 
+    @OnMariaDb
+    void aCollectorGetsItsQueryAndAnAnswerThatNeverEndsStopsNoLoad(TestDatabase database) throws IOException {
+        List<String> queries = new CopyOnWriteArrayList<>();
+        HttpServer collector = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        collector.createContext("/api/v1/lineage", exchange -> {
+            queries.add(exchange.getRequestURI().getQuery());
+            exchange.sendResponseHeaders(200, 100);
+            exchange.getResponseBody().flush();
+        });
+        collector.start();
+        try {
+            String address = "http://127.0.0.1:" + collector.getAddress().getPort() + "?key=k";
+            Result bill = Lading.on(database, folder).loadText("id\n1\n", "--lineage", address);
+
+            assertThat(bill.exits(0).err()).doesNotContain("lineage");
+            assertThat(queries).containsExactly("key=k", "key=k");
+        } finally {
+            collector.stop(0);
+        }
+    }
+
     private Result scoop(TestDatabase database, String workspace, String file, String... more) {
         String[] words = Stream.concat(
                         Stream.of("scoop", "--bulkload", file, "--workspaceID", workspace, "--json"), Stream.of(more))

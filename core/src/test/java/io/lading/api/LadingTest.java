@@ -46,6 +46,13 @@ class LadingTest {
     }
 
     @OnMariaDb
+    void aLaterHeaderOptionTakesThePlaceOfItsOpposite(TestDatabase database) throws IOException {
+        LoadJob job = job("a\nb\n").option("header", "false").option("header", "true");
+
+        assertThat(Lading.to(database.url()).plan(job).rows()).isEqualTo(1);
+    }
+
+    @OnMariaDb
     void aRefusalCarriesItsPositionAndBill(TestDatabase database) throws IOException {
         database.execute("CREATE TABLE t (id TINYINT)");
         LoadJob job = job("id\n1\n300\n");

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * How text is cut into rows and fields. What is null is detected; what is given is never overruled.
  *
  * @param format one of {@link #FORMATS}
- * @param delimiter any text without a line break; tab and Ctrl-A may be spelled out, as in {@code \t} and {@code \x01}
+ * @param delimiter any text without a line break
  * @param quote one ASCII character, or empty for none
  * @param escape one ASCII character; null or empty for none
  * @param encoding null for UTF-8, or what a byte-order mark says
@@ -55,11 +55,8 @@ public record ReadSettings(
                         "--format must be one of " + String.join(", ", FORMATS) + ", not " + format + ".");
             }
         }
-        if (delimiter != null) {
-            delimiter = unspell(delimiter);
-            if (delimiter.isEmpty() || delimiter.contains("\n") || delimiter.contains("\r")) {
-                throw LadingException.wrongCall("--delimiter needs at least one character, and no line break.");
-            }
+        if (delimiter != null && !delimiter.matches("[^\\r\\n]+")) {
+            throw LadingException.wrongCall("--delimiter needs at least one character, and no line break.");
         }
         checkMark("--quote", quote, delimiter);
         checkMark("--escape", escape, delimiter);
@@ -90,14 +87,6 @@ public record ReadSettings(
     /** Whether files are found and read by the rules of a Sqoop export. */
     public boolean followsSqoop() {
         return format != null && format.startsWith("sqoop");
-    }
-
-    private static String unspell(String delimiter) {
-        return switch (delimiter.toLowerCase(Locale.ROOT)) {
-            case "\\t", "tab" -> "\t";
-            case "\\001", "\\x01", "\\u0001", "ctrl-a" -> "\001";
-            default -> delimiter;
-        };
     }
 
     private static void checkMark(String option, @Nullable String mark, @Nullable String delimiter) {

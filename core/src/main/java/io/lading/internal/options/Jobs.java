@@ -10,6 +10,7 @@ import io.lading.internal.job.Tuning;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.job.ValueSettings.BinaryText;
 import io.lading.internal.job.WriteSettings;
+import io.lading.internal.job.WriteSettings.Repeat;
 import io.lading.internal.job.WriteSettings.Risk;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -45,8 +46,8 @@ public final class Jobs {
         return new Job(
                 inputs,
                 servers.target(),
-                jobs.name(Option.TABLE),
-                jobs.name(Option.LABEL),
+                options.name(Option.TABLE),
+                options.name(Option.LABEL),
                 jobs.reading(),
                 jobs.columns(),
                 jobs.values(),
@@ -63,14 +64,14 @@ public final class Jobs {
         String skipLines = text(Option.SKIP_LINES);
         boolean headerIsGiven = options.has(Option.HEADER) || options.has(Option.NO_HEADER);
         return new ReadSettings(
-                name(Option.FORMAT),
-                characters(Option.DELIMITER),
-                characters(Option.QUOTE),
-                characters(Option.ESCAPE),
+                options.name(Option.FORMAT),
+                options.characters(Option.DELIMITER),
+                options.characters(Option.QUOTE),
+                options.characters(Option.ESCAPE),
                 encoding == null ? null : Values.encoding(encoding),
                 headerIsGiven ? options.has(Option.HEADER) : null,
                 skipLines == null ? null : (int) Values.count(Option.SKIP_LINES, skipLines, 0, Integer.MAX_VALUE),
-                name(Option.SHEET),
+                options.name(Option.SHEET),
                 (int) count(Option.SKIP_FOOTER, MAX_FOOTER_LINES),
                 options.has(Option.ESCAPE_MARKS_ONLY));
     }
@@ -82,25 +83,26 @@ public final class Jobs {
         }
         return new ColumnSettings(
                 names(Option.COLUMNS),
-                byColumn(Option.MAP),
+                options.byColumn(Option.MAP),
                 names(Option.EXCLUDE),
-                byColumn(Option.SET),
-                byColumn(Option.TYPE),
+                options.byColumn(Option.SET),
+                options.byColumn(Option.TYPE),
                 names(Option.KEY),
                 indexes,
                 names(Option.ONLY),
                 options.has(Option.CHECK_HEADER),
-                byColumn(Option.COMMENT),
+                options.byColumn(Option.COMMENT),
                 Objects.toString(text(Option.TABLE_COMMENT), ""));
     }
 
     private ValueSettings values() {
-        Map<String, String> dateFormats = byColumn(Option.DATE_FORMAT);
+        Map<String, String> dateFormats = options.byColumn(Option.DATE_FORMAT);
         for (Map.Entry<String, String> format : dateFormats.entrySet()) {
             format.setValue(Values.datePattern(format.getValue()));
         }
         Map<String, Character> decimalMarks = new HashMap<>();
-        for (Map.Entry<String, String> mark : byColumn(Option.DECIMAL_MARK).entrySet()) {
+        for (Map.Entry<String, String> mark :
+                options.byColumn(Option.DECIMAL_MARK).entrySet()) {
             decimalMarks.put(mark.getKey(), Values.decimalMark(mark.getValue()));
         }
         Map<String, List<String>> conversions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -126,24 +128,29 @@ public final class Jobs {
         for (String risk : names(Option.ALLOW)) {
             allowed.add(Values.constant(Option.ALLOW, risk, Risk.values()));
         }
-        String rejects = name(Option.REJECTS);
+        String rejects = options.name(Option.REJECTS);
         return new WriteSettings(
                 Values.constant(Option.MODE, options.value(Option.MODE).orElse("append"), Mode.values()),
-                name(Option.NEWER),
-                byColumn(Option.WHERE),
+                options.name(Option.NEWER),
+                options.byColumn(Option.WHERE),
                 budget(Option.MAX_REJECTS, Budget.NONE),
                 budget(Option.MAX_REMOVED, Budget.ALL),
                 allowed,
                 rejects == null ? null : Path.of(rejects),
                 !options.has(Option.NO_CREATE),
                 options.has(Option.ATOMIC),
-                options.has(Option.AGAIN)
-                        ? WriteSettings.Repeat.ALWAYS
-                        : options.has(Option.REPEAT) ? WriteSettings.Repeat.IF_FINISHED : WriteSettings.Repeat.NEVER,
-                name(Option.LOAD_ID),
+                repeat(),
+                options.name(Option.LOAD_ID),
                 options.has(Option.VERIFY),
                 options.has(Option.EVOLVE),
                 options.has(Option.REPORT));
+    }
+
+    private Repeat repeat() {
+        if (options.has(Option.AGAIN)) {
+            return Repeat.ALWAYS;
+        }
+        return options.has(Option.REPEAT) ? Repeat.IF_FINISHED : Repeat.NEVER;
     }
 
     private Tuning tuning(Servers servers, Map<String, String> environment) {
@@ -151,11 +158,11 @@ public final class Jobs {
         if (maxLag != null && !options.has(Option.REPLICA)) {
             throw LadingException.wrongCall("--max-lag needs a replica to watch: add --replica URL.");
         }
-        String tempFolder = name(Option.TEMP_DIR);
+        String tempFolder = options.name(Option.TEMP_DIR);
         if (tempFolder == null) {
             tempFolder = environment.getOrDefault("TMPDIR", "");
         }
-        String serverFile = name(Option.SERVER_FILE);
+        String serverFile = options.name(Option.SERVER_FILE);
         return new Tuning(
                 (int) count(Option.THREADS, MAX_THREADS),
                 (int) bytes(Option.CHUNK_SIZE, MAX_CHUNK_BYTES),
@@ -176,16 +183,6 @@ public final class Jobs {
         return options.value(option).orElse(null);
     }
 
-    private @Nullable String name(Option option) {
-        String text = text(option);
-        return text == null ? null : Values.name(option, text);
-    }
-
-    private @Nullable String characters(Option option) {
-        String text = text(option);
-        return text == null ? null : Values.characters(option, text);
-    }
-
     private long count(Option option, long most) {
         String text = text(option);
         return text == null ? 0 : Values.count(option, text, 1, most);
@@ -203,9 +200,5 @@ public final class Jobs {
 
     private List<String> names(Option option) {
         return Values.names(option, options.values(option));
-    }
-
-    private Map<String, String> byColumn(Option option) {
-        return Values.byColumn(option, options.values(option));
     }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Options and their values as text. Immutable. It may hold a password, so it prints only its names. */
 public final class Options implements Serializable {
@@ -90,6 +91,11 @@ public final class Options implements Serializable {
         return new Options(changed);
     }
 
+    /** Each option's values, in the order of {@link Option}. A flag has none. */
+    public Map<Option, List<String>> asMap() {
+        return Collections.unmodifiableMap(given);
+    }
+
     public Set<Option> given() {
         return Collections.unmodifiableSet(given.keySet());
     }
@@ -100,6 +106,22 @@ public final class Options implements Serializable {
 
     public Optional<String> value(Option option) {
         return values(option).stream().findFirst();
+    }
+
+    /** The option's value, which must not be blank; null if it is not given. */
+    @Nullable
+    String name(Option option) {
+        return value(option).map(text -> Values.name(option, text)).orElse(null);
+    }
+
+    /** The characters that the option's value spells; null if it is not given. */
+    @Nullable
+    String characters(Option option) {
+        return value(option).map(text -> Values.characters(option, text)).orElse(null);
+    }
+
+    Map<String, String> byColumn(Option option) {
+        return Values.byColumn(option, values(option));
     }
 
     public List<String> values(Option option) {
@@ -122,8 +144,6 @@ public final class Options implements Serializable {
         // What follows the name may be a value, and so a password.
         String name = typed.replaceFirst("^-+", "").split("[^\\w.-]", 2)[0];
         return LadingException.wrongCall("There is no option " + name + " here."
-                + Spelling.suggestion(name, known.stream().map(Option::word).toList())
-                        .map(question -> " " + question)
-                        .orElse(""));
+                + Spelling.hint(name, known.stream().map(Option::word).toList()));
     }
 }

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The database that a job writes to, and the replicas that it watches. */
@@ -45,9 +46,7 @@ public record Servers(Target target, List<Target> replicas) {
 
     /** The database that the options name, or the empty text. */
     public static String database(Options options) {
-        return options.value(Option.DATABASE)
-                .map(name -> Values.name(Option.DATABASE, name))
-                .orElse("");
+        return Objects.toString(options.name(Option.DATABASE), "");
     }
 
     public static boolean createsDatabase(Options options) {

@@ -1,6 +1,6 @@
 package io.lading.internal.options;
 
-import java.util.List;
+import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -16,8 +16,13 @@ public final class Spelling {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
+    /** The {@link #suggestion} as the last sentence of a message, or nothing. */
+    public static String hint(String typed, Collection<?> choices) {
+        return suggestion(typed, choices).map(question -> " " + question).orElse("");
+    }
+
     /** A question that offers the closest choice, if one is close. */
-    public static Optional<String> suggestion(String typed, List<?> choices) {
+    public static Optional<String> suggestion(String typed, Collection<?> choices) {
         String closest = null;
         int fewestEdits = Math.min(MAX_EDITS, typed.length() / 3) + 1;
         for (Object choice : choices) {

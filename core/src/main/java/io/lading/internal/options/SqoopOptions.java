@@ -17,22 +17,16 @@ public final class SqoopOptions {
         refuseMisplaced(options);
         return new SqoopSettings(
                 new SqoopSettings.Text(
-                        options.value(Option.LINE_TERMINATOR)
-                                .map(text -> Values.characters(Option.LINE_TERMINATOR, text))
-                                .orElse(null),
+                        options.characters(Option.LINE_TERMINATOR),
                         options.has(Option.QUOTE_REQUIRED),
                         options.value(Option.NULL_STRING).orElse(null),
                         options.value(Option.NULL_NON_STRING).orElse(null),
-                        Values.byColumn(Option.JAVA_TYPE, options.values(Option.JAVA_TYPE))),
+                        options.byColumn(Option.JAVA_TYPE)),
                 options.has(Option.RECURSIVE),
                 options.has(Option.TIME_ZONE),
-                Values.byColumn(Option.HADOOP_SETTING, options.values(Option.HADOOP_SETTING)),
-                options.value(Option.CALL)
-                        .map(name -> Values.name(Option.CALL, name))
-                        .orElse(null),
-                options.value(Option.STAGING_TABLE)
-                        .map(name -> Values.name(Option.STAGING_TABLE, name))
-                        .orElse(null),
+                options.byColumn(Option.HADOOP_SETTING),
+                options.name(Option.CALL),
+                options.name(Option.STAGING_TABLE),
                 options.has(Option.CLEAR_STAGING_TABLE));
     }
 

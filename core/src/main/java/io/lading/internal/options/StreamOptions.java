@@ -66,7 +66,7 @@ public final class StreamOptions {
                 options.has(Option.TRUNCATE),
                 tombstones,
                 options.value(Option.PLACEHOLDER).orElse(EventSettings.USUAL_PLACEHOLDER),
-                Values.byColumn(Option.SOURCE_TYPE, options.values(Option.SOURCE_TYPE)),
+                options.byColumn(Option.SOURCE_TYPE),
                 options.has(Option.BINARY),
                 shared.columns());
     }

@@ -1,12 +1,13 @@
 package io.lading.internal.options;
 
+import static java.util.stream.Collectors.joining;
+
 import io.lading.LadingException;
 import io.lading.internal.job.Budget;
 import io.lading.internal.job.ValueSettings;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatterBuilder;
@@ -73,12 +74,15 @@ public final class Values {
         if (words.contains(word)) {
             return word;
         }
+        throw noneOf(taker, text, words);
+    }
+
+    /** The wrong call for a text that is none of the words. */
+    public static LadingException noneOf(Object taker, String text, List<String> words) {
         int last = words.size() - 1;
         String all = String.join(", ", words.subList(0, last)) + " or " + words.get(last);
-        throw LadingException.wrongCall(wrong(taker, text, all).getMessage()
-                + Spelling.suggestion(word, words)
-                        .map(question -> " " + question)
-                        .orElse(""));
+        return LadingException.wrongCall(
+                wrong(taker, text, all).getMessage() + Spelling.hint(text.toLowerCase(Locale.ROOT), words));
     }
 
     /** The characters of a delimiter, quote or escape; the empty text for none. */
@@ -155,8 +159,9 @@ public final class Values {
         return text;
     }
 
-    public static Path path(Option option, String text) {
-        return Path.of(name(option, text));
+    /** Spells names as {@link #names} reads them. */
+    public static String list(List<String> names) {
+        return names.stream().map(name -> name.replace(",", "\\,")).collect(joining(","));
     }
 
     /** The names in lists such as {@code a,b}. A comma after a backslash is part of a name. */

@@ -41,7 +41,7 @@ public final class ServerException extends RuntimeException {
     private final int code;
     private final String state;
 
-    ServerException(SQLException cause) {
+    public ServerException(SQLException cause) {
         super(CONNECTION_TAG.matcher(String.valueOf(cause.getMessage())).replaceFirst(""), cause);
         code = cause.getErrorCode();
         state = String.valueOf(cause.getSQLState());

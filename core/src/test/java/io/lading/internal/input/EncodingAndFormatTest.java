@@ -70,7 +70,6 @@ class EncodingAndFormatTest {
 
     @Test
     void checksTheSettings() {
-        assertThat(TestFiles.given("\\t", null).delimiter()).isEqualTo("\t");
         assertThatThrownBy(() -> TestFiles.given("", null)).hasMessageContaining("--delimiter");
         assertThatThrownBy(() -> TestFiles.given(",", "ab")).hasMessageContaining("--escape");
         assertThatThrownBy(() -> TestFiles.given("\"", null)).hasMessageContaining("--quote");

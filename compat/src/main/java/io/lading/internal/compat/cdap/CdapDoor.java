@@ -31,9 +31,6 @@ public final class CdapDoor implements FrontDoor {
                   --arg NAME=VALUE    A runtime argument, for ${NAME}. It can be repeated.
                   --secure-file FILE  Lines of NAME=VALUE, for ${secure(NAME)}. The environment variable
                                       CDAP_SECURE_NAME does the same.
-
-                These options of lading load work too: --to, --json, --quiet, --max-rejects, --rejects,
-                --round, --time-zone, --atomic, --ssl-mode, --ssl-ca, --print-job and --lineage.
                 """;
     }
 

@@ -30,9 +30,6 @@ public final class HopDoor implements FrontDoor {
                   -s, --system-properties A=1,B=2  Variables of the lowest rank.
                   -j, --project NAME               A project of hop-config.json, in HOP_CONFIG_FOLDER.
                   -e, --environment NAME           An environment of that file.
-
-                These options of lading load work too: --to, --json, --quiet, --max-rejects, --rejects,
-                --round, --time-zone, --atomic, --ssl-mode, --ssl-ca, --print-job and --lineage.
                 """;
     }
 

@@ -3,6 +3,7 @@ package io.lading.internal.compat.scoop;
 import io.lading.LadingException;
 import io.lading.internal.compat.JsonValue;
 import io.lading.internal.compat.Translation;
+import io.lading.internal.options.Values;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -51,7 +52,7 @@ final class ControlFile {
         if (!json.text("description").isBlank()) {
             load.option("--table-comment", json.text("description"));
         }
-        json.get(EXCLUDED).items().forEach(header -> load.option("--exclude", listed(header.text())));
+        json.get(EXCLUDED).items().forEach(header -> load.option("--exclude", Values.list(List.of(header.text()))));
         json.get("columnMappings").members().forEach((header, column) -> {
             if (!isExcluded(header)) {
                 load.option("--map", column.text().strip() + "=" + header);
@@ -79,15 +80,10 @@ final class ControlFile {
         }
         // With its type given, a value that is no time is refused, and cannot turn the column into text.
         String column = column(header);
-        load.option("--type", column + "=" + type(pattern)).option("--index", listed(column));
+        load.option("--type", column + "=" + type(pattern)).option("--index", Values.list(List.of(column)));
         if (!pattern.isBlank()) {
             load.option("--date-format", column + "=" + pattern);
         }
-    }
-
-    /** A name as it stands in a list, where a bare comma would end it. */
-    private static String listed(String name) {
-        return name.replace(",", "\\,");
     }
 
     private static String type(String pattern) {

@@ -4,9 +4,9 @@ import io.lading.LadingException;
 import io.lading.internal.compat.Caller;
 import io.lading.internal.compat.FrontDoor;
 import io.lading.internal.compat.Translation;
+import io.lading.internal.compat.Words;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 
@@ -35,7 +35,6 @@ public final class ScoopDoor implements FrontDoor {
                   --bulkloadconfig FILE  The JSON control file.
                   --scanrows N           Rows to sample for types (100000). A later misfit widens the column.
                   --skipStatistics       Leave the statistics out of the bill.
-                  --print-job            Print the job file for lading run, and load nothing.
                 """;
     }
 
@@ -61,19 +60,16 @@ public final class ScoopDoor implements FrontDoor {
     private static Map<String, String> parse(List<String> words) {
         List<String> known = List.of(FILE, WORKSPACE, CONTROL_FILE, SCAN_ROWS, SKIP_STATISTICS);
         Map<String, String> flags = new HashMap<>();
-        for (Iterator<String> rest = words.iterator(); rest.hasNext(); ) {
-            String[] word = rest.next().split("=", 2);
+        for (Words rest = new Words(words); rest.hasNext(); ) {
+            String word = rest.next();
             String flag = known.stream()
-                    .filter(word[0]::equalsIgnoreCase)
+                    .filter(word::equalsIgnoreCase)
                     .findFirst()
-                    .orElseThrow(() -> LadingException.wrongCall((word[0].matches("--[\\w-]+")
-                                    ? "scoop has no flag " + word[0]
+                    .orElseThrow(() -> LadingException.wrongCall((word.matches("--[\\w-]+")
+                                    ? "scoop has no flag " + word
                                     : "scoop got a word that follows no flag")
                             + ". Its flags are " + String.join(", ", known) + "."));
-            if (!flag.equals(SKIP_STATISTICS) && word.length == 1 && !rest.hasNext()) {
-                throw LadingException.wrongCall(flag + " needs a value.");
-            }
-            if (flags.put(flag, flag.equals(SKIP_STATISTICS) ? "" : word.length == 2 ? word[1] : rest.next()) != null) {
+            if (flags.put(flag, flag.equals(SKIP_STATISTICS) ? "" : rest.value()) != null) {
                 throw LadingException.wrongCall(flag + " is given more than once. Keep one.");
             }
         }

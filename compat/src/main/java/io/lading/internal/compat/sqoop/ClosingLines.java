@@ -18,7 +18,7 @@ record ClosingLines(@Nullable String stagingTable) implements Function<Bill, Lis
         if (bill.failure() != null) {
             return List.of(logged("ERROR", "Export job failed!"));
         }
-        if (bill.verification() != null && !bill.verification().matches()) {
+        if (bill.differs()) {
             return List.of(logged("ERROR", "Validation failed: the table differs from the input."));
         }
         Counts counts = bill.counts();

@@ -3,11 +3,11 @@ package io.lading.internal.compat.sqoop;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.LadingException;
+import io.lading.internal.compat.Addresses;
 import io.lading.internal.compat.Caller;
 import io.lading.internal.compat.Translation;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -56,9 +56,7 @@ record Connection(CommandLine line, Hadoop hadoop, Caller caller, Translation.Bu
             throw LadingException.wrongCall("--connect must start with jdbc:mysql:// or jdbc:mariadb://.");
         }
         String address = url.split("\\?", 2)[0];
-        return database == null
-                ? address
-                : address.replaceFirst("(//[^/]*).*", "$1/") + URLEncoder.encode(database, UTF_8);
+        return database == null ? address : Addresses.withDatabase(address, database);
     }
 
     private void parameter(String name, String value) {
