@@ -81,14 +81,18 @@ class SmallCommandsTest {
     }
 
     @OnBothServers
-    void tablesHidesLadingsOwn(TestDatabase database) {
+    void tablesHidesLadingsOwnAndCountsSmallOnes(TestDatabase database) {
         database.execute(
-                "CREATE TABLE xlading (id INT)", "CREATE TABLE _lading_x (id INT)", "CREATE VIEW v AS SELECT 1");
+                "CREATE TABLE xlading (id INT) STATS_PERSISTENT=1 STATS_AUTO_RECALC=0",
+                "INSERT INTO xlading VALUES (1), (2), (3)",
+                "FLUSH TABLES xlading",
+                "CREATE TABLE _lading_x (id INT)",
+                "CREATE VIEW v AS SELECT 1");
 
         assertThat(Call.in(Map.of("LADING_TO", database.url()), "", "tables").out())
-                .isEqualTo("name\tkind\tengine\testimated_rows\nv\tview\t\\N\t\\N\nxlading\ttable\tInnoDB\t0\n");
+                .isEqualTo("name\tkind\tengine\testimated_rows\nv\tview\t\\N\t\\N\nxlading\ttable\tInnoDB\t3\n");
         assertThat(Call.of("tables", "--to", database.url(), "--json").out())
-                .contains("{\"name\":\"xlading\",\"kind\":\"table\",\"engine\":\"InnoDB\",\"estimated_rows\":0}");
+                .contains("{\"name\":\"xlading\",\"kind\":\"table\",\"engine\":\"InnoDB\",\"estimated_rows\":3}");
     }
 
     @OnBothServers
