@@ -4,12 +4,12 @@ import static io.lading.endtoend.pipelines.Desk.CSV;
 import static io.lading.endtoend.pipelines.Desk.field;
 import static io.lading.endtoend.pipelines.Desk.mappings;
 import static io.lading.endtoend.pipelines.Desk.schema;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.endtoend.Lading.Result;
 import io.lading.testkit.ServerKind;
+import io.lading.testkit.TestCertificates;
 import io.lading.testkit.TestDatabase;
 import io.lading.testkit.TestServer;
 import java.io.IOException;
@@ -31,22 +31,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 @ParameterizedClass
 @MethodSource("io.lading.testkit.TestServer#kinds")
 class GuardedServerTest {
-    private static final String MAKE_STORES = """
-            set -e
-            new() { name=$1; shift; openssl req -x509 -nodes -days 2 -newkey rsa:2048 -subj /CN=$name -keyout $name.key -out $name.pem "$@"; }
-            new ca
-            for name in server client; do
-                new $name -CA ca.pem -CAkey ca.key -addext basicConstraints=CA:FALSE -addext subjectAltName=IP:127.0.0.1
-            done
-            openssl pkcs12 -export -in client.pem -inkey client.key -passout pass:hunter2 -out key.p12
-            "$0/bin/keytool" -importcert -noprompt -file ca.pem -keystore trust.p12 -storepass hunter3
-            mkdir files
-            """;
     private static final String FIELDS = field("id", "Integer", "") + field("note", "String", "");
 
     @TempDir
     static Path shared;
 
+    private static TestCertificates certificates;
     private static TestServer server;
 
     @Parameter
@@ -57,23 +47,12 @@ class GuardedServerTest {
 
     @BeforeAll
     static void makeStores() throws IOException, InterruptedException {
-        Process process = new ProcessBuilder("sh", "-c", MAKE_STORES, System.getProperty("java.home"))
-                .directory(shared.toFile())
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.waitFor()).as(output).isZero();
+        certificates = TestCertificates.make(shared, "mkdir files");
     }
 
     @BeforeParameterizedClassInvocation
     static void startServer(ServerKind kind) {
-        server = TestServer.start(
-                kind,
-                "--local-infile=0",
-                "--secure-file-priv=" + shared.resolve("files"),
-                "--ssl-ca=" + shared.resolve("ca.pem"),
-                "--ssl-cert=" + shared.resolve("server.pem"),
-                "--ssl-key=" + shared.resolve("server.key"));
+        server = certificates.startServer(kind, "--local-infile=0", "--secure-file-priv=" + shared.resolve("files"));
     }
 
     @AfterParameterizedClassInvocation

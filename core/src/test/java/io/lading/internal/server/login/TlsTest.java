@@ -4,10 +4,10 @@ import static io.lading.LadingException.Kind.REFUSED;
 import static io.lading.LadingException.Kind.WRONG_CALL;
 import static io.lading.internal.server.login.Connections.assertFails;
 import static io.lading.internal.server.login.Connections.cipher;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.testkit.ServerKind;
+import io.lading.testkit.TestCertificates;
 import io.lading.testkit.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,27 +28,21 @@ import org.junit.jupiter.params.provider.MethodSource;
 @ParameterizedClass
 @MethodSource("io.lading.testkit.TestServer#kinds")
 class TlsTest {
-    private static final String MAKE_CERTIFICATES = """
-            set -e
-            new() { name=$1; shift; openssl req -x509 -nodes -days 2 -subj /CN=$name -keyout $name.key -out $name.pem "$@"; }
-            signed='-CA ca.pem -CAkey ca.key -addext basicConstraints=CA:FALSE'
-            new ca -newkey rsa:2048
-            new server -newkey rsa:2048 $signed -addext subjectAltName=IP:127.0.0.1
-            new rsa -newkey rsa:2048 $signed
+    private static final String MORE_CERTIFICATES = """
             new ec -newkey ec -pkeyopt ec_paramgen_curve:P-256 $signed
             new stranger -newkey rsa:2048
             openssl rsa -in rsa.key -traditional -out pkcs1.key
             openssl ec -in ec.key -out sec1.key
             openssl pkey -in rsa.key -aes128 -passout pass:hunter2 -out encrypted.key
             cat rsa.key rsa.pem >both.pem
-            echo hunter2 >store.password
-            openssl pkcs12 -export -in rsa.pem -inkey rsa.key -passout pass:hunter2 -out key.p12
-            "$0/bin/keytool" -importcert -noprompt -file ca.pem -keystore trust.p12 -storepass hunter2
+            echo hunter2 >key.password
+            echo hunter3 >trust.password
             """;
 
     @TempDir
     static Path folder;
 
+    private static TestCertificates certificates;
     private static TestServer server;
 
     @Parameter
@@ -56,22 +50,12 @@ class TlsTest {
 
     @BeforeAll
     static void makeCertificates() throws IOException, InterruptedException {
-        Process process = new ProcessBuilder("sh", "-c", MAKE_CERTIFICATES, System.getProperty("java.home"))
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.waitFor()).as(output).isZero();
+        certificates = TestCertificates.make(folder, MORE_CERTIFICATES);
     }
 
     @BeforeParameterizedClassInvocation
     static void startServer(ServerKind kind) {
-        server = TestServer.start(
-                kind,
-                "--require-secure-transport=ON",
-                "--ssl-ca=" + file("ca.pem"),
-                "--ssl-cert=" + file("server.pem"),
-                "--ssl-key=" + file("server.key"));
+        server = certificates.startServer(kind, "--require-secure-transport=ON");
         server.execute(
                 "CREATE DATABASE shop",
                 "CREATE USER plain IDENTIFIED BY 'hunter2'",
@@ -121,14 +105,14 @@ class TlsTest {
     void storesLogIn() throws SQLException {
         Login.Builder builder = Login.builder()
                 .keyStore(file("key.p12"))
-                .keyStorePasswordFile(file("store.password"))
+                .keyStorePasswordFile(file("key.password"))
                 .trustStore(file("trust.p12"))
-                .trustStorePasswordFile(file("store.password"));
+                .trustStorePasswordFile(file("trust.password"));
         String jdbcUrl = "jdbc:" + url("certified") + "?clientCertificateKeyStoreUrl="
                 + file("key.p12").toUri()
                 + "&clientCertificateKeyStorePassword=hunter2&trustCertificateKeyStoreUrl="
                 + file("trust.p12").toUri()
-                + "&trustCertificateKeyStorePassword=hunter2";
+                + "&trustCertificateKeyStorePassword=hunter3";
 
         assertThat(cipher(elsewhere(builder, url("certified")))).isNotEmpty();
         assertThat(cipher(elsewhere(Login.builder(), jdbcUrl))).isNotEmpty();
