@@ -7,6 +7,8 @@ import io.lading.testkit.ServerKind;
 import io.lading.testkit.TestDatabase;
 import io.lading.testkit.TestServer;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -16,6 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Servers that are set as hosting providers set them. */
 class ManagedServerTest {
+    private static final int MOST_CONNECTIONS = 20;
     private static final String NAME = "C:\\new \"it's\"";
 
     @TempDir
@@ -23,7 +26,11 @@ class ManagedServerTest {
 
     private static TestServer start(ServerKind kind) {
         List<String> options = new ArrayList<>(List.of(
-                "--log-bin=binary-log", "--server-id=1", "--sql-mode=ANSI,NO_BACKSLASH_ESCAPES", "--local-infile=0"));
+                "--log-bin=binary-log",
+                "--server-id=1",
+                "--sql-mode=ANSI,NO_BACKSLASH_ESCAPES",
+                "--local-infile=0",
+                "--max-connections=" + MOST_CONNECTIONS));
         options.addAll(
                 kind == ServerKind.MYSQL
                         ? List.of("--sql-require-primary-key=ON", "--gtid-mode=ON", "--enforce-gtid-consistency=ON")
@@ -40,7 +47,7 @@ class ManagedServerTest {
 
     @ParameterizedTest
     @EnumSource
-    void everyModeWorksAndWhatCannotIsNamed(ServerKind kind) {
+    void everyModeWorksAndWhatCannotIsNamed(ServerKind kind) throws SQLException {
         try (TestServer server = start(kind);
                 TestDatabase database = server.newDatabase()) {
             Lading lading = Lading.on(database, folder);
@@ -50,6 +57,13 @@ class ManagedServerTest {
 
             loadsInEveryMode(lading, database);
             refusesWhileReadOnly(lading, database);
+            for (int most = 1; most <= 3; most++) {
+                Lading limited = Lading.asAccount(database, folder, "ALL ON *");
+                database.execute("ALTER USER " + userOf(limited) + "@'127.0.0.1' WITH MAX_USER_CONNECTIONS " + most);
+                loadsUpsertsAndVerifies(limited, database, "limited" + most);
+            }
+            worksOnTheLastConnection(Lading.asAccount(database, folder, "ALL ON *"), database);
+            readsPastTheSelectLimit(lading, database);
             if (kind == ServerKind.MYSQL) {
                 takesGeneratedKeys(lading, database);
             }
@@ -83,6 +97,70 @@ class ManagedServerTest {
         database.execute("SET GLOBAL read_only = 0");
         assertThat(lading.loadText(rows(0, 5), "--table", "Orders").exits(0).number("inserted"))
                 .isEqualTo(5);
+    }
+
+    private static String userOf(Lading lading) {
+        return lading.url().replaceAll(".*//|@.*", "");
+    }
+
+    private static void loadsUpsertsAndVerifies(Lading lading, TestDatabase database, String table) {
+        lading.loadText(
+                        rows(0, 100),
+                        "--table",
+                        table,
+                        "--key",
+                        "id",
+                        "--index",
+                        "run",
+                        "--chunk-rows",
+                        "20",
+                        "--threads",
+                        "4",
+                        "--verify")
+                .exits(0);
+        assertThat(lading.loadText(
+                                rows(0, 150),
+                                "--table",
+                                table,
+                                "--mode",
+                                "upsert",
+                                "--chunk-rows",
+                                "20",
+                                "--threads",
+                                "4")
+                        .exits(0)
+                        .counts())
+                .containsExactly(50L, 100L, 0L, 0L, 0L);
+        lading.verify(lading.file("t.csv", rows(0, 150)), "--table", table).exits(0);
+        assertThat(database.value("SELECT COUNT(*) FROM " + table + " WHERE run = 150"))
+                .isEqualTo("150");
+    }
+
+    /** Root may pass max_connections by one, so it can still look at the table. */
+    private static void worksOnTheLastConnection(Lading lading, TestDatabase database) throws SQLException {
+        List<Connection> others = new ArrayList<>();
+        try {
+            while (others.size() < MOST_CONNECTIONS - 1) {
+                others.add(database.connect());
+            }
+            loadsUpsertsAndVerifies(lading, database, "crowded");
+        } finally {
+            for (Connection other : others) {
+                other.close();
+            }
+        }
+    }
+
+    private static void readsPastTheSelectLimit(Lading lading, TestDatabase database) {
+        database.execute("SET GLOBAL sql_select_limit = 30");
+
+        lading.verify(lading.file("t.csv", rows(0, 150)), "--table", "crowded").exits(0);
+        assertThat(lading.loadText(rows(0, 10), "--table", "crowded", "--mode", "sync")
+                        .exits(0)
+                        .number("removed"))
+                .isEqualTo(140);
+
+        database.execute("SET GLOBAL sql_select_limit = DEFAULT");
     }
 
     private static void takesGeneratedKeys(Lading lading, TestDatabase database) {

@@ -74,8 +74,7 @@ public final class ColumnCatalog {
     /** CHECK_CONSTRAINTS is empty for an account with rights on the table alone. */
     private boolean isCheckedAsJson(String column) {
         if (createTable == null) {
-            createTable = requireNonNull(
-                    server.rows("SHOW CREATE TABLE " + Sql.quote(table)).get(0).get(1));
+            createTable = Definition.read(server, table).sql();
         }
         return createTable.contains("CHECK (json_valid(" + Sql.quote(column) + "))");
     }

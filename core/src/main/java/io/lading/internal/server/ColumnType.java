@@ -22,6 +22,9 @@ public record ColumnType(
         @Nullable String collation,
         @Nullable SpatialReference spatialReference)
         implements Serializable {
+    /** From the narrowest to the widest. */
+    static final List<String> INTEGERS = List.of("tinyint", "smallint", "mediumint", "int", "bigint");
+
     static final Set<String> TEXTS = Set.of("tinytext", "text", "mediumtext", "longtext");
     static final Set<String> BLOBS = Set.of("tinyblob", "blob", "mediumblob", "longblob");
     static final Set<String> SPATIAL = Set.of(
@@ -44,6 +47,21 @@ public record ColumnType(
 
     public ColumnType(String name, String sql, @Nullable String characterSet, @Nullable String collation) {
         this(name, sql, characterSet, collation, null);
+    }
+
+    /** A type that Lading has spelled itself, as the catalogue would. */
+    public static ColumnType of(String sql, @Nullable String characterSet, @Nullable String collation) {
+        return new ColumnType(sql.split("[( ]", 2)[0], sql, characterSet, collation);
+    }
+
+    /** The same for a type that holds no text. */
+    public static ColumnType of(String sql) {
+        return of(sql, null, null);
+    }
+
+    /** The least of TEXT, MEDIUMTEXT and LONGTEXT, or of the BLOBs, that holds so many bytes. */
+    public static String largeName(long bytes, boolean isText) {
+        return (bytes <= 0xFFFF ? "" : bytes <= 0xFF_FFFF ? "medium" : "long") + (isText ? "text" : "blob");
     }
 
     /** Reads a type as a user writes it. Anything that is not just a type is a wrong call. */
@@ -83,6 +101,15 @@ public record ColumnType(
     /** Whether it cannot be indexed whole: the TEXTs, the BLOBs, JSON and the spatial types. */
     public boolean isLarge() {
         return TEXTS.contains(name) || BLOBS.contains(name) || name.equals("json") || isSpatial();
+    }
+
+    public boolean isInteger() {
+        return INTEGERS.contains(name);
+    }
+
+    /** The size of an integer type. */
+    public int bits() {
+        return name.equals("bigint") ? Long.SIZE : Byte.SIZE * (INTEGERS.indexOf(name) + 1);
     }
 
     public boolean isUnsigned() {

@@ -9,10 +9,11 @@ import java.util.regex.Pattern;
 /** What the account's grants prove that it may do. What they do not prove counts as forbidden. */
 public final class Grants {
     private static final String NAME = "(\\*|`(?:[^`]|``)*+`)";
-    private static final Pattern LINE = Pattern.compile("(GRANT|REVOKE) (.*?) ON " + NAME + "\\." + NAME + " .*");
+    private static final Pattern LINE =
+            Pattern.compile("(GRANT|REVOKE) (.*?) ON " + NAME + "\\." + NAME + " (?:TO|FROM) (\\S+).*");
     private static final String ANY = "*";
 
-    private record Grant(boolean revoked, Set<String> privileges, String database, String table) {
+    private record Grant(boolean revoked, Set<String> privileges, String database, String table, String holder) {
         boolean includes(String privilege) {
             return privileges.contains(privilege) || privileges.contains("ALL PRIVILEGES");
         }
@@ -32,7 +33,8 @@ public final class Grants {
                         parts.group(1).equals("REVOKE"),
                         Set.copyOf(List.of(privileges.split(", "))),
                         unquote(parts.group(3)),
-                        unquote(parts.group(4))));
+                        unquote(parts.group(4)),
+                        parts.group(5)));
             }
         }
     }
@@ -54,7 +56,8 @@ public final class Grants {
             List<Grant> applying = grants.stream()
                     .filter(grant -> grant.includes(privilege) && covers(grant, table))
                     .toList();
-            if (applying.isEmpty() || applying.stream().anyMatch(Grant::revoked)) {
+            if (applying.stream().anyMatch(Grant::revoked)
+                    || applying.stream().allMatch(grant -> mayBeOverruled(grant, privilege))) {
                 return false;
             }
         }
@@ -65,6 +68,23 @@ public final class Grants {
     public boolean seeEverything() {
         return grants.stream().noneMatch(Grant::revoked)
                 && grants.stream().anyMatch(grant -> grant.database.equals(ANY) && grant.includes("SELECT"));
+    }
+
+    /** Of one holder's grants on databases, the server heeds only the one whose pattern fits best. */
+    private boolean mayBeOverruled(Grant grant, String privilege) {
+        return isOnDatabase(grant)
+                && !namesDatabase(grant)
+                && grants.stream()
+                        .anyMatch(other ->
+                                isOnDatabase(other) && other.holder.equals(grant.holder) && !other.includes(privilege));
+    }
+
+    private boolean isOnDatabase(Grant grant) {
+        return !grant.revoked && !grant.database.equals(ANY) && covers(grant, ANY);
+    }
+
+    private boolean namesDatabase(Grant grant) {
+        return grant.database.replace("\\", "").equals(database);
     }
 
     private boolean covers(Grant grant, String table) {

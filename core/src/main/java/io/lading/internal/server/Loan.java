@@ -98,12 +98,13 @@ final class Loan {
         List<String> names = new ArrayList<>(VARIABLES);
         try (ResultSet row = statement.executeQuery("SELECT VERSION() LIMIT 1")) {
             row.next();
-            String version = row.getString(1);
+            ServerVersion version = ServerVersion.parse(row.getString(1)).requireSupported();
+            boolean mariaDb = version.flavor() == Flavor.MARIADB;
             names.addAll(
-                    version.contains("MariaDB")
+                    mariaDb
                             ? List.of("max_error_count", "in_predicate_conversion_threshold")
                             : List.of("information_schema_stats_expiry"));
-            names.add(version.matches("(10|11\\.0)\\..*MariaDB.*") ? "tx_isolation" : "transaction_isolation");
+            names.add(mariaDb && !version.isMariaDbSince(11, 1) ? "tx_isolation" : "transaction_isolation");
         }
         try (ResultSet row =
                 statement.executeQuery("SELECT @@SESSION." + String.join(", @@SESSION.", names) + " LIMIT 1")) {

@@ -11,11 +11,10 @@ import org.mariadb.jdbc.util.constants.Capabilities;
 
 /** MariaDB Connector/J, which Lading's own connections use for both servers. */
 record MariaDbDriver(Connection connection) implements Driver {
-    static final int FETCH_ROWS = 200;
-
+    /** The driver reads on in one result and asks nothing more of the server, so a larger size would only hold more. */
     @Override
     public int streamingFetchSize() {
-        return FETCH_ROWS;
+        return 1;
     }
 
     @Override

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param streamSetter null if the connection cannot stream
  */
 record OtherDriver(@Nullable Method streamSetter, boolean countsFoundRows, int streamingFetchSize) implements Driver {
+    /** An unknown driver may go to the server for each fetch. */
+    private static final int FETCH_ROWS = 200;
+
     static OtherDriver of(Connection connection) throws SQLException {
         try {
             ClassLoader loader = connection.unwrap(Connection.class).getClass().getClassLoader();
@@ -37,7 +40,7 @@ record OtherDriver(@Nullable Method streamSetter, boolean countsFoundRows, int s
             // It is not that driver.
         }
         String url = String.valueOf(connection.getMetaData().getURL());
-        return new OtherDriver(null, !url.matches("(?is).*useAffectedRows=(true|yes|1).*"), MariaDbDriver.FETCH_ROWS);
+        return new OtherDriver(null, !url.matches("(?is).*useAffectedRows=(true|yes|1).*"), FETCH_ROWS);
     }
 
     private static boolean isOn(Properties settings, String name) {

@@ -2,6 +2,7 @@ package io.lading.internal.server;
 
 import io.lading.LadingException;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -9,22 +10,26 @@ import java.util.regex.Pattern;
 public final class ServerException extends RuntimeException {
     public static final int TABLE_EXISTS = 1050;
     public static final int DUPLICATE_KEY = 1062;
-    public static final int NO_SUCH_TABLE = 1146;
+    static final int NO_SUCH_TABLE = 1146;
     public static final int ROW_IS_REFERENCED = 1451;
 
     private static final long serialVersionUID = 1L;
     private static final Pattern CONNECTION_TAG = Pattern.compile("^\\(conn=\\d+\\) ");
 
     /** Shutdown, a broken or stalled link, a killed connection or query, an idle timeout. */
-    private static final Set<Integer> LOST = Set.of(1053, 1152, 1158, 1159, 1160, 1161, 1317, 1927, 4031);
+    private static final Set<Integer> LOST = Set.of(1053, 1152, 1158, 1159, 1160, 1161, 1317, 1927, 3169, 4031);
 
-    /** Lock wait timeout, deadlock, and a row or table that changed under a snapshot. */
-    private static final Set<Integer> LOCK_CONFLICT = Set.of(1205, 1213, 1020, 1412, 3058);
+    /** Lock wait timeout, deadlock, a row or table that changed under a snapshot, and Group Replication's rollback. */
+    private static final Set<Integer> LOCK_CONFLICT = Set.of(1205, 1213, 1020, 1412, 3058, 3101);
 
-    /** A full disk, memory or quota, a time limit, and a read-only server. */
+    /** A full disk, memory or quota, too many statements or transactions, and a read-only or offline server. */
     private static final Set<Integer> NO_MEANS = Set.of(
-            3, 1021, 1026, 1030, 1037, 1038, 1041, 1114, 1135, 1197, 1206, 1226, 1290, 1598, 1792, 1836, 1878, 1969,
-            3024, 3675);
+            3, 1021, 1026, 1030, 1037, 1038, 1041, 1114, 1135, 1197, 1206, 1226, 1290, 1461, 1598, 1637, 1705, 1792,
+            1836, 1878, 3032, 3675);
+
+    /** The variable that limits a statement's time, by the error that it gives. */
+    private static final Map<Integer, String> TIME_LIMITS =
+            Map.of(1969, "max_statement_time", 3024, "max_execution_time");
 
     /** innodb_force_primary_key and sql_require_primary_key. */
     private static final Set<Integer> NEEDS_PRIMARY_KEY = Set.of(1173, 3750);
@@ -33,10 +38,10 @@ public final class ServerException extends RuntimeException {
 
     /**
      * Faults of a row whose SQLSTATE does not say so: a row or key too large, truncation, a missing default, a bad
-     * string, a view's CHECK OPTION, no partition, SIGNAL, a CHECK.
+     * string, a view's CHECK OPTION, no partition, another SRID, MySQL's CHECK.
      */
     private static final Set<Integer> ROW_FAULT =
-            Set.of(1118, 1265, 1300, 1364, 1366, 1369, 1423, 1526, 1644, 1748, 3643, 3819, 4025);
+            Set.of(1118, 1265, 1300, 1364, 1366, 1369, 1423, 1526, 1748, 3643, 3819);
 
     private final int code;
     private final String state;
@@ -64,10 +69,6 @@ public final class ServerException extends RuntimeException {
         return LOCK_CONFLICT.contains(code);
     }
 
-    public boolean isDenied() {
-        return DENIED.contains(code);
-    }
-
     /** Whether some row's values are to blame, so that the statement could pass without that row. */
     public boolean blamesRow() {
         return state.startsWith("22") || state.startsWith("23") || isSignal() || ROW_FAULT.contains(code);
@@ -85,6 +86,12 @@ public final class ServerException extends RuntimeException {
         if (isLockConflict()) {
             return LadingException.interrupted("Others kept a lock that the load needs: " + text(), this);
         }
+        if (TIME_LIMITS.containsKey(code)) {
+            return LadingException.interrupted(
+                    "The server's time limit ended a statement. To lift it for this job alone, give --init-sql \"SET "
+                            + TIME_LIMITS.get(code) + " = 0\".",
+                    this);
+        }
         if (NO_MEANS.contains(code)) {
             return LadingException.interrupted("The server cannot go on for now: " + text(), this);
         }
@@ -95,7 +102,7 @@ public final class ServerException extends RuntimeException {
                             + " --set line=@line --key line numbers the rows.",
                     this);
         }
-        String opening = isDenied() ? "The account lacks a privilege: " : "The server refused: ";
+        String opening = DENIED.contains(code) ? "The account lacks a privilege: " : "The server refused: ";
         return new LadingException(LadingException.Kind.REFUSED, opening + text(), this);
     }
 }

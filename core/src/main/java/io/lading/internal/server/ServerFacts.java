@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param logsStatements whether its binary log holds statements only
  * @param foldsTableNames whether table names ignore case
  * @param lockWaitSeconds how long its statements wait for a row lock
+ * @param prepares whether it allows prepared statements
  * @param generatesKeys whether a new table with no primary key gets a hidden one, of ids that the server assigns
  */
 public record ServerFacts(
@@ -21,16 +22,17 @@ public record ServerFacts(
         boolean logsStatements,
         boolean foldsTableNames,
         int lockWaitSeconds,
+        boolean prepares,
         boolean generatesKeys) {
     static final String QUERY = "SELECT VERSION(), DATABASE(), @@local_infile, @@max_allowed_packet, @@global.sql_mode,"
             + " @@log_bin AND @@binlog_format = 'STATEMENT', @@lower_case_table_names, @@innodb_lock_wait_timeout"
-            + " /*!80030 , @@sql_generate_invisible_primary_key */ LIMIT 1";
+            + ", @@max_prepared_stmt_count > 0 /*!80030 , @@sql_generate_invisible_primary_key */ LIMIT 1";
 
     /** @param driverStreams whether the connection itself allows {@code LOAD DATA LOCAL} */
     static ServerFacts parse(List<@Nullable String> row, boolean driverStreams) {
         List<String> values = row.stream().map(String::valueOf).toList();
         return new ServerFacts(
-                values.get(0).contains("MariaDB") ? Flavor.MARIADB : Flavor.MYSQL,
+                ServerVersion.parse(values.get(0)).requireSupported().flavor(),
                 values.get(1),
                 driverStreams && values.get(2).equals("1"),
                 Long.parseLong(values.get(3)),
@@ -38,7 +40,8 @@ public record ServerFacts(
                 values.get(5).equals("1"),
                 !values.get(6).equals("0"),
                 Integer.parseInt(values.get(7)),
-                values.size() > 8 && values.get(8).equals("1"));
+                values.get(8).equals("1"),
+                values.size() > 9 && values.get(9).equals("1"));
     }
 
     /** Strict, free of the modes that change what SQL means, and as hard on zero dates as the server is. */

@@ -34,6 +34,9 @@ public final class Session implements Queries, AutoCloseable {
 
     private static final int STALL_SECONDS = 3600;
 
+    /** DEFAULT would take the global limit, under which a query silently leaves rows out. */
+    private static final String EVERY_ROW = Long.toUnsignedString(-1);
+
     /** From here on, waiting for answers costs more than parsing rows does. */
     private static final Duration FAR = Duration.ofMillis(10);
 
@@ -67,7 +70,7 @@ public final class Session implements Queries, AutoCloseable {
     private void setUp() {
         // Long keys are told apart by their first max_sort_length bytes only.
         execute("SET SESSION sql_mode = " + Sql.literal(facts.exactSqlMode())
-                + ", time_zone = '+00:00', sql_notes = 1, sql_safe_updates = 0, sql_select_limit = DEFAULT"
+                + ", time_zone = '+00:00', sql_notes = 1, sql_safe_updates = 0, sql_select_limit = " + EVERY_ROW
                 + ", sql_big_selects = 1, sql_quote_show_create = 1, autocommit = 1, completion_type = 0"
                 + ", foreign_key_checks = 1, unique_checks = 1, max_sort_length = 16384"
                 + ", wait_timeout = " + IDLE_SECONDS + ", net_read_timeout = " + IDLE_SECONDS
@@ -109,7 +112,7 @@ public final class Session implements Queries, AutoCloseable {
 
     /** Whether {@link #bulk} pays here. A server that logs statements only cannot log it, and each packet awaits an answer. */
     public boolean offersBulk() {
-        return !facts.logsStatements() && !isFar() && driver.offersBulk();
+        return facts.prepares() && !facts.logsStatements() && !isFar() && driver.offersBulk();
     }
 
     /** Runs a statement for each row of some packets, each of which starts with its values' types. */

@@ -56,6 +56,12 @@ public record Table(
     }
 
     public @Nullable Column column(String wanted) {
+        // Folding is slow, and a wide table is asked for each of its columns.
+        for (Column column : columns) {
+            if (column.name().equals(wanted)) {
+                return column;
+            }
+        }
         for (Column column : columns) {
             if (Sql.sameName(column.name(), wanted)) {
                 return column;

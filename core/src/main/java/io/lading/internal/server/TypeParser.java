@@ -18,7 +18,7 @@ final class TypeParser {
                     + "(?:\\s*\\b(?:srid\\s+|ref_system_id\\s*=\\s*)(?<srid>\\d{1,9}))?",
             Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
     private static final Pattern NUMBERS = Pattern.compile("\\s*(\\d{1,9})\\s*(?:,\\s*(\\d{1,9})\\s*)?");
-    private static final List<String> INTEGERS = List.of("tinyint", "smallint", "mediumint", "int", "bigint");
+
     private static final List<String> FRACTIONS = List.of("decimal", "float", "double");
     private static final int MOST_BITS_IN_FLOAT = 24;
 
@@ -37,8 +37,8 @@ final class TypeParser {
             throw wrong("give the type alone, such as INT, DECIMAL(10,2) or VARCHAR(40) CHARACTER SET ascii");
         }
         String sql = withArguments(parts.group("name").toLowerCase(Locale.ROOT).replaceAll("\\s+", " "));
-        String name = sql.contains("(") ? sql.substring(0, sql.indexOf('(')) : sql;
-        ColumnType bare = new ColumnType(name, sql + sign(name), null, null);
+        String name = ColumnType.of(sql).name();
+        ColumnType bare = ColumnType.of(sql + sign(name));
         String characterSet = word("set");
         String collation = word("collation");
         String srid = word("srid");
@@ -56,7 +56,7 @@ final class TypeParser {
     }
 
     private String withArguments(String name) {
-        if (INTEGERS.contains(name)) {
+        if (ColumnType.INTEGERS.contains(name)) {
             return name + size(1, 255, "");
         }
         if (ColumnType.TEXTS.contains(name) || ColumnType.BLOBS.contains(name) || ColumnType.SPATIAL.contains(name)) {
@@ -146,7 +146,7 @@ final class TypeParser {
 
     private String sign(String name) {
         boolean zerofill = word("zerofill") != null;
-        if ((zerofill || word("sign") != null) && !INTEGERS.contains(name) && !FRACTIONS.contains(name)) {
+        if ((zerofill || word("sign") != null) && !ColumnType.INTEGERS.contains(name) && !FRACTIONS.contains(name)) {
             throw wrong("only a number has a sign");
         }
         return zerofill ? " unsigned zerofill" : "unsigned".equals(word("sign")) ? " unsigned" : "";

@@ -2,8 +2,8 @@ package io.lading.internal.value;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lading.internal.server.Flavor;
 import io.lading.internal.server.Queries;
+import io.lading.internal.server.ServerVersion;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,10 +19,8 @@ record CalendarLimits(boolean zeroDates, boolean zerosInDates, long lastTimestam
         List<@Nullable String> row =
                 server.rows("SELECT @@global.sql_mode, VERSION()").get(0);
         String mode = requireNonNull(row.get(0));
-        String[] version = requireNonNull(row.get(1)).split("\\.", -1);
         // From 11.5 on, MariaDB counts a TIMESTAMP's seconds without a sign.
-        boolean unsigned = server.flavor() == Flavor.MARIADB
-                && Integer.parseInt(version[0]) * 100 + Integer.parseInt(version[1]) >= 1105;
+        boolean unsigned = ServerVersion.parse(requireNonNull(row.get(1))).isMariaDbSince(11, 5);
         return new CalendarLimits(
                 !mode.contains("NO_ZERO_DATE"),
                 !mode.contains("NO_ZERO_IN_DATE"),

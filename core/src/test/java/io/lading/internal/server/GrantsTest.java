@@ -1,7 +1,11 @@
 package io.lading.internal.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lading.internal.server.login.Login;
+import io.lading.testkit.OnBothServers;
+import io.lading.testkit.TestDatabase;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -25,6 +29,44 @@ class GrantsTest {
         assertThat(grants.onTable("t`1", "INSERT")).isFalse();
         assertThat(grants.onTable("other", "SELECT")).isFalse();
         assertThat(grants.onDatabase("SELECT")).isFalse();
+    }
+
+    @OnBothServers
+    void aWiderPatternAddsNothingToAGrantOnTheDatabase(TestDatabase database) {
+        String user = "narrow_" + database.name();
+        database.execute(
+                "CREATE TABLE t (id INT)",
+                "CREATE USER " + user + "@'127.0.0.1'",
+                "GRANT ALL ON `tes%`.* TO " + user + "@'127.0.0.1'",
+                "GRANT SELECT ON " + database.name() + ".* TO " + user + "@'127.0.0.1'");
+
+        try (Session session = open(database, user)) {
+            assertThatThrownBy(() -> session.execute("DROP TABLE t")).hasMessageContaining("denied");
+            assertThat(Grants.read(session).onDatabase("DROP")).isFalse();
+            assertThat(Grants.read(session).onDatabase("SELECT")).isTrue();
+        }
+    }
+
+    @OnBothServers
+    void aRoleCountsWhileItIsActive(TestDatabase database) {
+        String user = "holder_" + database.name();
+        String role = "role_" + database.name();
+        database.execute(
+                "CREATE USER " + user + "@'127.0.0.1'",
+                "CREATE ROLE " + role,
+                "GRANT SELECT ON " + database.name() + ".* TO " + user + "@'127.0.0.1'",
+                "GRANT CREATE ON " + database.name() + ".* TO " + role,
+                "GRANT " + role + " TO " + user + "@'127.0.0.1'");
+
+        try (Session session = open(database, user)) {
+            assertThat(Grants.read(session).onDatabase("CREATE")).isFalse();
+            session.execute("SET ROLE " + role);
+            assertThat(Grants.read(session).onDatabase("SELECT", "CREATE")).isTrue();
+        }
+    }
+
+    private static Session open(TestDatabase database, String user) {
+        return Session.open(Login.builder().build(database.url().replace("root@", user + "@")));
     }
 
     @Test

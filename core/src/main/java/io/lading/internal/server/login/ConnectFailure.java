@@ -14,12 +14,13 @@ final class ConnectFailure {
     private static final int TOO_MANY_CONNECTIONS = 1040;
     private static final int DATABASE_DENIED = 1044;
     private static final int ACCESS_DENIED = 1045;
-    private static final int UNKNOWN_DATABASE = 1049;
+    static final int UNKNOWN_DATABASE = 1049;
     private static final int SHUTTING_DOWN = 1053;
     private static final int NO_THREAD = 1135;
     private static final int TOO_MANY_USER_CONNECTIONS = 1203;
     private static final int USER_LIMIT_REACHED = 1226;
     private static final int ACCESS_DENIED_WITHOUT_PASSWORD = 1698;
+    private static final int OFFLINE = 3032;
     private static final int SECURE_TRANSPORT_REQUIRED = 3159;
 
     private final SQLException cause;
@@ -51,7 +52,18 @@ final class ConnectFailure {
         return line.replaceFirst("^\\(conn=-?\\d+\\) ", "").replaceFirst("[. ]*$", ".");
     }
 
-    boolean isLostConnection() {
+    /** Whether the server, or the account, has all the connections that it may. */
+    boolean isFull() {
+        int code = cause.getErrorCode();
+        return code == TOO_MANY_CONNECTIONS || code == TOO_MANY_USER_CONNECTIONS || code == USER_LIMIT_REACHED;
+    }
+
+    /** For a statement that was to make a new connection ready. */
+    LadingException during(String step) {
+        return new LadingException(isLostConnection() ? Kind.INTERRUPTED : Kind.REFUSED, step + ": " + words(), cause);
+    }
+
+    private boolean isLostConnection() {
         return causedBy(IOException.class);
     }
 
@@ -66,8 +78,12 @@ final class ConnectFailure {
             case DATABASE_DENIED ->
                 refused(opening + words() + " Check the database's name, and the account's grants on it.");
             case SECURE_TRANSPORT_REQUIRED -> refused(opening + "the server demands TLS. Change --ssl-mode.");
-            case TOO_MANY_CONNECTIONS, TOO_MANY_USER_CONNECTIONS, USER_LIMIT_REACHED, NO_THREAD, SHUTTING_DOWN ->
-                LadingException.interrupted(opening + words() + " Try again later.", cause);
+            case TOO_MANY_CONNECTIONS,
+                    TOO_MANY_USER_CONNECTIONS,
+                    USER_LIMIT_REACHED,
+                    NO_THREAD,
+                    SHUTTING_DOWN,
+                    OFFLINE -> LadingException.interrupted(opening + words() + " Try again later.", cause);
             default -> explainTransport(opening, mode, unprovenCertificate);
         };
     }

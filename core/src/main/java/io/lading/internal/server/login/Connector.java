@@ -1,6 +1,8 @@
 package io.lading.internal.server.login;
 
 import io.lading.LadingException;
+import java.io.IOException;
+import java.net.Socket;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -16,6 +18,8 @@ import org.mariadb.jdbc.HostAddress;
 final class Connector {
     private static final String CONNECT_TIMEOUT_MILLIS = "15000";
     private static final int DEFAULT_PORT = 3306;
+    private static final long FIRST_PAUSE_MILLIS = 25;
+    private static final long LAST_PAUSE_MILLIS = 800;
 
     /** Given no stream, the driver sends a file if, and only if, the statement's text names it after these words. */
     private static final Pattern NAMES_LOCAL_FILE = Pattern.compile("(?i)LOCAL\\s+INFILE");
@@ -54,14 +58,26 @@ final class Connector {
         // caching_sha2_password needs the server's key while its cache is cold; on loopback nobody can swap it.
         properties.putIfAbsent("allowPublicKeyRetrieval", String.valueOf(onThisMachine));
         properties.setProperty("tcpKeepAlive", "true");
-        // The system's own timing takes two hours to notice a link that drops packets in silence.
-        properties.putIfAbsent("tcpKeepIdle", "30");
-        properties.putIfAbsent("tcpKeepInterval", "10");
-        properties.putIfAbsent("tcpKeepCount", "6");
+        if (canTimeKeepAlive()) {
+            // The system's own timing takes two hours to notice a link that drops packets in silence.
+            properties.putIfAbsent("tcpKeepIdle", "30");
+            properties.putIfAbsent("tcpKeepInterval", "10");
+            properties.putIfAbsent("tcpKeepCount", "6");
+        }
         properties.setProperty("permitRedirect", "false");
         properties.setProperty("tinyInt1isBit", "false");
         properties.setProperty("yearIsDateType", "false");
         properties.setProperty("tlsSocketType", TlsPlugin.NAME);
+    }
+
+    /** Not every system's Java can, and there the driver would fail to connect. */
+    private static boolean canTimeKeepAlive() {
+        try (Socket unconnected = new Socket()) {
+            return unconnected.supportedOptions().stream()
+                    .anyMatch(option -> option.name().equals("TCP_KEEPIDLE"));
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     String name() {
@@ -72,7 +88,31 @@ final class Connector {
         return modes.get(0).verifies();
     }
 
+    /** A server counts a connection for a moment after it was closed, so one that is full is asked again. */
     Connection connect(boolean localInfile) {
+        for (long pause = FIRST_PAUSE_MILLIS; ; pause *= 2) {
+            try {
+                return connectOnce(localInfile);
+            } catch (LadingException e) {
+                if (pause > LAST_PAUSE_MILLIS
+                        || !(e.getCause() instanceof SQLException cause && new ConnectFailure(cause).isFull())) {
+                    throw e;
+                }
+                sleep(pause);
+            }
+        }
+    }
+
+    private static void sleep(long millis) {
+        try {
+            Thread.sleep(millis);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw LadingException.interrupted("Stopped on request.", e);
+        }
+    }
+
+    Connection connectOnce(boolean localInfile) {
         List<SslMode> candidates = modes;
         SslMode first = candidates.get(0);
         try {
@@ -114,11 +154,7 @@ final class Connector {
             return connection;
         } catch (SQLException e) {
             connection.close();
-            ConnectFailure failure = new ConnectFailure(e);
-            throw new LadingException(
-                    failure.isLostConnection() ? LadingException.Kind.INTERRUPTED : LadingException.Kind.REFUSED,
-                    "--init-sql failed on " + name() + ": " + failure.words(),
-                    e);
+            throw new ConnectFailure(e).during("--init-sql failed on " + name());
         }
     }
 

@@ -95,6 +95,11 @@ public final class Login implements Target {
     }
 
     @Override
+    public Connection connectSpare() {
+        return connector.connectOnce(true);
+    }
+
+    @Override
     public String toString() {
         return name();
     }

@@ -92,6 +92,10 @@ class LoginTest {
             assertFails(() -> login, INTERRUPTED, "max_user_connections", "later");
             assertThat(only.isValid(0)).isTrue();
         }
+        for (int turn = 0; turn < 20; turn++) {
+            // Each follows the one before so closely that the server may still count that.
+            assertThat(value(login, "SELECT " + turn)).isEqualTo(String.valueOf(turn));
+        }
     }
 
     @Test

@@ -1,0 +1,52 @@
+package io.lading.internal.server;
+
+import io.lading.LadingException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What {@code VERSION()} says. */
+public record ServerVersion(Flavor flavor, int major, int minor, int patch) {
+    private static final Pattern NUMBERS = Pattern.compile("(\\d{1,4})\\.(\\d{1,4})\\.(\\d{1,4})");
+
+    /** The first with SHOW REPLICA STATUS. CAST to FLOAT and utf8mb4_0900_bin came in 8.0.17. */
+    private static final ServerVersion OLDEST_MYSQL = new ServerVersion(Flavor.MYSQL, 8, 0, 22);
+
+    /** The first with SHOW ALL REPLICAS STATUS. */
+    private static final ServerVersion OLDEST_MARIADB = new ServerVersion(Flavor.MARIADB, 10, 5, 1);
+
+    public static ServerVersion parse(String text) {
+        Matcher numbers = NUMBERS.matcher(text);
+        if (!numbers.lookingAt()) {
+            throw LadingException.refused("The server's version, " + text + ", is neither MySQL's nor MariaDB's.");
+        }
+        return new ServerVersion(
+                text.contains("MariaDB") ? Flavor.MARIADB : Flavor.MYSQL,
+                Integer.parseInt(numbers.group(1)),
+                Integer.parseInt(numbers.group(2)),
+                Integer.parseInt(numbers.group(3)));
+    }
+
+    /** Whether it is MariaDB, of that series or a later one. */
+    public boolean isMariaDbSince(int sinceMajor, int sinceMinor) {
+        return flavor == Flavor.MARIADB && !isBefore(new ServerVersion(flavor, sinceMajor, sinceMinor, 0));
+    }
+
+    ServerVersion requireSupported() {
+        if (isBefore(flavor == Flavor.MYSQL ? OLDEST_MYSQL : OLDEST_MARIADB)) {
+            throw LadingException.refused("The server is " + this + ". Lading needs " + OLDEST_MYSQL + " or "
+                    + OLDEST_MARIADB + ", or a later one.");
+        }
+        return this;
+    }
+
+    private boolean isBefore(ServerVersion other) {
+        return major != other.major
+                ? major < other.major
+                : minor != other.minor ? minor < other.minor : patch < other.patch;
+    }
+
+    @Override
+    public String toString() {
+        return (flavor == Flavor.MYSQL ? "MySQL " : "MariaDB ") + major + "." + minor + "." + patch;
+    }
+}
