@@ -66,7 +66,7 @@ public final class Comparison {
                     } else {
                         table.readAll(meter, input.rows());
                     }
-                    listener.step("Comparing", 0);
+
                     Consumer<Row> extras = question.wantsExtras() ? findings::extra : row -> {};
                     new Walk(
                                     question,
@@ -75,7 +75,7 @@ public final class Comparison {
                                     theirs.sorted(),
                                     findings,
                                     lacking.isEmpty() ? extras : unpaired::add)
-                            .run();
+                            .run(Meter.start(listener, "Comparing"));
                 }
             }
             if (!lacking.isEmpty()) {

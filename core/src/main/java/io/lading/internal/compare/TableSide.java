@@ -1,7 +1,6 @@
 package io.lading.internal.compare;
 
 import static io.lading.internal.server.Sql.quote;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.lading.internal.row.Encoding;
 import io.lading.internal.row.Meter;
@@ -18,7 +17,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads a table's rows in the wire form, and sorts them by the key under which they meet the input's. */
 final class TableSide {
     private static final int KEYS_PER_QUERY = 500;
-    private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
     private final Session session;
     private final Pairing pairing;
@@ -99,7 +96,7 @@ final class TableSide {
             if (text == null) {
                 values.appendNull();
             } else if (raw.get(column - 1)) {
-                values.append(HEX.formatHex(text).getBytes(US_ASCII));
+                values.appendHex(text, 0, text.length);
             } else {
                 values.appendEscaped(text, 0, text.length);
             }

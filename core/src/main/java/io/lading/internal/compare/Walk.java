@@ -1,13 +1,17 @@
 package io.lading.internal.compare;
 
+import io.lading.internal.row.Meter;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
 import io.lading.internal.row.RowStream;
+import io.lading.internal.row.Workers;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Walks two streams that are sorted by the same key. */
 final class Walk {
+    private static final int KEYS_PER_REPORT = 4096;
+
     private final Question question;
     private final Pairing pairing;
     private final RowStream inputRows;
@@ -35,10 +39,14 @@ final class Walk {
         this.findings = findings;
     }
 
-    void run() {
+    void run(Meter meter) {
         input = inputRows.next();
         stored = storedRows.next();
-        while (input != null) {
+        for (long keys = 1; input != null; keys++) {
+            if (keys % KEYS_PER_REPORT == 0) {
+                Workers.requireRunning();
+                meter.advance(inputRows.share(), keys);
+            }
             boolean pairsOff = question.winner() == Question.Winner.EVERY || Pairing.isByContent(input);
             while (stored != null && stored.compareKey(input) < 0) {
                 passExtra(stored);

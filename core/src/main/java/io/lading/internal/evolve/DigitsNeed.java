@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 final class DigitsNeed implements Need {
     private static final int MOST_DIGITS = 65;
     private static final int MOST_PLACES = 30;
-    private static final List<String> INTEGERS = List.of("tinyint", "smallint", "mediumint", "int", "bigint");
-    private static final List<Integer> INTEGER_BITS = List.of(8, 16, 24, 32, 64);
 
     private final ColumnType type;
     private final boolean keepsPlaces;
@@ -52,9 +50,9 @@ final class DigitsNeed implements Need {
         BigDecimal low = least.min(lowest(type));
         BigDecimal high = greatest.max(highest(type));
         String sign = type.isUnsigned() && low.signum() == 0 ? " unsigned" : "";
-        if (places == 0 && !type.name().equals("decimal")) {
+        if (places == 0 && type.isInteger()) {
             for (String name : List.of("int", "bigint")) {
-                if (holds(new ColumnType(name, name + sign, null, null), low, high)) {
+                if (holds(ColumnType.of(name + sign), low, high)) {
                     return name + sign;
                 }
             }
@@ -71,7 +69,7 @@ final class DigitsNeed implements Need {
         if (type.name().equals("decimal")) {
             return new BigDecimal(BigInteger.TEN.pow(type.size()).subtract(BigInteger.ONE), type.scale());
         }
-        int bits = INTEGER_BITS.get(INTEGERS.indexOf(type.name())) - (type.isUnsigned() ? 0 : 1);
+        int bits = type.bits() - (type.isUnsigned() ? 0 : 1);
         return new BigDecimal(BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE));
     }
 

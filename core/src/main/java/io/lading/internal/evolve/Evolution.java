@@ -102,11 +102,8 @@ public record Evolution(Table table, @Nullable String statement, List<String> no
     }
 
     private static Column retyped(Column column, String sql) {
-        ColumnType type = new ColumnType(
-                sql.split("[( ]", 2)[0],
-                sql,
-                column.type().characterSet(),
-                column.type().collation());
+        ColumnType type =
+                ColumnType.of(sql, column.type().characterSet(), column.type().collation());
         return new Column(
                 column.name(),
                 type,

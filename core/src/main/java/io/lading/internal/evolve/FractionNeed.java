@@ -1,11 +1,11 @@
 package io.lading.internal.evolve;
 
 import io.lading.internal.server.ColumnType;
+import io.lading.internal.value.WireTimes;
 import org.jspecify.annotations.Nullable;
 
 /** The time of day, and the digits of a second, that dates and times need. */
 final class FractionNeed implements Need {
-    private static final int DATE_LENGTH = "0000-00-00".length();
 
     private final ColumnType type;
     private final String name;
@@ -29,7 +29,7 @@ final class FractionNeed implements Need {
             if (wire[at] == '.') {
                 point = at;
             } else if (wire[at] >= '1' && wire[at] <= '9') {
-                hasTime |= at - from > DATE_LENGTH;
+                hasTime |= at - from > WireTimes.DATE_LENGTH;
                 digits = Math.max(digits, at - point);
             }
         }

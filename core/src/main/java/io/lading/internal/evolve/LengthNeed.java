@@ -60,6 +60,6 @@ final class LengthNeed implements Need {
             long length = Math.min(roomy, indexed && characters <= LONGEST_INDEXED ? LONGEST_INDEXED : LONGEST_VARYING);
             return (type.isText() ? "varchar(" : "varbinary(") + length + ")";
         }
-        return (bytes <= 0xFFFF ? "" : bytes <= 0xFF_FFFF ? "medium" : "long") + (type.isText() ? "text" : "blob");
+        return ColumnType.largeName(bytes, type.isText());
     }
 }

@@ -3,6 +3,7 @@ package io.lading.internal.stats;
 import io.lading.Profile.Bar;
 import io.lading.Profile.Chart;
 import io.lading.internal.server.ColumnType;
+import io.lading.internal.value.WireTimes;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +52,7 @@ final class Histogram {
         } else if (order == Order.MOMENT) {
             add(Moments.epochSecond(wire, from, to), 0, 1);
         } else {
-            add(Math.floorDiv(Moments.micros(wire, from, to), Moments.MICROS_IN_SECOND), 0, 1);
+            add(Math.floorDiv(WireTimes.micros(wire, from, to), WireTimes.MICROS_IN_SECOND), 0, 1);
         }
     }
 

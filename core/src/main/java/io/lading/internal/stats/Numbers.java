@@ -1,5 +1,7 @@
 package io.lading.internal.stats;
 
+import io.lading.internal.value.Words;
+
 /**
  * Orders numbers in the wire form, however they are spelled: {@code 007}, {@code 7.00} and {@code 0.7E1} are one. A
  * rank is a sign, the count of digits before the point, and the first significant digits, four bits each.
@@ -101,7 +103,7 @@ final class Numbers {
         int place = 0;
         for (int i = firstSignificant(wire, from, to); i < to && wire[i] <= '9'; i++) {
             if (wire[i] != '.' && place++ >= RANK_DIGITS && wire[i] != '0') {
-                rest = Words.absorb(rest, place << 8 | wire[i]);
+                rest = Hashes.absorb(rest, place << 8 | wire[i]);
             }
         }
         return rest;

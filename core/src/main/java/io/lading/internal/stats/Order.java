@@ -1,6 +1,7 @@
 package io.lading.internal.stats;
 
 import io.lading.internal.server.ColumnType;
+import io.lading.internal.value.WireTimes;
 
 /**
  * How a type's values compare, in the wire form and with eight readable bytes after them. A value with a lower rank is
@@ -45,7 +46,7 @@ enum Order {
         if (this == MOMENT) {
             return Moments.rank(wire, from, to);
         }
-        return this == DURATION ? Moments.micros(wire, from, to) : address(wire, from, to);
+        return this == DURATION ? WireTimes.micros(wire, from, to) : address(wire, from, to);
     }
 
     /** The same for all spellings of a value. */
@@ -54,12 +55,12 @@ enum Order {
             return Texts.hash(wire, from, to);
         }
         if (this == FLOAT) {
-            return Words.hash(Float.floatToRawIntBits(Numbers.nearestFloat(rank)));
+            return Hashes.finish(Float.floatToRawIntBits(Numbers.nearestFloat(rank)));
         }
         long rest = this == INTEGER
                 ? wire[to - 1]
                 : this == NUMBER ? Numbers.rest(wire, from, to) : this == MOMENT ? Moments.rest(wire, from, to) : 0;
-        return Words.hash(rank + rest * Words.ODD);
+        return Hashes.finish(rank + rest * Hashes.ODD);
     }
 
     /** Compares two values of one rank. */

@@ -94,11 +94,8 @@ public final class TableCensus {
     }
 
     private static String readExpression(Column column, Codecs codecs) {
-        try {
-            return codecs.of(column, null).readExpression(quote(column.name()));
-        } catch (LadingException typeCannotBeLoaded) {
-            return "HEX(" + quote(column.name()) + ")";
-        }
+        String name = quote(column.name());
+        return Codecs.canCheck(column.type()) ? codecs.of(column, null).readExpression(name) : "HEX(" + name + ")";
     }
 
     private void add(ResultSet row) throws SQLException {

@@ -1,5 +1,8 @@
 package io.lading.internal.stats;
 
+import io.lading.internal.value.WireBuffer;
+import io.lading.internal.value.Words;
+
 /** Orders texts in the wire form by their bytes, which for UTF-8 is the order of their code points. */
 final class Texts {
     private Texts() {}
@@ -29,11 +32,11 @@ final class Texts {
         int length = to - from;
         long mask = length == 0 ? 0 : Words.mask(Math.min(length, Long.BYTES));
         int last = Math.max(from, to - Long.BYTES);
-        long hash = Words.absorb(length * Words.ODD, Words.at(wire, from) & mask);
+        long hash = Hashes.absorb(length * Hashes.ODD, Words.at(wire, from) & mask);
         for (int at = from + Long.BYTES; at < last; at += Long.BYTES) {
-            hash = Words.absorb(hash, Words.at(wire, at));
+            hash = Hashes.absorb(hash, Words.at(wire, at));
         }
-        return Words.hash(hash + (Words.at(wire, last) & mask));
+        return Hashes.finish(hash + (Words.at(wire, last) & mask));
     }
 
     static int compare(byte[] left, int leftFrom, int leftTo, byte[] right, int rightFrom, int rightTo) {
@@ -60,11 +63,7 @@ final class Texts {
     }
 
     private static int byteAt(byte[] wire, int at) {
-        if (wire[at] != '\\') {
-            return wire[at] & 0xFF;
-        }
-        byte letter = wire[at + 1];
-        return letter == 't' ? '\t' : letter == 'n' ? '\n' : letter == '0' ? 0 : letter;
+        return (wire[at] == '\\' ? WireBuffer.unescaped(wire[at + 1]) : wire[at]) & 0xFF;
     }
 
     private static int after(byte[] wire, int at) {

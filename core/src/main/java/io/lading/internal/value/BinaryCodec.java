@@ -1,7 +1,5 @@
 package io.lading.internal.value;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.job.ValueSettings.BinaryText;
@@ -12,7 +10,6 @@ import java.util.HexFormat;
 
 /** BINARY, VARBINARY and the BLOBs. They travel as hex, since MySQL refuses a stream that is not UTF-8. */
 final class BinaryCodec extends Codec {
-    private static final byte[] HEX_DIGITS = "0123456789ABCDEF".getBytes(US_ASCII);
 
     private final long mostBytes;
     private final boolean fixed;
@@ -63,17 +60,7 @@ final class BinaryCodec extends Codec {
                     "The value has " + length + " bytes, which " + typeName() + " would pad with zeros.",
                     "Give all " + mostBytes + " bytes, or make the column a VARBINARY.");
         }
-        appendHex(bytes, from, to, out);
-    }
-
-    static void appendHex(byte[] bytes, int from, int to, WireBuffer out) {
-        byte[] wire = out.reserve(2 * (to - from));
-        int at = out.length();
-        for (int i = from; i < to; i++) {
-            wire[at++] = HEX_DIGITS[(bytes[i] >> 4) & 0xF];
-            wire[at++] = HEX_DIGITS[bytes[i] & 0xF];
-        }
-        out.setLength(at);
+        out.appendHex(bytes, from, to);
     }
 
     /** Appends the bytes that checked hex digits, in either case, stand for. */

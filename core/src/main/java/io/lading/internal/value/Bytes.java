@@ -2,30 +2,12 @@ package io.lading.internal.value;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
-
 /** Small steps on slices of a byte array. */
 final class Bytes {
-    static final long ONES = 0x0101_0101_0101_0101L;
-    static final long HIGH_BITS = 0x8080_8080_8080_8080L;
-
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
     private Bytes() {}
 
-    /** Eight bytes, the first in the lowest place. */
-    static long word(byte[] bytes, int at) {
-        return (long) WORDS.get(bytes, at);
-    }
-
-    static void setWord(byte[] bytes, int at, long word) {
-        WORDS.set(bytes, at, word);
-    }
-
     static void appendBigEndian(long value, int byteCount, WireBuffer out) {
-        setWord(out.reserve(Long.BYTES), out.length(), Long.reverseBytes(value << (Long.SIZE - 8 * byteCount)));
+        Words.set(out.reserve(Long.BYTES), out.length(), Long.reverseBytes(value << (Long.SIZE - 8 * byteCount)));
         out.setLength(out.length() + byteCount);
     }
 

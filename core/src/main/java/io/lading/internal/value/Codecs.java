@@ -13,10 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the codec for a column. Only {@link #of} asks the server anything, each question once; no codec does. */
 public final class Codecs {
-    private static final Set<String> OTHER_TYPES =
-            Set.of(("tinyint smallint mediumint int bigint bit year decimal float"
-                            + " double date datetime timestamp time enum set json uuid inet4 inet6")
-                    .split(" "));
+    private static final Set<String> OTHER_TYPES = Set.of(
+            "bit year decimal float double date datetime timestamp time enum set json uuid inet4 inet6".split(" "));
 
     private final Queries server;
     private final ValueSettings settings;
@@ -44,7 +42,11 @@ public final class Codecs {
 
     /** Whether {@link #of} has a codec for the type. */
     public static boolean canCheck(ColumnType type) {
-        return type.isText() || type.isBinary() || type.isSpatial() || OTHER_TYPES.contains(type.name());
+        return type.isText()
+                || type.isBinary()
+                || type.isSpatial()
+                || type.isInteger()
+                || OTHER_TYPES.contains(type.name());
     }
 
     private ColumnCodec ofType(Column column, @Nullable ColumnSurvey survey) {
@@ -63,11 +65,8 @@ public final class Codecs {
             mark = survey.decimalMark();
         }
         return switch (type.name()) {
-            case "tinyint" -> new IntegerCodec(column, settings, mark, 8, type.isUnsigned());
-            case "smallint" -> new IntegerCodec(column, settings, mark, 16, type.isUnsigned());
-            case "mediumint" -> new IntegerCodec(column, settings, mark, 24, type.isUnsigned());
-            case "int" -> new IntegerCodec(column, settings, mark, 32, type.isUnsigned());
-            case "bigint" -> new IntegerCodec(column, settings, mark, 64, type.isUnsigned());
+            case "tinyint", "smallint", "mediumint", "int", "bigint" ->
+                new IntegerCodec(column, settings, mark, type.bits(), type.isUnsigned());
             case "bit" -> new BitCodec(column, settings, mark);
             case "year" -> new YearCodec(column, settings, mark);
             case "decimal" -> new DecimalCodec(column, settings, mark);

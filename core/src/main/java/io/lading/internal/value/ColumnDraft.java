@@ -76,9 +76,7 @@ final class ColumnDraft {
         boolean roomy = fit == Fit.ROOMY || fit == Fit.MOVABLE;
         String sql = survey.type(roomy, flavor);
         if (sql != null) {
-            return sql.equals("json")
-                    ? ColumnType.parse(sql, flavor)
-                    : new ColumnType(sql.split("[( ]", 2)[0], sql, null, null);
+            return sql.equals("json") ? ColumnType.parse(sql, flavor) : ColumnType.of(sql);
         }
         int needed = survey.hasRawBytes() ? survey.mostBytes() : survey.mostCharacters();
         int length = roomy ? withRoom(needed) : Math.max(1, needed);
@@ -122,8 +120,7 @@ final class ColumnDraft {
 
     private ColumnType large() {
         long wanted = Math.max(survey.mostBytes() * 2L, survey.declaredLength() * 4L);
-        String name = (wanted <= 0xFFFF ? "" : wanted <= 0xFF_FFFF ? "medium" : "long")
-                + (survey.hasRawBytes() ? "blob" : "text");
+        String name = ColumnType.largeName(wanted, !survey.hasRawBytes());
         return string(name, name, "utf8mb4");
     }
 

@@ -1,6 +1,7 @@
 package io.lading.internal.value;
 
 import io.lading.internal.job.ValueSettings;
+import io.lading.internal.server.Sql;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -8,10 +9,14 @@ import org.jspecify.annotations.Nullable;
 final class ColumnOptions {
     private ColumnOptions() {}
 
-    /** The option for this column, ignoring case, or else the one for every column. */
+    /** The option for this column, ignoring case and outer spaces, or else the one for every column. */
     static <T> @Nullable T find(Map<String, T> options, String column) {
+        T exact = options.get(column);
+        if (exact != null) {
+            return exact;
+        }
         for (Map.Entry<String, T> option : options.entrySet()) {
-            if (option.getKey().equalsIgnoreCase(column)) {
+            if (Sql.sameName(option.getKey(), column)) {
                 return option.getValue();
             }
         }

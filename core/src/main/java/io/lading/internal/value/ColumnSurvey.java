@@ -117,10 +117,10 @@ public final class ColumnSurvey implements Serializable {
         }
         int continuations = 0;
         for (int i = from; i < to; i += Long.BYTES) {
-            long word = Bytes.word(bytes, i) & (-1L >>> (8 * Math.max(0, i + Long.BYTES - to)));
-            if ((word & Bytes.HIGH_BITS) != 0) {
+            long word = Words.at(bytes, i) & (-1L >>> (8 * Math.max(0, i + Long.BYTES - to)));
+            if ((word & Words.HIGH_BITS) != 0) {
                 pastAscii = true;
-                continuations += Long.bitCount(word & ~(word << 1) & Bytes.HIGH_BITS);
+                continuations += Long.bitCount(word & ~(word << 1) & Words.HIGH_BITS);
             }
         }
         mostCharacters = Math.max(mostCharacters, to - from - continuations);

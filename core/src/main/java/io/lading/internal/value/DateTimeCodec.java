@@ -1,5 +1,9 @@
 package io.lading.internal.value;
 
+import static io.lading.internal.value.WireTimes.DATE_LENGTH;
+import static io.lading.internal.value.WireTimes.DATE_TIME_LENGTH;
+import static io.lading.internal.value.WireTimes.pair;
+
 import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
@@ -11,8 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** DATE, DATETIME and TIMESTAMP. A TIMESTAMP travels in UTC, the others in {@code --time-zone}. */
 final class DateTimeCodec extends TemporalCodec {
-    private static final int DATE_LENGTH = 10;
-    private static final int DATE_TIME_LENGTH = 19;
+
     private static final int LAST_YEAR = 9999;
 
     private final DayOrder order;
@@ -61,7 +64,7 @@ final class DateTimeCodec extends TemporalCodec {
     }
 
     private boolean isPlainDate(byte[] bytes, int at) {
-        if (!hasShape(Bytes.word(bytes, at), 0x2D30_302D_3030_3030L, 0xFF00_00FF_0000_0000L) // 0000-00-
+        if (!hasShape(Words.at(bytes, at), 0x2D30_302D_3030_3030L, 0xFF00_00FF_0000_0000L) // 0000-00-
                 || !Bytes.isDigit(bytes[at + 8])
                 || !Bytes.isDigit(bytes[at + 9])) {
             return false;
@@ -85,7 +88,7 @@ final class DateTimeCodec extends TemporalCodec {
     }
 
     static boolean isPlainClock(byte[] bytes, int at) {
-        return hasShape(Bytes.word(bytes, at), 0x3030_3A30_303A_3030L, 0x0000_FF00_00FF_0000L) // 00:00:00
+        return hasShape(Words.at(bytes, at), 0x3030_3A30_303A_3030L, 0x0000_FF00_00FF_0000L) // 00:00:00
                 && pair(bytes, at) < 24
                 && bytes[at + 3] < '6'
                 && bytes[at + 6] < '6';
@@ -94,7 +97,7 @@ final class DateTimeCodec extends TemporalCodec {
     /** Whether eight bytes have a digit where the shape has a zero, and the shape's own bytes at its separators. */
     private static boolean hasShape(long word, long shape, long separators) {
         long digits = word ^ shape;
-        return ((digits | (digits + 6 * Bytes.ONES)) & 0xF0F0_F0F0_F0F0_F0F0L) == 0 && (digits & separators) == 0;
+        return ((digits | (digits + 6 * Words.ONES)) & 0xF0F0_F0F0_F0F0_F0F0L) == 0 && (digits & separators) == 0;
     }
 
     private Outcome encodeSlowly(CellKind kind, byte[] bytes, int from, int to, WireBuffer out)
@@ -251,7 +254,7 @@ final class DateTimeCodec extends TemporalCodec {
         key = key << 17 | pair(wire, from + 11) << 12 | pair(wire, from + 14) << 6 | pair(wire, from + 17);
         Bytes.appendBigEndian(key, 5, out);
         if (fractionDigits > 0) {
-            Bytes.appendBigEndian(micros(wire, from + DATE_TIME_LENGTH, to), 3, out);
+            Bytes.appendBigEndian(WireTimes.fractionMicros(wire, from + DATE_TIME_LENGTH, to), 3, out);
         }
         return true;
     }

@@ -17,8 +17,8 @@ import org.locationtech.jts.io.WKBWriter;
 import org.locationtech.jts.io.WKTReader;
 
 /**
- * The spatial types, from WKT or stored bytes. They travel in the servers' own form, an SRID and then WKB, in which x is the longitude
- * on both; their functions for WKT disagree on that.
+ * The spatial types, from WKT or stored bytes. They travel in the servers' own form, an SRID and then
+ * WKB, in which x is the longitude on both; their functions for WKT disagree on that.
  */
 final class GeometryCodec extends Codec {
     private static final Pattern SRID = Pattern.compile("SRID=(\\d{1,9});", Pattern.CASE_INSENSITIVE);
@@ -58,9 +58,9 @@ final class GeometryCodec extends Codec {
         checkFits(geometry, srid);
         byte[] header = new byte[Integer.BYTES];
         ByteOrderValues.putInt(srid, header, ByteOrderValues.LITTLE_ENDIAN);
-        BinaryCodec.appendHex(header, 0, header.length, out);
+        out.appendHex(header, 0, header.length);
         byte[] body = new WKBWriter(2, ByteOrderValues.LITTLE_ENDIAN).write(geometry);
-        BinaryCodec.appendHex(body, 0, body.length, out);
+        out.appendHex(body, 0, body.length);
         return Outcome.EXACT;
     }
 

@@ -63,13 +63,13 @@ class IntegerCodec extends NumberCodec {
 
     /** Checks and copies from one to eight digits as one word; else appends nothing. */
     private static boolean copyDigits(byte[] bytes, int from, int to, WireBuffer out) {
-        long word = Bytes.word(bytes, from);
-        long digits = word ^ ('0' * Bytes.ONES);
-        long strays = (digits | (digits + 6 * Bytes.ONES)) & 0xF0F0_F0F0_F0F0_F0F0L;
+        long word = Words.at(bytes, from);
+        long digits = word ^ ('0' * Words.ONES);
+        long strays = (digits | (digits + 6 * Words.ONES)) & 0xF0F0_F0F0_F0F0_F0F0L;
         if (strays << (Long.SIZE - Byte.SIZE * (to - from)) != 0) {
             return false;
         }
-        Bytes.setWord(out.reserve(Long.BYTES), out.length(), word);
+        Words.set(out.reserve(Long.BYTES), out.length(), word);
         out.setLength(out.length() + to - from);
         return true;
     }

@@ -218,7 +218,7 @@ final class MomentScanner {
         int from = next;
         next = Bytes.trimStart(bytes, next, end);
         // Newer locale data puts a narrow no-break space before AM and PM.
-        if (next + 2 < end && (Bytes.word(bytes, next) & 0xFF_FFFF) == 0xAF_80E2) {
+        if (next + 2 < end && (Words.at(bytes, next) & 0xFF_FFFF) == 0xAF_80E2) {
             next += 3;
         }
         return next > from;

@@ -68,20 +68,6 @@ abstract class TemporalCodec extends Codec {
         out.setLength(out.length() + count);
     }
 
-    /** Two digits that are known to be there. */
-    static int pair(byte[] bytes, int at) {
-        return bytes[at] * 10 + bytes[at + 1] - '0' * 11;
-    }
-
-    /** The microseconds of a fraction whose point, if it has one, is at {@code point}. */
-    static int micros(byte[] wire, int point, int to) {
-        int micros = 0;
-        for (int i = point + 1; i <= point + Moment.MOST_STORED_DIGITS; i++) {
-            micros = micros * 10 + (i < to ? wire[i] - '0' : 0);
-        }
-        return micros;
-    }
-
     /** Drops a fraction's trailing zeros. */
     @Override
     public final void canonical(byte[] wire, int from, int to, WireBuffer out) {

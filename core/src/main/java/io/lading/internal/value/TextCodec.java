@@ -54,11 +54,11 @@ final class TextCodec extends Codec {
         byte[] wire = out.reserve(length);
         int at = out.length();
         for (int done = 0; done < length; done += Long.BYTES) {
-            long word = Bytes.word(bytes, from + done);
-            Bytes.setWord(wire, at + done, word);
+            long word = Words.at(bytes, from + done);
+            Words.set(wire, at + done, word);
             // A high bit for each byte past ASCII, up to a line feed, or a backslash. The lowest one is never false.
-            long special = word | (word - ('\n' + 1) * Bytes.ONES) | ((word ^ ('\\' * Bytes.ONES)) - Bytes.ONES);
-            special &= Bytes.HIGH_BITS;
+            long special = word | (word - ('\n' + 1) * Words.ONES) | ((word ^ ('\\' * Words.ONES)) - Words.ONES);
+            special &= Words.HIGH_BITS;
             if (special != 0) {
                 return Math.min(length, done + (Long.numberOfTrailingZeros(special) >>> 3));
             }

@@ -52,15 +52,7 @@ final class TimeCodec extends TemporalCodec {
 
     @Override
     public boolean sortKey(byte[] wire, int from, int to, WireBuffer out) {
-        boolean negative = wire[from] == '-';
-        int next = negative ? from + 1 : from;
-        long hours = 0;
-        while (wire[next] != ':') {
-            hours = hours * 10 + wire[next++] - '0';
-        }
-        long seconds = (hours * 60 + pair(wire, next + 1)) * 60 + pair(wire, next + 4);
-        long micros = seconds * 1_000_000 + micros(wire, next + 6, to);
-        Bytes.appendBigEndian((negative ? -micros : micros) + (1L << 47), 6, out);
+        Bytes.appendBigEndian(WireTimes.micros(wire, from, to) + (1L << 47), 6, out);
         return true;
     }
 }

@@ -23,7 +23,7 @@ final class UuidCodec extends Codec {
     Outcome encodeValue(CellKind kind, byte[] bytes, int from, int to, WireBuffer out) throws BadValueException {
         if (kind == CellKind.BYTES && to - from == BYTES) {
             WireBuffer hex = new WireBuffer(DIGITS);
-            BinaryCodec.appendHex(bytes, from, to, hex);
+            hex.appendHex(bytes, from, to);
             return encodeValue(CellKind.QUOTED, hex.bytes(), 0, DIGITS, out);
         }
         int next = Bytes.trimStart(bytes, from, to);

@@ -17,6 +17,8 @@ public final class WireBuffer {
     /** Growing by half would leave a huge value no room in the heap. */
     private static final int MOST_GROWTH = 16 << 20;
 
+    private static final byte[] HEX_DIGITS = "0123456789ABCDEF".getBytes(UTF_8);
+
     private byte[] bytes;
     private int length;
 
@@ -70,6 +72,17 @@ public final class WireBuffer {
 
     private static boolean needsEscape(byte b) {
         return b == '\t' || b == '\n' || b == 0 || b == '\\';
+    }
+
+    /** Appends bytes as the wire form spells them: in hex, upper case. */
+    public void appendHex(byte[] source, int from, int to) {
+        byte[] wire = reserve(2 * (to - from));
+        int at = length;
+        for (int i = from; i < to; i++) {
+            wire[at++] = HEX_DIGITS[(source[i] >> 4) & 0xF];
+            wire[at++] = HEX_DIGITS[source[i] & 0xF];
+        }
+        length = at;
     }
 
     /** Appends a text or NULL, and the separator after it. */
