@@ -7,6 +7,7 @@ import io.lading.internal.stream.RejectSink;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.connect.data.Field;
@@ -17,8 +18,16 @@ import org.apache.kafka.connect.sink.ErrantRecordReporter;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Hands bad records to the worker, and waits until it has them safe. */
-record DeadLetters(ErrantRecordReporter reporter) implements RejectSink {
+/**
+ * Hands bad records to the worker, and waits until it has them safe.
+ *
+ * @param hasTopic false if the worker only logs them
+ */
+record DeadLetters(ErrantRecordReporter reporter, boolean hasTopic) implements RejectSink {
+    private static final String NOT_TAKEN =
+            "The dead-letter topic did not take a bad record, so the task stops before it.";
+    private static final int MOST_TRIES = 4;
+
     /** The record, the consumer's record within it, and their headers. */
     private static final int RECORD_BYTES = 600;
 
@@ -27,11 +36,7 @@ record DeadLetters(ErrantRecordReporter reporter) implements RejectSink {
 
     @Override
     public void keep(List<Refused> events) {
-        List<Future<Void>> reports = events.stream()
-                .map(event -> reporter.report(
-                        requireNonNull(((KafkaOrigin) event.origin()).record()),
-                        new DataException(Messages.of(event.reject()))))
-                .toList();
+        List<Future<Void>> reports = events.stream().map(this::report).toList();
         try {
             for (Future<Void> report : reports) {
                 report.get();
@@ -39,9 +44,25 @@ record DeadLetters(ErrantRecordReporter reporter) implements RejectSink {
         } catch (InterruptedException e) {
             throw Workers.stopped(e);
         } catch (ExecutionException e) {
-            throw new ConnectException(
-                    "The dead-letter topic did not take a bad record, so the task stops before it.", e);
+            throw new ConnectException(NOT_TAKEN, e);
         }
+    }
+
+    /**
+     * The worker passes off a send that has already ended as a success, even one that failed at once, as it does for a
+     * record that is too large or a topic that is forbidden. A send that succeeds hardly ever ends so soon.
+     */
+    private Future<Void> report(Refused event) {
+        SinkRecord record = requireNonNull(((KafkaOrigin) event.origin()).record());
+        DataException reason = new DataException(Messages.of(event.reject()));
+        for (int tries = 0; tries < MOST_TRIES; tries++) {
+            Future<Void> report = reporter.report(record, reason);
+            if (!hasTopic || !(report instanceof CompletableFuture<?> && report.isDone())) {
+                return report;
+            }
+        }
+        throw new ConnectException(NOT_TAKEN + " The worker's log says why, such as producer.override.max.request.size"
+                + " being too small. " + reason.getMessage());
     }
 
     /** About how much memory a record takes while it is kept for reporting. */

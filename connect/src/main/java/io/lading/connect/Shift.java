@@ -41,11 +41,6 @@ final class Shift {
     private static final Set<Shift> RUNNING = ConcurrentHashMap.newKeySet();
 
     static final ProgressListener LOGGING = new ProgressListener() {
-        @Override
-        public void step(String name, long total) {}
-
-        @Override
-        public void advance(long done, long rows) {}
 
         @Override
         public void say(String sentence) {
@@ -69,7 +64,9 @@ final class Shift {
         ErrantRecordReporter reporter =
                 settings.says("errors.tolerance", "all") ? context.errantRecordReporter() : null;
         keepsRecords = reporter != null;
-        RejectSink rejects = reporter == null ? events -> {} : new DeadLetters(reporter);
+        RejectSink rejects = reporter == null
+                ? events -> {}
+                : new DeadLetters(reporter, settings.given.containsKey("errors.deadletterqueue.topic.name"));
         StreamJob job = settings.job(keepsRecords);
         sharesHeap = job.tuning().memoryBytes() == 0;
         reader = new RecordReader(settings);

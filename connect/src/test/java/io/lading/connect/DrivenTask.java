@@ -9,8 +9,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -30,7 +31,7 @@ final class DrivenTask implements SinkTaskContext, AutoCloseable {
 
     final LadingSinkTask task = new LadingSinkTask();
     final List<String> reported = new CopyOnWriteArrayList<>();
-    volatile CompletableFuture<Void> report = CompletableFuture.completedFuture(null);
+    volatile Future<Void> report = acknowledged();
     boolean paused;
     long position;
 
@@ -44,6 +45,13 @@ final class DrivenTask implements SinkTaskContext, AutoCloseable {
         task.initialize(this);
         task.start(settings);
         task.open(List.of(PARTITION));
+    }
+
+    /** Like the worker's future for a send that it saw under way, it is no CompletableFuture. */
+    private static Future<Void> acknowledged() {
+        FutureTask<Void> send = new FutureTask<>(() -> null);
+        send.run();
+        return send;
     }
 
     /** @param more each as {@code name=value} */

@@ -200,12 +200,13 @@ class PositionsTest {
         try (DrivenTask driven = new DrivenTask(own(withTable(database), TOLERANT), log)) {
             grow(1);
             driven.catchUp();
-            driven.report = new CompletableFuture<>();
+            CompletableFuture<Void> send = new CompletableFuture<>();
+            driven.report = send;
             append(log, null, "{'n':'x'}");
             grow(1);
             driven.pollUntil(() -> !driven.reported.isEmpty());
             assertThat(driven.committable()).isEqualTo(1);
-            driven.report.completeExceptionally(new IOException("no broker"));
+            send.completeExceptionally(new IOException("no broker"));
             assertThatThrownBy(driven::catchUp).hasMessageContaining("dead-letter topic did not take");
         }
         assertHoldsEachOnce(database, 1);

@@ -279,11 +279,19 @@ class ClusterTest {
                 errors.deadletterqueue.topic.replication.factor=1
                 errors.deadletterqueue.context.headers.enable=true
                 """));
+        settings.put("producer.override.max.request.size", "100");
+        worker.configure("mixed", settings);
+        Await.until(
+                "a letter that is too large has stopped the task",
+                () -> worker.failure("mixed").contains("dead-letter topic did not take"));
+        assertThat(database.value("SELECT COUNT(*) FROM mixed")).isEqualTo("1");
+
+        settings.remove("producer.override.max.request.size");
         worker.configure("mixed", settings);
         Await.until("all is committed", () -> broker.committedBy("mixed") == 5);
         assertThat(database.rows("SELECT id FROM mixed ORDER BY id")).containsExactly(List.of("1"), List.of("4"));
         List<ConsumerRecord<String, String>> dead = broker.records("dead");
-        assertThat(dead).extracting(ConsumerRecord::value).containsExactlyInAnyOrder(tooLong, clashing, "{");
+        assertThat(dead).extracting(ConsumerRecord::value).containsOnly(tooLong, clashing, "{");
         assertThat(dead)
                 .allSatisfy(record -> assertThat(new String(
                                 record.headers()
