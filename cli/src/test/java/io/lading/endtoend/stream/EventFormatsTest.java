@@ -13,12 +13,15 @@ import io.lading.endtoend.Lading.Result;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -96,6 +99,30 @@ class EventFormatsTest {
                 .exits(1);
         assertThat(rows(database, ALL)).containsExactly("1|2|new|b|1|2|3|4|5");
         assertThat(result.rejects().get(0)).containsEntry("line", 3);
+    }
+
+    @OnMariaDb
+    void thePlaceholderInAnArrayOfFloatsOrDecimalsKeepsItsValue(TestDatabase database) {
+        database.execute(
+                "CREATE TABLE t (id INT PRIMARY KEY, a JSON, b JSON, c JSON, d JSON)",
+                "INSERT INTO t VALUES (1, '1', '2', '3', '4')");
+        String row = "{`id`:1,`a`:" + placeholderAs(letter -> letter + ".0")
+                + ",`b`:" + placeholderAs(letter -> unscaled(100 * letter))
+                + ",`c`:" + placeholderAs(letter -> "{`scale`:0,`value`:" + unscaled(letter) + "}")
+                + ",`d`:" + placeholderAs(letter -> letter + ".5") + "}";
+        Lading.on(database, folder)
+                .streamText("debezium", List.of(envelope("u", "null", row)))
+                .exits(0);
+        assertThat(rows(database, "SELECT a, b, c, LEFT(d, 5) FROM t")).containsExactly("1|2|3|[95.5");
+    }
+
+    private static String placeholderAs(IntFunction<String> element) {
+        return "__debezium_unavailable_value".chars().mapToObj(element).collect(Collectors.joining(",", "[", "]"));
+    }
+
+    private static String unscaled(int digits) {
+        return "`"
+                + Base64.getEncoder().encodeToString(BigInteger.valueOf(digits).toByteArray()) + "`";
     }
 
     @OnMariaDb

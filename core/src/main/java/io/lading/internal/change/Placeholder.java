@@ -2,6 +2,8 @@ package io.lading.internal.change;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -11,6 +13,9 @@ import java.util.stream.Stream;
 
 /** What Debezium sends for a large value that an update left as it was, in each form that it takes. */
 final class Placeholder {
+    /** Enough for PostgreSQL's greatest declared scale, of 1,000 places. */
+    private static final int MOST_DECIMAL_BYTES = 512;
+
     private final String text;
     private final byte[] bytes;
     private final String[] spellings;
@@ -54,11 +59,34 @@ final class Placeholder {
             Datum only = elements.get(0);
             return only.spells(uuid) || (only.parts().isEmpty() && matches(only));
         }
+        if (elements.size() != bytes.length) {
+            return false;
+        }
         for (int index = 0; index < bytes.length; index++) {
-            if (elements.size() != bytes.length || !elements.get(index).json().equals(Byte.toString(bytes[index]))) {
+            if (!counts(elements.get(index), bytes[index])) {
                 return false;
             }
         }
         return true;
+    }
+
+    /** An array of numbers has an element for each byte: an integer, a float, or a decimal's digits at any scale. */
+    private static boolean counts(Datum element, byte wanted) throws Unreadable {
+        if (element.form() == Datum.Form.NUMBER) {
+            return Double.parseDouble(element.text()) == wanted;
+        }
+        byte[] unscaled;
+        try {
+            unscaled = (element.isObject() ? element.get("value") : element).bytes();
+        } catch (Unreadable noDecimal) {
+            return false;
+        }
+        return unscaled.length > 0
+                && unscaled.length <= MOST_DECIMAL_BYTES
+                && leadingDigits(new BigInteger(unscaled)).equals(leadingDigits(BigInteger.valueOf(wanted)));
+    }
+
+    private static BigInteger leadingDigits(BigInteger number) {
+        return new BigDecimal(number).stripTrailingZeros().unscaledValue();
     }
 }
