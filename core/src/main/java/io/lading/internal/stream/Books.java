@@ -50,8 +50,9 @@ final class Books {
         removed.addAndGet(rows);
     }
 
-    static boolean holdsRows(Session session, Fit fit) {
-        return session.exists("SELECT 1 FROM " + Sql.quote(fit.table.name()));
+    /** Only a ledger keeps the answer, so without one the server is not asked. */
+    boolean holdsRows(Session session, Fit fit) {
+        return hasLedger && session.exists("SELECT 1 FROM " + Sql.quote(fit.table.name()));
     }
 
     /** Stores the bookmarks in the session's open transaction, and commits it. */

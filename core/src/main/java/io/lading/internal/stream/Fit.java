@@ -35,6 +35,7 @@ final class Fit {
     final Encoding encoding;
     final EventEncoder encoder;
     final Destination destination;
+    final Alterations alterations;
 
     /** Names the order of its sort keys, which holds only as long as the key's types do. */
     final String order;
@@ -52,6 +53,7 @@ final class Fit {
                 : new Rule(Rule.Effect.UPDATE, job.mode().inserts(), key, null, List.of(), false);
         encoding = encoding(job, session, table.columns(), job.mode() == Mode.APPEND ? List.of() : key);
         encoder = new EventEncoder(job, table, encoding, key);
+        alterations = new Alterations(table, rule.key());
         destination = new Destination(
                 table.name(),
                 table,

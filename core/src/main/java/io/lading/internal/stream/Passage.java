@@ -65,9 +65,7 @@ final class Passage {
         appliers.clear();
         means.books().settle(means.link().session());
         while (next < batch.entries.size()) {
-            if (Thread.currentThread().isInterrupted()) {
-                throw Workers.stopped(new InterruptedException());
-            }
+            Workers.requireRunning();
             try {
                 if (next >= sweptUntil) {
                     sweep();
@@ -187,6 +185,7 @@ final class Passage {
             piece.apply(room);
             if (piece.refused().isEmpty() || piece.standsWithoutRefused()) {
                 means.stride().took(end - next, Duration.ofNanos(System.nanoTime() - started));
+                piece.written().forEach(fit -> fit.alterations.requireHarmless(session));
                 bad.putAll(piece.refused());
                 commit(session, end, piece.counts(), piece.removed(), bad);
                 return;
@@ -239,7 +238,8 @@ final class Passage {
             Bookmark bookmark = claim.stored.at(origin.nextOffset(), origin.mark());
             for (Fit fit : written.getOrDefault(claim, Set.of())) {
                 bookmark = bookmark.with(
-                        fit.table.name(), holdsRows.computeIfAbsent(fit, table -> Books.holdsRows(session, table)));
+                        fit.table.name(),
+                        holdsRows.computeIfAbsent(fit, table -> means.books().holdsRows(session, table)));
             }
             bookmarks.put(claim, bookmark);
         });

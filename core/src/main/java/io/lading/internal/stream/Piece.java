@@ -11,6 +11,7 @@ import io.lading.internal.sort.KeyOrder;
 import io.lading.internal.write.ChunkApplier;
 import io.lading.internal.write.Outcome;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -30,6 +31,7 @@ final class Piece {
     private final Row view = new Row();
 
     private final NavigableMap<Integer, Reject> refused = new TreeMap<>();
+    private final Set<Fit> written = new HashSet<>();
     private Counts counts = Counts.ZERO;
     private boolean droppedRows;
     private long removed;
@@ -63,6 +65,11 @@ final class Piece {
     /** Without the events that were refused. */
     Counts counts() {
         return counts;
+    }
+
+    /** The tables that it has sent rows to. */
+    Set<Fit> written() {
+        return written;
     }
 
     long removed() {
@@ -149,6 +156,7 @@ final class Piece {
 
     private void write(Fit fit, RowBlock rows) {
         if (refused.size() <= room) {
+            written.add(fit);
             Outcome outcome = appliers.apply(fit).apply(rows, room - refused.size(), false);
             counts = counts.plus(outcome.counts())
                     .plus(Counts.ofRejected(-outcome.rejects().size()));

@@ -96,11 +96,12 @@ final class Sweep implements Committer {
         if (!outcome.rejects().isEmpty()) {
             throw new Refused();
         }
+        fit.alterations.requireHarmless(session);
         Cut cut = requireNonNull(cuts.remove(chunk.number()));
         String through =
                 Mark.at(batch.rows.get(sorted[cut.to() - 1], new Row())).key();
         Map<Claim, Bookmark> bookmarks = new LinkedHashMap<>();
-        boolean holdsRows = Books.holdsRows(session, fit);
+        boolean holdsRows = books.holdsRows(session, fit);
         lastEvents.forEach((claim, last) -> bookmarks.put(
                 claim,
                 claim.stored

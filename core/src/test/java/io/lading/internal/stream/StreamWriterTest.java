@@ -21,6 +21,9 @@ import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
 import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -94,6 +97,54 @@ class StreamWriterTest {
         }
 
         assertThat(database.rows("SELECT * FROM t ORDER BY id")).hasToString("[[1, 5], [2, null]]");
+    }
+
+    @OnBothServers
+    void aColumnThatWouldNowRoundStopsTheEventsOnTheirWay(TestDatabase database) {
+        database.execute("CREATE TABLE t (id INT PRIMARY KEY, v DECIMAL(5,1))");
+        TestStream stream = new TestStream(database);
+        for (int chunkRows : List.of(0, 4)) {
+            database.execute("ALTER TABLE t MODIFY v DECIMAL(5,1)");
+            stream.chunkRows = chunkRows;
+            assertThatThrownBy(() -> runAcross(database, stream, "ALTER TABLE t MODIFY v INT"))
+                    .hasMessageContaining("Column \"v\" of table t was altered");
+            assertThat(all(database)).isEqualTo("[]");
+        }
+    }
+
+    @OnBothServers
+    void aTableThatGrowsLetsTheEventsOnTheirWayIn(TestDatabase database) throws SQLException {
+        database.execute("CREATE TABLE t (id INT PRIMARY KEY, v DECIMAL(5,1))");
+        runAcross(
+                database, new TestStream(database), "ALTER TABLE t MODIFY id BIGINT, MODIFY v DECIMAL(9,2), ADD w INT");
+        assertThat(database.value("SELECT SUM(v) FROM t")).isEqualTo("30.00");
+    }
+
+    /** Has events checked, and alters their table while a lock on the ledger keeps an earlier batch from committing. */
+    private static void runAcross(TestDatabase database, TestStream stream, String alter) throws SQLException {
+        database.execute("CREATE TABLE IF NOT EXISTS earlier (id INT PRIMARY KEY)");
+        try (StreamWriter writer = stream.open();
+                Connection connection = database.connect();
+                Statement statement = connection.createStatement()) {
+            writer.forgetAll();
+            writer.claim(List.of(PARTITION));
+            statement.execute("START TRANSACTION");
+            statement.execute("SELECT * FROM _lading_ledger FOR UPDATE");
+            writer.add(List.of(event(0, "earlier", write("id", 1))), false);
+            while (database.rows(
+                            "SELECT 1 FROM information_schema.PROCESSLIST WHERE db = DATABASE() AND info LIKE 'UPDATE%ledger%'")
+                    .isEmpty()) {
+                Workers.sleep(Duration.ofMillis(5));
+            }
+            writer.add(
+                    IntStream.rangeClosed(1, 20)
+                            .mapToObj(id -> event(id, "t", write("id", id, "v", new BigDecimal("1.5"))))
+                            .toList(),
+                    true);
+            database.execute(alter);
+            statement.execute("ROLLBACK");
+            writer.flush();
+        }
     }
 
     @OnBothServers
