@@ -1,6 +1,7 @@
 package io.lading.connect;
 
 import io.lading.internal.change.Datum;
+import io.lading.internal.change.Memo;
 import io.lading.internal.change.Typed;
 import io.lading.internal.change.ValueSchema;
 import java.time.Instant;
@@ -8,7 +9,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Date;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -51,10 +51,8 @@ final class ConnectValues {
     private final Manner manner;
     private final Consumer<Risk> risks;
 
-    /** Comparing schemas is dear, and converters mostly hand the same object over again. */
-    private final IdentityHashMap<Schema, Form> byIdentity = new IdentityHashMap<>();
-
-    private final Map<Schema, Form> byContent = new HashMap<>();
+    private final Memo<Schema, Form> byIdentity = Memo.byIdentity(MOST_SCHEMAS);
+    private final Memo<Schema, Form> byContent = Memo.byEquality(MOST_SCHEMAS);
 
     /** What a converter may have done to a value, which cannot be seen from here. */
     enum Risk {
@@ -72,17 +70,7 @@ final class ConnectValues {
         if (schema == null) {
             return new Typed(Datum.of(schemaless(value)), ValueSchema.NONE);
         }
-        Form form = byIdentity.get(schema);
-        if (form == null) {
-            if (byIdentity.size() >= MOST_SCHEMAS) {
-                byIdentity.clear();
-            }
-            if (byContent.size() >= MOST_SCHEMAS) {
-                byContent.clear();
-            }
-            form = byContent.computeIfAbsent(schema, this::form);
-            byIdentity.put(schema, form);
-        }
+        Form form = byIdentity.get(schema, unseen -> byContent.get(unseen, this::form));
         return new Typed(Datum.of(form.convert(value)), form.schema());
     }
 

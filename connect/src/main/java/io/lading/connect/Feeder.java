@@ -1,6 +1,7 @@
 package io.lading.connect;
 
 import io.lading.LadingException;
+import io.lading.internal.stream.Patience;
 import io.lading.internal.stream.StreamWriter;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -19,10 +20,10 @@ import org.slf4j.LoggerFactory;
  */
 final class Feeder implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Feeder.class);
-    private static final long PAUSE_MILLIS = 500;
     private static final long GRACE_MILLIS = 1500;
 
     private final Supplier<StreamWriter> opener;
+    private final Patience patience = new Patience(this::noteOutage);
     private final Thread thread = new Thread(this::work, "lading-feeder");
 
     /** The first is the one under way. */
@@ -30,8 +31,7 @@ final class Feeder implements AutoCloseable {
 
     private volatile @Nullable StreamWriter writer;
     private volatile @Nullable Throwable failure;
-    private volatile boolean waitsForServer;
-    private volatile boolean closed;
+    private boolean waitsForServer;
 
     Feeder(Supplier<StreamWriter> opener) {
         this.opener = opener;
@@ -47,9 +47,9 @@ final class Feeder implements AutoCloseable {
         notifyAll();
     }
 
-    /** Whether at most {@code most} calls are left, after waiting for that no longer than {@code patience}. */
-    synchronized boolean awaitAtMost(int most, Duration patience) {
-        long deadline = System.nanoTime() + patience.toNanos();
+    /** Whether at most {@code most} calls are left, after waiting for that no longer than {@code limit}. */
+    synchronized boolean awaitAtMost(int most, Duration limit) {
+        long deadline = System.nanoTime() + limit.toNanos();
         try {
             while (calls.size() > most && failure == null && deadline - System.nanoTime() > 0) {
                 TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
@@ -77,7 +77,7 @@ final class Feeder implements AutoCloseable {
 
     private void work() {
         try {
-            while (!closed) {
+            while (!patience.isStopping()) {
                 persist(next());
                 finish();
             }
@@ -85,37 +85,32 @@ final class Feeder implements AutoCloseable {
             fail(e);
         } finally {
             StreamWriter opened = writer;
-            if (opened != null && closed) {
+            if (opened != null && patience.isStopping()) {
                 opened.close();
             }
         }
     }
 
-    private void persist(Consumer<StreamWriter> call) throws InterruptedException {
-        while (!closed) {
-            try {
-                StreamWriter opened = writer;
-                if (opened == null) {
-                    opened = opener.get();
-                    writer = opened;
-                }
-                call.accept(opened);
-                if (waitsForServer) {
-                    LOG.info("The server answers again.");
-                }
-                waitsForServer = false;
-                return;
-            } catch (LadingException e) {
-                if (e.kind() != LadingException.Kind.INTERRUPTED || closed) {
-                    throw e;
-                }
-                if (!waitsForServer) {
-                    LOG.warn("{} The task waits, for as long as it takes.", e.getMessage());
-                }
-                waitsForServer = true;
-            }
-            Thread.sleep(PAUSE_MILLIS);
+    private void persist(Consumer<StreamWriter> call) {
+        patience.run(() -> call.accept(opened()));
+        if (waitsForServer) {
+            LOG.info("The server answers again.");
         }
+        waitsForServer = false;
+    }
+
+    private StreamWriter opened() {
+        StreamWriter opened = writer;
+        if (opened == null) {
+            opened = opener.get();
+            writer = opened;
+        }
+        return opened;
+    }
+
+    private void noteOutage(LadingException outage) {
+        LOG.warn("{} The task waits, for as long as it takes.", outage.getMessage());
+        waitsForServer = true;
     }
 
     private synchronized Consumer<StreamWriter> next() throws InterruptedException {
@@ -138,7 +133,7 @@ final class Feeder implements AutoCloseable {
     /** Drops what has not committed. */
     @Override
     public void close() {
-        closed = true;
+        patience.stop();
         thread.interrupt();
         StreamWriter opened = writer;
         if (opened != null) {

@@ -6,10 +6,10 @@ import io.lading.internal.change.Change;
 import io.lading.internal.change.Event;
 import io.lading.internal.change.Field;
 import io.lading.internal.change.Image;
+import io.lading.internal.change.Memo;
 import io.lading.internal.change.Origin;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -28,10 +28,10 @@ final class JdbcEvents {
     private final String database;
     private final Consumer<String> note;
     private final Image.Builder cells = new Image.Builder();
-    private final IdentityHashMap<List<Field>, Selection> keySelections = new IdentityHashMap<>();
+    private final Memo<List<Field>, Selection> keySelections = Memo.byIdentity(MOST_LAYOUTS);
 
     /** By the row's fields, and then by the topic and the key's fields. */
-    private final IdentityHashMap<List<Field>, Map<List<?>, Selection>> rowSelections = new IdentityHashMap<>();
+    private final Memo<List<Field>, Map<List<?>, Selection>> rowSelections = Memo.byIdentity(MOST_LAYOUTS);
 
     JdbcEvents(JdbcRules rules, String database, Consumer<String> note) {
         this.rules = rules;
@@ -42,10 +42,6 @@ final class JdbcEvents {
     Event adjust(Event event, String topic) {
         if (event.changes().isEmpty() || event.changes().get(0).kind() == Change.Kind.TRUNCATE) {
             return event;
-        }
-        if (rowSelections.size() >= MOST_LAYOUTS || keySelections.size() >= MOST_LAYOUTS) {
-            rowSelections.clear();
-            keySelections.clear();
         }
         List<Change> changes = new ArrayList<>();
         for (Change change : event.changes()) {
@@ -94,15 +90,15 @@ final class JdbcEvents {
         if (rules.keyFields().isEmpty()) {
             return key;
         }
-        Selection selection = keySelections.computeIfAbsent(
-                key.fields(), fields -> select(List.of(), fields, rules.keyFields()::contains));
+        Selection selection =
+                keySelections.get(key.fields(), fields -> select(List.of(), fields, rules.keyFields()::contains));
         return cut(key, selection);
     }
 
     /** The record's key comes first, and overrules the fields of its name. */
     private Image row(Image row, Image key, String topic) {
         Selection selection = rowSelections
-                .computeIfAbsent(row.fields(), fields -> new HashMap<>())
+                .get(row.fields(), fields -> new HashMap<>())
                 .computeIfAbsent(
                         List.of(topic, key.fields()),
                         unknown ->

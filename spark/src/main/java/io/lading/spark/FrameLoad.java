@@ -29,9 +29,6 @@ final class FrameLoad {
         }
 
         @Override
-        public void advance(long done, long rows) {}
-
-        @Override
         public void say(String sentence) {
             LOG.warn("{}", sentence);
         }

@@ -11,7 +11,7 @@ import java.util.Objects;
 final class Canal {
     private static final int MOST_SCHEMAS = 2000;
 
-    private final Map<String, ValueSchema> schemas = new HashMap<>();
+    private final Memo<String, ValueSchema> schemas = Memo.byEquality(MOST_SCHEMAS);
 
     Report read(Datum message) throws Unreadable {
         String type = Objects.toString(message.textOf("type"), "");
@@ -53,19 +53,12 @@ final class Canal {
     }
 
     private ValueSchema schema(Datum types) throws Unreadable {
-        String text = types.json();
-        ValueSchema schema = schemas.get(text);
-        if (schema == null) {
+        return schemas.get(types.json(), text -> {
             Map<String, ValueSchema> fields = new HashMap<>();
             for (String field : types.names()) {
                 fields.put(field, new ValueSchema(MySqlTypes.TYPE, types.textOf(field), Map.of(), Map.of(), null));
             }
-            schema = new ValueSchema("struct", null, Map.of(), fields, null);
-            if (schemas.size() >= MOST_SCHEMAS) {
-                schemas.clear();
-            }
-            schemas.put(text, schema);
-        }
-        return schema;
+            return new ValueSchema("struct", null, Map.of(), fields, null);
+        });
     }
 }

@@ -111,7 +111,7 @@ record ColumnReading(ColumnCodec codec, Rule rule) implements WrappingCodec {
     private static Rule temporal(Column column, EventFormat format, ValueSettings values) {
         String type = column.type().name();
         boolean inUtc = values.timeZone().normalized().equals(ZoneOffset.UTC);
-        boolean formatted = values.dateFormats().keySet().stream().anyMatch(name -> Sql.sameName(name, column.name()));
+        boolean formatted = Sql.isAmong(column.name(), values.dateFormats().keySet());
         boolean sentInUtc = format == EventFormat.MAXWELL && type.equals("timestamp") && !inUtc;
         boolean hasNoZone = type.equals("date") || (type.equals("time") && inUtc);
         return (kind, bytes, from, to, cells) -> {
@@ -173,7 +173,7 @@ record ColumnReading(ColumnCodec codec, Rule rule) implements WrappingCodec {
 
     private static boolean shape(CellKind kind, byte[] bytes, int from, int to, CellSink cells) throws Unreadable {
         if (kind == CellKind.JSON) {
-            Shapes.decode(JsonDatum.parse(bytes, from, to), cells);
+            Geometries.decode(JsonDatum.parse(bytes, from, to), cells);
         }
         return kind == CellKind.JSON;
     }

@@ -150,9 +150,6 @@ public final class EventReader {
                     "A truncate of " + source.fullName()
                             + " was skipped, so its rows stay. --truncate applies truncates.");
         }
-        if (report.action() == Action.DELETE && settings.deletes() == Deletes.SKIP) {
-            return skip(origin, "Deletes are skipped, as asked.");
-        }
         String table = routes.table(source, topic);
         if (table == null) {
             throw routes.unrouted();
@@ -191,7 +188,7 @@ public final class EventReader {
 
     /** Among envelopes, a tombstone follows a delete, so nothing is lost with one that names no row. */
     private Event tombstone(Origin origin, String topic, Typed key) throws Unreadable {
-        if (!settings.tombstones() || settings.deletes() == Deletes.SKIP) {
+        if (!settings.tombstones()) {
             return skip(origin, "Tombstones are skipped.");
         }
         Source source = Source.named(key.schema(), ".Key");

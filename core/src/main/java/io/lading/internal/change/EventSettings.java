@@ -35,8 +35,7 @@ public record EventSettings(
     public enum Deletes {
         APPLY,
         /** The old row is written, as a log of events wants it. */
-        WRITE,
-        SKIP
+        WRITE
     }
 
     public EventSettings {

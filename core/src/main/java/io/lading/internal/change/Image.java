@@ -1,7 +1,5 @@
 package io.lading.internal.change;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.lading.internal.input.CellKind;
 import io.lading.internal.value.WireBuffer;
 import java.util.Arrays;
@@ -64,12 +62,6 @@ public final class Image {
             kinds[count] = (byte) kind.ordinal();
             ends[count++] = bytes.length();
             return this;
-        }
-
-        @Override
-        public Builder add(CellKind kind, String text) {
-            byte[] source = text.getBytes(UTF_8);
-            return add(kind, source, 0, source.length);
         }
 
         /**

@@ -1,10 +1,11 @@
 package io.lading.internal.change;
 
+import static io.lading.internal.server.Sql.isAmong;
+
 import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.server.Sql;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +23,8 @@ final class Images {
     private final EventSettings settings;
     private final @Nullable Placeholder placeholder;
     private final Map<String, SourceType> stated = new HashMap<>();
-    private final Map<Look, Layout> layouts = new HashMap<>();
-    private final Map<ValueSchema, ValueSchema> wrappers = new HashMap<>();
+    private final Memo<Look, Layout> layouts = Memo.byEquality(MOST_LAYOUTS);
+    private final Memo<ValueSchema, ValueSchema> wrappers = Memo.byIdentity(MOST_LAYOUTS);
     private final Image.Builder cells = new Image.Builder();
 
     Images(EventSettings settings) {
@@ -47,7 +48,7 @@ final class Images {
             throw new Unreadable("A row of the event is no object.");
         }
         List<String> names = row.datum().names();
-        Layout layout = layout(new Look(row.schema(), source.table(), names));
+        Layout layout = layouts.get(new Look(row.schema(), source.table(), names), this::layout);
         List<Datum> values = row.datum().parts();
         List<Datum> laterValues = later.names().equals(names) ? later.parts() : List.of();
         cells.clear();
@@ -64,13 +65,9 @@ final class Images {
 
     /** A key that is no struct, as a row with one field. */
     Typed named(List<String> name, Typed key) {
-        if (wrappers.size() >= MOST_LAYOUTS) {
-            wrappers.clear();
-        }
         return new Typed(
                 Datum.struct(name, List.of(key.datum())),
-                wrappers.computeIfAbsent(
-                        key.schema(), schema -> new ValueSchema("map", null, Map.of(), Map.of(), schema)));
+                wrappers.get(key.schema(), schema -> new ValueSchema("map", null, Map.of(), Map.of(), schema)));
     }
 
     private void add(String field, Datum value, SourceType.Decoder decoder) throws Unreadable {
@@ -103,19 +100,11 @@ final class Images {
         return isAmong(field, settings.columns().fieldByColumn().values());
     }
 
-    private static boolean isAmong(String field, Collection<String> names) {
-        return names.stream().anyMatch(name -> Sql.sameName(name, field));
-    }
-
     private Layout layout(Look look) throws Unreadable {
-        Layout layout = layouts.get(look);
-        if (layout != null) {
-            return layout;
-        }
         if (Set.copyOf(look.names()).size() < look.names().size()) {
             throw new Unreadable("A row of the event has a field twice.", "Remove one of the two.");
         }
-        layout = new Layout(new ArrayList<>(), new ArrayList<>());
+        Layout layout = new Layout(new ArrayList<>(), new ArrayList<>());
         for (String name : look.names()) {
             SourceType type = stated.get(Sql.foldName(look.table() + "." + name));
             if (type == null) {
@@ -125,10 +114,6 @@ final class Images {
             layout.fields().add(new Field(name, type.sqlType(), Debezium.isMetadata(name) && !isMapped(name)));
             layout.decoders().add(type.decoder());
         }
-        if (layouts.size() >= MOST_LAYOUTS) {
-            layouts.clear();
-        }
-        layouts.put(look, layout);
         return layout;
     }
 }

@@ -2,9 +2,7 @@ package io.lading.internal.change;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads JSON that may be wrapped with its schema. A schema that comes again is compared, not parsed. */
@@ -18,7 +16,7 @@ final class JsonMessages {
     /** The one that was last met comes first. */
     private final List<Head> heads = new ArrayList<>();
 
-    private final Map<String, ValueSchema> schemas = new HashMap<>();
+    private final Memo<String, ValueSchema> schemas = Memo.byEquality(MOST_SCHEMAS);
 
     Typed read(byte[] bytes, int from, int to) throws Unreadable {
         Typed known = heads.isEmpty() || to == from || bytes[to - 1] != '}' ? null : readKnown(bytes, from, to);
@@ -34,16 +32,10 @@ final class JsonMessages {
         if (!wrapped) {
             return new Typed(whole, ValueSchema.NONE);
         }
-        if (schemas.size() >= MOST_SCHEMAS || heads.size() >= MOST_SCHEMAS) {
-            schemas.clear();
+        if (heads.size() >= MOST_SCHEMAS) {
             heads.clear();
         }
-        String text = schema.json();
-        ValueSchema read = schemas.get(text);
-        if (read == null) {
-            read = ValueSchema.from(schema);
-            schemas.put(text, read);
-        }
+        ValueSchema read = schemas.get(schema.json(), text -> ValueSchema.from(schema));
         JsonDatum payload = (JsonDatum) whole.get("payload");
         if (whole.names().get(0).equals("schema") && bytes[to - 1] == '}') {
             heads.add(0, new Head(Arrays.copyOfRange(bytes, from, payload.start()), read));

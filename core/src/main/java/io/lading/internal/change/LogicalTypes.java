@@ -122,8 +122,8 @@ final class LogicalTypes {
             case "json" -> SourceType.spelled("json", CellKind.JSON);
             case "xml", "ltree" -> plain("longtext");
             case "uuid" -> plain("char(36)");
-            case "geometry", "geography" -> new SourceType("geometry", Shapes::decode);
-            case "point" -> new SourceType("point", Shapes::decode);
+            case "geometry", "geography" -> new SourceType("geometry", Geometries::decode);
+            case "point" -> new SourceType("point", Geometries::decode);
             case "floatvector", "doublevector" -> plain("json");
             default -> Times.named(folded);
         };

@@ -16,7 +16,7 @@ public interface Origin {
     /** What messages call the event: its line, or its offset. */
     long line();
 
-    /** Where the event starts: its offset in a topic's partition, or its first byte in a file. */
+    /** What {@code @position} gives: its offset in a topic's partition, or its number in a file. */
     default long offset() {
         return line();
     }

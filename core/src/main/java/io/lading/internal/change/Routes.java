@@ -8,11 +8,9 @@ import io.lading.internal.schema.Names;
 import io.lading.internal.server.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +29,8 @@ final class Routes {
     /** The template's texts, and between them its variables. */
     private final List<String> parts = new ArrayList<>();
 
-    private final Set<String> checked = new HashSet<>();
-    private final Set<String> admitted = new HashSet<>();
+    private final Memo<String, String> checked = Memo.byEquality(MOST_NAMES);
+    private final Memo<String, String> admitted = Memo.byEquality(MOST_NAMES);
     private final Map<String, String> owners = new HashMap<>();
     private String memory = "";
 
@@ -70,7 +68,7 @@ final class Routes {
             }
             name.append(value.text()).append(parts.get(index + 1));
         }
-        return check(name.toString());
+        return checked.get(name.toString(), Routes::check);
     }
 
     Unreadable unrouted() {
@@ -78,25 +76,24 @@ final class Routes {
                 "The event does not say what " + template + " stands for.", "Name the table with --table.");
     }
 
-    private String check(String name) throws Unreadable {
-        if (!checked.contains(name)) {
-            try {
-                Names.table(name, List.of());
-            } catch (LadingException e) {
-                throw new Unreadable(
-                        "The event's table would be \"" + name + "\". " + e.getMessage(), "Rename it with --table.");
-            }
-            remember(checked, name);
+    private static String check(String name) throws Unreadable {
+        try {
+            Names.table(name, List.of());
+        } catch (LadingException e) {
+            throw new Unreadable(
+                    "The event's table would be \"" + name + "\". " + e.getMessage(), "Rename it with --table.");
         }
         return name;
     }
 
     /** Unless the user chose the name, a table takes the events of only the first source table that is routed to it. */
     void admit(String table, Source source) throws Unreadable {
-        String origin = guarded ? source.fullName() : "";
-        if (!guarded || admitted.contains(origin)) {
-            return;
+        if (guarded) {
+            admitted.get(source.fullName(), origin -> assign(table, origin));
         }
+    }
+
+    private String assign(String table, String origin) throws Unreadable {
         String slot = hash(Sql.foldName(table));
         String owner = owners.putIfAbsent(slot, hash(origin));
         if (owner == null) {
@@ -108,7 +105,7 @@ final class Routes {
                     "Keep them apart with --table '${source.db}_${source.table}' (or ${source.schema}), or merge them"
                             + " with --table '${source.table}'.");
         }
-        remember(admitted, origin);
+        return table;
     }
 
     /** Which source table each table follows, as hashes. */
@@ -128,12 +125,5 @@ final class Routes {
 
     private static String hash(String name) {
         return HexFormat.of().toHexDigits(Hashing.xxh3_64().hashBytesToInt(name.getBytes(UTF_8)));
-    }
-
-    private static void remember(Set<String> names, String name) {
-        if (names.size() >= MOST_NAMES) {
-            names.clear();
-        }
-        names.add(name);
     }
 }

@@ -2,6 +2,7 @@ package io.lading.internal.server;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -26,6 +27,10 @@ public final class Sql {
     /** Whether two column or field names are one, ignoring case and outer spaces. */
     public static boolean sameName(String one, String other) {
         return foldName(one).equals(foldName(other));
+    }
+
+    public static boolean isAmong(String name, Collection<String> names) {
+        return names.stream().anyMatch(other -> sameName(other, name));
     }
 
     public static String foldName(String name) {

@@ -100,7 +100,7 @@ final class NewColumns {
         Map<String, String> types = new HashMap<>();
         for (Column column : surveyed) {
             String type = type(requireNonNull(byFoldedName.get(Sql.foldName(column.name()))), column.type());
-            types.put(column.name(), Slots.isAmong(column.name(), key) ? inKey(type, key.size()) : type);
+            types.put(column.name(), Sql.isAmong(column.name(), key) ? inKey(type, key.size()) : type);
             job.columns().types().forEach((name, given) -> {
                 if (Sql.sameName(name, column.name())) {
                     types.put(column.name(), given);

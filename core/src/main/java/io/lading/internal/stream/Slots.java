@@ -1,13 +1,13 @@
 package io.lading.internal.stream;
 
+import static io.lading.internal.server.Sql.isAmong;
+
 import io.lading.internal.change.Field;
+import io.lading.internal.change.Memo;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.schema.Names;
 import io.lading.internal.server.Sql;
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +21,8 @@ final class Slots {
 
     private final ColumnSettings settings;
     private final Map<String, Integer> slotByFoldedName = new HashMap<>();
-    private final IdentityHashMap<List<Field>, int[]> byLayout = new IdentityHashMap<>();
-    private final Map<String, Integer> byField = new HashMap<>();
+    private final Memo<List<Field>, int[]> byLayout = Memo.byIdentity(MOST_LAYOUTS);
+    private final Memo<String, Integer> byField = Memo.byEquality(4 * MOST_LAYOUTS);
     private boolean metNewHomeless;
 
     /** @param computed the columns whose values the server makes, as the source's did */
@@ -59,31 +59,18 @@ final class Slots {
         return isAmong(column, settings.fieldByColumn().keySet()) || (fed != null && Sql.sameName(fed, column));
     }
 
-    static boolean isAmong(String name, Collection<String> names) {
-        return names.stream().anyMatch(other -> Sql.sameName(other, name));
-    }
-
     int[] of(List<Field> layout) {
-        int[] slots = byLayout.get(layout);
-        if (slots == null) {
-            if (byLayout.size() > MOST_LAYOUTS) {
-                byLayout.clear();
-            }
-            slots = new int[layout.size()];
-            Arrays.setAll(slots, index -> {
-                int slot = of(layout.get(index).name());
-                return slot == HOMELESS && layout.get(index).metadata() ? PASSED_OVER : slot;
-            });
-            byLayout.put(layout, slots);
-        }
-        return slots;
+        return byLayout.get(
+                layout, fields -> fields.stream().mapToInt(this::slotOf).toArray());
     }
 
-    int of(String field) {
-        if (byField.size() > 4 * MOST_LAYOUTS) {
-            byField.clear();
-        }
-        return byField.computeIfAbsent(field, name -> {
+    private int slotOf(Field field) {
+        int slot = slotOf(field.name());
+        return slot == HOMELESS && field.metadata() ? PASSED_OVER : slot;
+    }
+
+    private int slotOf(String field) {
+        return byField.get(field, name -> {
             String column = columnName(settings, name);
             int slot = column == null ? PASSED_OVER : slotByFoldedName.getOrDefault(Sql.foldName(column), HOMELESS);
             metNewHomeless |= slot == HOMELESS;

@@ -15,6 +15,7 @@ import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.row.Workers;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.stream.BadEventException;
+import io.lading.internal.stream.Patience;
 import io.lading.internal.stream.Position;
 import io.lading.internal.stream.StreamJob;
 import io.lading.internal.stream.StreamWriter;
@@ -68,7 +69,7 @@ public final class LineStream {
         this.shared = shared;
         this.listener = listener;
         headway = new Headway(listener);
-        patience = new Patience(listener);
+        patience = new Patience(outage -> listener.say("Reading waits: " + outage.getMessage()));
         rejected = new Rejected(job, shared.writing().rejectsFolder(), input);
         reader = new EventReader(reading, this::note);
     }

@@ -3,6 +3,7 @@ package io.lading.internal.tail;
 import io.lading.LadingException;
 import io.lading.internal.row.Workers;
 import io.lading.internal.stream.Losses;
+import io.lading.internal.stream.Patience;
 import io.lading.internal.stream.Position;
 import io.lading.internal.stream.StreamWriter;
 import java.util.Comparator;

@@ -1,7 +1,6 @@
 package io.lading.internal.stream;
 
 import io.lading.Counts;
-import io.lading.LadingException;
 import io.lading.Mode;
 import io.lading.ProgressListener;
 import io.lading.internal.change.Change;
@@ -13,7 +12,6 @@ import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.job.Tuning;
 import io.lading.internal.job.ValueSettings;
-import io.lading.internal.row.Workers;
 import io.lading.internal.server.login.Login;
 import io.lading.testkit.TestDatabase;
 import java.nio.file.Path;
@@ -66,11 +64,6 @@ final class TestStream {
                 maxRejects,
                 new Tuning(0, 0, chunkRows, 0, memoryBytes, Path.of("."), 0, List.of(), Duration.ZERO, null));
         return StreamWriter.open(job, refused::addAll, new ProgressListener() {
-            @Override
-            public void step(String name, long total) {}
-
-            @Override
-            public void advance(long done, long rows) {}
 
             @Override
             public void say(String sentence) {
@@ -94,17 +87,7 @@ final class TestStream {
     }
 
     static void patiently(Runnable call) {
-        while (true) {
-            try {
-                call.run();
-                return;
-            } catch (LadingException e) {
-                if (e.kind() != LadingException.Kind.INTERRUPTED) {
-                    throw e;
-                }
-                Workers.sleep(Duration.ofMillis(20));
-            }
-        }
+        new Patience(outage -> {}).run(call);
     }
 
     static List<Event> events(String table, Change... changes) {

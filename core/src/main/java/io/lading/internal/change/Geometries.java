@@ -4,10 +4,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** Debezium's geometry structs, turned into the servers' own form: a little-endian SRID, then WKB. */
-final class Shapes {
+final class Geometries {
     private static final int POINT_BYTES = 21;
 
-    private Shapes() {}
+    private Geometries() {}
 
     static void decode(Datum value, CellSink cells) throws Unreadable {
         byte[] wkb = value.get("wkb").isNull() ? point(value) : value.get("wkb").bytes();

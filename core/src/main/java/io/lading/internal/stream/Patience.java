@@ -1,32 +1,33 @@
-package io.lading.internal.tail;
+package io.lading.internal.stream;
 
 import io.lading.LadingException;
-import io.lading.ProgressListener;
 import io.lading.internal.row.Workers;
 import io.lading.internal.server.ServerException;
 import java.time.Duration;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Waits out outages, until the stream is told to stop. */
-final class Patience {
+/** Repeats a call to a {@link StreamWriter} through an outage, until the stream is told to stop. */
+public final class Patience {
     private static final Duration PAUSE = Duration.ofMillis(500);
 
-    private final ProgressListener listener;
+    private final Consumer<LadingException> waiting;
     private volatile boolean stopping;
 
-    Patience(ProgressListener listener) {
-        this.listener = listener;
+    /** @param waiting hears the first failure of each call that has to wait */
+    public Patience(Consumer<LadingException> waiting) {
+        this.waiting = waiting;
     }
 
-    void stop() {
+    public void stop() {
         stopping = true;
     }
 
-    boolean isStopping() {
+    public boolean isStopping() {
         return stopping;
     }
 
-    <T> T get(Supplier<T> step) {
+    public <T> T get(Supplier<T> step) {
         for (boolean first = true; ; first = false) {
             try {
                 return step.get();
@@ -39,14 +40,14 @@ final class Patience {
                     throw failure;
                 }
                 if (first) {
-                    listener.say("Reading waits: " + failure.getMessage());
+                    waiting.accept(failure);
                 }
             }
             Workers.sleep(PAUSE);
         }
     }
 
-    void run(Runnable step) {
+    public void run(Runnable step) {
         get(() -> {
             step.run();
             return true;
