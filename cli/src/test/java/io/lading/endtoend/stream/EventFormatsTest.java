@@ -116,6 +116,14 @@ class EventFormatsTest {
         assertThat(rows(database, "SELECT a, b, c, LEFT(d, 5) FROM t")).containsExactly("1|2|3|[95.5");
     }
 
+    @OnMariaDb
+    void aStringThatCannotBeDecodedIsShownWithoutItsQuotes(TestDatabase database) {
+        Result result = Lading.on(database, folder)
+                .streamText("debezium", List.of(insert("{`id`:1,`v`:`!`}")), "--source-type", "v=Decimal:2")
+                .exits(1);
+        assertThat(result.rejects().get(0)).containsEntry("value", "!");
+    }
+
     private static String placeholderAs(IntFunction<String> element) {
         return "__debezium_unavailable_value".chars().mapToObj(element).collect(Collectors.joining(",", "[", "]"));
     }

@@ -79,7 +79,9 @@ final class Images {
             }
         } catch (Unreadable e) {
             if (isWanted(field)) {
-                throw e.in(field, value.json());
+                // Reports put quotes around a value, and the string may be too damaged for text().
+                String json = value.json();
+                throw e.in(field, value.form() == Datum.Form.STRING ? json.substring(1, json.length() - 1) : json);
             }
             addEmpty(CellKind.NULL);
         }
