@@ -21,14 +21,28 @@ final class Child implements AutoCloseable {
 
     /** An empty address stands for the sandbox. */
     Child(Lading lading, String input, String... options) throws IOException {
-        this(lading, List.of("load", input, "--temp-dir", lading.folder().toString()), options);
+        this(lading, load(lading, input), options);
     }
 
     Child(Lading lading, List<String> words, String... options) throws IOException {
+        this(List.of(), lading, words, options);
+    }
+
+    /** A load that can write no file past this size. */
+    static Child withFilesUpTo(int bytes, Lading lading, String input, String... options) throws IOException {
+        return new Child(List.of("prlimit", "--fsize=" + bytes), lading, load(lading, input), options);
+    }
+
+    private static List<String> load(Lading lading, String input) {
+        return List.of("load", input, "--temp-dir", lading.folder().toString());
+    }
+
+    private Child(List<String> wrapper, Lading lading, List<String> words, String... options) throws IOException {
         out = Files.createTempFile(lading.folder(), "out", "");
         err = Files.createTempFile(lading.folder(), "err", "");
         // A build that runs in the background would hand down an ignored SIGINT.
         List<String> command = new ArrayList<>(List.of("env", "--default-signal=INT"));
+        command.addAll(wrapper);
         command.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",

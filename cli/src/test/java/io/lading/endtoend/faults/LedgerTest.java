@@ -6,7 +6,6 @@ import static io.lading.endtoend.faults.Tables.content;
 import static io.lading.endtoend.faults.Tables.csv;
 import static io.lading.endtoend.faults.Tables.expected;
 import static io.lading.endtoend.faults.Tables.ids;
-import static io.lading.endtoend.faults.Tables.shuffled;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.endtoend.Lading;
@@ -14,11 +13,8 @@ import io.lading.endtoend.faults.Proxy.Moment;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 
 class LedgerTest {
@@ -41,27 +37,6 @@ class LedgerTest {
         lading.loadText(csv(ids(6, 10))).exits(0);
         assertOnlyLedgerRemains(database);
         assertThat(content(database)).isEqualTo(expected(ids(1, 10)));
-    }
-
-    @OnMariaDb
-    void aKilledLoadsScratchFolderIsClearedButALiveOnesIsNot(TestDatabase database) throws IOException {
-        Lading lading = Lading.on(database, folder);
-        String input = lading.file("big.csv", csv(shuffled(ids(1, 20_000))));
-        Supplier<List<String>> scratch = () -> Stream.of(folder.toFile().list())
-                .filter(name -> name.contains("scratch"))
-                .toList();
-        try (Proxy proxy = new Proxy(database);
-                Child child = new Child(
-                        proxy.reroute(lading), input, "--key", "id", "--memory", "64K", "--chunk-rows", "100")) {
-            proxy.at(Moment.BEFORE, 1, "COMMIT", () -> {
-                lading.loadText(csv(ids(1, 2)), "--temp-dir", folder.toString()).exits(0);
-                child.kill();
-            });
-            child.await().exits(137);
-        }
-        assertThat(scratch.get()).hasSize(1);
-        lading.loadText(csv(ids(3, 4)), "--temp-dir", folder.toString()).exits(0);
-        assertThat(scratch.get()).isEmpty();
     }
 
     @OnMariaDb

@@ -6,7 +6,6 @@ import io.lading.internal.job.Job;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -202,19 +201,7 @@ public final class Inputs {
         }
     }
 
-    private void spool(String name, InputStream stream) {
-        Path folder = scratchFolder.get();
-        try {
-            Path copy = Files.createTempFile(folder, "input-", ".spool");
-            try (OutputStream out = Files.newOutputStream(copy)) {
-                stream.transferTo(out);
-            }
-            files.add(HashedFile.spooled(name, copy));
-        } catch (IOException e) {
-            throw LadingException.interrupted(
-                    "Cannot copy " + name + " to " + folder + ": " + e.getMessage()
-                            + ". If that disk is full, name another with --temp-dir.",
-                    e);
-        }
+    private void spool(String name, InputStream stream) throws IOException {
+        files.add(HashedFile.spooled(name, StreamCopy.into(scratchFolder.get(), name, stream)));
     }
 }

@@ -3,7 +3,6 @@ package io.lading.internal.ledger;
 import static java.util.Objects.requireNonNull;
 
 import io.lading.internal.server.Session;
-import io.lading.internal.server.Sql;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +43,7 @@ public final class Bookmarks {
     }
 
     public List<Bookmark> all() {
-        return entries.read("load_id = '" + id + "'").stream()
+        return entries.read(Entries.isOfLoad(id)).stream()
                 .map(entry -> Bookmark.parse(entry.body()))
                 .toList();
     }
@@ -61,21 +60,19 @@ public final class Bookmarks {
     }
 
     public void forget(String partition) {
-        session.execute("DELETE FROM " + Ledger.TABLE + " WHERE " + entries.isTable() + " AND " + isOf(partition));
+        session.execute(entries.delete(isOf(partition)));
     }
 
     public void forgetAll() {
-        session.execute("DELETE FROM " + Ledger.TABLE + " WHERE " + entries.isTable() + " AND load_id = '" + id + "'");
+        session.execute(entries.delete(Entries.isOfLoad(id)));
     }
 
     private String update(Bookmark bookmark) {
-        return "UPDATE " + Ledger.TABLE + " SET changed_at = UTC_TIMESTAMP(6), body = "
-                + Sql.literal(bookmark.body(stream)) + " WHERE " + entries.isTable() + " AND "
-                + isOf(bookmark.partition());
+        return entries.update(bookmark.body(stream), isOf(bookmark.partition()));
     }
 
     private String isOf(String partition) {
-        return "entry = '" + entry(partition) + "' AND load_id = '" + id + "'";
+        return Entries.is(entry(partition), id);
     }
 
     private static String entry(String partition) {

@@ -38,6 +38,24 @@ record Entries(Session session, String table) {
         return entries;
     }
 
+    /** The statement that gives the entries which meet a condition another body. */
+    String update(String body, String condition) {
+        return "UPDATE " + Ledger.TABLE + " SET changed_at = UTC_TIMESTAMP(6), body = " + literal(body) + " WHERE "
+                + isTable() + " AND " + condition;
+    }
+
+    String delete(String condition) {
+        return "DELETE FROM " + Ledger.TABLE + " WHERE " + isTable() + " AND " + condition;
+    }
+
+    static String is(String entry, String id) {
+        return "entry = " + literal(entry) + " AND " + isOfLoad(id);
+    }
+
+    static String isOfLoad(String id) {
+        return "load_id = " + literal(id);
+    }
+
     /** A row for a VALUES clause. */
     String values(String entry, String id, boolean open, String body) {
         return "(" + literal(table) + ", " + literal(entry) + ", " + literal(id) + ", " + VERSION + ", " + open

@@ -104,7 +104,7 @@ public final class Ledger {
     }
 
     public @Nullable LoadRecord find(String id) {
-        return first(loads("load_id = " + literal(id)));
+        return first(loads(Entries.isOfLoad(id)));
     }
 
     /** Waits for any commit of the load's that is under way, such as that of a process that was killed. */
@@ -121,7 +121,7 @@ public final class Ledger {
     }
 
     private static String rangesOf(String id) {
-        return "load_id = " + literal(id) + " AND entry LIKE '" + RANGE + "%'";
+        return Entries.isOfLoad(id) + " AND entry LIKE '" + RANGE + "%'";
     }
 
     /** Stretches a range, or adds it if {@code before} holds no rows. It fails if another writer was there first. */
@@ -136,10 +136,8 @@ public final class Ledger {
                 before.counts().read() == 0
                         ? "INSERT IGNORE INTO " + TABLE + " VALUES "
                                 + entries.values(entry, id, false, Bodies.of(after))
-                        : "UPDATE " + TABLE + " SET changed_at = UTC_TIMESTAMP(6), body = " + literal(Bodies.of(after))
-                                + " WHERE " + entries.isTable() + " AND entry = '" + entry + "' AND load_id = "
-                                + literal(id)
-                                + " AND body = " + literal(Bodies.of(before)));
+                        : entries.update(
+                                Bodies.of(after), Entries.is(entry, id) + " AND body = " + literal(Bodies.of(before))));
         if (changed != 1) {
             throw LadingException.interrupted("Another process moved this load's progress in the ledger.", null);
         }
@@ -158,7 +156,7 @@ public final class Ledger {
         List<String> names = appended.stream().map(Ledger::fileEntry).distinct().toList();
         for (int first = 0; first < names.size(); first += FILES_PER_STATEMENT) {
             List<String> some = names.subList(first, Math.min(names.size(), first + FILES_PER_STATEMENT));
-            write("DELETE FROM " + TABLE + " WHERE " + entries.isTable() + " AND entry IN (" + literals(some) + ")");
+            write(entries.delete("entry IN (" + literals(some) + ")"));
             write("INSERT INTO " + TABLE + " VALUES "
                     + some.stream()
                             .map(entry -> entries.values(entry, load.id(), false, "{}"))
@@ -176,7 +174,7 @@ public final class Ledger {
     }
 
     public void forget(String id) {
-        write("DELETE FROM " + TABLE + " WHERE load_id = " + literal(id));
+        write("DELETE FROM " + TABLE + " WHERE " + Entries.isOfLoad(id));
     }
 
     /** The id of the load that appended each of these files, by the file's number; only files that one did append. */

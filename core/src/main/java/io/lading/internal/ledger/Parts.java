@@ -1,7 +1,5 @@
 package io.lading.internal.ledger;
 
-import static io.lading.internal.server.Sql.literal;
-
 import io.lading.Counts;
 import io.lading.LadingException;
 import io.lading.internal.server.ServerException;
@@ -32,7 +30,8 @@ public record Parts(Session session, String table, String loadId) {
             session.execute("START TRANSACTION");
             try {
                 // The lock keeps the load from ending, and so another from taking the work table's name.
-                if (session.rows("SELECT 1 FROM " + Ledger.TABLE + where(GATE) + " LOCK IN SHARE MODE")
+                if (session.rows("SELECT 1 FROM " + Ledger.TABLE + " WHERE "
+                                + entries().isTable() + " AND " + Entries.is(GATE, loadId) + " LOCK IN SHARE MODE")
                         .isEmpty()) {
                     throw LadingException.refused("The server that it reached has no such load under way.");
                 }
@@ -56,14 +55,14 @@ public record Parts(Session session, String table, String loadId) {
                 .put("updated", written.counts().updated())
                 .put("skipped", written.counts().skipped())
                 .put("hash", written.hash());
-        session.execute("UPDATE " + Ledger.TABLE + " SET body = " + literal(body.toString()) + where(PART + part));
+        session.execute(entries().update(body.toString(), Entries.is(PART + part, loadId)));
         session.execute("COMMIT");
     }
 
     /** Waits for the parts that are under way, admits no more, and adds up those that are in. */
     public Written close() {
-        session.execute("DELETE FROM " + Ledger.TABLE + where(GATE));
-        String parts = "load_id = " + literal(loadId) + " AND entry LIKE '" + PART + "%'";
+        session.execute(entries().delete(Entries.is(GATE, loadId)));
+        String parts = Entries.isOfLoad(loadId) + " AND entry LIKE '" + PART + "%'";
         Counts counts = Counts.ZERO;
         long hash = 0;
         for (Entries.Entry entry : entries().read(parts)) {
@@ -72,16 +71,12 @@ public record Parts(Session session, String table, String loadId) {
                     new Counts(body.number("inserted"), body.number("updated"), 0, body.number("skipped"), 0));
             hash += body.number("hash");
         }
-        session.execute("DELETE FROM " + Ledger.TABLE + " WHERE " + parts);
+        session.execute(entries().delete(parts));
         return new Written(counts, hash);
     }
 
     private void insert(String entry) {
         session.execute("INSERT INTO " + Ledger.TABLE + " VALUES " + entries().values(entry, loadId, false, "{}"));
-    }
-
-    private String where(String entry) {
-        return " WHERE " + entries().isTable() + " AND entry = '" + entry + "' AND load_id = " + literal(loadId);
     }
 
     private Entries entries() {

@@ -54,7 +54,7 @@ final class Checked implements AutoCloseable {
      * @throws TooManyRejects if its bad rows are more than the budget
      */
     Checked check(List<String> sortKey, Budget budget) {
-        SortingRoom.of(run, cargo, sortKey).require();
+        new SortingRoom(run, cargo).requireForSorting(sortKey);
         Sorter into = sortKey.isEmpty() ? null : run.sorter(1);
         sorter = into;
         boolean passed = false;

@@ -61,7 +61,8 @@ final class Delivery {
         if (dispatch == null) {
             checked.gather();
         }
-        try (Removal removal = new Removal(run, site, cargo, plan)) {
+        try (serverFile;
+                Removal removal = new Removal(run, site, cargo, plan)) {
             removal.prepare(checked, resumed == null ? 0 : resumed.removed());
             if (rejects.resume(progress.counts().rejected()) < progress.counts().rejected()) {
                 standing.note(

@@ -36,7 +36,7 @@ record Forecaster(Run run, Site site) {
                 removal.prepare(checked, 0);
             }
             List<String> notes = new ArrayList<>(Notes.of(cargo, plan, checked.tally()));
-            SortingRoom.of(run, cargo, plan.sortKey()).sentence().ifPresent(notes::add);
+            notes.addAll(new SortingRoom(run, cargo).sentences(plan.sortKey()));
             // Rows cannot be looked for in columns that do not exist yet.
             Optional<String> alteration = Optional.ofNullable(cargo.evolution()).map(Evolution::statement);
             int appended = alteration.isPresent()

@@ -49,7 +49,7 @@ final class Removal implements AutoCloseable {
         this.plan = plan;
         session = site.session();
         table = quote(run.table()) + " AS t";
-        absent = run.sorter(3);
+        absent = run.sorter(Run.COMPARISON_SORTERS);
     }
 
     /** Rejects are a few of a load's rows, so making a table of them would remove all the rest. */

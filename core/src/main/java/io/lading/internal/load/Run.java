@@ -47,6 +47,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One call's input, means and lessons, which outlast its attempts. */
 final class Run implements AutoCloseable {
+    /** How many sorters share the memory while input and table are compared. */
+    static final int COMPARISON_SORTERS = 3;
+
     private static final long SORT_BYTES = 160L << 20;
     private static final long LEAST_SORT_BYTES = 64L << 10;
     private static final int MOST_READERS = 8;
@@ -208,7 +211,7 @@ final class Run implements AutoCloseable {
     }
 
     Comparison comparison(Session session, Encoding encoding) {
-        return new Comparison(session, encoding, workers, () -> sorter(3), listener);
+        return new Comparison(session, encoding, workers, () -> sorter(COMPARISON_SORTERS), listener);
     }
 
     /** Runs {@code work} again, with the whole input surveyed, if it meets a value that needs that. */
@@ -275,7 +278,8 @@ final class Run implements AutoCloseable {
         return checked;
     }
 
-    private void dropChecked() {
+    /** Frees the disk that the sorted rows take. */
+    void dropChecked() {
         if (checked != null) {
             checked.close();
             checked = null;

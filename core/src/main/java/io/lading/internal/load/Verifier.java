@@ -48,6 +48,7 @@ final class Verifier {
 
     /** The load's own rejects are expected to be missing, and a rejected row may leave its older self in the table. */
     Verification afterLoad(@Nullable RejectLog rejects) {
+        run.dropChecked();
         Map<String, long[]> rejectedLines = rejects == null ? Map.of() : rejects.lines();
         return run.surveyingIfNeeded(() -> {
             Cargo cargo = Cargo.of(run, site, false);
@@ -59,6 +60,7 @@ final class Verifier {
     }
 
     private Verification verify(Cargo cargo, boolean wantsExtras, Predicate<Row> wanted) {
+        new SortingRoom(run, cargo).requireForVerifying();
         Rule rule = cargo.rule();
         List<String> key = cargo.rowKey();
         List<String> columns =
@@ -85,7 +87,7 @@ final class Verifier {
         Comparison comparison = run.comparison(site.session(), cargo.encoding());
         Report report = new Report(cargo, question);
         List<List<String>> otherKeys = otherKeys(cargo, question.key());
-        try (Suspects suspects = new Suspects(run.sorter(3))) {
+        try (Suspects suspects = new Suspects(run.sorter(Run.COMPARISON_SORTERS))) {
             report.onMissing = otherKeys.isEmpty() ? report::nameMissing : suspects::add;
             comparison.run(question, mode.inserts() ? wanted : wanted.and(wholeKey(cargo, question.key())), report);
             if (!suspects.isEmpty()) {

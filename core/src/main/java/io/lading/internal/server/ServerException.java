@@ -22,10 +22,9 @@ public final class ServerException extends RuntimeException {
     /** Lock wait timeout, deadlock, a row or table that changed under a snapshot, and Group Replication's rollback. */
     private static final Set<Integer> LOCK_CONFLICT = Set.of(1205, 1213, 1020, 1412, 3058, 3101);
 
-    /** A full disk, memory or quota, too many statements or transactions, and a read-only or offline server. */
+    /** A failed write, no memory or quota, too many statements or transactions, a read-only or offline server. */
     private static final Set<Integer> NO_MEANS = Set.of(
-            3, 1021, 1026, 1030, 1037, 1038, 1041, 1114, 1135, 1197, 1206, 1226, 1290, 1461, 1598, 1637, 1705, 1792,
-            1836, 1878, 3032, 3675);
+            3, 1026, 1030, 1037, 1038, 1041, 1135, 1197, 1206, 1226, 1290, 1461, 1598, 1637, 1705, 1792, 1836, 3032);
 
     /** The variable that limits a statement's time, by the error that it gives. */
     private static final Map<Integer, String> TIME_LIMITS =
@@ -91,6 +90,10 @@ public final class ServerException extends RuntimeException {
                     "The server's time limit ended a statement. To lift it for this job alone, give --init-sql \"SET "
                             + TIME_LIMITS.get(code) + " = 0\".",
                     this);
+        }
+        String fullDisk = FullDisk.explain(code, text());
+        if (fullDisk != null) {
+            return LadingException.interrupted(fullDisk, this);
         }
         if (NO_MEANS.contains(code)) {
             return LadingException.interrupted("The server cannot go on for now: " + text(), this);

@@ -63,14 +63,16 @@ public final class KeyOrder {
             Row row = block.get(index, view);
             int from = row.keyStart() + tie.depth();
             int length = Math.min(DIGIT_BYTES, row.valuesStart() - from);
-            long digit = 0;
-            if (length > 0) {
-                digit = (long) BIG_ENDIAN.get(row.bytes(), from) & -1L << (Long.SIZE - Byte.SIZE * length);
-                keysGoOn = true;
-            }
+            long digit = word(row.bytes(), from, length);
+            keysGoOn |= length > 0;
             packed[rank] = (digit ^ Long.MIN_VALUE) | index;
         }
         return keysGoOn;
+    }
+
+    /** Up to eight bytes as a number that compares, unsigned, as they do. The array must have a whole word there. */
+    static long word(byte[] bytes, int from, int length) {
+        return length <= 0 ? 0 : (long) BIG_ENDIAN.get(bytes, from) & -1L << (Long.SIZE - Byte.SIZE * length);
     }
 
     private static void findTies(long[] packed, Tie sorted, Deque<Tie> ties) {

@@ -77,6 +77,14 @@ final class RunFile implements AutoCloseable {
         }
     }
 
+    void truncate(long bytes) {
+        try {
+            channel.truncate(bytes);
+        } catch (IOException e) {
+            throw scratch.failure(e);
+        }
+    }
+
     @Override
     public void close() {
         try {

@@ -1,15 +1,9 @@
 package io.lading.internal.sort;
 
 import io.lading.internal.row.Row;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 
 /** Reads one run. While a row waits its turn, only its key need be in memory, so huge rows do not pile up. */
 final class RunReader {
-    private static final VarHandle BIG_ENDIAN =
-            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
-
     /** Whole words are read at a row's end. */
     private static final int SLACK = 16;
 
@@ -44,9 +38,7 @@ final class RunReader {
         headSize = head.size();
         hold(headSize <= buffer.length - SLACK ? headSize : head.valuesStart() - head.start());
         int keyLength = Math.min(Long.BYTES, head.valuesStart() - head.keyStart());
-        keyPrefix = keyLength == 0
-                ? 0
-                : (long) BIG_ENDIAN.get(buffer, head.keyStart()) & -1L << (Long.SIZE - Byte.SIZE * keyLength);
+        keyPrefix = KeyOrder.word(buffer, head.keyStart(), keyLength);
         return true;
     }
 

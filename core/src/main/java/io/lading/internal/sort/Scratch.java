@@ -1,28 +1,36 @@
 package io.lading.internal.sort;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import io.lading.LadingException;
 import io.lading.internal.row.Workers;
 import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.UserPrincipal;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A job's private temporary folder, made when first needed. Safe for use by several threads. */
+/**
+ * A job's private temporary folder, made when first needed. A lock on a file within it tells it from one that a killed
+ * job left. Safe for use by several threads.
+ */
 public final class Scratch implements AutoCloseable {
-    private static final String PREFIX = "lading-scratch-";
     private static final String LOCK_FILE = "in-use";
 
     /**
      * Closing any channel to a file drops this process's lock on it, so its own folders are never probed. The process
-     * id alone would not tell them: in a container, every run has the same. Copies of this class in one
-     * JVM agree on it.
+     * id alone would not tell them: in a container, every run has the same. Copies of this class in one JVM agree on it.
      */
-    private static final String OWN_PREFIX = PREFIX + ProcessHandle.current().pid() + "-"
+    private static final String PROCESS = ProcessHandle.current().pid() + "-"
             + ProcessHandle.current()
                     .info()
                     .startInstant()
@@ -30,30 +38,57 @@ public final class Scratch implements AutoCloseable {
                     .toEpochMilli() + "-";
 
     private final Path parent;
+    private final String prefix;
+    private final String option;
     private @Nullable Path folder;
     private @Nullable FileChannel lock;
+    private boolean closed;
 
-    /** Also removes what killed jobs left in {@code parent}. */
+    /** A folder in {@code --temp-dir}. */
     public Scratch(Path parent) {
+        this(parent, "lading-scratch-", "--temp-dir");
+    }
+
+    /**
+     * Also removes the folders with this prefix that killed jobs left in {@code parent}.
+     *
+     * @param option the one that chooses {@code parent}
+     */
+    public Scratch(Path parent, String prefix, String option) {
         this.parent = parent;
-        try (DirectoryStream<Path> others = Files.newDirectoryStream(parent, PREFIX + "*")) {
-            others.forEach(Scratch::removeIfAbandoned);
-        } catch (IOException e) {
+        this.prefix = prefix;
+        this.option = option;
+        try (DirectoryStream<Path> others = Files.newDirectoryStream(parent, this::isOfAnotherProcess)) {
+            others.forEach(this::removeIfAbandoned);
+        } catch (IOException | DirectoryIteratorException e) {
             // A folder that cannot be used is reported when a job needs it.
         }
     }
 
     public synchronized Path folder() {
+        if (closed) {
+            throw failure(new ClosedChannelException());
+        }
         try {
             if (folder == null) {
-                folder = Files.createTempDirectory(parent, OWN_PREFIX);
+                folder = Files.createTempDirectory(parent, prefix + PROCESS);
                 // The file takes its name only once it is locked, so no other job finds it free.
-                Path unnamed = folder.resolve("new");
-                lock = FileChannel.open(unnamed, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+                Path unnamed = Files.createTempFile(folder, "new", "");
+                lock = FileChannel.open(unnamed, WRITE);
                 lock.lock();
                 Files.move(unnamed, folder.resolve(LOCK_FILE));
             }
             return folder;
+        } catch (IOException e) {
+            release();
+            throw failure(e);
+        }
+    }
+
+    /** An empty file that only its owner can read, with a name that cannot be guessed. */
+    public synchronized Path newFile() {
+        try {
+            return Files.createTempFile(folder(), "rows", "");
         } catch (IOException e) {
             throw failure(e);
         }
@@ -62,35 +97,49 @@ public final class Scratch implements AutoCloseable {
     /** A new file, which is gone once it is closed or the process ends. */
     FileChannel openFile() {
         try {
-            return FileChannel.open(
-                    Files.createTempFile(folder(), "rows", ""),
-                    StandardOpenOption.READ,
-                    StandardOpenOption.WRITE,
-                    StandardOpenOption.DELETE_ON_CLOSE);
+            return FileChannel.open(newFile(), READ, WRITE, DELETE_ON_CLOSE);
         } catch (IOException e) {
             throw failure(e);
         }
     }
 
-    LadingException failure(IOException cause) {
+    /** What to throw when one of its files cannot be written or read. */
+    public LadingException failure(IOException cause) {
         if (Thread.currentThread().isInterrupted()) {
             return Workers.stopped(new InterruptedException());
         }
-        return LadingException.interrupted(
-                "Cannot keep temporary files in " + parent + " (" + cause + "). Make room there, or give --temp-dir.",
-                cause);
+        return DiskFailure.of("temporary files", parent, cause, option);
     }
 
-    private static void removeIfAbandoned(Path other) {
-        if (other.getFileName().toString().startsWith(OWN_PREFIX) || Files.isSymbolicLink(other)) {
-            return;
-        }
-        try (FileChannel probe = FileChannel.open(other.resolve(LOCK_FILE), StandardOpenOption.WRITE)) {
-            if (probe.tryLock() != null) {
-                remove(other);
+    private boolean isOfAnotherProcess(Path entry) {
+        String name = String.valueOf(entry.getFileName());
+        return name.startsWith(prefix)
+                && !name.startsWith(prefix + PROCESS)
+                && Files.isDirectory(entry, NOFOLLOW_LINKS);
+    }
+
+    /** Another user's folder is left alone even by root, for that user could swap it for a link meanwhile. */
+    private void removeIfAbandoned(Path other) {
+        try {
+            if (Files.getOwner(other, NOFOLLOW_LINKS).equals(user())) {
+                try (FileChannel probe = FileChannel.open(other.resolve(LOCK_FILE), WRITE)) {
+                    if (probe.tryLock() != null) {
+                        remove(other);
+                    }
+                }
             }
-        } catch (IOException e) {
-            // It is another user's, or its owner is removing it.
+        } catch (IOException | OverlappingFileLockException e) {
+            // Its owner, or another job in this JVM, is removing it.
+        }
+    }
+
+    /** The owner of a new file, since a container's user may have no name. An empty file fits even a full disk. */
+    private UserPrincipal user() throws IOException {
+        Path probe = Files.createTempFile(parent, prefix, "");
+        try {
+            return Files.getOwner(probe);
+        } finally {
+            Files.delete(probe);
         }
     }
 
@@ -98,11 +147,7 @@ public final class Scratch implements AutoCloseable {
     private static void remove(Path folder) throws IOException {
         try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, file -> !file.endsWith(LOCK_FILE))) {
             for (Path file : files) {
-                if (Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS)) {
-                    remove(file);
-                } else {
-                    Files.delete(file);
-                }
+                Files.deleteIfExists(file);
             }
         }
         Files.deleteIfExists(folder.resolve(LOCK_FILE));
@@ -111,9 +156,21 @@ public final class Scratch implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        try (FileChannel held = lock) {
-            if (held != null && folder != null) {
-                remove(folder);
+        closed = true;
+        release();
+    }
+
+    private void release() {
+        try {
+            try {
+                if (folder != null) {
+                    remove(folder);
+                }
+            } finally {
+                folder = null;
+                if (lock != null) {
+                    lock.close();
+                }
             }
         } catch (IOException e) {
             // The next job removes it.

@@ -8,6 +8,7 @@ import io.lading.internal.row.RowStream;
 import io.lading.internal.row.Workers;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -27,6 +28,12 @@ public final class Sorter implements AutoCloseable {
     private static final int BLOCKS = 3;
 
     private record Spilled(RunFile.Run run, RowBlock block) {}
+
+    private record Group(int rank, List<RunFile.Run> runs) {
+        long end() {
+            return runs.stream().mapToLong(RunFile.Run::end).max().orElseThrow();
+        }
+    }
 
     private final Scratch scratch;
     private final Workers workers;
@@ -106,18 +113,25 @@ public final class Sorter implements AutoCloseable {
                 requireNonNull(file), runs, (int) Math.max(MIN_READ_BYTES, Math.min(MAX_READ_BYTES, share)));
     }
 
+    /** Small groups are merged from the file's end, which is then cut off, so that the rows are not on disk twice. */
     private void mergeInGroups(RunFile from, int fanIn) {
+        int groupSize = Math.min(fanIn, (runs.size() + fanIn - 1) / fanIn);
+        List<Group> groups = new ArrayList<>();
+        for (int first = 0; first < runs.size(); first += groupSize) {
+            groups.add(new Group(groups.size(), runs.subList(first, Math.min(runs.size(), first + groupSize))));
+        }
+        groups.sort(Comparator.comparingLong(Group::end).reversed());
+        RunFile.Run[] merged = new RunFile.Run[groups.size()];
         try (from) {
             RunFile into = new RunFile(scratch);
             file = into;
-            List<RunFile.Run> merged = new ArrayList<>();
-            for (int first = 0; first < runs.size(); first += fanIn) {
-                MergedRuns group =
-                        new MergedRuns(from, runs.subList(first, Math.min(runs.size(), first + fanIn)), MIN_READ_BYTES);
-                merged.add(into.write(group, group.totalBytes()));
+            for (Group group : groups) {
+                from.truncate(group.end());
+                MergedRuns rows = new MergedRuns(from, group.runs(), MIN_READ_BYTES);
+                merged[group.rank()] = into.write(rows, rows.totalBytes());
             }
-            runs = merged;
         }
+        runs = new ArrayList<>(List.of(merged));
     }
 
     @Override

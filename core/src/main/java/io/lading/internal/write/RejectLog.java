@@ -1,6 +1,5 @@
 package io.lading.internal.write;
 
-import io.lading.LadingException;
 import io.lading.Reject;
 import io.lading.internal.input.RowSource;
 import java.io.ByteArrayOutputStream;
@@ -27,8 +26,6 @@ public final class RejectLog {
 
     /** How many rejects a bill shows. */
     public static final int SHOWN = 10;
-
-    private static final byte[] LINE_BREAK = {'\n'};
 
     private final RejectsFolder folder;
     private final String loadId;
@@ -77,7 +74,7 @@ public final class RejectLog {
             }
             long kept = 0;
             long length = 0;
-            try (Stream<String> lines = reasonLines()) {
+            try (Stream<String> lines = folder.reasonLines()) {
                 for (Iterator<String> next = lines.iterator(); next.hasNext(); ) {
                     String line = next.next();
                     Reason reason = Reason.parse(line);
@@ -92,25 +89,23 @@ public final class RejectLog {
                 }
             }
             // A reason is written before its row, so the reasons name every file, even after the input was renamed.
-            for (Map.Entry<String, Long> file : lengthByFile.entrySet()) {
-                folder.cut(file.getKey(), file.getValue());
-            }
+            folder.cut(lengthByFile);
             folder.cut(RejectsFolder.REASONS, length);
             return kept;
         } catch (IOException | UncheckedIOException e) {
-            throw failure(e);
+            throw folder.failure(e);
         }
     }
 
     /** The rejected rows' lines in ascending order, by source. */
     public Map<String, long[]> lines() {
         Map<String, LongStream.Builder> builders = new HashMap<>();
-        try (Stream<String> lines = isEmpty() ? Stream.empty() : reasonLines()) {
+        try (Stream<String> lines = isEmpty() ? Stream.empty() : folder.reasonLines()) {
             lines.map(line -> Reason.parse(line).reject())
                     .forEach(reject -> builders.computeIfAbsent(reject.source(), source -> LongStream.builder())
                             .add(reject.line()));
         } catch (IOException | UncheckedIOException e) {
-            throw failure(e);
+            throw folder.failure(e);
         }
         Map<String, long[]> sorted = new HashMap<>();
         builders.forEach(
@@ -119,13 +114,9 @@ public final class RejectLog {
     }
 
     private boolean isOwn() throws IOException {
-        try (Stream<String> lines = folder.holdsRejects() ? reasonLines() : Stream.empty()) {
+        try (Stream<String> lines = folder.reasonLines()) {
             return lines.limit(1).anyMatch(line -> line.contains("\"load\":\"" + loadId + "\""));
         }
-    }
-
-    private Stream<String> reasonLines() throws IOException {
-        return Reason.lines(folder().resolve(RejectsFolder.REASONS));
     }
 
     /** When this returns, they are on disk. */
@@ -143,20 +134,13 @@ public final class RejectLog {
                 addition.writeBytes(sources.get(row.file()).rawHeader());
             }
             addition.writeBytes(row.raw().array());
-            addition.writeBytes(LINE_BREAK);
+            addition.write('\n');
             lines.writeBytes(new Reason(row.reject(), loadId, name, before + addition.size()).line());
-            remember(row.reject());
         }
-        try {
-            claim();
-            folder.append(RejectsFolder.REASONS, lines);
-            for (Map.Entry<String, ByteArrayOutputStream> addition : additions.entrySet()) {
-                folder.append(addition.getKey(), addition.getValue());
-                lengthByFile.merge(addition.getKey(), (long) addition.getValue().size(), Long::sum);
-            }
-        } catch (IOException e) {
-            throw failure(e);
-        }
+        claim();
+        folder.add(lines, additions);
+        additions.forEach((name, addition) -> lengthByFile.merge(name, (long) addition.size(), Long::sum));
+        rows.forEach(row -> remember(row.reject()));
     }
 
     /** Moves another load's rejects into a folder within this one, which a load of this one passes over. */
@@ -167,7 +151,7 @@ public final class RejectLog {
             }
             claimed = true;
         } catch (IOException e) {
-            throw failure(e);
+            throw folder.failure(e);
         }
     }
 
@@ -193,16 +177,5 @@ public final class RejectLog {
         String name = Objects.toString(source.file().tableName(), "input") + "." + source.rawExtension();
         boolean asItIs = sources.size() == 1 && !name.startsWith("_") && !name.startsWith(".");
         return RejectsFolder.partitionFolders(source.file()) + (asItIs ? name : (file + 1) + "-" + name);
-    }
-
-    private LadingException failure(Exception cause) {
-        return failure(folder(), cause);
-    }
-
-    static LadingException failure(Path folder, Exception cause) {
-        return LadingException.interrupted(
-                "Cannot keep the rejects in " + folder + " (" + cause
-                        + "). Mend that, or name another folder with --rejects.",
-                cause);
     }
 }

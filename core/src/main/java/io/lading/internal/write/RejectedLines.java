@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,7 @@ public record RejectedLines(Path path) {
                         "--rejects names " + folder + ", which holds the input. Name another folder.");
             }
         } catch (IOException e) {
-            throw RejectLog.failure(folder, e);
+            throw new RejectsFolder(folder).failure(e);
         }
     }
 
@@ -36,7 +37,7 @@ public record RejectedLines(Path path) {
         if (!folder.holdsRejects()) {
             return;
         }
-        try (Stream<String> reasons = Reason.lines(path.resolve(RejectsFolder.REASONS))) {
+        try (Stream<String> reasons = folder.reasonLines()) {
             long length = 0;
             long keptLength = 0;
             long keptEnd = 0;
@@ -54,15 +55,14 @@ public record RejectedLines(Path path) {
             }
             folder.cut(RejectsFolder.REASONS, keptLength);
         } catch (IOException | UncheckedIOException e) {
-            throw RejectLog.failure(path, e);
+            throw folder.failure(e);
         }
     }
 
     /** When this returns, they are on disk. When it fails, none is. */
     public void add(String input, List<Reject> rejects, List<byte[]> texts) {
         RejectsFolder folder = new RejectsFolder(path);
-        long linesBefore = path.resolve(LINES).toFile().length();
-        long reasonsBefore = path.resolve(RejectsFolder.REASONS).toFile().length();
+        long linesBefore = folder.length(LINES);
         ByteArrayOutputStream lines = new ByteArrayOutputStream();
         ByteArrayOutputStream reasons = new ByteArrayOutputStream();
         for (int index = 0; index < rejects.size(); index++) {
@@ -70,17 +70,6 @@ public record RejectedLines(Path path) {
             lines.write('\n');
             reasons.writeBytes(new Reason(rejects.get(index), input, LINES, linesBefore + lines.size()).line());
         }
-        try {
-            folder.append(RejectsFolder.REASONS, reasons);
-            folder.append(LINES, lines);
-        } catch (IOException e) {
-            try {
-                folder.cut(LINES, linesBefore);
-                folder.cut(RejectsFolder.REASONS, reasonsBefore);
-            } catch (IOException again) {
-                e.addSuppressed(again);
-            }
-            throw RejectLog.failure(path, e);
-        }
+        folder.add(reasons, Map.of(LINES, lines));
     }
 }

@@ -5,15 +5,19 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
 import io.lading.internal.input.InputFile;
+import io.lading.internal.sort.DiskFailure;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URLEncoder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The files of a rejects folder, written so that they survive a crash. */
@@ -90,7 +94,43 @@ public record RejectsFolder(Path path) {
         }
     }
 
-    void append(String name, ByteArrayOutputStream bytes) throws IOException {
+    /** The whole lines of its reasons, none if it has none. The caller closes the stream. */
+    Stream<String> reasonLines() throws IOException {
+        return holdsRejects() ? Reason.lines(path.resolve(REASONS)) : Stream.empty();
+    }
+
+    long length(String name) {
+        return path.resolve(name).toFile().length();
+    }
+
+    /** When this returns, all is on disk. When it fails, as on a full disk, none is. */
+    void add(ByteArrayOutputStream reasons, Map<String, ByteArrayOutputStream> rowsByFile) {
+        Map<String, Long> lengths = new LinkedHashMap<>();
+        rowsByFile.keySet().forEach(name -> lengths.put(name, length(name)));
+        lengths.put(REASONS, length(REASONS));
+        try {
+            // The reasons come first and go last, so that they name every file that a kill may leave too long.
+            append(REASONS, reasons);
+            for (Map.Entry<String, ByteArrayOutputStream> rows : rowsByFile.entrySet()) {
+                append(rows.getKey(), rows.getValue());
+            }
+        } catch (IOException e) {
+            try {
+                cut(lengths);
+            } catch (IOException again) {
+                e.addSuppressed(again);
+            }
+            throw failure(e);
+        }
+    }
+
+    LadingException failure(Exception cause) {
+        IOException failure = cause instanceof UncheckedIOException wrapper ? wrapper.getCause() : (IOException) cause;
+        // A load that has rejects in a folder keeps to it.
+        return DiskFailure.of("the rejects", path, failure, holdsRejects() ? null : "--rejects");
+    }
+
+    private void append(String name, ByteArrayOutputStream bytes) throws IOException {
         Path file = path.resolve(name);
         Path parent = Files.createDirectories(requireNonNull(file.getParent()));
         boolean isNew = !Files.exists(file);
@@ -103,6 +143,13 @@ public record RejectsFolder(Path path) {
             try (FileChannel folder = FileChannel.open(parent)) {
                 folder.force(true);
             }
+        }
+    }
+
+    /** Shortens files in the map's order, and removes those that are left empty. */
+    void cut(Map<String, Long> lengthByFile) throws IOException {
+        for (Map.Entry<String, Long> file : lengthByFile.entrySet()) {
+            cut(file.getKey(), file.getValue());
         }
     }
 

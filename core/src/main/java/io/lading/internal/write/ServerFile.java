@@ -1,9 +1,5 @@
 package io.lading.internal.write;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.WRITE;
-import static java.nio.file.attribute.PosixFilePermissions.asFileAttribute;
 import static java.nio.file.attribute.PosixFilePermissions.fromString;
 import static java.util.Objects.requireNonNull;
 
@@ -12,41 +8,36 @@ import io.lading.internal.server.Answer;
 import io.lading.internal.server.Flavor;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
+import io.lading.internal.sort.Scratch;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.UserPrincipal;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Function;
 
 /**
  * The transport of {@code --server-file}: the server opens a file of rows itself. Each statement gets a new file with
  * a name that cannot be guessed, in a new folder that no other user can list, so nothing is shared or overwritten.
  */
-public final class ServerFile {
+public final class ServerFile implements AutoCloseable {
     private static final String INFIX = ".lading-";
-    /** Tells this process's folders from others'. Opening one of our own files would drop its lock. */
-    private static final String PROCESS = UUID.randomUUID().toString().substring(0, 8);
 
+    /** No such file, permission denied, and the server's own three ways to say either. */
     private static final Set<Integer> CANNOT_OPEN = Set.of(2, 13, 29, 1017, 1085);
+
     private static final Set<Integer> NO_FILE_PRIVILEGE = Set.of(1045, 1227);
     private static final int BUFFER_BYTES = 256 << 10;
 
     private final Path parent;
-    private final String prefix;
+    private final Scratch scratch;
     private volatile boolean serverIsAnotherUser;
 
     private ServerFile(Path parent, String prefix) {
         this.parent = parent;
-        this.prefix = prefix;
+        scratch = new Scratch(parent, prefix, "--server-file");
     }
 
     /** Refuses a path that this machine or the server rules out. */
@@ -79,34 +70,24 @@ public final class ServerFile {
 
     /** Runs {@code statement} on a file of {@code rows}, which is gone afterwards. */
     Answer load(InputStream rows, Function<Path, Answer> statement) {
+        Path file = scratch.newFile();
         try {
-            Path folder = Files.createTempDirectory(parent, prefix + PROCESS + "-");
-            Path file = folder.resolve(UUID.randomUUID().toString());
-            // For a signal that ends the process while the server is still at work.
-            folder.toFile().deleteOnExit();
-            file.toFile().deleteOnExit();
-            try (FileChannel channel =
-                    FileChannel.open(file, Set.of(CREATE_NEW, WRITE), asFileAttribute(fromString("rw-------")))) {
-                channel.lock();
-                removeLeftovers(Files.getOwner(folder));
-                OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER_BYTES);
+            try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), BUFFER_BYTES)) {
                 rows.transferTo(out);
-                out.flush();
-                return offer(folder, file, statement);
-            } finally {
-                Files.deleteIfExists(file);
-                Files.deleteIfExists(folder);
             }
+            return offer(file, statement);
         } catch (IOException e) {
-            throw LadingException.interrupted("Cannot write the rows to " + parent + ": " + e + ".", e);
+            throw scratch.failure(e);
+        } finally {
+            file.toFile().delete();
         }
     }
 
     /** The file stays its owner's alone unless the server turns out to run as someone else. */
-    private Answer offer(Path folder, Path file, Function<Path, Answer> statement) throws IOException {
+    private Answer offer(Path file, Function<Path, Answer> statement) throws IOException {
         boolean shared = serverIsAnotherUser;
         if (shared) {
-            Files.setPosixFilePermissions(folder, fromString("rwx--x--x"));
+            Files.setPosixFilePermissions(scratch.folder(), fromString("rwx--x--x"));
             Files.setPosixFilePermissions(file, fromString("rw-r--r--"));
         }
         try {
@@ -124,37 +105,11 @@ public final class ServerFile {
             }
         }
         serverIsAnotherUser = true;
-        return offer(folder, file, statement);
+        return offer(file, statement);
     }
 
-    /** Removes what a killed load left. A live one locks its file before the first byte. */
-    private void removeLeftovers(UserPrincipal owner) {
-        DirectoryStream.Filter<Path> ofOtherProcesses = entry -> {
-            String name = String.valueOf(entry.getFileName());
-            return name.startsWith(prefix)
-                    && name.substring(prefix.length()).matches("(?!" + PROCESS + ")[0-9a-f]{8}-\\d+");
-        };
-        try (DirectoryStream<Path> folders = Files.newDirectoryStream(parent, ofOtherProcesses)) {
-            for (Path folder : folders) {
-                if (Files.isDirectory(folder, NOFOLLOW_LINKS) && owner.equals(Files.getOwner(folder, NOFOLLOW_LINKS))) {
-                    removeIfAbandoned(folder);
-                }
-            }
-        } catch (IOException | OverlappingFileLockException e) {
-            // Its own load or another of our threads is removing it; if not, the next statement tries again.
-        }
-    }
-
-    private static void removeIfAbandoned(Path folder) throws IOException {
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "????????-????-????-????-????????????")) {
-            for (Path file : files) {
-                try (FileChannel channel = FileChannel.open(file, WRITE, NOFOLLOW_LINKS)) {
-                    if (channel.size() > 0 && channel.tryLock() != null) {
-                        Files.delete(file);
-                        Files.delete(folder);
-                    }
-                }
-            }
-        }
+    @Override
+    public void close() {
+        scratch.close();
     }
 }

@@ -1,0 +1,139 @@
+package io.lading.endtoend.faults;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.Collections;
+import static io.lading.endtoend.faults.Tables.assertOnlyLedgerRemains;
+import static io.lading.endtoend.faults.Tables.content;
+import static io.lading.endtoend.faults.Tables.csv;
+import static io.lading.endtoend.faults.Tables.expected;
+import static io.lading.endtoend.faults.Tables.ids;
+import static io.lading.endtoend.faults.Tables.shuffled;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lading.endtoend.Lading;
+import io.lading.endtoend.Lading.Result;
+import io.lading.testkit.OnMariaDb;
+import io.lading.testkit.ServerKind;
+import io.lading.testkit.TestDatabase;
+import io.lading.testkit.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A limit on the size of a process's files, or of a server's tablespace, stands in for a full disk. */
+class FullDiskTest {
+    private static final int MOST_FILE_BYTES = 64 << 10;
+
+    /** Only the purge frees a dropped table's room. */
+    private static final String AWAIT_PURGE = "SET GLOBAL innodb_max_purge_lag_wait = 0";
+
+    @TempDir
+    Path folder;
+
+    private Result loadWithLittleRoom(Lading lading, String input, String... options) throws IOException {
+        try (Child child = Child.withFilesUpTo(MOST_FILE_BYTES, lading, input, options)) {
+            return child.await();
+        }
+    }
+
+    @OnMariaDb
+    void aSortWithNoRoomLoadsNothing(TestDatabase database) throws IOException {
+        Lading lading = Lading.on(database, folder);
+        String input = lading.file("t.csv", csv(shuffled(ids(1, 20_000))));
+        String[] options = {"--key", "id", "--memory", "64K", "--chunk-rows", "5000"};
+
+        assertThat(loadWithLittleRoom(lading, input, options).exits(3).err())
+                .contains("Cannot keep temporary files in " + folder, "Make room there", "--temp-dir");
+        assertThat(folder).isDirectoryNotContaining("glob:**/lading-scratch-*");
+        assertThat(database.rows("SHOW TABLES")).isEmpty();
+
+        lading.load(input, options).exits(0);
+        assertThat(content(database)).isEqualTo(expected(ids(1, 20_000)));
+    }
+
+    @OnMariaDb
+    void aPipeWithNoRoomLoadsNothing(TestDatabase database) throws IOException {
+        Result result = loadWithLittleRoom(Lading.on(database, folder), "/dev/zero", "--table", "t");
+
+        assertThat(result.exits(3).err()).contains("Cannot copy /dev/zero to " + folder, "--temp-dir");
+        assertThat(folder).isDirectoryNotContaining("glob:**/lading-scratch-*");
+        assertThat(database.rows("SHOW TABLES")).isEmpty();
+    }
+
+    @OnMariaDb
+    void rejectsWithNoRoomAreEachThereOnceInTheEnd(TestDatabase database) throws IOException {
+        database.execute(Tables.KEYLESS, Tables.ROW_ZERO);
+        Lading lading = Lading.on(database, folder);
+        String input = lading.file(
+                "t.csv",
+                ids(1, 1000).stream()
+                        .map(id -> id + "," + 7 * id + "\n" + id + ",x\n")
+                        .collect(joining("", "id,v\n", "")));
+        Path rejects = folder.resolve("rejects");
+        String[] atOnce = {"--max-rejects", "all", "--rejects", rejects.toString()};
+        String[] inChunks = {"--max-rejects", "all", "--rejects", rejects.toString(), "--chunk-rows", "100"};
+
+        assertThat(loadWithLittleRoom(lading, input, atOnce).exits(3).err())
+                .contains("Cannot keep the rejects in " + rejects, "Make room there", "--rejects");
+        assertThat(rejects).isEmptyDirectory();
+
+        Result stopped = loadWithLittleRoom(lading, input, inChunks).exits(3);
+        assertThat(stopped.err()).contains("Make room there. " + stopped.number("inserted") + " rows are done");
+        assertThat(Files.readAllLines(rejects.resolve("_reasons.jsonl"))).hasSize((int) stopped.number("rejected"));
+
+        assertThat(lading.load(input, inChunks).exits(0).counts()).containsExactly(1000L, 0L, 0L, 0L, 1000L);
+        assertThat(content(database)).isEqualTo(expected(ids(0, 1000)));
+        assertThat(rejects.toFile().list()).containsExactlyInAnyOrder("t.csv", "_reasons.jsonl");
+        assertThat(Files.readAllLines(rejects.resolve("t.csv")).stream().skip(1))
+                .isEqualTo(ids(1, 1000).stream().map(id -> id + ",x").toList());
+    }
+
+    @Test
+    void aFullServerStopsALoadWhichThenCarriesOn() {
+        try (TestServer server = TestServer.start(
+                ServerKind.MARIADB,
+                "--innodb-file-per-table=0",
+                "--innodb-data-file-path=ibdata1:12M:autoextend:max:36M")) {
+            for (String mode : List.of("new table", "append", "upsert")) {
+                try (TestDatabase database = server.newDatabase()) {
+                    loadThroughAFullDisk(database, mode);
+                }
+            }
+        }
+    }
+
+    private void loadThroughAFullDisk(TestDatabase database, String mode) {
+        boolean isNew = mode.equals("new table");
+        if (!isNew) {
+            database.execute("CREATE TABLE t (id INT PRIMARY KEY, v INT, pad TEXT)", Tables.ROW_ZERO);
+        }
+        fillAllButALittle(database);
+        Lading lading = Lading.on(database, folder);
+        String input = lading.file("t.csv", csv(ids(1, 10_000)));
+        String[] options = {
+            "--mode", isNew ? "append" : mode, "--key", "id", "--set", "pad=" + "x".repeat(1000), "--chunk-rows", "200"
+        };
+
+        assertThat(lading.load(input, options).exits(3).err())
+                .as(mode)
+                .contains("disk for tables is full", "datadir", isNew ? "rows wait" : "rows are done", "same command");
+
+        database.execute("DROP TABLE ballast", AWAIT_PURGE);
+        assertThat(lading.load(input, options).exits(0).counts()).as(mode).containsExactly(10_000L, 0L, 0L, 0L, 0L);
+        assertThat(content(database)).isEqualTo(expected(ids(isNew ? 1 : 0, 10_000)));
+        assertOnlyLedgerRemains(database);
+        database.execute("DROP TABLE t", AWAIT_PURGE);
+    }
+
+    private static void fillAllButALittle(TestDatabase database) {
+        String rows = " SELECT REPEAT('x', 1000) AS pad FROM seq_1_to_";
+        database.execute("CREATE TABLE little" + rows + 3000, "CREATE TABLE ballast" + rows + 1);
+        String[] tooMany = Collections.nCopies(100, "INSERT INTO ballast" + rows + 500).toArray(new String[0]);
+        assertThatThrownBy(() -> database.execute(tooMany)).hasMessageContaining("is full");
+        database.execute("DROP TABLE little", AWAIT_PURGE);
+    }
+}
