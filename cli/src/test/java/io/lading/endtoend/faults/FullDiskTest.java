@@ -1,7 +1,5 @@
 package io.lading.endtoend.faults;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.Collections;
 import static io.lading.endtoend.faults.Tables.assertOnlyLedgerRemains;
 import static io.lading.endtoend.faults.Tables.content;
 import static io.lading.endtoend.faults.Tables.csv;
@@ -10,6 +8,7 @@ import static io.lading.endtoend.faults.Tables.ids;
 import static io.lading.endtoend.faults.Tables.shuffled;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lading.endtoend.Lading;
 import io.lading.endtoend.Lading.Result;
@@ -20,6 +19,7 @@ import io.lading.testkit.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -132,7 +132,8 @@ class FullDiskTest {
     private static void fillAllButALittle(TestDatabase database) {
         String rows = " SELECT REPEAT('x', 1000) AS pad FROM seq_1_to_";
         database.execute("CREATE TABLE little" + rows + 3000, "CREATE TABLE ballast" + rows + 1);
-        String[] tooMany = Collections.nCopies(100, "INSERT INTO ballast" + rows + 500).toArray(new String[0]);
+        String[] tooMany =
+                Collections.nCopies(100, "INSERT INTO ballast" + rows + 500).toArray(new String[0]);
         assertThatThrownBy(() -> database.execute(tooMany)).hasMessageContaining("is full");
         database.execute("DROP TABLE little", AWAIT_PURGE);
     }

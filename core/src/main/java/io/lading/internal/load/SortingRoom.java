@@ -27,7 +27,7 @@ final class SortingRoom {
     /** Later rows may be unlike the first, so only a plain shortfall is refused. */
     private static final double LEAST_SHARE = 0.8;
 
-    /** A comparison's key is a hash of the row, or a little longer than the sort key. */
+    /** A comparison's key is a hash of the row, or the key's weights, which take about twice its text. */
     private static final int COMPARISON_KEY_BYTES = 16;
 
     private static final long NOTABLE_BYTES = 1_000_000;
@@ -127,7 +127,7 @@ final class SortingRoom {
     private long oneSide(Encoding encoding, List<String> key, double share) {
         long bytes = estimate(
                 encoding.sortedBy(encoding.input().commonColumns().containsAll(key) ? key : List.of()),
-                row -> row.valuesEnd() - row.start() + COMPARISON_KEY_BYTES,
+                row -> row.valuesEnd() - row.start() + row.valuesStart() - row.keyStart() + COMPARISON_KEY_BYTES,
                 share);
         return Sorter.spills(bytes, run.sortBytes() / Run.COMPARISON_SORTERS) ? bytes : 0;
     }
