@@ -64,6 +64,8 @@ class ManagedServerTest {
             }
             worksOnTheLastConnection(Lading.asAccount(database, folder, "ALL ON *"), database);
             readsPastTheSelectLimit(lading, database);
+            liftsOnlyTheServerWideTimeLimit(lading, database);
+            doesWithoutPreparedStatements(lading, database);
             if (kind == ServerKind.MYSQL) {
                 takesGeneratedKeys(lading, database);
             }
@@ -161,6 +163,32 @@ class ManagedServerTest {
                 .isEqualTo(140);
 
         database.execute("SET GLOBAL sql_select_limit = DEFAULT");
+    }
+
+    private static void liftsOnlyTheServerWideTimeLimit(Lading lading, TestDatabase database) {
+        boolean mysql = database.server().kind() == ServerKind.MYSQL;
+        String limit = mysql ? "max_execution_time = " : "max_statement_time = ";
+        String input = lading.file("t.csv", rows(0, 10));
+        database.execute(
+                "CREATE VIEW slow AS SELECT * FROM crowded WHERE SLEEP(0.15 + 0 * id) = 0",
+                "SET GLOBAL " + limit + (mysql ? 1000 : 1));
+
+        lading.verify(input, "--table", "slow").exits(0);
+        assertThat(lading.verify(input, "--table", "slow", "--init-sql", "SET " + limit + (mysql ? "500" : "0.5"))
+                        .exits(3)
+                        .err())
+                .contains(limit + 0);
+
+        database.execute("SET GLOBAL " + limit + 0);
+    }
+
+    private static void doesWithoutPreparedStatements(Lading lading, TestDatabase database) {
+        database.execute("SET GLOBAL max_prepared_stmt_count = 0", "SET GLOBAL local_infile = 1");
+
+        lading.loadText(rows(0, 3000), "--table", "unprepared", "--key", "id").exits(0);
+
+        assertThat(database.value("SELECT COUNT(*) FROM unprepared")).isEqualTo("3000");
+        database.execute("SET GLOBAL local_infile = 0");
     }
 
     private static void takesGeneratedKeys(Lading lading, TestDatabase database) {

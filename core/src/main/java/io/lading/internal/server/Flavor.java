@@ -3,5 +3,10 @@ package io.lading.internal.server;
 /** Which of the two servers it is. */
 public enum Flavor {
     MARIADB,
-    MYSQL
+    MYSQL;
+
+    /** The variable that limits how long a statement runs. */
+    String timeLimit() {
+        return this == MARIADB ? "max_statement_time" : "max_execution_time";
+    }
 }

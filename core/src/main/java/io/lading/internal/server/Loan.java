@@ -99,6 +99,7 @@ final class Loan {
         try (ResultSet row = statement.executeQuery("SELECT VERSION() LIMIT 1")) {
             row.next();
             ServerVersion version = ServerVersion.parse(row.getString(1)).requireSupported();
+            names.add(version.flavor().timeLimit());
             boolean mariaDb = version.flavor() == Flavor.MARIADB;
             names.addAll(
                     mariaDb
@@ -111,7 +112,7 @@ final class Loan {
             row.next();
             for (int i = 0; i < names.size(); i++) {
                 String value = row.getString(i + 1);
-                settings.add(names.get(i) + " = " + (value.matches("[0-9]+") ? value : "'" + value + "'"));
+                settings.add(names.get(i) + " = " + (value.matches("[0-9.]+") ? value : "'" + value + "'"));
             }
         }
     }

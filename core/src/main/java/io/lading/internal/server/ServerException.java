@@ -24,11 +24,13 @@ public final class ServerException extends RuntimeException {
 
     /** A failed write, no memory or quota, too many statements or transactions, a read-only or offline server. */
     private static final Set<Integer> NO_MEANS = Set.of(
-            3, 1026, 1030, 1037, 1038, 1041, 1135, 1197, 1206, 1226, 1290, 1461, 1598, 1637, 1705, 1792, 1836, 3032);
+            3, 1026, 1030, 1037, 1038, 1041, 1135, 1206, 1226, 1290, 1461, 1598, 1637, 1705, 1792, 1836, 3032);
 
-    /** The variable that limits a statement's time, by the error that it gives. */
-    private static final Map<Integer, String> TIME_LIMITS =
-            Map.of(1969, "max_statement_time", 3024, "max_execution_time");
+    /** Limits that the same command would only meet again. */
+    private static final Map<Integer, String> REMEDIES = Map.of(
+            1197, "Lower --chunk-size, and do without --atomic.",
+            1969, "Lift the limit with --init-sql \"SET max_statement_time = 0\".",
+            3024, "Lift the limit with --init-sql \"SET max_execution_time = 0\".");
 
     /** innodb_force_primary_key and sql_require_primary_key. */
     private static final Set<Integer> NEEDS_PRIMARY_KEY = Set.of(1173, 3750);
@@ -85,11 +87,9 @@ public final class ServerException extends RuntimeException {
         if (isLockConflict()) {
             return LadingException.interrupted("Others kept a lock that the load needs: " + text(), this);
         }
-        if (TIME_LIMITS.containsKey(code)) {
+        if (REMEDIES.containsKey(code)) {
             return LadingException.interrupted(
-                    "The server's time limit ended a statement. To lift it for this job alone, give --init-sql \"SET "
-                            + TIME_LIMITS.get(code) + " = 0\".",
-                    this);
+                    "A limit of the server's was reached: " + text() + ". " + REMEDIES.get(code), this);
         }
         String fullDisk = FullDisk.explain(code, text());
         if (fullDisk != null) {

@@ -74,11 +74,17 @@ public final class Session implements Queries, AutoCloseable {
                 + ", sql_big_selects = 1, sql_quote_show_create = 1, autocommit = 1, completion_type = 0"
                 + ", foreign_key_checks = 1, unique_checks = 1, max_sort_length = 16384"
                 + ", wait_timeout = " + IDLE_SECONDS + ", net_read_timeout = " + IDLE_SECONDS
-                + ", net_write_timeout = " + STALL_SECONDS
+                + ", net_write_timeout = " + STALL_SECONDS + ", " + liftedTimeLimit()
                 + (flavor() == Flavor.MARIADB ? ", max_error_count = 65535" : ", information_schema_stats_expiry = 0"));
+
         // READ COMMITTED takes no gap locks, but a server that logs statements forbids it.
         execute("SET SESSION TRANSACTION ISOLATION LEVEL "
                 + (facts.logsStatements() ? "REPEATABLE READ" : "READ COMMITTED"));
+    }
+
+    /** An index build or a table's read may take hours. A limit that is this account's or session's own stays. */
+    private String liftedTimeLimit() {
+        return "%1$s = @@SESSION.%1$s * (@@SESSION.%1$s <> @@GLOBAL.%1$s)".formatted(flavor().timeLimit());
     }
 
     public ServerFacts facts() {
