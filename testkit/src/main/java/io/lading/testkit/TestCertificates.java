@@ -24,7 +24,7 @@ public record TestCertificates(Path folder) {
             "$0/bin/keytool" -importcert -noprompt -file ca.pem -keystore trust.p12 -storepass hunter3
             """;
 
-    /** @param more shell commands to run in the folder afterwards, which may use {@code new} and {@code $signed} */
+    /** Makes them in the folder, then runs {@code more} shell commands, which may use {@code new} and {@code $signed}. */
     public static TestCertificates make(Path folder, String more) throws IOException, InterruptedException {
         Process process = new ProcessBuilder("sh", "-c", BASICS + more, System.getProperty("java.home"))
                 .directory(folder.toFile())

@@ -44,7 +44,7 @@ final class FieldNames {
             }
             String difference = "ield " + (field + 1) + " is headed \"" + found + "\", and is read as \""
                     + names.get(field) + "\".";
-            if (names.stream().anyMatch(name -> Sql.sameName(name, found))) {
+            if (Sql.isAmong(found, names)) {
                 throw LadingException.refused(file + " has its fields in another order: f" + difference
                         + " Put them in the order " + String.join(", ", names) + ".");
             }

@@ -6,8 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A part of the catalogue, as people read it. */
 public record Listing(String title, List<String> names, List<List<@Nullable String>> rows) {
-    /** InnoDB's estimate trails a load by some seconds, so tables are counted, up to this many rows. */
-    private static final long MOST_COUNTED_ROWS = 10_000;
+    /** InnoDB's estimate trails a load by some seconds, so a table that it takes for small is counted. */
+    private static final long SMALL_ROWS = 10_000;
+
+    /** A table that only seemed small is not read to its end. */
+    private static final long MOST_COUNTED_ROWS = 1_000_000;
 
     private static final String TABLES = """
             SELECT table_name, IF(table_type LIKE '%VIEW', 'view', 'table'), engine, table_rows
@@ -38,7 +41,7 @@ public record Listing(String title, List<String> names, List<List<@Nullable Stri
         for (List<@Nullable String> row : session.rows(TABLES)) {
             List<@Nullable String> table = new ArrayList<>(row);
             String estimate = row.get(3);
-            if ("InnoDB".equals(row.get(2)) && estimate != null && Long.parseLong(estimate) < MOST_COUNTED_ROWS) {
+            if ("InnoDB".equals(row.get(2)) && estimate != null && Long.parseLong(estimate) < SMALL_ROWS) {
                 table.set(3, count(session, String.valueOf(row.get(0)), estimate));
             }
             tables.add(table);

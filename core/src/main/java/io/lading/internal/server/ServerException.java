@@ -23,8 +23,8 @@ public final class ServerException extends RuntimeException {
     private static final Set<Integer> LOCK_CONFLICT = Set.of(1205, 1213, 1020, 1412, 3058, 3101);
 
     /** A failed write, no memory or quota, too many statements or transactions, a read-only or offline server. */
-    private static final Set<Integer> NO_MEANS = Set.of(
-            3, 1026, 1030, 1037, 1038, 1041, 1135, 1206, 1226, 1290, 1461, 1598, 1637, 1705, 1792, 1836, 3032);
+    private static final Set<Integer> NO_MEANS =
+            Set.of(3, 1026, 1030, 1037, 1038, 1041, 1135, 1206, 1226, 1290, 1461, 1598, 1637, 1705, 1792, 1836, 3032);
 
     /** Limits that the same command would only meet again. */
     private static final Map<Integer, String> REMEDIES = Map.of(
