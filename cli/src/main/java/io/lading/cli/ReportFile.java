@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.Bill;
 import io.lading.LadingException;
+import io.lading.internal.disk.DiskFailure;
 import io.lading.internal.job.Job;
 import io.lading.internal.load.Profiles;
 import io.lading.internal.options.Option;
@@ -91,7 +92,12 @@ final class ReportFile {
                 shell.tell("The report is in " + path + ".");
             }
         } catch (IOException e) {
-            shell.tell("lading: The report could not be written to " + path + " (" + e + ").");
+            // Half a page would pass for a whole one.
+            if (Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS) && Files.isWritable(path)) {
+                path.toFile().delete();
+            }
+            shell.tell("lading: "
+                    + DiskFailure.of("the report", path, e, "--report").getMessage());
         }
     }
 }

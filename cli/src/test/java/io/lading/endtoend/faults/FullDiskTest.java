@@ -59,7 +59,7 @@ class FullDiskTest {
     void aPipeWithNoRoomLoadsNothing(TestDatabase database) throws IOException {
         Result result = loadWithLittleRoom(Lading.on(database, folder), "/dev/zero", "--table", "t");
 
-        assertThat(result.exits(3).err()).contains("Cannot copy /dev/zero to " + folder, "--temp-dir");
+        assertThat(result.exits(3).err()).contains("Cannot keep a copy of /dev/zero in " + folder, "--temp-dir");
         assertThat(folder).isDirectoryNotContaining("glob:**/lading-scratch-*");
         assertThat(database.rows("SHOW TABLES")).isEmpty();
     }
@@ -90,6 +90,17 @@ class FullDiskTest {
         assertThat(rejects.toFile().list()).containsExactlyInAnyOrder("t.csv", "_reasons.jsonl");
         assertThat(Files.readAllLines(rejects.resolve("t.csv")).stream().skip(1))
                 .isEqualTo(ids(1, 1000).stream().map(id -> id + ",x").toList());
+    }
+
+    @OnMariaDb
+    void aReportWithNoRoomLeavesTheLoadDone(TestDatabase database) throws IOException {
+        Path report = Files.createSymbolicLink(folder.resolve("report.html"), Path.of("/dev/full"));
+
+        Result result = Lading.on(database, folder).loadText(csv(ids(1, 3)), "--report", report.toString());
+        Files.delete(report);
+
+        assertThat(result.exits(0).err()).contains("Cannot keep the report in " + report, "Make room there");
+        assertThat(content(database)).isEqualTo(expected(ids(1, 3)));
     }
 
     @Test

@@ -1,6 +1,9 @@
 package io.lading.internal.input;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lading.LadingException;
+import io.lading.internal.disk.DiskFailure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -30,10 +33,7 @@ final class StreamCopy {
                 return await(copying);
             }
         } catch (IOException e) {
-            throw LadingException.interrupted(
-                    "Cannot copy " + name + " to " + folder.getParent() + ": " + e.getMessage()
-                            + ". Make room there, or name another folder with --temp-dir.",
-                    e);
+            throw DiskFailure.of("a copy of " + name, requireNonNull(folder.getParent()), e, "--temp-dir");
         }
     }
 

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.lading.LadingException;
+import io.lading.internal.disk.DiskFailure;
 import io.lading.internal.row.Workers;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;

@@ -13,8 +13,7 @@ record Calls(Strictly strictly, String procedure) {
     private static final int NO_DATA = 1329;
 
     /** Left behind by an INSERT IGNORE or a look-up that finds nothing, which are the procedure's own business. */
-    private static final Set<Integer> HARMLESS =
-            Set.of(ServerException.DUPLICATE_KEY, NO_DATA, Strictly.UNSAFE_STATEMENT);
+    private static final Set<Integer> HARMLESS = Set.of(ServerException.DUPLICATE_KEY, NO_DATA);
 
     long send(Slice slice) {
         Session session = strictly.session();
@@ -41,7 +40,7 @@ record Calls(Strictly strictly, String procedure) {
         Answer answer = Strictly.blaming(() -> strictly.session().execute(sql));
         if (answer.warningCount() > 0) {
             for (Session.Warning warning : strictly.session().warnings()) {
-                if (!HARMLESS.contains(warning.code())) {
+                if (!HARMLESS.contains(warning.code()) && !Strictly.ABOUT_SERVER.contains(warning.code())) {
                     throw new Misfit(warning.code(), warning.text());
                 }
             }

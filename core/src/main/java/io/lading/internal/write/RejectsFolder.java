@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
+import io.lading.internal.disk.DiskFailure;
 import io.lading.internal.input.InputFile;
-import io.lading.internal.sort.DiskFailure;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -11,8 +11,8 @@ import java.util.function.Supplier;
 
 /** Runs statements so that anything short of a clean result is a {@link Misfit}. */
 record Strictly(Session session) {
-    /** "Unsafe for statement logging", which is about the server's settings and not about a row. */
-    static final int UNSAFE_STATEMENT = 1592;
+    /** Warnings that are about no row: it waited for room on a full disk, and "unsafe for statement logging". */
+    static final Set<Integer> ABOUT_SERVER = Set.of(20, 1592);
 
     /** MySQL's objections to naming a column's own type, such as ZEROFILL or utf8mb3. */
     private static final Set<Integer> DEPRECATED = Set.of(1287, 1681, 3778, 4079);
@@ -35,7 +35,7 @@ record Strictly(Session session) {
 
     private void requireNoWarning() {
         for (Session.Warning warning : session.warnings()) {
-            if (warning.code() != UNSAFE_STATEMENT && !DEPRECATED.contains(warning.code())) {
+            if (!ABOUT_SERVER.contains(warning.code()) && !DEPRECATED.contains(warning.code())) {
                 throw new Misfit(warning.code(), warning.text());
             }
         }

@@ -161,7 +161,7 @@ final class Transport {
         }
         List<Session.Warning> warnings = strictly.session().warnings();
         for (Session.Warning warning : warnings) {
-            if (warning.code() != ServerException.DUPLICATE_KEY && warning.code() != Strictly.UNSAFE_STATEMENT) {
+            if (warning.code() != ServerException.DUPLICATE_KEY && !Strictly.ABOUT_SERVER.contains(warning.code())) {
                 throw new Misfit(warning.code(), warning.text());
             }
         }

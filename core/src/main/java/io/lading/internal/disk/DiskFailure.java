@@ -1,4 +1,4 @@
-package io.lading.internal.sort;
+package io.lading.internal.disk;
 
 import io.lading.LadingException;
 import java.io.IOException;
@@ -16,11 +16,11 @@ public final class DiskFailure {
 
     private DiskFailure() {}
 
-    /** @param option the one that chooses another folder; null if the job is bound to this one */
-    public static LadingException of(String what, Path folder, IOException cause, @Nullable String option) {
+    /** @param option the one that chooses another place; null if the job is bound to this one */
+    public static LadingException of(String what, Path place, IOException cause, @Nullable String option) {
         return LadingException.interrupted(
-                "Cannot keep " + what + " in " + folder + ": " + reasonAndRemedy(cause)
-                        + (option == null ? "." : ", or name another folder with " + option + "."),
+                "Cannot keep " + what + " in " + place + ": " + reasonAndRemedy(cause)
+                        + (option == null ? "." : ", or name another place with " + option + "."),
                 cause);
     }
 
