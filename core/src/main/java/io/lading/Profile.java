@@ -36,6 +36,7 @@ public record Profile(long rows, List<Column> columns, List<Cause> rejects) {
             return nulls == 0 ? 0 : (double) nulls / (values + nulls);
         }
 
+        /** The same figures with another {@link #why}. */
         public Column because(String sentences) {
             return new Column(name, type, sentences, values, nulls, distinct, distinctIsExact, min, max, chart);
         }

@@ -13,6 +13,7 @@ import java.util.List;
  */
 public record Verification(
         String server, String table, long rows, long missing, long extra, long different, List<String> examples) {
+    /** Whether no row is missing, extra or different. */
     public boolean matches() {
         return missing == 0 && extra == 0 && different == 0;
     }

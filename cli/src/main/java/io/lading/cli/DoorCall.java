@@ -115,7 +115,7 @@ final class DoorCall implements Caller {
     Outcome load(Destination destination, Progress progress) {
         if (destination.target() instanceof Login login && !login.verifiesServer()) {
             shell.tell("lading: The link to " + login.name() + " is unverified: nothing proves who answers."
-                    + " --ssl-mode VERIFY_IDENTITY, with --ssl-ca FILE if need be, would.");
+                    + " To verify it, add --ssl-mode VERIFY_IDENTITY, and --ssl-ca FILE for an authority of your own.");
         }
         return new JobCommands(shell, destination)
                 .load(progress, bill -> closingLines.apply(bill).forEach(shell::tell));

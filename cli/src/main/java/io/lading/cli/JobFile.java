@@ -1,10 +1,9 @@
 package io.lading.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import io.lading.LadingException;
 import io.lading.internal.options.Option;
 import io.lading.internal.options.Spelling;
+import io.lading.internal.options.Values;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -135,7 +134,9 @@ final class JobFile {
             if (option.isFlag()) {
                 takeFlag(option, value);
             } else {
-                options.put(option, values(option, value));
+                values(option, value)
+                        .forEach(text -> options.computeIfAbsent(option, first -> new ArrayList<>())
+                                .add(text));
             }
         }
     }
@@ -177,9 +178,11 @@ final class JobFile {
         return option.repeats ? items(value).stream().map(this::names).toList() : List.of(names(value));
     }
 
-    /** A list stands for names with commas between. */
+    /** A list stands for names with commas between, and so a comma within an item is part of its name. */
     private String names(Node node) {
-        return items(node).stream().map(this::text).collect(joining(","));
+        return node instanceof SequenceNode list
+                ? Values.list(list.getValue().stream().map(this::text).toList())
+                : text(node);
     }
 
     private static List<Node> items(Node node) {

@@ -5,15 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import io.lading.cli.Main;
 import io.lading.endtoend.Lading.Result;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -78,6 +74,17 @@ class JobsFromFilesTest {
         assertThat(bill.exits(0).counts()).containsExactly(2L, 0L, 0L, 0L, 0L);
         assertThat(rows(database, "SELECT * FROM t ORDER BY id"))
                 .containsExactly("1|null|007|a: [b] ${kept}", "2|b|007|a: [b] ${kept}");
+    }
+
+    @OnMariaDb
+    void aNameInAListMayHoldACommaAndAnEmptyListSetsNothing(TestDatabase database) {
+        Lading lading = Lading.on(database, folder);
+        String job = "input: ${IN}\nheader: false\ncolumns: [id, 'Fare, net']\nnull: []\n";
+        Map<String, String> environment = Map.of("LADING_TO", database.url(), "IN", lading.file("t.csv", "1,\\N\n"));
+
+        call(environment, "run", lading.file("job.yaml", job)).exits(0);
+
+        assertThat(rows(database, "SELECT id, `Fare, net` IS NULL FROM t")).containsExactly("1|1");
     }
 
     @Test
@@ -320,16 +327,6 @@ class JobsFromFilesTest {
     }
 
     private static Result call(Map<String, String> environment, String... words) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        ByteArrayOutputStream err = new ByteArrayOutputStream();
-        int exit = Main.run(
-                words,
-                environment,
-                InputStream.nullInputStream(),
-                new PrintStream(out, true, UTF_8),
-                new PrintStream(err, true, UTF_8));
-        return List.of(words).contains("--json")
-                ? Lading.result(exit, out.toString(UTF_8), err.toString(UTF_8))
-                : new Result(exit, Map.of(), out.toString(UTF_8), err.toString(UTF_8));
+        return Lading.run(environment, List.of(words));
     }
 }

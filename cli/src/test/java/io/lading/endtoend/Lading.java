@@ -121,15 +121,26 @@ public record Lading(String url, Path folder) {
     public Result call(String command, String input, InputStream standardInput, List<String> options) {
         List<String> words = new ArrayList<>(List.of(command, input, "--to", url, "--json"));
         words.addAll(options);
+        return run(Map.of("HOME", folder.toString(), "LADING_DEBUG", "1"), standardInput, words);
+    }
+
+    /** Runs any command as it is given, with nothing on standard input. */
+    public static Result run(Map<String, String> environment, List<String> words) {
+        return run(environment, InputStream.nullInputStream(), words);
+    }
+
+    private static Result run(Map<String, String> environment, InputStream in, List<String> words) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int exit = Main.run(
                 words.toArray(new String[0]),
-                Map.of("HOME", folder.toString(), "LADING_DEBUG", "1"),
-                standardInput,
+                environment,
+                in,
                 new PrintStream(out, true, UTF_8),
                 new PrintStream(err, true, UTF_8));
-        return result(exit, out.toString(UTF_8), err.toString(UTF_8));
+        return words.contains("--json")
+                ? result(exit, out.toString(UTF_8), err.toString(UTF_8))
+                : new Result(exit, Map.of(), out.toString(UTF_8), err.toString(UTF_8));
     }
 
     @SuppressWarnings("unchecked")

@@ -1,14 +1,8 @@
 package io.lading.endtoend.pipelines;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.lading.cli.Main;
 import io.lading.endtoend.Lading;
 import io.lading.endtoend.Lading.Result;
 import io.lading.testkit.TestDatabase;
-import java.io.ByteArrayOutputStream;
-import java.io.InputStream;
-import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -130,14 +124,6 @@ final class Desk {
         List<String> words = new ArrayList<>(command);
         words.addAll(List.of(options));
         words.add("--json");
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        ByteArrayOutputStream err = new ByteArrayOutputStream();
-        int exit = Main.run(
-                words.toArray(new String[0]),
-                environment,
-                InputStream.nullInputStream(),
-                new PrintStream(out, true, UTF_8),
-                new PrintStream(err, true, UTF_8));
-        return Lading.result(exit, out.toString(UTF_8), err.toString(UTF_8));
+        return Lading.run(environment, words);
     }
 }

@@ -4,12 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lading.cli.Main;
+import io.lading.endtoend.Lading;
 import io.lading.testkit.TestDatabase;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,15 +64,8 @@ record Sqoop(TestDatabase database, Path folder) {
     }
 
     Result run(List<String> words) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        ByteArrayOutputStream err = new ByteArrayOutputStream();
-        int exit = Main.run(
-                words.toArray(new String[0]),
-                Map.of("HADOOP_CONF_DIR", folder.toString()),
-                InputStream.nullInputStream(),
-                new PrintStream(out),
-                new PrintStream(err));
-        return new Result(exit, out.toString(UTF_8), err.toString(UTF_8));
+        Lading.Result call = Lading.run(Map.of("HADOOP_CONF_DIR", folder.toString()), words);
+        return new Result(call.exit(), call.out(), call.err());
     }
 
     List<String> rows() {

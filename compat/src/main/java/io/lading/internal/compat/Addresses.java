@@ -1,10 +1,13 @@
 package io.lading.internal.compat;
 
 import io.lading.LadingException;
+import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
-/** Makes a server's URL from the parts that a tool keeps. */
+/** Makes a server's URL from the parts that a tool keeps, and takes one apart. */
 public final class Addresses {
     private Addresses() {}
 
@@ -24,6 +27,27 @@ public final class Addresses {
         int slash = address.indexOf('/', Math.max(address.indexOf("//") + 2, address.lastIndexOf('@')));
         return (slash < 0 ? address : address.substring(0, slash)) + "/" + encode(database)
                 + (addressAndQuery.length == 2 ? "?" + addressAndQuery[1] : "");
+    }
+
+    /** The parameters of a JDBC URL. */
+    public static Map<String, String> parameters(String url) {
+        String[] addressAndQuery = url.strip().split("\\?", 2);
+        Map<String, String> parameters = new LinkedHashMap<>();
+        for (String parameter : addressAndQuery.length == 1 ? new String[0] : addressAndQuery[1].split("&", -1)) {
+            String[] nameAndValue = parameter.split("=", 2);
+            if (!parameter.isEmpty()) {
+                parameters.put(nameAndValue[0], nameAndValue.length == 1 ? "" : decode(nameAndValue[1]));
+            }
+        }
+        return parameters;
+    }
+
+    static String decode(String text) {
+        try {
+            return URLDecoder.decode(text.replace("+", "%2B"), StandardCharsets.UTF_8);
+        } catch (IllegalArgumentException notEscaped) {
+            return text;
+        }
     }
 
     private static String encode(String name) {

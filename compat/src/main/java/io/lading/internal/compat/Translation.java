@@ -1,8 +1,6 @@
 package io.lading.internal.compat;
 
 import io.lading.Bill;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -33,27 +31,6 @@ public record Translation(
 
     public static Builder builder() {
         return new Builder();
-    }
-
-    /** The parameters of a JDBC URL. */
-    public static Map<String, String> parameters(String url) {
-        String[] addressAndQuery = url.strip().split("\\?", 2);
-        Map<String, String> parameters = new LinkedHashMap<>();
-        for (String parameter : addressAndQuery.length == 1 ? new String[0] : addressAndQuery[1].split("&", -1)) {
-            String[] nameAndValue = parameter.split("=", 2);
-            if (!parameter.isEmpty()) {
-                parameters.put(nameAndValue[0], nameAndValue.length == 1 ? "" : decode(nameAndValue[1]));
-            }
-        }
-        return parameters;
-    }
-
-    private static String decode(String text) {
-        try {
-            return URLDecoder.decode(text.replace("+", "%2B"), StandardCharsets.UTF_8);
-        } catch (IllegalArgumentException notEscaped) {
-            return text;
-        }
     }
 
     @Override
@@ -112,11 +89,11 @@ public record Translation(
             int loginEnd = address.lastIndexOf('@');
             int colon = address.indexOf(':', loginStart);
             if (colon >= 0 && colon < loginEnd) {
-                secret(PASSWORD, decode(address.substring(colon + 1, loginEnd)));
+                secret(PASSWORD, Addresses.decode(address.substring(colon + 1, loginEnd)));
                 address = address.substring(0, colon) + address.substring(loginEnd);
             }
             option("--to", address);
-            parameters(url).forEach(this::driverOption);
+            Addresses.parameters(url).forEach(this::driverOption);
             return this;
         }
 

@@ -31,7 +31,7 @@ record Connection(CommandLine line, Hadoop hadoop, Caller caller, Translation.Bu
         String url = line.value("--connect");
         if (url != null) {
             load.server(address(url, database));
-            parameters.putAll(Translation.parameters(url));
+            parameters.putAll(Addresses.parameters(url));
         } else if (!caller.namesServer()) {
             throw LadingException.wrongCall("--connect is required.");
         }
