@@ -16,7 +16,11 @@ public final class DiskFailure {
 
     private DiskFailure() {}
 
-    /** @param option the one that chooses another place; null if the job is bound to this one */
+    /**
+     * Says what could not be kept where, why, and what to do.
+     *
+     * @param option the one that chooses another place; null if the job is bound to this one
+     */
     public static LadingException of(String what, Path place, IOException cause, @Nullable String option) {
         return LadingException.interrupted(
                 "Cannot keep " + what + " in " + place + ": " + reasonAndRemedy(cause)
