@@ -42,7 +42,7 @@ public final class Archives {
                     .filter(member -> isData(member.path()))
                     .toList();
         } catch (IOException e) {
-            throw LocalFile.failure(archive.name(), e);
+            throw Inputs.failure(archive.name(), e);
         }
         if (data.isEmpty()) {
             throw LadingException.refused(archive.name() + " is a zip archive with no data file in it.");
@@ -113,7 +113,7 @@ public final class Archives {
             try {
                 return member.open(name(), archive.openChannel());
             } catch (IOException e) {
-                throw LocalFile.failure(name(), e);
+                throw Inputs.failure(name(), e);
             }
         }
 

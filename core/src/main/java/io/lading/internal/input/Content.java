@@ -36,7 +36,7 @@ public record Content(InputFile file, @Nullable Compression compression, String 
         try (stream) {
             return new String(stream.readNBytes(START_BYTES), StandardCharsets.ISO_8859_1);
         } catch (IOException e) {
-            throw LocalFile.failure(name, e);
+            throw Inputs.failure(name, e);
         }
     }
 

@@ -81,7 +81,7 @@ final class HashedFile implements InputFile {
         try {
             return entry.openChannel();
         } catch (IOException e) {
-            throw LocalFile.failure(name, e);
+            throw Inputs.failure(name, e);
         }
     }
 
@@ -90,7 +90,7 @@ final class HashedFile implements InputFile {
         try {
             return new HashingStream(entry.open());
         } catch (IOException e) {
-            throw LocalFile.failure(name, e);
+            throw Inputs.failure(name, e);
         }
     }
 
@@ -100,7 +100,7 @@ final class HashedFile implements InputFile {
             try (InputStream stream = open()) {
                 stream.transferTo(OutputStream.nullOutputStream());
             } catch (IOException e) {
-                throw LocalFile.failure(name, e);
+                throw Inputs.failure(name, e);
             }
         }
         return Objects.requireNonNull(fingerprint.get());
@@ -111,7 +111,7 @@ final class HashedFile implements InputFile {
         fingerprint.compareAndSet(null, expected);
     }
 
-    private final class HashingStream extends InputStream {
+    private final class HashingStream extends BulkStream {
         private final InputStream stream;
         private final HashStream128 hash = Hashing.xxh3_128().hashStream();
         private long bytesRead;
@@ -121,13 +121,7 @@ final class HashedFile implements InputFile {
         }
 
         @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-        }
-
-        @Override
-        public int read(byte[] into, int offset, int length) throws IOException {
+        protected int readSome(byte[] into, int offset, int length) throws IOException {
             int count = stream.read(into, offset, Math.min(length, READ_BYTES));
             if (count >= 0) {
                 hash.putBytes(into, offset, count);

@@ -1,6 +1,8 @@
 package io.lading.internal.input;
 
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
 import java.util.Map;
@@ -12,14 +14,13 @@ public interface InputFile {
     String name();
 
     /** The file's name without extensions; null for a spooled stream. */
-    @Nullable
-    String tableName();
+    default @Nullable String tableName() {
+        return null;
+    }
 
     /** Where it is, whatever the working folder; null for a spooled stream. */
     default @Nullable String address() {
-        return folder() == null
-                ? null
-                : Path.of(name()).toAbsolutePath().normalize().toString();
+        return null;
     }
 
     /** The {@code key=value} folders that end the name the user gave or lie below it, outermost first; NULL is null. */
@@ -35,9 +36,20 @@ public interface InputFile {
     /** Its bytes in any order, for formats that start at their end. Several may be open at once. */
     SeekableByteChannel openChannel();
 
+    /** Its last so many bytes, or all if it has fewer. */
+    default byte[] lastBytes(int count) {
+        try (SeekableByteChannel channel = openChannel()) {
+            channel.position(Math.max(0, channel.size() - count));
+            return Channels.newInputStream(channel).readAllBytes();
+        } catch (IOException e) {
+            throw Inputs.failure(name(), e);
+        }
+    }
+
     /** The absolute folder that holds it; null for a spooled stream, or a file that is not on this machine. */
-    @Nullable
-    Path folder();
+    default @Nullable Path folder() {
+        return null;
+    }
 
     long size();
 

@@ -7,8 +7,10 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -83,7 +85,7 @@ public final class Inputs {
             }
             return content;
         } catch (IOException e) {
-            throw LocalFile.failure(name, e);
+            throw failure(name, e);
         }
     }
 
@@ -94,7 +96,7 @@ public final class Inputs {
             } catch (InvalidPathException | PatternSyntaxException e) {
                 throw LadingException.refused(name + ": no such file, and not a valid pattern.");
             } catch (IOException e) {
-                throw LocalFile.failure(name, e);
+                throw failure(name, e);
             }
         }
         if (files.isEmpty() && !names.isEmpty()) {
@@ -167,12 +169,23 @@ public final class Inputs {
         return subfolders == Subfolders.PARTITIONS ? Partitions.atEndOf(folders) : Map.of();
     }
 
-    /** A descriptor such as /dev/fd/3 may lead to a regular file, but its name says nothing and it may not rewind. */
-    /** Says why a file on this machine cannot be read. */
+    /** Says why a file cannot be read: a refusal if it is missing or barred, and else an outage. */
     public static LadingException failure(String name, IOException cause) {
-        return LocalFile.failure(name, cause);
+        if (cause instanceof NoSuchFileException missing) {
+            return LadingException.refused(missing.getFile() + ": no such file.");
+        }
+        if (cause instanceof AccessDeniedException denied) {
+            return LadingException.refused(denied.getFile() + ": permission denied.");
+        }
+        if (cause instanceof FileSystemException unusable) {
+            return LadingException.refused("Cannot open " + name + ": " + unusable.getReason() + ".");
+        }
+        return LadingException.interrupted(
+                "Cannot read " + name + ": " + Objects.toString(cause.getMessage(), "the reading was stopped") + ".",
+                cause);
     }
 
+    /** A descriptor such as /dev/fd/3 may lead to a regular file, but its name says nothing and it may not rewind. */
     private static boolean isStream(Path path) {
         return Files.exists(path)
                 && !Files.isDirectory(path)

@@ -1,17 +1,14 @@
 package io.lading.internal.input;
 
-import io.lading.LadingException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.NonWritableChannelException;
+import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
@@ -26,19 +23,6 @@ final class LocalFile implements Entry {
 
     LocalFile(Path path) {
         this.path = path;
-    }
-
-    static LadingException failure(String name, IOException cause) {
-        if (cause instanceof NoSuchFileException missing) {
-            return LadingException.refused(missing.getFile() + ": no such file.");
-        }
-        if (cause instanceof AccessDeniedException denied) {
-            return LadingException.refused(denied.getFile() + ": permission denied.");
-        }
-        if (cause instanceof FileSystemException unusable) {
-            return LadingException.refused("Cannot open " + name + ": " + unusable.getReason() + ".");
-        }
-        return LadingException.interrupted("Cannot read " + name + ": " + cause.getMessage() + ".", cause);
     }
 
     Path absolute() {
@@ -131,7 +115,7 @@ final class LocalFile implements Entry {
     @Override
     public SeekableByteChannel openChannel() throws IOException {
         requireUnchanged();
-        return new WatchedChannel(Files.newByteChannel(path));
+        return new WatchedChannel();
     }
 
     private void requireUnchanged() throws IOException {
@@ -143,44 +127,19 @@ final class LocalFile implements Entry {
     }
 
     /** Bytes read out of order cannot be hashed, so the file's length and time stand in. */
-    private final class WatchedChannel implements SeekableByteChannel {
-        private final SeekableByteChannel channel;
+    private final class WatchedChannel extends ReadOnlyChannel {
+        private final FileChannel channel;
 
-        WatchedChannel(SeekableByteChannel channel) {
-            this.channel = channel;
+        WatchedChannel() throws IOException {
+            super(firstSeen().size());
+            channel = FileChannel.open(path);
         }
 
         @Override
-        public int read(ByteBuffer into) throws IOException {
-            int count = channel.read(into);
+        protected int readAt(long from, ByteBuffer into) throws IOException {
+            int count = channel.read(into, from);
             requireUnchanged();
             return count;
-        }
-
-        @Override
-        public long position() throws IOException {
-            return channel.position();
-        }
-
-        @Override
-        public SeekableByteChannel position(long position) throws IOException {
-            channel.position(position);
-            return this;
-        }
-
-        @Override
-        public long size() throws IOException {
-            return firstSeen().size();
-        }
-
-        @Override
-        public int write(ByteBuffer from) {
-            throw new NonWritableChannelException();
-        }
-
-        @Override
-        public SeekableByteChannel truncate(long size) {
-            throw new NonWritableChannelException();
         }
 
         @Override

@@ -26,7 +26,9 @@ public interface RowBatch {
 
     int end(int row, int field);
 
-    Operation operation(int row);
+    default Operation operation(int row) {
+        return Operation.WRITE;
+    }
 
     /** Grows from row to row, stays under 2^40, and is the same however the input is cut into batches. */
     long position(int row);

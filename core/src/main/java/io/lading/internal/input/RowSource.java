@@ -49,10 +49,14 @@ public interface RowSource {
     String description();
 
     /** Sentences on what was passed over. Complete after a whole pass. */
-    List<String> notes();
+    default List<String> notes() {
+        return List.of();
+    }
 
     /** What a file of this source's raw rows must start with: its header line and line break, or nothing. */
-    byte[] rawHeader();
+    default byte[] rawHeader() {
+        return new byte[0];
+    }
 
     /** Settings, all given, that read {@link #rawHeader} and raw rows as this source reads them. */
     ReadSettings rawSettings();

@@ -1,8 +1,5 @@
 package io.lading.internal.input;
 
-import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
@@ -79,11 +76,6 @@ record Signature(@Nullable String format, String description) {
     }
 
     private static String end(InputFile file) {
-        try (SeekableByteChannel channel = file.openChannel()) {
-            channel.position(Math.max(0, channel.size() - END_BYTES));
-            return new String(Channels.newInputStream(channel).readAllBytes(), StandardCharsets.ISO_8859_1);
-        } catch (IOException e) {
-            throw LocalFile.failure(file.name(), e);
-        }
+        return new String(file.lastBytes(END_BYTES), StandardCharsets.ISO_8859_1);
     }
 }

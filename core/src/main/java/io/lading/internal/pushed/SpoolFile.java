@@ -1,8 +1,8 @@
 package io.lading.internal.pushed;
 
 import io.lading.internal.input.InputFile;
+import io.lading.internal.input.Inputs;
 import io.lading.internal.input.RowSource;
-import io.lading.internal.typed.Failures;
 import io.lading.internal.typed.Field;
 import io.lading.internal.typed.RowDecoder;
 import io.lading.internal.typed.TypedSource;
@@ -11,23 +11,12 @@ import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A finished spool, as a load's input. */
 record SpoolFile(Path path, long size, String fingerprint, List<Field> fields, long rowCount) implements InputFile {
     @Override
     public String name() {
         return "written rows";
-    }
-
-    @Override
-    public @Nullable String tableName() {
-        return null;
-    }
-
-    @Override
-    public @Nullable Path folder() {
-        return null;
     }
 
     @Override
@@ -50,7 +39,7 @@ record SpoolFile(Path path, long size, String fingerprint, List<Field> fields, l
         try {
             return new FileInputStream(path.toFile());
         } catch (IOException e) {
-            throw Failures.outage(this, e);
+            throw Inputs.failure(name(), e);
         }
     }
 }

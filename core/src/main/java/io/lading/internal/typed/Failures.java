@@ -14,7 +14,7 @@ public final class Failures {
     private Failures() {}
 
     /**
-     * Failures of the disk or network must reach this as {@link #outage}s; all others count as damage. A damaged
+     * Failures of the disk or network must reach this as {@link LadingException}s; all others count as damage. A damaged
      * length or schema can make a library ask for any amount of heap or stack.
      */
     public static <T> T explained(InputFile file, String format, Callable<T> reading) {
@@ -28,10 +28,6 @@ public final class Failures {
         } catch (Exception | StackOverflowError | AssertionError e) {
             throw explain(file, format, e);
         }
-    }
-
-    public static LadingException outage(InputFile file, IOException cause) {
-        return LadingException.interrupted("Cannot read " + file.name() + ": " + cause.getMessage() + ".", cause);
     }
 
     private static LadingException explain(InputFile file, String format, Throwable failure) {

@@ -1,7 +1,6 @@
 package io.lading.internal.typed;
 
 import io.lading.internal.input.CellKind;
-import io.lading.internal.input.Operation;
 import io.lading.internal.input.RowBatch;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -98,11 +97,6 @@ public final class TypedBatch implements RowBatch {
     @Override
     public int end(int row, int field) {
         return bounds[row * fields + field + 1];
-    }
-
-    @Override
-    public Operation operation(int row) {
-        return Operation.WRITE;
     }
 
     @Override

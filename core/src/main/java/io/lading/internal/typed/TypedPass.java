@@ -1,6 +1,7 @@
 package io.lading.internal.typed;
 
 import io.lading.LadingException;
+import io.lading.internal.input.Inputs;
 import io.lading.internal.input.RowBatch;
 import io.lading.internal.input.RowSource;
 import java.io.IOException;
@@ -88,7 +89,7 @@ final class TypedPass implements RowSource.Pass {
                 decoder.close();
             }
         } catch (IOException e) {
-            throw Failures.outage(source.file(), e);
+            throw Inputs.failure(source.file().name(), e);
         }
     }
 }

@@ -55,18 +55,8 @@ public abstract class TypedSource implements RowSource {
     }
 
     @Override
-    public List<String> notes() {
-        return List.of();
-    }
-
-    @Override
     public final String rawExtension() {
         return header() == null ? "csv" : "jsonl";
-    }
-
-    @Override
-    public final byte[] rawHeader() {
-        return new byte[0];
     }
 
     @Override

@@ -27,16 +27,6 @@ final class TestFiles {
         }
 
         @Override
-        public String tableName() {
-            return null;
-        }
-
-        @Override
-        public Path folder() {
-            return null;
-        }
-
-        @Override
         public long size() {
             return content.length();
         }

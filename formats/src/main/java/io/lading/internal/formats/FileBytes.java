@@ -1,23 +1,23 @@
 package io.lading.internal.formats;
 
 import io.lading.internal.input.InputFile;
-import io.lading.internal.typed.Failures;
+import io.lading.internal.input.Inputs;
+import io.lading.internal.input.ReadOnlyChannel;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.SeekableByteChannel;
 
 /** A file's bytes in any order. A failure to fetch them is an outage, which no library can take for damage. */
-public final class FileBytes implements SeekableByteChannel {
+public final class FileBytes extends ReadOnlyChannel {
     /** The JDK copies each read through native memory of the same size, and keeps that. */
     private static final int MOST_READ_BYTES = 1 << 20;
 
     private final InputFile file;
     private final SeekableByteChannel channel;
-    private long position;
 
     public FileBytes(InputFile file) {
+        super(file.size());
         this.file = file;
         channel = file.openChannel();
     }
@@ -26,9 +26,10 @@ public final class FileBytes implements SeekableByteChannel {
         if (from < 0 || from > size() - length) {
             throw new EOFException();
         }
-        position = from;
+
         for (int done = 0; done < length; ) {
-            int count = read(ByteBuffer.wrap(into, offset + done, Math.min(length - done, MOST_READ_BYTES)));
+            int count =
+                    readAt(from + done, ByteBuffer.wrap(into, offset + done, Math.min(length - done, MOST_READ_BYTES)));
             if (count < 0) {
                 throw new EOFException();
             }
@@ -37,43 +38,12 @@ public final class FileBytes implements SeekableByteChannel {
     }
 
     @Override
-    public int read(ByteBuffer into) {
-        if (position >= size()) {
-            return -1;
-        }
+    protected int readAt(long from, ByteBuffer into) {
         try {
-            int count = channel.position(position).read(into);
-            position += Math.max(0, count);
-            return count;
+            return channel.position(from).read(into);
         } catch (IOException e) {
-            throw Failures.outage(file, e);
+            throw Inputs.failure(file.name(), e);
         }
-    }
-
-    @Override
-    public long position() {
-        return position;
-    }
-
-    @Override
-    public FileBytes position(long newPosition) {
-        position = newPosition;
-        return this;
-    }
-
-    @Override
-    public long size() {
-        return file.size();
-    }
-
-    @Override
-    public int write(ByteBuffer bytes) {
-        throw new NonWritableChannelException();
-    }
-
-    @Override
-    public FileBytes truncate(long size) {
-        throw new NonWritableChannelException();
     }
 
     @Override
@@ -86,7 +56,7 @@ public final class FileBytes implements SeekableByteChannel {
         try {
             channel.close();
         } catch (IOException e) {
-            throw Failures.outage(file, e);
+            throw Inputs.failure(file.name(), e);
         }
     }
 }

@@ -1,4 +1,4 @@
-/** What the readers of typed files share: batches, the spelling of values, and failures. */
+/** The readers of typed files, one to a package, and the channel that they share. */
 @NullMarked
 package io.lading.internal.formats;
 

@@ -1,56 +1,54 @@
 package io.lading.internal.remote;
 
+import io.lading.internal.input.ReadOnlyChannel;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
-import java.nio.channels.NonWritableChannelException;
-import java.nio.channels.SeekableByteChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
 
 /** Reads a file in any order. Small reads in a row share ever larger requests, and a large one is split. */
-final class RangeChannel implements SeekableByteChannel {
+final class RangeChannel extends ReadOnlyChannel {
     private static final int LEAST_RANGE_BYTES = 64 << 10;
     private static final int RANGES_AT_ONCE = 4;
 
     private final RemoteEntry file;
-    private long position;
     private long rangeStart;
     private byte[] range = new byte[0];
     private boolean open = true;
 
     RangeChannel(RemoteEntry file) {
+        super(file.size());
         this.file = file;
     }
 
     @Override
-    public int read(ByteBuffer into) throws ClosedChannelException {
+    protected int readAt(long from, ByteBuffer into) throws ClosedChannelException {
         if (!open) {
             throw new ClosedChannelException();
         }
-        if (position >= size()) {
-            return -1;
-        }
-        int wanted = (int) Math.min(into.remaining(), size() - position);
+
+        int wanted = (int) Math.min(into.remaining(), size() - from);
         for (int left = wanted; left > 0; ) {
+            long position = from + wanted - left;
             boolean held = position >= rangeStart && position < rangeStart + range.length;
             if (!held && left > ReadAhead.MOST_RANGE_BYTES) {
-                left -= readInParallel(into, left);
+                left -= readInParallel(position, into, left);
                 continue;
             }
             if (!held) {
-                fetch(left);
+                fetch(position, left);
             }
             int at = (int) (position - rangeStart);
             int count = Math.min(left, range.length - at);
             into.put(range, at, count);
-            position += count;
+
             left -= count;
         }
         return wanted;
     }
 
-    private void fetch(int wanted) {
+    private void fetch(long position, int wanted) {
         if (position < Heads.HEAD_BYTES) {
             range = file.traffic.heads().of(file);
             rangeStart = 0;
@@ -65,7 +63,7 @@ final class RangeChannel implements SeekableByteChannel {
         rangeStart = start;
     }
 
-    private int readInParallel(ByteBuffer into, int wanted) {
+    private int readInParallel(long position, ByteBuffer into, int wanted) {
         List<Future<byte[]>> ranges = new ArrayList<>();
         int total = 0;
         while (total < wanted && ranges.size() < RANGES_AT_ONCE) {
@@ -75,40 +73,9 @@ final class RangeChannel implements SeekableByteChannel {
             total += length;
         }
         for (Future<byte[]> request : ranges) {
-            byte[] bytes = Requests.await(request);
-            into.put(bytes);
-            position += bytes.length;
+            into.put(Requests.await(request));
         }
         return total;
-    }
-
-    @Override
-    public long position() {
-        return position;
-    }
-
-    @Override
-    public SeekableByteChannel position(long wanted) {
-        if (wanted < 0) {
-            throw new IllegalArgumentException("Negative position " + wanted);
-        }
-        position = wanted;
-        return this;
-    }
-
-    @Override
-    public long size() {
-        return file.size();
-    }
-
-    @Override
-    public int write(ByteBuffer from) {
-        throw new NonWritableChannelException();
-    }
-
-    @Override
-    public SeekableByteChannel truncate(long size) {
-        throw new NonWritableChannelException();
     }
 
     @Override

@@ -1,14 +1,13 @@
 package io.lading.internal.remote;
 
+import io.lading.internal.input.BulkStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayDeque;
-import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.Future;
 
 /** Reads a file from its start while later ranges arrive. It looks only twice as far ahead as it has come. */
-final class ReadAhead extends InputStream {
+final class ReadAhead extends BulkStream {
     static final int MOST_RANGE_BYTES = 4 << 20;
 
     private final RemoteEntry file;
@@ -28,16 +27,8 @@ final class ReadAhead extends InputStream {
     }
 
     @Override
-    public int read() throws IOException {
-        return hasMore() ? range[at++] & 0xFF : -1;
-    }
+    protected int readSome(byte[] into, int offset, int length) throws IOException {
 
-    @Override
-    public int read(byte[] into, int offset, int length) throws IOException {
-        Objects.checkFromIndexSize(offset, length, into.length);
-        if (length == 0) {
-            return 0;
-        }
         if (!hasMore()) {
             return -1;
         }

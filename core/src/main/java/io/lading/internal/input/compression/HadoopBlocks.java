@@ -1,6 +1,7 @@
 package io.lading.internal.input.compression;
 
 import io.airlift.compress.Decompressor;
+import io.lading.internal.input.BulkStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,7 +27,7 @@ final class HadoopBlocks extends BulkStream {
     }
 
     @Override
-    int readSome(byte[] into, int offset, int length) throws IOException {
+    protected int readSome(byte[] into, int offset, int length) throws IOException {
         while (position == limit) {
             if (leftInBlock != 0) {
                 readPiece();

@@ -1,6 +1,8 @@
 package io.lading.internal.input.compression;
 
 import io.lading.LadingException;
+import io.lading.internal.input.BulkStream;
+import io.lading.internal.input.Inputs;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -43,7 +45,7 @@ public final class Unpacking extends BulkStream {
     }
 
     @Override
-    int readSome(byte[] into, int offset, int length) {
+    protected int readSome(byte[] into, int offset, int length) {
         try {
             if (unpacked == null) {
                 unpacked = decoder.open(packed);
@@ -82,13 +84,13 @@ public final class Unpacking extends BulkStream {
         }
 
         @Override
-        int readSome(byte[] into, int offset, int length) {
+        protected int readSome(byte[] into, int offset, int length) {
             try {
                 int count = stream.read(into, offset, length);
                 storedBytes += Math.max(0, count);
                 return count;
             } catch (IOException e) {
-                throw LadingException.interrupted("Cannot read " + fileName + ": " + e.getMessage() + ".", e);
+                throw Inputs.failure(fileName, e);
             }
         }
 

@@ -1,6 +1,7 @@
 package io.lading.internal.input.compression;
 
 import io.lading.LadingException;
+import io.lading.internal.input.BulkStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -9,7 +10,6 @@ import java.nio.channels.SeekableByteChannel;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.zip.CRC32;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
@@ -79,7 +79,7 @@ public final class ZipMember {
     /** Its content, which is checked against its length and checksum. Closing it closes {@code archive}. */
     public InputStream open(String name, SeekableByteChannel archive) throws IOException {
         InputStream stored = new Stored(archive.position(entry.getDataOffset()), entry.getCompressedSize());
-        return new Unpacking(name, ZIP, stored, packed -> new Checked(decoder(name, packed)));
+        return new Unpacking(name, ZIP, stored, packed -> new CheckedEntry(decoder(name, packed), entry));
     }
 
     private InputStream decoder(String name, InputStream packed) throws IOException {
@@ -118,7 +118,7 @@ public final class ZipMember {
         }
 
         @Override
-        int readSome(byte[] into, int offset, int length) throws IOException {
+        protected int readSome(byte[] into, int offset, int length) throws IOException {
             int count = left == 0 ? -1 : archive.read(ByteBuffer.wrap(into, offset, (int) Math.min(length, left)));
             left -= Math.max(0, count);
             return count;
@@ -127,34 +127,6 @@ public final class ZipMember {
         @Override
         public void close() throws IOException {
             archive.close();
-        }
-    }
-
-    private final class Checked extends BulkStream {
-        private final InputStream content;
-        private final CRC32 checksum = new CRC32();
-        private long bytesRead;
-
-        Checked(InputStream content) {
-            this.content = content;
-        }
-
-        @Override
-        int readSome(byte[] into, int offset, int length) throws IOException {
-            int count = content.read(into, offset, length);
-            if (count >= 0) {
-                checksum.update(into, offset, count);
-                bytesRead += count;
-            }
-            if (bytesRead > size() || (count < 0 && (bytesRead < size() || checksum.getValue() != entry.getCrc()))) {
-                throw new IOException("the content does not match its length or checksum");
-            }
-            return count;
-        }
-
-        @Override
-        public void close() throws IOException {
-            content.close();
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.lading.internal.input.compression;
 
+import io.lading.internal.input.BulkStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,7 +19,7 @@ final class ZlibStreams extends BulkStream {
     }
 
     @Override
-    int readSome(byte[] into, int offset, int length) throws IOException {
+    protected int readSome(byte[] into, int offset, int length) throws IOException {
         while (true) {
             int count = inflate(into, offset, length);
             if (count > 0) {

@@ -1,6 +1,7 @@
 package io.lading.internal.input.compression;
 
 import com.github.luben.zstd.ZstdDecompressCtx;
+import io.lading.internal.input.BulkStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,7 +23,7 @@ final class ZstandardFrames extends BulkStream {
     }
 
     @Override
-    int readSome(byte[] into, int offset, int length) throws IOException {
+    protected int readSome(byte[] into, int offset, int length) throws IOException {
         while (!output.hasRemaining()) {
             boolean ended = !input.hasRemaining() && !fill();
             if (ended && betweenFrames) {

@@ -73,8 +73,8 @@ final class BatchParser {
 
     /** Reads rows with one parser, and returns the first bad one, or else {@code stop}. */
     private int parseRows(int first, int stop) throws IOException {
-        base = batch.rowStart(first);
-        try (JsonParser parser = JsonLimits.parser(text, base, batch.rowEnd(stop - 1))) {
+        base = batch.rawStart(first);
+        try (JsonParser parser = JsonLimits.parser(text, base, batch.rawEnd(stop - 1))) {
             for (int row = first; row < stop; row++) {
                 if (!newKeysOfRow.isEmpty()) {
                     newKeysOfRow = new LinkedHashSet<>();
@@ -93,11 +93,11 @@ final class BatchParser {
     }
 
     private @Nullable Fault checkedRow(JsonParser parser, int row) throws IOException {
-        int end = batch.rowEnd(row);
-        if (text[batch.rowStart(row)] != '{') {
+        int end = batch.rawEnd(row);
+        if (text[batch.rawStart(row)] != '{') {
             return NO_OBJECT;
         }
-        if (!strings.isUtf8(batch.rowStart(row), end)) {
+        if (!strings.isUtf8(batch.rawStart(row), end)) {
             return NOT_UTF8;
         }
         try {

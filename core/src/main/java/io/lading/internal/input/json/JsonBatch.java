@@ -1,30 +1,19 @@
 package io.lading.internal.input.json;
 
 import io.lading.internal.input.CellKind;
-import io.lading.internal.input.Operation;
-import io.lading.internal.input.RowBatch;
+import io.lading.internal.input.CutBatch;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Rows of JSON. Its array holds the text as written, and after it the strings that had to be unescaped. */
-final class JsonBatch implements RowBatch {
-    /** Room after the last value, for reading eight bytes at a time. */
-    static final int SLACK = 16;
+/** Rows of JSON, each with a cell for every key of its file. */
+final class JsonBatch extends CutBatch {
 
     /** Whether a row may take several lines. */
     private final boolean spread;
 
-    private byte[] bytes = {};
     private int free;
-    private long firstPosition;
-    private long fileBytes;
 
-    private int rowCount;
-    /** Each row's start and end. */
-    private int[] rows = new int[32];
-
-    private long[] lines = new long[16];
     private @Nullable Fault[] faults = {};
 
     private int fields;
@@ -36,22 +25,14 @@ final class JsonBatch implements RowBatch {
         spread = framing == Framing.BRACKETS;
     }
 
-    void addRow(int start, int end, long line) {
-        if (rowCount == lines.length) {
-            lines = Arrays.copyOf(lines, 4 * rowCount);
-            rows = Arrays.copyOf(rows, 8 * rowCount);
-        }
-        rows[2 * rowCount] = start;
-        rows[2 * rowCount + 1] = end;
-        lines[rowCount++] = line;
+    void addRow(int start, int end, int linesBefore) {
+        appendRow(start, end, linesBefore, 0);
     }
 
     /** @param text ends with {@link #SLACK} bytes that mean nothing */
-    void place(byte[] text, long position, long bytesOfFile) {
+    void setText(byte[] text) {
         bytes = text;
         free = text.length - SLACK;
-        firstPosition = position;
-        fileBytes = bytesOfFile;
     }
 
     /** Gives each row this many cells, all absent. */
@@ -88,24 +69,6 @@ final class JsonBatch implements RowBatch {
         faults[row] = fault;
     }
 
-    int rowStart(int row) {
-        return rows[2 * row];
-    }
-
-    int rowEnd(int row) {
-        return rows[2 * row + 1];
-    }
-
-    @Override
-    public int rowCount() {
-        return rowCount;
-    }
-
-    @Override
-    public byte[] bytes() {
-        return bytes;
-    }
-
     @Override
     public @Nullable Fault fault(int row) {
         return faults[row];
@@ -126,41 +89,16 @@ final class JsonBatch implements RowBatch {
         return cells[2 * (row * fields + field) + 1];
     }
 
-    @Override
-    public Operation operation(int row) {
-        return Operation.WRITE;
-    }
-
-    @Override
-    public long position(int row) {
-        return firstPosition + rowStart(row);
-    }
-
-    @Override
-    public long line(int row) {
-        return lines[row];
-    }
-
     /** On one line. A tab takes the place of each line break: it too is space between values, and bad in a string. */
     @Override
     public ByteBuffer raw(int row) {
-        int start = rowStart(row);
-        int end = rowEnd(row);
         if (!spread) {
-            return ByteBuffer.wrap(bytes, start, end - start);
+            return super.raw(row);
         }
-        byte[] line = Arrays.copyOfRange(bytes, start, end);
+        byte[] line = Arrays.copyOfRange(bytes, rawStart(row), rawEnd(row));
         for (int at = 0; at < line.length; at++) {
             line[at] = Brackets.isBreak(line[at]) ? (byte) '\t' : line[at];
         }
         return ByteBuffer.wrap(line);
     }
-
-    @Override
-    public long fileBytes() {
-        return fileBytes;
-    }
-
-    @Override
-    public void release() {}
 }

@@ -4,12 +4,12 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import io.lading.internal.input.CutBatch;
 import java.io.IOException;
 
 /** The stated limits, and parsers that keep to them. */
 public final class JsonLimits {
-    /** As for delimited text. */
-    public static final int MAX_ROW_BYTES = 128 << 20;
+    public static final int MAX_ROW_BYTES = CutBatch.MAX_ROW_BYTES;
 
     /** As many columns as a table can have. */
     public static final int MAX_KEYS = 4096;

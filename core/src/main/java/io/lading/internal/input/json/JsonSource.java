@@ -101,11 +101,6 @@ public final class JsonSource implements RowSource {
     }
 
     @Override
-    public byte[] rawHeader() {
-        return new byte[0];
-    }
-
-    @Override
     public ReadSettings rawSettings() {
         return new ReadSettings("jsonl", null, null, null, StandardCharsets.UTF_8, null, 0, null);
     }

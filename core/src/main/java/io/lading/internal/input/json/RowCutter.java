@@ -2,6 +2,7 @@ package io.lading.internal.input.json;
 
 import io.lading.LadingException;
 import io.lading.internal.input.Content;
+import io.lading.internal.input.CutBatch;
 import io.lading.internal.input.text.ByteSearch;
 import io.lading.internal.input.text.TextStream;
 import io.lading.internal.job.ReadSettings;
@@ -21,7 +22,7 @@ final class RowCutter implements AutoCloseable {
     private final TextStream stream;
     private final Brackets brackets = new Brackets();
 
-    private byte[] bytes = new byte[JsonBatch.SLACK];
+    private byte[] bytes = new byte[CutBatch.SLACK];
     private int at;
     private int limit;
     /** Where the array starts in the file's text. */
@@ -30,6 +31,7 @@ final class RowCutter implements AutoCloseable {
     private boolean endOfFile;
     private long countedFileBytes;
     private long line = 1;
+    private long batchLine;
     private long lineStart;
     private byte lastPassed;
     /** The line on which the array that is being read opened, or 0. */
@@ -65,7 +67,8 @@ final class RowCutter implements AutoCloseable {
             throw LadingException.refused(fileName + " is cut off or damaged: the array that opens on line " + arrayLine
                     + " is never closed.");
         }
-        batch.place(Arrays.copyOfRange(bytes, start, at + JsonBatch.SLACK), offset + start, fileBytes());
+        batch.setText(Arrays.copyOfRange(bytes, start, at + CutBatch.SLACK));
+        batch.place(offset + start, batchLine, fileBytes());
         return batch;
     }
 
@@ -96,7 +99,10 @@ final class RowCutter implements AutoCloseable {
         while (Brackets.isSpace(bytes[end - 1])) {
             end--;
         }
-        batch.addRow(at - batchStart, end - batchStart, line);
+        if (batch.rowCount() == 0) {
+            batchLine = line;
+        }
+        batch.addRow(at - batchStart, end - batchStart, (int) (line - batchLine));
         while (framing == Framing.BRACKETS && at < end) {
             pass();
         }
@@ -141,7 +147,7 @@ final class RowCutter implements AutoCloseable {
     private void readMore() {
         int kept = limit - at;
         int wanted = Math.max(batchBytes, Math.min(kept, JsonLimits.MAX_ROW_BYTES + 1 - kept));
-        int room = kept + wanted + JsonBatch.SLACK;
+        int room = kept + wanted + CutBatch.SLACK;
         byte[] target = room > bytes.length || room < bytes.length / 4 ? new byte[room + batchBytes / 8] : bytes;
         System.arraycopy(bytes, at, target, 0, kept);
         bytes = target;

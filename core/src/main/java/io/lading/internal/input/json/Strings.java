@@ -2,6 +2,7 @@ package io.lading.internal.input.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import io.lading.internal.input.CellKind;
+import io.lading.internal.input.CutBatch;
 import io.lading.internal.input.text.ByteSearch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -31,7 +32,7 @@ final class Strings {
         this.batch = batch;
         text = batch.bytes();
         // The search for a closing quote stops here.
-        text[text.length - JsonBatch.SLACK] = '\n';
+        text[text.length - CutBatch.SLACK] = '\n';
     }
 
     /** Jackson lets overlong forms and surrogates pass. */

@@ -18,20 +18,20 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A text file as Sqoop exports it. Nothing is detected, and no line is passed over. */
-public final class SqoopSource implements RowSource {
+public final class SqoopSource extends ExportSource {
     private final Content content;
     private final ReadSettings reading;
     private final SqoopSettings.Text text;
-    private final List<Field> fields;
     private final Marks marks;
     private final Job job;
     private final @Nullable Stretch stretch;
 
     private SqoopSource(Content content, Job job, List<Field> fields, @Nullable Stretch stretch) {
+        super(content.file(), fields);
         this.job = job;
         this.stretch = stretch;
         this.content = content;
-        this.fields = fields;
+
         reading = job.reading();
         text = job.sqoop().text();
         marks = new Marks(reading, text);
@@ -49,33 +49,8 @@ public final class SqoopSource implements RowSource {
     }
 
     @Override
-    public InputFile file() {
-        return content.file();
-    }
-
-    @Override
-    public int fieldCount() {
-        return fields.size();
-    }
-
-    @Override
-    public List<String> header() {
-        return fields.stream().map(Field::name).toList();
-    }
-
-    @Override
     public String description() {
         return content.describe(marks.direct ? "Sqoop's text for --direct" : "Sqoop's text");
-    }
-
-    @Override
-    public List<String> notes() {
-        return List.of();
-    }
-
-    @Override
-    public byte[] rawHeader() {
-        return new byte[0];
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.lading.internal.input.sqoop;
 
 import io.lading.LadingException;
+import io.lading.internal.input.CutBatch;
 import io.lading.internal.input.RowBatch;
 import io.lading.internal.input.RowSource;
 import io.lading.internal.input.Stretch;
@@ -14,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 /** Cuts a file into batches. The calling thread scans, so the other threads are left to check the values. */
 final class TextPass implements RowSource.Pass {
     private static final int MOST_BLOCK_BYTES = 32 << 20;
-    private static final int MAX_ROW_BYTES = 128 << 20;
 
     private final String fileName;
     private final TextStream stream;
@@ -45,14 +45,14 @@ final class TextPass implements RowSource.Pass {
         if (endOfFile) {
             return null;
         }
-        if (unfinished.length >= MAX_ROW_BYTES) {
+        if (unfinished.length >= CutBatch.MAX_ROW_BYTES) {
             throw LadingException.refused(fileName + ", line " + line + ": the row is longer than the limit of "
-                    + (MAX_ROW_BYTES >> 20) + " MiB. An enclosure on that line may never be closed.");
+                    + (CutBatch.MAX_ROW_BYTES >> 20) + " MiB. An enclosure on that line may never be closed.");
         }
         Batch spare = spareBatches.poll();
         Batch batch = spare != null ? spare : new Batch(this::recycle);
         // Doubling keeps the scans of a long row linear in all.
-        int wanted = Math.max(blockBytes, Math.min(unfinished.length, MAX_ROW_BYTES - unfinished.length));
+        int wanted = Math.max(blockBytes, Math.min(unfinished.length, CutBatch.MAX_ROW_BYTES - unfinished.length));
         byte[] bytes = batch.reserve(unfinished.length + wanted);
         System.arraycopy(unfinished, 0, bytes, 0, unfinished.length);
         int count = stream.read(bytes, unfinished.length, (int) Math.min(wanted, unreadBytes));

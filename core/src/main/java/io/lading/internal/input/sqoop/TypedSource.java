@@ -2,7 +2,6 @@ package io.lading.internal.input.sqoop;
 
 import io.lading.LadingException;
 import io.lading.internal.input.FieldType;
-import io.lading.internal.input.InputFile;
 import io.lading.internal.input.RowBatch;
 import io.lading.internal.input.RowSource;
 import io.lading.internal.job.Job;
@@ -17,16 +16,16 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Avro or Parquet as Sqoop exports it: a field for each column, found by name, and longs as times. */
-final class TypedSource implements RowSource {
+final class TypedSource extends ExportSource {
     private final RowSource file;
-    private final List<Field> fields;
     private final int[] inFile;
     private final int[] timeFields;
     private final ZoneId zone;
 
     TypedSource(RowSource file, Job job, List<Field> fields) {
+        super(file.file(), fields);
         this.file = file;
-        this.fields = fields;
+
         zone = job.values().timeZone();
         List<String> names = Objects.requireNonNullElse(file.header(), List.of());
         inFile = fields.stream().mapToInt(field -> find(field.name(), names)).toArray();
@@ -79,21 +78,6 @@ final class TypedSource implements RowSource {
     }
 
     @Override
-    public InputFile file() {
-        return file.file();
-    }
-
-    @Override
-    public int fieldCount() {
-        return fields.size();
-    }
-
-    @Override
-    public List<String> header() {
-        return fields.stream().map(Field::name).toList();
-    }
-
-    @Override
     public @Nullable FieldType fieldType(int field) {
         return countsMilliseconds(field) ? null : file.fieldType(inFile[field]);
     }
@@ -111,11 +95,6 @@ final class TypedSource implements RowSource {
     @Override
     public String rawExtension() {
         return file.rawExtension();
-    }
-
-    @Override
-    public byte[] rawHeader() {
-        return file.rawHeader();
     }
 
     @Override

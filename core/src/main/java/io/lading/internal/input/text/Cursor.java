@@ -1,5 +1,6 @@
 package io.lading.internal.input.text;
 
+import io.lading.internal.input.CutBatch;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -72,9 +73,9 @@ final class Cursor {
 
     void append(byte[] text, int from, int to) {
         int length = tailLength + to - from;
-        if (to > from && length + RowScanner.SLACK > tail.length) {
-            int roomy = Math.min(length + length / 2, RowScanner.MAX_ROW_BYTES + mostBatchBytes);
-            tail = Arrays.copyOf(tail, Math.max(length, roomy) + RowScanner.SLACK);
+        if (to > from && length + CutBatch.SLACK > tail.length) {
+            int roomy = Math.min(length + length / 2, CutBatch.MAX_ROW_BYTES + mostBatchBytes);
+            tail = Arrays.copyOf(tail, Math.max(length, roomy) + CutBatch.SLACK);
         }
         System.arraycopy(text, from, tail, tailLength, to - from);
         tailLength = length;
@@ -97,13 +98,13 @@ final class Cursor {
         batch.resolveEscapes(tail, used);
         tailLength -= used;
         if (used == 0) {
-            rescanAt = Math.min(tailLength + tailLength / 2, RowScanner.MAX_ROW_BYTES);
+            rescanAt = Math.min(tailLength + tailLength / 2, CutBatch.MAX_ROW_BYTES);
         } else {
             rescanAt = 0;
             System.arraycopy(tail, used, tail, 0, tailLength);
         }
         if (tailLength < tail.length / 4) {
-            tail = Arrays.copyOf(tail, tailLength + RowScanner.SLACK);
+            tail = Arrays.copyOf(tail, tailLength + CutBatch.SLACK);
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.lading.internal.input.text;
 
 import io.lading.LadingException;
+import io.lading.internal.input.CutBatch;
 import io.lading.internal.input.RowBatch.Fault;
 
 /** The words for what can be wrong with a row. A fault's code is one of the constants, or the row's field count. */
@@ -61,7 +62,7 @@ final class Faults {
 
     static LadingException rowTooLong(String file, long line) {
         return LadingException.refused(file + ", line " + line + ": the row is longer than the limit of "
-                + (RowScanner.MAX_ROW_BYTES >> 20) + " MiB. If a quote on that line is never closed, close it, or use"
+                + (CutBatch.MAX_ROW_BYTES >> 20) + " MiB. If a quote on that line is never closed, close it, or use"
                 + " --quote '' if quotes are plain text in this file.");
     }
 

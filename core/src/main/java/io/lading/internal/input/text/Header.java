@@ -58,10 +58,9 @@ record Header(List<String> names, String raw, int rows, List<String> notes) {
         if (HeaderEvidence.isKnownHeader(row, known) && !HeaderEvidence.isKnownHeader(table.get(0), known)) {
             return with(cells, row.exactRaw(), "Took the names from " + line + "; --header overrules that.");
         }
-        if (!areNames(overValues) || row.filledCells() < fields - 1) {
-            return this;
-        }
-        if (HeaderEvidence.isKnownHeader(table.get(0), known)) {
+        if (!areNames(overValues)
+                || row.filledCells() < fields - 1
+                || HeaderEvidence.isKnownHeader(table.get(0), known)) {
             return this;
         }
         List<String> joined = join(names, cells);

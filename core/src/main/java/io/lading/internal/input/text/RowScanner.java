@@ -1,5 +1,6 @@
 package io.lading.internal.input.text;
 
+import io.lading.internal.input.CutBatch;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
@@ -8,14 +9,9 @@ import java.util.Arrays;
  * depends on bytes beyond it is left for a later scan, so the rows never depend on where the text was cut.
  */
 final class RowScanner {
-    /** A 100 MB field fits, and a quote that is never closed cannot fill the heap. */
-    static final int MAX_ROW_BYTES = 128 << 20;
 
     /** As many as a spreadsheet can have, and four times what a MySQL table can. */
     static final int MAX_FIELDS = 16_384;
-
-    /** Room that the array needs after the text, for a sentinel and for reading eight bytes at a time. */
-    static final int SLACK = 16;
 
     static final int NO_END_MARKER = Integer.MAX_VALUE;
 
@@ -84,7 +80,7 @@ final class RowScanner {
             // In a dump that may have one column, an empty line is an empty string.
             int next = endsLine(bytes[at]) && (style == Style.CSV || fields > 1) ? emptyLine(at) : row(at);
             if (next == UNFINISHED) {
-                rowTooLong |= end - at > MAX_ROW_BYTES + delimiter.length;
+                rowTooLong |= end - at > CutBatch.MAX_ROW_BYTES + delimiter.length;
                 break;
             }
             at = next;
@@ -223,7 +219,7 @@ final class RowScanner {
         if (rowEnd == end && !endOfFile) {
             return UNFINISHED;
         }
-        if (Math.max(rowEnd, lookedAhead) - start > MAX_ROW_BYTES) {
+        if (Math.max(rowEnd, lookedAhead) - start > CutBatch.MAX_ROW_BYTES) {
             rowTooLong = true;
             return UNFINISHED;
         }

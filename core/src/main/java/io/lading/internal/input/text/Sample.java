@@ -1,5 +1,6 @@
 package io.lading.internal.input.text;
 
+import io.lading.internal.input.CutBatch;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,7 +19,7 @@ final class Sample {
 
     private final String fileName;
     private final TextStream stream;
-    private byte[] bytes = new byte[RowScanner.SLACK];
+    private byte[] bytes = new byte[CutBatch.SLACK];
     private int length;
     private boolean endOfFile;
     private long position;
@@ -51,7 +52,7 @@ final class Sample {
     }
 
     private void readMore(int count) {
-        bytes = Arrays.copyOf(bytes, length + count + RowScanner.SLACK);
+        bytes = Arrays.copyOf(bytes, length + count + CutBatch.SLACK);
         int read = stream.read(bytes, length, count);
         length += read;
         endOfFile = read < count;
@@ -113,10 +114,10 @@ final class Sample {
             if (enough || endOfFile) {
                 return rowsOf(batch, used);
             }
-            if (length > RowScanner.MAX_ROW_BYTES) {
+            if (length > CutBatch.MAX_ROW_BYTES) {
                 throw Faults.rowTooLong(fileName, line + scanner.lines());
             }
-            readMore(Math.min(3 * length, RowScanner.MAX_ROW_BYTES + FIRST_BYTES - length));
+            readMore(Math.min(3 * length, CutBatch.MAX_ROW_BYTES + FIRST_BYTES - length));
         }
     }
 

@@ -1,15 +1,13 @@
 package io.lading.internal.input.text;
 
 import io.lading.internal.input.CellKind;
-import io.lading.internal.input.Operation;
-import io.lading.internal.input.RowBatch;
-import java.nio.ByteBuffer;
+import io.lading.internal.input.CutBatch;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Rows of delimited text. Its array holds the text as written, and after it the cells that had to be unescaped. */
-final class TextBatch implements RowBatch {
+/** Rows of delimited text. */
+final class TextBatch extends CutBatch {
     static final int BARE = 0;
     static final int QUOTED = 1;
     private static final int NULL = 2;
@@ -21,22 +19,11 @@ final class TextBatch implements RowBatch {
     private static final int KIND_SHIFT = 29;
     private static final int OFFSET_MASK = (1 << KIND_SHIFT) - 1;
 
-    private static final int RAW_START = 0;
-    private static final int RAW_END = 1;
-    private static final int LINE = 2;
-    /** The index of the row's first cell, or the complement of its fault's code. */
-    private static final int FIRST_CELL = 3;
-
-    private static final int ROW_INTS = 4;
-
     private final Dialect dialect;
     private final Consumer<TextBatch> recycler;
-    private byte[] bytes = new byte[0];
-    private int[] rows = new int[16 * ROW_INTS];
     /** Two ints a cell: its kind and start, and its end. */
     private int[] cells = new int[128];
 
-    private int rowCount;
     private int keptCellInts;
     private int cellInts;
     /** The indexes of the cells that have an escape. */
@@ -44,10 +31,6 @@ final class TextBatch implements RowBatch {
 
     private int keptEscapedCount;
     private int escapedCount;
-    private long firstPosition;
-    private long firstLine;
-    private long fileBytes;
-    private boolean inUse;
 
     TextBatch(Dialect dialect, Consumer<TextBatch> recycler) {
         this.dialect = dialect;
@@ -56,8 +39,8 @@ final class TextBatch implements RowBatch {
 
     /** The array, with room for {@code length} bytes of text. What it held may be lost. */
     byte[] reserve(int length) {
-        if (bytes.length < length + RowScanner.SLACK) {
-            bytes = new byte[length + length / 16 + RowScanner.SLACK];
+        if (bytes.length < length + SLACK) {
+            bytes = new byte[length + length / 16 + SLACK];
         }
         return bytes;
     }
@@ -110,32 +93,14 @@ final class TextBatch implements RowBatch {
     }
 
     void addRow(int rawStart, int rawEnd, int line) {
-        add(rawStart, rawEnd, line, keptCellInts);
+        appendRow(rawStart, rawEnd, line, keptCellInts);
         keptCellInts = cellInts;
         keptEscapedCount = escapedCount;
     }
 
+    /** In place of its first cell, such a row has the complement of its code. */
     void addFault(int rawStart, int rawEnd, int line, int code) {
-        add(rawStart, rawEnd, line, ~code);
-    }
-
-    private void add(int rawStart, int rawEnd, int line, int firstCell) {
-        int at = rowCount++ * ROW_INTS;
-        if (at == rows.length) {
-            rows = Arrays.copyOf(rows, 2 * at);
-        }
-        rows[at + RAW_START] = rawStart;
-        rows[at + RAW_END] = rawEnd;
-        rows[at + LINE] = line;
-        rows[at + FIRST_CELL] = firstCell;
-    }
-
-    /** Says where in the file the scanned text was. */
-    void place(long position, long line, long bytesOfFile) {
-        firstPosition = position;
-        firstLine = line;
-        fileBytes = bytesOfFile;
-        inUse = true;
+        appendRow(rawStart, rawEnd, line, ~code);
     }
 
     /** Takes the first {@code length} bytes of the scanned {@code text} as its own, and unescapes cells after them. */
@@ -191,35 +156,25 @@ final class TextBatch implements RowBatch {
 
     /** 0 for a well-formed row. */
     int faultCode(int row) {
-        return Math.max(0, ~rows[row * ROW_INTS + FIRST_CELL]);
+        return Math.max(0, ~firstCell(row));
     }
 
     /** How many cells a well-formed row has. */
     int cellCount(int row) {
         int next = row + 1;
-        while (next < rowCount && rows[next * ROW_INTS + FIRST_CELL] < 0) {
+        while (next < rowCount && firstCell(next) < 0) {
             next++;
         }
         return ((next < rowCount ? cell(next, 0) : keptCellInts) - cell(row, 0)) / 2;
     }
 
     private int cell(int row, int field) {
-        return rows[row * ROW_INTS + FIRST_CELL] + 2 * field;
-    }
-
-    @Override
-    public int rowCount() {
-        return rowCount;
-    }
-
-    @Override
-    public byte[] bytes() {
-        return bytes;
+        return firstCell(row) + 2 * field;
     }
 
     @Override
     public @Nullable Fault fault(int row) {
-        int firstCell = rows[row * ROW_INTS + FIRST_CELL];
+        int firstCell = firstCell(row);
         return firstCell >= 0 ? null : Faults.describe(~firstCell, dialect);
     }
 
@@ -239,43 +194,7 @@ final class TextBatch implements RowBatch {
     }
 
     @Override
-    public Operation operation(int row) {
-        return Operation.WRITE;
-    }
-
-    @Override
-    public long position(int row) {
-        return firstPosition + rawStart(row);
-    }
-
-    @Override
-    public long line(int row) {
-        return firstLine + rows[row * ROW_INTS + LINE];
-    }
-
-    @Override
-    public ByteBuffer raw(int row) {
-        return ByteBuffer.wrap(bytes, rawStart(row), rawEnd(row) - rawStart(row));
-    }
-
-    int rawStart(int row) {
-        return rows[row * ROW_INTS + RAW_START];
-    }
-
-    int rawEnd(int row) {
-        return rows[row * ROW_INTS + RAW_END];
-    }
-
-    @Override
-    public long fileBytes() {
-        return fileBytes;
-    }
-
-    @Override
-    public void release() {
-        if (inUse) {
-            inUse = false;
-            recycler.accept(this);
-        }
+    protected void recycle() {
+        recycler.accept(this);
     }
 }

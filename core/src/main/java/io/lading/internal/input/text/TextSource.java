@@ -18,10 +18,6 @@ public final class TextSource implements RowSource {
     private final boolean isStretch;
     private volatile List<String> notes;
 
-    private TextSource(Content content, Layout layout) {
-        this(content, layout, false);
-    }
-
     private TextSource(Content content, Layout layout, boolean isStretch) {
         this.isStretch = isStretch;
         this.content = content;
@@ -31,13 +27,13 @@ public final class TextSource implements RowSource {
 
     /** Detects what {@code settings} leave open, from the start of the file. */
     public static RowSource open(Content content, ReadSettings settings, Collection<String> knownNames) {
-        return new TextSource(content, Detector.detect(content, settings, knownNames, true));
+        return new TextSource(content, Detector.detect(content, settings, knownNames, true), false);
     }
 
     /** For another format's first rows, written as text: finds titles and a header of one row, and no totals. */
     public static RowSource open(InputFile firstRows, ReadSettings settings, Collection<String> knownNames) {
         Content content = Content.of(firstRows);
-        return new TextSource(content, Detector.detect(content, settings, knownNames, false));
+        return new TextSource(content, Detector.detect(content, settings, knownNames, false), false);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.lading.internal.input.text;
 
 import io.lading.LadingException;
 import io.lading.internal.input.Content;
+import io.lading.internal.input.Inputs;
 import io.lading.internal.input.compression.Unpacking;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -82,7 +83,7 @@ public final class TextStream implements AutoCloseable {
             channel.position(position + (content.start().startsWith(mark) ? mark.length() : 0));
         } catch (IOException e) {
             rest.close();
-            throw rest.failure(e);
+            throw Inputs.failure(rest.name, e);
         }
         return rest;
     }
@@ -145,7 +146,7 @@ public final class TextStream implements AutoCloseable {
             fileBytes += count;
             return count;
         } catch (IOException e) {
-            throw failure(e);
+            throw Inputs.failure(name, e);
         }
     }
 
@@ -154,12 +155,8 @@ public final class TextStream implements AutoCloseable {
             stream.unread(bytes);
             fileBytes -= bytes.length;
         } catch (IOException e) {
-            throw failure(e);
+            throw Inputs.failure(name, e);
         }
-    }
-
-    private LadingException failure(IOException cause) {
-        return LadingException.interrupted("Cannot read " + name + ": " + cause.getMessage() + ".", cause);
     }
 
     @Override
@@ -167,7 +164,7 @@ public final class TextStream implements AutoCloseable {
         try {
             stream.close();
         } catch (IOException e) {
-            throw failure(e);
+            throw Inputs.failure(name, e);
         }
     }
 }

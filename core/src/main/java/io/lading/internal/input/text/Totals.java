@@ -1,12 +1,8 @@
 package io.lading.internal.input.text;
 
-import io.lading.LadingException;
 import io.lading.internal.input.CellKind;
 import io.lading.internal.input.Content;
 import io.lading.internal.input.RowBatch;
-import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.StandardCharsets;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -78,15 +74,8 @@ final class Totals {
     }
 
     private static String readTail(Content content, Layout layout) {
-        if (!content.isSeekable() || layout.encoding().name().matches("UTF-(16|32).*")) {
-            return "";
-        }
-        try (SeekableByteChannel channel = content.file().openChannel()) {
-            channel.position(Math.max(0, channel.size() - TAIL_BYTES));
-            return new String(Channels.newInputStream(channel).readAllBytes(), layout.encoding());
-        } catch (IOException e) {
-            throw LadingException.interrupted("Cannot read " + content.file().name() + ": " + e.getMessage() + ".", e);
-        }
+        boolean reachable = content.isSeekable() && !layout.encoding().name().matches("UTF-(16|32).*");
+        return reachable ? new String(content.file().lastBytes(TAIL_BYTES), layout.encoding()) : "";
     }
 
     private void add(RowBatch batch) {

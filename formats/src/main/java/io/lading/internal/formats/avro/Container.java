@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.airlift.compress.snappy.SnappyDecompressor;
 import io.lading.internal.input.InputFile;
-import io.lading.internal.typed.Failures;
+import io.lading.internal.input.Inputs;
 import io.lading.internal.typed.Limits;
 import io.lading.internal.typed.Moments;
 import io.lading.internal.typed.UnreadableException;
@@ -52,7 +52,7 @@ final class Container implements Closeable {
         stream = new ProxyInputStream(file.open()) {
             @Override
             protected void handleIOException(IOException e) {
-                throw Failures.outage(file, e);
+                throw Inputs.failure(file.name(), e);
             }
         };
         in = new DecoderFactory().configureDecoderBufferSize(BUFFER_BYTES).binaryDecoder(stream, null);

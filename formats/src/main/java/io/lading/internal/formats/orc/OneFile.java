@@ -64,13 +64,13 @@ final class OneFile extends FilterFileSystem {
         }
 
         @Override
-        public int read() {
+        public int read() throws IOException {
             byte[] one = new byte[1];
             return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
         }
 
         @Override
-        public int read(byte[] into, int offset, int length) {
+        public int read(byte[] into, int offset, int length) throws IOException {
             return bytes.read(ByteBuffer.wrap(into, offset, length));
         }
 

@@ -2,11 +2,11 @@ package io.lading.internal.formats.xlsx;
 
 import io.lading.internal.formats.FileBytes;
 import io.lading.internal.input.InputFile;
+import io.lading.internal.input.compression.CheckedEntry;
 import io.lading.internal.typed.Limits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Collections;
-import java.util.zip.CRC32;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.poi.openxml4j.util.ZipFileZipEntrySource;
@@ -46,45 +46,6 @@ final class CheckedZip extends ZipFileZipEntrySource {
 
     @Override
     public InputStream getInputStream(ZipArchiveEntry entry) throws IOException {
-        return new Checked(super.getInputStream(entry), entry);
-    }
-
-    private static final class Checked extends InputStream {
-        private final InputStream stream;
-        private final ZipArchiveEntry entry;
-        private final CRC32 checksum = new CRC32();
-        private long size;
-
-        Checked(InputStream stream, ZipArchiveEntry entry) {
-            this.stream = stream;
-            this.entry = entry;
-        }
-
-        @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-        }
-
-        @Override
-        public int read(byte[] into, int offset, int length) throws IOException {
-            int count = stream.read(into, offset, length);
-            if (count > 0) {
-                checksum.update(into, offset, count);
-                size += count;
-            }
-            if (size > entry.getSize()) {
-                throw new IOException("a part is longer than it says");
-            }
-            if ((count < 0 || size == entry.getSize()) && checksum.getValue() != entry.getCrc()) {
-                throw new IOException("a part fails its checksum");
-            }
-            return count;
-        }
-
-        @Override
-        public void close() throws IOException {
-            stream.close();
-        }
+        return new CheckedEntry(super.getInputStream(entry), entry);
     }
 }

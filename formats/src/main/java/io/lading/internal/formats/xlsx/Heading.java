@@ -3,6 +3,7 @@ package io.lading.internal.formats.xlsx;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.internal.formats.xlsx.SheetRows.Row;
+import io.lading.internal.input.Batches;
 import io.lading.internal.input.CellKind;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.input.RowBatch;
@@ -12,10 +13,8 @@ import io.lading.internal.job.ReadSettings;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.channels.SeekableByteChannel;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +29,7 @@ record Heading(@Nullable Row header, int lastRow, List<String> notes) {
     /** Enough of a cell to tell a name from a sentence. */
     private static final int MOST_CHARACTERS = 200;
 
-    static Heading find(String name, List<Row> sample, ReadSettings given, Collection<String> knownNames)
-            throws Exception {
+    static Heading find(String name, List<Row> sample, ReadSettings given, Collection<String> knownNames) {
         ReadSettings settings = new ReadSettings("csv", ",", "\"", "", UTF_8, given.header(), given.skipLines(), null);
         RowSource text = TextSource.open(new Export(name, csv(sample)), settings, knownNames);
         List<String> notes = text.notes().stream()
@@ -47,10 +45,9 @@ record Heading(@Nullable Row header, int lastRow, List<String> notes) {
                 text.header() == null ? null : last, Math.max(skipped, last == null ? 0 : last.number()), notes);
     }
 
-    private static long firstLine(RowSource text) throws Exception {
-        try (RowSource.Pass pass = text.read(4096)) {
-            for (Callable<RowBatch> task = pass.next(); task != null; task = pass.next()) {
-                RowBatch batch = task.call();
+    private static long firstLine(RowSource text) {
+        try (Batches batches = new Batches(text, 4096)) {
+            for (RowBatch batch = batches.next(); batch != null; batch = batches.next()) {
                 if (batch.rowCount() > 0) {
                     return batch.line(0);
                 }
@@ -104,18 +101,8 @@ record Heading(@Nullable Row header, int lastRow, List<String> notes) {
         }
 
         @Override
-        public @Nullable String tableName() {
-            return null;
-        }
-
-        @Override
         public SeekableByteChannel openChannel() {
             return new SeekableInMemoryByteChannel(bytes);
-        }
-
-        @Override
-        public @Nullable Path folder() {
-            return null;
         }
 
         @Override

@@ -41,7 +41,7 @@ final class XlsxSource extends TypedSource {
         this.areaIsWhole = areaIsWhole;
     }
 
-    static XlsxSource open(InputFile file, ReadSettings settings, Collection<String> knownNames) throws Exception {
+    static XlsxSource open(InputFile file, ReadSettings settings, Collection<String> knownNames) throws IOException {
         try (Workbook workbook = Workbook.open(file)) {
             Workbook.Sheet sheet = workbook.sheet(settings.sheet());
             List<String> others = new ArrayList<>(settings.sheet() == null ? workbook.sheetNames() : List.of());

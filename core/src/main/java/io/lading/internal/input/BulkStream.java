@@ -1,12 +1,12 @@
-package io.lading.internal.input.compression;
+package io.lading.internal.input;
 
 import java.io.IOException;
 import java.io.InputStream;
 
 /** A stream that is read in arrays. */
-abstract class BulkStream extends InputStream {
+public abstract class BulkStream extends InputStream {
     /** Reads at least one byte, or returns -1 at the end. {@code length} is not 0. */
-    abstract int readSome(byte[] into, int offset, int length) throws IOException;
+    protected abstract int readSome(byte[] into, int offset, int length) throws IOException;
 
     @Override
     public final int read(byte[] into, int offset, int length) throws IOException {
