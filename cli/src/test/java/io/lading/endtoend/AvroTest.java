@@ -81,6 +81,7 @@ class AvroTest {
                 new Case(logical("long", "local-timestamp-micros"), 1L, "datetime(6): 1970-01-01 00:00:00.000001"),
                 new Case(logical("long", "local-timestamp-nanos"), 1L, "varchar(64): 1970-01-01T00:00:00.000000001"),
                 new Case(logical("long", "unheard-of"), 5L, "bigint: 5"),
+                new Case(logical("int", "timestamp-millis"), 5, "int: 5"),
                 new Case(
                         fixed("u", 16, ",'logicalType':'uuid'"),
                         fixedValue("ff".repeat(16)),

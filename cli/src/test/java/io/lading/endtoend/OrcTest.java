@@ -161,6 +161,20 @@ class OrcTest {
         }
     }
 
+    /** pyarrow 25 wrote the file from these values. It names no calendar, and has negative nanoseconds. */
+    @OnMariaDb
+    void oldDatesAndFractionsFromArrowKeepTheirValues(TestDatabase database) throws Exception {
+        Path file = Path.of(getClass().getResource("arrow.orc").toURI());
+
+        Lading.on(database, folder).load(file.toString()).exits(0);
+
+        assertThat(rows(database, "SELECT id, CONCAT(day, '|', at) FROM arrow ORDER BY id"))
+                .containsExactly(
+                        "1|0001-01-01|1969-12-31 23:59:59.500000",
+                        "2|1500-03-01|1969-12-31 23:59:59.999999",
+                        "3|9999-12-31|1700-01-01 01:00:00.000999");
+    }
+
     @OnMariaDb
     void readsEveryCodec(TestDatabase database) throws IOException {
         List<Item> items = TypedFiles.items(1, 1500, "é");

@@ -37,8 +37,8 @@ final class Datums {
         return switch (schema.getType()) {
             case NULL -> new Datum(null, (in, out, depth) -> CellKind.NULL);
             case BOOLEAN -> Datum.of(Kind.BOOLEAN, (in, out, depth) -> Scalars.truth(in.readBoolean(), out));
-            case INT -> whole(logical, Integer.SIZE);
-            case LONG -> whole(logical, Long.SIZE);
+            case INT -> ofInt(logical);
+            case LONG -> ofLong(logical);
             case FLOAT -> Datum.of(Kind.FLOAT, (in, out, depth) -> Scalars.float32(in.readFloat(), out));
             case DOUBLE -> Datum.of(Kind.DOUBLE, (in, out, depth) -> Scalars.float64(in.readDouble(), out));
             case STRING -> plain(Kind.TEXT, CellKind.STRING, VARYING);
@@ -52,11 +52,16 @@ final class Datums {
         };
     }
 
-    /** An int is stored as a long is. */
-    private Datum whole(String logical, int bits) {
+    private Datum ofInt(String logical) {
         return switch (logical) {
             case "date" -> Datum.of(Kind.DATE, (in, out, depth) -> calendar.date(in.readInt(), out));
             case "time-millis" -> time(Unit.MILLIS);
+            default -> integer(Integer.SIZE);
+        };
+    }
+
+    private Datum ofLong(String logical) {
+        return switch (logical) {
             case "time-micros" -> time(Unit.MICROS);
             case "timestamp-millis" -> timestamp(Unit.MILLIS, true);
             case "timestamp-micros" -> timestamp(Unit.MICROS, true);
@@ -64,9 +69,13 @@ final class Datums {
             case "local-timestamp-millis" -> timestamp(Unit.MILLIS, false);
             case "local-timestamp-micros" -> timestamp(Unit.MICROS, false);
             case "local-timestamp-nanos" -> timestamp(Unit.NANOS, false);
-            default ->
-                new Datum(FieldType.integer(bits, true), (in, out, depth) -> Scalars.integer(in.readLong(), out));
+            default -> integer(Long.SIZE);
         };
+    }
+
+    /** An int is stored as a long is. */
+    private static Datum integer(int bits) {
+        return new Datum(FieldType.integer(bits, true), (in, out, depth) -> Scalars.integer(in.readLong(), out));
     }
 
     private static Datum time(Unit unit) {

@@ -24,6 +24,8 @@ import org.apache.orc.TypeDescription;
 
 /** What the values of one ORC type mean. One thread uses it at a time. */
 record Column(FieldType type, Spelling spelling) {
+    private static final int NANOS_IN_SECOND = 1_000_000_000;
+
     /** Spells a vector's value that is not NULL. */
     interface Spelling {
         CellKind spell(ColumnVector vector, int row, ValueBuffer out);
@@ -106,7 +108,14 @@ record Column(FieldType type, Spelling spelling) {
     private static Column timestamp(boolean instant) {
         return new Column(new FieldType(Kind.DATETIME, 0, Moments.Unit.NANOS.digits()), (vector, row, out) -> {
             TimestampColumnVector times = (TimestampColumnVector) vector;
-            return Moments.GREGORIAN.timestamp(Math.floorDiv(times.time[row], 1000), times.nanos[row], instant, out);
+            int nanos = times.nanos[row];
+            // Arrow counts a fraction before 1970 backwards from the next second, and the library hands that on.
+            long seconds = Math.floorDiv(times.time[row] - nanos / 1_000_000, 1000);
+            return Moments.GREGORIAN.timestamp(
+                    seconds + Math.floorDiv(nanos, NANOS_IN_SECOND),
+                    Math.floorMod(nanos, NANOS_IN_SECOND),
+                    instant,
+                    out);
         });
     }
 

@@ -9,6 +9,7 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSInputStream;
 import org.apache.hadoop.fs.FilterFileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 
@@ -27,13 +28,20 @@ final class OneFile extends FilterFileSystem {
         if (file.size() == 0) {
             throw new IOException("it is empty");
         }
-        return OrcFile.createReader(
+        Configuration settings = new Configuration(false);
+        Reader reader = OrcFile.createReader(
                 PATH,
-                OrcFile.readerOptions(new Configuration(false))
+                OrcFile.readerOptions(settings)
                         .filesystem(this)
                         .maxLength(file.size())
                         .useUTCTimestamp(true)
                         .convertToProlepticGregorian(true));
+        // For a file that names no calendar. Only old Java writers used the Julian one, but the library assumes it of
+        // all.
+        boolean fromJava =
+                reader.getFileTail().getFooter().getWriter() == OrcFile.WriterImplementation.ORC_JAVA.getId();
+        OrcConf.PROLEPTIC_GREGORIAN_DEFAULT.setBoolean(settings, !fromJava);
+        return reader;
     }
 
     @Override
