@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.security.PrivilegedAction;
 import java.util.List;
 import java.util.Map;
+import javax.security.sasl.SaslException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
@@ -143,6 +144,14 @@ class HdfsTest extends PlaceContract {
         }
         assertThat(database.rows("SELECT id, name, COUNT(*) FROM t GROUP BY id, name ORDER BY id"))
                 .hasToString("[[1, a, 2], [2, null, 2]]");
+    }
+
+    @Test
+    void aTicketThatExpiresOnTheWayInterrupts() {
+        IOException expired = new IOException(new SaslException("GSS initiate failed"));
+
+        assertThat(HdfsClients.failure("hdfs:///a", expired).kind()).isEqualTo(Kind.REFUSED);
+        assertThat(HdfsClients.failureInReading("hdfs:///a", expired).kind()).isEqualTo(Kind.INTERRUPTED);
     }
 
     @Test

@@ -19,6 +19,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 
 class S3Test extends PlaceContract {
     private static S3Server server;
@@ -36,6 +38,7 @@ class S3Test extends PlaceContract {
     @BeforeEach
     void startRelay() throws IOException {
         relay = new Relay(server.port());
+        System.setProperty("aws.maxAttempts", "2");
         System.setProperty("aws.secretAccessKey", S3Server.SECRET);
         System.setProperty("aws.endpointUrlS3", "http://127.0.0.1:" + relay.port());
     }
@@ -117,6 +120,26 @@ class S3Test extends PlaceContract {
     }
 
     @Test
+    void listsKeysThatXmlCannotHold() throws IOException {
+        put("odd/a\001 +%41&/b\r.csv", "a\n");
+
+        for (String name : List.of("odd", "odd/*/*")) {
+            assertThat(file(name).name()).isEqualTo(root() + "odd/a\001 +%41&/b\r.csv");
+            assertThat(bytes(file(name))).hasSize(2);
+        }
+    }
+
+    @Test
+    void anExpiredSessionInterrupts() {
+        AwsErrorDetails expired =
+                AwsErrorDetails.builder().errorCode("ExpiredToken").build();
+        RuntimeException answer =
+                S3Exception.builder().statusCode(400).awsErrorDetails(expired).build();
+
+        assertThat(S3Clients.failure("s3://lake/a", answer).kind()).isEqualTo(Kind.INTERRUPTED);
+    }
+
+    @Test
     void passesOverObjectsThatMarkFolders() throws IOException {
         for (String marker : List.of("marked", "marked/", "marked/in", "marked/in/", "marked/in_$folder$")) {
             put(marker, "");
@@ -129,10 +152,12 @@ class S3Test extends PlaceContract {
     void aDroppedConnectionIsRetriedAndAnOutageInterrupts() throws IOException {
         byte[] content = random(2 << 20);
         put("dropped", content);
-        relay.cutsLeft.set(2);
+        System.clearProperty("aws.maxAttempts");
+        relay.cutsLeft.set(4);
         assertThat(Arrays.mismatch(bytes(file("dropped")), content)).isEqualTo(-1);
         assertThat(relay.cutsLeft).hasValue(0);
 
+        System.setProperty("aws.maxAttempts", "2");
         relay.cutsLeft.set(Integer.MAX_VALUE);
         assertFails(() -> bytes(file("dropped")), Kind.INTERRUPTED, "Cannot read s3://lake/dropped");
     }

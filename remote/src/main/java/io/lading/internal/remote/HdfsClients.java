@@ -89,6 +89,22 @@ final class HdfsClients {
         return value == null || value.isEmpty() ? null : value;
     }
 
+    /** A long load can outlast its ticket. As a refusal, that would discard what it has written. */
+    static LadingException failureInReading(String name, IOException failure) {
+        return isAboutTicket(failure)
+                ? LadingException.interrupted(
+                        "Cannot read " + name + ": the Kerberos ticket is no longer valid. Run kinit.", failure)
+                : failure(name, failure);
+    }
+
+    private static boolean isAboutTicket(Exception failure) {
+        AccessControlException denial = Causes.innermost(failure, AccessControlException.class);
+        return Causes.firstLine(denial == null ? failure : denial).contains("Client cannot authenticate via")
+                || Causes.innermost(failure, GSSException.class) != null
+                || Causes.innermost(failure, SaslException.class) != null
+                || Causes.innermost(failure, LoginException.class) != null;
+    }
+
     static LadingException failure(String name, Exception failure) {
         if (failure instanceof FileNotFoundException) {
             return LadingException.refused(name + ": no such file.");
@@ -103,10 +119,7 @@ final class HdfsClients {
             return LadingException.refused(
                     name + ": the cluster needs Kerberos. Set HADOOP_CONF_DIR to its settings, and run kinit.");
         }
-        if (reason.contains("Client cannot authenticate via")
-                || Causes.innermost(failure, GSSException.class) != null
-                || Causes.innermost(failure, SaslException.class) != null
-                || Causes.innermost(failure, LoginException.class) != null) {
+        if (isAboutTicket(failure)) {
             Throwable first = Objects.requireNonNull(Causes.innermost(failure, Throwable.class));
             return LadingException.refused(name + ": no valid Kerberos ticket (" + Causes.firstLine(first)
                     + "). Run kinit, with KRB5CCNAME naming a file.");

@@ -75,18 +75,20 @@ final class HdfsEntry extends RemoteEntry {
 
     private @Nullable FileStatus find() {
         if (firstSeen == null) {
-            firstSeen = look();
+            try {
+                firstSeen = look();
+            } catch (IOException | IllegalArgumentException e) {
+                throw HdfsClients.failure(name(), e);
+            }
         }
         return firstSeen;
     }
 
-    private @Nullable FileStatus look() {
+    private @Nullable FileStatus look() throws IOException {
         try {
             return cluster.getFileStatus(path);
         } catch (FileNotFoundException e) {
             return null;
-        } catch (IOException | IllegalArgumentException e) {
-            throw HdfsClients.failure(name(), e);
         }
     }
 
@@ -119,6 +121,15 @@ final class HdfsEntry extends RemoteEntry {
 
     @Override
     byte[] read(long position, byte[] into) {
+        try {
+            readUnchanged(position, into);
+            return into;
+        } catch (IOException e) {
+            throw HdfsClients.failureInReading(name(), e);
+        }
+    }
+
+    private void readUnchanged(long position, byte[] into) throws IOException {
         try (FSDataInputStream stream = cluster.open(path)) {
             // The length of an open file leaves out its last block.
             if (position == 0 && !cluster.isFileClosed(path)) {
@@ -127,13 +138,12 @@ final class HdfsEntry extends RemoteEntry {
             stream.readFully(position, into);
         } catch (IOException e) {
             requireUnchanged();
-            throw HdfsClients.failure(name(), e);
+            throw e;
         }
         requireUnchanged();
-        return into;
     }
 
-    private void requireUnchanged() {
+    private void requireUnchanged() throws IOException {
         FileStatus then = status();
         FileStatus now = look();
         if (now == null

@@ -5,11 +5,15 @@ import io.lading.internal.input.Entry;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.HashSet;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
+import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.GetObjectRequest;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
@@ -44,14 +48,16 @@ record S3Bucket(S3Client client, String scheme, String bucket) {
     /** @param deep whether to list the keys in inner folders, and not only those folders' names */
     void list(String folder, boolean deep, Consumer<ListObjectsV2Response> pages) {
         ListObjectsV2Request.Builder request = listing(folder).delimiter(deep ? null : "/");
+        Set<String> tokens = new HashSet<>();
         ListObjectsV2Response page;
         do {
             page = page(folder, request);
             pages.accept(page);
             request.continuationToken(page.nextContinuationToken());
-            if (page.isTruncated() && page.nextContinuationToken() == null) {
-                throw LadingException.refused(
-                        name(folder) + ": the server lists only the first files, as it lacks ListObjectsV2.");
+            if (page.isTruncated()
+                    && (page.nextContinuationToken() == null || !tokens.add(page.nextContinuationToken()))) {
+                throw LadingException.refused(name(folder)
+                        + ": the server lists only the first files, as it does not page by ListObjectsV2.");
             }
         } while (page.isTruncated());
     }
@@ -64,7 +70,7 @@ record S3Bucket(S3Client client, String scheme, String bucket) {
         String name = name(folder.replaceFirst("/$", ""));
         ListObjectsV2Response page;
         try {
-            page = client.listObjectsV2(request.build());
+            page = fetchPage(request.build());
         } catch (RuntimeException e) {
             throw S3Clients.failure(name, e);
         }
@@ -73,6 +79,19 @@ record S3Bucket(S3Client client, String scheme, String bucket) {
             throw LadingException.interrupted("Cannot list " + name + ": the server's answer is incomplete.", null);
         }
         return page;
+    }
+
+    /** XML cannot hold every character of a key. Escapes are a last resort: some servers then escape their token too. */
+    private ListObjectsV2Response fetchPage(ListObjectsV2Request request) {
+        try {
+            return client.listObjectsV2(request);
+        } catch (RuntimeException e) {
+            if (Causes.innermost(e, XMLStreamException.class) == null) {
+                throw e;
+            }
+            return client.listObjectsV2(
+                    request.toBuilder().encodingType(EncodingType.URL).build());
+        }
     }
 
     void read(String key, Version version, long position, byte[] into) {

@@ -6,6 +6,7 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
+import software.amazon.awssdk.core.SdkSystemSetting;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkClientException;
@@ -24,6 +25,9 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 final class S3Clients {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
+    /** The SDK's own three or four are over within a second, and a large load makes tens of thousands of requests. */
+    private static final int ATTEMPTS = 8;
+
     private S3Clients() {}
 
     static S3Client create(String name) {
@@ -38,12 +42,18 @@ final class S3Clients {
                     .region(region(otherEndpoint))
                     .forcePathStyle(otherEndpoint)
                     .crossRegionAccessEnabled(!otherEndpoint)
+                    .overrideConfiguration(
+                            settings -> settings.retryStrategy(retries -> retries.maxAttempts(attempts())))
                     .build();
         } catch (LadingException e) {
             throw e;
         } catch (RuntimeException e) {
             throw failure(name, e);
         }
+    }
+
+    private static int attempts() {
+        return SdkSystemSetting.AWS_MAX_ATTEMPTS.getIntegerValue().orElse(ATTEMPTS);
     }
 
     private static S3ClientBuilder builder(AwsCredentialsProvider credentials) {
@@ -100,15 +110,21 @@ final class S3Clients {
         if ((status >= 500 && status != 501) || status == 408 || status == 429 || code.equals("RequestTimeout")) {
             return LadingException.interrupted("Cannot read " + name + ": S3 answered " + code + ".", null);
         }
+        // A long load can outlast a session. As a refusal, that would discard what it has written.
+        if (code.equals("ExpiredToken") || code.equals("TokenRefreshRequired")) {
+            return LadingException.interrupted(
+                    "Cannot read " + name + ": the AWS credentials have expired. Renew them.", null);
+        }
         String cause = switch (code) {
             case "NoSuchBucket" -> "no such bucket.";
-            case "InvalidAccessKeyId", "SignatureDoesNotMatch", "InvalidToken", "ExpiredToken" ->
+            case "InvalidAccessKeyId", "SignatureDoesNotMatch", "InvalidToken" ->
                 "S3 does not accept the AWS credentials (" + code + ").";
             case "InvalidObjectState" -> "the object is archived. Restore it first.";
             case "PermanentRedirect", "AuthorizationHeaderMalformed" ->
                 "the bucket is in another region (" + code + "). Set AWS_REGION.";
             case "AccessDenied", "HTTP 403" ->
-                "permission denied. Reading needs s3:GetObject, and a folder or glob also s3:ListBucket.";
+                "permission denied. Reading needs s3:GetObject, a folder or glob also s3:ListBucket, and an object"
+                        + " under a KMS key kms:Decrypt.";
             default -> status == 404 ? "no such file." : "S3 answered " + code + ".";
         };
         return LadingException.refused(name + ": " + cause);
