@@ -35,10 +35,6 @@
           <artifactId>aircompressor</artifactId>
         </exclusion>
         <exclusion>
-          <groupId>at.yawk.lz4</groupId>
-          <artifactId>lz4-java</artifactId>
-        </exclusion>
-        <exclusion>
           <groupId>com.github.luben</groupId>
           <artifactId>zstd-jni</artifactId>
         </exclusion>

@@ -52,11 +52,6 @@
       <version>2.0.3</version>
     </dependency>
     <dependency>
-      <groupId>at.yawk.lz4</groupId>
-      <artifactId>lz4-java</artifactId>
-      <version>1.14.1</version>
-    </dependency>
-    <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
       <version>1.5.7-9</version>

@@ -38,10 +38,6 @@
           <artifactId>*</artifactId>
         </exclusion>
         <exclusion>
-          <groupId>at.yawk.lz4</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
           <groupId>org.apache.hadoop</groupId>
           <artifactId>*</artifactId>
         </exclusion>

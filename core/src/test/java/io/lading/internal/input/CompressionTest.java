@@ -76,7 +76,7 @@ class CompressionTest {
                 case XZ -> new XZOutputStream(out, new LZMA2Options(0));
                 case LZ4 -> new FramedLZ4CompressorOutputStream(out);
                 case LINKED_LZ4 ->
-                    new FramedLZ4CompressorOutputStream(out, new Parameters(BlockSize.K64, true, false, true));
+                    new FramedLZ4CompressorOutputStream(out, new Parameters(BlockSize.K64, true, true, true));
                 case SNAPPY -> new FramedSnappyCompressorOutputStream(out);
                 case DEFLATE -> new DeflaterOutputStream(out);
                 case HADOOP_LZ4 -> new Lz4HadoopStreams().createOutputStream(out);
@@ -153,6 +153,19 @@ class CompressionTest {
                 assertThat(e.kind()).isEqualTo(LadingException.Kind.REFUSED);
             }
         }
+    }
+
+    @Test
+    void readsLinkedLz4BlocksAfterFramesOfOtherKinds() throws Exception {
+        // Long rows keep the writer quick, and each block refers to the one before.
+        String lines = IntStream.range(0, 40)
+                .mapToObj(id -> id + "," + SMALL.replaceAll("[,\n]", " ").repeat(10) + "\n")
+                .collect(joining());
+        byte[] skippable = {0x51, 0x2A, 0x4D, 0x18, 2, 0, 0, 0, 'h', 'i'};
+        byte[] packed = join(join(Codec.LZ4.pack(SMALL), skippable), Codec.LINKED_LZ4.pack(lines));
+
+        assertThat(lines.length()).isGreaterThan(2 << 16);
+        assertThat(read("t.lz4", packed)).isEqualTo(SMALL + lines);
     }
 
     @Test

@@ -4,12 +4,8 @@ import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
 import java.io.IOException;
 import java.io.InputStream;
-import net.jpountz.lz4.LZ4Factory;
-import net.jpountz.lz4.LZ4FrameInputStream;
-import net.jpountz.xxhash.XXHashFactory;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
-import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorInputStream;
 import org.apache.commons.compress.compressors.snappy.FramedSnappyDialect;
 import org.tukaani.xz.XZInputStream;
@@ -21,9 +17,6 @@ final class Decoders {
 
     /** A whole chunk; the library assumes half of that. */
     private static final int SNAPPY_WINDOW_BYTES = 64 << 10;
-
-    private static final int LZ4_FLAGS_OFFSET = 4;
-    private static final int LZ4_INDEPENDENT = 0x20;
 
     private Decoders() {}
 
@@ -38,26 +31,12 @@ final class Decoders {
             case ZSTANDARD -> new ZstandardFrames(packed);
             case BZIP2 -> new BZip2CompressorInputStream(packed, true);
             case XZ -> new XZInputStream(packed, XZ_MEMORY_KIB);
-            case LZ4 -> lz4(packed);
+            case LZ4 -> new Lz4Frames(packed);
             case SNAPPY ->
                 new FramedSnappyCompressorInputStream(packed, SNAPPY_WINDOW_BYTES, FramedSnappyDialect.STANDARD);
             case DEFLATE -> new ZlibStreams(packed);
             case HADOOP_LZ4 -> new HadoopBlocks(packed, new Lz4Decompressor());
             case HADOOP_SNAPPY -> new HadoopBlocks(packed, new SnappyDecompressor());
         };
-    }
-
-    /** The faster library reads only independent blocks, which the lz4 command writes unless told otherwise. */
-    private static InputStream lz4(InputStream packed) throws IOException {
-        packed.mark(LZ4_FLAGS_OFFSET + 1);
-        byte[] start = packed.readNBytes(LZ4_FLAGS_OFFSET + 1);
-        packed.reset();
-        if (start.length <= LZ4_FLAGS_OFFSET || start[1] != '"' || (start[LZ4_FLAGS_OFFSET] & LZ4_INDEPENDENT) == 0) {
-            return new FramedLZ4CompressorInputStream(packed, true);
-        }
-        return new LZ4FrameInputStream(
-                packed,
-                LZ4Factory.safeInstance().safeDecompressor(),
-                XXHashFactory.safeInstance().hash32());
     }
 }
