@@ -109,6 +109,23 @@ class JsonTest {
     }
 
     @Test
+    void keysThatDifferOnlyInCaseAreOneFieldUnlessARowHoldsBoth() throws Exception {
+        String text = "{'Id':1,'t':2}\n" + "{'id':3,'T':4}\n".repeat(50_000) + "{'ID':5,'t':6,'T':7}\n";
+        RowSource source = open("t", text.replace('\'', '"'), null);
+        assertThat(source.header()).containsExactly("Id", "t", "T");
+        assertThatThrownBy(() -> rows(source, 4096)).isInstanceOf(MoreFieldsException.class);
+
+        List<Row> rows = rows(source.complete(), 4096);
+
+        assertThat(List.of(rows.get(0), rows.get(1), rows.get(50_001)))
+                .extracting(Row::cells)
+                .hasToString("[[1, 2, ], [3, , 4], [5, 6, 7]]");
+        assertThat(source.complete().notes())
+                .hasSize(2)
+                .contains("Read the key \"ID\" as \"Id\", since they differ only in case.");
+    }
+
+    @Test
     void tellsJsonFromTextThatHoldsIt() {
         assertThat(open("t", "{\"a\":1}\t5\n{\"a\":2}\t6\n", null).description())
                 .startsWith("TSV");

@@ -7,6 +7,7 @@ import io.lading.internal.input.RowBatch;
 import io.lading.internal.input.RowSource;
 import io.lading.internal.job.ReadSettings;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -26,7 +27,7 @@ public final class JsonSource implements RowSource {
         this.content = content;
         this.settings = settings;
         this.framing = framing;
-        this.keys = keys;
+        this.keys = KeyCases.join(keys, () -> new RowCutter(content, settings, framing, BATCH_BYTES));
         complete = knowsAllKeys ? this : null;
     }
 
@@ -89,10 +90,13 @@ public final class JsonSource implements RowSource {
 
     @Override
     public List<String> notes() {
+        List<String> notes = new ArrayList<>();
         Integer lines = settings.skipLines();
-        return lines == null || lines == 0
-                ? List.of()
-                : List.of("Passed over " + (lines == 1 ? "line 1" : "lines 1 to " + lines) + ", as --skip-lines asks.");
+        if (lines != null && lines > 0) {
+            notes.add("Passed over " + (lines == 1 ? "line 1" : "lines 1 to " + lines) + ", as --skip-lines asks.");
+        }
+        notes.addAll(keys.notes());
+        return notes;
     }
 
     @Override

@@ -1,7 +1,9 @@
 package io.lading.internal.input.json;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -14,12 +16,33 @@ final class Keys {
 
     private final String[] names;
     private final Map<String, Integer> fieldByName = new HashMap<>();
+    private final List<String> notes = new ArrayList<>();
 
     Keys(Collection<String> names) {
         this.names = names.toArray(new String[0]);
         for (String name : names) {
             fieldByName.put(name, fieldByName.size());
         }
+    }
+
+    /** These keys, with each group of fields as one, which has the name of its first. */
+    Keys joining(List<List<Integer>> groups) {
+        Map<String, String> firstByLater = new LinkedHashMap<>();
+        for (List<Integer> group : groups) {
+            group.stream().skip(1).forEach(later -> firstByLater.put(names[later], names[group.get(0)]));
+        }
+        Keys joined = new Keys(
+                names().stream().filter(name -> !firstByLater.containsKey(name)).toList());
+        firstByLater.forEach((later, first) -> {
+            joined.fieldByName.put(later, joined.field(first, 0));
+            joined.notes.add("Read the key \"" + later + "\" as \"" + first + "\", since they differ only in case.");
+        });
+        return joined;
+    }
+
+    /** Sentences on the keys that were joined. */
+    List<String> notes() {
+        return notes;
     }
 
     List<String> names() {
