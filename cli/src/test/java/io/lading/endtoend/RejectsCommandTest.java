@@ -45,6 +45,22 @@ class RejectsCommandTest {
     }
 
     @OnMariaDb
+    void anEscapeThatWasDataInTheFileIsDataInItsRejects(TestDatabase database) throws IOException {
+        database.execute("CREATE TABLE t (id INT PRIMARY KEY, path TEXT)");
+        Lading lading = Lading.on(database, folder);
+        String file = lading.file("t.csv", "id,path\n1,a\\,b\nx,C:\\new\n");
+        String command = lading.load(file, "--escape", "\\", "--escape-marks-only", "--max-rejects", "1")
+                .exits(0)
+                .text("rejects_command");
+        Path rejects = folder.resolve("rejects/t.csv");
+        Files.writeString(rejects, Files.readString(rejects).replace("x,", "2,"));
+
+        Typed.paste(lading, command).exits(0);
+
+        assertThat(Lading.rows(database, "SELECT * FROM t ORDER BY id")).containsExactly("1|a,b", "2|C:\\new");
+    }
+
+    @OnMariaDb
     void theRepairedRowsOfASliceGoIntoThatSliceAlone(TestDatabase database) throws IOException {
         Lading lading = Lading.on(database, folder);
         for (String mode : List.of("overwrite", "sync")) {

@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A file of delimited text. Its batches and raw rows are UTF-8, whatever the file's encoding. */
@@ -83,6 +84,14 @@ public final class TextSource implements RowSource {
                 header() != null,
                 0,
                 null);
+    }
+
+    @Override
+    public Map<String, List<String>> rawOptions() {
+        Dialect dialect = layout.dialect();
+        return dialect.escapesMarksOnly() && dialect.escape() != Dialect.NONE
+                ? Map.of("--escape-marks-only", List.of())
+                : Map.of();
     }
 
     @Override
