@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class Inputs {
     private static final int MOST_SMALL_BYTES = 1 << 20;
     private static final String MARKERS =
-            "_(SUCCESS|temporary|logs|(common_|spark_)?metadata|delta_log|(started|committed)_\\w+|reasons\\.jsonl)";
+            "_(SUCCESS|temporary|logs|(common_|spark_)?metadata|delta_log|(started|committed)_\\w+|reasons\\.jsonl"
+                    + "|impala_insert_staging|(task_)?tmp\\..+)";
 
     private final InputStream standardInput;
     private final Supplier<Path> scratchFolder;

@@ -74,7 +74,7 @@ final class TableFormats {
 
     private static boolean isHiveTransaction(String name) {
         return (name.startsWith("base_") || name.contains("delta_"))
-                && name.matches("(base|(delete_)?delta_0\\d{6})_0\\d{6}(_v?\\d+)?");
+                && name.matches("(base|(delete_)?delta_\\d{7})_\\d{7}(_v?\\d+)?");
     }
 
     private static void refuse(Entry folder, @Nullable String format) {

@@ -53,7 +53,9 @@ class InputsTest {
         assertThat(names("t")).containsExactly("t/_day=1/a");
         assertThat(names("t/*/*")).containsExactly("t/_day=1/a");
         assertThat(names("t/_SUCCESS", "t/_day=1", "t/_temporary")).containsExactly("t/_day=1/a");
-        assertThatThrownBy(() -> names("t/_SUCCESS", "t/_temporary")).hasMessageContaining("markers");
+        create("t/_impala_insert_staging/a", "t/_tmp.-ext-10000/a");
+        assertThatThrownBy(() -> names("t/_SUCCESS", "t/_temporary", "t/_impala_insert_staging", "t/_tmp.-ext-10000"))
+                .hasMessageContaining("markers");
     }
 
     @ParameterizedTest
@@ -94,7 +96,8 @@ class InputsTest {
         ".hoodie/hoodie.properties,2024/01,Hudi",
         "metadata/v1.metadata.json,data/day=1,Iceberg",
         "_spark_metadata/0,day=1,Spark stream",
-        "base_0000001/x,delta_0000002_0000002_0000,transactional Hive"
+        "base_0000001/x,delta_0000002_0000002_0000,transactional Hive",
+        "base_1200001/x,delta_1200002_1200002_0000,transactional Hive"
     })
     void refusesATableWhoseLogPicksItsFiles(String log, String data, String format) throws IOException {
         String inner = "lake/t/" + data;
@@ -126,7 +129,8 @@ class InputsTest {
         try (SeekableByteChannel channel = file.openChannel()) {
             assertThat(channel.position(4).read(ByteBuffer.allocate(9))).isEqualTo(4);
             Files.writeString(folder.resolve("a"), TEXT + TEXT);
-            assertThatThrownBy(() -> channel.read(ByteBuffer.allocate(9))).hasMessageContaining("changed while");
+            assertThatThrownBy(() -> channel.position(0).read(ByteBuffer.allocate(9)))
+                    .hasMessageContaining("changed while");
         }
     }
 
