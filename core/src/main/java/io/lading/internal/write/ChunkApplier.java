@@ -39,13 +39,13 @@ public final class ChunkApplier {
 
     /** Null, with the transaction in need of a rollback, unless every row goes in at the first try. */
     @Nullable
-    Outcome applyIfClean(Chunk chunk) {
+    Outcome applyIfClean(RowBlock rows) {
         Outcome outcome = new Outcome();
         try {
             int from = 0;
-            while (from < chunk.rows().count()) {
-                int to = endOfSlice(chunk.rows(), from, WIDEST_WINDOW);
-                outcome.add(apply(chunk.rows(), from, to, outcome));
+            while (from < rows.count()) {
+                int to = endOfSlice(rows, from, WIDEST_WINDOW);
+                outcome.add(apply(rows, from, to, outcome));
                 from = to;
             }
             return outcome;

@@ -54,7 +54,7 @@ final class Lane {
     private @Nullable Outcome runAhead(Chunk chunk) {
         begin();
         try {
-            Outcome outcome = applier.applyIfClean(chunk);
+            Outcome outcome = applier.applyIfClean(chunk.rows());
             if (outcome != null && queue.awaitHeadOrYield(chunk)) {
                 return outcome;
             }
