@@ -168,7 +168,7 @@ record Cargo(
                 job.writing().mode().name(),
                 String.valueOf(rule.key()),
                 String.valueOf(rule.newer()),
-                String.valueOf(new TreeMap<>(encoding.slice())),
+                String.valueOf(new TreeMap<>(encoding.demands().slice())),
                 String.valueOf(input().columns()),
                 String.valueOf(new TreeMap<>(job.columns().constants())),
                 String.valueOf(new TreeMap<>(job.columns().fieldByColumn())),

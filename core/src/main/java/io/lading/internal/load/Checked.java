@@ -131,7 +131,7 @@ final class Checked implements AutoCloseable {
         if (row.shape() != Row.REJECTED) {
             shapesSeen.set(row.shape());
         } else if (badRows++ < MOST_KEPT_REJECTS) {
-            rejects.add(RejectedRow.of(row.reject(cargo.input().fileName(row.file())), row));
+            rejects.add(RejectedRow.of(row, cargo.input()::fileName));
         }
     }
 

@@ -82,8 +82,7 @@ record Dispatch(Run run, Site site, Plan plan, Checked checked, Manifest manifes
         List<RejectedRow> rejects = new ArrayList<>();
         new Meter(ProgressListener.NONE)
                 .drain(manifest.fetchRejects(checked.cargo().encoding()), row -> {
-                    rejects.add(
-                            RejectedRow.of(row.reject(checked.cargo().input().fileName(row.file())), row));
+                    rejects.add(RejectedRow.of(row, checked.cargo().input()::fileName));
                     if (rejects.size() == REJECTS_AT_ONCE) {
                         log.add(rejects);
                         rejects.clear();

@@ -13,6 +13,7 @@ import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.job.WriteSettings;
+import io.lading.internal.row.Demands;
 import io.lading.internal.row.Encoding;
 import io.lading.internal.row.Input;
 import io.lading.internal.row.Meter;
@@ -166,17 +167,13 @@ record Fitting(Run run, Site site, @Nullable Table existing, Mapping mapping, In
                 codecs.put(column.name(), maker.of(column, surveys.get(column.name())));
             }
         }
-        Encoding encoding = new Encoding(
-                rows,
-                codecs,
-                new Shapes(),
-                List.of(),
+        Demands demands = new Demands(
                 slice,
                 // A row with no key could not be told from those that the input lacks.
                 writing.mode() == Mode.SYNC ? key : List.of(),
                 nullWhenAbsent,
-                !writing.maxRejects().allowsNone() || writing.rejectsFolder() != null,
-                null);
+                !writing.maxRejects().allowsNone() || writing.rejectsFolder() != null);
+        Encoding encoding = new Encoding(rows, codecs, new Shapes(), demands);
         mapping.firstFeeds().stream()
                 .filter(feed -> feed.kind() == Feed.Kind.CONSTANT && used.contains(feed.column()))
                 .forEach(feed -> encoding.constant(feed.column(), feed.text()));

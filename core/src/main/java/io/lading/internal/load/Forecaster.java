@@ -1,8 +1,5 @@
 package io.lading.internal.load;
 
-import static io.lading.internal.server.Sql.quote;
-import static java.util.stream.Collectors.joining;
-
 import io.lading.Forecast;
 import io.lading.internal.evolve.Evolution;
 import io.lading.internal.job.Budget;
@@ -104,8 +101,8 @@ record Forecaster(Run run, Site site) {
                 cargo.table().indexes(),
                 index -> plan.defers(index, cargo.table(), cargo.rule()));
         if (!later.isEmpty()) {
-            statements.add("ALTER TABLE " + quote(work.name()) + " "
-                    + later.stream().map(clause -> "ADD " + clause.sql()).collect(joining(", ")));
+            statements.add(work.indexStatement(
+                    later.stream().map(Definition.IndexClause::sql).toList()));
         }
         statements.add(site.swap().statement(false));
         return statements;

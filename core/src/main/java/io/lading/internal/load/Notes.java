@@ -123,13 +123,13 @@ final class Notes {
 
     /** The rejects are appended or upserted, which takes no {@code --where}, but they still belong to its slice. */
     private static void keepToSlice(Cargo cargo, BiConsumer<String, String> add) {
-        cargo.encoding().slice().forEach((column, value) -> {
+        cargo.encoding().demands().slice().forEach((column, value) -> {
             if (cargo.mapping().isFedBySlice(column)) {
                 add.accept("--set", column + "=" + value);
             }
         });
         List<String> key = cargo.rule().key();
-        Set<String> sliced = cargo.encoding().slice().keySet();
+        Set<String> sliced = cargo.encoding().demands().slice().keySet();
         if (!key.isEmpty() && !sliced.isEmpty()) {
             add.accept(
                     "--key",

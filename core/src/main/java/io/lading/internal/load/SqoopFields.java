@@ -46,7 +46,7 @@ record SqoopFields(Job job, Session session, Table table) {
     private boolean isFedByDefault(Column column) {
         return !column.generated()
                 && !column.invisible()
-                && job.columns().constants().keySet().stream().noneMatch(name -> Sql.sameName(name, column.name()));
+                && !Sql.isAmong(column.name(), job.columns().constants().keySet());
     }
 
     private Column column(String name) {

@@ -16,7 +16,7 @@ record TypeReasons(Job job, Cargo cargo) {
         if (design == null) {
             return "As the table has it.";
         }
-        if (job.columns().types().keySet().stream().anyMatch(name -> Sql.sameName(name, column.name()))) {
+        if (Sql.isAmong(column.name(), job.columns().types().keySet())) {
             return "Given with --type.";
         }
         String subject = "Column \"" + column.name() + "\" ";

@@ -12,7 +12,6 @@ import io.lading.internal.value.WireBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,83 +19,39 @@ import org.jspecify.annotations.Nullable;
  *
  * @param codecs by column
  * @param sortKey the columns that make up each row's sort key; none if the rows keep the input's order
- * @param slice the value that {@code --where} demands, by column
- * @param required columns in which NULL is refused, whatever the table allows
- * @param nullWhenAbsent columns that get NULL where a row or its file has no cell, so that sparse rows keep one shape
- * @param keepRaw whether rows carry their original text, for the rejects
  * @param surveyor sees every batch too
  */
 public record Encoding(
         Input input,
         Map<String, ColumnCodec> codecs,
         Shapes shapes,
+        Demands demands,
         List<String> sortKey,
-        Map<String, String> slice,
-        List<String> required,
-        Set<String> nullWhenAbsent,
-        boolean keepRaw,
         @Nullable Surveyor surveyor,
         Profiling profiling) {
-    /** One whose passes take no figures. */
-    public Encoding(
-            Input input,
-            Map<String, ColumnCodec> codecs,
-            Shapes shapes,
-            List<String> sortKey,
-            Map<String, String> slice,
-            List<String> required,
-            Set<String> nullWhenAbsent,
-            boolean keepRaw,
-            @Nullable Surveyor surveyor) {
-        this(
-                input,
-                codecs,
-                shapes,
-                sortKey,
-                slice,
-                required,
-                nullWhenAbsent,
-                keepRaw,
-                surveyor,
-                new Profiling(Profiling.Depth.NONE));
+
+    /** One whose rows keep the input's order, and whose passes take no figures. */
+    public Encoding(Input input, Map<String, ColumnCodec> codecs, Shapes shapes, Demands demands) {
+        this(input, codecs, shapes, demands, List.of(), null, new Profiling(Profiling.Depth.NONE));
     }
 
     public Encoding of(Input other) {
-        return new Encoding(other, codecs, shapes, sortKey, slice, required, nullWhenAbsent, keepRaw, surveyor);
+        return new Encoding(other, codecs, shapes, demands, sortKey, surveyor, new Profiling(Profiling.Depth.NONE));
     }
 
     public Encoding sortedBy(List<String> key) {
-        return new Encoding(input, codecs, shapes, key, slice, required, nullWhenAbsent, keepRaw, surveyor, profiling);
+        return new Encoding(input, codecs, shapes, demands, key, surveyor, profiling);
     }
 
     /** For the passes that check and load the rows. The first of them to reach the end takes the columns' figures. */
     public Encoding watchedBy(@Nullable Surveyor watcher) {
-        return new Encoding(
-                input,
-                codecs,
-                shapes,
-                sortKey,
-                slice,
-                required,
-                nullWhenAbsent,
-                keepRaw,
-                watcher,
-                profiling.to(Profiling.Depth.FIGURES));
+        return new Encoding(input, codecs, shapes, demands, sortKey, watcher, profiling.to(Profiling.Depth.FIGURES));
     }
 
     /** For a pass that takes the columns' figures and charts, and needs no more of a row. */
     public Encoding charted() {
         return new Encoding(
-                input,
-                codecs,
-                shapes,
-                List.of(),
-                slice,
-                required,
-                nullWhenAbsent,
-                false,
-                null,
-                new Profiling(Profiling.Depth.CHARTS));
+                input, codecs, shapes, demands.withoutRaw(), List.of(), null, new Profiling(Profiling.Depth.CHARTS));
     }
 
     public ColumnCodec codec(String column) {
@@ -128,7 +83,7 @@ public record Encoding(
     /** The SQL condition that a row of the table, under the alias {@code t}, lies in the slice. */
     public String sliceCondition() {
         StringBuilder condition = new StringBuilder("TRUE");
-        slice.forEach((column, text) -> {
+        demands.slice().forEach((column, text) -> {
             byte[] wire = constant(column, text);
             Shape shape = shape(List.of(column));
             condition.append(" AND t.").append(quote(column)).append(" <=> ");

@@ -63,12 +63,12 @@ public final class RowEncoder {
     public RowEncoder(Encoding encoding, List<String> columns, int file, @Nullable Sheet sheet) {
         this.file = file;
         this.sheet = sheet;
-        keepRaw = encoding.keepRaw();
+        keepRaw = encoding.demands().keepRaw();
         Map<String, Feed> feeds = new HashMap<>();
         encoding.input().feeds().get(file).forEach(feed -> feeds.put(feed.column(), feed));
         places = IntStream.range(0, columns.size())
                 .filter(place -> feeds.containsKey(columns.get(place))
-                        || encoding.nullWhenAbsent().contains(columns.get(place)))
+                        || encoding.demands().nullWhenAbsent().contains(columns.get(place)))
                 .toArray();
         List<String> names = Arrays.stream(places).mapToObj(columns::get).toList();
         fields = new int[places.length];
@@ -80,18 +80,18 @@ public final class RowEncoder {
             String name = names.get(i);
             Feed feed = feeds.get(name);
             codecs[i] = encoding.codec(name);
-            nullWhenAbsent[i] = encoding.nullWhenAbsent().contains(name);
+            nullWhenAbsent[i] = encoding.demands().nullWhenAbsent().contains(name);
             fields[i] = feed != null && feed.kind() == Feed.Kind.FIELD ? feed.field() : -1;
             boolean isDate = codecs[i].column().type().name().equals("date");
             cells[i] = feed == null ? null : encoding.input().cells(file, feed, isDate);
-            String sliceText = encoding.slice().get(name);
+            String sliceText = encoding.demands().slice().get(name);
             if (sliceText != null) {
                 sliceGuards.add(new SliceGuard(encoding, name, sliceText, i));
             }
         }
         guards = sliceGuards.toArray(new SliceGuard[0]);
         keyColumns = indexes(encoding.sortKey(), names);
-        requiredColumns = indexes(encoding.required(), names);
+        requiredColumns = indexes(encoding.demands().required(), names);
         groupRows = sheet == null ? 1 : Sheet.groupRows(places.length);
         bounds = new int[2 * places.length * groupRows];
         oddities = new Oddities(encoding.shapes(), List.of(codecs));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.lading.internal.input.Operation;
 import io.lading.internal.input.RowSource;
 import io.lading.internal.job.ValueSettings;
+import io.lading.internal.row.Demands;
 import io.lading.internal.row.Encoding;
 import io.lading.internal.row.RowEncoder;
 import io.lading.internal.row.Shape;
@@ -18,7 +19,6 @@ import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -35,10 +35,7 @@ record Recipe(
         Map<String, ColumnSurvey> surveys,
         Answers answers,
         List<String> sortKey,
-        Map<String, String> slice,
-        List<String> required,
-        Set<String> nullWhenAbsent,
-        boolean keepRaw)
+        Demands demands)
         implements Serializable {
 
     static Recipe of(Orders orders, Encoding encoding, Map<String, ColumnSurvey> surveys, Queries server) {
@@ -50,26 +47,15 @@ record Recipe(
                 surveys,
                 new Answers(server),
                 List.copyOf(encoding.sortKey()),
-                encoding.slice(),
-                List.copyOf(encoding.required()),
-                Set.copyOf(encoding.nullWhenAbsent()),
-                encoding.keepRaw());
+                encoding.demands());
         // Making them here fills in the answers.
         recipe.codecs();
         return recipe;
     }
 
     RowEncoder encoder(int file, RowSource source, Shapes shapes) {
-        Encoding encoding = new Encoding(
-                feeding.input(file, source, file + 1),
-                codecs(),
-                shapes,
-                sortKey,
-                slice,
-                required,
-                nullWhenAbsent,
-                keepRaw,
-                null);
+        Encoding encoding =
+                new Encoding(feeding.input(file, source, file + 1), codecs(), shapes, demands).sortedBy(sortKey);
         return new RowEncoder(encoding, fed, file, null);
     }
 

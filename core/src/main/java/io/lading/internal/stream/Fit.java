@@ -4,6 +4,7 @@ import io.lading.Mode;
 import io.lading.internal.input.Operation;
 import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.plan.Rule;
+import io.lading.internal.row.Demands;
 import io.lading.internal.row.Encoding;
 import io.lading.internal.row.Input;
 import io.lading.internal.row.Shape;
@@ -22,7 +23,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A table as it stood when it was last read, and how events meet it. */
@@ -91,7 +91,7 @@ final class Fit {
         }
         Input input =
                 new Input(List.of(), List.of(feeds), Instant.EPOCH, job.values().timeZone());
-        return new Encoding(input, codecs, new Shapes(), sortKey, Map.of(), List.of(), Set.of(), false, null);
+        return new Encoding(input, codecs, new Shapes(), Demands.NONE).sortedBy(sortKey);
     }
 
     Shape shape(int number) {

@@ -19,7 +19,7 @@ public final class Words {
         return (long) WORDS.get(bytes, at);
     }
 
-    static void set(byte[] bytes, int at, long word) {
+    public static void set(byte[] bytes, int at, long word) {
         WORDS.set(bytes, at, word);
     }
 

@@ -8,10 +8,8 @@ import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.Sql;
 import io.lading.internal.value.ColumnCodec;
 import io.lading.internal.value.WireBuffer;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import io.lading.internal.value.Words;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -33,9 +31,6 @@ final class BinaryRows implements Iterator<ByteBuffer> {
     private static final byte THREE_BYTE_LENGTH = (byte) 253;
     private static final int SECONDS_END = "0000-00-00 00:00:00".length();
     private static final int MOST_ADDED_PER_VALUE = 9;
-    private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long ONES = 0x0101_0101_0101_0101L;
-    private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
 
     private final Slice slice;
     private final byte[] types;
@@ -121,7 +116,7 @@ final class BinaryRows implements Iterator<ByteBuffer> {
         while (wire[end] >= '0') {
             size = size * 10 + (wire[end++] - '0');
         }
-        LONG.set(out, at, negative ? -size : size);
+        Words.set(out, at, negative ? -size : size);
         at += Long.BYTES;
         return end;
     }
@@ -138,11 +133,11 @@ final class BinaryRows implements Iterator<ByteBuffer> {
         long year = pair(wire, from) * 100 + pair(wire, from + 2);
         long date = year | pair(wire, from + 5) << 16 | pair(wire, from + 8) << 24;
         out[at] = (byte) (microseconds == 0 ? 7 : 11);
-        LONG.set(
+        Words.set(
                 out,
                 at + 1,
                 date | pair(wire, from + 11) << 32 | pair(wire, from + 14) << 40 | pair(wire, from + 17) << 48);
-        LONG.set(out, at + 8, (long) microseconds);
+        Words.set(out, at + 8, microseconds);
         at += 1 + out[at];
         return end;
     }
@@ -154,11 +149,12 @@ final class BinaryRows implements Iterator<ByteBuffer> {
     /** Copies a word at a time up to a separator, unless the text is long or has an escape. */
     private int text(byte[] wire, int from) {
         for (int length = 0; length <= LONGEST_SHORT_TEXT - Long.BYTES; length += Long.BYTES) {
-            long word = (long) LONG.get(wire, from + length);
-            LONG.set(out, at + 1 + length, word);
+            long word = Words.at(wire, from + length);
+            Words.set(out, at + 1 + length, word);
             // A high bit for a byte up to a line feed, or a backslash. The lowest one is never false.
-            long backslashes = word ^ ('\\' * ONES);
-            long special = (((word - ('\n' + 1) * ONES) & ~word) | ((backslashes - ONES) & ~backslashes)) & HIGH_BITS;
+            long backslashes = word ^ ('\\' * Words.ONES);
+            long special = (((word - ('\n' + 1) * Words.ONES) & ~word) | ((backslashes - Words.ONES) & ~backslashes))
+                    & Words.HIGH_BITS;
             if (special != 0) {
                 int plain = length + (Long.numberOfTrailingZeros(special) >>> 3);
                 if (wire[from + plain] != '\t' && wire[from + plain] != '\n') {

@@ -171,10 +171,8 @@ public final class ChunkApplier {
             Slice slice = slice(rows, from, to);
             counts = applier.apply(rejected.isEmpty() ? slice : slice.without(rejected));
         }
-        rejected.stream().forEach(index -> {
-            Row row = rows.get(from + index, view);
-            outcome.reject(RejectedRow.of(row.reject(fileNames.apply(row.file())), row), false);
-        });
+        rejected.stream()
+                .forEach(index -> outcome.reject(RejectedRow.of(rows.get(from + index, view), fileNames), false));
         return counts;
     }
 }

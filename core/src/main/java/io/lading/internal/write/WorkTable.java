@@ -8,7 +8,6 @@ import io.lading.internal.plan.Rule;
 import io.lading.internal.plan.Setback;
 import io.lading.internal.row.Workers;
 import io.lading.internal.schema.Names;
-import io.lading.internal.server.Answer;
 import io.lading.internal.server.Catalog;
 import io.lading.internal.server.Definition;
 import io.lading.internal.server.Index;
@@ -106,21 +105,27 @@ public final class WorkTable {
     /** Builds those that it lacks, in one pass over its rows. */
     public void addIndexes(List<String> clauses) {
         String definition = Definition.read(session, name).sql();
-        List<String> missing = clauses.stream()
-                .filter(clause -> !definition.contains(clause))
-                .map(clause -> "ADD " + clause)
-                .toList();
+        List<String> missing =
+                clauses.stream().filter(clause -> !definition.contains(clause)).toList();
         // It may take hours, so this thread stays free to hear that the job is told to stop.
         try (Workers worker = new Workers("index", 1)) {
             if (!missing.isEmpty()) {
-                Workers.await(worker.start(() -> alter(missing)));
+                Workers.await(worker.start(() -> session.execute(indexStatement(missing))));
             }
         } catch (ServerException e) {
             throw e.code() == ServerException.DUPLICATE_KEY ? Setback.ORDER_MATTERS.signal() : e;
         }
     }
 
-    private Answer alter(List<String> clauses) {
-        return session.execute("ALTER TABLE " + quote(name) + " " + String.join(", ", clauses));
+    public String indexStatement(List<String> clauses) {
+        return alteration(clauses.stream().map(clause -> "ADD " + clause).toList());
+    }
+
+    private void alter(List<String> clauses) {
+        session.execute(alteration(clauses));
+    }
+
+    private String alteration(List<String> clauses) {
+        return "ALTER TABLE " + quote(name) + " " + String.join(", ", clauses);
     }
 }

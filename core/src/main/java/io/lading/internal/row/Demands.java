@@ -1,0 +1,28 @@
+package io.lading.internal.row;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What a job asks of each row, beyond values that fit their columns.
+ *
+ * @param slice the value that {@code --where} demands, by column
+ * @param required columns in which NULL is refused, whatever the table allows
+ * @param nullWhenAbsent columns that get NULL where a row or its file has no cell, so that sparse rows keep one shape
+ * @param keepRaw whether rows carry their original text, for the rejects
+ */
+public record Demands(Map<String, String> slice, List<String> required, Set<String> nullWhenAbsent, boolean keepRaw)
+        implements Serializable {
+    public static final Demands NONE = new Demands(Map.of(), List.of(), Set.of(), false);
+
+    public Demands {
+        required = List.copyOf(required);
+        nullWhenAbsent = Set.copyOf(nullWhenAbsent);
+    }
+
+    Demands withoutRaw() {
+        return new Demands(slice, required, nullWhenAbsent, false);
+    }
+}
