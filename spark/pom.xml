@@ -238,7 +238,7 @@
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/software.amazon.awssdk/**</exclude>
-                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>%regex[META-INF/versions/(?!11/org/mariadb/).*]</exclude>
                     <exclude>META-INF/services/java.time.*</exclude>
                     <!-- Spark's own JDBC source keeps the driver that its user gave it. -->
                     <exclude>META-INF/services/java.sql.Driver</exclude>
@@ -246,6 +246,10 @@
                 </filter>
               </filters>
               <relocations>
+                <relocation>
+                  <pattern>META-INF/versions/11/org/mariadb/</pattern>
+                  <shadedPattern>META-INF/versions/11/io/lading/shaded/org/mariadb/</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>com.dynatrace.</pattern>
                   <shadedPattern>io.lading.shaded.com.dynatrace.</shadedPattern>
@@ -333,6 +337,8 @@
                   <mainClass>io.lading.spark.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
+                    <!-- The driver sets its keep-alive times only in its classes for Java 11 and later. -->
+                    <Multi-Release>true</Multi-Release>
                   </manifestEntries>
                 </transformer>
               </transformers>

@@ -160,6 +160,10 @@ final class Cluster {
                 .start());
     }
 
+    Path jar() {
+        return jar;
+    }
+
     /** Runs {@code spark-submit lading-spark.jar}. */
     Ended submit(List<String> arguments) throws Exception {
         List<String> words = new ArrayList<>(List.of(

@@ -15,9 +15,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import java.util.jar.JarFile;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SubmitIT {
@@ -34,6 +36,15 @@ class SubmitIT {
     private static JsonNode bill(Cluster.Ended ended) {
         assertThat(ended.status()).as(ended.err()).isZero();
         return json(ended.out());
+    }
+
+    @Test
+    void theJarKeepsTheDriversClassThatSetsKeepAliveTimes() throws Exception {
+        try (JarFile jar = new JarFile(cluster.jar().toFile(), false, JarFile.OPEN_READ, Runtime.version())) {
+            assertThat(jar.getJarEntry("io/lading/shaded/org/mariadb/jdbc/client/SocketHelper.class")
+                            .getRealName())
+                    .startsWith("META-INF/versions/");
+        }
     }
 
     @OnMariaDb
