@@ -89,7 +89,11 @@ final class DoorCall implements Caller {
 
     void printHelp() {
         shell.out()
-                .print(door.help() + Help.options("Lading's own options, which overrule the job's", Command.LOAD, OWN));
+                .print(door.help()
+                        + Help.options(
+                                "Lading's own options; the job's settings stand in for their defaults",
+                                Command.LOAD,
+                                OWN));
     }
 
     /** Translates, and tells the notices. Secrets travel as driver options, which nothing prints. */
