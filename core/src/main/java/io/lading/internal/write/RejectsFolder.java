@@ -125,7 +125,9 @@ public record RejectsFolder(Path path) {
     }
 
     LadingException failure(Exception cause) {
-        IOException failure = cause instanceof UncheckedIOException wrapper ? wrapper.getCause() : (IOException) cause;
+        IOException failure = cause instanceof UncheckedIOException wrapper
+                ? requireNonNull(wrapper.getCause())
+                : (IOException) cause;
         // A load that has rejects in a folder keeps to it.
         return DiskFailure.of("the rejects", path, failure, holdsRejects() ? null : "--rejects");
     }
