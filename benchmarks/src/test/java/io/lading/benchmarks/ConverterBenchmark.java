@@ -50,7 +50,7 @@ public class ConverterBenchmark {
                 TestDatabase database = server.newDatabase();
                 Session session =
                         Session.open(Login.builder().environment(Map.of()).build(database.url()))) {
-            Column column = new Column("c", ColumnType.parse(type, session.flavor()), true, true, false, false, false);
+            Column column = Column.plain("c", ColumnType.parse(type, session.flavor()), true);
             codec = new Codecs(session, ValueSettings.DEFAULTS)
                     .of(column, new ColumnSurvey("c", ValueSettings.DEFAULTS));
         }

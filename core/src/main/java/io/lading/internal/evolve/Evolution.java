@@ -104,14 +104,7 @@ public record Evolution(Table table, @Nullable String statement, List<String> no
     private static Column retyped(Column column, String sql) {
         ColumnType type =
                 ColumnType.of(sql, column.type().characterSet(), column.type().collation());
-        return new Column(
-                column.name(),
-                type,
-                column.nullable(),
-                column.hasDefault(),
-                column.autoIncrement(),
-                column.generated(),
-                column.invisible());
+        return column.withType(type);
     }
 
     /** MODIFY drops whatever it does not repeat, so it starts from the server's own words for the column. */

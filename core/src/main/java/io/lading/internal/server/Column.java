@@ -15,4 +15,13 @@ public record Column(
         boolean autoIncrement,
         boolean generated,
         boolean invisible)
-        implements Serializable {}
+        implements Serializable {
+    /** An ordinary column with no default but NULL. */
+    public static Column plain(String name, ColumnType type, boolean nullable) {
+        return new Column(name, type, nullable, nullable, false, false, false);
+    }
+
+    public Column withType(ColumnType other) {
+        return new Column(name, other, nullable, hasDefault, autoIncrement, generated, invisible);
+    }
+}

@@ -44,7 +44,7 @@ final class ColumnDraft {
     }
 
     Column column() {
-        return new Column(survey.columnName(), type, !key, !key, false, false, false);
+        return Column.plain(survey.columnName(), type, !key);
     }
 
     void fit(Fit fit) {

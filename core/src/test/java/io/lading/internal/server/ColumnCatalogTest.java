@@ -7,7 +7,6 @@ import io.lading.LadingException;
 import io.lading.internal.value.ValueSession;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.TestDatabase;
-import java.sql.DriverManager;
 import java.util.List;
 import java.util.StringJoiner;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,9 +26,8 @@ class ColumnCatalogTest {
                         + ColumnType.parse("POINT SRID 4326", flavor).definition() + ")",
                 "CREATE USER " + user,
                 "GRANT SELECT, INSERT, UPDATE, DELETE ON `o'dd` TO " + user);
-        String url = "jdbc:mariadb://127.0.0.1:" + database.server().port() + "/" + database.name() + "?user=catalog_"
-                + database.name();
-        try (ValueSession session = new ValueSession(DriverManager.getConnection(url), flavor)) {
+        String url = database.url().replace("root@", "catalog_" + database.name() + "@");
+        try (ValueSession session = new ValueSession(url)) {
             List<Column> columns = ColumnCatalog.read(session, "o'dd");
 
             assertThat(columns.stream().map(column -> column.type().name()))

@@ -155,7 +155,7 @@ class CensusTest {
 
     /** The values go to two sheets in small groups, through a buffer that is written over. */
     private static Profile.Column profile(String type, List<String> values, int columnCount) {
-        Column column = new Column("c", ColumnType.parse(type, Flavor.MARIADB), true, true, false, false, false);
+        Column column = Column.plain("c", ColumnType.parse(type, Flavor.MARIADB), true);
         Census census = new Census(Collections.nCopies(columnCount, column), true);
         List<Sheet> sheets = List.of(census.newSheet(), census.newSheet());
         WireBuffer wire = new WireBuffer(0);

@@ -212,6 +212,6 @@ class ColumnSurveyTest {
     }
 
     static Column column(String type) {
-        return new Column("Price", ColumnType.parse(type, Flavor.MARIADB), true, true, false, false, false);
+        return Column.plain("Price", ColumnType.parse(type, Flavor.MARIADB), true);
     }
 }

@@ -13,7 +13,6 @@ import io.lading.testkit.OnBothServers;
 import io.lading.testkit.TestDatabase;
 import java.io.IOException;
 import java.io.InputStream;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -62,7 +61,7 @@ class ValueCasesTest {
         }
     }
 
-    private static void check(ValueSession session, ValueTable table, Column column, Group group) throws SQLException {
+    private static void check(ValueSession session, ValueTable table, Column column, Group group) {
         ValueSettings settings = Options.settings(group.option);
         Codecs codecs = new Codecs(session, settings);
         ColumnCodec codec = codecs.of(column, null);

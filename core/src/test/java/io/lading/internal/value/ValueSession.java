@@ -1,65 +1,39 @@
 package io.lading.internal.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.internal.server.Flavor;
 import io.lading.internal.server.Queries;
+import io.lading.internal.server.Session;
 import io.lading.internal.server.Sql;
+import io.lading.internal.server.login.Login;
 import io.lading.testkit.TestDatabase;
 import java.io.ByteArrayInputStream;
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 
-/** A connection set up as a load's is, which sends wire values both ways and fails on any warning. */
+/** A load's session, which sends wire values both ways and fails on any warning. */
 public final class ValueSession implements Queries, AutoCloseable {
-    private final Connection connection;
-    private final Flavor flavor;
+    private final Session session;
 
     public ValueSession(TestDatabase database) {
-        this(database.connect(), Flavor.valueOf(database.server().kind().name()));
+        this(database.url());
     }
 
-    public ValueSession(Connection connection, Flavor flavor) {
-        this.connection = connection;
-        this.flavor = flavor;
-        String zeroDates = Arrays.stream(
-                        column("SELECT @@global.sql_mode").get(0).split(","))
-                .filter(mode -> mode.startsWith("NO_ZERO_"))
-                .map(mode -> "," + mode)
-                .collect(joining());
-        execute("SET time_zone = '+00:00', sql_notes = 1, sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,"
-                + "NO_ENGINE_SUBSTITUTION,ERROR_FOR_DIVISION_BY_ZERO" + zeroDates + "'");
+    public ValueSession(String url) {
+        session = Session.open(Login.builder().build(url));
     }
 
     @Override
     public Flavor flavor() {
-        return flavor;
+        return session.flavor();
     }
 
     @Override
     public List<List<String>> rows(String sql) {
-        try (Statement statement = statement();
-                ResultSet result = statement.executeQuery(sql)) {
-            List<List<String>> rows = new ArrayList<>();
-            while (result.next()) {
-                List<String> row = new ArrayList<>();
-                for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
-                    row.add(result.getString(i));
-                }
-                rows.add(row);
-            }
-            return rows;
-        } catch (SQLException e) {
-            throw new IllegalStateException(e);
-        }
+        return session.rows(sql);
     }
 
     List<String> column(String sql) {
@@ -67,15 +41,11 @@ public final class ValueSession implements Queries, AutoCloseable {
     }
 
     public void execute(String sql) {
-        try (Statement statement = statement()) {
-            statement.execute(sql);
-        } catch (SQLException e) {
-            throw new IllegalStateException(e);
-        }
+        session.execute(sql);
     }
 
     /** By LOAD DATA. Each row has a wire value for each codec. */
-    void load(String table, List<ColumnCodec> codecs, List<List<byte[]>> rows) throws SQLException {
+    void load(String table, List<ColumnCodec> codecs, List<List<byte[]>> rows) {
         WireBuffer stream = new WireBuffer(0);
         for (List<byte[]> row : rows) {
             for (int i = 0; i < row.size(); i++) {
@@ -94,13 +64,9 @@ public final class ValueSession implements Queries, AutoCloseable {
                 assignments.add(name + " = " + codec.storeExpression(variable));
             }
         }
-        try (Statement statement = statement()) {
-            statement
-                    .unwrap(org.mariadb.jdbc.Statement.class)
-                    .setLocalInfileInputStream(new ByteArrayInputStream(stream.bytes(), 0, stream.length()));
-            statement.execute("LOAD DATA LOCAL INFILE 'rows' INTO TABLE " + table + " CHARACTER SET utf8mb4" + targets
-                    + assignments);
-        }
+        session.load(
+                "LOAD DATA LOCAL INFILE 'rows' INTO TABLE " + table + " CHARACTER SET utf8mb4" + targets + assignments,
+                new ByteArrayInputStream(stream.bytes(), 0, stream.length()));
         assertThat(rows("SHOW WARNINGS")).as("LOAD DATA").isEmpty();
     }
 
@@ -144,14 +110,8 @@ public final class ValueSession implements Queries, AutoCloseable {
         return canonical(codec, Arrays.copyOf(wire.bytes(), wire.length()));
     }
 
-    private Statement statement() throws SQLException {
-        Statement statement = connection.createStatement();
-        statement.setEscapeProcessing(false);
-        return statement;
-    }
-
     @Override
-    public void close() throws SQLException {
-        connection.close();
+    public void close() {
+        session.close();
     }
 }

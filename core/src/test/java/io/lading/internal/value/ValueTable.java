@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnCatalog;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -38,7 +37,7 @@ final class ValueTable {
      *
      * @return each value as {@code selected} shows it
      */
-    List<String> store(ColumnCodec codec, List<byte[]> values, String selected) throws SQLException {
+    List<String> store(ColumnCodec codec, List<byte[]> values, String selected) {
         List<ColumnCodec> codecs = List.of(idCodec, codec);
         List<List<byte[]>> rows = new ArrayList<>();
         List<String> canonical = new ArrayList<>();
