@@ -38,6 +38,10 @@
           <artifactId>*</artifactId>
         </exclusion>
         <exclusion>
+          <groupId>at.yawk.lz4</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
           <groupId>org.apache.hadoop</groupId>
           <artifactId>*</artifactId>
         </exclusion>
