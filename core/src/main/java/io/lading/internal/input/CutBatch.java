@@ -29,7 +29,7 @@ public abstract class CutBatch implements RowBatch {
     private long fileBytes;
     private boolean inUse;
 
-    /** @param firstCell what {@link #firstCell} gives back */
+    /** Adds a row. Its {@code firstCell} means what the format makes of it. */
     protected final void appendRow(int rawStart, int rawEnd, int linesBefore, int firstCell) {
         int at = rowCount++ * ROW_INTS;
         if (at == rows.length) {

@@ -252,4 +252,11 @@ class DetectionTest {
         rows(source, 64).forEach(row -> text.add(row.fault() == null ? String.join("/", row.cells()) : "!"));
         return text.toString();
     }
+
+    @Test
+    void aRepeatedHeaderDoesNotHideARowOfUnits() throws Exception {
+        RowSource source = TestFiles.open("id,weight\n,kg\n1,2\n2,3\nid,weight\n3,4\n", ReadSettings.DETECT);
+
+        assertThat(TestFiles.rows(source, 64)).extracting(TestFiles.Row::raw).containsExactly("1,2", "2,3", "3,4");
+    }
 }

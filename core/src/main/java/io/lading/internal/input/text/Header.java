@@ -45,7 +45,9 @@ record Header(List<String> names, String raw, int rows, List<String> notes) {
         if (row.hasValue() || row.count() - row.trailingDelimiters() > fields) {
             return this;
         }
-        List<SampleRow> below = table.subList(rows + 1, Math.min(table.size(), rows + ROWS_COMPARED));
+        List<SampleRow> below = table.subList(rows + 1, Math.min(table.size(), rows + ROWS_COMPARED)).stream()
+                .filter(other -> !other.raw().equals(table.get(0).raw()))
+                .toList();
         List<String> overValues = new ArrayList<>();
         for (int field = 0; field < fields; field++) {
             if (holdsValues(below, field)) {
