@@ -17,7 +17,7 @@ final class Failures {
         } catch (InvalidPathException e) {
             throw new WrongCallException("A path cannot be used: " + e.getReason() + ".", e, null);
         } catch (UncheckedIOException e) {
-            throw typed(LadingException.interrupted("Reading or writing failed: " + e.getCause(), e), null);
+            throw typed(new StoppedException("Reading or writing failed: " + e.getCause(), e), null);
         }
     }
 

@@ -15,7 +15,7 @@ public final class RefusedException extends LadingException {
     }
 
     RefusedException(String message, @Nullable Throwable cause, @Nullable Bill bill, @Nullable Reject reject) {
-        super(Kind.REFUSED, message, cause, false, bill);
+        super(Kind.REFUSED, message, cause, bill);
         this.reject = reject;
     }
 

@@ -14,7 +14,7 @@ public final class StoppedException extends LadingException {
     }
 
     StoppedException(String message, @Nullable Throwable cause, @Nullable Bill bill, boolean wasCancelled) {
-        super(Kind.INTERRUPTED, message, cause, false, bill);
+        super(Kind.INTERRUPTED, message, cause, bill);
         this.wasCancelled = wasCancelled;
     }
 

@@ -12,6 +12,6 @@ public final class WrongCallException extends LadingException {
     }
 
     WrongCallException(String message, @Nullable Throwable cause, @Nullable Bill bill) {
-        super(Kind.WRONG_CALL, message, cause, false, bill);
+        super(Kind.WRONG_CALL, message, cause, bill);
     }
 }

@@ -1,6 +1,7 @@
 package io.lading.cli;
 
 import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.options.Option;
 import io.lading.internal.options.Options;
 import io.lading.internal.options.Spelling;
@@ -63,9 +64,8 @@ record Arguments(Command command, Options options, List<String> operands) {
                 ? !operands.isEmpty()
                 : operands.size() == (command.operands.isEmpty() ? 0 : 1);
         if (!fits || operands.contains("")) {
-            throw LadingException.wrongCall(
-                    "Expected: " + Help.usage(command) + ". For example: " + ShellWords.program() + " "
-                            + command.examples.lines().findFirst().orElseThrow());
+            throw new WrongCallException("Expected: " + Help.usage(command) + ". For example: " + ShellWords.program()
+                    + " " + command.examples.lines().findFirst().orElseThrow());
         }
         return new Arguments(command, options, operands);
     }
@@ -83,11 +83,11 @@ record Arguments(Command command, Options options, List<String> operands) {
     }
 
     static LadingException takesNoValue(Option flag) {
-        return LadingException.wrongCall(flag + " takes no value. Give it alone, or leave it out.");
+        return new WrongCallException(flag + " takes no value. Give it alone, or leave it out.");
     }
 
     static LadingException needsValue(Option option) {
-        return LadingException.wrongCall(option + " needs a value: " + option + " " + option.label + ".");
+        return new WrongCallException(option + " needs a value: " + option + " " + option.label + ".");
     }
 
     private static OptionSpec specify(Option option, Map<Option, List<String>> given) {
@@ -131,7 +131,7 @@ record Arguments(Command command, Options options, List<String> operands) {
         if (has(Option.P) && (operands.size() > 1 || command == Command.STREAM) && next < words.size()) {
             String word = words.get(next);
             if (operands.contains(word) && !word.matches("-|.*[*/].*") && !new File(word).exists()) {
-                throw LadingException.wrongCall("What follows -p is no file, and a password cannot follow -p.");
+                throw new WrongCallException("What follows -p is no file, and a password cannot follow -p.");
             }
         }
     }
@@ -149,17 +149,17 @@ record Arguments(Command command, Options options, List<String> operands) {
                 && missing.getMissing().get(0).userObject() instanceof Option option) {
             return needsValue(option);
         }
-        return LadingException.wrongCall("The options cannot be read. " + Help.pointer(command));
+        return new WrongCallException("The options cannot be read. " + Help.pointer(command));
     }
 
     private static LadingException unknownOption(Command command, String word) {
         String name =
                 word.startsWith("--") ? word.split("[^\\w-]", 2)[0] : word.substring(0, Math.min(2, word.length()));
         if (name.equals("-p") || name.equals("--password")) {
-            return LadingException.wrongCall(
+            return new WrongCallException(
                     "A password cannot follow " + name + ". Use -p alone, --password-file, or MYSQL_PWD.");
         }
-        return LadingException.wrongCall(command + " has no option " + name + ". "
+        return new WrongCallException(command + " has no option " + name + ". "
                 + Spelling.suggestion(name, command.options()).orElse(Help.pointer(command)));
     }
 }

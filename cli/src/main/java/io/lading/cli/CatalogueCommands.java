@@ -1,7 +1,7 @@
 package io.lading.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.options.Option;
 import io.lading.internal.server.Listing;
 import io.lading.internal.server.ServerException;
@@ -30,7 +30,7 @@ final class CatalogueCommands {
         List<Listing> listings =
                 read(session -> List.of(Listing.columns(session, table), Listing.indexes(session, table)));
         if (listings.get(0).rows().isEmpty()) {
-            throw LadingException.refused("There is no table \"" + table + "\" that this account can see in "
+            throw new RefusedException("There is no table \"" + table + "\" that this account can see in "
                     + destination.target().name() + ". To list them: " + destination.command(Command.TABLES));
         }
         return print(table, listings);

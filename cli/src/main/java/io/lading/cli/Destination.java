@@ -1,6 +1,6 @@
 package io.lading.cli;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.Target;
 import io.lading.internal.options.Jobs;
@@ -28,7 +28,7 @@ record Destination(Target target, List<Target> replicas, Arguments arguments) {
         if (url == null) {
             for (Option option : arguments.options().given()) {
                 if (option.group == Option.Group.LOGIN || option == Option.REPLICA) {
-                    throw LadingException.wrongCall(option + " needs a server, and none is named. Add --to URL, or set "
+                    throw new WrongCallException(option + " needs a server, and none is named. Add --to URL, or set "
                             + VARIABLE + "; the sandbox takes no login options.");
                 }
             }
@@ -36,7 +36,7 @@ record Destination(Target target, List<Target> replicas, Arguments arguments) {
             return new Destination(sandbox, List.of(), arguments);
         }
         if (url.isBlank()) {
-            throw LadingException.wrongCall(
+            throw new WrongCallException(
                     arguments.has(Option.TO)
                             ? "--to is empty. Give it a URL, or leave it out to use the sandbox."
                             : VARIABLE + " is empty. Set it to a URL, or unset it to use the sandbox.");
@@ -91,7 +91,7 @@ record Destination(Target target, List<Target> replicas, Arguments arguments) {
             return null;
         }
         if (arguments.has(Option.PASSWORD_FILE)) {
-            throw LadingException.wrongCall("Give either -p or --password-file, not both.");
+            throw new WrongCallException("Give either -p or --password-file, not both.");
         }
         return PasswordPrompt.ask(shell, arguments.operands().contains("-"));
     }

@@ -1,7 +1,7 @@
 package io.lading.cli;
 
 import io.lading.Bill;
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.compat.Caller;
 import io.lading.internal.compat.FrontDoor;
 import io.lading.internal.compat.Translation;
@@ -160,6 +160,6 @@ final class DoorCall implements Caller {
                 return door;
             }
         }
-        throw LadingException.wrongCall("This build of Lading lacks the command " + called + ".");
+        throw new WrongCallException("This build of Lading lacks the command " + called + ".");
     }
 }

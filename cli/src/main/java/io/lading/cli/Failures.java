@@ -4,6 +4,7 @@ import io.lading.Bill;
 import io.lading.Counts;
 import io.lading.LadingException;
 import io.lading.LadingException.Kind;
+import io.lading.StoppedException;
 import io.lading.internal.server.ServerException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -26,14 +27,14 @@ final class Failures {
             return inServersWords(e);
         }
         if (thrown instanceof OutOfMemoryError) {
-            return LadingException.interrupted(
+            return new StoppedException(
                     "Out of memory. Lower --memory, --threads or --chunk-size, or give Java more with -Xmx.", thrown);
         }
         if (thrown instanceof InvalidPathException e) {
             return new LadingException(Kind.WRONG_CALL, "A path cannot be used: " + e.getReason() + ".", e);
         }
         if (thrown instanceof UncheckedIOException e) {
-            return LadingException.interrupted("Reading or writing failed: " + e.getCause(), e);
+            return new StoppedException("Reading or writing failed: " + e.getCause(), e);
         }
         return new LadingException(
                 Kind.REFUSED, "A fault in Lading: " + thrown + ". LADING_DEBUG=1 shows where it is.", thrown);
@@ -51,7 +52,7 @@ final class Failures {
     }
 
     static LadingException outputLost() {
-        return LadingException.interrupted("Standard output is closed or full, so the output is incomplete.", null);
+        return new StoppedException("Standard output is closed or full, so the output is incomplete.", null);
     }
 
     static void tell(Shell shell, LadingException failure) {

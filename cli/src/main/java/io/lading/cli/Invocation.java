@@ -1,6 +1,8 @@
 package io.lading.cli;
 
 import io.lading.LadingException;
+import io.lading.StoppedException;
+import io.lading.WrongCallException;
 import io.lading.internal.options.Option;
 import io.lading.internal.options.Options;
 import io.lading.internal.options.Values;
@@ -188,7 +190,7 @@ final class Invocation {
 
     private static Command command(String word) {
         if (word.startsWith("-") || Login.isUrl(word)) {
-            throw LadingException.wrongCall("The command comes first, as in: " + Help.usage(Command.LOAD));
+            throw new WrongCallException("The command comes first, as in: " + Help.usage(Command.LOAD));
         }
         List<String> names = Stream.concat(Arrays.stream(Command.values()), Arrays.stream(Door.values()))
                 .map(Object::toString)
@@ -203,7 +205,7 @@ final class Invocation {
     private void refuseGarbledArguments() {
         for (String word : words) {
             if (word.indexOf('\uFFFD') >= 0 && !"UTF-8".equals(System.getProperty("sun.jnu.encoding"))) {
-                throw LadingException.wrongCall(
+                throw new WrongCallException(
                         "An argument has characters that this locale cannot pass on. Set LC_ALL=C.UTF-8.");
             }
         }
@@ -224,7 +226,7 @@ final class Invocation {
     }
 
     private LadingException stopped(@Nullable Throwable cause) {
-        return LadingException.interrupted(
+        return new StoppedException(
                 "Stopped by a signal." + (hasBill() ? " Some rows may be in; the same command carries on." : ""),
                 cause);
     }

@@ -3,6 +3,7 @@ package io.lading.cli;
 import io.lading.Bill;
 import io.lading.Forecast;
 import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.Verification;
 import io.lading.internal.job.Job;
 import io.lading.internal.load.Loader;
@@ -106,7 +107,7 @@ final class JobCommands {
             }
         }
         if (bill.differs()) {
-            Failures.tell(shell, LadingException.refused(Ending.DIFFERS));
+            Failures.tell(shell, new RefusedException(Ending.DIFFERS));
         }
         return Ending.of(bill, reload == null || !reload.lacking().isEmpty() ? null : reload.command());
     }
@@ -133,7 +134,7 @@ final class JobCommands {
     }
 
     private Ending refuse(String message, Json.Fields details) {
-        Failures.tell(shell, LadingException.refused(message));
+        Failures.tell(shell, new RefusedException(message));
         return new Ending(Outcome.REFUSED, message, details);
     }
 }

@@ -1,6 +1,8 @@
 package io.lading.cli;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.WrongCallException;
 import io.lading.internal.options.Option;
 import io.lading.internal.options.Spelling;
 import io.lading.internal.options.Values;
@@ -75,7 +77,7 @@ final class JobFile {
         for (String pair : Stream.concat(run.operands().stream().skip(1), run.values(Option.ARG).stream())
                 .toList()) {
             if (!pair.matches("(?s)[\\w.-]+=.*")) {
-                throw LadingException.wrongCall("What follows the job file must be NAME=VALUE, or an option.");
+                throw new WrongCallException("What follows the job file must be NAME=VALUE, or an option.");
             }
             names.put(pair.substring(0, pair.indexOf('=')), pair.substring(pair.indexOf('=') + 1));
         }
@@ -84,7 +86,7 @@ final class JobFile {
 
     private void read() {
         if (!(compose() instanceof MappingNode job)) {
-            throw LadingException.wrongCall(name + " is no job file, which has lines such as \"input: orders.csv\".");
+            throw new WrongCallException(name + " is no job file, which has lines such as \"input: orders.csv\".");
         }
         Set<String> keys = new HashSet<>();
         for (NodeTuple entry : job.getValue()) {
@@ -95,11 +97,11 @@ final class JobFile {
             take(key, entry.getKeyNode(), entry.getValueNode());
         }
         if (inputs.isEmpty()) {
-            throw LadingException.wrongCall(name + " names no input. Add a line such as \"input: orders.csv\".");
+            throw new WrongCallException(name + " names no input. Add a line such as \"input: orders.csv\".");
         }
         for (String unused : given.keySet()) {
             if (!used.contains(unused)) {
-                throw LadingException.wrongCall(name + " has no ${" + unused + "}." + Spelling.hint(unused, used));
+                throw new WrongCallException(name + " has no ${" + unused + "}." + Spelling.hint(unused, used));
             }
         }
     }
@@ -110,15 +112,15 @@ final class JobFile {
                     .composeInputStream(text)
                     .orElse(null);
         } catch (NoSuchFileException e) {
-            throw LadingException.refused("There is no job file " + name + ".");
+            throw new RefusedException("There is no job file " + name + ".");
         } catch (IOException e) {
-            throw LadingException.refused("The job file " + name + " cannot be read (" + e + ").");
+            throw new RefusedException("The job file " + name + " cannot be read (" + e + ").");
         } catch (MarkedYamlEngineException e) {
             // Its own message quotes the line, which may hold a password.
-            throw LadingException.wrongCall(place(e.getProblemMark()) + " is not valid YAML: " + e.getProblem()
+            throw new WrongCallException(place(e.getProblemMark()) + " is not valid YAML: " + e.getProblem()
                     + ". Indent with spaces, and put single quotes round a value that has *, @, |, # or a backslash.");
         } catch (YamlEngineException e) {
-            throw LadingException.wrongCall(name + " cannot be read as YAML in UTF-8: " + e.getMessage());
+            throw new WrongCallException(name + " cannot be read as YAML in UTF-8: " + e.getMessage());
         }
     }
 
@@ -222,7 +224,7 @@ final class JobFile {
     }
 
     private LadingException fault(Node node, String what) {
-        return LadingException.wrongCall(place(node.getStartMark()) + ": " + what);
+        return new WrongCallException(place(node.getStartMark()) + ": " + what);
     }
 
     private String place(Optional<Mark> mark) {

@@ -1,6 +1,6 @@
 package io.lading.cli;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -32,13 +32,13 @@ final class LineageSink {
         key = shell.environment().getOrDefault("OPENLINEAGE_API_KEY", "").strip();
         // The HTTP client would refuse it too, and quote it.
         if (collector != null && !key.matches("\\p{Print}*")) {
-            throw LadingException.wrongCall("OPENLINEAGE_API_KEY must be one line of ASCII.");
+            throw new WrongCallException("OPENLINEAGE_API_KEY must be one line of ASCII.");
         }
         if (collector == null) {
             try {
                 append(new byte[0]);
             } catch (IOException e) {
-                throw LadingException.wrongCall("--lineage cannot write to " + address + " (" + e + ").");
+                throw new WrongCallException("--lineage cannot write to " + address + " (" + e + ").");
             }
         }
     }
@@ -53,13 +53,13 @@ final class LineageSink {
         try {
             URI uri = new URI(address);
             if (!uri.getScheme().matches("https?") || uri.getHost() == null || uri.getUserInfo() != null) {
-                throw LadingException.wrongCall(expected);
+                throw new WrongCallException(expected);
             }
             return uri.getPath().length() > 1
                     ? uri
                     : uri.resolve(USUAL_PATH + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery()));
         } catch (URISyntaxException e) {
-            throw LadingException.wrongCall(expected);
+            throw new WrongCallException(expected);
         }
     }
 

@@ -2,7 +2,8 @@ package io.lading.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.LadingException;
+import io.lading.StoppedException;
+import io.lading.WrongCallException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -29,11 +30,11 @@ final class PasswordPrompt {
             String line =
                     inputHoldsRows ? null : new BufferedReader(new InputStreamReader(shell.in(), UTF_8)).readLine();
             if (line == null) {
-                throw LadingException.wrongCall("-p has no terminal to ask on. Use --password-file or MYSQL_PWD.");
+                throw new WrongCallException("-p has no terminal to ask on. Use --password-file or MYSQL_PWD.");
             }
             return line;
         } catch (IOException e) {
-            throw LadingException.interrupted("Cannot read the password: " + e.getMessage(), e);
+            throw new StoppedException("Cannot read the password: " + e.getMessage(), e);
         }
     }
 

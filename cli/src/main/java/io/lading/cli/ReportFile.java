@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.Bill;
 import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.disk.DiskFailure;
 import io.lading.internal.job.Job;
 import io.lading.internal.load.Profiles;
@@ -38,13 +39,13 @@ final class ReportFile {
         }
         // In "--report a.csv b.csv" the first input would be overwritten.
         if (!name.matches("(?is).*\\.html?")) {
-            throw LadingException.wrongCall("--report takes a file whose name ends in .html, not " + name + ".");
+            throw new WrongCallException("--report takes a file whose name ends in .html, not " + name + ".");
         }
         Path path = Path.of(name);
         Path place = path.toAbsolutePath().normalize();
         for (String input : arguments.operands()) {
             if (place.startsWith(Path.of(input).toAbsolutePath().normalize())) {
-                throw LadingException.wrongCall("--report names a file within the input, " + input
+                throw new WrongCallException("--report names a file within the input, " + input
                         + ", where the next load would take it for rows. Name one elsewhere.");
             }
         }
@@ -55,7 +56,7 @@ final class ReportFile {
                 Files.delete(path);
             }
         } catch (IOException e) {
-            throw LadingException.wrongCall("--report names " + name + ", which cannot be written: " + obstacle(place));
+            throw new WrongCallException("--report names " + name + ", which cannot be written: " + obstacle(place));
         }
         return new ReportFile(path, arguments, shell);
     }

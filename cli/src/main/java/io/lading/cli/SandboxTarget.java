@@ -2,6 +2,7 @@ package io.lading.cli;
 
 import io.lading.LadingException;
 import io.lading.LadingException.Kind;
+import io.lading.StoppedException;
 import io.lading.internal.job.Target;
 import io.lading.internal.sandbox.Sandbox;
 import io.lading.internal.sandbox.SandboxException;
@@ -54,7 +55,7 @@ final class SandboxTarget implements Target, AutoCloseable {
 
     private synchronized Login login() {
         if (closed) {
-            throw LadingException.interrupted("The sandbox was released.", null);
+            throw new StoppedException("The sandbox was released.", null);
         }
         if (login == null) {
             try {

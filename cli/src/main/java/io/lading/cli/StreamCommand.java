@@ -2,6 +2,7 @@ package io.lading.cli;
 
 import io.lading.Bill;
 import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.change.EventFormat;
 import io.lading.internal.change.EventSettings;
 import io.lading.internal.input.InputFile;
@@ -89,7 +90,7 @@ final class StreamCommand {
     private static EventFormat format(Arguments arguments) {
         String given = arguments
                 .value(Option.FORMAT)
-                .orElseThrow(() -> LadingException.wrongCall(
+                .orElseThrow(() -> new WrongCallException(
                         "Name the events' form with --format: " + String.join(", ", formatWords()) + "."));
         return FORMATS.get(formatWords().indexOf(Values.choice(Option.FORMAT, given, formatWords())));
     }
@@ -97,7 +98,7 @@ final class StreamCommand {
     /** Plain records name no table, so their file lends its name. */
     private static Options withTable(Options options, EventFormat format, LineInput input) {
         if (options.value(Option.TABLE).orElse("").contains("${topic}")) {
-            throw LadingException.wrongCall("Lines have no topic. Route them by ${source.table} or the like.");
+            throw new WrongCallException("Lines have no topic. Route them by ${source.table} or the like.");
         }
         if (format != EventFormat.PLAIN || options.has(Option.TABLE)) {
             return options;

@@ -8,6 +8,7 @@ import io.lading.Counts;
 import io.lading.Forecast;
 import io.lading.LadingException;
 import io.lading.Reject;
+import io.lading.StoppedException;
 import io.lading.Verification;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -71,7 +72,7 @@ class ReportsTest {
 
     @Test
     void aFailureGoesToStandardErrorWithWhatIsIn() {
-        Bill bill = bill(FOLDER, null, LadingException.interrupted("The server went away.", null));
+        Bill bill = bill(FOLDER, null, new StoppedException("The server went away.", null));
 
         Call call = report("--quiet", commands -> commands.tell(bill));
 

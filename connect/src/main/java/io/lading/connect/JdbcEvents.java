@@ -1,6 +1,6 @@
 package io.lading.connect;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.connect.JdbcRules.KeyMode;
 import io.lading.internal.change.Change;
 import io.lading.internal.change.Event;
@@ -79,7 +79,7 @@ final class JdbcEvents {
         }
         String name = format.replace("${topic}", topic);
         if (!name.startsWith(database + ".") || name.indexOf('.', database.length() + 1) >= 0) {
-            throw LadingException.refused("By table.name.format, topic " + topic + " goes to " + name + ", which is no"
+            throw new RefusedException("By table.name.format, topic " + topic + " goes to " + name + ", which is no"
                     + " table of database " + database
                     + ". Name the table there, or rename the topic with a transform.");
         }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.RefusedException;
+import io.lading.WrongCallException;
 import io.lading.internal.job.Job;
 import io.lading.internal.ledger.Ledger;
 import io.lading.internal.load.Outlook;
@@ -28,7 +30,7 @@ final class EpochSink implements Sink {
         Options options = asked.options();
         for (Option option : List.of(Option.LOAD_ID, Option.AGAIN, Option.REPEAT)) {
             if (options.has(option)) {
-                throw LadingException.wrongCall("A stream takes no option " + option.word()
+                throw new WrongCallException("A stream takes no option " + option.word()
                         + ": each epoch is loaded once, under its own name.");
             }
         }
@@ -40,7 +42,7 @@ final class EpochSink implements Sink {
         boolean mayDouble = List.of(Mode.APPEND, Mode.IGNORE, Mode.REPLACE)
                 .contains(job.writing().mode());
         if (!Outlook.of(job).keepsLedger() && mayDouble) {
-            throw LadingException.refused(
+            throw new RefusedException(
                     "The account cannot keep a ledger, so an epoch that Spark replays could be added twice."
                             + " Grant it SELECT, INSERT, UPDATE, DELETE and CREATE on " + Ledger.TABLE
                             + ", or set the option mode to upsert.");

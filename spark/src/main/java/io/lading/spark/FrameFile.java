@@ -1,6 +1,7 @@
 package io.lading.spark;
 
 import io.lading.LadingException;
+import io.lading.StoppedException;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.input.RowSource;
 import io.lading.internal.typed.Field;
@@ -80,7 +81,7 @@ final class FrameFile implements InputFile {
             try {
                 return rows.hasNext() ? rows.next() : null;
             } catch (Exception | OutOfMemoryError | StackOverflowError | AssertionError e) {
-                throw LadingException.interrupted(
+                throw new StoppedException(
                         e instanceof LadingException ? String.valueOf(e.getMessage()) : e.toString(), e);
             }
         }

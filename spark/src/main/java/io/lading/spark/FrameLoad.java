@@ -3,7 +3,9 @@ package io.lading.spark;
 import io.lading.Bill;
 import io.lading.LadingException;
 import io.lading.ProgressListener;
+import io.lading.RefusedException;
 import io.lading.Verification;
+import io.lading.internal.job.AftermathException;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.load.Loader;
@@ -48,7 +50,7 @@ final class FrameLoad {
         boolean exists = Outlook.of(given.job()).tableExists()
                 || run(data, given, Spread.Terms.NEW_TABLE_ONLY).status() == Bill.Status.ALREADY_LOADED;
         if (exists && mode == SaveMode.ErrorIfExists) {
-            throw LadingException.refused(
+            throw new RefusedException(
                     "Table " + given.job().table() + " already exists, and the save mode is ErrorIfExists."
                             + " Call mode(\"append\") or mode(\"overwrite\"), or give the option mode.");
         }
@@ -73,12 +75,11 @@ final class FrameLoad {
                 .file(bill);
         LadingException failure = bill.failure();
         if (failure != null) {
-            throw LadingException.withAftermath(
-                    failure.kind(), failure.getMessage() + Papers.firstRejects(bill), failure);
+            throw new AftermathException(failure.kind(), failure.getMessage() + Papers.firstRejects(bill), failure);
         }
         Verification comparison = bill.verification();
         if (comparison != null && !comparison.matches()) {
-            throw LadingException.refused("The rows are loaded, but table " + bill.table()
+            throw new RefusedException("The rows are loaded, but table " + bill.table()
                     + " differs from the DataFrame. The bill says where.");
         }
         return bill;

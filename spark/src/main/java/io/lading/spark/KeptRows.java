@@ -1,6 +1,6 @@
 package io.lading.spark;
 
-import io.lading.LadingException;
+import io.lading.StoppedException;
 import io.lading.internal.spread.Flow;
 import io.lading.internal.spread.Haul;
 import io.lading.internal.spread.Parcel;
@@ -124,7 +124,7 @@ final class KeptRows {
                 bytes += parcel.length - at;
             }
             if (at == parcel.length && expected != null && expected != hash) {
-                throw LadingException.interrupted(
+                throw new StoppedException(
                         "Spark lost some of the DataFrame's rows, and they came out otherwise when it computed them again.",
                         null);
             }

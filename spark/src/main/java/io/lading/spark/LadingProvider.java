@@ -1,6 +1,6 @@
 package io.lading.spark;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
@@ -95,8 +95,7 @@ public final class LadingProvider
             scala.collection.Seq<String> partitionColumns,
             OutputMode mode) {
         if (!partitionColumns.isEmpty()) {
-            throw LadingException.wrongCall(
-                    "Lading takes no partitionBy: a table's partitions are the server's to keep.");
+            throw new WrongCallException("Lading takes no partitionBy: a table's partitions are the server's to keep.");
         }
         return new EpochSink(WriteOptions.parse(asJava(options)), mode);
     }

@@ -2,6 +2,7 @@ package io.lading.spark;
 
 import io.lading.LadingException;
 import io.lading.internal.input.CellKind;
+import io.lading.internal.job.AftermathException;
 import io.lading.internal.typed.Moments;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -56,7 +57,7 @@ final class LaterTypes {
     }
 
     private static LadingException unspellable(DataType type, Exception cause) {
-        return LadingException.withAftermath(
+        return new AftermathException(
                 LadingException.Kind.REFUSED,
                 "Lading cannot spell this Spark's " + type.simpleString() + ". Cast it to a string.",
                 cause);

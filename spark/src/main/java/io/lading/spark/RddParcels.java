@@ -1,6 +1,6 @@
 package io.lading.spark;
 
-import io.lading.LadingException;
+import io.lading.StoppedException;
 import io.lading.internal.row.Workers;
 import io.lading.internal.spread.Consignment;
 import io.lading.internal.spread.Parcel;
@@ -107,7 +107,7 @@ record RddParcels(SparkSession spark, JavaRDD<byte[]> rdd) implements Parcels {
                 root = root.getCause();
             }
             String failure = sentence(e);
-            throw LadingException.interrupted(
+            throw new StoppedException(
                     "Spark's job failed: "
                             + (failure.contains(sentence(root)) ? failure : failure + " The cause: " + sentence(root)),
                     e);

@@ -1,6 +1,7 @@
 package io.lading.spark;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.input.CellKind;
 import io.lading.internal.input.FieldType;
 import io.lading.internal.typed.Json;
@@ -149,7 +150,7 @@ final class Spellings {
     }
 
     static LadingException unknown(DataType type, String column) {
-        return LadingException.refused("Column \"" + column + "\" has the type " + type.simpleString()
+        return new RefusedException("Column \"" + column + "\" has the type " + type.simpleString()
                 + ", which Lading cannot spell. Cast it, or leave it out.");
     }
 

@@ -1,7 +1,7 @@
 package io.lading.spark;
 
-import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.WrongCallException;
 import io.lading.internal.job.Job;
 import io.lading.internal.options.Jobs;
 import io.lading.internal.options.Option;
@@ -101,14 +101,14 @@ record WriteOptions(
 
     private static void check(Options options) {
         if (!options.has(Option.TO)) {
-            throw LadingException.wrongCall(
+            throw new WrongCallException(
                     "Name the server with the option url, such as jdbc:mysql://host:3306/database.");
         }
         if (!options.has(Option.TABLE) && !options.has(Option.CALL)) {
-            throw LadingException.wrongCall("Name the table with the option dbtable.");
+            throw new WrongCallException("Name the table with the option dbtable.");
         }
         if (options.values(Option.SET).stream().anyMatch(setting -> setting.matches("(?s)[^=]*=@(line|file)"))) {
-            throw LadingException.wrongCall("A DataFrame has no @line or @file. Add the column in Spark.");
+            throw new WrongCallException("A DataFrame has no @line or @file. Add the column in Spark.");
         }
     }
 
@@ -118,7 +118,7 @@ record WriteOptions(
             return options;
         }
         if (REFUSED.containsKey(key)) {
-            throw LadingException.wrongCall("Lading does not take the option " + name + ". " + REFUSED.get(key));
+            throw new WrongCallException("Lading does not take the option " + name + ". " + REFUSED.get(key));
         }
         return switch (key) {
             case "url" -> options.plus(Option.TO, value);
@@ -142,7 +142,7 @@ record WriteOptions(
     private static Options withTable(Options options, String table) {
         Matcher name = QUALIFIED.matcher(table.strip());
         if (!name.matches()) {
-            throw LadingException.wrongCall(
+            throw new WrongCallException(
                     "The option dbtable takes TABLE or DATABASE.TABLE, with an unusual name in `backticks`.");
         }
         Options named = options.plus(Option.TABLE, unquoted(name.group(2)));
@@ -154,7 +154,7 @@ record WriteOptions(
         Matcher column = COLUMN_TYPE.matcher(types.strip());
         for (int at = 0; at < types.strip().length(); at = column.end()) {
             if (!column.find() || column.start() != at) {
-                throw LadingException.wrongCall(
+                throw new WrongCallException(
                         "The option createTableColumnTypes takes a list such as: name VARCHAR(64), price DECIMAL(9,2).");
             }
             typed = typed.plus(
@@ -178,7 +178,7 @@ record WriteOptions(
         // In Spark an empty DataFrame empties the table, but one whose rows are all rejected must not.
         WriteOptions result = with(whole.has(Option.MAX_REJECTS) ? whole : whole.plus(Option.ALLOW, "empty-input"));
         if (!result.job().writing().mode().removesOtherRows()) {
-            throw LadingException.wrongCall("Spark is to overwrite the table, but the option mode says "
+            throw new WrongCallException("Spark is to overwrite the table, but the option mode says "
                     + options.value(Option.MODE).orElse("") + ". Keep one of them.");
         }
         return result;

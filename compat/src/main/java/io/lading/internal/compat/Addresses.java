@@ -1,6 +1,6 @@
 package io.lading.internal.compat;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -14,7 +14,7 @@ public final class Addresses {
     /** The port and the database may be empty. */
     public static String url(String host, String port, String database) {
         if (!host.matches("[\\w.:\\[\\]-]+") || !port.matches("\\d{0,5}")) {
-            throw LadingException.refused("The pipeline's connection needs one host's name and a port's number.");
+            throw new RefusedException("The pipeline's connection needs one host's name and a port's number.");
         }
         return "mysql://" + (host.matches("[^\\[].*:.*:.*|::.*") ? "[" + host + "]" : host)
                 + (port.isEmpty() ? "" : ":" + port) + "/" + encode(database);

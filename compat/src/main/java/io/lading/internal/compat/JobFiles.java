@@ -1,6 +1,6 @@
 package io.lading.internal.compat;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -17,13 +17,13 @@ public final class JobFiles {
         try (InputStream stream = Files.newInputStream(file)) {
             byte[] bytes = stream.readNBytes(MOST_BYTES + 1);
             if (bytes.length > MOST_BYTES) {
-                throw LadingException.refused(file + " is larger than 16 MiB, so it describes no job.");
+                throw new RefusedException(file + " is larger than 16 MiB, so it describes no job.");
             }
             return bytes;
         } catch (NoSuchFileException e) {
-            throw LadingException.refused(file + ": no such file.");
+            throw new RefusedException(file + ": no such file.");
         } catch (IOException e) {
-            throw LadingException.refused("Cannot read " + file + ": " + e + ".");
+            throw new RefusedException("Cannot read " + file + ": " + e + ".");
         }
     }
 

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ public record JsonValue(String text, List<JsonValue> items, Map<String, JsonValu
                 .build();
         try (JsonParser parser = factory.createParser(json)) {
             if (parser.nextToken() == null) {
-                throw LadingException.refused(name + " is empty.");
+                throw new RefusedException(name + " is empty.");
             }
             JsonValue value = current(parser);
             if (parser.nextToken() != null) {
@@ -50,7 +50,7 @@ public record JsonValue(String text, List<JsonValue> items, Map<String, JsonValu
         } catch (IOException e) {
             // The parser's own words may quote a password.
             JsonLocation at = e instanceof JsonProcessingException fault ? fault.getLocation() : null;
-            throw LadingException.refused(name + " is not JSON in UTF-8, or repeats a key"
+            throw new RefusedException(name + " is not JSON in UTF-8, or repeats a key"
                     + (at == null ? "." : ": see line " + at.getLineNr() + ", column " + at.getColumnNr() + "."));
         }
     }

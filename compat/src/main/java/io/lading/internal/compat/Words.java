@@ -1,6 +1,6 @@
 package io.lading.internal.compat;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +31,7 @@ public final class Words {
 
     public String value() {
         if (attached == null && !rest.hasNext()) {
-            throw LadingException.wrongCall(name + " needs a value.");
+            throw new WrongCallException(name + " needs a value.");
         }
         return attached == null ? rest.next() : attached;
     }
@@ -40,7 +40,7 @@ public final class Words {
     public static Map.Entry<String, String> pair(String text, String option) {
         int equals = text.indexOf('=');
         if (equals < 1) {
-            throw LadingException.wrongCall(option + " takes NAME=VALUE.");
+            throw new WrongCallException(option + " takes NAME=VALUE.");
         }
         return Map.entry(text.substring(0, equals).strip(), text.substring(equals + 1));
     }

@@ -2,7 +2,7 @@ package io.lading.internal.change;
 
 import static io.lading.internal.change.SourceType.plain;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.input.CellKind;
 import io.lading.internal.server.Sql;
 import java.util.Base64;
@@ -66,7 +66,7 @@ final class LogicalTypes {
             type = stated(full.matches() ? full.group(1) : parts.group(1), parts.group(2));
         }
         if (type == null) {
-            throw LadingException.wrongCall("--source-type takes a logical type such as Decimal:SCALE, Date, MicroTime,"
+            throw new WrongCallException("--source-type takes a logical type such as Decimal:SCALE, Date, MicroTime,"
                     + " Timestamp, MicroTimestamp, ZonedTimestamp, Bits or Json, or one of string, base64, base64-url,"
                     + " hex, utf8, binary:LENGTH and uint64, not \"" + text + "\".");
         }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.schema.Names;
 import io.lading.internal.server.Sql;
 import java.util.ArrayList;
@@ -45,7 +46,7 @@ final class Routes {
         }
         parts.add(template.substring(end));
         if (variable.replaceAll("").contains("${")) {
-            throw LadingException.wrongCall("A table's name can hold ${topic}, or ${source.NAME} as in ${source.table}"
+            throw new WrongCallException("A table's name can hold ${topic}, or ${source.NAME} as in ${source.table}"
                     + " and ${source.db}, but \"" + template + "\" has something else.");
         }
         if (parts.size() == 1) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
 import io.lading.internal.row.Shapes;
@@ -99,7 +99,7 @@ final class Pairing {
             byte[] weight = weights.containsKey(name) ? rowWeights.next() : null;
             if (hasKey && weights.containsKey(name)) {
                 if (weight == null) {
-                    throw LadingException.refused(
+                    throw new RefusedException(
                             "A value of key column \"" + name
                                     + "\" is too long for the server to compare. Raise max_allowed_packet, or use another key.");
                 }

@@ -1,6 +1,7 @@
 package io.lading.internal.disk;
 
 import io.lading.LadingException;
+import io.lading.StoppedException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -22,7 +23,7 @@ public final class DiskFailure {
      * @param option the one that chooses another place; null if the job is bound to this one
      */
     public static LadingException of(String what, Path place, IOException cause, @Nullable String option) {
-        return LadingException.interrupted(
+        return new StoppedException(
                 "Cannot keep " + what + " in " + place + ": " + reasonAndRemedy(cause)
                         + (option == null ? "." : ", or name another place with " + option + "."),
                 cause);

@@ -1,6 +1,6 @@
 package io.lading.internal.input;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -35,7 +35,7 @@ final class Addresses {
         String authority = afterScheme(address).split("/", -1)[0];
         // A secret key may hold a slash, which leaves its start where a port would be.
         if (authority.contains("@") || (address.contains("@") && authority.matches("[^\\[]*:.*\\D.*"))) {
-            throw LadingException.wrongCall("An input's " + scheme + MARK
+            throw new WrongCallException("An input's " + scheme + MARK
                     + " address holds a user or a secret. Leave that out: credentials come from the environment.");
         }
         return roots.computeIfAbsent(
@@ -62,7 +62,7 @@ final class Addresses {
             }
             known.addAll(place.schemes());
         }
-        throw LadingException.wrongCall("Cannot read " + scheme + MARK + " addresses"
+        throw new WrongCallException("Cannot read " + scheme + MARK + " addresses"
                 + (known.isEmpty()
                         ? "; hdfs:// and s3:// need lading-remote on the class path"
                         : ", only " + String.join(MARK + ", ", known) + MARK)

@@ -2,7 +2,7 @@ package io.lading.internal.input;
 
 import com.dynatrace.hash4j.hashing.HashValues;
 import com.dynatrace.hash4j.hashing.Hashing;
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.input.compression.Compression;
 import io.lading.internal.input.compression.ZipMember;
 import java.io.IOException;
@@ -45,7 +45,7 @@ public final class Archives {
             throw Inputs.failure(archive.name(), e);
         }
         if (data.isEmpty()) {
-            throw LadingException.refused(archive.name() + " is a zip archive with no data file in it.");
+            throw new RefusedException(archive.name() + " is a zip archive with no data file in it.");
         }
         return data.stream()
                 .<InputFile>map(member -> new Member(archive, member, data.size() == 1))
@@ -95,7 +95,7 @@ public final class Archives {
 
         @Override
         public SeekableByteChannel openChannel() {
-            throw LadingException.refused(name() + " can be read only from its start. Unpack the archive first.");
+            throw new RefusedException(name() + " can be read only from its start. Unpack the archive first.");
         }
 
         @Override

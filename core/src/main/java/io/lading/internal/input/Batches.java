@@ -1,6 +1,6 @@
 package io.lading.internal.input;
 
-import io.lading.LadingException;
+import io.lading.StoppedException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ public final class Batches implements AutoCloseable {
         } catch (RuntimeException e) {
             throw e;
         } catch (Exception e) {
-            throw LadingException.interrupted("The reading was stopped.", e);
+            throw new StoppedException("The reading was stopped.", e);
         }
         return batch;
     }

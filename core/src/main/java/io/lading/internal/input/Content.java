@@ -1,6 +1,6 @@
 package io.lading.internal.input;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.input.compression.Compression;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,7 +25,7 @@ public record Content(InputFile file, @Nullable Compression compression, String 
         }
         // A browser may unpack a download and keep its name.
         if (!Compression.unpackedName(name).equals(name) && !stored.startsWith("PK\003\004") && !isText(stored)) {
-            throw LadingException.refused(name + " is cut off or damaged: it does not start as its name says. If it is"
+            throw new RefusedException(name + " is cut off or damaged: it does not start as its name says. If it is"
                     + " not compressed, rename it.");
         }
         return new Content(file, null, stored);

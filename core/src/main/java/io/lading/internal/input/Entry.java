@@ -1,6 +1,7 @@
 package io.lading.internal.input;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.SeekableByteChannel;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public interface Entry {
     /** The failure to throw when a file is no longer what it was at the start of the load. */
     static LadingException changed(String name) {
-        return LadingException.refused(
+        return new RefusedException(
                 name + " changed while it was being read. Load it when nothing writes to it any more.");
     }
 

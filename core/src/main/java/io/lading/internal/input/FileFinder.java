@@ -1,6 +1,6 @@
 package io.lading.internal.input;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.FileSystems;
@@ -77,7 +77,7 @@ final class FileFinder {
         List<Entry> contents = matching(children(folder), "*");
         for (Entry entry : contents) {
             if (subfolders == Subfolders.REFUSED && entry.isFolder()) {
-                throw LadingException.refused(entry.name() + " is a subfolder. To read those too, add"
+                throw new RefusedException(entry.name() + " is a subfolder. To read those too, add"
                         + " -D mapreduce.input.fileinputformat.input.dir.recursive=true (for load, --recursive).");
             }
         }

@@ -1,6 +1,9 @@
 package io.lading.internal.input;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.StoppedException;
+import io.lading.WrongCallException;
 import io.lading.internal.input.FileFinder.Found;
 import io.lading.internal.job.Job;
 import java.io.FileInputStream;
@@ -82,7 +85,7 @@ public final class Inputs {
                 : Files.newInputStream(Path.of(name))) {
             byte[] content = stream.readNBytes(MOST_SMALL_BYTES + 1);
             if (content.length > MOST_SMALL_BYTES) {
-                throw LadingException.refused(name + " is too large to hold only a password or keys.");
+                throw new RefusedException(name + " is too large to hold only a password or keys.");
             }
             return content;
         } catch (IOException e) {
@@ -95,20 +98,20 @@ public final class Inputs {
             try {
                 add(name);
             } catch (InvalidPathException | PatternSyntaxException e) {
-                throw LadingException.refused(name + ": no such file, and not a valid pattern.");
+                throw new RefusedException(name + ": no such file, and not a valid pattern.");
             } catch (IOException e) {
                 throw failure(name, e);
             }
         }
         if (files.isEmpty() && !names.isEmpty()) {
-            throw LadingException.refused(String.join(", ", names) + ": these are markers, with no rows to load.");
+            throw new RefusedException(String.join(", ", names) + ": these are markers, with no rows to load.");
         }
         return List.copyOf(files);
     }
 
     private void add(String name) throws IOException {
         if (name.isEmpty()) {
-            throw LadingException.wrongCall("An input's name is empty.");
+            throw new WrongCallException("An input's name is empty.");
         }
         if (name.equals("-")) {
             if (seen.add(name)) {
@@ -152,7 +155,7 @@ public final class Inputs {
                 // A job that found nothing to write leaves such a folder, and Sqoop exports no records from it.
                 spool(name, InputStream.nullInputStream());
             } else if (found.isEmpty()) {
-                throw LadingException.refused(
+                throw new RefusedException(
                         name + (glob.isEmpty() ? ": the folder holds no files to load." : ": no file matches."));
             }
             for (Found each : found) {
@@ -173,15 +176,15 @@ public final class Inputs {
     /** Says why a file cannot be read: a refusal if it is missing or barred, and else an outage. */
     public static LadingException failure(String name, IOException cause) {
         if (cause instanceof NoSuchFileException missing) {
-            return LadingException.refused(missing.getFile() + ": no such file.");
+            return new RefusedException(missing.getFile() + ": no such file.");
         }
         if (cause instanceof AccessDeniedException denied) {
-            return LadingException.refused(denied.getFile() + ": permission denied.");
+            return new RefusedException(denied.getFile() + ": permission denied.");
         }
         if (cause instanceof FileSystemException unusable) {
-            return LadingException.refused("Cannot open " + name + ": " + unusable.getReason() + ".");
+            return new RefusedException("Cannot open " + name + ": " + unusable.getReason() + ".");
         }
-        return LadingException.interrupted(
+        return new StoppedException(
                 "Cannot read " + name + ": " + Objects.toString(cause.getMessage(), "the reading was stopped") + ".",
                 cause);
     }

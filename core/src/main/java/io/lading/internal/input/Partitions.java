@@ -2,7 +2,7 @@ package io.lading.internal.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import java.net.URLDecoder;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -42,7 +42,7 @@ final class Partitions {
         String key = unescape(folderName.substring(0, equals), folderName);
         String value = folderName.substring(equals + 1);
         if (outer.containsKey(key)) {
-            throw LadingException.refused("The folder " + folderName + " lies in another " + key + "= folder, so " + key
+            throw new RefusedException("The folder " + folderName + " lies in another " + key + "= folder, so " + key
                     + " has two values.");
         }
         Map<String, @Nullable String> partition = new LinkedHashMap<>(outer);
@@ -55,7 +55,7 @@ final class Partitions {
         String plain =
                 URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
         if (plain.indexOf('\uFFFD') >= 0) {
-            throw LadingException.refused("The name of the folder " + folderName + " is not UTF-8. Rename it.");
+            throw new RefusedException("The name of the folder " + folderName + " is not UTF-8. Rename it.");
         }
         return plain;
     }

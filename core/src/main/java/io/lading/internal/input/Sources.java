@@ -1,6 +1,6 @@
 package io.lading.internal.input;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.input.compression.Compression;
 import io.lading.internal.input.json.JsonSource;
 import io.lading.internal.input.text.TextSource;
@@ -36,7 +36,7 @@ public final class Sources {
             return JsonSource.open(content, settings);
         }
         if (open && (content.plainName().endsWith(".xml") || content.start().startsWith("<?xml"))) {
-            throw LadingException.refused(file.name() + " is XML, which Lading does not read.");
+            throw new RefusedException(file.name() + " is XML, which Lading does not read.");
         }
         return TextSource.open(content, settings, knownNames);
     }
@@ -51,7 +51,7 @@ public final class Sources {
             Content content, String format, ReadSettings settings, Collection<String> knownNames) {
         InputFile file = content.file();
         if (!content.isSeekable()) {
-            throw LadingException.refused(file.name() + " is a compressed " + format + " file. Unpack it first.");
+            throw new RefusedException(file.name() + " is a compressed " + format + " file. Unpack it first.");
         }
         return pluggedIn(format, file).open(file, settings, knownNames);
     }
@@ -60,7 +60,7 @@ public final class Sources {
     private static @Nullable String format(Content content, @Nullable String given) {
         String name = content.file().name();
         if (content.compression() != null && Compression.of(content.start(), "") != null) {
-            throw LadingException.refused(name + " is compressed twice. Unpack it once first.");
+            throw new RefusedException(name + " is compressed twice. Unpack it once first.");
         }
         Signature signature = Signature.of(content.isSeekable() ? content.file() : null, content.start());
         if (signature == null) {
@@ -68,11 +68,11 @@ public final class Sources {
         }
         String found = signature.format();
         if (signature.equals(Signature.ZIP)) {
-            throw LadingException.refused(name + " is or holds a zip archive that Lading does not open here. Unpack it"
+            throw new RefusedException(name + " is or holds a zip archive that Lading does not open here. Unpack it"
                     + " first, or give a remote one a name that ends in .zip.");
         }
         if (found == null || (given != null && !given.equals(found))) {
-            throw LadingException.refused(name + " is " + signature.description()
+            throw new RefusedException(name + " is " + signature.description()
                     + (found == null ? ", which Lading does not read." : ", but --format says " + given + "."));
         }
         return found;
@@ -84,7 +84,7 @@ public final class Sources {
                 return format;
             }
         }
-        throw LadingException.refused(
+        throw new RefusedException(
                 file.name() + " needs the " + name + " reader. Put lading-formats on the class path.");
     }
 }

@@ -2,7 +2,7 @@ package io.lading.internal.input;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lading.LadingException;
+import io.lading.StoppedException;
 import io.lading.internal.disk.DiskFailure;
 import java.io.IOException;
 import java.io.InputStream;
@@ -58,7 +58,7 @@ final class StreamCopy {
         } catch (InterruptedException e) {
             copying.cancel(true);
             Thread.currentThread().interrupt();
-            throw LadingException.interrupted("Stopped on request.", e);
+            throw new StoppedException("Stopped on request.", e);
         } catch (ExecutionException e) {
             if (e.getCause() instanceof IOException unwritten) {
                 throw unwritten;

@@ -1,6 +1,7 @@
 package io.lading.internal.input;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -79,7 +80,7 @@ final class TableFormats {
 
     private static void refuse(Entry folder, @Nullable String format) {
         if (format != null) {
-            throw LadingException.refused(folder.address() + " is " + format
+            throw new RefusedException(folder.address() + " is " + format
                     + ": its files may hold deleted, outdated or uncommitted rows, and only its log says which."
                     + " Export the table to plain Parquet or CSV files, and load those.");
         }

@@ -1,6 +1,6 @@
 package io.lading.internal.job;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Locale;
@@ -51,23 +51,23 @@ public record ReadSettings(
         if (format != null) {
             format = format.toLowerCase(Locale.ROOT);
             if (!FORMATS.contains(format)) {
-                throw LadingException.wrongCall(
+                throw new WrongCallException(
                         "--format must be one of " + String.join(", ", FORMATS) + ", not " + format + ".");
             }
         }
         if (delimiter != null && !delimiter.matches("[^\\r\\n]+")) {
-            throw LadingException.wrongCall("--delimiter needs at least one character, and no line break.");
+            throw new WrongCallException("--delimiter needs at least one character, and no line break.");
         }
         checkMark("--quote", quote, delimiter);
         checkMark("--escape", escape, delimiter);
         if (skipLines != null && skipLines < 0) {
-            throw LadingException.wrongCall("--skip-lines cannot be negative.");
+            throw new WrongCallException("--skip-lines cannot be negative.");
         }
         if (escapesMarksOnly && (escape == null || escape.isEmpty())) {
-            throw LadingException.wrongCall("--escape-marks-only needs an --escape.");
+            throw new WrongCallException("--escape-marks-only needs an --escape.");
         }
         if (footerLines > 0 && !"csv".equals(format) && !"tsv".equals(format)) {
-            throw LadingException.wrongCall("--skip-footer needs --format csv or tsv.");
+            throw new WrongCallException("--skip-footer needs --format csv or tsv.");
         }
     }
 
@@ -95,10 +95,10 @@ public record ReadSettings(
         }
         char first = mark.charAt(0);
         if (mark.length() > 1 || first > 0x7F || Character.isWhitespace(first)) {
-            throw LadingException.wrongCall(option + " takes one ASCII character other than white space, or ''.");
+            throw new WrongCallException(option + " takes one ASCII character other than white space, or ''.");
         }
         if (delimiter != null && delimiter.contains(mark)) {
-            throw LadingException.wrongCall(option + " cannot be part of the delimiter.");
+            throw new WrongCallException(option + " cannot be part of the delimiter.");
         }
     }
 }

@@ -1,6 +1,6 @@
 package io.lading.internal.job;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +41,7 @@ public record SqoopSettings(
 
         public Text {
             if (lineTerminator != null && !lineTerminator.matches("[^\\r\\n]")) {
-                throw LadingException.wrongCall("--line-terminator takes one character other than a line break.");
+                throw new WrongCallException("--line-terminator takes one character other than a line break.");
             }
             javaTypes = Map.copyOf(javaTypes);
         }
@@ -49,7 +49,7 @@ public record SqoopSettings(
 
     public SqoopSettings {
         if (clearsStagingTable && stagingTable == null) {
-            throw LadingException.wrongCall("--clear-staging-table needs --staging-table.");
+            throw new WrongCallException("--clear-staging-table needs --staging-table.");
         }
         hadoopSettings = Map.copyOf(hadoopSettings);
     }

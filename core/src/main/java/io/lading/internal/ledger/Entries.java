@@ -2,7 +2,7 @@ package io.lading.internal.ledger;
 
 import static io.lading.internal.server.Sql.literal;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.server.Session;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +31,7 @@ record Entries(Session session, String table) {
                 row -> entries.add(new Entry(row.getString(1), row.getString(2), row.getString(3), row.getInt(4))));
         for (Entry entry : entries) {
             if (entry.version() > VERSION) {
-                throw LadingException.refused("A later release of Lading wrote the ledger's entries for table " + table
+                throw new RefusedException("A later release of Lading wrote the ledger's entries for table " + table
                         + " (format " + entry.version() + "). Upgrade Lading.");
             }
         }

@@ -6,7 +6,7 @@ import static io.lading.internal.ledger.Entries.RANGE;
 import static io.lading.internal.server.Sql.literal;
 import static java.util.stream.Collectors.joining;
 
-import io.lading.LadingException;
+import io.lading.StoppedException;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.ledger.Entries.Entry;
 import io.lading.internal.schema.Names;
@@ -139,7 +139,7 @@ public final class Ledger {
                         : entries.update(
                                 Bodies.of(after), Entries.is(entry, id) + " AND body = " + literal(Bodies.of(before))));
         if (changed != 1) {
-            throw LadingException.interrupted("Another process moved this load's progress in the ledger.", null);
+            throw new StoppedException("Another process moved this load's progress in the ledger.", null);
         }
     }
 

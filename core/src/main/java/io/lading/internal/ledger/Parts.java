@@ -1,7 +1,7 @@
 package io.lading.internal.ledger;
 
 import io.lading.Counts;
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 
@@ -33,7 +33,7 @@ public record Parts(Session session, String table, String loadId) {
                 if (session.rows("SELECT 1 FROM " + Ledger.TABLE + " WHERE "
                                 + entries().isTable() + " AND " + Entries.is(GATE, loadId) + " LOCK IN SHARE MODE")
                         .isEmpty()) {
-                    throw LadingException.refused("The server that it reached has no such load under way.");
+                    throw new RefusedException("The server that it reached has no such load under way.");
                 }
                 insert(PART + part);
                 return true;

@@ -1,6 +1,7 @@
 package io.lading.internal.load;
 
 import io.lading.LadingException;
+import io.lading.internal.job.AftermathException;
 
 /**
  * What a failed load has left in its table, and how to go on.
@@ -24,7 +25,7 @@ record Aftermath(String table, State state, long done, long removed, long waitin
     LadingException addedTo(LadingException failure) {
         String message = String.valueOf(failure.getMessage());
         String sentences = sentences(failure.kind() == LadingException.Kind.INTERRUPTED);
-        return LadingException.withAftermath(
+        return new AftermathException(
                 failure.kind(), message + (message.endsWith(".") ? " " : ". ") + sentences, failure);
     }
 

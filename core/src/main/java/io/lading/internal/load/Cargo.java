@@ -1,7 +1,7 @@
 package io.lading.internal.load;
 
-import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.RefusedException;
 import io.lading.internal.evolve.Evolution;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.job.Job;
@@ -53,7 +53,7 @@ record Cargo(
                 ? site.catalog().readForAdding(run.table())
                 : site.catalog().read(run.table());
         if (existing == null && !mayCreate) {
-            throw LadingException.refused("There is no table " + run.table() + " in "
+            throw new RefusedException("There is no table " + run.table() + " in "
                     + run.job().target().name() + ".");
         }
         Fitting fitting = Fitting.of(run, site, existing);
@@ -64,7 +64,7 @@ record Cargo(
         Job job = run.job();
         Input input = fitting.input();
         if (input.columns().isEmpty()) {
-            throw LadingException.refused(
+            throw new RefusedException(
                     "The input is empty, so there is nothing to make table " + run.table() + " from.");
         }
         boolean sampled = job.tuning().scanRows() > 0 && !run.surveysAll() && run.spread() == null;
@@ -153,7 +153,7 @@ record Cargo(
                     && !column.hasDefault()
                     && !fed.contains(column.name())
                     && table.triggers() != Table.Presence.YES) {
-                throw LadingException.refused(
+                throw new RefusedException(
                         "Column \"" + column.name() + "\" of table " + table.name()
                                 + " is NOT NULL and has no default, and the input has no field for it. Give it one with --map, or a value with --set.");
             }

@@ -1,8 +1,8 @@
 package io.lading.internal.load;
 
 import io.lading.Counts;
-import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.RefusedException;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.ledger.Fingerprint;
@@ -54,7 +54,7 @@ final class Delivery {
         RejectLog rejects = new RejectLog(folder, id, cargo.input().sources());
         long allowed = writing.maxRejects().allowedOf(checked.rows());
         if (progress.counts().rejected() > allowed) {
-            throw LadingException.refused("The load has rejected "
+            throw new RefusedException("The load has rejected "
                     + progress.counts().rejected() + " rows already, and --max-rejects allows " + allowed + ".");
         }
         Dispatch dispatch = resumed == null ? Dispatch.of(run, site, plan, checked) : null;

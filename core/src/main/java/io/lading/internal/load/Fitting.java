@@ -3,8 +3,9 @@ package io.lading.internal.load;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.RefusedException;
+import io.lading.WrongCallException;
 import io.lading.internal.evolve.Evolution;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.input.RowSource;
@@ -134,10 +135,10 @@ record Fitting(Run run, Site site, @Nullable Table existing, Mapping mapping, In
                         settings.fieldByColumn(),
                         run.job().writing().slice())
                 .anyMatch(option -> option.containsKey(column))) {
-            throw LadingException.wrongCall(
+            throw new WrongCallException(
                     "An option names column \"" + column + "\", which table " + table.name() + " lacks." + has);
         }
-        throw LadingException.refused(mapping.newColumns().get(column) + " has a field \"" + column + "\", but table "
+        throw new RefusedException(mapping.newColumns().get(column) + " has a field \"" + column + "\", but table "
                 + table.name() + " has no such column." + has
                 + " Leave the field out with --exclude, send it elsewhere with"
                 + " --map COLUMN=FIELD, or use --no-header if the first line is data."

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.lading.LadingException;
 import io.lading.Reject;
 import io.lading.internal.evolve.Evolution;
+import io.lading.internal.job.AftermathException;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Table;
 import io.lading.internal.write.Ddl;
@@ -58,7 +59,7 @@ record Growth(Run run) {
             String advice = mayHelp
                     ? run.surveyingIfNeeded(() -> Fitting.of(run, site, table).evolutionAdvice())
                     : "";
-            return LadingException.withAftermath(refusal.kind(), refusal.getMessage() + advice, refusal);
+            return new AftermathException(refusal.kind(), refusal.getMessage() + advice, refusal);
         } catch (ServerException | LadingException e) {
             return refusal;
         }

@@ -2,8 +2,8 @@ package io.lading.internal.load;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.RefusedException;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.ledger.Fingerprint;
@@ -74,7 +74,7 @@ record History(Run run, Site site) {
                 case THERE -> {}
                 case GONE -> known.remove(file);
                 case UNCLEAR ->
-                    throw LadingException.refused(cargo.input().fileName(file) + " was loaded into table " + run.table()
+                    throw new RefusedException(cargo.input().fileName(file) + " was loaded into table " + run.table()
                             + " on " + load.started() + ", but " + (count.all() - count.same()) + " of its "
                             + count.all()
                             + " rows are no longer there as they were. --again loads all of it once more;"

@@ -2,6 +2,7 @@ package io.lading.internal.load;
 
 import io.lading.Bill;
 import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.Reject;
 import io.lading.internal.job.Budget;
 import io.lading.internal.job.WriteSettings;
@@ -57,7 +58,7 @@ final class Rejections {
             fatal = Stream.concat(fatal.stream(), log.first().stream()).toList();
             log.discard();
         }
-        return LadingException.refused((tooMany.count() == 1 ? "A row is" : tooMany.count() + " rows are")
+        return new RefusedException((tooMany.count() == 1 ? "A row is" : tooMany.count() + " rows are")
                 + " refused, and --max-rejects allows " + spelled(writing.maxRejects()) + ".");
     }
 

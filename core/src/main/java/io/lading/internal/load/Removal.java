@@ -3,8 +3,8 @@ package io.lading.internal.load;
 import static io.lading.internal.server.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
-import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.RefusedException;
 import io.lading.Reject;
 import io.lading.internal.compare.Findings;
 import io.lading.internal.compare.KeyBatches;
@@ -63,7 +63,7 @@ final class Removal implements AutoCloseable {
                     .filter(RejectLog::isRejectsFolder)
                     .findFirst()
                     .ifPresent(folder -> {
-                        throw LadingException.refused(
+                        throw new RefusedException(
                                 folder + " holds a load's rejects, and --mode "
                                         + writing.mode().word()
                                         + " would remove every other row. Use --mode upsert or append, or --allow rejects-input if that is meant.");
@@ -76,7 +76,7 @@ final class Removal implements AutoCloseable {
         if (accepted == 0
                 && writing.mode().removesOtherRows()
                 && !writing.allowed().contains(WriteSettings.Risk.EMPTY_INPUT)) {
-            throw LadingException.refused("The input has no rows to load, so --mode "
+            throw new RefusedException("The input has no rows to load, so --mode "
                     + writing.mode().word() + " would only remove rows. Give --allow empty-input if that is meant.");
         }
     }
@@ -101,7 +101,7 @@ final class Removal implements AutoCloseable {
                     keyed ? absentRows + removedBefore : Math.max(0, held - (checked.rows() - checked.badRows()));
             long allowed = writing.maxRemoved().allowedOf(held + removedBefore);
             if (leaving > allowed) {
-                throw LadingException.refused("The input lacks " + leaving + " of the " + (held + removedBefore)
+                throw new RefusedException("The input lacks " + leaving + " of the " + (held + removedBefore)
                         + " rows that it would replace, and --max-removed allows " + allowed + ".");
             }
         }
@@ -138,7 +138,7 @@ final class Removal implements AutoCloseable {
             public void unreadable(Row input) {
                 if (isByKey()) {
                     Reject reject = input.reject(cargo.input().fileName(input.file()));
-                    throw LadingException.refused(reject.source() + ", line " + reject.line()
+                    throw new RefusedException(reject.source() + ", line " + reject.line()
                             + ": the row's key cannot be read. " + reject.reason()
                             + " Its row in the table would look absent, so nothing is removed. Fix the line.");
                 }
@@ -161,7 +161,7 @@ final class Removal implements AutoCloseable {
         eachBatch(batchKeys(), condition -> {
             if (session.exists(
                     "SELECT 1 FROM " + table + " JOIN " + child.child() + " AS c ON " + on + " WHERE " + condition)) {
-                throw LadingException.refused("Rows of " + child.child() + " refer to rows that --mode "
+                throw new RefusedException("Rows of " + child.child() + " refer to rows that --mode "
                         + run.job().writing().mode().word() + " would remove"
                         + (child.cascades()
                                 ? ", and the removal would cascade into them. Give --allow cascade if that is meant."
@@ -245,7 +245,7 @@ final class Removal implements AutoCloseable {
         // A row that stays loses a reference whether the cascade deletes it or sets the reference to NULL.
         if (session.number(countReferences) < staying
                 && !run.job().writing().allowed().contains(WriteSettings.Risk.CASCADE)) {
-            throw LadingException.refused("The removal would cascade into rows of the table that are to stay."
+            throw new RefusedException("The removal would cascade into rows of the table that are to stay."
                     + " Give --allow cascade if that is meant.");
         }
         return before - site.catalog().countRows(run.table());

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.lading.Counts;
 import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.internal.job.AftermathException;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.ledger.Audit;
 import io.lading.internal.ledger.LoadRecord;
@@ -155,7 +156,7 @@ record Resumption(Run run, Site site, Cargo cargo, LoadRecord load, Progress pro
             return startOver();
         }
         Counts counts = progress.counts();
-        return LadingException.withAftermath(
+        return new AftermathException(
                 LadingException.Kind.REFUSED,
                 "A load of " + load.input() + " (--mode " + load.route().mode().word() + ", begun "
                         + load.started() + ") stopped with " + counts.read() + " rows done in table " + run.table()

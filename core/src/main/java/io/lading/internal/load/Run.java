@@ -1,8 +1,8 @@
 package io.lading.internal.load;
 
-import io.lading.LadingException;
 import io.lading.Mode;
 import io.lading.ProgressListener;
+import io.lading.WrongCallException;
 import io.lading.internal.compare.Comparison;
 import io.lading.internal.input.Archives;
 import io.lading.internal.input.InputFile;
@@ -94,7 +94,7 @@ final class Run implements AutoCloseable {
         table = procedure != null ? Procedure.tableName(procedure) : Objects.toString(job.table(), "");
         Rules.checkOptions(job.writing());
         if (procedure == null && job.table() == null && job.inputs().contains("-")) {
-            throw LadingException.wrongCall("Standard input has no name to lend the table. Name it with --table.");
+            throw new WrongCallException("Standard input has no name to lend the table. Name it with --table.");
         }
         files = finder.get();
         if (procedure == null) {

@@ -2,8 +2,8 @@ package io.lading.internal.load;
 
 import static java.util.stream.Collectors.joining;
 
-import io.lading.LadingException;
 import io.lading.ProgressListener;
+import io.lading.StoppedException;
 import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.ledger.Ledger;
 import io.lading.internal.row.Workers;
@@ -60,7 +60,7 @@ record Site(Sessions sessions, Session session, Grants grants, Catalog catalog, 
         if (waitsForTwin) {
             await(idle, twinLock, run.listener());
         } else if (!tryLock(idle, twinLock, TWIN_WAIT_SECONDS)) {
-            throw LadingException.interrupted("The same load into table " + table + " is running already.", null);
+            throw new StoppedException("The same load into table " + table + " is running already.", null);
         }
         await(session, lockName(table, ""), run.listener());
         ledger.refresh(catalog);

@@ -1,7 +1,7 @@
 package io.lading.internal.load;
 
-import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.StoppedException;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.row.Encoding;
 import io.lading.internal.row.Row;
@@ -52,7 +52,7 @@ final class SortingRoom {
             if (inputBytes > freeBytes / AMPLE && lacks(need.applyAsLong(0))) {
                 long bytes = need.applyAsLong(CAREFUL_SHARE);
                 if (lacks(bytes)) {
-                    throw LadingException.interrupted(
+                    throw new StoppedException(
                             sentence(work, bytes) + " Make room there, or name another folder with --temp-dir.", null);
                 }
             }

@@ -1,6 +1,7 @@
 package io.lading.internal.load;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.WrongCallException;
 import io.lading.internal.input.sqoop.Field;
 import io.lading.internal.job.Job;
 import io.lading.internal.server.Column;
@@ -20,7 +21,7 @@ record SqoopFields(Job job, Session session, Table table) {
 
     static List<Field> of(Run run, Site site, @Nullable Table table) {
         if (table == null) {
-            throw LadingException.refused(
+            throw new RefusedException(
                     "--format sqoop takes its fields from the table, and there is no table " + run.table() + ".");
         }
         return new SqoopFields(run.job(), site.session(), table).fields();
@@ -32,7 +33,7 @@ record SqoopFields(Job job, Session session, Table table) {
                 ? table.columns().stream().filter(this::isFedByDefault).toList()
                 : job.columns().names().stream().map(this::column).toList();
         if (columns.stream().distinct().count() < columns.size()) {
-            throw LadingException.wrongCall("--columns names a column twice.");
+            throw new WrongCallException("--columns names a column twice.");
         }
         columns.stream()
                 .filter(column -> column.type().name().equals("timestamp"))
@@ -52,7 +53,7 @@ record SqoopFields(Job job, Session session, Table table) {
     private Column column(String name) {
         Column column = table.column(name);
         if (column == null) {
-            throw LadingException.refused("Table " + table.name() + " has no column \"" + name + "\". Its columns are "
+            throw new RefusedException("Table " + table.name() + " has no column \"" + name + "\". Its columns are "
                     + String.join(
                             ", ", table.columns().stream().map(Column::name).toList()) + ".");
         }
@@ -69,7 +70,7 @@ record SqoopFields(Job job, Session session, Table table) {
                         .get(0)
                         .get(0));
         if (!UTC.contains(zone)) {
-            throw LadingException.refused("The server's time zone is " + zone + ", so the times for TIMESTAMP column \""
+            throw new RefusedException("The server's time zone is " + zone + ", so the times for TIMESTAMP column \""
                     + column.name() + "\" may be in that zone or in UTC. Name theirs with --time-zone.");
         }
     }
@@ -81,9 +82,8 @@ record SqoopFields(Job job, Session session, Table table) {
             if (Sql.sameName(mapped.getKey(), column.name())) {
                 boolean asString = mapped.getValue().strip().matches("(java\\.lang\\.)?String");
                 if (isString && !asString) {
-                    throw LadingException.refused(
-                            "Reading text column \"" + column.name() + "\" as " + mapped.getValue()
-                                    + " would respell its values, which is not supported. Remove it from --map-column-java.");
+                    throw new RefusedException("Reading text column \"" + column.name() + "\" as " + mapped.getValue()
+                            + " would respell its values, which is not supported. Remove it from --map-column-java.");
                 }
                 isString = asString;
             }

@@ -1,6 +1,8 @@
 package io.lading.internal.load;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.WrongCallException;
 import io.lading.internal.server.Definition;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Sql;
@@ -15,15 +17,15 @@ final class StagingTable {
             return;
         }
         if (name.equalsIgnoreCase(run.table())) {
-            throw LadingException.wrongCall("--staging-table cannot be the table itself.");
+            throw new WrongCallException("--staging-table cannot be the table itself.");
         }
         try (Site site = Site.open(run)) {
             if (!site.catalog().exists(name)
                     || Definition.read(site.session(), name).isView()) {
-                throw LadingException.refused("There is no staging table " + name + ".");
+                throw new RefusedException("There is no staging table " + name + ".");
             }
             if (!run.job().sqoop().clearsStagingTable() && !site.catalog().isEmpty(name)) {
-                throw LadingException.refused(
+                throw new RefusedException(
                         "The staging table " + name + " is not empty. Empty it, or add --clear-staging-table.");
             }
         } catch (ServerException e) {

@@ -5,6 +5,7 @@ import io.lading.Counts;
 import io.lading.LadingException;
 import io.lading.Profile;
 import io.lading.Verification;
+import io.lading.internal.job.AftermathException;
 import io.lading.internal.plan.Plan;
 import io.lading.internal.row.Input;
 import io.lading.internal.write.TooManyRejects;
@@ -133,7 +134,8 @@ final class Standing {
         if (isFinished()) {
             notes.addAll(closingNotes);
         }
-        boolean tellsAll = failure != null && (failure.tellsAftermath() || (plan == null && counts.read() == 0));
+        boolean tellsAll =
+                failure != null && (failure instanceof AftermathException || (plan == null && counts.read() == 0));
         Aftermath aftermath =
                 new Aftermath(run.table(), state, counts.read() - counts.rejected(), removed, rowsReached);
         return new Bill(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.internal.job.AftermathException;
 import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.plan.Plan;
 import io.lading.internal.server.ServerException;
@@ -98,11 +99,11 @@ final class TableBerth implements Berth {
                     + " unknown: table " + tableName() + " has all of the load or none.";
             // Running an append again could double its rows.
             throw load().route().mode() == Mode.APPEND || cargo.rowKey().isEmpty()
-                    ? LadingException.withAftermath(
+                    ? new AftermathException(
                             LadingException.Kind.REFUSED,
                             unknown + " Look, or use lading verify, before you load again.",
                             e)
-                    : LadingException.withAftermath(
+                    : new AftermathException(
                             LadingException.Kind.INTERRUPTED, unknown + " It is safe to run it again.", e);
         }
     }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.RefusedException;
+import io.lading.WrongCallException;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.input.Inputs;
 import io.lading.internal.job.Job;
@@ -37,10 +39,10 @@ public final class TableJobs {
 
     private TableJobs(Job whole) {
         if (whole.table() != null) {
-            throw LadingException.wrongCall("Give either --table or --table-per-file, not both.");
+            throw new WrongCallException("Give either --table or --table-per-file, not both.");
         }
         List<InputFile> files = Inputs.of(whole, InputStream.nullInputStream(), () -> {
-            throw LadingException.wrongCall("--table-per-file needs files: a stream has no name to lend its table.");
+            throw new WrongCallException("--table-per-file needs files: a stream has no name to lend its table.");
         });
         try (Session session = Session.open(whole.target())) {
             UnaryOperator<String> identity =
@@ -84,7 +86,7 @@ public final class TableJobs {
     private void place(String table, List<String> waiting, Set<String> placed) {
         if (waiting.contains(table)) {
             List<String> circle = waiting.subList(waiting.indexOf(table), waiting.size());
-            throw LadingException.refused("These tables refer to each other, so none can be loaded first: "
+            throw new RefusedException("These tables refer to each other, so none can be loaded first: "
                     + String.join(" -> ", circle) + " -> " + table + ". Load them one by one: one with --exclude for"
                     + " its referring column, then the others, then the first again with --mode update.");
         }
@@ -100,7 +102,7 @@ public final class TableJobs {
         try {
             return Names.table(null, List.of(file));
         } catch (LadingException e) {
-            throw LadingException.wrongCall(
+            throw new WrongCallException(
                     "The name of " + file.name() + " cannot be a table's. Rename the file, or load it with --table.");
         }
     }

@@ -2,6 +2,7 @@ package io.lading.internal.load;
 
 import io.lading.Counts;
 import io.lading.LadingException;
+import io.lading.StoppedException;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.plan.Setback;
 import io.lading.internal.row.Workers;
@@ -40,7 +41,7 @@ final class Voyage {
         }
         while (!tryOnce()) {
             if (freshStarts > MOST_FRESH_STARTS) {
-                throw LadingException.interrupted("Table " + run.table() + " keeps changing under the load.", null);
+                throw new StoppedException("Table " + run.table() + " keeps changing under the load.", null);
             }
         }
     }

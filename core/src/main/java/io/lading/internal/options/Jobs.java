@@ -1,7 +1,7 @@
 package io.lading.internal.options;
 
-import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.WrongCallException;
 import io.lading.internal.job.Budget;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.job.Job;
@@ -58,7 +58,7 @@ public final class Jobs {
 
     private ReadSettings reading() {
         if (options.has(Option.HEADER) && options.has(Option.NO_HEADER)) {
-            throw LadingException.wrongCall("Give either --header or --no-header, not both.");
+            throw new WrongCallException("Give either --header or --no-header, not both.");
         }
         String encoding = text(Option.ENCODING);
         String skipLines = text(Option.SKIP_LINES);
@@ -156,7 +156,7 @@ public final class Jobs {
     private Tuning tuning(Servers servers, Map<String, String> environment) {
         String maxLag = text(Option.MAX_LAG);
         if (maxLag != null && !options.has(Option.REPLICA)) {
-            throw LadingException.wrongCall("--max-lag needs a replica to watch: add --replica URL.");
+            throw new WrongCallException("--max-lag needs a replica to watch: add --replica URL.");
         }
         String tempFolder = options.name(Option.TEMP_DIR);
         if (tempFolder == null) {

@@ -1,6 +1,7 @@
 package io.lading.internal.options;
 
 import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.server.login.Login;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -34,7 +35,7 @@ public final class Options implements Serializable {
     public static Options of(Map<Option, List<String>> options) {
         options.forEach((option, values) -> {
             if (!option.repeats && !option.isFlag() && values.size() > 1) {
-                throw LadingException.wrongCall(option + " is given more than once. Keep one.");
+                throw new WrongCallException(option + " is given more than once. Keep one.");
             }
             if (!TAKE_URLS.contains(option)) {
                 refuseUrls(values);
@@ -131,7 +132,7 @@ public final class Options implements Serializable {
     /** Any later message about such a file or table would print the URL's password. */
     public static void refuseUrls(List<String> values) {
         if (values.stream().anyMatch(Login::isUrl)) {
-            throw LadingException.wrongCall("A server's URL goes after --to.");
+            throw new WrongCallException("A server's URL goes after --to.");
         }
     }
 
@@ -143,7 +144,7 @@ public final class Options implements Serializable {
     private static LadingException unknown(String typed, List<Option> known) {
         // What follows the name may be a value, and so a password.
         String name = typed.replaceFirst("^-+", "").split("[^\\w.-]", 2)[0];
-        return LadingException.wrongCall("There is no option " + name + " here."
+        return new WrongCallException("There is no option " + name + " here."
                 + Spelling.hint(name, known.stream().map(Option::word).toList()));
     }
 }

@@ -1,6 +1,6 @@
 package io.lading.internal.options;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.job.Target;
 import io.lading.internal.server.login.Login;
 import java.nio.file.Path;
@@ -69,7 +69,7 @@ public record Servers(Target target, List<Target> replicas) {
             case INIT_SQL -> builder.initSql(value);
             case DRIVER_OPTION -> {
                 if (!value.matches("(?s)[\\w-]+=.*")) {
-                    throw LadingException.wrongCall("--driver-option takes NAME=VALUE, such as connectTimeout=5000.");
+                    throw new WrongCallException("--driver-option takes NAME=VALUE, such as connectTimeout=5000.");
                 }
                 builder.driverOption(value.substring(0, value.indexOf('=')), value.substring(value.indexOf('=') + 1));
             }

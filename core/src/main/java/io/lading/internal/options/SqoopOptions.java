@@ -1,6 +1,6 @@
 package io.lading.internal.options;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.job.SqoopSettings;
 import java.util.Set;
 
@@ -34,11 +34,11 @@ public final class SqoopOptions {
         boolean followsSqoop = options.value(Option.FORMAT).orElse("").matches("(?i)sqoop.*");
         for (Option option : options.given()) {
             if (followsSqoop ? NOT_IN_FORMAT.contains(option) : option.group == Option.Group.SQOOP_FORMAT) {
-                throw LadingException.wrongCall(
+                throw new WrongCallException(
                         option + (followsSqoop ? " does not go" : " goes only") + " with --format sqoop.");
             }
             if (options.has(Option.CALL) && NEED_TABLE.contains(option)) {
-                throw LadingException.wrongCall(option + " needs a table, and does not go with --call.");
+                throw new WrongCallException(option + " needs a table, and does not go with --call.");
             }
         }
         if (!options.value(Option.MODE).orElse("append").equalsIgnoreCase("append")) {
@@ -49,7 +49,7 @@ public final class SqoopOptions {
     /** Refuses a procedure in place of a table, for work that looks rows up. */
     public static void requireTable(Options options) {
         if (options.has(Option.CALL)) {
-            throw LadingException.wrongCall("--call can neither match nor verify rows: there is no table to look in.");
+            throw new WrongCallException("--call can neither match nor verify rows: there is no table to look in.");
         }
     }
 }

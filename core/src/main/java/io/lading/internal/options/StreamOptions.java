@@ -1,7 +1,7 @@
 package io.lading.internal.options;
 
-import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.WrongCallException;
 import io.lading.internal.change.EventFormat;
 import io.lading.internal.change.EventSettings;
 import io.lading.internal.change.EventSettings.Deletes;
@@ -55,7 +55,7 @@ public final class StreamOptions {
     public static EventSettings reading(Options options, EventFormat format, Job shared) {
         boolean inserts = inserts(options);
         if (inserts && options.has(Option.TRUNCATE)) {
-            throw LadingException.wrongCall("--mode insert only adds rows, so it takes no --truncate.");
+            throw new WrongCallException("--mode insert only adds rows, so it takes no --truncate.");
         }
         // Among envelopes, a delete has had its row by the time that its tombstone comes.
         boolean tombstones = !options.has(Option.SKIP_TOMBSTONES) && !(inserts && format == EventFormat.DEBEZIUM);
@@ -74,7 +74,7 @@ public final class StreamOptions {
     /** How the stream of this name writes. */
     public static StreamJob writing(String name, Options options, EventSettings reading, Job shared) {
         if (shared.writing().maxRejects().isShare()) {
-            throw LadingException.wrongCall("A stream has no total, so --max-rejects takes a number or all.");
+            throw new WrongCallException("A stream has no total, so --max-rejects takes a number or all.");
         }
         return new StreamJob(
                 name,

@@ -3,6 +3,7 @@ package io.lading.internal.options;
 import static java.util.stream.Collectors.joining;
 
 import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.job.Budget;
 import io.lading.internal.job.ValueSettings;
 import java.math.BigDecimal;
@@ -81,7 +82,7 @@ public final class Values {
     public static LadingException noneOf(Object taker, String text, List<String> words) {
         int last = words.size() - 1;
         String all = String.join(", ", words.subList(0, last)) + " or " + words.get(last);
-        return LadingException.wrongCall(
+        return new WrongCallException(
                 wrong(taker, text, all).getMessage() + Spelling.hint(text.toLowerCase(Locale.ROOT), words));
     }
 
@@ -154,7 +155,7 @@ public final class Values {
 
     public static String name(Option option, String text) {
         if (text.isBlank()) {
-            throw LadingException.wrongCall(option + " is empty. Give it a value, or leave it out.");
+            throw new WrongCallException(option + " is empty. Give it a value, or leave it out.");
         }
         return text;
     }
@@ -190,7 +191,7 @@ public final class Values {
                 throw wrong(option, pair, option.label);
             }
             if (values.keySet().stream().anyMatch(column::equalsIgnoreCase)) {
-                throw LadingException.wrongCall(option + " is given twice for "
+                throw new WrongCallException(option + " is given twice for "
                         + (column.isEmpty() ? "every column" : "the column " + column) + ". Keep one.");
             }
             values.put(column, pair.substring(equals + 1));
@@ -201,7 +202,7 @@ public final class Values {
     private static LadingException wrong(Object taker, String text, String expected) {
         boolean mayHoldPassword =
                 text.contains("://") || text.toLowerCase(Locale.ROOT).contains("password");
-        return LadingException.wrongCall(
+        return new WrongCallException(
                 taker + " takes " + expected + (mayHoldPassword ? "." : ", not \"" + text + "\"."));
     }
 }

@@ -1,7 +1,7 @@
 package io.lading.internal.plan;
 
-import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.RefusedException;
 import io.lading.internal.job.Budget;
 import io.lading.internal.job.Tuning;
 import io.lading.internal.job.WriteSettings;
@@ -140,7 +140,7 @@ public final class Planner {
         }
         if (!table.transactional()) {
             if (writing.atomic()) {
-                throw LadingException.refused(
+                throw new RefusedException(
                         "--atomic cannot hold: the engine of table " + table.name() + " cannot roll back.");
             }
             cautions.add(

@@ -2,8 +2,9 @@ package io.lading.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.RefusedException;
+import io.lading.WrongCallException;
 import io.lading.internal.job.Budget;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.WriteSettings;
@@ -25,11 +26,11 @@ public final class Rules {
     public static void checkOptions(WriteSettings writing) {
         Mode mode = writing.mode();
         if (writing.newer() != null && mode != Mode.UPDATE && mode != Mode.UPSERT && mode != Mode.SYNC) {
-            throw LadingException.wrongCall("--newer goes with --mode update, upsert or sync.");
+            throw new WrongCallException("--newer goes with --mode update, upsert or sync.");
         }
         if (!mode.removesOtherRows()
                 && !(writing.slice().isEmpty() && writing.maxRemoved().equals(Budget.ALL))) {
-            throw LadingException.wrongCall("--where and --max-removed go with --mode overwrite or sync.");
+            throw new WrongCallException("--where and --max-removed go with --mode overwrite or sync.");
         }
     }
 
@@ -60,7 +61,7 @@ public final class Rules {
 
     private static Rule replace(Table table, List<String> given, boolean givenIsUnique, List<String> fed) {
         if (!given.isEmpty() && !givenIsUnique) {
-            throw LadingException.wrongCall("--mode replace matches on the table's unique indexes, and --key names none"
+            throw new WrongCallException("--mode replace matches on the table's unique indexes, and --key names none"
                     + " of them. Use --mode upsert.");
         }
         return Rule.of(
@@ -76,13 +77,13 @@ public final class Rules {
         WriteSettings writing = job.writing();
         String newer = writing.newer() == null ? null : mapping.column(writing.newer(), "--newer");
         if (newer != null && (!fed.contains(newer) || key.contains(newer))) {
-            throw LadingException.wrongCall("--newer needs a column that the input has and that is not in the key.");
+            throw new WrongCallException("--newer needs a column that the input has and that is not in the key.");
         }
         ColumnType newerType =
                 newer == null ? null : requireNonNull(table.column(newer)).type();
         if (newerType != null && (newerType.isSpatial() || UNORDERED_TYPES.contains(newerType.name()))) {
-            throw LadingException.wrongCall("--newer needs values that have one order, and column \"" + newer
-                    + "\" holds " + newerType.name() + ".");
+            throw new WrongCallException("--newer needs values that have one order, and column \"" + newer + "\" holds "
+                    + newerType.name() + ".");
         }
         List<String> slice = mapping.columns(List.copyOf(writing.slice().keySet()), "--where");
         List<String> varying =
@@ -98,8 +99,8 @@ public final class Rules {
 
     private static List<String> required(List<String> given, Table table, Mode mode) {
         if (given.isEmpty() && table.primaryKey().isEmpty()) {
-            throw LadingException.wrongCall("--mode " + mode.word() + " matches rows by a key, and table "
-                    + table.name() + " has no primary key. Name the columns with --key.");
+            throw new WrongCallException("--mode " + mode.word() + " matches rows by a key, and table " + table.name()
+                    + " has no primary key. Name the columns with --key.");
         }
         return given.isEmpty() ? table.primaryKey() : given;
     }
@@ -108,11 +109,10 @@ public final class Rules {
         for (String name : key) {
             ColumnType type = requireNonNull(table.column(name)).type();
             if (type.isSpatial() || type.name().equals("json")) {
-                throw LadingException.wrongCall(
-                        "Column \"" + name + "\" holds " + type.name() + ", and cannot be a key.");
+                throw new WrongCallException("Column \"" + name + "\" holds " + type.name() + ", and cannot be a key.");
             }
             if (!mapping.firstFeeds().isEmpty() && !fed.contains(name)) {
-                throw LadingException.refused("The input has no field for the key column \"" + name
+                throw new RefusedException("The input has no field for the key column \"" + name
                         + "\". Name the columns that match rows with --key, or the field with --map.");
             }
         }

@@ -4,6 +4,8 @@ import com.dynatrace.hash4j.hashing.HashStream128;
 import com.dynatrace.hash4j.hashing.HashValues;
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.lading.LadingException;
+import io.lading.StoppedException;
+import io.lading.WrongCallException;
 import io.lading.internal.input.CellKind;
 import io.lading.internal.input.FieldType;
 import io.lading.internal.input.InputFile;
@@ -43,7 +45,7 @@ public final class Spool implements AutoCloseable {
 
     public Spool(List<String> columns, Path tempFolder) {
         if (columns.size() > Limits.MOST_FIELDS) {
-            throw LadingException.wrongCall("A writer takes at most " + Limits.MOST_FIELDS + " columns.");
+            throw new WrongCallException("A writer takes at most " + Limits.MOST_FIELDS + " columns.");
         }
         this.columns = columns;
         scratch = new Scratch(tempFolder);
@@ -104,7 +106,7 @@ public final class Spool implements AutoCloseable {
     }
 
     private LadingException wrong(String predicate) {
-        return LadingException.wrongCall("Row " + (rows + 1) + " " + predicate);
+        return new WrongCallException("Row " + (rows + 1) + " " + predicate);
     }
 
     /** The rows so far, for as long as this is open. */
@@ -130,7 +132,7 @@ public final class Spool implements AutoCloseable {
         try (OutputStream out = new FileOutputStream(file.toFile(), true)) {
             out.write(waiting.bytes(), 0, waiting.length());
         } catch (IOException e) {
-            failure = LadingException.interrupted(
+            failure = new StoppedException(
                     "Cannot keep the rows in " + file.getParent() + ": " + e.getMessage()
                             + ". Make room there, or give --temp-dir, and write them again.",
                     e);

@@ -3,7 +3,7 @@ package io.lading.internal.row;
 import static io.lading.internal.server.Sql.quote;
 import static java.util.Objects.requireNonNull;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.input.Operation;
 import io.lading.internal.schema.Feed;
 import io.lading.internal.value.BadValueException;
@@ -69,7 +69,7 @@ public record Encoding(
         try {
             new Cells(new Feed(column, Feed.Kind.CONSTANT, -1, text), "", "").encode(codec(column), wire);
         } catch (BadValueException e) {
-            throw LadingException.wrongCall(
+            throw new WrongCallException(
                     "\"" + text + "\" is no value for column \"" + column + "\". " + e.reason() + " " + e.remedy());
         }
         return Arrays.copyOf(wire.bytes(), wire.length());

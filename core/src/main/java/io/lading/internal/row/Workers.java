@@ -1,6 +1,7 @@
 package io.lading.internal.row;
 
 import io.lading.LadingException;
+import io.lading.StoppedException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -76,7 +77,7 @@ public final class Workers implements AutoCloseable {
     /** The failure for a thread that was told to stop, and that stays told. */
     public static LadingException stopped(InterruptedException cause) {
         Thread.currentThread().interrupt();
-        return LadingException.interrupted("Stopped on request.", cause);
+        return new StoppedException("Stopped on request.", cause);
     }
 
     /** Gives tasks that were told to stop a moment to do so, even if this thread is told to stop too. */

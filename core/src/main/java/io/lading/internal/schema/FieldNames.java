@@ -1,6 +1,6 @@
 package io.lading.internal.schema;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.input.RowSource;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.server.Column;
@@ -45,7 +45,7 @@ final class FieldNames {
             String difference = "ield " + (field + 1) + " is headed \"" + found + "\", and is read as \""
                     + names.get(field) + "\".";
             if (Sql.isAmong(found, names)) {
-                throw LadingException.refused(file + " has its fields in another order: f" + difference
+                throw new RefusedException(file + " has its fields in another order: f" + difference
                         + " Put them in the order " + String.join(", ", names) + ".");
             }
             notes.add("F" + difference);
@@ -86,7 +86,7 @@ final class FieldNames {
 
     private static List<String> requireCount(List<String> names, RowSource source, String otherwise) {
         if (names.size() != source.fieldCount()) {
-            throw LadingException.refused(source.file().name() + " has " + source.fieldCount() + " fields ("
+            throw new RefusedException(source.file().name() + " has " + source.fieldCount() + " fields ("
                     + source.description() + "), but " + otherwise);
         }
         return names;

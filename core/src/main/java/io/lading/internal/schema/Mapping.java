@@ -1,6 +1,7 @@
 package io.lading.internal.schema;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.WrongCallException;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.input.RowSource;
 import io.lading.internal.job.ColumnSettings;
@@ -115,7 +116,7 @@ public final class Mapping {
     public String column(String name, String option) {
         String column = columnByFoldedName.get(Sql.foldName(name));
         if (column == null) {
-            throw LadingException.wrongCall(option + " names \"" + name + "\", which is no column. The columns are "
+            throw new WrongCallException(option + " names \"" + name + "\", which is no column. The columns are "
                     + String.join(", ", columnByFoldedName.values()) + ".");
         }
         return column;
@@ -148,7 +149,7 @@ public final class Mapping {
             }
         });
         if (feeds.isEmpty()) {
-            throw LadingException.wrongCall("Every field of " + file + " is excluded.");
+            throw new WrongCallException("Every field of " + file + " is excluded.");
         }
         fed.addAll(feeds.keySet());
         return fed.stream().filter(feeds::containsKey).map(feeds::get).toList();
@@ -159,7 +160,7 @@ public final class Mapping {
         for (FieldName name : FieldName.of(settings.only())) {
             if (layout.fields().stream().noneMatch(field -> field.isCalled(name.written()))) {
                 if (!layout.records()) {
-                    throw LadingException.wrongCall(
+                    throw new WrongCallException(
                             "--only names \"" + name.written() + "\", which is no field of " + file + ".");
                 }
                 notes.add("No record of " + file + " has the field \"" + name.written() + "\", so it is NULL.");
@@ -209,19 +210,19 @@ public final class Mapping {
     private void add(Map<String, Feed> feeds, Feed feed, String file) {
         Feed other = feeds.put(feed.column(), feed);
         if (other != null) {
-            throw LadingException.wrongCall("Column \"" + feed.column() + "\" is fed twice from " + file + ": by "
+            throw new WrongCallException("Column \"" + feed.column() + "\" is fed twice from " + file + ": by "
                     + other.describe() + " and by " + feed.describe() + ". Leave one out with --exclude.");
         }
         Column column = table == null ? null : table.column(feed.column());
         if (column != null && column.generated()) {
-            throw LadingException.refused("The server computes column \"" + column.name() + "\", and would discard "
+            throw new RefusedException("The server computes column \"" + column.name() + "\", and would discard "
                     + feed.describe() + ". Leave it out with --exclude.");
         }
     }
 
     private void requireUsed(String field, String option) {
         if (!usedSettings.contains(field)) {
-            throw LadingException.wrongCall(option + " names \"" + field + "\", which is no field of the input.");
+            throw new WrongCallException(option + " names \"" + field + "\", which is no field of the input.");
         }
     }
 }

@@ -2,7 +2,7 @@ package io.lading.internal.schema;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.server.Sql;
 import java.util.ArrayList;
@@ -64,11 +64,11 @@ public final class Names {
     public static String table(@Nullable String given, List<InputFile> files) {
         String fileName = files.size() == 1 ? files.get(0).tableName() : null;
         if (given == null && fileName == null) {
-            throw LadingException.wrongCall("Name the table with --table: only a single file lends its name.");
+            throw new WrongCallException("Name the table with --table: only a single file lends its name.");
         }
         String name = given != null ? given : clean(requireNonNull(fileName));
         if (Sql.foldName(name).startsWith(OWN_PREFIX)) {
-            throw LadingException.wrongCall(
+            throw new WrongCallException(
                     "Names that start with " + OWN_PREFIX + " are for Lading's own tables. Choose another --table.");
         }
         return checked(name, "--table");
@@ -77,7 +77,7 @@ public final class Names {
     /** A name that the user chose, which is refused and not repaired. */
     static String checked(String name, String option) {
         if (name.isEmpty() || !name.equals(clean(name))) {
-            throw LadingException.wrongCall("\"" + name + "\" is no valid name for " + option + ": a name has 1 to "
+            throw new WrongCallException("\"" + name + "\" is no valid name for " + option + ": a name has 1 to "
                     + MAX_LENGTH + " characters, with no outer space, control character or emoji.");
         }
         return name;

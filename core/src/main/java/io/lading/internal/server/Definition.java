@@ -1,6 +1,6 @@
 package io.lading.internal.server;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import java.io.Serializable;
 import java.math.BigInteger;
 import java.util.List;
@@ -81,7 +81,7 @@ public record Definition(String sql) implements Serializable {
                 .filter(line -> unquoted(line.group(1)).equals(column.name()))
                 .map(line -> line.group(2).replaceFirst("^\\w+(\\([\\d,]+\\))?( unsigned)?", ""))
                 .findFirst()
-                .orElseThrow(() -> LadingException.refused("Only a table's columns can be widened, and not a view's."));
+                .orElseThrow(() -> new RefusedException("Only a table's columns can be widened, and not a view's."));
     }
 
     private static String unquoted(String name) {

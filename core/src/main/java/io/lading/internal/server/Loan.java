@@ -1,6 +1,6 @@
 package io.lading.internal.server;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -119,7 +119,7 @@ final class Loan {
 
     private static void require(boolean holds, String otherwise) {
         if (!holds) {
-            throw LadingException.wrongCall("The DataSource's connection " + otherwise + ".");
+            throw new WrongCallException("The DataSource's connection " + otherwise + ".");
         }
     }
 

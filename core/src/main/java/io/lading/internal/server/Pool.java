@@ -1,6 +1,7 @@
 package io.lading.internal.server;
 
 import io.lading.LadingException;
+import io.lading.StoppedException;
 import io.lading.internal.job.Target;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -71,14 +72,14 @@ public final class Pool implements Target {
     @Override
     public Connection connectSpare() {
         if (isExhausted) {
-            throw LadingException.interrupted("The DataSource has no connection to spare.", null);
+            throw new StoppedException("The DataSource has no connection to spare.", null);
         }
         Alarm alarm = new Alarm();
         try {
             return connect(true);
         } catch (RuntimeException e) {
             isExhausted = true;
-            throw LadingException.interrupted("The DataSource has no connection to spare.", e);
+            throw new StoppedException("The DataSource has no connection to spare.", e);
         } finally {
             alarm.stop();
         }

@@ -3,6 +3,8 @@ package io.lading.internal.server;
 import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.internal.job.AftermathException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +41,7 @@ public final class Procedure {
                 "SELECT ROUTINE_DEFINITION FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = DATABASE() AND "
                         + named);
         if (bodies.isEmpty()) {
-            throw LadingException.refused("There is no procedure " + name + " that this account may call.");
+            throw new RefusedException("There is no procedure " + name + " that this account may call.");
         }
         String code =
                 NOT_CODE.matcher(Objects.toString(bodies.get(0).get(0), "")).replaceAll(" ");
@@ -53,7 +55,7 @@ public final class Procedure {
             columns.add(parameter(name, row));
         }
         if (columns.isEmpty()) {
-            throw LadingException.refused("Procedure " + name + " has no parameters to take a row's fields.");
+            throw new RefusedException("Procedure " + name + " has no parameters to take a row's fields.");
         }
         return new Table(
                 tableName(name),
@@ -75,7 +77,7 @@ public final class Procedure {
         String kind = requireNonNull(row.get(2)).toLowerCase(Locale.ROOT);
         String sql = requireNonNull(row.get(3));
         if (!"IN".equals(row.get(1)) || sql.matches("(?i)(ROW|TYPE OF)\\b.*")) {
-            throw LadingException.refused("Parameter " + name + " of procedure " + procedure
+            throw new RefusedException("Parameter " + name + " of procedure " + procedure
                     + " is not an IN parameter of a plain type, so no field can be checked for it.");
         }
         return new Column(name, new ColumnType(kind, sql, row.get(4), row.get(5)), true, false, false, false, false);
@@ -90,7 +92,7 @@ public final class Procedure {
         String message = "Procedure " + name + " commits or rolls back by itself, so a stopped load could call it twice"
                 + " for one row. Leave the transaction to Lading." + aftermath;
         return aftermath.isEmpty()
-                ? LadingException.refused(message)
-                : LadingException.withAftermath(LadingException.Kind.REFUSED, message, null);
+                ? new RefusedException(message)
+                : new AftermathException(LadingException.Kind.REFUSED, message, null);
     }
 }

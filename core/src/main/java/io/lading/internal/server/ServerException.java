@@ -1,6 +1,7 @@
 package io.lading.internal.server;
 
 import io.lading.LadingException;
+import io.lading.StoppedException;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Set;
@@ -82,21 +83,21 @@ public final class ServerException extends RuntimeException {
     /** The failure as the user should hear it. */
     public LadingException explained() {
         if (isConnectionLost()) {
-            return LadingException.interrupted("The connection to the server was lost: " + text(), this);
+            return new StoppedException("The connection to the server was lost: " + text(), this);
         }
         if (isLockConflict()) {
-            return LadingException.interrupted("Others kept a lock that the load needs: " + text(), this);
+            return new StoppedException("Others kept a lock that the load needs: " + text(), this);
         }
         if (REMEDIES.containsKey(code)) {
-            return LadingException.interrupted(
+            return new StoppedException(
                     "A limit of the server's was reached: " + text() + ". " + REMEDIES.get(code), this);
         }
         String fullDisk = FullDisk.explain(code, text());
         if (fullDisk != null) {
-            return LadingException.interrupted(fullDisk, this);
+            return new StoppedException(fullDisk, this);
         }
         if (NO_MEANS.contains(code)) {
-            return LadingException.interrupted("The server cannot go on for now: " + text(), this);
+            return new StoppedException("The server cannot go on for now: " + text(), this);
         }
         if (NEEDS_PRIMARY_KEY.contains(code)) {
             return new LadingException(

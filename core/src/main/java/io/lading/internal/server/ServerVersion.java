@@ -1,6 +1,6 @@
 package io.lading.internal.server;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,7 +17,7 @@ public record ServerVersion(Flavor flavor, int major, int minor, int patch) {
     public static ServerVersion parse(String text) {
         Matcher numbers = NUMBERS.matcher(text);
         if (!numbers.lookingAt()) {
-            throw LadingException.refused("The server's version, " + text + ", is neither MySQL's nor MariaDB's.");
+            throw new RefusedException("The server's version, " + text + ", is neither MySQL's nor MariaDB's.");
         }
         return new ServerVersion(
                 text.contains("MariaDB") ? Flavor.MARIADB : Flavor.MYSQL,
@@ -33,7 +33,7 @@ public record ServerVersion(Flavor flavor, int major, int minor, int patch) {
 
     ServerVersion requireSupported() {
         if (isBefore(flavor == Flavor.MYSQL ? OLDEST_MYSQL : OLDEST_MARIADB)) {
-            throw LadingException.refused("The server is " + this + ". Lading needs " + OLDEST_MYSQL + " or "
+            throw new RefusedException("The server is " + this + ". Lading needs " + OLDEST_MYSQL + " or "
                     + OLDEST_MARIADB + ", or a later one.");
         }
         return this;

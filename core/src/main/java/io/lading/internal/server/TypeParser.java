@@ -1,6 +1,7 @@
 package io.lading.internal.server;
 
 import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.server.ColumnType.SpatialReference;
 import java.util.List;
 import java.util.Locale;
@@ -170,6 +171,6 @@ final class TypeParser {
     }
 
     private LadingException wrong(String why) {
-        return LadingException.wrongCall("--type: \"" + text + "\" is not a column type: " + why + ".");
+        return new WrongCallException("--type: \"" + text + "\" is not a column type: " + why + ".");
     }
 }

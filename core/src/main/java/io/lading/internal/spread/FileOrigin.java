@@ -3,6 +3,7 @@ package io.lading.internal.spread;
 import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.input.Content;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.input.Inputs;
@@ -71,10 +72,10 @@ public final class FileOrigin implements Origin {
 
     private static InputFile find(Orders orders, String address, long size) {
         List<InputFile> found = Inputs.of(orders.job(address), InputStream.nullInputStream(), () -> {
-            throw LadingException.refused(address + " is no plain file.");
+            throw new RefusedException(address + " is no plain file.");
         });
         if (found.size() != 1 || found.get(0).size() != size) {
-            throw LadingException.refused(address + " has changed, or is not the same file on every machine.");
+            throw new RefusedException(address + " has changed, or is not the same file on every machine.");
         }
         return found.get(0);
     }
@@ -91,7 +92,7 @@ public final class FileOrigin implements Origin {
                 each(orders, files.stream().map(Whereabouts::of).toList(), Whereabouts.class, (given, where) -> {
                     InputFile file = find(given, where.address(), where.size());
                     if (!Whereabouts.of(file).start().equals(where.start())) {
-                        throw LadingException.refused(where.address() + " is not the same file on every machine.");
+                        throw new RefusedException(where.address() + " is not the same file on every machine.");
                     }
                     return file.fingerprint();
                 });

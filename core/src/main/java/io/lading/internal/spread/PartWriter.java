@@ -3,6 +3,7 @@ package io.lading.internal.spread;
 import io.lading.Counts;
 import io.lading.LadingException;
 import io.lading.ProgressListener;
+import io.lading.RefusedException;
 import io.lading.internal.ledger.Digest;
 import io.lading.internal.ledger.Parts;
 import io.lading.internal.row.Meter;
@@ -99,7 +100,7 @@ public final class PartWriter implements AutoCloseable {
 
     private void add(Row row) {
         if (row.shape() > 0) {
-            throw LadingException.refused("The rows are not those that were checked.");
+            throw new RefusedException("The rows are not those that were checked.");
         }
         if (row.shape() != Row.REJECTED) {
             hash += Digest.hash(row);
@@ -125,7 +126,7 @@ public final class PartWriter implements AutoCloseable {
             chunk.clear();
         }
         if (counts.rejected() > 0) {
-            throw LadingException.refused("The server refused a row.");
+            throw new RefusedException("The server refused a row.");
         }
     }
 

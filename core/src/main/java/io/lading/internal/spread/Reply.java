@@ -1,6 +1,8 @@
 package io.lading.internal.spread;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.WrongCallException;
 import io.lading.internal.input.MoreFieldsException;
 import io.lading.internal.value.SurveyNeededException;
 import java.io.Serializable;
@@ -43,7 +45,7 @@ record Reply(@Nullable Serializable result, LadingException.@Nullable Kind kind,
             throw new SurveyNeededException();
         }
         throw reply.kind == LadingException.Kind.WRONG_CALL
-                ? LadingException.wrongCall(reply.message)
-                : LadingException.refused(reply.message);
+                ? new WrongCallException(reply.message)
+                : new RefusedException(reply.message);
     }
 }

@@ -2,7 +2,7 @@ package io.lading.internal.spread;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.input.Batches;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.input.RowBatch;
@@ -114,7 +114,7 @@ public final class Spread {
     private Parcels read(Input input, Origin.Reader reader) {
         Parcels parcels = origin.read(input.files(), requireNonNull(opening), reader);
         if (parcels.shares() > Parcel.MOST_SHARES / 2) {
-            throw LadingException.refused("The input has " + parcels.shares() + " partitions, and Lading's limit is "
+            throw new RefusedException("The input has " + parcels.shares() + " partitions, and Lading's limit is "
                     + Parcel.MOST_SHARES / 2 + ".");
         }
         return parcels;

@@ -3,9 +3,10 @@ package io.lading.internal.stats;
 import static io.lading.internal.server.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
-import io.lading.LadingException;
 import io.lading.Profile;
 import io.lading.ProgressListener;
+import io.lading.RefusedException;
+import io.lading.StoppedException;
 import io.lading.internal.job.Target;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Catalog;
@@ -51,7 +52,7 @@ public final class TableCensus {
         try (Session session = Session.open(target)) {
             Table table = new Catalog(session, Grants.read(session)).read(name);
             if (table == null) {
-                throw LadingException.refused("There is no table " + name + " in " + target.name() + ".");
+                throw new RefusedException("There is no table " + name + " in " + target.name() + ".");
             }
             Codecs codecs = new Codecs(session, AS_STORED);
             String selected =
@@ -119,7 +120,7 @@ public final class TableCensus {
         held = 0;
         progress.advance(0, sheet.rows);
         if (Thread.currentThread().isInterrupted()) {
-            throw LadingException.interrupted("Stopped on request.", null);
+            throw new StoppedException("Stopped on request.", null);
         }
     }
 }

@@ -1,6 +1,6 @@
 package io.lading.internal.stream;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnCatalog;
 import io.lading.internal.server.ColumnType;
@@ -36,7 +36,7 @@ final class Alterations {
         for (Column column : ColumnCatalog.read(session, checked.name())) {
             Column before = checked.column(column.name());
             if (before != null && !isHarmless(before, column)) {
-                throw LadingException.refused("Column \"" + column.name() + "\" of table " + checked.name()
+                throw new RefusedException("Column \"" + column.name() + "\" of table " + checked.name()
                         + " was altered while events were on their way, and could change their values, so they are not"
                         + " in. Start the stream again; any that came through a pipe must be sent again.");
             }

@@ -1,7 +1,7 @@
 package io.lading.internal.stream;
 
-import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.RefusedException;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.Index;
 import io.lading.internal.server.Table;
@@ -21,7 +21,7 @@ final class Keys {
                 ? spelled(job.columns().key(), table)
                 : implied(table, columnsOf(job, keyFields));
         if (key.isEmpty()) {
-            throw LadingException.refused("Table " + table.name()
+            throw new RefusedException("Table " + table.name()
                     + " has no primary key, and its events name no key. Name the columns that match rows with --key.");
         }
         return key;
@@ -34,7 +34,7 @@ final class Keys {
         }
         List<String> key = columnsOf(job, keyFields);
         if (key.isEmpty() && job.mode() != Mode.APPEND) {
-            throw LadingException.refused("There is no table " + table + ", and its events do not say which fields are"
+            throw new RefusedException("There is no table " + table + ", and its events do not say which fields are"
                     + " the key. Name the key's columns with --key, or create the table.");
         }
         return key;
@@ -74,7 +74,7 @@ final class Keys {
                     || column.generated()
                     || column.type().isSpatial()
                     || column.type().name().equals("json")) {
-                throw LadingException.refused("Table " + table.name() + " has no column \"" + name
+                throw new RefusedException("Table " + table.name() + " has no column \"" + name
                         + "\" that can be a key. Name the columns that match rows with --key.");
             }
             key.add(column.name());

@@ -1,6 +1,6 @@
 package io.lading.internal.stream;
 
-import io.lading.LadingException;
+import io.lading.StoppedException;
 import io.lading.internal.job.Target;
 import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.server.Catalog;
@@ -79,7 +79,7 @@ final class Link implements AutoCloseable {
     <T> T alone(String table, Supplier<T> work) {
         String lock = Sql.literal(Fingerprint.lockName(session().facts(), table, "alter"));
         if (session().number("SELECT GET_LOCK(" + lock + ", " + LOCK_WAIT_SECONDS + ")") != 1) {
-            throw LadingException.interrupted("Another stream is altering table " + table + ".", null);
+            throw new StoppedException("Another stream is altering table " + table + ".", null);
         }
         try {
             return work.get();

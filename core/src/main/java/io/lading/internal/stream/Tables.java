@@ -1,6 +1,7 @@
 package io.lading.internal.stream;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.change.Change;
 import io.lading.internal.change.Event;
 import io.lading.internal.evolve.Evolution;
@@ -91,7 +92,7 @@ final class Tables {
             throw missing(name);
         }
         if (!table.transactional()) {
-            throw LadingException.refused("The engine of table " + name + " cannot roll back, so its rows cannot commit"
+            throw new RefusedException("The engine of table " + name + " cannot roll back, so its rows cannot commit"
                     + " with the stream's position. Run: ALTER TABLE " + Sql.quote(name) + " ENGINE=InnoDB;");
         }
         String identity = link.session().facts().tableIdentity(name);
@@ -160,7 +161,7 @@ final class Tables {
     }
 
     private LadingException missing(String name) {
-        return LadingException.refused(
+        return new RefusedException(
                 "There is no table " + name + " in " + job.target().name() + ". Create it, or let the stream do so.");
     }
 

@@ -2,7 +2,8 @@ package io.lading.internal.tail;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.WrongCallException;
 import io.lading.internal.input.Inputs;
 import io.lading.internal.input.compression.Compression;
 import io.lading.internal.input.compression.Unpacking;
@@ -58,7 +59,7 @@ final class FileSupply implements Supply {
                         Compression.of(new String(start.readNBytes(SIGNATURE_BYTES), ISO_8859_1), path.toString());
             }
             if (compression != null && follows) {
-                throw LadingException.wrongCall(path + " is compressed, so it cannot be followed. Leave --follow out.");
+                throw new WrongCallException(path + " is compressed, so it cannot be followed. Leave --follow out.");
             }
             file = new RandomAccessFile(path.toFile(), "r");
             unpacked =
@@ -87,7 +88,7 @@ final class FileSupply implements Supply {
         int count = Math.max(0, file.read(into, offset, length));
         rewritten = !hasWitness();
         if (rewritten && !follows) {
-            throw LadingException.refused(path + " was rewritten while it was being read. Stream it again.");
+            throw new RefusedException(path + " was rewritten while it was being read. Stream it again.");
         }
         if (rewritten || (count == 0 && (rotated || !follows))) {
             return END;

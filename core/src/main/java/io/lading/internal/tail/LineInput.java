@@ -1,6 +1,7 @@
 package io.lading.internal.tail;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.WrongCallException;
 import io.lading.internal.input.Inputs;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,15 +24,14 @@ public record LineInput(@Nullable Path path, InputStream standardInput, boolean 
             return new LineInput(null, standardInput, false, false);
         }
         if (name.contains("://")) {
-            throw LadingException.wrongCall(
+            throw new WrongCallException(
                     "A stream reads a file on this machine, or standard input. Pipe the events in.");
         }
         try {
             Path path = Path.of(name);
             BasicFileAttributes found = Files.readAttributes(path, BasicFileAttributes.class);
             if (found.isDirectory()) {
-                throw LadingException.refused(
-                        name + " is a folder. Name one file, or pipe the files in, in their order.");
+                throw new RefusedException(name + " is a folder. Name one file, or pipe the files in, in their order.");
             }
             return new LineInput(path, standardInput, found.isRegularFile(), follows && found.isRegularFile());
         } catch (IOException e) {

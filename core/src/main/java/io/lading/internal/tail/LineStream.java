@@ -5,7 +5,9 @@ import io.lading.Counts;
 import io.lading.LadingException;
 import io.lading.Mode;
 import io.lading.ProgressListener;
+import io.lading.RefusedException;
 import io.lading.Reject;
+import io.lading.StoppedException;
 import io.lading.internal.change.Event;
 import io.lading.internal.change.EventReader;
 import io.lading.internal.change.EventSettings;
@@ -93,7 +95,7 @@ public final class LineStream {
             readAll(writer);
         } catch (BadEventException e) {
             bad = e.reject();
-            failure = LadingException.refused(stoppedAt(bad));
+            failure = new RefusedException(stoppedAt(bad));
         } catch (ServerException e) {
             failure = e.explained();
         } catch (LadingException e) {
@@ -127,7 +129,7 @@ public final class LineStream {
     }
 
     private LadingException stopped(LadingException cause) {
-        return LadingException.interrupted(
+        return new StoppedException(
                 isRemembered()
                         ? "Stopped by a signal. " + nextRun()
                         : "Stopped by a signal while the server was out of reach, so the last events that were read are not in.",
@@ -303,7 +305,7 @@ public final class LineStream {
 
     private void requireUnfenced(StreamWriter writer) {
         if (!writer.fenced().isEmpty()) {
-            throw LadingException.refused(
+            throw new RefusedException(
                     "Another run of this stream has taken " + input.name()
                             + " over, and applies the rest of its events. This one has stopped, so that none is applied twice.");
         }

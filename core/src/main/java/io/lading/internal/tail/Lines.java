@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.change.EventReader;
 import io.lading.internal.input.json.JsonLimits;
 import io.lading.internal.input.text.ByteSearch;
@@ -141,7 +141,7 @@ final class Lines implements AutoCloseable {
     private boolean fill() {
         int rest = filled - unread;
         if (rest > JsonLimits.MAX_ROW_BYTES) {
-            throw LadingException.refused(name + ", line " + (breaks + 1) + " is longer than the limit of "
+            throw new RefusedException(name + ", line " + (breaks + 1) + " is longer than the limit of "
                     + (JsonLimits.MAX_ROW_BYTES >> 20) + " MiB. Give each event a line of its own.");
         }
         if (bytes.length - SLACK - filled < USUAL_BYTES / 4) {

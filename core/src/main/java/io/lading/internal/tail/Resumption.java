@@ -1,6 +1,6 @@
 package io.lading.internal.tail;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.row.Workers;
 import io.lading.internal.stream.Losses;
 import io.lading.internal.stream.Patience;
@@ -68,7 +68,7 @@ final class Resumption {
         String differs = input.name() + " starts like an input of which " + position.offset()
                 + " events are in, but differs within those";
         if (appends || !input.isFile()) {
-            throw LadingException.refused(differs + ". To apply all of its events"
+            throw new RefusedException(differs + ". To apply all of its events"
                     + (appends ? ", and add any that are in a second time" : "") + ", give --again.");
         }
         note.accept(differs + ", so it is applied from its start.");

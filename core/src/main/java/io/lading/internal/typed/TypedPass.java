@@ -1,6 +1,6 @@
 package io.lading.internal.typed;
 
-import io.lading.LadingException;
+import io.lading.StoppedException;
 import io.lading.internal.input.Inputs;
 import io.lading.internal.input.RowBatch;
 import io.lading.internal.input.RowSource;
@@ -82,7 +82,7 @@ final class TypedPass implements RowSource.Pass {
 
     @Override
     public synchronized void close() {
-        failure = LadingException.interrupted("The reading of " + source.file().name() + " was stopped.", null);
+        failure = new StoppedException("The reading of " + source.file().name() + " was stopped.", null);
         notifyAll();
         try {
             if (decoder != null) {

@@ -1,6 +1,6 @@
 package io.lading.internal.value;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
@@ -81,7 +81,7 @@ public final class Codecs {
             case "uuid" -> new UuidCodec(column, settings);
             case "inet4", "inet6" -> new AddressCodec(column, settings);
             default ->
-                throw LadingException.refused("Column \"" + column.name() + "\" has the type " + type.sql()
+                throw new RefusedException("Column \"" + column.name() + "\" has the type " + type.sql()
                         + ", whose values Lading cannot check. Leave its field out with --exclude.");
         };
     }

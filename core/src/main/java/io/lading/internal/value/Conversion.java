@@ -1,6 +1,7 @@
 package io.lading.internal.value;
 
 import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.value.ColumnCodec.Outcome;
@@ -91,7 +92,7 @@ final class Conversion {
     }
 
     static LadingException wrong(String step, String expected) {
-        return LadingException.wrongCall("--convert takes " + expected + ", not \"" + step + "\".");
+        return new WrongCallException("--convert takes " + expected + ", not \"" + step + "\".");
     }
 
     private boolean isYear() {

@@ -3,6 +3,7 @@ package io.lading.internal.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.job.ValueSettings;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
@@ -88,7 +89,7 @@ final class DatePattern {
     }
 
     private LadingException wrong(String why) {
-        return LadingException.wrongCall("--date-format \"" + pattern + "\" cannot be used: " + why + ".");
+        return new WrongCallException("--date-format \"" + pattern + "\" cannot be used: " + why + ".");
     }
 
     /** The order that it sets for dates that end in the year, whatever their separator and time. */

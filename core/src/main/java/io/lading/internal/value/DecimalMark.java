@@ -1,6 +1,6 @@
 package io.lading.internal.value;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.job.ValueSettings;
 
 /** What is known of a column's decimal mark. */
@@ -22,7 +22,7 @@ enum DecimalMark {
         return switch (mark) {
             case '.' -> POINT;
             case ',' -> COMMA;
-            default -> throw LadingException.wrongCall("--decimal-mark is a point or a comma, not \"" + mark + "\".");
+            default -> throw new WrongCallException("--decimal-mark is a point or a comma, not \"" + mark + "\".");
         };
     }
 }

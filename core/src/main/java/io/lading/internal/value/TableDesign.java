@@ -1,6 +1,8 @@
 package io.lading.internal.value;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.WrongCallException;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.Flavor;
@@ -43,11 +45,11 @@ public final class TableDesign {
             List<List<String>> indexes,
             Flavor flavor) {
         if (surveys.size() > MOST_COLUMNS) {
-            throw LadingException.refused("The input has " + surveys.size() + " columns, but a table holds "
-                    + MOST_COLUMNS + ". Leave some out with --exclude.");
+            throw new RefusedException("The input has " + surveys.size() + " columns, but a table holds " + MOST_COLUMNS
+                    + ". Leave some out with --exclude.");
         }
         if (indexes.size() > MOST_INDEXES) {
-            throw LadingException.wrongCall("--index can be given " + MOST_INDEXES + " times at most.");
+            throw new WrongCallException("--index can be given " + MOST_INDEXES + " times at most.");
         }
         return new TableDesign(surveys, givenTypes, key, indexes, flavor);
     }
@@ -139,23 +141,23 @@ public final class TableDesign {
                 return draft;
             }
         }
-        throw LadingException.wrongCall(option + " names \"" + name + "\", which is not among the columns: "
+        throw new WrongCallException(option + " names \"" + name + "\", which is not among the columns: "
                 + String.join(", ", names(drafts)) + ".");
     }
 
     private List<ColumnDraft> findAll(List<String> names, String option) {
         if (names.size() > MOST_KEY_COLUMNS) {
-            throw LadingException.wrongCall(option + " takes " + MOST_KEY_COLUMNS + " columns at most.");
+            throw new WrongCallException(option + " takes " + MOST_KEY_COLUMNS + " columns at most.");
         }
         List<ColumnDraft> found = new ArrayList<>();
         for (String name : names) {
             ColumnDraft draft = find(name, option);
             ColumnType type = draft.type();
             if (found.contains(draft)) {
-                throw LadingException.wrongCall(option + " names \"" + name + "\" twice.");
+                throw new WrongCallException(option + " names \"" + name + "\" twice.");
             }
             if (type.isLarge() && (draft.key || !StorageSize.isString(type))) {
-                throw LadingException.wrongCall(option + " cannot use \"" + name + "\", since its type, " + type.sql()
+                throw new WrongCallException(option + " cannot use \"" + name + "\", since its type, " + type.sql()
                         + ", cannot be indexed whole. Give it another --type.");
             }
             found.add(draft);
@@ -200,7 +202,7 @@ public final class TableDesign {
             }
         }
         if (keyBytes(key) > MOST_KEY_BYTES) {
-            throw LadingException.refused("The key (" + String.join(", ", names(key)) + ") needs " + keyBytes(key)
+            throw new RefusedException("The key (" + String.join(", ", names(key)) + ") needs " + keyBytes(key)
                     + " bytes, but a key holds " + MOST_KEY_BYTES + ", which is 768 characters."
                     + " Choose another --key, or use --index.");
         }
@@ -245,7 +247,7 @@ public final class TableDesign {
     }
 
     private LadingException tooWide() {
-        return LadingException.refused("A row of these " + drafts.size() + " columns is wider than the server allows."
+        return new RefusedException("A row of these " + drafts.size() + " columns is wider than the server allows."
                 + " Leave some out with --exclude, or give narrower types with --type.");
     }
 

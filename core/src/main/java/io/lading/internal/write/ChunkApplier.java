@@ -3,7 +3,7 @@ package io.lading.internal.write;
 import static io.lading.internal.server.Sql.quote;
 
 import io.lading.Counts;
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.Reject;
 import io.lading.internal.input.Operation;
 import io.lading.internal.plan.Setback;
@@ -122,7 +122,7 @@ public final class ChunkApplier {
         if (destination.table().transactional()) {
             session.execute("ROLLBACK TO SAVEPOINT lading_slice");
         } else if (rows > 1 && misfit.code() > Misfit.OWN && misfit.code() != Refusals.PACKET_TOO_LARGE) {
-            throw LadingException.refused("The server refused a row in the middle of a statement, which the table's"
+            throw new RefusedException("The server refused a row in the middle of a statement, which the table's"
                     + " engine cannot undo: " + misfit.text());
         }
     }

@@ -1,6 +1,6 @@
 package io.lading.internal.write;
 
-import io.lading.LadingException;
+import io.lading.StoppedException;
 import io.lading.internal.row.Workers;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
@@ -34,7 +34,7 @@ public final class Ddl {
                     throw e;
                 }
                 if (tries == MOST_TRIES) {
-                    throw LadingException.interrupted(
+                    throw new StoppedException(
                             "Another transaction has kept the table in use for half a minute, and Lading needs it alone"
                                     + " for a moment.",
                             e);

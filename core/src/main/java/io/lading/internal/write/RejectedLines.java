@@ -1,7 +1,7 @@
 package io.lading.internal.write;
 
-import io.lading.LadingException;
 import io.lading.Reject;
+import io.lading.WrongCallException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -23,7 +23,7 @@ public record RejectedLines(Path path) {
         Path lines = folder.resolve(LINES);
         try {
             if (input != null && Files.exists(lines) && Files.isSameFile(input, lines)) {
-                throw LadingException.wrongCall(
+                throw new WrongCallException(
                         "--rejects names " + folder + ", which holds the input. Name another folder.");
             }
         } catch (IOException e) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.disk.DiskFailure;
 import io.lading.internal.input.InputFile;
 import java.io.ByteArrayOutputStream;
@@ -36,16 +37,16 @@ public record RejectsFolder(Path path) {
                 if (file.folder() != null
                         && (Files.isSameFile(file.folder(), path)
                                 || Files.isSameFile(abovePartitions(file.folder()), path))) {
-                    throw LadingException.wrongCall(
+                    throw new WrongCallException(
                             "--rejects names " + path + ", which holds input. Name another folder.");
                 }
             }
             if (!holdsRejects() && !content().isEmpty()) {
-                throw LadingException.wrongCall(
+                throw new WrongCallException(
                         "--rejects names " + path + ", which holds other files. Name a new or empty folder.");
             }
         } catch (IOException e) {
-            throw LadingException.wrongCall(
+            throw new WrongCallException(
                     "--rejects names " + path + ", which is no folder that can be read (" + e + ").");
         }
     }

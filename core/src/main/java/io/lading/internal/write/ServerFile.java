@@ -3,7 +3,7 @@ package io.lading.internal.write;
 import static java.nio.file.attribute.PosixFilePermissions.fromString;
 import static java.util.Objects.requireNonNull;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.server.Answer;
 import io.lading.internal.server.Flavor;
 import io.lading.internal.server.ServerException;
@@ -46,15 +46,15 @@ public final class ServerFile implements AutoCloseable {
         boolean isFolder = Files.isDirectory(path);
         Path parent = isFolder ? path : requireNonNull(path.getParent());
         if (!Files.isDirectory(parent) || !Files.isWritable(parent)) {
-            throw LadingException.refused("--server-file needs a folder that Lading can write to: " + parent + ".");
+            throw new RefusedException("--server-file needs a folder that Lading can write to: " + parent + ".");
         }
         String allowed = session.rows("SELECT @@secure_file_priv").get(0).get(0);
         if (session.flavor() == Flavor.MYSQL && (allowed == null || allowed.equals("NULL"))) {
-            throw LadingException.refused("The server reads no files of its own, since its secure_file_priv is NULL."
+            throw new RefusedException("The server reads no files of its own, since its secure_file_priv is NULL."
                     + " Load without --server-file.");
         }
         if (allowed != null && !allowed.isEmpty() && !real(parent).startsWith(real(Path.of(allowed)))) {
-            throw LadingException.refused("The server's secure_file_priv lets it read files in " + allowed
+            throw new RefusedException("The server's secure_file_priv lets it read files in " + allowed
                     + " only, and --server-file is " + path + ". Name a path in that folder.");
         }
         return new ServerFile(real(parent), (isFolder ? "rows" : String.valueOf(path.getFileName())) + INFIX);
@@ -94,13 +94,13 @@ public final class ServerFile implements AutoCloseable {
             return statement.apply(file);
         } catch (ServerException e) {
             if (NO_FILE_PRIVILEGE.contains(e.code())) {
-                throw LadingException.refused("--server-file takes the FILE privilege, which the account lacks.");
+                throw new RefusedException("--server-file takes the FILE privilege, which the account lacks.");
             }
             if (!CANNOT_OPEN.contains(e.code())) {
                 throw e;
             }
             if (shared) {
-                throw LadingException.refused("The server cannot open a file in " + parent + ". --server-file needs a"
+                throw new RefusedException("The server cannot open a file in " + parent + ". --server-file needs a"
                         + " folder that Lading and the server both see under that name. The server said: " + e.text());
             }
         }

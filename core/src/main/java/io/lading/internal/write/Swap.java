@@ -4,6 +4,7 @@ import static io.lading.internal.server.Sql.quote;
 
 import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.internal.job.AftermathException;
 import io.lading.internal.ledger.Ledger;
 import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.plan.Setback;
@@ -149,7 +150,7 @@ public final class Swap {
         }
         ledger.finish(finished);
         if (trouble != null) {
-            throw LadingException.withAftermath(
+            throw new AftermathException(
                     LadingException.Kind.REFUSED,
                     "The load is in, but the table that it replaced is kept as " + KEPT_PREFIX + load.id()
                             + ", because " + trouble + ". Move what you need, and drop it.",

@@ -1,6 +1,8 @@
 package io.lading.internal.remote;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.StoppedException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
@@ -34,7 +36,7 @@ final class HdfsClients {
             given.forEach(settings::set);
             URI cluster = authority.isEmpty() ? FileSystem.getDefaultUri(settings) : new URI(name);
             if (!"hdfs".equals(cluster.getScheme())) {
-                throw LadingException.refused("hdfs:/// needs an fs.defaultFS in HDFS. Set HADOOP_CONF_DIR, or name"
+                throw new RefusedException("hdfs:/// needs an fs.defaultFS in HDFS. Set HADOOP_CONF_DIR, or name"
                         + " the NameNode: hdfs://host:8020/path.");
             }
             logIn(settings);
@@ -71,7 +73,7 @@ final class HdfsClients {
             return home == null ? Path.of("/etc/hadoop/conf") : Path.of(home, "etc", "hadoop");
         }
         if (!Files.isDirectory(Path.of(named))) {
-            throw LadingException.refused("HADOOP_CONF_DIR is " + named + ", which is no folder.");
+            throw new RefusedException("HADOOP_CONF_DIR is " + named + ", which is no folder.");
         }
         return Path.of(named);
     }
@@ -92,7 +94,7 @@ final class HdfsClients {
     /** A long load can outlast its ticket. As a refusal, that would discard what it has written. */
     static LadingException failureInReading(String name, IOException failure) {
         return isAboutTicket(failure)
-                ? LadingException.interrupted(
+                ? new StoppedException(
                         "Cannot read " + name + ": the Kerberos ticket is no longer valid. Run kinit.", failure)
                 : failure(name, failure);
     }
@@ -107,28 +109,28 @@ final class HdfsClients {
 
     static LadingException failure(String name, Exception failure) {
         if (failure instanceof FileNotFoundException) {
-            return LadingException.refused(name + ": no such file.");
+            return new RefusedException(name + ": no such file.");
         }
         if (Causes.innermost(failure, UnknownHostException.class) != null) {
-            return LadingException.refused(
+            return new RefusedException(
                     name + ": unknown host. For a name service, set HADOOP_CONF_DIR to the cluster's settings.");
         }
         AccessControlException denial = Causes.innermost(failure, AccessControlException.class);
         String reason = Causes.firstLine(denial == null ? failure : denial);
         if (reason.contains("SIMPLE authentication is not enabled")) {
-            return LadingException.refused(
+            return new RefusedException(
                     name + ": the cluster needs Kerberos. Set HADOOP_CONF_DIR to its settings, and run kinit.");
         }
         if (isAboutTicket(failure)) {
             Throwable first = Objects.requireNonNull(Causes.innermost(failure, Throwable.class));
-            return LadingException.refused(name + ": no valid Kerberos ticket (" + Causes.firstLine(first)
+            return new RefusedException(name + ": no valid Kerberos ticket (" + Causes.firstLine(first)
                     + "). Run kinit, with KRB5CCNAME naming a file.");
         }
         if (denial != null) {
-            return LadingException.refused(name + ": " + reason.replace("Permission", "permission") + ".");
+            return new RefusedException(name + ": " + reason.replace("Permission", "permission") + ".");
         }
         return failure instanceof IOException
-                ? LadingException.interrupted("Cannot read " + name + ": " + reason + ".", failure)
-                : LadingException.refused("Cannot open " + name + ": " + reason + ".");
+                ? new StoppedException("Cannot read " + name + ": " + reason + ".", failure)
+                : new RefusedException("Cannot open " + name + ": " + reason + ".");
     }
 }

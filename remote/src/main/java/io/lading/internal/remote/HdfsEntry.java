@@ -1,6 +1,6 @@
 package io.lading.internal.remote;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.input.Entry;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -133,7 +133,7 @@ final class HdfsEntry extends RemoteEntry {
         try (FSDataInputStream stream = cluster.open(path)) {
             // The length of an open file leaves out its last block.
             if (position == 0 && !cluster.isFileClosed(path)) {
-                throw LadingException.refused(name() + " is still open for writing. Load it once it is closed.");
+                throw new RefusedException(name() + " is still open for writing. Load it once it is closed.");
             }
             stream.readFully(position, into);
         } catch (IOException e) {

@@ -1,6 +1,6 @@
 package io.lading.internal.remote;
 
-import io.lading.LadingException;
+import io.lading.StoppedException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -32,7 +32,7 @@ final class Requests {
             return request.get();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw LadingException.interrupted("Stopped while waiting for input.", e);
+            throw new StoppedException("Stopped while waiting for input.", e);
         } catch (ExecutionException e) {
             if (e.getCause() instanceof Error error) {
                 throw error;

@@ -1,6 +1,7 @@
 package io.lading.internal.remote;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.StoppedException;
 import io.lading.internal.input.Entry;
 import java.io.EOFException;
 import java.io.IOException;
@@ -56,7 +57,7 @@ record S3Bucket(S3Client client, String scheme, String bucket) {
             request.continuationToken(page.nextContinuationToken());
             if (page.isTruncated()
                     && (page.nextContinuationToken() == null || !tokens.add(page.nextContinuationToken()))) {
-                throw LadingException.refused(name(folder)
+                throw new RefusedException(name(folder)
                         + ": the server lists only the first files, as it does not page by ListObjectsV2.");
             }
         } while (page.isTruncated());
@@ -76,7 +77,7 @@ record S3Bucket(S3Client client, String scheme, String bucket) {
         }
         // The SDK takes an empty answer for an empty listing.
         if (page.isTruncated() == null) {
-            throw LadingException.interrupted("Cannot list " + name + ": the server's answer is incomplete.", null);
+            throw new StoppedException("Cannot list " + name + ": the server's answer is incomplete.", null);
         }
         return page;
     }

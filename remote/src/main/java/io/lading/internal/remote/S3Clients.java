@@ -1,6 +1,8 @@
 package io.lading.internal.remote;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.StoppedException;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.time.Duration;
@@ -72,7 +74,7 @@ final class S3Clients {
             credentials.resolveCredentials();
             return credentials;
         } catch (SdkClientException e) {
-            throw LadingException.refused(name + ": found no AWS credentials. Set AWS_ACCESS_KEY_ID and"
+            throw new RefusedException(name + ": found no AWS credentials. Set AWS_ACCESS_KEY_ID and"
                     + " AWS_SECRET_ACCESS_KEY, or set AWS_PROFILE to a profile that is signed in.");
         }
     }
@@ -93,9 +95,9 @@ final class S3Clients {
         if (network != null || Thread.currentThread().isInterrupted()) {
             String reason = network == null ? "stopped" : Causes.firstLine(network);
             String kind = network instanceof UnknownHostException ? "unknown host " : "";
-            return LadingException.interrupted("Cannot read " + name + ": " + kind + reason + ".", network);
+            return new StoppedException("Cannot read " + name + ": " + kind + reason + ".", network);
         }
-        return LadingException.refused(name + ": the AWS settings cannot be used ("
+        return new RefusedException(name + ": the AWS settings cannot be used ("
                 + failure.getClass().getSimpleName()
                 + "). Check the bucket's name, the region, the profile's files and their sign-in, and that"
                 + " AWS_ENDPOINT_URL, if set, starts with http:// or https://.");
@@ -108,11 +110,11 @@ final class S3Clients {
                         ? "HTTP " + status
                         : answer.awsErrorDetails().errorCode();
         if ((status >= 500 && status != 501) || status == 408 || status == 429 || code.equals("RequestTimeout")) {
-            return LadingException.interrupted("Cannot read " + name + ": S3 answered " + code + ".", null);
+            return new StoppedException("Cannot read " + name + ": S3 answered " + code + ".", null);
         }
         // A long load can outlast a session. As a refusal, that would discard what it has written.
         if (code.equals("ExpiredToken") || code.equals("TokenRefreshRequired")) {
-            return LadingException.interrupted(
+            return new StoppedException(
                     "Cannot read " + name + ": the AWS credentials have expired. Renew them.", null);
         }
         String cause = switch (code) {
@@ -127,6 +129,6 @@ final class S3Clients {
                         + " under a KMS key kms:Decrypt.";
             default -> status == 404 ? "no such file." : "S3 answered " + code + ".";
         };
-        return LadingException.refused(name + ": " + cause);
+        return new RefusedException(name + ": " + cause);
     }
 }

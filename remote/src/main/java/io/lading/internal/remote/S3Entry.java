@@ -1,6 +1,7 @@
 package io.lading.internal.remote;
 
 import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.input.Entry;
 import io.lading.internal.remote.S3Bucket.Version;
 import java.util.ArrayList;
@@ -40,7 +41,7 @@ final class S3Entry extends RemoteEntry {
 
     static Entry root(String scheme, String bucket) {
         if (bucket.isEmpty()) {
-            throw LadingException.wrongCall("An address in S3 starts with a bucket: " + scheme + "://bucket/key.");
+            throw new WrongCallException("An address in S3 starts with a bucket: " + scheme + "://bucket/key.");
         }
         S3Bucket store = new S3Bucket(S3Clients.create(scheme + "://" + bucket), scheme, bucket);
         return new S3Entry(Traffic.create(), store, null, "");

@@ -1,6 +1,6 @@
 package io.lading.internal.compat.cdap;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.compat.Caller;
 import io.lading.internal.compat.FrontDoor;
 import io.lading.internal.compat.Translation;
@@ -47,13 +47,13 @@ public final class CdapDoor implements FrontDoor {
             } else if (word.equals("--secure-file")) {
                 store.read(Path.of(words.value()));
             } else if (word.startsWith("-")) {
-                throw LadingException.wrongCall("lading cdap does not take " + word + ". See lading cdap --help.");
+                throw new WrongCallException("lading cdap does not take " + word + ". See lading cdap --help.");
             } else {
                 files.add(word);
             }
         }
         if (files.size() != 1) {
-            throw LadingException.wrongCall("Name one exported pipeline: lading cdap PIPELINE.json.");
+            throw new WrongCallException("Name one exported pipeline: lading cdap PIPELINE.json.");
         }
         Translation.Builder load = Translation.builder();
         Export export = Export.read(Path.of(files.get(0)), new Macros(arguments, store), load);

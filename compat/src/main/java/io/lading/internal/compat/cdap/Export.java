@@ -2,7 +2,7 @@ package io.lading.internal.compat.cdap;
 
 import static java.util.stream.Collectors.joining;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.compat.JsonValue;
 import io.lading.internal.compat.Translation;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ record Export(Stage source, Stage sink) {
                 .map(stage -> new Stage(stage, macros))
                 .toList();
         if (stages.isEmpty()) {
-            throw LadingException.refused(file + " has no config.stages, so it is no exported CDAP pipeline.");
+            throw new RefusedException(file + " has no config.stages, so it is no exported CDAP pipeline.");
         }
         refuse(stages.stream()
                 .filter(stage -> !isSource(stage) && !isSink(stage))
@@ -36,15 +36,15 @@ record Export(Stage source, Stage sink) {
         if (connections.size() != 1
                 || !connections.get(0).text("from").equals(export.source.name())
                 || !connections.get(0).text("to").equals(export.sink.name())) {
-            throw LadingException.refused("The pipeline needs one connection, from " + export.source + " to "
-                    + export.sink + ", and no other.");
+            throw new RefusedException("The pipeline needs one connection, from " + export.source + " to " + export.sink
+                    + ", and no other.");
         }
         return export;
     }
 
     private static void refuse(List<Stage> others) {
         if (!others.isEmpty()) {
-            throw LadingException.refused("Lading cannot run " + describe(others)
+            throw new RefusedException("Lading cannot run " + describe(others)
                     + ". It runs a File source, straight into a Mariadb or Mysql sink.");
         }
     }
@@ -52,7 +52,7 @@ record Export(Stage source, Stage sink) {
     private static Stage only(List<Stage> stages, Predicate<Stage> wanted, String role) {
         List<Stage> found = stages.stream().filter(wanted).toList();
         if (found.size() != 1) {
-            throw LadingException.refused("The pipeline takes one " + role + ", but has "
+            throw new RefusedException("The pipeline takes one " + role + ", but has "
                     + (found.isEmpty() ? "none" : describe(found)) + ".");
         }
         return found.get(0);

@@ -1,6 +1,8 @@
 package io.lading.internal.compat.cdap;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.WrongCallException;
 import java.text.SimpleDateFormat;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -22,7 +24,7 @@ final class LogicalStart {
     LogicalStart(Map<String, String> arguments) {
         String given = arguments.get(ARGUMENT);
         if (given != null && !given.matches("\\d{1,15}")) {
-            throw LadingException.wrongCall(ARGUMENT + " takes milliseconds since 1970, not \"" + given + "\".");
+            throw new WrongCallException(ARGUMENT + " takes milliseconds since 1970, not \"" + given + "\".");
         }
         millis = given == null ? System.currentTimeMillis() : Long.parseLong(given);
     }
@@ -66,6 +68,6 @@ final class LogicalStart {
     }
 
     private static LadingException wrong(String arguments, String reason) {
-        return LadingException.refused("logicalStartTime(" + arguments + ") cannot be used: " + reason + ".");
+        return new RefusedException("logicalStartTime(" + arguments + ") cannot be used: " + reason + ".");
     }
 }

@@ -1,6 +1,6 @@
 package io.lading.internal.compat.cdap;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
@@ -46,22 +46,21 @@ final class Macros {
             at++;
         }
         if (!outer.isEmpty()) {
-            throw LadingException.refused("A macro in " + property + " lacks its closing brace.");
+            throw new RefusedException("A macro in " + property + " lacks its closing brace.");
         }
         return current.toString();
     }
 
     private String valueOf(String macro, String property, boolean hidden, int level) {
         if (level == MOST_LEVELS) {
-            throw LadingException.refused(
-                    "The macros in " + property + " go more than " + MOST_LEVELS + " levels deep.");
+            throw new RefusedException("The macros in " + property + " go more than " + MOST_LEVELS + " levels deep.");
         }
         Matcher function = FUNCTION.matcher(macro);
         String argument = arguments.get(macro);
         if (!function.matches()) {
             if (argument == null) {
-                throw LadingException.refused(property + " uses ${" + macro
-                        + "}, which has no value. Give it with --arg " + macro + "=VALUE.");
+                throw new RefusedException(property + " uses ${" + macro + "}, which has no value. Give it with --arg "
+                        + macro + "=VALUE.");
             }
             return expand(argument, property, hidden, level + 1);
         }
@@ -70,11 +69,11 @@ final class Macros {
             return start.format(function.group(2));
         }
         if (!name.equals("secure")) {
-            throw LadingException.refused(property + " uses the macro function " + name
+            throw new RefusedException(property + " uses the macro function " + name
                     + "(), which Lading does not support. It has secure() and logicalStartTime().");
         }
         if (argument == null && !hidden) {
-            throw LadingException.refused(property + " uses " + macro + ", but only passwords are kept out of bills and"
+            throw new RefusedException(property + " uses " + macro + ", but only passwords are kept out of bills and"
                     + " messages. If this value may be shown, give it with --arg '" + macro + "=VALUE'.");
         }
         return argument == null ? store.get(function.group(2).strip()) : argument;

@@ -1,6 +1,6 @@
 package io.lading.internal.compat.cdap;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.compat.JsonValue;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -25,7 +25,7 @@ record Schema(List<Field> fields) {
                         case "timestamp-millis" -> List.of("epoch:millis");
                         case "timestamp-micros" -> List.of("epoch:micros");
                         default ->
-                            throw LadingException.refused(
+                            throw new RefusedException(
                                     "Field \"" + name + "\" has the type " + type + ", which the sink does not take.");
                     });
             if (!nullable) {
@@ -41,7 +41,7 @@ record Schema(List<Field> fields) {
         for (JsonValue field : JsonValue.parse(json, "The schema").get("fields").items()) {
             String name = field.text("name");
             if (!name.matches("[^,=]+") || !seen.add(name.toLowerCase(Locale.ROOT))) {
-                throw LadingException.refused("The schema has the field \"" + name
+                throw new RefusedException("The schema has the field \"" + name
                         + "\" twice, whatever the case, or with no name, or with a comma or = in it.");
             }
             JsonValue type = field.get("type");
@@ -53,7 +53,7 @@ record Schema(List<Field> fields) {
             fields.add(new Field(name, types.size() == 1 ? types.get(0) : "union", types.size() < choices.size()));
         }
         if (fields.isEmpty()) {
-            throw LadingException.refused("The schema has no fields.");
+            throw new RefusedException("The schema has no fields.");
         }
         return new Schema(fields);
     }

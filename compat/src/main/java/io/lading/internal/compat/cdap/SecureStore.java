@@ -1,6 +1,6 @@
 package io.lading.internal.compat.cdap;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.compat.JobFiles;
 import io.lading.internal.compat.Words;
 import java.nio.charset.StandardCharsets;
@@ -32,7 +32,7 @@ final class SecureStore {
         String variable = "CDAP_SECURE_" + name.toUpperCase(Locale.ROOT).replaceAll("[^A-Z0-9]", "_");
         String secret = fromFiles.getOrDefault(name, environment.get(variable));
         if (secret == null) {
-            throw LadingException.refused("The pipeline needs secure(" + name + "). Set the environment variable "
+            throw new RefusedException("The pipeline needs secure(" + name + "). Set the environment variable "
                     + variable + ", or give --secure-file FILE with a line " + name + "=VALUE.");
         }
         return secret;

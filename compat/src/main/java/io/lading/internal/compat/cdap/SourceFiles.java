@@ -1,6 +1,6 @@
 package io.lading.internal.compat.cdap;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.compat.JobFiles;
 import io.lading.internal.compat.Translation;
 import io.lading.internal.input.InputFile;
@@ -46,7 +46,7 @@ record SourceFiles(Stage stage) {
                         || wanted.matcher("file:" + name).matches())
                 .toList();
         if (kept.isEmpty()) {
-            throw LadingException.refused(path + ": fileRegex and recursive leave no file to load.");
+            throw new RefusedException(path + ": fileRegex and recursive leave no file to load.");
         }
         return kept;
     }

@@ -1,6 +1,7 @@
 package io.lading.internal.compat.cdap;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.compat.JsonValue;
 import io.lading.internal.compat.Translation;
 import java.util.HashSet;
@@ -58,7 +59,7 @@ final class Stage {
     String required(String key) {
         String text = text(key).strip();
         if (text.isEmpty()) {
-            throw LadingException.refused("There is no " + key + " in " + this + ".");
+            throw new RefusedException("There is no " + key + " in " + this + ".");
         }
         return text;
     }
@@ -99,11 +100,11 @@ final class Stage {
     }
 
     LadingException unsupported(String what) {
-        return LadingException.refused("Lading does not support " + what + ", in " + this + ".");
+        return new RefusedException("Lading does not support " + what + ", in " + this + ".");
     }
 
     LadingException wrong(String key, String expected) {
-        return LadingException.refused("In " + this + ", " + key + " must be " + expected + ".");
+        return new RefusedException("In " + this + ", " + key + " must be " + expected + ".");
     }
 
     @Override

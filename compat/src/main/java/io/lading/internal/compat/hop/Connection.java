@@ -1,6 +1,7 @@
 package io.lading.internal.compat.hop;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.compat.Addresses;
 import io.lading.internal.compat.Caller;
 import io.lading.internal.compat.JsonValue;
@@ -44,7 +45,7 @@ final class Connection {
         if (caller.namesServer()) {
             return connection;
         }
-        throw LadingException.refused("The connection \"" + name + "\" is not in the pipeline, "
+        throw new RefusedException("The connection \"" + name + "\" is not in the pipeline, "
                 + (project.metadataFolders().isEmpty()
                         ? "and no folder above it has a " + HopConfiguration.PROJECT_FILE
                         : "nor in " + project.metadataFolders().get(0).resolve("rdbms"))
@@ -159,7 +160,6 @@ final class Connection {
     }
 
     private LadingException unsupported(String what) {
-        return LadingException.refused(
-                "The connection \"" + name + "\" has " + what + ", which Lading does not support.");
+        return new RefusedException("The connection \"" + name + "\" has " + what + ", which Lading does not support.");
     }
 }

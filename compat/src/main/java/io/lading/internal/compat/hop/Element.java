@@ -1,6 +1,6 @@
 package io.lading.internal.compat.hop;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.compat.JobFiles;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -42,14 +42,14 @@ final class Element {
             return tree.open.getLast().children.get(0);
         } catch (SAXParseException e) {
             // The parser's own words may quote a password.
-            throw LadingException.refused(
+            throw new RefusedException(
                     String.valueOf(e.getMessage()).contains(NO_DOCTYPE)
                             ? file + " has a DOCTYPE, which a pipeline never needs and Lading does not read."
                             : file
                                     + " is not well-formed XML in the encoding that it declares, or else UTF-8: see line "
                                     + e.getLineNumber() + ", column " + e.getColumnNumber() + ".");
         } catch (SAXException | ParserConfigurationException | IOException e) {
-            throw LadingException.refused(file + " is not XML in the encoding that it declares, or else UTF-8.");
+            throw new RefusedException(file + " is not XML in the encoding that it declares, or else UTF-8.");
         }
     }
 
@@ -84,7 +84,7 @@ final class Element {
     boolean isOn() {
         String word = text().strip().toLowerCase(Locale.ROOT);
         if (!ON.contains(word) && !OFF.contains(word)) {
-            throw LadingException.refused("<" + name + "> is Y or N, not \"" + text() + "\".");
+            throw new RefusedException("<" + name + "> is Y or N, not \"" + text() + "\".");
         }
         return ON.contains(word);
     }
@@ -92,7 +92,7 @@ final class Element {
     int number(String child, int fallback) {
         String word = word(child);
         if (!word.matches("(-?\\d{1,9})?")) {
-            throw LadingException.refused("<" + child + "> is a whole number, not \"" + word + "\".");
+            throw new RefusedException("<" + child + "> is a whole number, not \"" + word + "\".");
         }
         return word.isEmpty() ? fallback : Integer.parseInt(word);
     }

@@ -1,6 +1,6 @@
 package io.lading.internal.compat.hop;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.compat.Translation;
 import io.lading.internal.compat.Words;
 import java.util.ArrayList;
@@ -38,14 +38,14 @@ record HopCall(
                 }
                 case "-o", "--printoptions" -> load.withoutEffect(option);
                 default ->
-                    throw LadingException.wrongCall(
+                    throw new WrongCallException(
                             option.startsWith("-")
                                     ? "lading hop does not take " + option + ". See lading hop --help."
                                     : "A word belongs to no option. Name the pipeline with -f PIPELINE.");
             }
         }
         if (file.isBlank()) {
-            throw LadingException.wrongCall("Name the pipeline with -f PIPELINE.");
+            throw new WrongCallException("Name the pipeline with -f PIPELINE.");
         }
         return new HopCall(
                 file, project, environment, pairs(parameters, separator, "-p"), pairs(properties, ",", "-s"));

@@ -1,6 +1,6 @@
 package io.lading.internal.compat.hop;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.compat.JobFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -36,7 +36,7 @@ final class InputFiles {
             step.child("files").children("file").forEach(list::addAll);
         }
         if (list.files.isEmpty()) {
-            throw LadingException.refused("Step \"" + step.text("name") + "\" names no file.");
+            throw new RefusedException("Step \"" + step.text("name") + "\" names no file.");
         }
         Set<String> seen = new HashSet<>();
         for (String file : list.files) {
@@ -83,7 +83,7 @@ final class InputFiles {
         } else if (mask.isEmpty() && Files.exists(path) && !Files.isDirectory(path)) {
             files.add(path.toString());
         } else {
-            throw LadingException.refused(path + (mask.isEmpty() ? ": no such file." : ": no such folder."));
+            throw new RefusedException(path + (mask.isEmpty() ? ": no such file." : ": no such folder."));
         }
     }
 
@@ -98,14 +98,14 @@ final class InputFiles {
                     .sorted()
                     .toList();
             if (found.isEmpty()) {
-                throw LadingException.refused(folder + ": no file's name matches " + mask + ".");
+                throw new RefusedException(folder + ": no file's name matches " + mask + ".");
             }
             files.addAll(found);
         } catch (PatternSyntaxException e) {
-            throw LadingException.refused(
+            throw new RefusedException(
                     "A file mask is a regular expression, such as .*\\.csv, and " + e.getPattern() + " is none.");
         } catch (IOException | UncheckedIOException e) {
-            throw LadingException.refused("Cannot list " + folder + ": " + e.getMessage() + ".");
+            throw new RefusedException("Cannot list " + folder + ": " + e.getMessage() + ".");
         }
     }
 }

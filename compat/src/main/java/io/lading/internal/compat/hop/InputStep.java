@@ -2,7 +2,7 @@ package io.lading.internal.compat.hop;
 
 import static java.util.stream.Collectors.joining;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.compat.Translation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +42,7 @@ final class InputStep {
     void translateAddedField(String name, String column, Translation.Builder load) {
         boolean shortName = name.equalsIgnoreCase(step.word("shortFileFieldName"));
         if (!shortName && !(step.flag("include") && name.equalsIgnoreCase(step.word("include_field")))) {
-            throw LadingException.refused("Column \"" + column + "\" takes the field \"" + name
+            throw new RefusedException("Column \"" + column + "\" takes the field \"" + name
                     + "\", which is not among the file's fields in step \"" + step.text("name")
                     + "\". Of the fields that a step can add, Lading supports the file's name and short name.");
         }
@@ -81,7 +81,7 @@ final class InputStep {
             }
         }
         if (step.flag("error_ignored")) {
-            throw LadingException.refused(Pipeline.unsupported(step, "<error_ignored>")
+            throw new RefusedException(Pipeline.unsupported(step, "<error_ignored>")
                             .getMessage() + " Turn it off, and let --max-rejects set bad rows aside.");
         }
         if (!step.child("filters").children("filter").isEmpty()
@@ -96,7 +96,7 @@ final class InputStep {
             throw Pipeline.unsupported(step, "the file type " + type);
         }
         if (fields.isEmpty()) {
-            throw LadingException.refused("Step \"" + step.text("name") + "\" lists no fields.");
+            throw new RefusedException("Step \"" + step.text("name") + "\" lists no fields.");
         }
     }
 

@@ -1,6 +1,6 @@
 package io.lading.internal.compat.hop;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.compat.JobFiles;
 import io.lading.internal.compat.Translation;
 import java.math.BigDecimal;
@@ -35,7 +35,7 @@ record LoaderStep(Element step, Variables variables, boolean kettle) {
 
     void translate(InputStep input, Connection connection, Translation.Builder load) {
         if (word("table").isEmpty()) {
-            throw LadingException.refused("Step \"" + step.text("name") + "\" names no <table>.");
+            throw new RefusedException("Step \"" + step.text("name") + "\" names no <table>.");
         }
         load.option("--table", connection.identifier(word("table")))
                 .option("--mode", step.flag("replace") ? "replace" : step.flag("ignore") ? "ignore" : "append")
@@ -54,7 +54,7 @@ record LoaderStep(Element step, Variables variables, boolean kettle) {
         if (!step.flag("local")) {
             String path = JobFiles.withoutFileScheme(word("fifo_file_name"));
             if (path.isEmpty()) {
-                throw LadingException.refused("Step \"" + step.text("name")
+                throw new RefusedException("Step \"" + step.text("name")
                         + "\" has <local> off, and no <fifo_file_name> where the server could read the rows.");
             }
             load.option("--server-file", path);
@@ -97,7 +97,7 @@ record LoaderStep(Element step, Variables variables, boolean kettle) {
             }
         }
         if (used.isEmpty()) {
-            throw LadingException.refused("Step \"" + step.text("name") + "\" maps no field of the file to a column.");
+            throw new RefusedException("Step \"" + step.text("name") + "\" maps no field of the file to a column.");
         }
         load.option("--only", String.join(",", used));
     }

@@ -1,6 +1,6 @@
 package io.lading.internal.compat.hop;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 
@@ -17,7 +17,7 @@ final class Passwords {
     static String decode(String stored, Variables variables) {
         String text = variables.resolve(stored, PLACE);
         if (text.startsWith("AES ") || text.startsWith("AES2 ")) {
-            throw LadingException.refused(PLACE + " is encoded by an AES plugin, which Lading does not support."
+            throw new RefusedException(PLACE + " is encoded by an AES plugin, which Lading does not support."
                     + " Make it a variable, or give --to with an account.");
         }
         if (!text.startsWith(PREFIX)) {
@@ -35,7 +35,7 @@ final class Passwords {
         String name = variables.get("HOP" + SEED).isEmpty() ? "KETTLE" + SEED : "HOP" + SEED;
         String seed = variables.get(name).strip();
         if (!seed.matches("(-?\\d+)?")) {
-            throw LadingException.refused(name + " is not a decimal number.");
+            throw new RefusedException(name + " is not a decimal number.");
         }
         return new BigInteger(seed.isEmpty() ? USUAL_SEED : seed);
     }

@@ -3,6 +3,7 @@ package io.lading.internal.compat.hop;
 import static java.util.stream.Collectors.joining;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -20,14 +21,14 @@ record Pipeline(Element root, Element input, Element loader) {
             case "pipeline" -> root.children("transform");
             case "transformation" -> root.children("step");
             default ->
-                throw LadingException.refused(file + " holds a <" + root.name()
+                throw new RefusedException(file + " holds a <" + root.name()
                         + ">. Lading runs a Hop <pipeline> or a Kettle <transformation>.");
         };
         List<Element> others = steps.stream()
                 .filter(step -> !INPUTS.contains(type(step)) && !LOADERS.contains(type(step)))
                 .toList();
         if (!others.isEmpty()) {
-            throw LadingException.refused("Lading cannot run " + describe(others)
+            throw new RefusedException("Lading cannot run " + describe(others)
                     + ". It runs CSV file input or Text file input, straight into the MySQL Bulk Loader.");
         }
         Pipeline pipeline = new Pipeline(root, only(steps, INPUTS, "input step"), only(steps, LOADERS, "loader"));
@@ -45,7 +46,7 @@ record Pipeline(Element root, Element input, Element loader) {
     }
 
     static LadingException unsupported(Element step, String setting) {
-        return LadingException.refused(
+        return new RefusedException(
                 "Step \"" + step.text("name") + "\" has " + setting + ", which Lading does not support.");
     }
 
@@ -57,7 +58,7 @@ record Pipeline(Element root, Element input, Element loader) {
         List<Element> found =
                 steps.stream().filter(step -> types.contains(type(step))).toList();
         if (found.size() != 1) {
-            throw LadingException.refused("The pipeline needs one " + role + ", and has "
+            throw new RefusedException("The pipeline needs one " + role + ", and has "
                     + (found.isEmpty() ? "none" : describe(found)) + ".");
         }
         return found.get(0);
@@ -76,8 +77,8 @@ record Pipeline(Element root, Element input, Element loader) {
         if (hops.size() != 1
                 || !hops.get(0).word("from").equalsIgnoreCase(input.word("name"))
                 || !hops.get(0).word("to").equalsIgnoreCase(loader.word("name"))) {
-            throw LadingException.refused("The pipeline needs one enabled hop, from \"" + input.text("name")
-                    + "\" to \"" + loader.text("name") + "\", and no other.");
+            throw new RefusedException("The pipeline needs one enabled hop, from \"" + input.text("name") + "\" to \""
+                    + loader.text("name") + "\", and no other.");
         }
     }
 

@@ -2,7 +2,8 @@ package io.lading.internal.compat.hop;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.WrongCallException;
 import io.lading.internal.compat.JobFiles;
 import io.lading.internal.compat.JsonValue;
 import io.lading.internal.compat.Translation;
@@ -68,7 +69,7 @@ final class Project {
         JsonValue chosen =
                 call.environment().isEmpty() ? JsonValue.MISSING : configuration.environment(call.environment());
         if (!call.environment().isEmpty() && chosen.isEmpty()) {
-            throw LadingException.wrongCall("There is no environment " + call.environment() + " in hop-config.json in "
+            throw new WrongCallException("There is no environment " + call.environment() + " in hop-config.json in "
                     + configuration.folder() + ". Set " + HopConfiguration.FOLDER_VARIABLE + " to that file's folder.");
         }
         String name = call.project().isEmpty() ? chosen.text("projectName") : call.project();
@@ -109,7 +110,7 @@ final class Project {
         if (parent != null) {
             enter(parent, JsonValue.MISSING);
         } else if (!parentName.isEmpty() && !parentName.equals("default")) {
-            throw LadingException.refused("The project's parent, " + parentName + ", is not in hop-config.json in "
+            throw new RefusedException("The project's parent, " + parentName + ", is not in hop-config.json in "
                     + configuration.folder() + ". Set " + HopConfiguration.FOLDER_VARIABLE + " to that file's folder.");
         }
         variables.set(HOME, home.folder().toString());
@@ -163,7 +164,7 @@ final class Project {
                     new PropertyResourceBundle(new ByteArrayInputStream(JobFiles.read(file)));
             properties.keySet().forEach(name -> variables.set(name, properties.getString(name)));
         } catch (IOException | IllegalArgumentException e) {
-            throw LadingException.refused(file + " has a malformed \\u escape. Write a backslash as \\\\.");
+            throw new RefusedException(file + " has a malformed \\u escape. Write a backslash as \\\\.");
         }
     }
 }

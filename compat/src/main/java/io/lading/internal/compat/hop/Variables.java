@@ -1,6 +1,6 @@
 package io.lading.internal.compat.hop;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.compat.JsonValue;
 import java.util.HashMap;
 import java.util.Map;
@@ -55,7 +55,7 @@ final class Variables {
     String resolve(String text, String place) {
         String result = expand(text, place, 0);
         if (RESOLVER.matcher(result).find()) {
-            throw LadingException.refused(place + " asks a variable resolver with #{...}, which Lading does not"
+            throw new RefusedException(place + " asks a variable resolver with #{...}, which Lading does not"
                     + " support. Use ${NAME}, and give its value with -p.");
         }
         return HEX.matcher(result).replaceAll(match -> Matcher.quoteReplacement(characters(match.group(1))));
@@ -66,7 +66,7 @@ final class Variables {
         Matcher reference = REFERENCE.matcher(text);
         while (reference.find()) {
             if (level == MOST_LEVELS || result.length() > MOST_CHARACTERS) {
-                throw LadingException.refused("The variables in " + place + " refer to each other without end.");
+                throw new RefusedException("The variables in " + place + " refer to each other without end.");
             }
             reference.appendReplacement(result, Matcher.quoteReplacement(valueOf(reference, place, level)));
         }
@@ -81,7 +81,7 @@ final class Variables {
             if (!braces && place.equals(Passwords.PLACE)) {
                 return reference.group();
             }
-            throw LadingException.refused(
+            throw new RefusedException(
                     place + " uses the variable " + name + ", which has no value. Give it with -p " + name + "=VALUE.");
         }
         String known = expanded.get(name);

@@ -1,6 +1,6 @@
 package io.lading.internal.compat.scoop;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.compat.JsonValue;
 import io.lading.internal.compat.Translation;
 import io.lading.internal.options.Values;
@@ -21,7 +21,7 @@ final class ControlFile {
         this.file = file;
         json = JsonValue.read(file);
         if (!json.text().isEmpty() || !json.items().isEmpty()) {
-            throw LadingException.refused(file + " must hold one JSON object.");
+            throw new RefusedException(file + " must hold one JSON object.");
         }
         json.members().forEach(this::check);
     }
@@ -36,11 +36,11 @@ final class ControlFile {
         } else if (key.equals(EXCLUDED)) {
             expected = value.text().isEmpty() && value.members().isEmpty() ? null : "an array";
         } else {
-            throw LadingException.refused(file + " has the unknown key \"" + key + "\". The keys are "
+            throw new RefusedException(file + " has the unknown key \"" + key + "\". The keys are "
                     + String.join(", ", TEXTS) + ", " + String.join(", ", OBJECTS) + " and " + EXCLUDED + ".");
         }
         if (expected != null) {
-            throw LadingException.refused(file + ": " + key + " must be " + expected + ".");
+            throw new RefusedException(file + ": " + key + " must be " + expected + ".");
         }
     }
 
@@ -76,7 +76,7 @@ final class ControlFile {
             return;
         }
         if (isExcluded(header)) {
-            throw LadingException.refused(file + " names \"" + header + "\" as timestampColumn, and also excludes it.");
+            throw new RefusedException(file + " names \"" + header + "\" as timestampColumn, and also excludes it.");
         }
         // With its type given, a value that is no time is refused, and cannot turn the column into text.
         String column = column(header);

@@ -1,6 +1,6 @@
 package io.lading.internal.compat.scoop;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.compat.Caller;
 import io.lading.internal.compat.FrontDoor;
 import io.lading.internal.compat.Translation;
@@ -65,12 +65,12 @@ public final class ScoopDoor implements FrontDoor {
             String flag = known.stream()
                     .filter(word::equalsIgnoreCase)
                     .findFirst()
-                    .orElseThrow(() -> LadingException.wrongCall((word.matches("--[\\w-]+")
+                    .orElseThrow(() -> new WrongCallException((word.matches("--[\\w-]+")
                                     ? "scoop has no flag " + word
                                     : "scoop got a word that follows no flag")
                             + ". Its flags are " + String.join(", ", known) + "."));
             if (flags.put(flag, flag.equals(SKIP_STATISTICS) ? "" : rest.value()) != null) {
-                throw LadingException.wrongCall(flag + " is given more than once. Keep one.");
+                throw new WrongCallException(flag + " is given more than once. Keep one.");
             }
         }
         return flags;
@@ -79,7 +79,7 @@ public final class ScoopDoor implements FrontDoor {
     private static String required(Map<String, String> flags, String flag) {
         String value = flags.get(flag);
         if (value == null || value.isBlank()) {
-            throw LadingException.wrongCall(
+            throw new WrongCallException(
                     "scoop needs " + flag + ", as in: lading scoop --bulkload trips.csv --workspaceID W42");
         }
         return value;

@@ -1,6 +1,7 @@
 package io.lading.internal.compat.sqoop;
 
 import io.lading.LadingException;
+import io.lading.WrongCallException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -40,7 +41,7 @@ final class CommandLine {
     static CommandLine parse(List<String> words) {
         Deque<String> rest = new ArrayDeque<>(words);
         if (!"export".equals(rest.poll())) {
-            throw LadingException.wrongCall("Of Sqoop's tools, Lading runs only export, and that word comes first.");
+            throw new WrongCallException("Of Sqoop's tools, Lading runs only export, and that word comes first.");
         }
         CommandLine line = new CommandLine();
         boolean afterToolOption = false;
@@ -67,13 +68,13 @@ final class CommandLine {
         List<String> values = given.computeIfAbsent(name, unused -> new ArrayList<>());
         if (FLAGS.contains(name)) {
             if (attached != null) {
-                throw LadingException.wrongCall(name + " takes no value.");
+                throw new WrongCallException(name + " takes no value.");
             }
             return;
         }
         String value = attached != null ? attached : rest.poll();
         if (value == null || (attached == null && (FLAGS.contains(value) || WITH_VALUE.contains(value)))) {
-            throw LadingException.wrongCall(name + " needs a value.");
+            throw new WrongCallException(name + " needs a value.");
         }
         boolean quoted = value.length() > 1 && value.startsWith("\"") && value.endsWith("\"");
         values.add(quoted ? value.substring(1, value.length() - 1) : value);
@@ -94,16 +95,16 @@ final class CommandLine {
     /** Only an option's name is shown: any other word may be part of a password. */
     private static LadingException unrecognized(String word, @Nullable String lateGeneric, String previous) {
         if (lateGeneric != null) {
-            return LadingException.wrongCall(
+            return new WrongCallException(
                     "Unrecognized argument: " + lateGeneric + ". It must come straight after export.");
         }
         if (word.equals("--null")) {
-            return LadingException.wrongCall(
+            return new WrongCallException(
                     "Unrecognized argument: --null. An export has --input-null-string and --input-null-non-string.");
         }
         boolean mayBeSecret = previous.equals("--password") || previous.equals("-P");
         boolean isOption = word.startsWith("--") || (word.startsWith("-") && !mayBeSecret && !word.startsWith("-p"));
-        return LadingException.wrongCall("Unrecognized argument: "
+        return new WrongCallException("Unrecognized argument: "
                 + (isOption
                         ? word.split("[=\\s]", 2)[0]
                                 + (word.matches("(?s)\\S+\\s.*") ? " and its value in one word" : "")
@@ -135,7 +136,7 @@ final class CommandLine {
 
     void refuseBoth(String one, String other) {
         if (has(one) && has(other)) {
-            throw LadingException.wrongCall(one + " and " + other + " do not go together.");
+            throw new WrongCallException(one + " and " + other + " do not go together.");
         }
     }
 

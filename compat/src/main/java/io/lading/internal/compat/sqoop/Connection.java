@@ -2,7 +2,7 @@ package io.lading.internal.compat.sqoop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.compat.Addresses;
 import io.lading.internal.compat.Caller;
 import io.lading.internal.compat.Translation;
@@ -33,10 +33,10 @@ record Connection(CommandLine line, Hadoop hadoop, Caller caller, Translation.Bu
             load.server(address(url, database));
             parameters.putAll(Addresses.parameters(url));
         } else if (!caller.namesServer()) {
-            throw LadingException.wrongCall("--connect is required.");
+            throw new WrongCallException("--connect is required.");
         }
         if (database != null && caller.namesServer()) {
-            throw LadingException.wrongCall("--table names a database, and so does --to. Give --table the name alone.");
+            throw new WrongCallException("--table names a database, and so does --to. Give --table the name alone.");
         }
         String user = line.value("--username");
         String password = password();
@@ -53,7 +53,7 @@ record Connection(CommandLine line, Hadoop hadoop, Caller caller, Translation.Bu
 
     private static String address(String url, @Nullable String database) {
         if (!url.matches("(?is)jdbc:(mysql|mariadb)://.*")) {
-            throw LadingException.wrongCall("--connect must start with jdbc:mysql:// or jdbc:mariadb://.");
+            throw new WrongCallException("--connect must start with jdbc:mysql:// or jdbc:mariadb://.");
         }
         String address = url.split("\\?", 2)[0];
         return database == null ? address : Addresses.withDatabase(address, database);
@@ -105,7 +105,7 @@ record Connection(CommandLine line, Hadoop hadoop, Caller caller, Translation.Bu
             try (InputStream stream = Files.newInputStream(Path.of(file))) {
                 properties.load(stream);
             } catch (IOException | IllegalArgumentException e) {
-                throw LadingException.wrongCall("Cannot read " + file + " as a Java properties file.");
+                throw new WrongCallException("Cannot read " + file + " as a Java properties file.");
             }
         }
         Map<String, String> parameters = new LinkedHashMap<>();

@@ -2,7 +2,8 @@ package io.lading.internal.compat.sqoop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.WrongCallException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,8 +32,7 @@ record CredentialStores(Hadoop hadoop, Map<String, String> environment) {
         }
         String inClearText = hadoop.setting(alias);
         if (inClearText == null) {
-            throw LadingException.wrongCall(
-                    "--password-alias " + alias + " is in no store that " + PROVIDERS + " names.");
+            throw new WrongCallException("--password-alias " + alias + " is in no store that " + PROVIDERS + " names.");
         }
         return inClearText;
     }
@@ -40,7 +40,7 @@ record CredentialStores(Hadoop hadoop, Map<String, String> environment) {
     private @Nullable Key find(String alias, String provider) {
         Matcher parts = PROVIDER.matcher(provider);
         if (!parts.matches()) {
-            throw LadingException.refused(
+            throw new RefusedException(
                     PROVIDERS + " names a provider other than jceks:// and localjceks://. Use --password-file.");
         }
         byte[] content = hadoop.content(parts.group(1) + "://" + Objects.toString(parts.group(2), "") + parts.group(3));
@@ -50,7 +50,7 @@ record CredentialStores(Hadoop hadoop, Map<String, String> environment) {
             store.load(new ByteArrayInputStream(content), password);
             return store.getKey(alias, password);
         } catch (IOException | GeneralSecurityException e) {
-            throw LadingException.refused("Cannot open " + provider + ": " + e.getMessage() + ". If the store has a"
+            throw new RefusedException("Cannot open " + provider + ": " + e.getMessage() + ". If the store has a"
                     + " password, set " + PASSWORD_VARIABLE + ".");
         }
     }

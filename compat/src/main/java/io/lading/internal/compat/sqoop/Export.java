@@ -1,6 +1,7 @@
 package io.lading.internal.compat.sqoop;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.WrongCallException;
 import io.lading.internal.compat.Caller;
 import io.lading.internal.compat.Translation;
 import java.util.List;
@@ -50,16 +51,16 @@ final class Export {
 
     private void refuseUnsupported() {
         if (line.has("--hcatalog-table")) {
-            throw LadingException.refused("--hcatalog-table is not supported. Find the table's folder with DESCRIBE"
+            throw new RefusedException("--hcatalog-table is not supported. Find the table's folder with DESCRIBE"
                     + " FORMATTED, and give it to --export-dir; lading load reads ORC and partition folders too.");
         }
         if (line.has("--jar-file")) {
-            throw LadingException.refused("--jar-file is not supported, because its class has its own delimiters and"
+            throw new RefusedException("--jar-file is not supported, because its class has its own delimiters and"
                     + " NULL markers. Give those as --input- options instead.");
         }
         for (String key : SETTINGS_THAT_CHANGE_ROWS) {
             if (hadoop.setting(key) != null) {
-                throw LadingException.refused("The setting " + key + " would change the rows, and is not supported.");
+                throw new RefusedException("The setting " + key + " would change the rows, and is not supported.");
             }
         }
     }
@@ -72,14 +73,14 @@ final class Export {
             line.refuseBoth("--staging-table", other);
         }
         if (line.has("--clear-staging-table") && !line.has("--staging-table")) {
-            throw LadingException.wrongCall("--clear-staging-table needs --staging-table.");
+            throw new WrongCallException("--clear-staging-table needs --staging-table.");
         }
     }
 
     private void input() {
         String folder = line.value("--export-dir");
         if (folder == null || folder.isEmpty()) {
-            throw LadingException.wrongCall("Export requires an --export-dir argument.");
+            throw new WrongCallException("Export requires an --export-dir argument.");
         }
         load.input(hadoop.address(folder));
         if ("true"
@@ -95,7 +96,7 @@ final class Export {
         String option = line.has("--call") ? "--call" : "--table";
         String name = line.value(option);
         if (name == null) {
-            throw LadingException.wrongCall("Export requires a --table or a --call argument.");
+            throw new WrongCallException("Export requires a --table or a --call argument.");
         }
         // With --driver, Sqoop puts names into its SQL as they are.
         boolean isSql = line.flag("--driver") || line.has("--call");
@@ -113,7 +114,7 @@ final class Export {
         }
         String mode = Objects.requireNonNullElse(line.value("--update-mode"), "updateonly");
         if (!mode.equals("updateonly") && !mode.equals("allowinsert")) {
-            throw LadingException.wrongCall("--update-mode takes updateonly or allowinsert, not \"" + mode + "\".");
+            throw new WrongCallException("--update-mode takes updateonly or allowinsert, not \"" + mode + "\".");
         }
         if (!line.has("--update-key")) {
             load.withoutEffect("--update-mode without --update-key");
@@ -150,7 +151,7 @@ final class Export {
             return;
         }
         if (!count.matches("[-+]?[0-9]{1,9}")) {
-            throw LadingException.wrongCall("--num-mappers takes a whole number, not \"" + count + "\".");
+            throw new WrongCallException("--num-mappers takes a whole number, not \"" + count + "\".");
         }
         int writers = Integer.parseInt(count);
         if (writers >= 1 && writers < MOST_WRITERS) {

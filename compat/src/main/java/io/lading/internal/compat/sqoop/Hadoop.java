@@ -1,6 +1,7 @@
 package io.lading.internal.compat.sqoop;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.WrongCallException;
 import io.lading.internal.compat.Caller;
 import java.io.IOException;
 import java.io.InputStream;
@@ -60,7 +61,7 @@ final class Hadoop {
         for (String definition : line.values("-D")) {
             String[] keyAndValue = definition.split("=", 2);
             if (keyAndValue.length < 2) {
-                throw LadingException.wrongCall("-D takes KEY=VALUE.");
+                throw new WrongCallException("-D takes KEY=VALUE.");
             }
             defined.put(RENAMED.getOrDefault(keyAndValue[0], keyAndValue[0]), keyAndValue[1]);
         }
@@ -113,7 +114,7 @@ final class Hadoop {
                         ? "file:///"
                         : fileSystem.contains("/") ? fileSystem : "hdfs://" + fileSystem);
         if (!usual.matches()) {
-            throw LadingException.wrongCall(
+            throw new WrongCallException(
                     "-fs and " + DEFAULT_FILE_SYSTEM + " take local, or such as hdfs://host:8020.");
         }
         Matcher own = ADDRESS.matcher(path);
@@ -146,7 +147,7 @@ final class Hadoop {
             if (root.getElementsByTagNameNS("http://www.w3.org/2001/XInclude", "include")
                             .getLength()
                     > 0) {
-                throw LadingException.refused(file + " includes another file, which Lading does not follow. Put the"
+                throw new RefusedException(file + " includes another file, which Lading does not follow. Put the"
                         + " settings in the file itself.");
             }
             NodeList properties = root.getElementsByTagName("property");
@@ -158,9 +159,9 @@ final class Hadoop {
                 }
             }
         } catch (IOException e) {
-            throw LadingException.wrongCall("Cannot read the settings file " + file + ".");
+            throw new WrongCallException("Cannot read the settings file " + file + ".");
         } catch (SAXException | ParserConfigurationException e) {
-            throw LadingException.wrongCall(file + " is not a Hadoop settings file: " + e.getMessage());
+            throw new WrongCallException(file + " is not a Hadoop settings file: " + e.getMessage());
         }
     }
 

@@ -1,6 +1,6 @@
 package io.lading.internal.compat.sqoop;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ final class OptionsFiles {
             } else if (rest.hasNext()) {
                 expanded.addAll(read(rest.next()));
             } else {
-                throw LadingException.wrongCall(OPTION + " needs a value.");
+                throw new WrongCallException(OPTION + " needs a value.");
             }
         }
         return expanded;
@@ -37,7 +37,7 @@ final class OptionsFiles {
                     .lines()
                     .toList();
         } catch (IOException e) {
-            throw LadingException.wrongCall("Cannot read the options file " + file + " as UTF-8 text.");
+            throw new WrongCallException("Cannot read the options file " + file + " as UTF-8 text.");
         }
         List<String> words = new ArrayList<>();
         StringBuilder word = new StringBuilder();
@@ -54,11 +54,11 @@ final class OptionsFiles {
                 words.add(unquoted(word.toString(), place));
                 word.setLength(0);
             } else if (!word.isEmpty() && isQuote(word.charAt(0))) {
-                throw LadingException.wrongCall(place + ": a quoted value cannot go on to the next line.");
+                throw new WrongCallException(place + ": a quoted value cannot go on to the next line.");
             }
         }
         if (continues) {
-            throw LadingException.wrongCall(file + " ends with a backslash, and no line follows.");
+            throw new WrongCallException(file + " ends with a backslash, and no line follows.");
         }
         return words;
     }
@@ -70,7 +70,7 @@ final class OptionsFiles {
             return word.substring(1, word.length() - 1);
         }
         if (isQuote(first) || (isQuote(last) && !word.matches(".*=\\s*([\"']).*\\1"))) {
-            throw LadingException.wrongCall(place + ": a quote stands at only one end.");
+            throw new WrongCallException(place + ": a quote stands at only one end.");
         }
         return word;
     }

@@ -3,6 +3,7 @@ package io.lading.internal.compat.sqoop;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.compat.Translation;
 import java.net.URLDecoder;
 import java.util.Map;
@@ -62,7 +63,7 @@ record Parsing(CommandLine line, boolean direct, Translation.Builder load) {
         String input = character("--input-" + name);
         String output = direct && input != null ? output(name) : null;
         if (output != null && !output.equals(input)) {
-            throw LadingException.wrongCall(
+            throw new WrongCallException(
                     "With --direct, --input-" + name + " and --" + name + " must agree. Remove the wrong one.");
         }
         return input;
@@ -87,7 +88,7 @@ record Parsing(CommandLine line, boolean direct, Translation.Builder load) {
         } else if (text.length() == 1) {
             character = text;
         } else {
-            throw LadingException.wrongCall(option + " takes one character, such as ',', '\\t', '\\001' or '\\0x01',"
+            throw new WrongCallException(option + " takes one character, such as ',', '\\t', '\\001' or '\\0x01',"
                     + " not \"" + text + "\"."
                     + (text.isEmpty() || text.startsWith("\\") ? "" : " Sqoop would use only the first."));
         }
@@ -118,7 +119,7 @@ record Parsing(CommandLine line, boolean direct, Translation.Builder load) {
     }
 
     private static LadingException notJava(String option) {
-        return LadingException.wrongCall(option + " is read as the inside of a Java string, so each backslash is"
+        return new WrongCallException(option + " is read as the inside of a Java string, so each backslash is"
                 + " doubled: in a shell, '\\\\N' means \\N.");
     }
 
@@ -126,7 +127,7 @@ record Parsing(CommandLine line, boolean direct, Translation.Builder load) {
         String pairs = line.value("--map-column-java");
         for (String pair : pairs == null ? new String[0] : pairs.split(",", -1)) {
             if (!pair.matches("([^=%]|%\\p{XDigit}{2})+=[\\w. ]+")) {
-                throw LadingException.wrongCall("--map-column-java takes pairs such as id=Long,price=String.");
+                throw new WrongCallException("--map-column-java takes pairs such as id=Long,price=String.");
             }
             load.option("--java-type", URLDecoder.decode(pair, UTF_8).strip());
         }

@@ -1,6 +1,6 @@
 package io.lading.internal.input.compression;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.input.BulkStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -85,7 +85,7 @@ public final class ZipMember {
     private InputStream decoder(String name, InputStream packed) throws IOException {
         if (entry.getGeneralPurposeBit().usesEncryption() || entry.isUnixSymlink()) {
             String what = entry.isUnixSymlink() ? "a link" : "encrypted";
-            throw LadingException.refused(name + " is " + what + ". Unpack the archive first.");
+            throw new RefusedException(name + " is " + what + ". Unpack the archive first.");
         }
         ZipMethod method = ZipMethod.getMethodByCode(entry.getMethod());
         return switch (method == null ? ZipMethod.UNKNOWN : method) {
@@ -103,7 +103,7 @@ public final class ZipMember {
             case XZ -> Decoders.open(Compression.XZ, packed);
             case ZSTD -> Decoders.open(Compression.ZSTANDARD, packed);
             default ->
-                throw LadingException.refused(name + " is packed by zip method " + entry.getMethod()
+                throw new RefusedException(name + " is packed by zip method " + entry.getMethod()
                         + ", which Lading does not read. Unpack the archive first.");
         };
     }

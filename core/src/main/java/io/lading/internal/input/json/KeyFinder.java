@@ -1,6 +1,6 @@
 package io.lading.internal.input.json;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.input.RowBatch.Fault;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -35,7 +35,7 @@ final class KeyFinder {
             JsonBatch batch = cutter.next(keys.mostRowsInBatch());
             if (batch == null) {
                 if (names.isEmpty() && firstProblem != null) {
-                    throw LadingException.refused(fileName + " holds no JSON object with a key. " + firstProblem);
+                    throw new RefusedException(fileName + " holds no JSON object with a key. " + firstProblem);
                 }
                 return true;
             }
@@ -78,7 +78,7 @@ final class KeyFinder {
     private void add(Set<String> found) {
         if (names.addAll(found)) {
             if (names.size() > JsonLimits.MAX_KEYS) {
-                throw LadingException.refused(fileName + " has more different keys than the limit of "
+                throw new RefusedException(fileName + " has more different keys than the limit of "
                         + JsonLimits.MAX_KEYS + ". Put keys that are data inside one key, for a JSON column.");
             }
             keys = new Keys(names);

@@ -1,6 +1,6 @@
 package io.lading.internal.input.json;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.input.Content;
 import io.lading.internal.input.CutBatch;
 import io.lading.internal.input.text.ByteSearch;
@@ -64,7 +64,7 @@ final class RowCutter implements AutoCloseable {
             start = at;
         }
         if (endOfFile && at == limit && arrayLine > 0) {
-            throw LadingException.refused(fileName + " is cut off or damaged: the array that opens on line " + arrayLine
+            throw new RefusedException(fileName + " is cut off or damaged: the array that opens on line " + arrayLine
                     + " is never closed.");
         }
         batch.setText(Arrays.copyOfRange(bytes, start, at + CutBatch.SLACK));
@@ -88,7 +88,7 @@ final class RowCutter implements AutoCloseable {
                 ? endOfLine()
                 : brackets.end(bytes, at, limit, offset + at - lineStart, arrayLine > 0);
         if ((end == Brackets.UNFINISHED ? limit : end) - at > JsonLimits.MAX_ROW_BYTES) {
-            throw LadingException.refused(fileName + ", line " + line + ": the row is longer than the limit of "
+            throw new RefusedException(fileName + ", line " + line + ": the row is longer than the limit of "
                     + (JsonLimits.MAX_ROW_BYTES >> 20) + " MiB. A row is an object on its own or in the outermost"
                     + " array; if the rows lie deeper, take them out first, as with jq.");
         }

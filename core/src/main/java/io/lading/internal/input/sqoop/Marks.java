@@ -2,7 +2,7 @@ package io.lading.internal.input.sqoop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.job.ReadSettings;
 import io.lading.internal.job.SqoopSettings;
 import java.util.Arrays;
@@ -38,10 +38,10 @@ final class Marks {
                 || delimiter[0] == quote
                 || delimiter[0] == escape
                 || (terminator.length > 0 && (terminator[0] == quote || terminator[0] == escape))) {
-            throw LadingException.wrongCall("The delimiter and the line terminator must each be a character apart.");
+            throw new WrongCallException("The delimiter and the line terminator must each be a character apart.");
         }
         if (text.quoteRequired() && quote == NONE) {
-            throw LadingException.wrongCall("--quote-required needs --quote.");
+            throw new WrongCallException("--quote-required needs --quote.");
         }
         for (int first : new int[] {'\n', '\r', delimiter[0], terminator.length == 0 ? NONE : terminator[0], escape}) {
             mayMatter[first & 0xFF] |= first != NONE;

@@ -1,6 +1,6 @@
 package io.lading.internal.input.sqoop;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.input.Content;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.input.RowSource;
@@ -41,7 +41,7 @@ public final class SqoopSource extends ExportSource {
     public static RowSource open(InputFile file, Job job, List<Field> fields) {
         Content content = Content.of(file);
         if (content.start().matches("(?s)SEQ[\001-\006].*")) {
-            throw LadingException.refused(file.name() + " is a SequenceFile, which only Sqoop's generated class can"
+            throw new RefusedException(file.name() + " is a SequenceFile, which only Sqoop's generated class can"
                     + " read. Write the data as text, Avro or Parquet, as sqoop import --as-avrodatafile does.");
         }
         RowSource typed = Sources.openIfTyped(content);

@@ -1,6 +1,6 @@
 package io.lading.internal.input.sqoop;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.input.CutBatch;
 import io.lading.internal.input.RowBatch;
 import io.lading.internal.input.RowSource;
@@ -46,7 +46,7 @@ final class TextPass implements RowSource.Pass {
             return null;
         }
         if (unfinished.length >= CutBatch.MAX_ROW_BYTES) {
-            throw LadingException.refused(fileName + ", line " + line + ": the row is longer than the limit of "
+            throw new RefusedException(fileName + ", line " + line + ": the row is longer than the limit of "
                     + (CutBatch.MAX_ROW_BYTES >> 20) + " MiB. An enclosure on that line may never be closed.");
         }
         Batch spare = spareBatches.poll();

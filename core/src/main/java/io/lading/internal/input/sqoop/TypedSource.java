@@ -1,6 +1,6 @@
 package io.lading.internal.input.sqoop;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.input.FieldType;
 import io.lading.internal.input.RowBatch;
 import io.lading.internal.input.RowSource;
@@ -35,7 +35,7 @@ final class TypedSource extends ExportSource {
         List<String> unused = new ArrayList<>(names);
         IntStream.of(inFile).forEach(index -> unused.remove(names.get(index)));
         if (!unused.isEmpty() && job.columns().names().isEmpty()) {
-            throw LadingException.refused(file().name() + " has a field \"" + unused.get(0) + "\", and the table has no"
+            throw new RefusedException(file().name() + " has a field \"" + unused.get(0) + "\", and the table has no"
                     + " such column. To leave it out, name the columns to load with --columns.");
         }
     }
@@ -45,10 +45,9 @@ final class TypedSource extends ExportSource {
                 .filter(index -> names.get(index).equalsIgnoreCase(column))
                 .toArray();
         if (matches.length != 1) {
-            throw LadingException.refused(
-                    file().name() + " has " + (matches.length == 0 ? "no field" : "several fields")
-                            + " for column \"" + column + "\". Its fields are " + String.join(", ", names)
-                            + ". Name the columns to load with --columns.");
+            throw new RefusedException(file().name() + " has " + (matches.length == 0 ? "no field" : "several fields")
+                    + " for column \"" + column + "\". Its fields are " + String.join(", ", names)
+                    + ". Name the columns to load with --columns.");
         }
         return matches[0];
     }

@@ -1,6 +1,6 @@
 package io.lading.internal.input.text;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.input.Content;
 import io.lading.internal.job.ReadSettings;
 import java.nio.charset.CharacterCodingException;
@@ -112,7 +112,7 @@ final class Detector {
             controls += character < ' ' && !usual ? 1 : 0;
         }
         if (controls >= 3 && 20 * controls > start.length()) {
-            throw LadingException.refused(name + " holds binary data, not delimited text. If it is UTF-16 with no"
+            throw new RefusedException(name + " holds binary data, not delimited text. If it is UTF-16 with no"
                     + " byte-order mark, use --encoding UTF-16LE; if it is text after all, name its --delimiter.");
         }
     }

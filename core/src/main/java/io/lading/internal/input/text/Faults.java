@@ -1,6 +1,7 @@
 package io.lading.internal.input.text;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.input.CutBatch;
 import io.lading.internal.input.RowBatch.Fault;
 
@@ -53,7 +54,7 @@ final class Faults {
     }
 
     static LadingException refused(String file, long line, String problem) {
-        return LadingException.refused(file + ", line " + line + ": " + problem);
+        return new RefusedException(file + ", line " + line + ": " + problem);
     }
 
     static LadingException rowAfterEnd(String file, long line) {
@@ -61,13 +62,13 @@ final class Faults {
     }
 
     static LadingException rowTooLong(String file, long line) {
-        return LadingException.refused(file + ", line " + line + ": the row is longer than the limit of "
+        return new RefusedException(file + ", line " + line + ": the row is longer than the limit of "
                 + (CutBatch.MAX_ROW_BYTES >> 20) + " MiB. If a quote on that line is never closed, close it, or use"
                 + " --quote '' if quotes are plain text in this file.");
     }
 
     static LadingException undecodable(String file, long line, String encoding) {
-        return LadingException.refused(file + ", line " + line + ": the text is not valid " + encoding
+        return new RefusedException(file + ", line " + line + ": the text is not valid " + encoding
                 + ". Name the file's encoding with --encoding, such as --encoding windows-1252.");
     }
 }

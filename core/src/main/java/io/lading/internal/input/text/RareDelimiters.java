@@ -1,6 +1,7 @@
 package io.lading.internal.input.text;
 
 import io.lading.LadingException;
+import io.lading.RefusedException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -165,7 +166,7 @@ final class RareDelimiters {
     }
 
     private LadingException twoReadings(Reading reading, String otherwise) {
-        return LadingException.refused(fileName + " can be read in two ways. Use --delimiter '"
+        return new RefusedException(fileName + " can be read in two ways. Use --delimiter '"
                 + reading.dialect().delimiter() + "' for " + reading.width() + " fields, or " + otherwise + ".");
     }
 }

@@ -1,6 +1,7 @@
 package io.lading.internal.input.text;
 
 import io.lading.LadingException;
+import io.lading.StoppedException;
 import io.lading.internal.input.Content;
 import io.lading.internal.input.RowBatch;
 import io.lading.internal.input.RowSource;
@@ -124,7 +125,7 @@ final class TextPass implements RowSource.Pass {
     }
 
     private LadingException stopped(@Nullable Throwable cause) {
-        return LadingException.interrupted("Reading " + fileName + " was stopped.", cause);
+        return new StoppedException("Reading " + fileName + " was stopped.", cause);
     }
 
     final class Task implements Callable<RowBatch> {

@@ -1,6 +1,6 @@
 package io.lading.internal.input.text;
 
-import io.lading.LadingException;
+import io.lading.RefusedException;
 import io.lading.internal.input.Content;
 import io.lading.internal.input.Inputs;
 import io.lading.internal.input.compression.Unpacking;
@@ -95,7 +95,7 @@ public final class TextStream implements AutoCloseable {
         for (Mark mark : MARKS) {
             if (text.startsWith(mark.bytes())) {
                 if (given != null && !mark.encoding().startsWith(given.name())) {
-                    throw LadingException.refused(name + " starts with the byte-order mark of " + mark.encoding()
+                    throw new RefusedException(name + " starts with the byte-order mark of " + mark.encoding()
                             + ", but --encoding says " + given.name() + ". Leave out --encoding.");
                 }
                 unread(Arrays.copyOfRange(start, mark.bytes().length(), count));

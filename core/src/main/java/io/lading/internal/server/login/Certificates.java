@@ -1,6 +1,7 @@
 package io.lading.internal.server.login;
 
 import io.lading.LadingException;
+import io.lading.WrongCallException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -45,7 +46,7 @@ final class Certificates {
         String storeFile = source.get(Setting.TRUST_STORE);
         if (storeFile != null) {
             if (authorities != null) {
-                throw LadingException.wrongCall("Give either --ssl-ca or --trust-store, not both.");
+                throw new WrongCallException("Give either --ssl-ca or --trust-store, not both.");
             }
             return readStore("trust", Path.of(storeFile), sources.get(Setting.TRUST_STORE_PASSWORD));
         }
@@ -65,7 +66,7 @@ final class Certificates {
         String storeFile = source.get(Setting.KEY_STORE);
         if (storeFile != null) {
             if (certificateFile != null) {
-                throw LadingException.wrongCall("Give either --ssl-cert or --key-store, not both.");
+                throw new WrongCallException("Give either --ssl-cert or --key-store, not both.");
             }
             String password = sources.get(Setting.KEY_STORE_PASSWORD, "");
             return keyManagers(
@@ -95,7 +96,7 @@ final class Certificates {
         try {
             KeyStore store = KeyStore.getInstance(file.toFile(), password == null ? null : password.toCharArray());
             if (store.size() == 0) {
-                throw LadingException.wrongCall("The " + kind + " store " + file
+                throw new WrongCallException("The " + kind + " store " + file
                         + " shows no certificate. If it has a password, give --" + kind + "-store-password-file.");
             }
             return store;

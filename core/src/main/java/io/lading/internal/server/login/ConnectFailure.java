@@ -2,6 +2,7 @@ package io.lading.internal.server.login;
 
 import io.lading.LadingException;
 import io.lading.LadingException.Kind;
+import io.lading.StoppedException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
@@ -83,7 +84,7 @@ final class ConnectFailure {
                     USER_LIMIT_REACHED,
                     NO_THREAD,
                     SHUTTING_DOWN,
-                    OFFLINE -> LadingException.interrupted(opening + words() + " Try again later.", cause);
+                    OFFLINE -> new StoppedException(opening + words() + " Try again later.", cause);
             default -> explainTransport(opening, mode, unprovenCertificate);
         };
     }
@@ -115,11 +116,11 @@ final class ConnectFailure {
                     + " that signed --ssl-cert or --key-store.");
         }
         if (causedBy(UnknownHostException.class)) {
-            return LadingException.interrupted(opening + "the host's name is not known. Check the URL.", cause);
+            return new StoppedException(opening + "the host's name is not known. Check the URL.", cause);
         }
         if (isLostConnection()) {
             String reason = causedBy(SocketTimeoutException.class) ? "no answer in time." : words();
-            return LadingException.interrupted(
+            return new StoppedException(
                     opening + reason + " Check the host and the port, and that the server is running.", cause);
         }
         return refused(opening + words());

@@ -1,6 +1,8 @@
 package io.lading.internal.server.login;
 
 import io.lading.LadingException;
+import io.lading.StoppedException;
+import io.lading.WrongCallException;
 import java.io.IOException;
 import java.net.Socket;
 import java.sql.Connection;
@@ -42,13 +44,13 @@ final class Connector {
         port = port(sources.get(Setting.PORT));
         modes = sources.sslModes(onThisMachine);
         if (sources.get(Setting.SSL_KEY) != null && sources.get(Setting.SSL_CERT) == null) {
-            throw LadingException.wrongCall("--ssl-key needs its certificate: add --ssl-cert.");
+            throw new WrongCallException("--ssl-key needs its certificate: add --ssl-cert.");
         }
         certificates = modes.equals(List.of(SslMode.DISABLED)) ? null : new Certificates(sources);
         initSql = sources.initSql();
         for (String statement : initSql) {
             if (NAMES_LOCAL_FILE.matcher(statement).find()) {
-                throw LadingException.wrongCall("--init-sql cannot hold LOCAL INFILE: the driver never sends a file.");
+                throw new WrongCallException("--init-sql cannot hold LOCAL INFILE: the driver never sends a file.");
             }
         }
         properties = sources.driverProperties();
@@ -108,7 +110,7 @@ final class Connector {
             Thread.sleep(millis);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw LadingException.interrupted("Stopped on request.", e);
+            throw new StoppedException("Stopped on request.", e);
         }
     }
 
@@ -185,7 +187,7 @@ final class Connector {
         }
         int port = digits.matches("[0-9]{1,5}") ? Integer.parseInt(digits) : 0;
         if (port < 1 || port > 0xFFFF) {
-            throw LadingException.wrongCall("The server's port must be a number from 1 to 65535.");
+            throw new WrongCallException("The server's port must be a number from 1 to 65535.");
         }
         return port;
     }

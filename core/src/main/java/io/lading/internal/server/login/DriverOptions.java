@@ -1,6 +1,7 @@
 package io.lading.internal.server.login;
 
 import io.lading.LadingException;
+import io.lading.WrongCallException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -68,7 +69,7 @@ final class DriverOptions {
     }
 
     static LadingException unknown(String name) {
-        return LadingException.wrongCall("Lading does not take the driver option " + name
+        return new WrongCallException("Lading does not take the driver option " + name
                 + ". Remove it; docs/connecting.md lists those that it takes.");
     }
 
@@ -94,7 +95,7 @@ final class DriverOptions {
             case "tcpkeepalive" -> demand(name, value, true, "a dead server would go unnoticed");
             case "servertimezone", "connectiontimezone", "timezone" -> {
                 if (!Set.of("UTC", "GMT", "Z", "+00:00", "ETC/UTC").contains(value.toUpperCase(Locale.ROOT))) {
-                    throw LadingException.wrongCall("Lading does not take the driver option " + name
+                    throw new WrongCallException("Lading does not take the driver option " + name
                             + ". Remove it, and name the zone of the input's times with --time-zone.");
                 }
             }
@@ -141,7 +142,7 @@ final class DriverOptions {
 
     private static void demand(String name, String value, boolean wanted, String reason) {
         if (Source.isOn(name, value) != wanted) {
-            throw LadingException.wrongCall(
+            throw new WrongCallException(
                     "The driver option " + name + " cannot be " + !wanted + ": " + reason + ". Remove it.");
         }
     }

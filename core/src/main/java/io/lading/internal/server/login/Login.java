@@ -1,6 +1,7 @@
 package io.lading.internal.server.login;
 
 import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.job.Target;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -213,7 +214,7 @@ public final class Login implements Target {
             ServerUrl parsed = ServerUrl.parse(url);
             String name = database.isEmpty() ? parsed.database : database;
             if (name.isEmpty()) {
-                throw LadingException.wrongCall(
+                throw new WrongCallException(
                         "The server's URL names no database. Add one, as in mysql://user@host/database.");
             }
             Sources sources = new Sources(options, driverOptions, parsed.source, optionFile(), defaults());

@@ -1,6 +1,6 @@
 package io.lading.internal.server.login;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ final class OptionFile {
 
     private void readFile(Path file, int depth) {
         if (depth > MAX_INCLUDE_DEPTH) {
-            throw LadingException.wrongCall("The option file " + file + " is included in a circle.");
+            throw new WrongCallException("The option file " + file + " is included in a circle.");
         }
         List<String> lines = LoginFiles.read("option file", file).lines().toList();
         String group = null;
@@ -47,7 +47,7 @@ final class OptionFile {
             } else if (line.startsWith("[") && line.contains("]")) {
                 group = line.substring(1, line.indexOf(']')).strip().toLowerCase(Locale.ROOT);
             } else if (group == null || line.startsWith("[")) {
-                throw LadingException.wrongCall(
+                throw new WrongCallException(
                         file + ", line " + (i + 1) + ": expected a group, such as [client], on a line of its own.");
             } else if (GROUPS.contains(group)) {
                 String[] nameAndValue = withoutComment(line).split("=", 2);
@@ -87,7 +87,7 @@ final class OptionFile {
             case "compress" ->
                 source.driverProperties.put("useCompression", String.valueOf(Source.isOn(name, switchValue)));
             case "ssl-capath", "ssl-cipher", "ssl-crl", "ssl-crlpath", "ssl-fp", "ssl-fplist", "tls-ciphersuites" ->
-                throw LadingException.wrongCall(file + " sets " + name + ", which Lading cannot honour, and it will"
+                throw new WrongCallException(file + " sets " + name + ", which Lading cannot honour, and it will"
                         + " not connect with weaker TLS instead. Name another file with --defaults-file.");
             default -> {
                 // Other programs share the file.

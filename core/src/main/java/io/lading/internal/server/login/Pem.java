@@ -3,6 +3,7 @@ package io.lading.internal.server.login;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.LadingException;
+import io.lading.WrongCallException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
@@ -47,7 +48,7 @@ final class Pem {
             throw LoginFiles.unreadable(option + " file", file, e);
         }
         if (certificates.isEmpty()) {
-            throw LadingException.wrongCall("The " + option + " file " + file + " holds no PEM certificate.");
+            throw new WrongCallException("The " + option + " file " + file + " holds no PEM certificate.");
         }
         return certificates;
     }
@@ -57,7 +58,7 @@ final class Pem {
         String text = LoginFiles.read("--ssl-key file", file);
         Matcher block = KEY.matcher(text);
         if (!block.find()) {
-            throw LadingException.wrongCall(
+            throw new WrongCallException(
                     text.contains("ENCRYPTED")
                             ? "The key in " + file + " is encrypted. Decrypt it with openssl pkey, or use --key-store."
                             : file + " holds no PEM private key. Name the key's file with --ssl-key.");
@@ -71,7 +72,7 @@ final class Pem {
             if (key instanceof RSAKey own
                     && publicKey instanceof RSAKey certified
                     && !own.getModulus().equals(certified.getModulus())) {
-                throw LadingException.wrongCall(mismatch);
+                throw new WrongCallException(mismatch);
             }
             return key;
         } catch (GeneralSecurityException | IllegalArgumentException e) {

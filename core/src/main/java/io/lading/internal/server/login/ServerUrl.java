@@ -2,7 +2,7 @@ package io.lading.internal.server.login;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -53,7 +53,7 @@ final class ServerUrl {
     static ServerUrl parse(String url) {
         Matcher scheme = SCHEME.matcher(url.strip());
         if (!scheme.lookingAt()) {
-            throw LadingException.wrongCall("The server's URL must start with mysql://, mariadb://, jdbc:mysql:// or"
+            throw new WrongCallException("The server's URL must start with mysql://, mariadb://, jdbc:mysql:// or"
                     + " jdbc:mariadb://, as in " + SHAPE + ".");
         }
         String text = url.strip().substring(scheme.end());
@@ -79,7 +79,7 @@ final class ServerUrl {
                 return new ServerUrl(text.substring(0, Math.max(0, start - 1)), rest);
             }
         }
-        throw LadingException.wrongCall("The server's URL cannot be read. Write it as " + SHAPE
+        throw new WrongCallException("The server's URL cannot be read. Write it as " + SHAPE
                 + ", with one host, an IPv6 address in [brackets], and %40 for an @ in the password.");
     }
 
@@ -108,7 +108,7 @@ final class ServerUrl {
             String name = nameAndValue[0];
             if (!DriverOptions.read(name, nameAndValue.length == 2 ? decode(nameAndValue[1]) : "", source)) {
                 throw afterPassword
-                        ? LadingException.wrongCall("Lading does not know a parameter that follows the password in"
+                        ? new WrongCallException("Lading does not know a parameter that follows the password in"
                                 + " the URL. Remove it, or write %26 for an & in the password.")
                         : DriverOptions.unknown(name);
             }

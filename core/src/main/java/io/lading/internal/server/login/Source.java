@@ -1,6 +1,6 @@
 package io.lading.internal.server.login;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -23,7 +23,7 @@ final class Source implements Serializable {
         return switch (value.toLowerCase(Locale.ROOT)) {
             case "", "1", "true", "yes", "on" -> true;
             case "0", "false", "no", "off" -> false;
-            default -> throw LadingException.wrongCall("The connection option " + name + " takes true or false.");
+            default -> throw new WrongCallException("The connection option " + name + " takes true or false.");
         };
     }
 

@@ -1,6 +1,6 @@
 package io.lading.internal.server.login;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import java.util.Locale;
 
 /** The mysql client's TLS modes, from weakest to strongest. */
@@ -26,7 +26,7 @@ enum SslMode {
             case "VERIFY_CA" -> VERIFY_CA;
             case "VERIFY_IDENTITY", "VERIFY_FULL" -> VERIFY_IDENTITY;
             default ->
-                throw LadingException.wrongCall(
+                throw new WrongCallException(
                         "--ssl-mode takes DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY.");
         };
     }

@@ -1,6 +1,6 @@
 package io.lading.internal.formats.xlsx;
 
-import io.lading.LadingException;
+import io.lading.WrongCallException;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.typed.UnreadableException;
 import java.io.Closeable;
@@ -94,7 +94,7 @@ final class Workbook implements Closeable {
         return first(sheet -> sheet.name.equalsIgnoreCase(wanted))
                 .or(() ->
                         first(sheet -> String.valueOf(sheets.indexOf(sheet) + 1).equals(wanted)))
-                .orElseThrow(() -> LadingException.wrongCall(file.name() + " has no sheet \"" + wanted
+                .orElseThrow(() -> new WrongCallException(file.name() + " has no sheet \"" + wanted
                         + "\". Its sheets are " + String.join(", ", sheetNames()) + "."));
     }
 
