@@ -41,6 +41,19 @@ class AppendTest {
     }
 
     @OnBothServers
+    void aSwappedTableComesWithItsStatistics(TestDatabase database) {
+        database.execute("CREATE TABLE t " + Orders.COLUMNS + ") STATS_AUTO_RECALC = 0");
+
+        Lading.on(database, folder)
+                .loadText(new Orders(1, 3000, false).csv(), "--chunk-size", "32K")
+                .exits(0);
+
+        String estimate = "SELECT n_rows BETWEEN 2000 AND 4000 FROM mysql.innodb_table_stats"
+                + " WHERE database_name = DATABASE() AND table_name = 't'";
+        assertThat(rows(database, estimate)).containsExactly("1");
+    }
+
+    @OnBothServers
     void aTableWithRowsIsFilledChunkByChunkOrAtOnce(TestDatabase database) {
         database.execute("CREATE TABLE t " + Orders.COLUMNS + ")");
         Lading lading = Lading.on(database, folder);

@@ -7,23 +7,18 @@ import io.lading.Bill;
 import io.lading.LadingException;
 import io.lading.Profile;
 import io.lading.ProgressListener;
-import io.lading.Reject;
 import io.lading.internal.job.Job;
-import io.lading.internal.ledger.FlatJson;
 import io.lading.internal.row.EncodedRows;
 import io.lading.internal.row.Meter;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.Tally;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.write.RejectLog;
-import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a load's {@link Profile}. */
@@ -38,11 +33,9 @@ public final class Profiles {
         }
         Causes causes = new Causes();
         try (Run run = new Run(job, ProgressListener.NONE)) {
-            if (!rejects.isEmpty()) {
-                readRejects(rejects.folder(), causes);
-            }
+            rejects.each(causes::add);
             figures = charted(run, cargo, row -> {});
-        } catch (LadingException | IOException | UncheckedIOException e) {
+        } catch (LadingException e) {
             // Every row is written, and a report without its charts is no reason to fail the load.
         }
         return explained(job, cargo, figures, causes);
@@ -97,18 +90,5 @@ public final class Profiles {
                 .map(column -> column.because(reasons.of(column)))
                 .toList();
         return new Profile(figures.rows(), columns, causes.commonestFirst());
-    }
-
-    private static void readRejects(Path folder, Causes causes) throws IOException {
-        try (Stream<String> lines = Files.lines(folder.resolve("_reasons.jsonl"))) {
-            lines.map(FlatJson::parse)
-                    .forEach(json -> causes.add(new Reject(
-                            json.text("source"),
-                            json.number("line"),
-                            json.textOrNull("column"),
-                            json.textOrNull("value"),
-                            json.text("reason"),
-                            json.text("remedy"))));
-        }
     }
 }

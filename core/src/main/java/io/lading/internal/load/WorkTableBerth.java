@@ -70,6 +70,7 @@ final class WorkTableBerth implements Berth {
             work.addIndexes(load().route().laterIndexes());
         }
         run.listener().step("Publishing", 0);
+        work.updateStatistics();
         Mode mode = load().route().mode();
         if (mode == Mode.APPEND) {
             site.ledger().recordFiles(load(), cargo.input().files());

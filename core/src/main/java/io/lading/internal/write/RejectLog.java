@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -97,16 +98,20 @@ public final class RejectLog {
         }
     }
 
-    /** The rejected rows' lines in ascending order, by source. */
-    public Map<String, long[]> lines() {
-        Map<String, LongStream.Builder> builders = new HashMap<>();
+    /** Reads back every reject in the folder. */
+    public void each(Consumer<Reject> action) {
         try (Stream<String> lines = isEmpty() ? Stream.empty() : folder.reasonLines()) {
-            lines.map(line -> Reason.parse(line).reject())
-                    .forEach(reject -> builders.computeIfAbsent(reject.source(), source -> LongStream.builder())
-                            .add(reject.line()));
+            lines.map(line -> Reason.parse(line).reject()).forEach(action);
         } catch (IOException | UncheckedIOException e) {
             throw folder.failure(e);
         }
+    }
+
+    /** The rejected rows' lines in ascending order, by source. */
+    public Map<String, long[]> lines() {
+        Map<String, LongStream.Builder> builders = new HashMap<>();
+        each(reject -> builders.computeIfAbsent(reject.source(), source -> LongStream.builder())
+                .add(reject.line()));
         Map<String, long[]> sorted = new HashMap<>();
         builders.forEach(
                 (source, builder) -> sorted.put(source, builder.build().sorted().toArray()));

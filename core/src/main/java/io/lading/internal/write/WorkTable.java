@@ -117,6 +117,11 @@ public final class WorkTable {
         }
     }
 
+    /** The server would get round to it only later, and plan the first queries for a table that is nearly empty. */
+    public void updateStatistics() {
+        session.rows("ANALYZE TABLE " + quote(name));
+    }
+
     public String indexStatement(List<String> clauses) {
         return alteration(clauses.stream().map(clause -> "ADD " + clause).toList());
     }
