@@ -84,6 +84,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(
                         "io.lading.internal.server..",
                         "io.lading.internal.value..",
+                        "io.lading.internal.apply..",
                         "io.lading.internal.write..",
                         "java.sql..")
                 .check(CORE);
@@ -99,6 +100,27 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("io.lading.internal.load..")
+                .check(CORE);
+    }
+
+    @Test
+    void rowsReachATableThroughOneApplier() {
+        classes()
+                .that()
+                .resideInAPackage("io.lading.internal.apply")
+                .and()
+                .haveNameMatching(".*(Applier|Transport)")
+                .and()
+                .doNotHaveSimpleName("ChunkApplier")
+                .should()
+                .bePackagePrivate()
+                .check(CORE);
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("io.lading.internal.apply", "io.lading.internal.server..")
+                .should()
+                .callMethodWhere(
+                        target(nameMatching("load|bulk|pipeline")).and(target(owner(nameMatching(".*\\.Session")))))
                 .check(CORE);
     }
 

@@ -1,10 +1,10 @@
 package io.lading.benchmarks;
 
 import io.lading.ProgressListener;
+import io.lading.internal.job.Workers;
 import io.lading.internal.row.Meter;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
-import io.lading.internal.row.Workers;
 import io.lading.internal.sort.Scratch;
 import io.lading.internal.sort.Sorter;
 import io.lading.internal.value.WireBuffer;

@@ -2,7 +2,7 @@ package io.lading.connect;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lading.internal.row.Workers;
+import io.lading.internal.job.Workers;
 import io.lading.internal.stream.RejectSink;
 import java.util.Collection;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.lading.spark;
 
 import io.lading.StoppedException;
-import io.lading.internal.row.Workers;
+import io.lading.internal.job.Workers;
 import io.lading.internal.spread.Consignment;
 import io.lading.internal.spread.Parcel;
 import io.lading.internal.spread.Parcels;

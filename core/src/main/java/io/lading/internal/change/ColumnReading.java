@@ -2,6 +2,7 @@ package io.lading.internal.change;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.lading.internal.apply.Outcome;
 import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
@@ -11,7 +12,6 @@ import io.lading.internal.value.BadValueException;
 import io.lading.internal.value.ColumnCodec;
 import io.lading.internal.value.WireBuffer;
 import io.lading.internal.value.WrappingCodec;
-import io.lading.internal.write.Outcome;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.regex.Pattern;

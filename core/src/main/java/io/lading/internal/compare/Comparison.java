@@ -1,10 +1,10 @@
 package io.lading.internal.compare;
 
 import io.lading.ProgressListener;
+import io.lading.internal.job.Workers;
 import io.lading.internal.row.Encoding;
 import io.lading.internal.row.Meter;
 import io.lading.internal.row.Row;
-import io.lading.internal.row.Workers;
 import io.lading.internal.server.Session;
 import io.lading.internal.sort.Sorter;
 import java.util.Set;

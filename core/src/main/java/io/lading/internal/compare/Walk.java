@@ -1,10 +1,10 @@
 package io.lading.internal.compare;
 
+import io.lading.internal.job.Workers;
 import io.lading.internal.row.Meter;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
 import io.lading.internal.row.RowStream;
-import io.lading.internal.row.Workers;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -1,15 +1,22 @@
 package io.lading.internal.load;
 
 import io.lading.Forecast;
+import io.lading.internal.ddl.HelperIndex;
+import io.lading.internal.ddl.WorkTable;
 import io.lading.internal.evolve.Evolution;
 import io.lading.internal.job.Budget;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.plan.Plan;
 import io.lading.internal.plan.Planner;
+import io.lading.internal.resume.History;
 import io.lading.internal.row.Input;
+import io.lading.internal.run.Cargo;
+import io.lading.internal.run.Checked;
+import io.lading.internal.run.Run;
+import io.lading.internal.run.Scout;
+import io.lading.internal.run.Site;
+import io.lading.internal.run.SortingRoom;
 import io.lading.internal.server.Definition;
-import io.lading.internal.write.HelperIndex;
-import io.lading.internal.write.WorkTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

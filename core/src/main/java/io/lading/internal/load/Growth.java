@@ -4,11 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
 import io.lading.Reject;
+import io.lading.internal.ddl.Ddl;
 import io.lading.internal.evolve.Evolution;
 import io.lading.internal.job.AftermathException;
+import io.lading.internal.run.Cargo;
+import io.lading.internal.run.Checked;
+import io.lading.internal.run.Fitting;
+import io.lading.internal.run.Run;
+import io.lading.internal.run.Site;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Table;
-import io.lading.internal.write.Ddl;
 import java.util.List;
 
 /** {@code --evolve}: makes an existing table fit the input before the load begins, or says how that would be done. */

@@ -7,6 +7,7 @@ import io.lading.internal.plan.Plan;
 import io.lading.internal.row.Meter;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowStream;
+import io.lading.internal.run.Checked;
 import io.lading.internal.write.ChunkWriter;
 import io.lading.internal.write.RangeCommitter;
 import java.util.List;

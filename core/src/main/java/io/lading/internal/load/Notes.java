@@ -9,6 +9,7 @@ import io.lading.internal.job.ValueSettings;
 import io.lading.internal.plan.Plan;
 import io.lading.internal.plan.Rule;
 import io.lading.internal.row.Tally;
+import io.lading.internal.run.Cargo;
 import io.lading.internal.server.Column;
 import io.lading.internal.value.ColumnSurvey;
 import io.lading.internal.value.TableDesign;

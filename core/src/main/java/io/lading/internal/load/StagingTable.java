@@ -3,6 +3,8 @@ package io.lading.internal.load;
 import io.lading.LadingException;
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
+import io.lading.internal.run.Run;
+import io.lading.internal.run.Site;
 import io.lading.internal.server.Definition;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Sql;

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.internal.ddl.HelperIndex;
 import io.lading.internal.job.AftermathException;
 import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.plan.Plan;
+import io.lading.internal.run.Cargo;
+import io.lading.internal.run.Site;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
-import io.lading.internal.write.HelperIndex;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

@@ -3,13 +3,17 @@ package io.lading.internal.load;
 import io.lading.Counts;
 import io.lading.LadingException;
 import io.lading.StoppedException;
+import io.lading.internal.job.Workers;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.plan.Setback;
-import io.lading.internal.row.Workers;
+import io.lading.internal.rejects.RejectsFolder;
+import io.lading.internal.rejects.TooManyRejects;
+import io.lading.internal.resume.Resumption;
+import io.lading.internal.resume.Tidying;
+import io.lading.internal.run.Run;
+import io.lading.internal.run.Site;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.value.SurveyNeededException;
-import io.lading.internal.write.RejectsFolder;
-import io.lading.internal.write.TooManyRejects;
 import java.time.Duration;
 
 /** A load from start to bill: attempts it until it is done, refused, or has met too many failures in a row. */

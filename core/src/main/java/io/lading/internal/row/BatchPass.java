@@ -3,6 +3,7 @@ package io.lading.internal.row;
 import io.lading.internal.input.MoreFieldsException;
 import io.lading.internal.input.RowBatch;
 import io.lading.internal.input.RowSource;
+import io.lading.internal.job.Workers;
 import io.lading.internal.value.SurveyNeededException;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,6 +1,7 @@
 package io.lading.internal.row;
 
 import io.lading.internal.input.RowBatch;
+import io.lading.internal.job.Workers;
 import io.lading.internal.stats.Census;
 import io.lading.internal.stats.Sheet;
 import java.util.List;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.WrongCallException;
 import io.lading.internal.input.Operation;
+import io.lading.internal.job.Workers;
 import io.lading.internal.schema.Feed;
 import io.lading.internal.value.BadValueException;
 import io.lading.internal.value.ColumnCodec;

@@ -2,6 +2,7 @@ package io.lading.internal.row;
 
 import io.lading.internal.input.InputFile;
 import io.lading.internal.input.RowSource;
+import io.lading.internal.job.Workers;
 import io.lading.internal.schema.Feed;
 import io.lading.internal.schema.Mapping;
 import java.nio.ByteBuffer;

@@ -1,6 +1,7 @@
 package io.lading.internal.row;
 
 import io.lading.ProgressListener;
+import io.lading.internal.job.Workers;
 import java.util.function.Consumer;
 
 /** Reports how far one step of a job has come. */

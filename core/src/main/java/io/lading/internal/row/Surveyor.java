@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.lading.internal.input.FieldType;
 import io.lading.internal.input.RowBatch;
 import io.lading.internal.job.ValueSettings;
+import io.lading.internal.job.Workers;
 import io.lading.internal.schema.Feed;
 import io.lading.internal.value.ColumnSurvey;
 import java.util.HashMap;

@@ -7,7 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.lading.LadingException;
 import io.lading.internal.disk.DiskFailure;
-import io.lading.internal.row.Workers;
+import io.lading.internal.job.Workers;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;

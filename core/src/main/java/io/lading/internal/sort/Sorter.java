@@ -2,10 +2,10 @@ package io.lading.internal.sort;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lading.internal.job.Workers;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
 import io.lading.internal.row.RowStream;
-import io.lading.internal.row.Workers;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,11 +1,11 @@
 package io.lading.internal.spread;
 
+import io.lading.internal.apply.Destination;
 import io.lading.internal.ledger.Parts;
 import io.lading.internal.plan.Rule;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
 import io.lading.internal.server.login.Passport;
-import io.lading.internal.write.Destination;
 import java.io.Serializable;
 
 /** All that another JVM needs to write parts of a work table. It holds the password, and prints nothing of itself. */

@@ -1,6 +1,7 @@
 package io.lading.internal.spread;
 
 import io.lading.Counts;
+import io.lading.internal.apply.Destination;
 import io.lading.internal.ledger.Parts;
 import io.lading.internal.plan.Plan;
 import io.lading.internal.plan.Setback;
@@ -10,7 +11,6 @@ import io.lading.internal.row.RowBlock;
 import io.lading.internal.row.RowStream;
 import io.lading.internal.row.Tally;
 import io.lading.internal.server.login.Passport;
-import io.lading.internal.write.Destination;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;

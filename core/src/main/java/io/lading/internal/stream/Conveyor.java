@@ -1,7 +1,7 @@
 package io.lading.internal.stream;
 
 import io.lading.LadingException;
-import io.lading.internal.row.Workers;
+import io.lading.internal.job.Workers;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;

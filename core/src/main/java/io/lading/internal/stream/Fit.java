@@ -1,6 +1,7 @@
 package io.lading.internal.stream;
 
 import io.lading.Mode;
+import io.lading.internal.apply.Destination;
 import io.lading.internal.input.Operation;
 import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.plan.Rule;
@@ -17,7 +18,6 @@ import io.lading.internal.server.Table;
 import io.lading.internal.value.Codecs;
 import io.lading.internal.value.ColumnCodec;
 import io.lading.internal.value.ColumnSurvey;
-import io.lading.internal.write.Destination;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.Counts;
 import io.lading.Reject;
+import io.lading.internal.apply.ChunkApplier;
 import io.lading.internal.change.Origin;
+import io.lading.internal.job.Workers;
 import io.lading.internal.ledger.Bookmark;
 import io.lading.internal.plan.Planner;
 import io.lading.internal.row.Meter;
 import io.lading.internal.row.Row;
-import io.lading.internal.row.Workers;
 import io.lading.internal.server.Session;
-import io.lading.internal.write.ChunkApplier;
 import io.lading.internal.write.ChunkSize;
 import io.lading.internal.write.Pace;
 import java.time.Duration;

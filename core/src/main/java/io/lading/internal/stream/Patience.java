@@ -1,7 +1,7 @@
 package io.lading.internal.stream;
 
 import io.lading.LadingException;
-import io.lading.internal.row.Workers;
+import io.lading.internal.job.Workers;
 import io.lading.internal.server.ServerException;
 import java.time.Duration;
 import java.util.function.Consumer;

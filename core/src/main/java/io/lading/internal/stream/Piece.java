@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.Counts;
 import io.lading.Reject;
+import io.lading.internal.apply.ChunkApplier;
+import io.lading.internal.apply.Outcome;
 import io.lading.internal.change.Event;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
 import io.lading.internal.sort.KeyOrder;
-import io.lading.internal.write.ChunkApplier;
-import io.lading.internal.write.Outcome;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package io.lading.internal.stream;
 
 import io.lading.Reject;
 import io.lading.internal.change.Origin;
-import io.lading.internal.write.RejectLog;
+import io.lading.internal.rejects.RejectLog;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;

@@ -3,6 +3,7 @@ package io.lading.internal.stream;
 import static java.util.Objects.requireNonNull;
 
 import io.lading.Counts;
+import io.lading.internal.apply.Outcome;
 import io.lading.internal.change.Origin;
 import io.lading.internal.ledger.Bookmark;
 import io.lading.internal.ledger.Mark;
@@ -15,7 +16,6 @@ import io.lading.internal.write.Chunk;
 import io.lading.internal.write.ChunkSize;
 import io.lading.internal.write.ChunkWriter;
 import io.lading.internal.write.Committer;
-import io.lading.internal.write.Outcome;
 import io.lading.internal.write.Pace;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -7,7 +7,7 @@ import io.lading.WrongCallException;
 import io.lading.internal.input.Inputs;
 import io.lading.internal.input.compression.Compression;
 import io.lading.internal.input.compression.Unpacking;
-import io.lading.internal.row.Workers;
+import io.lading.internal.job.Workers;
 import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.lading.internal.tail;
 
 import io.lading.internal.input.Inputs;
-import io.lading.internal.row.Workers;
+import io.lading.internal.job.Workers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

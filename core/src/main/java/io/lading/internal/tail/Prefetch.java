@@ -1,6 +1,6 @@
 package io.lading.internal.tail;
 
-import io.lading.internal.row.Workers;
+import io.lading.internal.job.Workers;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Future;
 

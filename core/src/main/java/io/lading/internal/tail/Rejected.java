@@ -3,10 +3,10 @@ package io.lading.internal.tail;
 import static java.util.Objects.requireNonNull;
 
 import io.lading.internal.ledger.Fingerprint;
+import io.lading.internal.rejects.RejectLog;
+import io.lading.internal.rejects.RejectedLines;
 import io.lading.internal.stream.RejectSink;
 import io.lading.internal.stream.StreamJob;
-import io.lading.internal.write.RejectLog;
-import io.lading.internal.write.RejectedLines;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

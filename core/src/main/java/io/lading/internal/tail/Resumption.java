@@ -1,7 +1,7 @@
 package io.lading.internal.tail;
 
 import io.lading.RefusedException;
-import io.lading.internal.row.Workers;
+import io.lading.internal.job.Workers;
 import io.lading.internal.stream.Losses;
 import io.lading.internal.stream.Patience;
 import io.lading.internal.stream.Position;

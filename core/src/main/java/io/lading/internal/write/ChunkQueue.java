@@ -1,6 +1,6 @@
 package io.lading.internal.write;
 
-import io.lading.internal.row.Workers;
+import io.lading.internal.job.Workers;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.BooleanSupplier;

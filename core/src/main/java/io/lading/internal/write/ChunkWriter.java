@@ -1,11 +1,12 @@
 package io.lading.internal.write;
 
+import io.lading.internal.apply.Destination;
+import io.lading.internal.job.Workers;
 import io.lading.internal.ledger.Progress;
 import io.lading.internal.plan.Plan;
 import io.lading.internal.row.BlockPool;
 import io.lading.internal.row.Meter;
 import io.lading.internal.row.RowStream;
-import io.lading.internal.row.Workers;
 import io.lading.internal.server.Session;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,6 @@
 package io.lading.internal.write;
 
+import io.lading.internal.apply.Destination;
 import io.lading.internal.ledger.Progress;
 import io.lading.internal.ledger.Range;
 import io.lading.internal.row.BlockPool;

@@ -1,6 +1,7 @@
 package io.lading.internal.write;
 
 import io.lading.Counts;
+import io.lading.internal.apply.Outcome;
 import io.lading.internal.server.Session;
 
 /** Makes a chunk count, by storing progress in its transaction. Only the thread that has the head chunk commits. */

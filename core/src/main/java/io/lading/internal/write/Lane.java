@@ -1,6 +1,8 @@
 package io.lading.internal.write;
 
-import io.lading.internal.row.Workers;
+import io.lading.internal.apply.ChunkApplier;
+import io.lading.internal.apply.Outcome;
+import io.lading.internal.job.Workers;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import java.time.Duration;

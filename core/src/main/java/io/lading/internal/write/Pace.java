@@ -2,7 +2,7 @@ package io.lading.internal.write;
 
 import io.lading.ProgressListener;
 import io.lading.internal.job.Tuning;
-import io.lading.internal.row.Workers;
+import io.lading.internal.job.Workers;
 import io.lading.internal.server.Replica;
 import java.time.Duration;
 import java.util.List;

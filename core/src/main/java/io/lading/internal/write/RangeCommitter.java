@@ -1,12 +1,16 @@
 package io.lading.internal.write;
 
 import io.lading.Counts;
+import io.lading.internal.apply.Outcome;
 import io.lading.internal.ledger.Digest;
 import io.lading.internal.ledger.Ledger;
 import io.lading.internal.ledger.Leg;
 import io.lading.internal.ledger.Mark;
 import io.lading.internal.ledger.Progress;
 import io.lading.internal.ledger.Range;
+import io.lading.internal.rejects.RejectLog;
+import io.lading.internal.rejects.RejectedRow;
+import io.lading.internal.rejects.TooManyRejects;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
 import io.lading.internal.server.Session;

@@ -1,4 +1,4 @@
-/** The one writer: prepares a destination, commits chunks to it, and publishes or abandons it. */
+/** Cuts rows into chunks, and commits them in order on several connections. */
 @NullMarked
 package io.lading.internal.write;
 

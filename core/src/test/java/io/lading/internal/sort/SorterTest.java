@@ -2,10 +2,10 @@ package io.lading.internal.sort;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lading.internal.job.Workers;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
 import io.lading.internal.row.RowStream;
-import io.lading.internal.row.Workers;
 import io.lading.internal.value.WireBuffer;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.internal.change.Change;
 import io.lading.internal.change.Event;
-import io.lading.internal.row.Workers;
+import io.lading.internal.job.Workers;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.ServerKind;
 import io.lading.testkit.TestDatabase;

@@ -16,7 +16,7 @@ import io.lading.Mode;
 import io.lading.internal.change.Change;
 import io.lading.internal.change.Event;
 import io.lading.internal.input.CellKind;
-import io.lading.internal.row.Workers;
+import io.lading.internal.job.Workers;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;

@@ -1,0 +1,176 @@
+package io.lading.internal.apply;
+
+import io.lading.Counts;
+import io.lading.internal.input.Operation;
+import io.lading.internal.plan.Rule;
+import io.lading.internal.row.Row;
+import io.lading.internal.row.Shape;
+import io.lading.internal.server.Index;
+import io.lading.internal.server.ServerException;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Table;
+import java.util.BitSet;
+import java.util.List;
+
+/** Makes a slice's rows do what the rule says, as if one at a time, by the fastest means that gives that result. */
+final class Applier {
+    /** Under this many rows, filling a stage costs more than it saves. */
+    private static final int FEW_ROWS = 24;
+
+    private final Destination destination;
+    private final Table table;
+    private final Transport transport;
+    private final BulkApplier bulk;
+    private final OrderedApplier ordered;
+    private boolean expectsNewKeys;
+
+    Applier(Session session, Destination destination) {
+        this.destination = destination;
+        table = destination.table();
+        transport = new Transport(session, table, destination.serverFile());
+        bulk = new BulkApplier(session, destination, transport);
+        ordered = new OrderedApplier(session, destination, transport);
+        expectsNewKeys = destination.startsEmpty();
+    }
+
+    /** @throws Misfit after which the caller must undo what the slice did; a table that cannot undo is untouched */
+    Counts apply(Slice slice) {
+        Rule rule = ruleFor(slice.shape());
+        if (!rule.key().isEmpty() && slice.shape().has(rule.key())) {
+            Slice kept = withoutSuperseded(slice, rule);
+            Counts counts = match(kept, rule);
+            if (slice.shape().operation() == Operation.AMEND
+                    && destination.rule().insertsUnmatched()
+                    && counts.skipped() > 0) {
+                throw Refusals.noRow(rule.key());
+            }
+            return counts.plus(Counts.ofSkipped(slice.size() - kept.size()));
+        }
+        return rule.insertsUnmatched() ? insert(slice, rule) : Counts.ofSkipped(slice.size());
+    }
+
+    private Rule ruleFor(Shape shape) {
+        Rule rule = destination.rule();
+        if (shape.operation() == Operation.AMEND) {
+            return new Rule(Rule.Effect.UPDATE, false, rule.key(), null, List.of(), false);
+        }
+        if (shape.operation() == Operation.DELETE) {
+            return Rule.of(Rule.Effect.DELETE, rule.key().isEmpty() ? table.primaryKey() : rule.key());
+        }
+        if (!table.transactional()
+                && rule.onMatch() == Rule.Effect.REFUSE
+                && rule.key().isEmpty()) {
+            // A duplicate must be found before the insert, as half a statement cannot be taken back.
+            for (Index index : table.uniqueIndexes()) {
+                if (index.exact() && shape.has(index.columns())) {
+                    return Rule.of(Rule.Effect.REFUSE, index.columns());
+                }
+            }
+        }
+        return rule;
+    }
+
+    /** For rows with no key to match by, which leaves duplicates to the table's unique indexes. */
+    private Counts insert(Slice slice, Rule rule) {
+        boolean canClash =
+                !rule.rivals(table, slice.shape().names(), index -> false).isEmpty();
+        boolean skipsDuplicates =
+                rule.onMatch() == Rule.Effect.SKIP && rule.key().isEmpty();
+        if (rule.onMatch() == Rule.Effect.REPLACE && canClash) {
+            return ordered.apply(slice, rule);
+        }
+        boolean mayBeRefused = table.hasRules() || !transport.canInsert(slice.shape());
+        if (!table.transactional() && slice.size() > 1 && (mayBeRefused || (canClash && !skipsDuplicates))) {
+            throw Misfit.needsSmallerSlice();
+        }
+        if (!table.transactional() && mayBeRefused && skipsDuplicates) {
+            return insertUnlessDuplicate(slice);
+        }
+        long inserted = transport.toTable(
+                destination.name(), slice, skipsDuplicates ? Heading.Duplicates.IGNORE : Heading.Duplicates.REFUSE);
+        return new Counts(inserted, 0, 0, slice.size() - inserted, 0);
+    }
+
+    /** IGNORE would store a row that should be refused, and the table could not take it back. */
+    private Counts insertUnlessDuplicate(Slice row) {
+        try {
+            return Counts.ofInserted(transport.toTable(destination.name(), row, Heading.Duplicates.REFUSE));
+        } catch (Misfit misfit) {
+            if (misfit.code() != ServerException.DUPLICATE_KEY) {
+                throw misfit;
+            }
+            return Counts.ofSkipped(1);
+        }
+    }
+
+    private Counts match(Slice slice, Rule rule) {
+        // A try that is undone would leave a gap in the ids that the server assigns.
+        boolean mayTryInserting = rule.insertsUnmatched()
+                && table.transactional()
+                && rule.keyIsUnique(table)
+                && !transport.getsIds(slice.shape());
+        if (expectsNewKeys && mayTryInserting && slice.size() >= FEW_ROWS) {
+            // If a key is taken after all, the slice comes back in smaller parts, which are matched.
+            expectsNewKeys = false;
+            long inserted = transport.toTable(destination.name(), slice, Heading.Duplicates.REFUSE);
+            expectsNewKeys = true;
+            return Counts.ofInserted(inserted);
+        }
+        Counts counts = Counts.ZERO;
+        Slice rest = slice;
+        boolean inBulk = suitsBulk(slice, rule);
+        while (inBulk && rest.size() > 0) {
+            BulkApplier.Round round = bulk.apply(rest, rule);
+            counts = counts.plus(round.counts());
+            // Rounds that take only a few rows each would add up to quadratic time.
+            inBulk = round.left().size() < rest.size() * 0.9 && suitsBulk(round.left(), rule);
+            rest = round.left();
+        }
+        if (rest.size() > 0) {
+            counts = counts.plus(ordered.apply(rest, rule));
+        }
+        expectsNewKeys = counts.inserted() == slice.size() && slice.size() >= FEW_ROWS;
+        return counts;
+    }
+
+    private boolean suitsBulk(Slice slice, Rule rule) {
+        if (slice.size() == 1) {
+            // Only LOAD DATA can carry a row that is larger than a statement.
+            return destination.canStage() && !transport.fitsPacket(slice) && rule.onMatch() != Rule.Effect.REPLACE;
+        }
+        Matching matching = new Matching(destination, rule, slice.shape());
+        // Where a key has several rows, a unique value that goes to all of them fails half-way.
+        boolean mayFailHalfWay = table.hasRules()
+                || (rule.insertsUnmatched() && !transport.canInsert(slice.shape()))
+                || (rule.onMatch() == Rule.Effect.UPDATE
+                        && !rule.keyIsUnique(table)
+                        && !matching.rivals().isEmpty());
+        return (slice.size() >= FEW_ROWS || !destination.keyIsIndexed())
+                && !table.triggers().possible()
+                && !table.refersToItself()
+                && (table.transactional() || !mayFailHalfWay)
+                && matching.rivals().stream().allMatch(index -> index.exact() && matching.hasAll(index.columns()));
+    }
+
+    /** Drops each row that the next one overwrites, where nothing could tell the difference. */
+    private Slice withoutSuperseded(Slice slice, Rule rule) {
+        boolean unseen = rule.onMatch() == Rule.Effect.UPDATE
+                && rule.newer() == null
+                && !table.hasRules()
+                && table.children().isEmpty()
+                && (!rule.insertsUnmatched() || transport.canInsert(slice.shape()))
+                && new Matching(destination, rule, slice.shape()).rivals().isEmpty();
+        if (!unseen) {
+            return slice;
+        }
+        int[] key = slice.shape().indexesOf(rule.key());
+        BitSet superseded = new BitSet();
+        Row next = new Row();
+        for (int index = 0; index + 1 < slice.size(); index++) {
+            if (slice.row(index).hasSameValues(slice.row(index + 1, next), key)) {
+                superseded.set(index);
+            }
+        }
+        return superseded.isEmpty() ? slice : slice.without(superseded);
+    }
+}

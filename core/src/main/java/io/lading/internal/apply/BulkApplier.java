@@ -1,0 +1,133 @@
+package io.lading.internal.apply;
+
+import io.lading.Counts;
+import io.lading.internal.plan.Rule;
+import io.lading.internal.row.Shape;
+import io.lading.internal.server.Index;
+import io.lading.internal.server.Session;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * Applies a slice in a few statements, through a stage. The server takes the rows in any order, so it first proves that
+ * the order cannot matter, and otherwise asks for a smaller slice.
+ */
+final class BulkApplier {
+    private final Strictly strictly;
+    private final Destination destination;
+    private final Transport transport;
+    private final Stage stage;
+
+    BulkApplier(Session session, Destination destination, Transport transport) {
+        this.destination = destination;
+        this.transport = transport;
+        strictly = new Strictly(session);
+        stage = new Stage(session, destination, transport);
+    }
+
+    /** What one round did, and the rows that it left: those whose key an earlier row has, or all if their order matters. */
+    record Round(Counts counts, Slice left) {}
+
+    Round apply(Slice slice, Rule rule) {
+        Matching matching = new Matching(destination, rule, slice.shape());
+        String staged = stage.fill(slice, rule.key());
+        BitSet repeats = new BitSet();
+        if (slice.size() > 1) {
+            stage.repeats(staged, slice.shape(), rule.key()).keySet().forEach(repeats::set);
+            if (!orderIsFree(matching, staged, slice.shape(), rule, !repeats.isEmpty())) {
+                if (destination.keyIsIndexed() || !Locator.canLocate(destination.table())) {
+                    throw Misfit.needsSmallerSlice();
+                }
+                // Each smaller slice would read the whole table.
+                return new Round(Counts.ZERO, slice);
+            }
+        }
+        Slice firsts = slice;
+        if (!repeats.isEmpty()) {
+            firsts = slice.without(repeats);
+            staged = stage.fill(firsts, rule.key());
+        }
+        String join = stage.join(staged, matching, slice.shape());
+        return new Round(applyDistinct(firsts, rule, matching, join), slice.only(repeats));
+    }
+
+    private Counts applyDistinct(Slice slice, Rule rule, Matching matching, String join) {
+        List<String> values = Stage.values(slice.shape());
+        String change = rule.onMatch() == Rule.Effect.DELETE
+                ? "DELETE t FROM " + join
+                : "UPDATE " + join + " SET " + matching.assignments(values) + " WHERE " + matching.wins(values);
+        if (!rule.insertsUnmatched()
+                && rule.keyIsUnique(destination.table())
+                && destination.table().children().isEmpty()) {
+            return changed(rule, strictly.execute(change), slice.size());
+        }
+        BitSet matched = new BitSet();
+        BitSet winning = new BitSet();
+        strictly.query("SELECT s.n, " + matching.wins(values) + " FROM " + join + " FOR UPDATE", row -> {
+            matched.set(row.getInt(1));
+            if (row.getBoolean(2)) {
+                winning.set(row.getInt(1));
+            }
+        });
+        Slice unmatched = slice.without(matched);
+        int hits = matched.cardinality();
+        Counts counts = switch (rule.onMatch()) {
+            case REFUSE -> {
+                if (hits > 0) {
+                    throw Refusals.keyExists(rule.key());
+                }
+                yield Counts.ZERO;
+            }
+            case SKIP -> Counts.ofSkipped(hits);
+            case REPLACE -> Counts.ofUpdated(hits);
+            case UPDATE, DELETE -> {
+                if (!winning.isEmpty()) {
+                    strictly.execute(change);
+                }
+                yield changed(rule, winning.cardinality(), hits);
+            }
+        };
+        if (!rule.insertsUnmatched()) {
+            return counts.plus(Counts.ofSkipped(unmatched.size()));
+        }
+        if (rule.onMatch() == Rule.Effect.REPLACE) {
+            transport.toTable(destination.name(), slice, Heading.Duplicates.REPLACE);
+        } else if (unmatched.size() > 0) {
+            transport.toTable(destination.name(), unmatched, Heading.Duplicates.REFUSE);
+        }
+        return counts.plus(Counts.ofInserted(unmatched.size()));
+    }
+
+    private static Counts changed(Rule rule, long rows, long outOf) {
+        Counts changed = rule.onMatch() == Rule.Effect.DELETE ? Counts.ofDeleted(rows) : Counts.ofUpdated(rows);
+        return changed.plus(Counts.ofSkipped(outOf - rows));
+    }
+
+    private boolean orderIsFree(Matching matching, String staged, Shape shape, Rule rule, boolean keysRepeat) {
+        boolean canUndo = destination.table().transactional();
+        List<Index> rivals = matching.rivals();
+        boolean replaces = rule.onMatch() == Rule.Effect.REPLACE;
+        // A row that replaces another gets an id of its own, which would be out of turn in a later round.
+        if (keysRepeat
+                && (!rivals.isEmpty()
+                        || !canUndo
+                        || rule.onMatch() == Rule.Effect.REFUSE
+                        || (replaces && transport.getsIds(shape)))) {
+            return false;
+        }
+        List<String> values = Stage.values(shape);
+        for (Index rival : rivals) {
+            // Two rows that bring the same value fail the statement, but REPLACE hides that, MyISAM cannot undo it,
+            // and it would spend ids.
+            boolean clash = strictly.any("SELECT 1 FROM " + staged + " STRAIGHT_JOIN " + destination.aliased() + " ON "
+                            + matching.equal(rival.columns(), values) + " WHERE (" + matching.sameKey(values)
+                            + ") IS NOT TRUE LIMIT 1")
+                    || ((!canUndo || replaces || transport.getsIds(shape))
+                            && !stage.repeats(staged, shape, rival.columns()).isEmpty());
+            if (clash) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

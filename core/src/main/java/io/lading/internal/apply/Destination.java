@@ -1,0 +1,35 @@
+package io.lading.internal.apply;
+
+import static io.lading.internal.server.Sql.quote;
+
+import io.lading.internal.plan.Rule;
+import io.lading.internal.row.Shapes;
+import io.lading.internal.server.Table;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The table that chunks are written to, and the rule that they are written by. It holds no connection.
+ *
+ * @param name that of the table or of its work table
+ * @param table what it looks like while it is written to
+ * @param sliceCondition the SQL condition that a row of the table, under the alias {@code t}, lies in the slice
+ * @param keyIsIndexed whether rows can be found by key
+ * @param startsEmpty whether a row can match only one that this load wrote
+ * @param canStage whether the account may create temporary tables
+ * @param serverFile null unless the server reads the rows from a file
+ */
+public record Destination(
+        String name,
+        Table table,
+        Rule rule,
+        Shapes shapes,
+        String sliceCondition,
+        boolean keyIsIndexed,
+        boolean startsEmpty,
+        boolean canStage,
+        @Nullable ServerFile serverFile) {
+    /** The table under the alias {@code t}. */
+    String aliased() {
+        return quote(name) + " AS t";
+    }
+}

@@ -1,0 +1,19 @@
+package io.lading.internal.apply;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a slice's values go.
+ *
+ * @param columns one for each value
+ * @param numberColumn a column for each row's index in the slice
+ */
+record Heading(String table, List<String> columns, @Nullable String numberColumn, Duplicates duplicates) {
+    /** What a statement does with a duplicate key. */
+    enum Duplicates {
+        REFUSE,
+        IGNORE,
+        REPLACE
+    }
+}

@@ -1,0 +1,89 @@
+package io.lading.internal.apply;
+
+import static io.lading.internal.server.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import io.lading.internal.ddl.HelperIndex;
+import io.lading.internal.plan.Rule;
+import io.lading.internal.row.Shape;
+import io.lading.internal.server.Column;
+import io.lading.internal.server.Index;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** The SQL by which rows of one shape meet the table's, wherever their values come from. */
+final class Matching {
+    private final Destination destination;
+    private final Rule rule;
+    private final List<String> names;
+
+    Matching(Destination destination, Rule rule, Shape shape) {
+        this.destination = destination;
+        this.rule = rule;
+        names = shape.names();
+    }
+
+    /** That {@code t} has the row's key. Here and below, {@code values} has the SQL for each of the row's values. */
+    String sameKey(List<String> values) {
+        return equal(rule.key(), values) + " AND " + destination.sliceCondition();
+    }
+
+    String equal(List<String> columns, List<String> values) {
+        return columns.stream()
+                .map(column -> "t." + quote(column) + " = " + values.get(names.indexOf(column)))
+                .collect(joining(" AND "));
+    }
+
+    /** That the row may update {@code t}. A row with no value for {@code --newer} never does. */
+    String wins(List<String> values) {
+        String newer = rule.newer();
+        if (newer == null) {
+            return "TRUE";
+        }
+        String offered = names.contains(newer) ? values.get(names.indexOf(newer)) : "NULL";
+        String held = "t." + quote(newer);
+        return "(" + offered + " > " + held + " OR (" + held + " IS NULL AND " + offered + " IS NOT NULL))";
+    }
+
+    /** The key keeps the spelling that the table has for it, unless the table is to become the input. */
+    String assignments(List<String> values) {
+        StringJoiner assignments = new StringJoiner(", ");
+        for (int i = 0; i < names.size(); i++) {
+            if (rule.resetsOthers() || !rule.key().contains(names.get(i))) {
+                assignments.add("t." + quote(names.get(i)) + " = " + values.get(i));
+            }
+        }
+        if (rule.resetsOthers()) {
+            for (Column column : destination.table().columns()) {
+                if (!names.contains(column.name())
+                        && column.hasDefault()
+                        && !column.generated()
+                        && !column.autoIncrement()) {
+                    assignments.add("t." + quote(column.name()) + " = DEFAULT");
+                }
+            }
+        }
+        String key = "t." + quote(rule.key().get(0));
+        return assignments.setEmptyValue(key + " = " + key).toString();
+    }
+
+    /**
+     * The table for a join by key. On the stale statistics of a table that was just filled, the server would pass over
+     * an index that is not unique, and compare every row with every row.
+     */
+    String indexed() {
+        String name = rule.finder(destination.table())
+                .map(index -> index.unique() ? "" : index.name())
+                .orElse(HelperIndex.NAME);
+        return destination.aliased() + (name.isEmpty() ? "" : " FORCE INDEX (" + quote(name) + ")");
+    }
+
+    /** The unique indexes, other than the key's, on which these rows can get in each other's way. */
+    List<Index> rivals() {
+        return rule.rivals(destination.table(), names, rule::isKeyOf);
+    }
+
+    boolean hasAll(List<String> columns) {
+        return names.containsAll(columns);
+    }
+}

@@ -1,0 +1,47 @@
+package io.lading.internal.apply;
+
+import java.util.List;
+
+/**
+ * A slice did not go in cleanly, or could not safely be tried as a whole. For a slice of one row it is the row's
+ * refusal; a longer slice is undone and tried in smaller parts.
+ */
+final class Misfit extends RuntimeException {
+    /** The code of a misfit that Lading found, and not the server. */
+    static final int OWN = 0;
+
+    private static final long serialVersionUID = 1L;
+
+    private final int code;
+    private final String text;
+    private final String[] columns;
+
+    /** @param code the server's, for its error or warning */
+    Misfit(int code, String text) {
+        this(code, text, List.of());
+    }
+
+    /** @param columns those to blame, where the text does not name them */
+    Misfit(int code, String text, List<String> columns) {
+        super(text, null, false, false);
+        this.code = code;
+        this.text = text;
+        this.columns = columns.toArray(new String[0]);
+    }
+
+    static Misfit needsSmallerSlice() {
+        return new Misfit(OWN, "The server's count of rows is not what was sent.");
+    }
+
+    int code() {
+        return code;
+    }
+
+    List<String> columns() {
+        return List.of(columns);
+    }
+
+    String text() {
+        return text;
+    }
+}

@@ -1,0 +1,45 @@
+package io.lading.internal.apply;
+
+import static io.lading.internal.server.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import io.lading.Counts;
+import io.lading.internal.plan.Rule;
+import io.lading.internal.server.Session;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Gives a row another key by UPDATE, so that it keeps its other columns and the rows that refer to it. */
+final class Mover {
+    private final Strictly strictly;
+    private final Destination destination;
+    private final Applier applier;
+
+    Mover(Session session, Destination destination, Applier applier) {
+        strictly = new Strictly(session);
+        this.destination = destination;
+        this.applier = applier;
+    }
+
+    /** Both are slices of one row. */
+    Counts move(Slice oldKey, Slice row) {
+        Rule rule = destination.rule();
+        List<String> values = row.shape().literals(row.row(0));
+        String atOld = new Matching(destination, rule, oldKey.shape())
+                .sameKey(oldKey.shape().literals(oldKey.row(0)));
+        String atNew = new Matching(destination, rule, row.shape()).sameKey(values);
+        String table = destination.aliased();
+        if (strictly.any("SELECT 1 FROM " + table + " WHERE " + atNew + " AND NOT (" + atOld + ") LIMIT 1")) {
+            // The source has sent the move again.
+            strictly.execute("DELETE t FROM " + table + " WHERE " + atOld);
+            return applier.apply(row);
+        }
+        List<String> names = row.shape().names();
+        String assignments = IntStream.range(0, names.size())
+                .mapToObj(index -> "t." + quote(names.get(index)) + " = " + values.get(index))
+                .collect(joining(", "));
+        return strictly.execute("UPDATE " + table + " SET " + assignments + " WHERE " + atOld) > 0
+                ? Counts.ofUpdated(1)
+                : applier.apply(row);
+    }
+}

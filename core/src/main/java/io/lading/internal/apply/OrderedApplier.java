@@ -1,0 +1,204 @@
+package io.lading.internal.apply;
+
+import static io.lading.internal.server.Sql.quote;
+import static java.util.Objects.requireNonNull;
+
+import io.lading.Counts;
+import io.lading.internal.plan.Rule;
+import io.lading.internal.row.Shape;
+import io.lading.internal.server.Index;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Applies rows one at a time, in order. The statements for many rows travel together. */
+final class OrderedApplier {
+    /** Few enough that their answers fit the socket's buffer while the rest are still being sent. */
+    private static final int ROWS_PER_TRIP = 200;
+
+    private static final String COUNT_TROUBLE = "SET @lading_warnings = @lading_warnings + @@warning_count,"
+            + " @lading_errors = @lading_errors + @@error_count";
+
+    /**
+     * The statements that were sent still run after one fails. If a deadlock has ended the transaction, each would
+     * commit by itself, so each does nothing unless this holds.
+     */
+    private static final String NO_ERROR_YET = "@lading_errors = 0";
+
+    /** One of a trip's statements, and an assignment, if any, that takes note of what it did. */
+    private record Step(String sql, String note) {}
+
+    private final Session session;
+    private final Strictly strictly;
+    private final Destination destination;
+    private final Transport transport;
+    private final Locator locator;
+
+    OrderedApplier(Session session, Destination destination, Transport transport) {
+        this.session = session;
+        this.destination = destination;
+        this.transport = transport;
+        strictly = new Strictly(session);
+        locator = new Locator(session, destination, transport);
+    }
+
+    Counts apply(Slice slice, Rule rule) {
+        Matching matching = new Matching(destination, rule, slice.shape());
+        if (slice.size() == 1) {
+            return applyAlone(slice, rule, matching);
+        }
+        if (!destination.table().transactional()) {
+            throw Misfit.needsSmallerSlice();
+        }
+        Locator.Places places = locator.locate(slice, rule, matching);
+        Counts counts = Counts.ZERO;
+        for (int from = 0; from < slice.size(); from += ROWS_PER_TRIP) {
+            Slice part = slice.part(from, Math.min(slice.size(), from + ROWS_PER_TRIP));
+            counts = counts.plus(
+                    rule.onMatch() == Rule.Effect.REPLACE
+                            ? replace(part, matching)
+                            : applyTogether(part, rule, matching, places));
+        }
+        places.confirm();
+        return counts;
+    }
+
+    private Counts applyAlone(Slice slice, Rule rule, Matching matching) {
+        List<String> values = slice.shape().literals(slice.row(0));
+        if (rule.onMatch() == Rule.Effect.REPLACE) {
+            boolean matched = exists(meetsAnyUnique(matching, values));
+            matched |= transport.toTable(destination.name(), slice, Heading.Duplicates.REPLACE) > 1;
+            return matched ? Counts.ofUpdated(1) : Counts.ofInserted(1);
+        }
+        String sameKey = matching.sameKey(values);
+        String change = change(rule, matching, values, sameKey);
+        // A row that is too large for a statement can still be inserted, or match nothing.
+        if (change != null && (strictly.fits(change) || exists(sameKey)) && strictly.execute(change) > 0) {
+            return changed(rule);
+        }
+        if (!rule.insertsUnmatched()) {
+            return Counts.ofSkipped(1);
+        }
+        if (mayMatchUnchanged(rule) && exists(sameKey)) {
+            if (rule.onMatch() == Rule.Effect.REFUSE) {
+                throw Refusals.keyExists(rule.key());
+            }
+            return Counts.ofSkipped(1);
+        }
+        return Counts.ofInserted(transport.toTable(destination.name(), slice, Heading.Duplicates.REFUSE));
+    }
+
+    private Counts applyTogether(Slice slice, Rule rule, Matching matching, Locator.Places places) {
+        Shape shape = slice.shape();
+        // The server refuses an INSERT that lacks a required column even when it inserts nothing.
+        boolean inserts = rule.insertsUnmatched() && transport.canInsert(shape);
+        boolean changes = rule.onMatch() == Rule.Effect.UPDATE || rule.onMatch() == Rule.Effect.DELETE;
+        String insert = "INSERT INTO " + quote(destination.name()) + " (" + Sql.quoteAll(shape.names()) + ") SELECT ";
+        List<Step> steps = new ArrayList<>();
+        for (int index = 0; index < slice.size(); index++) {
+            List<String> values = shape.literals(slice.row(index));
+            Locator.Place place = places.next(values);
+            String sameKey = matching.sameKey(values) + " AND " + place.condition();
+            if (changes) {
+                steps.add(
+                        new Step(requireNonNull(change(rule, matching, values, sameKey)) + " AND " + NO_ERROR_YET, ""));
+            }
+            if (inserts) {
+                steps.add(new Step(
+                        insert + String.join(", ", values) + " FROM DUAL WHERE " + NO_ERROR_YET + " AND NOT EXISTS ("
+                                + lookUp(sameKey) + ")",
+                        place.noteOfInsert()));
+            }
+        }
+        int[] rows = runAll(steps);
+        Counts counts = Counts.ZERO;
+        int answer = 0;
+        for (int index = 0; index < slice.size(); index++) {
+            boolean changed = changes && rows[answer++] > 0;
+            boolean inserted = inserts && rows[answer++] > 0;
+            boolean maySkip = !rule.insertsUnmatched()
+                    || (inserts && mayMatchUnchanged(rule) && rule.onMatch() != Rule.Effect.REFUSE);
+            if (changed == inserted && (changed || !maySkip)) {
+                throw Misfit.needsSmallerSlice();
+            }
+            counts = counts.plus(changed ? changed(rule) : inserted ? Counts.ofInserted(1) : Counts.ofSkipped(1));
+        }
+        return counts;
+    }
+
+    /** REPLACE counts a row that equals the one it replaces as an insert, so matches are looked up. */
+    private Counts replace(Slice slice, Matching matching) {
+        Shape shape = slice.shape();
+        String replace = "REPLACE INTO " + quote(destination.name()) + " (" + Sql.quoteAll(shape.names()) + ") SELECT ";
+        List<Step> steps = new ArrayList<>();
+        for (int index = 0; index < slice.size(); index++) {
+            List<String> values = shape.literals(slice.row(index));
+            steps.add(new Step("SET @lading_meets = EXISTS (" + lookUp(meetsAnyUnique(matching, values)) + ")", ""));
+            steps.add(new Step(
+                    replace + String.join(", ", values) + " FROM DUAL WHERE " + NO_ERROR_YET,
+                    "@lading_matched = " + (index == 0 ? "0" : "@lading_matched")
+                            + " + (@lading_meets OR ROW_COUNT() > 1)"));
+        }
+        runAll(steps);
+        long matched = session.number("SELECT @lading_matched");
+        return new Counts(slice.size() - matched, matched, 0, 0, 0);
+    }
+
+    /** Each statement's count of rows. The driver shows only the last one's warnings, so the server adds them up. */
+    private int[] runAll(List<Step> steps) {
+        List<String> counted = new ArrayList<>(List.of("SET @lading_warnings = 0, @lading_errors = 0"));
+        for (Step step : steps) {
+            strictly.requireFit(step.sql());
+            counted.add(step.sql());
+            counted.add(step.note().isEmpty() ? COUNT_TROUBLE : COUNT_TROUBLE + ", " + step.note());
+        }
+        int[] answers = Strictly.blaming(() -> session.pipeline(counted));
+        if (!session.facts().logsStatements() && session.number("SELECT @lading_warnings") > 0) {
+            throw Misfit.needsSmallerSlice();
+        }
+        return IntStream.range(0, steps.size())
+                .map(index -> answers[2 * index + 1])
+                .toArray();
+    }
+
+    private @Nullable String change(Rule rule, Matching matching, List<String> values, String sameKey) {
+        return switch (rule.onMatch()) {
+            case UPDATE ->
+                "UPDATE " + destination.aliased() + " SET " + matching.assignments(values) + " WHERE " + sameKey
+                        + " AND " + matching.wins(values);
+            case DELETE -> "DELETE t FROM " + destination.aliased() + " WHERE " + sameKey;
+            case REFUSE, SKIP, REPLACE -> null;
+        };
+    }
+
+    private static boolean mayMatchUnchanged(Rule rule) {
+        return rule.onMatch() != Rule.Effect.UPDATE || rule.newer() != null;
+    }
+
+    private static Counts changed(Rule rule) {
+        return rule.onMatch() == Rule.Effect.DELETE ? Counts.ofDeleted(1) : Counts.ofUpdated(1);
+    }
+
+    private String meetsAnyUnique(Matching matching, List<String> values) {
+        StringJoiner any = new StringJoiner(" OR ").setEmptyValue("FALSE");
+        for (Index index : destination.table().uniqueIndexes()) {
+            if (matching.hasAll(index.columns())) {
+                any.add(matching.equal(index.columns(), values));
+            }
+        }
+        return any.toString();
+    }
+
+    private String lookUp(String condition) {
+        return "SELECT 1 FROM " + destination.aliased() + " WHERE " + condition;
+    }
+
+    private boolean exists(String condition) {
+        strictly.requireFit(condition);
+        return session.exists(lookUp(condition));
+    }
+}

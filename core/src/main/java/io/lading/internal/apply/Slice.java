@@ -1,0 +1,66 @@
+package io.lading.internal.apply;
+
+import io.lading.internal.row.Row;
+import io.lading.internal.row.RowBlock;
+import io.lading.internal.row.Shape;
+import java.util.Arrays;
+import java.util.BitSet;
+
+/** Some of a chunk's rows, all of one shape, in writing order. */
+final class Slice {
+    private final RowBlock block;
+    private final int[] indexes;
+    private final Shape shape;
+    private final Row view = new Row();
+
+    private Slice(RowBlock block, int[] indexes, Shape shape) {
+        this.block = block;
+        this.indexes = indexes;
+        this.shape = shape;
+    }
+
+    static Slice of(RowBlock block, int from, int to, Shape shape) {
+        int[] indexes = new int[to - from];
+        Arrays.setAll(indexes, i -> from + i);
+        return new Slice(block, indexes, shape);
+    }
+
+    int size() {
+        return indexes.length;
+    }
+
+    Shape shape() {
+        return shape;
+    }
+
+    /** Valid until the next call. */
+    Row row(int index) {
+        return row(index, view);
+    }
+
+    Row row(int index, Row into) {
+        return block.get(indexes[index], into);
+    }
+
+    int largestRowBytes() {
+        int largest = 0;
+        for (int index = 0; index < size(); index++) {
+            largest = Math.max(largest, row(index).size());
+        }
+        return largest;
+    }
+
+    Slice part(int from, int to) {
+        return new Slice(block, Arrays.copyOfRange(indexes, from, to), shape);
+    }
+
+    Slice only(BitSet kept) {
+        return new Slice(block, kept.stream().map(index -> indexes[index]).toArray(), shape);
+    }
+
+    Slice without(BitSet dropped) {
+        BitSet kept = (BitSet) dropped.clone();
+        kept.flip(0, size());
+        return only(kept);
+    }
+}

@@ -1,0 +1,175 @@
+package io.lading.internal.apply;
+
+import io.lading.internal.row.Shape;
+import io.lading.internal.server.Answer;
+import io.lading.internal.server.Procedure;
+import io.lading.internal.server.ServerException;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Table;
+import io.lading.internal.value.WireBuffer;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Sends slices to a table by {@code LOAD DATA}, INSERT or the bulk protocol, and insists that they arrive whole. */
+final class Transport {
+    /** Under this many rows, INSERT saves a round trip, and gives the server's reasons as errors. */
+    private static final int FEW_ROWS = 32;
+
+    /** From here on, what the bulk protocol saves outweighs its extra round trips. */
+    private static final int MANY_ROWS = 2000;
+
+    private static final int STATEMENT_BYTES = 1 << 20;
+
+    /** The most warnings that an answer can count, and the largest block of ids that the server reserves. */
+    private static final int MOST_COUNTED = 65_535;
+
+    private final Strictly strictly;
+    private final Table table;
+    private final WireBuffer packet = new WireBuffer(0);
+    private final @Nullable ServerFile serverFile;
+
+    Transport(Session session, Table table, @Nullable ServerFile serverFile) {
+        this.serverFile = serverFile;
+        strictly = new Strictly(session);
+        this.table = table;
+    }
+
+    /** Returns the server's count: the rows sent, less those that IGNORE skipped, plus those that REPLACE deleted. */
+    long toTable(String name, Slice slice, Heading.Duplicates duplicates) {
+        String procedure = Procedure.behind(table);
+        if (procedure != null) {
+            return new Calls(strictly, procedure).send(slice);
+        }
+        Shape shape = slice.shape();
+        List<String> names = shape.names();
+        Heading heading = new Heading(name, names, null, duplicates);
+        // LOAD DATA forgives, without a word on MySQL, a missing value and what a trigger gets wrong.
+        if (names.isEmpty() || table.triggers() == Table.Presence.YES || !canInsert(shape)) {
+            return insert(heading, slice);
+        }
+        if (duplicates != Heading.Duplicates.IGNORE && !getsIds(shape)) {
+            return suitsBulk(heading, slice) ? sendInBulk(heading, slice) : send(heading, slice);
+        }
+        // LOAD DATA reserves ids in blocks of 1, 2, 4 and so on, and wastes what is left of the last.
+        long rows = 0;
+        int from = 0;
+        while (from < slice.size()) {
+            int rest = slice.size() - from;
+            int size = rest < 2 * FEW_ROWS ? rest : Math.min(MOST_COUNTED, Integer.highestOneBit(rest + 1) - 1);
+            Slice part = slice.part(from, from + size);
+            rows += serverFile == null && size == rest && size < 2 * FEW_ROWS && fitsPacket(part)
+                    ? insert(heading, part)
+                    : send(heading, part);
+            from += size;
+        }
+        return rows;
+    }
+
+    /** Only a work table is sure to have no trigger or foreign key, with which the protocol is untried. */
+    private boolean suitsBulk(Heading heading, Slice slice) {
+        if (slice.size() < MANY_ROWS
+                || heading.duplicates() != Heading.Duplicates.REFUSE
+                || heading.table().equals(table.name())
+                || serverFile != null
+                || strictly.packetBytes() < 4L * BinaryRows.PACKET_BYTES
+                || !strictly.session().offersBulk()
+                || !BinaryRows.canCarry(slice.shape())) {
+            return false;
+        }
+        return slice.largestRowBytes() < BinaryRows.PACKET_BYTES;
+    }
+
+    private long sendInBulk(Heading heading, Slice slice) {
+        Session session = strictly.session();
+        return confirm(
+                heading,
+                slice.size(),
+                Strictly.blaming(() -> session.bulk(BinaryRows.statement(heading), new BinaryRows(slice, packet))));
+    }
+
+    /** Whether the server assigns ids to rows of this shape. */
+    boolean getsIds(Shape shape) {
+        return table.assignsIds(shape.names());
+    }
+
+    /** Whether rows of this shape have a value for each column that needs one. */
+    boolean canInsert(Shape shape) {
+        Set<String> names = Set.copyOf(shape.names());
+        return table.columns().stream().allMatch(column -> column.hasDefault() || names.contains(column.name()));
+    }
+
+    long send(Heading heading, Slice slice) {
+        Session session = strictly.session();
+        if (serverFile == null && (!session.facts().localInfile() || (slice.size() < FEW_ROWS && fitsPacket(slice)))) {
+            return insert(heading, slice);
+        }
+        return confirm(
+                heading, slice.size(), Strictly.blaming(() -> LoadData.send(session, serverFile, heading, slice, 0)));
+    }
+
+    /** Whether each row would fit a statement even if every byte were escaped. */
+    boolean fitsPacket(Slice slice) {
+        return slice.largestRowBytes() <= strictly.packetBytes() / 4;
+    }
+
+    private long insert(Heading heading, Slice slice) {
+        InsertText text = new InsertText(heading, slice.shape());
+        long rows = 0;
+        int from = 0;
+        while (from < slice.size()) {
+            int next = text.fill(slice, from, Math.min(STATEMENT_BYTES, strictly.packetBytes()));
+            String statement = text.statement();
+            Slice part = slice.part(from, next);
+            int first = from;
+            rows += confirm(
+                    heading, part.size(), Strictly.blaming(() -> insertOrStream(heading, statement, part, first)));
+            from = next;
+        }
+        return rows;
+    }
+
+    private Answer insertOrStream(Heading heading, String statement, Slice part, int firstNumber) {
+        Session session = strictly.session();
+        if (strictly.fits(statement)) {
+            return session.execute(statement);
+        }
+        if ((serverFile == null && !session.facts().localInfile())
+                || (heading.numberColumn() == null && !canInsert(part.shape()))) {
+            throw strictly.tooLarge();
+        }
+        return LoadData.send(session, serverFile, heading, part, firstNumber);
+    }
+
+    private long confirm(Heading heading, int sent, Answer answer) {
+        if (heading.duplicates() == Heading.Duplicates.IGNORE) {
+            requireOnlyDuplicates(sent, answer);
+            return answer.rows();
+        }
+        long rows = strictly.clean(answer);
+        if (heading.duplicates() == Heading.Duplicates.REPLACE ? rows < sent : rows != sent) {
+            throw Misfit.needsSmallerSlice();
+        }
+        return rows;
+    }
+
+    /** Each skipped row raises one warning, so a table that can refuse nothing else needs no list of them. */
+    private void requireOnlyDuplicates(int sent, Answer answer) {
+        long skipped = sent - answer.rows();
+        if (answer.warningCount() == skipped && (skipped == 0 || (skipped < MOST_COUNTED && !table.hasRules()))) {
+            return;
+        }
+        List<Session.Warning> warnings = strictly.session().warnings();
+        for (Session.Warning warning : warnings) {
+            if (warning.code() != ServerException.DUPLICATE_KEY && !Strictly.ABOUT_SERVER.contains(warning.code())) {
+                throw new Misfit(warning.code(), warning.text());
+            }
+        }
+        long duplicates = warnings.stream()
+                .filter(warning -> warning.code() == ServerException.DUPLICATE_KEY)
+                .count();
+        if (duplicates != skipped || warnings.size() != answer.warningCount() || warnings.size() == MOST_COUNTED) {
+            throw Misfit.needsSmallerSlice();
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package io.lading.internal.resume;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lading.Mode;
+import io.lading.RefusedException;
+import io.lading.internal.input.InputFile;
+import io.lading.internal.job.WriteSettings;
+import io.lading.internal.ledger.Fingerprint;
+import io.lading.internal.ledger.LoadRecord;
+import io.lading.internal.ledger.Progress;
+import io.lading.internal.run.Cargo;
+import io.lading.internal.run.Run;
+import io.lading.internal.run.Site;
+import io.lading.internal.spread.Spread;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What earlier loads into the table mean for this one. It writes nothing. */
+public record History(Run run, Site site) {
+    /** The finished load that {@code --load-id} names, unless its rows have plainly gone. */
+    @Nullable
+    public LoadRecord named() {
+        WriteSettings writing = run.job().writing();
+        String name = writing.loadId();
+        LoadRecord load = name == null || writing.again() ? null : site.ledger().named(name);
+        if (load == null || halfShown().stream().anyMatch(later -> later.name().equals(name))) {
+            return null;
+        }
+        boolean gone = run.terms() != Spread.Terms.ONCE_FOR_GOOD
+                && site.ledger().progress(load.id()).counts().inserted() > 0
+                && (!site.catalog().exists(run.table()) || site.catalog().isEmpty(run.table()));
+        return gone ? null : load;
+    }
+
+    /** Whether the input is the very one that a load appended, so that its rows can be looked for. */
+    public boolean wasAppendedBy(LoadRecord load) {
+        Map<Integer, String> loads = site.ledger().appendedBy(run.files());
+        return run.job().writing().mode() == Mode.APPEND
+                && run.terms() != Spread.Terms.ONCE_FOR_GOOD
+                && loads.size() == run.files().size()
+                && loads.values().stream().allMatch(load.id()::equals);
+    }
+
+    /** The files whose rows were appended before and are still in the table, each with the load that did it. */
+    public Map<Integer, LoadRecord> appended(Cargo cargo) {
+        WriteSettings writing = run.job().writing();
+        return writing.mode() != Mode.APPEND || writing.again() || writing.loadId() != null
+                ? Map.of()
+                : stillThere(cargo);
+    }
+
+    /** The same, whatever the options say. */
+    public Map<Integer, LoadRecord> stillThere(Cargo cargo) {
+        Map<Integer, LoadRecord> known = cargo.isNew() ? Map.of() : recorded(cargo);
+        if (known.isEmpty() || site.catalog().isEmpty(run.table())) {
+            return Map.of();
+        }
+        if (run.job().sqoop().procedure() != null) {
+            // What a call did cannot be looked for, so the ledger's word stands.
+            return known;
+        }
+        List<Integer> files = List.copyOf(known.keySet());
+        Whereabouts rows = Whereabouts.search(
+                run, site, cargo.with(cargo.input().withFiles(known::containsKey)), List.of(), row -> true);
+        Map<String, Progress> progress = new HashMap<>();
+        for (int searched = 0; searched < files.size(); searched++) {
+            int file = files.get(searched);
+            LoadRecord load = requireNonNull(known.get(file));
+            Whereabouts.Count count = rows.ofFile(searched);
+            switch (rows.on(count, load, progress.computeIfAbsent(load.id(), site.ledger()::progress))) {
+                case THERE -> {}
+                case GONE -> known.remove(file);
+                case UNCLEAR ->
+                    throw new RefusedException(cargo.input().fileName(file) + " was loaded into table " + run.table()
+                            + " on " + load.started() + ", but " + (count.all() - count.same()) + " of its "
+                            + count.all()
+                            + " rows are no longer there as they were. --again loads all of it once more;"
+                            + " --mode ignore adds the rows whose keys are missing.");
+            }
+        }
+        return known;
+    }
+
+    /** The files that a finished load appended, unless a later one is in the middle of appending them again. */
+    private Map<Integer, LoadRecord> recorded(Cargo cargo) {
+        List<InputFile> files = cargo.input().files();
+        Map<String, Optional<LoadRecord>> loads = new HashMap<>();
+        Map<Integer, LoadRecord> known = new TreeMap<>();
+        site.ledger()
+                .appendedBy(files)
+                .forEach((file, id) -> loads.computeIfAbsent(
+                                id, unused -> Optional.ofNullable(site.ledger().find(id)))
+                        .filter(load -> load.state() == LoadRecord.State.DONE)
+                        .ifPresent(load -> known.put(file, load)));
+        for (LoadRecord later : known.isEmpty() ? List.<LoadRecord>of() : halfShown()) {
+            Set<String> repeated = Set.copyOf(later.repeats());
+            known.keySet().removeIf(file -> repeated.contains(Fingerprint.of(files.get(file))));
+        }
+        return known;
+    }
+
+    /** The unfinished loads of which some rows are in the table. */
+    private List<LoadRecord> halfShown() {
+        return site.ledger().unfinished().stream()
+                .filter(load -> !load.route().workTable()
+                        && !site.ledger().progress(load.id()).isEmpty())
+                .toList();
+    }
+
+    /** The unfinished load that this one looks like a rerun of. */
+    @Nullable
+    public LoadRecord unfinished(Cargo cargo) {
+        String name = run.job().writing().loadId();
+        List<LoadRecord> loads = site.ledger().unfinished();
+        Set<String> traces = loads.isEmpty() ? Set.of() : Set.copyOf(Traces.of(cargo.input()));
+        return loads.stream()
+                .filter(load ->
+                        (name != null && !load.name().isEmpty()) ? load.name().equals(name) : Traces.meet(load, traces))
+                .findFirst()
+                .orElse(null);
+    }
+}

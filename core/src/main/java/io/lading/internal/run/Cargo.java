@@ -1,0 +1,200 @@
+package io.lading.internal.run;
+
+import io.lading.Mode;
+import io.lading.RefusedException;
+import io.lading.internal.evolve.Evolution;
+import io.lading.internal.job.ColumnSettings;
+import io.lading.internal.job.Job;
+import io.lading.internal.job.ValueSettings;
+import io.lading.internal.ledger.Fingerprint;
+import io.lading.internal.plan.Rule;
+import io.lading.internal.plan.Rules;
+import io.lading.internal.row.Encoding;
+import io.lading.internal.row.Input;
+import io.lading.internal.row.Meter;
+import io.lading.internal.row.Surveyor;
+import io.lading.internal.schema.Feed;
+import io.lading.internal.schema.Mapping;
+import io.lading.internal.server.Column;
+import io.lading.internal.server.Flavor;
+import io.lading.internal.server.Index;
+import io.lading.internal.server.Table;
+import io.lading.internal.value.ColumnSurvey;
+import io.lading.internal.value.TableDesign;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The input, fitted to its table.
+ *
+ * @param table as it is, or as it will be once created or evolved
+ * @param design null if the table exists
+ * @param evolution null unless {@code --evolve} is yet to be applied
+ * @param surveys empty if no value needed one
+ * @param sampled whether the design comes from the first rows only
+ */
+public record Cargo(
+        Table table,
+        @Nullable TableDesign design,
+        @Nullable Evolution evolution,
+        Mapping mapping,
+        Map<String, ColumnSurvey> surveys,
+        boolean sampled,
+        Rule rule,
+        Encoding encoding) {
+    /** A missing table is designed if {@code mayCreate}, and is otherwise a refusal. */
+    public static Cargo of(Run run, Site site, boolean mayCreate) {
+        Mode mode = run.job().writing().mode();
+        Table existing = mode == Mode.APPEND || mode == Mode.IGNORE
+                ? site.catalog().readForAdding(run.table())
+                : site.catalog().read(run.table());
+        if (existing == null && !mayCreate) {
+            throw new RefusedException("There is no table " + run.table() + " in "
+                    + run.job().target().name() + ".");
+        }
+        Fitting fitting = Fitting.of(run, site, existing);
+        return existing == null ? forNewTable(run, fitting) : forExistingTable(run, fitting, existing);
+    }
+
+    private static Cargo forNewTable(Run run, Fitting fitting) {
+        Job job = run.job();
+        Input input = fitting.input();
+        if (input.columns().isEmpty()) {
+            throw new RefusedException(
+                    "The input is empty, so there is nothing to make table " + run.table() + " from.");
+        }
+        boolean sampled = job.tuning().scanRows() > 0 && !run.surveysAll() && run.spread() == null;
+        Map<String, ColumnSurvey> surveys = sampled
+                ? new Surveyor(input, job.values())
+                        .read(
+                                input,
+                                job.tuning().scanRows(),
+                                run.workers(),
+                                Meter.start(run.listener(), "Sampling the types"))
+                        .surveys()
+                : run.surveys(input);
+        TableDesign design = design(job, surveys, fitting.site().session().flavor());
+        return fit(fitting, planned(job, run.table(), design, fitting.mapping()), design, null, surveys, sampled);
+    }
+
+    private static Cargo forExistingTable(Run run, Fitting fitting, Table existing) {
+        Evolution evolution = run.mayEvolve() ? fitting.evolution() : null;
+        if (evolution == null) {
+            fitting.requireColumns(existing, run.job().writing().mode() != Mode.DELETE);
+        }
+        Map<String, ColumnSurvey> surveys = run.surveysAll() ? run.surveys(fitting.input()) : Map.of();
+        return fit(fitting, evolution == null ? existing : evolution.table(), null, evolution, surveys, false);
+    }
+
+    private static Cargo fit(
+            Fitting fitting,
+            Table table,
+            @Nullable TableDesign design,
+            @Nullable Evolution evolution,
+            Map<String, ColumnSurvey> surveys,
+            boolean sampled) {
+        Input all = fitting.input();
+        Rule rule = Rules.of(fitting.run().job(), table, fitting.mapping(), all.commonColumns());
+        Input input = rule.onMatch() == Rule.Effect.DELETE
+                ? all.withFeeds(feed -> rule.key().contains(feed.column()))
+                : all;
+        // An update tells a value that is absent from NULL, and an insert does so only where there is a default.
+        boolean keepsAbsent =
+                rule.onMatch() == Rule.Effect.DELETE || (rule.onMatch() == Rule.Effect.UPDATE && !rule.resetsOthers());
+        Set<String> nullWhenAbsent = !fitting.run().job().columns().only().isEmpty()
+                ? Set.copyOf(input.columns())
+                : keepsAbsent ? Set.of() : table.columnsDefaultingToNull();
+        Encoding encoding = fitting.encoding(table.columns(), input, surveys, rule.key(), nullWhenAbsent);
+        return new Cargo(table, design, evolution, fitting.mapping(), surveys, sampled, rule, encoding);
+    }
+
+    static TableDesign design(Job job, Map<String, ColumnSurvey> surveys, Flavor flavor) {
+        ColumnSettings columns = job.columns();
+        return TableDesign.of(List.copyOf(surveys.values()), columns.types(), columns.key(), columns.indexes(), flavor)
+                .commented(columns.tableComment(), columns.comments());
+    }
+
+    private static Table planned(Job job, String name, TableDesign design, Mapping mapping) {
+        List<Index> indexes = new ArrayList<>();
+        if (!job.columns().key().isEmpty()) {
+            indexes.add(
+                    new Index(Index.PRIMARY, true, mapping.columns(job.columns().key(), "--key"), true));
+        }
+        for (List<String> columns : job.columns().indexes()) {
+            indexes.add(new Index("", false, mapping.columns(columns, "--index"), false));
+        }
+        return Table.planned(name, design.columns(), indexes, design.createSql(name));
+    }
+
+    public Input input() {
+        return encoding.input();
+    }
+
+    public boolean isNew() {
+        return design != null;
+    }
+
+    public Cargo with(Input other) {
+        return new Cargo(table, design, evolution, mapping, surveys, sampled, rule, encoding.of(other));
+    }
+
+    /** Refuses at once what the server would refuse row by row. */
+    public void requireNeededColumns() {
+        List<String> fed = input().columns();
+        boolean alwaysInserts =
+                rule.onMatch() == Rule.Effect.REFUSE || rule.onMatch() == Rule.Effect.REPLACE || rule.resetsOthers();
+        for (Column column : table.columns()) {
+            if (alwaysInserts
+                    && !fed.isEmpty()
+                    && !column.hasDefault()
+                    && !fed.contains(column.name())
+                    && table.triggers() != Table.Presence.YES) {
+                throw new RefusedException(
+                        "Column \"" + column.name() + "\" of table " + table.name()
+                                + " is NOT NULL and has no default, and the input has no field for it. Give it one with --map, or a value with --set.");
+            }
+        }
+    }
+
+    /** A hash of all that gives the rows their meaning, apart from how the text is cut, which shows in the rows. */
+    public String meaning(Job job) {
+        ValueSettings values = job.values();
+        return Fingerprint.of(String.join(
+                "\n",
+                job.writing().mode().name(),
+                String.valueOf(rule.key()),
+                String.valueOf(rule.newer()),
+                String.valueOf(new TreeMap<>(encoding.demands().slice())),
+                String.valueOf(input().columns()),
+                String.valueOf(new TreeMap<>(job.columns().constants())),
+                String.valueOf(new TreeMap<>(job.columns().fieldByColumn())),
+                String.valueOf(values.nullMarkers()),
+                String.valueOf(new TreeMap<>(values.dateFormats())),
+                String.valueOf(new TreeMap<>(values.decimalMarks())),
+                values.timeZone().normalized().getId(),
+                values.binary().name() + (values.conversions().isEmpty() ? "" : new TreeMap<>(values.conversions())),
+                table.definition().essence()));
+    }
+
+    /** The columns whose values come out the same whenever the same content is loaded. */
+    public List<String> repeatableColumns() {
+        return input().withFeeds(Feed::isRepeatable).columns();
+    }
+
+    /** The columns that tell one of the load's rows from every other row of the table; none if only all of them do. */
+    public List<String> rowKey() {
+        List<String> known = repeatableColumns();
+        if (!rule.key().isEmpty()) {
+            return known.containsAll(rule.key()) ? rule.key() : List.of();
+        }
+        return table.uniqueIndexes().stream()
+                .filter(index -> index.exact() && known.containsAll(index.columns()))
+                .findFirst()
+                .map(Index::columns)
+                .orElse(List.of());
+    }
+}

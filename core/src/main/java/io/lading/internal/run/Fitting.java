@@ -1,0 +1,183 @@
+package io.lading.internal.run;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.lading.Mode;
+import io.lading.RefusedException;
+import io.lading.WrongCallException;
+import io.lading.internal.evolve.Evolution;
+import io.lading.internal.input.InputFile;
+import io.lading.internal.input.RowSource;
+import io.lading.internal.input.sqoop.Field;
+import io.lading.internal.job.ColumnSettings;
+import io.lading.internal.job.Job;
+import io.lading.internal.job.ValueSettings;
+import io.lading.internal.job.WriteSettings;
+import io.lading.internal.rejects.RejectLog;
+import io.lading.internal.row.Demands;
+import io.lading.internal.row.Encoding;
+import io.lading.internal.row.Input;
+import io.lading.internal.row.Meter;
+import io.lading.internal.row.Shapes;
+import io.lading.internal.schema.Feed;
+import io.lading.internal.schema.Mapping;
+import io.lading.internal.server.Column;
+import io.lading.internal.server.Table;
+import io.lading.internal.spread.Opening;
+import io.lading.internal.spread.Spread;
+import io.lading.internal.value.Codecs;
+import io.lading.internal.value.ColumnCodec;
+import io.lading.internal.value.ColumnSurvey;
+import io.lading.internal.value.TableDesign;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An input whose fields are matched to columns, some of which may not exist yet.
+ *
+ * @param existing null if there is no such table
+ */
+public record Fitting(Run run, Site site, @Nullable Table existing, Mapping mapping, Input input) {
+    /** Past this size, a refusal does not wait for a pass that would only word its advice. */
+    private static final long MOST_BYTES_FOR_ADVICE = 1L << 30;
+
+    public static Fitting of(Run run, Site site, @Nullable Table existing) {
+        Job job = run.job();
+        List<String> knownNames = Mapping.knownNames(job.columns(), existing);
+        boolean needsEveryField = existing == null
+                || run.surveysAll()
+                || job.writing().evolve()
+                || !job.columns().only().isEmpty();
+        List<Field> sqoopFields = job.reading().followsSqoop() ? SqoopFields.of(run, site, existing) : null;
+        Opening opening = new Opening(knownNames, sqoopFields, needsEveryField);
+        List<RowSource> sources =
+                run.files().stream().map(file -> opening.open(file, job)).toList();
+        Spread spread = run.spread();
+        if (spread != null) {
+            spread.opensWith(opening);
+        }
+        Mapping mapping = new Mapping(sources, job.columns(), job.writing().slice(), existing);
+        // A few rejected JSON rows need not have every key that the load's options name.
+        if (!run.files().stream()
+                .map(InputFile::folder)
+                .allMatch(folder -> folder != null && RejectLog.isRejectsFolder(folder))) {
+            mapping.requireNamedFields();
+        }
+        Predicate<String> named = column -> !column.equals(ValueSettings.EVERY_COLUMN);
+        mapping.columns(
+                job.values().dateFormats().keySet().stream().filter(named).toList(), "--date-format");
+        mapping.columns(
+                job.values().decimalMarks().keySet().stream().filter(named).toList(), "--decimal-mark");
+        mapping.columns(List.copyOf(job.values().conversions().keySet()), "--convert");
+        return new Fitting(
+                run,
+                site,
+                existing,
+                mapping,
+                Input.of(sources, mapping, run.started(), job.values().timeZone()));
+    }
+
+    /** How the existing table must grow. */
+    Evolution evolution() {
+        Job job = run.job();
+        boolean adds = !mapping.newColumns().isEmpty();
+        Map<String, ColumnSurvey> surveys = adds || run.surveysAll() ? run.surveys(input) : Map.of();
+        Map<String, String> types = new HashMap<>(job.columns().types());
+        types.keySet().removeIf(name -> !mapping.newColumns().containsKey(mapping.column(name, "--type")));
+        List<ColumnSurvey> added = mapping.newColumns().keySet().stream()
+                .map(name -> requireNonNull(surveys.get(name)))
+                .toList();
+        return Evolution.of(
+                requireNonNull(existing),
+                TableDesign.of(
+                                added,
+                                types,
+                                List.of(),
+                                List.of(),
+                                site.session().flavor())
+                        .columns(),
+                job.values().round(),
+                (columns, taker) -> {
+                    Encoding widest = encoding(columns, input, surveys, List.of(), Set.of());
+                    Meter.start(run.listener(), "Measuring the values")
+                            .drain(widest.open(run.workers()), row -> taker.accept(widest.shapes(), row));
+                });
+    }
+
+    /** A sentence on what {@code --evolve} would do; empty if nothing. */
+    public String evolutionAdvice() {
+        if (input.byteCount() > MOST_BYTES_FOR_ADVICE) {
+            return " If the table is too narrow, --evolve makes it fit, and lading plan --evolve shows how.";
+        }
+        String statement = evolution().statement();
+        return statement == null ? "" : " --evolve makes the table fit, by running: " + statement + ";";
+    }
+
+    /** Refuses an input that has a field for which the existing table has no column. */
+    void requireColumns(Table table, boolean advises) {
+        if (mapping.newColumns().isEmpty()) {
+            return;
+        }
+        String column = mapping.newColumns().keySet().iterator().next();
+        String has =
+                " The columns are " + table.columns().stream().map(Column::name).collect(joining(", ")) + ".";
+        ColumnSettings settings = run.job().columns();
+        if (Stream.of(
+                        settings.constants(),
+                        settings.fieldByColumn(),
+                        run.job().writing().slice())
+                .anyMatch(option -> option.containsKey(column))) {
+            throw new WrongCallException(
+                    "An option names column \"" + column + "\", which table " + table.name() + " lacks." + has);
+        }
+        throw new RefusedException(mapping.newColumns().get(column) + " has a field \"" + column + "\", but table "
+                + table.name() + " has no such column." + has
+                + " Leave the field out with --exclude, send it elsewhere with"
+                + " --map COLUMN=FIELD, or use --no-header if the first line is data."
+                + (advises ? evolutionAdvice() : ""));
+    }
+
+    /**
+     * @param key columns that need a codec even if nothing feeds them
+     * @param nullWhenAbsent columns for which NULL and no value come to the same
+     */
+    Encoding encoding(
+            List<Column> columns,
+            Input rows,
+            Map<String, ColumnSurvey> surveys,
+            List<String> key,
+            Set<String> nullWhenAbsent) {
+        WriteSettings writing = run.job().writing();
+        Map<String, String> slice = new LinkedHashMap<>();
+        writing.slice().forEach((name, value) -> slice.put(mapping.column(name, "--where"), value));
+        Set<String> used = new HashSet<>(rows.columns());
+        used.addAll(key);
+        used.addAll(slice.keySet());
+        Codecs maker = new Codecs(site.session(), run.job().values());
+        Map<String, ColumnCodec> codecs = new HashMap<>();
+        for (Column column : columns) {
+            if (used.contains(column.name())) {
+                codecs.put(column.name(), maker.of(column, surveys.get(column.name())));
+            }
+        }
+        Demands demands = new Demands(
+                slice,
+                // A row with no key could not be told from those that the input lacks.
+                writing.mode() == Mode.SYNC ? key : List.of(),
+                nullWhenAbsent,
+                !writing.maxRejects().allowsNone() || writing.rejectsFolder() != null);
+        Encoding encoding = new Encoding(rows, codecs, new Shapes(), demands);
+        mapping.firstFeeds().stream()
+                .filter(feed -> feed.kind() == Feed.Kind.CONSTANT && used.contains(feed.column()))
+                .forEach(feed -> encoding.constant(feed.column(), feed.text()));
+        return encoding;
+    }
+}
