@@ -24,6 +24,7 @@ final class BinaryRows implements Iterator<ByteBuffer> {
 
     private static final byte LONG_LONG = 8;
     private static final byte DATE_TIME = 12;
+    private static final byte BYTES = (byte) 252;
     private static final byte TEXT = (byte) 253;
     private static final byte VALUE = 0;
     private static final byte NULL = 1;
@@ -67,7 +68,8 @@ final class BinaryRows implements Iterator<ByteBuffer> {
         if (type.name().endsWith("int") && !(type.name().equals("bigint") && type.isUnsigned())) {
             return LONG_LONG;
         }
-        return type.name().equals("datetime") ? DATE_TIME : TEXT;
+        // The server counts the characters of a text, but not of bytes.
+        return type.name().equals("datetime") ? DATE_TIME : LoadData.takesBytes(type) ? BYTES : TEXT;
     }
 
     @Override
@@ -100,9 +102,9 @@ final class BinaryRows implements Iterator<ByteBuffer> {
             } else {
                 out[at++] = VALUE;
                 from = 1
-                        + (type == TEXT
-                                ? text(wire, from)
-                                : type == LONG_LONG ? number(wire, from) : dateTime(wire, from));
+                        + (type == LONG_LONG
+                                ? number(wire, from)
+                                : type == DATE_TIME ? dateTime(wire, from) : text(wire, from));
             }
         }
         packet.setLength(at);

@@ -60,7 +60,7 @@ final class LoadData {
     }
 
     /** Whether the column's own bytes are the wire's, so that the server need not decode them. */
-    private static boolean takesBytes(ColumnType type) {
+    static boolean takesBytes(ColumnType type) {
         return type.isText()
                 ? SUBSETS_OF_UTF8.contains(String.valueOf(type.characterSet()))
                 : PLAIN_TYPES.matcher(type.name()).matches();
