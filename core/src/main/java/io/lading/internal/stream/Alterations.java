@@ -51,7 +51,12 @@ final class Alterations {
         // Rows are sorted by which keys were equal.
         boolean mergesKeys = key.contains(before.name())
                 && !Objects.equals(before.type().collation(), now.type().collation());
-        return !fillsNull && !mergesKeys && keepsOrRefuses(before.type(), now.type());
+        // Text may be on its way as bytes, which only UTF-8 is sure to take as they are meant.
+        boolean recodes = before.type().isText()
+                && now.type().isText()
+                && !Objects.equals(before.type().characterSet(), now.type().characterSet())
+                && !"utf8mb4".equals(now.type().characterSet());
+        return !fillsNull && !mergesKeys && !recodes && keepsOrRefuses(before.type(), now.type());
     }
 
     /** Whether each value of the old type is stored as it is in the new one, or else draws a warning. */

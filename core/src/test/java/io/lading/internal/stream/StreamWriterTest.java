@@ -113,6 +113,15 @@ class StreamWriterTest {
     }
 
     @OnBothServers
+    void anotherCharacterSetStopsTheEventsOnTheirWay(TestDatabase database) {
+        database.execute("CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(9) CHARACTER SET utf8mb4)");
+        assertThatThrownBy(() -> runAcross(
+                        database, new TestStream(database), "ALTER TABLE t MODIFY v VARCHAR(9) CHARACTER SET latin1"))
+                .hasMessageContaining("Column \"v\" of table t was altered");
+        assertThat(all(database)).isEqualTo("[]");
+    }
+
+    @OnBothServers
     void aTableThatGrowsLetsTheEventsOnTheirWayIn(TestDatabase database) throws SQLException {
         database.execute("CREATE TABLE t (id INT PRIMARY KEY, v DECIMAL(5,1))");
         runAcross(
