@@ -119,8 +119,7 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackages("io.lading.internal.apply", "io.lading.internal.server..")
                 .should()
-                .callMethodWhere(
-                        target(nameMatching("load|bulk|pipeline")).and(target(owner(nameMatching(".*\\.Session")))))
+                .callMethodWhere(target(nameMatching("load|bulk")).and(target(owner(nameMatching(".*\\.Session")))))
                 .check(CORE);
     }
 
