@@ -36,6 +36,24 @@ class ColumnsTest {
     }
 
     @OnMariaDb
+    void namesThatDifferOnlyInCaseKeepTheirColumnsFromFileToFile(TestDatabase database) {
+        Lading lading = Lading.on(database, folder);
+        lading.load(lading.file("t.jsonl", "{\"t\":1,\"T\":2}\n")).exits(0);
+
+        lading.load(lading.file("t.jsonl", "{\"T\":4,\"t\":3}\n")).exits(0);
+        lading.loadText("T,t\n6,5\n").exits(0);
+        assertThat(lading.loadText("T\n8\n").exits(1).out()).contains("T_2", "--map");
+        lading.loadText("T\n8\n", "--map", "T_2=T").exits(0);
+        assertThat(lading.load(lading.file("t.jsonl", "{\"t\":9}\n{\"T\":10}\n"))
+                        .exits(1)
+                        .out())
+                .contains("T_2", "Rename");
+
+        assertThat(rows(database, "SELECT COALESCE(t, 0), T_2 FROM t ORDER BY T_2"))
+                .containsExactly("1|2", "3|4", "5|6", "0|8");
+    }
+
+    @OnMariaDb
     void aSampleNeverChangesTheResult(TestDatabase database) {
         Lading lading = Lading.on(database, folder);
         String early = "a,b\n" + "1234567,1234567\n".repeat(150_000);

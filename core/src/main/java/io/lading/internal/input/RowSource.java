@@ -40,6 +40,11 @@ public interface RowSource {
     @Nullable
     List<String> header();
 
+    /** Further names in the file, each read as the field whose name differs from it only in case. */
+    default List<String> joinedNames() {
+        return List.of();
+    }
+
     /** The type that the file's schema gives a field, or null if only its values can tell. */
     default @Nullable FieldType fieldType(int field) {
         return null;

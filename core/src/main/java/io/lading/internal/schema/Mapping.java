@@ -59,6 +59,19 @@ public final class Mapping {
                                             "jsonl".equals(source.rawSettings().format())),
                                     layout -> feedsOf(layout, file.name())));
         }
+        if (settings.names().isEmpty()) {
+            Twins twins = twins();
+            for (int file = 0; file < sources.size(); file++) {
+                twins.requireNoLoneSecond(
+                        sources.get(file),
+                        feeds(file),
+                        field -> Sql.isAmong(field, settings.fieldByColumn().values()));
+            }
+        }
+    }
+
+    private Twins twins() {
+        return new Twins(Set.copyOf(columnByFoldedName.values()));
     }
 
     /** Refuses an option that names a field which no file has, as a misspelt one would. */
@@ -124,8 +137,9 @@ public final class Mapping {
 
     private List<Feed> feedsOf(Layout layout, String file) {
         Map<String, Feed> feeds = new LinkedHashMap<>();
-        for (int field = 0; field < layout.fields().size(); field++) {
-            FieldName name = layout.fields().get(field);
+        List<FieldName> fields = twins().name(layout.fields());
+        for (int field = 0; field < fields.size(); field++) {
+            FieldName name = fields.get(field);
             for (String column : columnsOf(name, "Field " + (field + 1), file)) {
                 add(feeds, Feed.ofField(column, field, name.repaired()), file);
             }

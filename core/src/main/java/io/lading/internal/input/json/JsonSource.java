@@ -89,6 +89,11 @@ public final class JsonSource implements RowSource {
     }
 
     @Override
+    public List<String> joinedNames() {
+        return keys.joinedNames();
+    }
+
+    @Override
     public List<String> notes() {
         List<String> notes = new ArrayList<>();
         Integer lines = settings.skipLines();

@@ -16,7 +16,7 @@ final class Keys {
 
     private final String[] names;
     private final Map<String, Integer> fieldByName = new HashMap<>();
-    private final List<String> notes = new ArrayList<>();
+    private final List<String> joinedNames = new ArrayList<>();
 
     Keys(Collection<String> names) {
         this.names = names.toArray(new String[0]);
@@ -35,14 +35,21 @@ final class Keys {
                 names().stream().filter(name -> !firstByLater.containsKey(name)).toList());
         firstByLater.forEach((later, first) -> {
             joined.fieldByName.put(later, joined.field(first, 0));
-            joined.notes.add("Read the key \"" + later + "\" as \"" + first + "\", since they differ only in case.");
+            joined.joinedNames.add(later);
         });
         return joined;
     }
 
     /** Sentences on the keys that were joined. */
     List<String> notes() {
-        return notes;
+        return joinedNames.stream()
+                .map(name -> "Read the key \"" + name + "\" as \"" + names[field(name, 0)]
+                        + "\", since they differ only in case.")
+                .toList();
+    }
+
+    List<String> joinedNames() {
+        return joinedNames;
     }
 
     List<String> names() {
