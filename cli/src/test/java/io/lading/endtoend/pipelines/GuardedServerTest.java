@@ -81,6 +81,7 @@ class GuardedServerTest {
                             .collect(joining("", "id,note\n", "")));
             Path pipe = Files.writeString(shared.resolve("files/fifo"), "someone else's");
             Path killed = Files.createDirectory(shared.resolve("files/fifo.lading-0123abcd-42"));
+            Files.createFile(killed.resolve("in-use"));
             Files.writeString(killed.resolve(UUID.randomUUID().toString()), "rows of a killed load");
             long before = loadStatements(database);
 
