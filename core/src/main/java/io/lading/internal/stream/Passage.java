@@ -111,7 +111,9 @@ final class Passage {
     /** False if the server refused a row. */
     private boolean sweep(Fit fit, int[] rows) {
         int connections = job.tuning().threads() > 0 ? job.tuning().threads() : CONNECTIONS;
-        ChunkSize size = new ChunkSize(chunkBytes, job.tuning().chunkBytes() == 0);
+        ChunkSize size = job.tuning().chunkBytes() == 0
+                ? ChunkSize.steered(chunkBytes, means.link().session().isFar())
+                : ChunkSize.fixed(chunkBytes);
         try {
             new Sweep(batch, fit, rows, means.books(), done)
                     .write(means.link().sessions(connections), means.pace(), size, chunkRows, means.meter());

@@ -10,7 +10,12 @@ public final class ChunkSize {
     /** The first chunks are small, so that the server has work while the JVM is still warming up. */
     private static final int FIRST_FIXED_BYTES = 256 << 10;
 
+    /** The first steered chunk is this small, so that its time shows what any chunk costs. */
     private static final int LEAST_STEERED_BYTES = 32 << 10;
+
+    /** On a long link, a smaller chunk spends most of its time on round trips. */
+    private static final int LEAST_FAR_BYTES = 1 << 20;
+
     private static final int MOST_GROWTH = 4;
     private static final Duration WANTED_TIME = Duration.ofSeconds(1);
 
@@ -20,6 +25,7 @@ public final class ChunkSize {
      */
     private static final int OVERHEAD_ALLOWANCE = 4;
 
+    private final int leastBytes;
     private final int mostBytes;
     private final boolean steered;
     private int bytes;
@@ -29,11 +35,20 @@ public final class ChunkSize {
     private long recentBytes;
     private long recentNanos;
 
-    /** @param steered false to grow to {@code mostBytes} however long the chunks take */
-    public ChunkSize(int mostBytes, boolean steered) {
+    private ChunkSize(int leastBytes, int mostBytes, boolean steered) {
+        this.leastBytes = Math.min(leastBytes, mostBytes);
         this.mostBytes = mostBytes;
         this.steered = steered;
-        bytes = Math.min(mostBytes, steered ? LEAST_STEERED_BYTES : FIRST_FIXED_BYTES);
+        bytes = Math.min(mostBytes, steered ? LEAST_STEERED_BYTES : leastBytes);
+    }
+
+    /** Grows to {@code bytes} however long the chunks take. */
+    public static ChunkSize fixed(int bytes) {
+        return new ChunkSize(FIRST_FIXED_BYTES, bytes, false);
+    }
+
+    public static ChunkSize steered(int mostBytes, boolean serverIsFar) {
+        return new ChunkSize(serverIsFar ? LEAST_FAR_BYTES : LEAST_STEERED_BYTES, mostBytes, true);
     }
 
     public int mostBytes() {
@@ -42,9 +57,7 @@ public final class ChunkSize {
 
     public synchronized int next() {
         int next = bytes;
-        if (!steered) {
-            bytes = (int) Math.min(mostBytes, bytes * 3L / 2);
-        }
+        bytes = steered ? Math.max(leastBytes, bytes) : (int) Math.min(mostBytes, bytes * 3L / 2);
         return next;
     }
 
@@ -57,7 +70,7 @@ public final class ChunkSize {
             long wantedNanos = WANTED_TIME.toNanos() + OVERHEAD_ALLOWANCE * quickestNanos;
             double fitting =
                     Math.min((double) recentBytes * wantedNanos / recentNanos, (double) MOST_GROWTH * chunkBytes);
-            bytes = (int) Math.min(mostBytes, Math.max(LEAST_STEERED_BYTES, fitting));
+            bytes = (int) Math.min(mostBytes, Math.max(leastBytes, fitting));
         }
     }
 }

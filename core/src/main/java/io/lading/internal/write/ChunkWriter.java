@@ -60,7 +60,9 @@ public final class ChunkWriter {
                 inputBytes < FIRST_BLOCK_BYTES
                         ? FIRST_BLOCK_BYTES
                         : Math.min(plan.chunkBytes(), 16 * FIRST_BLOCK_BYTES));
-        ChunkSize size = new ChunkSize(plan.chunkBytes(), plan.steersChunks());
+        ChunkSize size = plan.steersChunks()
+                ? ChunkSize.steered(plan.chunkBytes(), sessions.get(0).isFar())
+                : ChunkSize.fixed(plan.chunkBytes());
         write(new Chunker(rows, progress, destination, pool, size, pace.chunkRows())::next, pool, size, hopeful, meter);
     }
 

@@ -21,12 +21,12 @@ class ChunkSizeTest {
 
     @Test
     void aFastServerGetsTheLargestChunks() {
-        assertThat(settled(new ChunkSize(MOST, true), 0.001, 0.1)).isEqualTo(MOST);
+        assertThat(settled(ChunkSize.steered(MOST, false), 0.001, 0.1)).isEqualTo(MOST);
     }
 
     @Test
     void chunksShrinkWhenTheServerSlowsDownAndGrowAgainAfterwards() {
-        ChunkSize size = new ChunkSize(MOST, true);
+        ChunkSize size = ChunkSize.steered(MOST, false);
         settled(size, 0.001, 0.1);
 
         assertThat(settled(size, 0.001, 8)).isBetween(MEGABYTE / 9, MEGABYTE / 7);
@@ -35,18 +35,29 @@ class ChunkSizeTest {
 
     @Test
     void aSlowCommitOrALongLinkDoesNotShrinkThem() {
-        assertThat(settled(new ChunkSize(MOST, true), 2, 0.1)).isEqualTo(MOST);
+        assertThat(settled(ChunkSize.steered(MOST, false), 2, 0.1)).isEqualTo(MOST);
     }
 
     @Test
     void noneIsLargeBeforeOneHasBeenTimed() {
-        ChunkSize size = new ChunkSize(MOST, true);
+        ChunkSize size = ChunkSize.steered(MOST, false);
 
         assertThat(IntStream.generate(size::next).limit(20)).allMatch(bytes -> bytes < MEGABYTE / 10);
     }
 
     @Test
+    void aFarServerGetsOneSmallChunkAndThenNoneUnderAMegabyte() {
+        ChunkSize size = ChunkSize.steered(MOST, true);
+        int first = size.next();
+        size.took(first, Duration.ofMillis(500));
+
+        assertThat(first).isLessThan(MEGABYTE / 10);
+        assertThat(size.next()).isEqualTo(MEGABYTE);
+        assertThat(settled(size, 0.5, 100)).isEqualTo(MEGABYTE);
+    }
+
+    @Test
     void aGivenSizeHoldsHoweverLongChunksTake() {
-        assertThat(settled(new ChunkSize(MOST, false), 0.001, 100)).isEqualTo(MOST);
+        assertThat(settled(ChunkSize.fixed(MOST), 0.001, 100)).isEqualTo(MOST);
     }
 }
