@@ -203,6 +203,7 @@ final class SinkSettings {
                 job.create(),
                 job.evolve(),
                 passesBadRecords ? Long.MAX_VALUE : 0,
+                job.allowed(),
                 job.tuning());
     }
 }

@@ -47,7 +47,11 @@ public enum Option {
     MAX_REJECTS(Group.WRITING, "N|P%|all", "Bad rows to tolerate. Default: 0."),
     REJECTS(Group.WRITING, "FOLDER", "Where bad rows go. Default: a new folder under lading-rejects."),
     MAX_REMOVED(Group.WRITING, "N|P%|all", "Rows that overwrite and sync may remove. Default: all."),
-    ALLOW(Group.WRITING, "RISKS...", "Let overwrite and sync go ahead despite empty-input, rejects-input or cascade."),
+    ALLOW(
+            Group.WRITING,
+            "RISKS...",
+            "Go ahead despite a risk. For a load: empty-input, rejects-input or cascade."
+                    + " For a stream: skipped-truncate, at-least-once or lost-records."),
     NO_CREATE(Group.WRITING, "", "Refuse a missing table instead of creating it."),
     EVOLVE(Group.WRITING, "", "Add and widen columns as the input needs."),
     ATOMIC(Group.WRITING, "", "Load in one transaction."),

@@ -6,11 +6,13 @@ import io.lading.internal.change.EventFormat;
 import io.lading.internal.change.EventSettings;
 import io.lading.internal.change.EventSettings.Deletes;
 import io.lading.internal.job.Job;
+import io.lading.internal.job.StreamRisk;
 import io.lading.internal.stream.StreamJob;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Turns options into the settings of a stream: how its messages are read, and how they are written. */
 public final class StreamOptions {
@@ -22,6 +24,7 @@ public final class StreamOptions {
             Option.KEY,
             Option.MAX_REJECTS,
             Option.REJECTS,
+            Option.ALLOW,
             Option.NO_CREATE,
             Option.EVOLVE,
             Option.AGAIN,
@@ -49,7 +52,8 @@ public final class StreamOptions {
 
     /** The options that mean what they do for a load, read as a load reads them. */
     public static Job shared(Options options, Servers servers) {
-        return Jobs.from(options.without(Option.FORMAT).without(Option.MODE), List.of(), servers, Map.of());
+        Options common = options.without(Option.FORMAT).without(Option.MODE).without(Option.ALLOW);
+        return Jobs.from(common, List.of(), servers, Map.of());
     }
 
     public static EventSettings reading(Options options, EventFormat format, Job shared) {
@@ -87,7 +91,14 @@ public final class StreamOptions {
                 !options.has(Option.NO_CREATE),
                 options.has(Option.EVOLVE),
                 shared.writing().maxRejects().rows(),
+                allowed(options),
                 shared.tuning());
+    }
+
+    private static Set<StreamRisk> allowed(Options options) {
+        return Values.names(Option.ALLOW, options.values(Option.ALLOW)).stream()
+                .map(word -> Values.constant(Option.ALLOW, word, StreamRisk.values()))
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     private static boolean inserts(Options options) {

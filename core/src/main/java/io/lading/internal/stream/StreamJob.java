@@ -2,10 +2,12 @@ package io.lading.internal.stream;
 
 import io.lading.Mode;
 import io.lading.internal.job.ColumnSettings;
+import io.lading.internal.job.StreamRisk;
 import io.lading.internal.job.Target;
 import io.lading.internal.job.Tuning;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.value.ColumnCodec;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
@@ -19,6 +21,7 @@ import java.util.function.UnaryOperator;
  * @param create whether a missing table is created
  * @param evolve whether columns are added and widened as the events need
  * @param maxRejects how many bad events this run may pass over
+ * @param allowed risks that the user says are meant
  * @param tuning of these, the stream heeds threads, chunk size, memory, rate and replicas
  */
 public record StreamJob(
@@ -32,4 +35,9 @@ public record StreamJob(
         boolean create,
         boolean evolve,
         long maxRejects,
-        Tuning tuning) {}
+        Set<StreamRisk> allowed,
+        Tuning tuning) {
+    public boolean allows(StreamRisk risk) {
+        return allowed.contains(risk);
+    }
+}

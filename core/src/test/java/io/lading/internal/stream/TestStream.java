@@ -10,6 +10,7 @@ import io.lading.internal.change.Image;
 import io.lading.internal.change.Origin;
 import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ColumnSettings;
+import io.lading.internal.job.StreamRisk;
 import io.lading.internal.job.Tuning;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.login.Login;
@@ -19,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -41,6 +43,7 @@ final class TestStream {
     List<String> key = List.of();
     boolean evolve;
     long maxRejects;
+    Set<StreamRisk> allowed = Set.of();
     int chunkRows;
     long memoryBytes;
 
@@ -62,6 +65,7 @@ final class TestStream {
                 true,
                 evolve,
                 maxRejects,
+                allowed,
                 new Tuning(0, 0, chunkRows, 0, memoryBytes, Path.of("."), 0, List.of(), Duration.ZERO, null));
         return StreamWriter.open(job, refused::addAll, new ProgressListener() {
 
