@@ -31,6 +31,11 @@ public interface Origin {
         return "";
     }
 
+    /** False where the event stands for no message and only moves the position, so that no count includes it. */
+    default boolean isMessage() {
+        return true;
+    }
+
     /** The memory that it keeps in use, beyond a few numbers. */
     default int heldBytes() {
         return 0;

@@ -70,6 +70,19 @@ public record Bookmark(
                 System.currentTimeMillis());
     }
 
+    /** As if the partition had never written to the table. */
+    public Bookmark without(String table) {
+        return new Bookmark(
+                partition,
+                epoch,
+                offset,
+                mark,
+                ahead,
+                listing(filled, table, false),
+                listing(emptied, table, false),
+                wroteAtMillis);
+    }
+
     private static List<String> listing(List<String> tables, String table, boolean listed) {
         if (tables.contains(table) == listed) {
             return tables;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.internal.server.Session;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,16 @@ public final class Bookmarks {
         session.execute(update(taken));
         session.execute("COMMIT");
         return taken;
+    }
+
+    /** Changes what is stored, if anything is, in a transaction of its own. */
+    public void amend(String partition, UnaryOperator<Bookmark> change) {
+        session.execute("START TRANSACTION");
+        Bookmark stored = settled(partition);
+        if (stored != null) {
+            session.execute(update(change.apply(stored)));
+        }
+        session.execute("COMMIT");
     }
 
     /** What is stored once any commit under way has ended; null if the entry is gone. */

@@ -94,7 +94,7 @@ final class Piece {
         Map<Fit, IntStream.Builder> byTable = new LinkedHashMap<>();
         for (Batch.Entry entry : batch.entries.subList(first, end)) {
             if (held.contains(entry.claim()) && entry.reject() == null) {
-                count(entry.firstRow() == entry.endRow() ? 1 : 0);
+                count(entry.firstRow() == entry.endRow() && entry.origin().isMessage() ? 1 : 0);
                 for (int row = entry.firstRow(); row < entry.endRow(); row++) {
                     if (batch.appliedBefore.get(row)) {
                         count(1);

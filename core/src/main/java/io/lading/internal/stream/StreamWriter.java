@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -185,6 +186,27 @@ public final class StreamWriter implements AutoCloseable {
         if (isExactlyOnce()) {
             desk.retryingOnce(() -> {
                 new Bookmarks(desk.session(), job.name()).forgetAll();
+                return true;
+            });
+        }
+    }
+
+    /** Every partition that the ledger knows of this stream, claimed or not. */
+    public List<String> storedPartitions() {
+        if (!isExactlyOnce()) {
+            return List.of();
+        }
+        return desk.retryingOnce(() -> new Bookmarks(desk.session(), job.name()).all()).stream()
+                .map(Bookmark::partition)
+                .toList();
+    }
+
+    /** Releases a partition and changes what is stored of it, which the next claim then finds. */
+    public void amend(String partition, UnaryOperator<Bookmark> change) {
+        release(List.of(partition));
+        if (isExactlyOnce()) {
+            desk.retryingOnce(() -> {
+                new Bookmarks(desk.session(), job.name()).amend(partition, change);
                 return true;
             });
         }
