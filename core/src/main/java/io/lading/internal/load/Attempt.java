@@ -3,6 +3,7 @@ package io.lading.internal.load;
 import io.lading.Counts;
 import io.lading.Mode;
 import io.lading.internal.job.WriteSettings;
+import io.lading.internal.ledger.JobIdentity;
 import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.ledger.Progress;
 import io.lading.internal.plan.Plan;
@@ -12,7 +13,6 @@ import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.resume.History;
 import io.lading.internal.resume.Resumption;
 import io.lading.internal.resume.Tidying;
-import io.lading.internal.resume.Traces;
 import io.lading.internal.run.Cargo;
 import io.lading.internal.run.Checked;
 import io.lading.internal.run.Run;
@@ -97,7 +97,7 @@ final class Attempt {
     private boolean isThisCommand(LoadRecord swapped, Cargo cargo) {
         return (writing.mode() != Mode.APPEND || writing.again())
                 && !cargo.isNew()
-                && swapped.seal().equals(Traces.seal(run))
+                && new JobIdentity(run.job()).hasSeal(swapped.seal(), run.files())
                 && site.catalog().countRows(run.table())
                         == site.ledger().progress(swapped.id()).counts().inserted();
     }

@@ -6,10 +6,10 @@ import io.lading.Mode;
 import io.lading.internal.ddl.HelperIndex;
 import io.lading.internal.ddl.Swap;
 import io.lading.internal.ddl.WorkTable;
+import io.lading.internal.ledger.JobIdentity;
 import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.plan.Plan;
 import io.lading.internal.resume.Tidying;
-import io.lading.internal.resume.Traces;
 import io.lading.internal.run.Cargo;
 import io.lading.internal.run.Run;
 import io.lading.internal.run.Site;
@@ -81,7 +81,7 @@ final class WorkTableBerth implements Berth {
             site.ledger().recordFiles(load(), cargo.input().files());
         }
         LoadRecord.State step = cargo.isNew() ? LoadRecord.State.INTRODUCING : LoadRecord.State.SWAPPING;
-        load = load().sealed(step, Traces.seal(run));
+        load = load().sealed(step, new JobIdentity(run.job()).seal(run.files()));
         site.ledger().save(load());
         Swap swap = site.swap();
         if (cargo.isNew()) {

@@ -1,21 +1,16 @@
 package io.lading.internal.resume;
 
-import static java.util.stream.Collectors.joining;
-
 import io.lading.internal.input.InputFile;
 import io.lading.internal.input.RowSource;
-import io.lading.internal.job.Job;
 import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.row.Input;
-import io.lading.internal.run.Run;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** Hashes by which a rerun finds its load. They only suggest it: the rows decide whether it carries on. */
@@ -59,22 +54,5 @@ public final class Traces {
                 order.stream().map(input.feeds()::get).toList(),
                 input.now(),
                 input.zone());
-    }
-
-    /** Stands for the whole command: the content of its files, and its options. */
-    public static String seal(Run run) {
-        Job job = run.job();
-        return Fingerprint.of(run.files().stream().map(Fingerprint::of).collect(joining(" "))
-                + job.writing().mode()
-                + job.writing().newer()
-                + job.writing().loadId()
-                + job.reading()
-                + job.columns()
-                + job.writing().slice()
-                + job.values().nullMarkers()
-                + new TreeMap<>(job.values().dateFormats())
-                + new TreeMap<>(job.values().decimalMarks())
-                + job.values().timeZone()
-                + job.values().binary());
     }
 }

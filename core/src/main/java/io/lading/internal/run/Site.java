@@ -1,13 +1,12 @@
 package io.lading.internal.run;
 
-import static java.util.stream.Collectors.joining;
-
 import io.lading.ProgressListener;
 import io.lading.StoppedException;
 import io.lading.internal.ddl.Swap;
 import io.lading.internal.ddl.WorkTable;
 import io.lading.internal.job.Workers;
 import io.lading.internal.ledger.Fingerprint;
+import io.lading.internal.ledger.JobIdentity;
 import io.lading.internal.ledger.Ledger;
 import io.lading.internal.server.Catalog;
 import io.lading.internal.server.Grants;
@@ -49,14 +48,7 @@ public record Site(Sessions sessions, Session session, Grants grants, Catalog ca
      */
     public void lock(Run run, boolean waitsForTwin) {
         Session idle = Objects.requireNonNullElse(sessions.openSpare(), session);
-        String command = run.job().writing().mode()
-                + run.files().stream()
-                        .map(file -> (file.address() == null ? file.fingerprint() : file.address()) + " " + file.size())
-                        .collect(joining("\n"))
-                + run.job().columns()
-                + run.job().writing().slice()
-                + Objects.toString(run.job().writing().loadId(), "");
-        String twinLock = lockName(table, command);
+        String twinLock = lockName(table, new JobIdentity(run.job()).command(run.files()));
         if (waitsForTwin) {
             await(idle, twinLock, run.listener());
         } else if (!tryLock(idle, twinLock, TWIN_WAIT_SECONDS)) {

@@ -18,7 +18,7 @@ final class Line {
     /** How long a cancelled statement may take to end before a borrowed connection is given up. */
     private static final int CANCEL_SECONDS = 5;
 
-    private record Running(Statement statement, Thread thread) {}
+    private record Running(Statement statement, Thread thread, StallDetector stall) {}
 
     private final Connection connection;
     private final Driver driver;
@@ -30,6 +30,8 @@ final class Line {
 
     private final CountDownLatch closed = new CountDownLatch(1);
     private volatile @Nullable Running running;
+    private volatile @Nullable StallProbe probe;
+    private volatile boolean hasStalled;
 
     private Line(Connection connection, boolean isBorrowed) throws SQLException {
         this.connection = connection;
@@ -55,6 +57,18 @@ final class Line {
         return driver;
     }
 
+    void probeStallsWith(StallProbe stallProbe) {
+        probe = stallProbe;
+    }
+
+    /** Called before and after the work on each row of a result, so that a slow reader is not taken for a stall. */
+    void stepRow() {
+        Running now = running;
+        if (now != null) {
+            now.stall().stepRow();
+        }
+    }
+
     /** @param sql the statements that {@code work} sends */
     <T> T run(List<String> sql, InputStream localFile, Session.Work<T> work) {
         inUse.lock();
@@ -63,14 +77,14 @@ final class Line {
                 sql.forEach(loan::note);
             }
             statement.setEscapeProcessing(false);
-            running = new Running(statement, Thread.currentThread());
+            running = new Running(statement, Thread.currentThread(), new StallDetector(sql));
             return driver.offering(localFile, statement, work);
         } catch (SQLException e) {
             if (loan != null && String.valueOf(e.getSQLState()).startsWith("08")) {
                 // A driver that reconnects by itself would go on without the session's settings and locks.
                 abort();
             }
-            throw new ServerException(e);
+            throw new ServerException(hasStalled ? new SQLException("A statement got no answer.", "08S01", e) : e);
         } finally {
             running = null;
             inUse.unlock();
@@ -95,6 +109,9 @@ final class Line {
                     cancel();
                 }
                 overdue = now != null && now.thread().isInterrupted() ? now : null;
+                if (now != null && now.stall().isStalled(probe) && now == running) {
+                    giveUp();
+                }
                 if (second % HEARTBEAT_SECONDS == 0 && inUse.tryLock()) {
                     try {
                         if (closed.getCount() > 0 && !connection.isValid(Session.IDLE_SECONDS)) {
@@ -107,6 +124,16 @@ final class Line {
             }
         } catch (InterruptedException | SQLException e) {
             // The session's next statement reports what became of it.
+        }
+    }
+
+    /** Closing the socket fails the statement. The driver's abort would also send a KILL, maybe to another server. */
+    private void giveUp() {
+        hasStalled = true;
+        if (loan != null) {
+            abort();
+        } else if (beginClosing()) {
+            hangUp(connection);
         }
     }
 
@@ -205,7 +232,7 @@ final class Line {
         }
     }
 
-    private static void start(Runnable work, String name) {
+    static void start(Runnable work, String name) {
         Thread thread = new Thread(work, name);
         thread.setDaemon(true);
         thread.start();

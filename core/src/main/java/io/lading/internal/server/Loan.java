@@ -107,6 +107,14 @@ final class Loan {
                             : List.of("information_schema_stats_expiry"));
             names.add(mariaDb && !version.isMariaDbSince(11, 1) ? "tx_isolation" : "transaction_isolation");
         }
+        try (ResultSet row = statement.executeQuery(ClusterKind.QUERY)) {
+            while (row.next()) {
+                ClusterKind kind = ClusterKind.of(row.getString(1), row.getString(2));
+                if (kind != null) {
+                    names.add(kind.consistencyVariable);
+                }
+            }
+        }
         try (ResultSet row =
                 statement.executeQuery("SELECT @@SESSION." + String.join(", @@SESSION.", names) + " LIMIT 1")) {
             row.next();

@@ -30,6 +30,9 @@ public final class ServerException extends RuntimeException {
     /** Limits that the same command would only meet again. */
     private static final Map<Integer, String> REMEDIES = Map.of(
             1197, "Lower --chunk-size, and do without --atomic.",
+            3100,
+                    "Group Replication takes no transaction over group_replication_transaction_size_limit, 150 MB by default."
+                            + " Raise that, or commit less at once: do without --atomic, and lower --chunk-size.",
             1969, "Lift the limit with --init-sql \"SET max_statement_time = 0\".",
             3024, "Lift the limit with --init-sql \"SET max_execution_time = 0\".");
 

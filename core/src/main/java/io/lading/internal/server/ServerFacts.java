@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param lockWaitSeconds how long its statements wait for a row lock
  * @param prepares whether it allows prepared statements
  * @param generatesKeys whether a new table with no primary key gets a hidden one, of ids that the server assigns
+ * @param node tells this server from the others that its address may lead to
+ * @param multiPrimary whether it is one of several servers that take writes to the same tables
  */
 public record ServerFacts(
         Flavor flavor,
@@ -23,13 +25,19 @@ public record ServerFacts(
         boolean foldsTableNames,
         int lockWaitSeconds,
         boolean prepares,
-        boolean generatesKeys) {
+        boolean generatesKeys,
+        String node,
+        long connectionId,
+        boolean multiPrimary) {
+    static final String NODE = "CONCAT_WS(':', @@hostname, @@port, @@server_id)";
+
     static final String QUERY = "SELECT VERSION(), DATABASE(), @@local_infile, @@max_allowed_packet, @@global.sql_mode,"
             + " @@log_bin AND @@binlog_format = 'STATEMENT', @@lower_case_table_names, @@innodb_lock_wait_timeout"
-            + ", @@max_prepared_stmt_count > 0 /*!80030 , @@sql_generate_invisible_primary_key */ LIMIT 1";
+            + ", @@max_prepared_stmt_count > 0, " + NODE + ", CONNECTION_ID()"
+            + " /*!80030 , @@sql_generate_invisible_primary_key */ LIMIT 1";
 
     /** @param driverStreams whether the connection itself allows {@code LOAD DATA LOCAL} */
-    static ServerFacts parse(List<@Nullable String> row, boolean driverStreams) {
+    static ServerFacts parse(List<@Nullable String> row, boolean driverStreams, boolean multiPrimary) {
         List<String> values = row.stream().map(String::valueOf).toList();
         return new ServerFacts(
                 ServerVersion.parse(values.get(0)).requireSupported().flavor(),
@@ -41,7 +49,10 @@ public record ServerFacts(
                 !values.get(6).equals("0"),
                 Integer.parseInt(values.get(7)),
                 values.get(8).equals("1"),
-                values.size() > 9 && values.get(9).equals("1"));
+                values.size() > 11 && values.get(11).equals("1"),
+                values.get(9),
+                Long.parseLong(values.get(10)),
+                multiPrimary);
     }
 
     /** Strict, free of the modes that change what SQL means, and as hard on zero dates as the server is. */

@@ -16,6 +16,11 @@ public record ServerVersion(Flavor flavor, int major, int minor, int patch) {
 
     public static ServerVersion parse(String text) {
         Matcher numbers = NUMBERS.matcher(text);
+        // It gives a version of MySQL's, but has neither its locks nor its way with tables.
+        if (text.contains("TiDB")) {
+            throw new RefusedException("The server is TiDB (" + text + "). Lading loads only MySQL and MariaDB;"
+                    + " for TiDB, use its IMPORT INTO or TiDB Lightning.");
+        }
         if (!numbers.lookingAt()) {
             throw new RefusedException("The server's version, " + text + ", is neither MySQL's nor MariaDB's.");
         }

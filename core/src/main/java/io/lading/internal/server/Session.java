@@ -42,23 +42,29 @@ public final class Session implements Queries, AutoCloseable {
 
     private final Line line;
     private final Driver driver;
+    private final @Nullable ClusterKind clusterKind;
     private final ServerFacts facts;
     private long quickestNanos = Long.MAX_VALUE;
 
     private Session(Line line) {
         this.line = line;
         driver = line.driver();
-        facts = ServerFacts.parse(rows(ServerFacts.QUERY).get(0), driver.streams());
+        List<@Nullable String> settings = rows(ServerFacts.QUERY).get(0);
+        clusterKind = ClusterKind.read(this);
+        facts = ServerFacts.parse(settings, driver.streams(), clusterKind != null);
     }
 
     public static Session open(Target target) {
-        return on(target.connect(true), target.lends());
+        return on(target.connect(true), target);
     }
 
-    static Session on(Connection connection, boolean isBorrowed) {
-        Line line = Line.open(connection, isBorrowed);
+    /** @param connection one of the target's */
+    static Session on(Connection connection, Target target) {
+        Line line = Line.open(connection, target.lends());
         try {
             Session session = new Session(line);
+            ServerFacts facts = session.facts;
+            line.probeStallsWith(new StallProbe(target, facts.node(), facts.connectionId(), facts.multiPrimary()));
             session.setUp();
             return session;
         } catch (RuntimeException e) {
@@ -80,6 +86,9 @@ public final class Session implements Queries, AutoCloseable {
         // READ COMMITTED takes no gap locks, but a server that logs statements forbids it.
         execute("SET SESSION TRANSACTION ISOLATION LEVEL "
                 + (facts.logsStatements() ? "REPEATABLE READ" : "READ COMMITTED"));
+        if (clusterKind != null) {
+            execute("SET SESSION " + clusterKind.consistencyVariable + " = " + clusterKind.consistentReads);
+        }
     }
 
     /** An index build or a table's read may take hours. A limit that is this account's or session's own stays. */
@@ -164,7 +173,9 @@ public final class Session implements Queries, AutoCloseable {
             quickestNanos = Math.min(quickestNanos, System.nanoTime() - started);
             try {
                 while (result.next()) {
+                    line.stepRow();
                     reader.read(result);
+                    line.stepRow();
                 }
             } catch (RuntimeException e) {
                 line.abort();

@@ -27,7 +27,7 @@ public final class Sessions implements AutoCloseable {
     /** One more session, or null if the server has none to spare. */
     public @Nullable Session openSpare() {
         try {
-            return keep(Session.on(target.connectSpare(), target.lends()));
+            return keep(Session.on(target.connectSpare(), target));
         } catch (LadingException e) {
             return null;
         }

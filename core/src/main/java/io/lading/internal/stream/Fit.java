@@ -1,6 +1,7 @@
 package io.lading.internal.stream;
 
 import io.lading.Mode;
+import io.lading.RefusedException;
 import io.lading.internal.apply.Destination;
 import io.lading.internal.input.Operation;
 import io.lading.internal.ledger.Fingerprint;
@@ -12,6 +13,7 @@ import io.lading.internal.row.Shape;
 import io.lading.internal.row.Shapes;
 import io.lading.internal.schema.Feed;
 import io.lading.internal.server.Column;
+import io.lading.internal.server.DefinitionGuard;
 import io.lading.internal.server.Grants;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
@@ -35,7 +37,7 @@ final class Fit {
     final Encoding encoding;
     final EventEncoder encoder;
     final Destination destination;
-    final Alterations alterations;
+    private final DefinitionGuard definitionGuard;
 
     /** Names the order of its sort keys, which holds only as long as the key's types do. */
     final String order;
@@ -53,7 +55,7 @@ final class Fit {
                 : new Rule(Rule.Effect.UPDATE, job.mode().inserts(), key, null, List.of(), false);
         encoding = encoding(job, session, table.columns(), job.mode() == Mode.APPEND ? List.of() : key);
         encoder = new EventEncoder(job, table, encoding, key);
-        alterations = new Alterations(table, rule.key());
+        definitionGuard = new DefinitionGuard(table, rule.key());
         destination = new Destination(
                 table.name(),
                 table,
@@ -119,5 +121,15 @@ final class Fit {
                     && !isLinked()
                     && (shape.operation() == Operation.DELETE || (shape.operation() == Operation.WRITE && canInsert));
         });
+    }
+
+    /** @param session has written to the table in its open transaction */
+    void requireSameDefinition(Session session) {
+        String column = definitionGuard.alteredColumn(session);
+        if (column != null) {
+            throw new RefusedException("Column \"" + column + "\" of table " + destination.name()
+                    + " was altered while events were on their way, and could change their values, so they are not"
+                    + " in. Start the stream again; any that came through a pipe must be sent again.");
+        }
     }
 }

@@ -187,7 +187,7 @@ final class Passage {
             piece.apply(room);
             if (piece.refused().isEmpty() || piece.standsWithoutRefused()) {
                 means.stride().took(end - next, Duration.ofNanos(System.nanoTime() - started));
-                piece.written().forEach(fit -> fit.alterations.requireHarmless(session));
+                piece.written().forEach(fit -> fit.requireSameDefinition(session));
                 bad.putAll(piece.refused());
                 commit(session, end, piece.counts(), piece.removed(), bad);
                 return;

@@ -96,7 +96,7 @@ final class Sweep implements Committer {
         if (!outcome.rejects().isEmpty()) {
             throw new Refused();
         }
-        fit.alterations.requireHarmless(session);
+        fit.requireSameDefinition(session);
         Cut cut = requireNonNull(cuts.remove(chunk.number()));
         String through =
                 Mark.at(batch.rows.get(sorted[cut.to() - 1], new Row())).key();

@@ -17,10 +17,13 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Timeout;
+import org.mariadb.jdbc.MariaDbDataSource;
 
 /** What Lading does to a connection must be over before a pool can lend it again. */
 @Timeout(60)
 class BorrowedConnectionTest {
+    static final Pool LENDER = new Pool(new MariaDbDataSource(), () -> false);
+
     /** Hears a call before it is made. */
     private interface Listener {
         void before(String method) throws SQLException, InterruptedException;
@@ -47,7 +50,7 @@ class BorrowedConnectionTest {
             });
             CompletableFuture<Void> job = CompletableFuture.runAsync(
                     () -> {
-                        try (Session session = Session.on(borrowed, true)) {
+                        try (Session session = Session.on(borrowed, LENDER)) {
                             Thread.currentThread().interrupt();
                             session.execute(takeLock);
                         }
@@ -73,7 +76,7 @@ class BorrowedConnectionTest {
                                 wasDead.set(real.isClosed());
                             }
                         }),
-                        true)) {
+                        LENDER)) {
             assertThatThrownBy(() -> session.each("SELECT 1", row -> {
                         throw new IllegalStateException("The reader gives up.");
                     }))

@@ -25,7 +25,13 @@ class ServerVersionTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"5.7.44-log, MySQL 5.7.44", "8.0.21, MySQL 8.0.21", "10.4.34-MariaDB, MariaDB 10.4.34", "odd, odd"})
+    @CsvSource({
+        "5.7.44-log, MySQL 5.7.44",
+        "8.0.21, MySQL 8.0.21",
+        "10.4.34-MariaDB, MariaDB 10.4.34",
+        "odd, odd",
+        "8.0.11-TiDB-v7.5.0, The server is TiDB"
+    })
     void anOldOrUnknownServerIsNamed(String text, String named) {
         assertThatThrownBy(() -> ServerVersion.parse(text).requireSupported()).hasMessageContaining(named);
     }

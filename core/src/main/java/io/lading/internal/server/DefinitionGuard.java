@@ -1,18 +1,12 @@
-package io.lading.internal.stream;
+package io.lading.internal.server;
 
-import io.lading.RefusedException;
-import io.lading.internal.server.Column;
-import io.lading.internal.server.ColumnCatalog;
-import io.lading.internal.server.ColumnType;
-import io.lading.internal.server.Definition;
-import io.lading.internal.server.Session;
-import io.lading.internal.server.Table;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps rows that were checked for a table out of it, if it has been altered since in a way that could change them. */
-final class Alterations {
+public final class DefinitionGuard {
     private static final Set<String> INTEGERS = Set.of("tinyint", "smallint", "mediumint", "int", "bigint");
 
     private final Table checked;
@@ -21,27 +15,34 @@ final class Alterations {
     /** The last definition that was found harmless. */
     private volatile String harmless;
 
-    Alterations(Table checked, List<String> key) {
+    public DefinitionGuard(Table checked, List<String> key) {
         this.checked = checked;
         this.key = key;
         harmless = checked.definition().essence();
     }
 
-    /** @param session has written to the table in its open transaction, whose metadata lock now holds off any ALTER */
-    void requireHarmless(Session session) {
-        String now = Definition.read(session, checked.name()).essence();
+    /**
+     * The name of a column that has been altered in such a way, or null if the rows may commit.
+     *
+     * @param session has written to the table in its open transaction, whose metadata lock now holds off any ALTER
+     */
+    public @Nullable String alteredColumn(Session session) {
+        // A view's own definition stays the same when the table behind it is altered.
+        String now = checked.definition().isView()
+                ? session.rows("SHOW FULL COLUMNS FROM " + Sql.quote(checked.name()))
+                        .toString()
+                : Definition.read(session, checked.name()).essence();
         if (now.equals(harmless)) {
-            return;
+            return null;
         }
         for (Column column : ColumnCatalog.read(session, checked.name())) {
             Column before = checked.column(column.name());
             if (before != null && !isHarmless(before, column)) {
-                throw new RefusedException("Column \"" + column.name() + "\" of table " + checked.name()
-                        + " was altered while events were on their way, and could change their values, so they are not"
-                        + " in. Start the stream again; any that came through a pipe must be sent again.");
+                return column.name();
             }
         }
         harmless = now;
+        return null;
     }
 
     private boolean isHarmless(Column before, Column now) {

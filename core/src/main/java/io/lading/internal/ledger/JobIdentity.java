@@ -1,0 +1,131 @@
+package io.lading.internal.ledger;
+
+import static java.util.stream.Collectors.joining;
+
+import io.lading.internal.input.InputFile;
+import io.lading.internal.job.ColumnSettings;
+import io.lading.internal.job.Job;
+import io.lading.internal.job.ReadSettings;
+import io.lading.internal.job.SqoopSettings;
+import io.lading.internal.job.ValueSettings;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/**
+ * Hashes of the options that decide which rows a job makes of its files. The ledger stores them, so every text that is
+ * hashed is spelled out here and never changes. A new option is added only where it differs from its default.
+ */
+public record JobIdentity(Job job) {
+    /** Stands for the whole command: the content of its files, and its options. */
+    public String seal(List<InputFile> files) {
+        return seal(files, List.copyOf(new TreeMap<>(job.columns().comments()).entrySet()));
+    }
+
+    /** Whether a stored seal is this command's. A stored one may list the comments in any order of a hash table's. */
+    public boolean hasSeal(String stored, List<InputFile> files) {
+        List<Map.Entry<String, String>> comments =
+                new ArrayList<>(Map.copyOf(job.columns().comments()).entrySet());
+        boolean matches = stored.equals(seal(files));
+        for (int turn = 1; !matches && turn <= 2 * comments.size(); turn++) {
+            matches = stored.equals(seal(files, comments));
+            Collections.rotate(comments, 1);
+            if (turn == comments.size()) {
+                Collections.reverse(comments);
+            }
+        }
+        return matches;
+    }
+
+    private String seal(List<InputFile> files, List<Map.Entry<String, String>> comments) {
+        ValueSettings values = job.values();
+        return Fingerprint.of(files.stream().map(Fingerprint::of).collect(joining(" "))
+                + job.writing().mode().name()
+                + job.writing().newer()
+                + job.writing().loadId()
+                + reading()
+                + columns(comments)
+                + job.writing().slice()
+                + values.nullMarkers()
+                + new TreeMap<>(values.dateFormats())
+                + new TreeMap<>(values.decimalMarks())
+                + values.timeZone()
+                + values.binary().name());
+    }
+
+    /** What makes other rows of the same content on purpose: constants, the file's name as a value, and the sheet. */
+    public String variant(InputFile file) {
+        Map<String, String> constants = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        constants.putAll(job.columns().constants());
+        constants.replaceAll((column, value) -> value.equals("@file") ? file.name() : value);
+        // These say when and where a row was read, and tell no input from another.
+        constants.values().removeIf(value -> value.equals("@now") || value.equals("@line"));
+        return Fingerprint.of(constants + "\n" + Objects.toString(job.reading().sheet(), ""));
+    }
+
+    /** The other options that can change a row's values. */
+    public String options() {
+        ColumnSettings columns = job.columns();
+        ValueSettings values = job.values();
+        SqoopSettings.Text sqoop = job.sqoop().text();
+        return Fingerprint.of(String.join(
+                "\n",
+                reading(),
+                columns.names() + " " + new TreeMap<>(columns.fieldByColumn()),
+                columns.excluded() + " " + columns.only(),
+                values.nullMarkers() + " " + new TreeMap<>(values.dateFormats()),
+                new TreeMap<>(values.decimalMarks()) + " " + values.timeZone(),
+                values.binary().name() + " " + new TreeMap<>(values.conversions()),
+                sqoop.lineTerminator() + " " + sqoop.quoteRequired() + " " + sqoop.nullString(),
+                sqoop.nullNonString() + " " + new TreeMap<>(sqoop.javaTypes())));
+    }
+
+    /** Tells one running command from another without reading its files. */
+    public String command(List<InputFile> files) {
+        return Fingerprint.of(String.join(
+                "\n",
+                job.writing().mode().name(),
+                files.stream()
+                        .map(file -> (file.address() == null ? file.fingerprint() : file.address()) + " " + file.size()
+                                + " " + variant(file))
+                        .collect(joining("\n")),
+                options(),
+                new TreeMap<>(job.writing().slice()).toString(),
+                Objects.toString(job.writing().loadId(), "")));
+    }
+
+    private String reading() {
+        ReadSettings reading = job.reading();
+        return "ReadSettings[format=" + reading.format()
+                + ", delimiter=" + reading.delimiter()
+                + ", quote=" + reading.quote()
+                + ", escape=" + reading.escape()
+                + ", encoding=" + reading.encoding()
+                + ", header=" + reading.header()
+                + ", skipLines=" + reading.skipLines()
+                + ", sheet=" + reading.sheet()
+                + ", footerLines=" + reading.footerLines()
+                + ", escapesMarksOnly=" + reading.escapesMarksOnly() + "]";
+    }
+
+    private String columns(List<Map.Entry<String, String>> comments) {
+        ColumnSettings columns = job.columns();
+        return "ColumnSettings[names=" + columns.names()
+                + ", fieldByColumn=" + columns.fieldByColumn()
+                + ", excluded=" + columns.excluded()
+                + ", constants=" + columns.constants()
+                + ", types=" + columns.types()
+                + ", key=" + columns.key()
+                + ", indexes=" + columns.indexes()
+                + ", only=" + columns.only()
+                + ", checksHeader=" + columns.checksHeader()
+                + ", comments="
+                + comments.stream()
+                        .map(comment -> comment.getKey() + "=" + comment.getValue())
+                        .collect(joining(", ", "{", "}"))
+                + ", tableComment=" + columns.tableComment() + "]";
+    }
+}
