@@ -5,6 +5,7 @@ import io.lading.WrongCallException;
 import io.lading.internal.options.Option;
 import io.lading.internal.options.Options;
 import io.lading.internal.options.Spelling;
+import io.lading.internal.server.login.MisplacedPassword;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -60,6 +61,9 @@ record Arguments(Command command, Options options, List<String> operands) {
     static Arguments of(Command command, Map<Option, List<String>> given, List<String> operands) {
         Options options = Options.of(given);
         Options.refuseUrls(operands);
+        if (command.takesInputs()) {
+            operands.forEach(MisplacedPassword::refuseInFileName);
+        }
         boolean fits = (command.takesInputs() || command == Command.RUN)
                 ? !operands.isEmpty()
                 : operands.size() == (command.operands.isEmpty() ? 0 : 1);

@@ -112,6 +112,9 @@ final class DoorCall implements Caller {
         if (namesAnotherAccount()) {
             options.keySet().removeIf(option -> option.group == Option.Group.LOGIN);
         }
+        if (ownOptions.getOrDefault(Option.TO, List.of()).stream().anyMatch(Login::choosesTls)) {
+            options.getOrDefault(Option.DRIVER_OPTION, new ArrayList<>()).remove(Translation.UNVERIFIED_TLS);
+        }
         options.putAll(ownOptions);
         return Arguments.of(Command.LOAD, options, translation.inputs());
     }

@@ -116,8 +116,9 @@ final class JobFile {
         } catch (IOException e) {
             throw new RefusedException("The job file " + name + " cannot be read (" + e + ").");
         } catch (MarkedYamlEngineException e) {
-            // Its own message quotes the line, which may hold a password.
-            throw new WrongCallException(place(e.getProblemMark()) + " is not valid YAML: " + e.getProblem()
+            // Its own message quotes the line, and an alias's name; either may hold a password.
+            throw new WrongCallException(place(e.getProblemMark()) + " is not valid YAML: "
+                    + e.getProblem().replaceFirst("(?s)(?<=undefined alias).*", "")
                     + ". Indent with spaces, and put single quotes round a value that has *, @, |, # or a backslash.");
         } catch (YamlEngineException e) {
             throw new WrongCallException(name + " cannot be read as YAML in UTF-8: " + e.getMessage());
@@ -157,7 +158,7 @@ final class JobFile {
                 keyNode,
                 key.equals("password")
                         ? "a job file holds no password. Use password-file, or MYSQL_PWD."
-                        : "there is no key \"" + key.split("[:@]", 2)[0] + "\"." + Spelling.hint(key, keys));
+                        : "there is no key \"" + key.split("[:@=]", 2)[0] + "\"." + Spelling.hint(key, keys));
     }
 
     private void takeFlag(Option option, Node value) {

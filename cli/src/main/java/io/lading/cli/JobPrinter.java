@@ -1,6 +1,7 @@
 package io.lading.cli;
 
 import io.lading.internal.options.Option;
+import io.lading.internal.options.Servers;
 import io.lading.internal.server.login.Login;
 import java.net.URI;
 import java.util.ArrayList;
@@ -24,6 +25,8 @@ final class JobPrinter {
     private JobPrinter() {}
 
     static Outcome print(Arguments arguments, Shell shell) {
+        // A misspelt option could hold a password where none is looked for.
+        Servers.checkSpelling(arguments.options());
         JobPrinter printer = new JobPrinter();
         printer.job.put(JobFile.VERSION_KEY, Integer.valueOf(JobFile.VERSION));
         printer.put(

@@ -95,8 +95,10 @@ final class JdbcSettings {
 
     private static String translated(String given) {
         String url = AUTO_RECONNECT.matcher(given).replaceAll("false");
-        // As their drivers do, it encrypts where the server offers that.
-        return URL_CHOOSES_TLS.matcher(url).find() ? url : url + (url.contains("?") ? "&" : "?") + "sslMode=PREFERRED";
+        // As in their drivers, the server is not verified. Unlike there, only a local one may be reached in plain text.
+        return URL_CHOOSES_TLS.matcher(url).find()
+                ? url
+                : url + (url.contains("?") ? "&" : "?") + "verifyServerCertificate=false";
     }
 
     private JdbcRules debezium(Mode mode, KeyMode keyMode, List<String> keyFields, boolean deletes) {

@@ -1,6 +1,8 @@
 package io.lading.internal.compat;
 
 import io.lading.RefusedException;
+import io.lading.WrongCallException;
+import io.lading.internal.server.login.Login;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -35,6 +37,12 @@ public final class Addresses {
         Map<String, String> parameters = new LinkedHashMap<>();
         for (String parameter : addressAndQuery.length == 1 ? new String[0] : addressAndQuery[1].split("&", -1)) {
             String[] nameAndValue = parameter.split("=", 2);
+            if (nameAndValue.length == 1
+                    && !parameter.isEmpty()
+                    && parameters.keySet().stream().anyMatch(Login::isSecretOption)) {
+                throw new WrongCallException("A parameter that follows the password in the URL has no value."
+                        + " Remove it, or write %26 for an & in the password.");
+            }
             if (!parameter.isEmpty()) {
                 parameters.put(nameAndValue[0], nameAndValue.length == 1 ? "" : decode(nameAndValue[1]));
             }

@@ -1,6 +1,7 @@
 package io.lading.internal.compat;
 
 import io.lading.Bill;
+import io.lading.WrongCallException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -28,6 +29,9 @@ public record Translation(
     public static final String PASSWORD = "password";
     public static final String KEY_STORE_PASSWORD = "keyStorePassword";
     public static final String TRUST_STORE_PASSWORD = "trustStorePassword";
+
+    /** The driver option of a job that makes no TLS choice: encrypted unless the server is local, and not verified. */
+    public static final String UNVERIFIED_TLS = "verifyServerCertificate=false";
 
     public static Builder builder() {
         return new Builder();
@@ -100,6 +104,10 @@ public record Translation(
         /** Adds an option as either Connector/J spells it. One that holds a password becomes a secret. */
         public Builder driverOption(String name, String value) {
             String key = name.toLowerCase(Locale.ROOT);
+            if (!name.matches("[\\w.-]+")) {
+                throw new WrongCallException("A connection parameter's name is malformed. Write each as NAME=VALUE,"
+                        + " and %3F for a ? in a URL's password.");
+            }
             if (key.contains(PASSWORD)) {
                 return secret(key.equals(PASSWORD) ? PASSWORD : name, value);
             }
@@ -131,10 +139,9 @@ public record Translation(
             return this;
         }
 
-        /** A job that names a server and no TLS mode encrypts wherever the server offers it. */
         public Translation build() {
             if (options.containsKey("--to") && !choosesTls && !options.containsKey("--ssl-mode")) {
-                driverOption("sslMode", "PREFERRED");
+                option("--driver-option", UNVERIFIED_TLS);
             }
             List<String> lines = new ArrayList<>();
             if (!withoutEffect.isEmpty()) {

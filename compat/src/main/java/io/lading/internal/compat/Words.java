@@ -36,6 +36,11 @@ public final class Words {
         return attached == null ? rest.next() : attached;
     }
 
+    /** An unknown option as a message may name it: not the rest of {@code -pSECRET} or {@code --password SECRET}. */
+    public static String withoutValue(String option) {
+        return option.startsWith("-p") ? "-p" : option.split("[^\\w-]", 2)[0];
+    }
+
     /** Splits {@code NAME=VALUE}. A message never shows it, since it may hold a password. */
     public static Map.Entry<String, String> pair(String text, String option) {
         int equals = text.indexOf('=');

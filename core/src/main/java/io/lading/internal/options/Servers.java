@@ -53,6 +53,14 @@ public record Servers(Target target, List<Target> replicas) {
         return options.has(Option.DATABASE) && !options.has(Option.NO_CREATE);
     }
 
+    /** Refuses the login options that no login could be made of, without reading the files that they name. */
+    public static void checkSpelling(Options options) {
+        Login.Builder builder = Login.builder().database(database(options), false);
+        for (Option option : List.of(Option.USER, Option.DRIVER_OPTION)) {
+            options.values(option).forEach(value -> apply(option, value, builder));
+        }
+    }
+
     private static void apply(Option option, String value, Login.Builder builder) {
         switch (option) {
             case USER -> builder.user(value);

@@ -47,7 +47,8 @@ public final class CdapDoor implements FrontDoor {
             } else if (word.equals("--secure-file")) {
                 store.read(Path.of(words.value()));
             } else if (word.startsWith("-")) {
-                throw new WrongCallException("lading cdap does not take " + word + ". See lading cdap --help.");
+                throw new WrongCallException(
+                        "lading cdap does not take " + Words.withoutValue(word) + ". See lading cdap --help.");
             } else {
                 files.add(word);
             }

@@ -40,7 +40,8 @@ record HopCall(
                 default ->
                     throw new WrongCallException(
                             option.startsWith("-")
-                                    ? "lading hop does not take " + option + ". See lading hop --help."
+                                    ? "lading hop does not take " + Words.withoutValue(option)
+                                            + ". See lading hop --help."
                                     : "A word belongs to no option. Name the pipeline with -f PIPELINE.");
             }
         }

@@ -159,7 +159,7 @@ class HopDoorTest {
                 .containsEntry("--table", List.of("USUAL"))
                 .containsEntry("--delimiter", List.of("\\u0001"))
                 .containsEntry("--init-sql", List.of("SET @`a;b` = 1", "SET @c = 2"))
-                .containsEntry("--driver-option", List.of("connectTimeout=9", "sslMode=PREFERRED"));
+                .containsEntry("--driver-option", List.of("connectTimeout=9", "verifyServerCertificate=false"));
 
         connection("'hostname': 'unused', 'manualUrl': 'jdbc:mariadb://db/shop?password=hunter2'");
         insert("loader", "<schema>sales</schema>");

@@ -58,7 +58,7 @@ class SqoopDoorTest implements Caller {
         assertThat(load.inputs()).containsExactly("/in");
         assertThat(typed(load))
                 .isEqualTo("--table=t --no-create --repeat --format=sqoop --to=jdbc:mysql://db/shop"
-                        + " --driver-option=sslMode=PREFERRED");
+                        + " --driver-option=verifyServerCertificate=false");
         assertThat(load.notices()).isEmpty();
     }
 

@@ -50,7 +50,10 @@ final class ConnectFailure {
             root = root.getCause();
         }
         String line = String.valueOf(root.getMessage()).lines().findFirst().orElse("");
-        return line.replaceFirst("^\\(conn=-?\\d+\\) ", "").replaceFirst("[. ]*$", ".");
+        // Some tools take user:password or user%password as one word, which the server quotes as the user's name.
+        return line.replaceFirst("(for user '[^':%]*[:%]).*?'@'", "$1***'@'")
+                .replaceFirst("^\\(conn=-?\\d+\\) ", "")
+                .replaceFirst("[. ]*$", ".");
     }
 
     /** Whether the server, or the account, has all the connections that it may. */

@@ -69,12 +69,21 @@ final class DriverOptions {
     }
 
     static LadingException unknown(String name) {
-        return new WrongCallException("Lading does not take the driver option " + name
+        // What follows the name may be a value with no = before it, and so a password.
+        return new WrongCallException("Lading does not take the driver option " + name.split("[^\\w.-]", 2)[0]
                 + ". Remove it; docs/connecting.md lists those that it takes.");
     }
 
     /** Records one option, and says whether it is known. */
     static boolean read(String name, String value, Source source) {
+        boolean isKnown = record(name, value, source);
+        if (isKnown && !isSecret(name)) {
+            MisplacedPassword.refuseIn(value, "The value of the driver option " + name);
+        }
+        return isKnown;
+    }
+
+    private static boolean record(String name, String value, Source source) {
         String key = name.toLowerCase(Locale.ROOT);
         for (String passed : PASSED_ON) {
             if (passed.equalsIgnoreCase(name)) {

@@ -51,6 +51,11 @@ public final class Login implements Target {
         return ServerUrl.parse(url).holdsPassword();
     }
 
+    /** Whether a URL's parameters say anything about TLS. */
+    public static boolean choosesTls(String url) {
+        return ServerUrl.parse(url).choosesTls();
+    }
+
     /** Whether Lading knows a driver option. A value that it cannot work with is a wrong call. */
     public static boolean takesDriverOption(String name, String value) {
         return DriverOptions.read(name, value, new Source());
@@ -133,12 +138,14 @@ public final class Login implements Target {
 
         /** Overrules the URL's database. */
         public Builder database(String name, boolean createIfMissing) {
+            MisplacedPassword.refuseIn(name, "The database's name");
             database = name;
             createsDatabase = createIfMissing;
             return this;
         }
 
         public Builder user(String user) {
+            MisplacedPassword.refuseIn(user, "The user's name");
             return set(Setting.USER, user);
         }
 
@@ -269,7 +276,7 @@ public final class Login implements Target {
         }
 
         private static String firstLine(Path file) {
-            return LoginFiles.read("password file", file).lines().findFirst().orElse("");
+            return LoginFiles.readPasswordFile(file).lines().findFirst().orElse("");
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.lading.internal.server.login;
 
 import io.lading.LadingException;
+import io.lading.WrongCallException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
@@ -20,6 +21,15 @@ final class LoginFiles {
         } catch (IOException e) {
             throw unreadable(role, file, e);
         }
+    }
+
+    /** A bare word that names no file may be the password itself, so the message leaves it out. */
+    static String readPasswordFile(Path file) {
+        if (file.getParent() == null && Files.notExists(file)) {
+            throw new WrongCallException("Cannot read the password file: there is no such file in the working folder."
+                    + " Name a file that holds the password, not the password itself.");
+        }
+        return read("password file", file);
     }
 
     static LadingException unreadable(String role, Path file, Exception cause) {

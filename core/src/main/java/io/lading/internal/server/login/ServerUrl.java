@@ -29,6 +29,11 @@ final class ServerUrl {
         String port = rest.group("port");
         String path = rest.group("database");
         database = path == null ? "" : decode(path);
+        MisplacedPassword.refuseIn(database, "The database's name");
+        if (path != null && (path.contains(";") || path.contains("="))) {
+            throw new WrongCallException("The database's name in the server's URL holds a ; or an =. Start the"
+                    + " parameters with ? and join them with &, or write %3B and %3D if they are part of the name.");
+        }
         address = host + (port == null ? "" : ":" + port) + "/" + encode(database);
         if (!host.isEmpty()) {
             source.set(Setting.HOST, host.startsWith("[") ? decode(host.substring(1, host.length() - 1)) : host);
@@ -36,6 +41,7 @@ final class ServerUrl {
         source.set(Setting.PORT, port);
         String[] userAndPassword = login.split(":", 2);
         if (!userAndPassword[0].isEmpty()) {
+            MisplacedPassword.refuseIn(decode(userAndPassword[0]), "The user's name");
             source.set(Setting.USER, decode(userAndPassword[0]));
         }
         if (userAndPassword.length == 2) {
@@ -46,7 +52,7 @@ final class ServerUrl {
     }
 
     static boolean looksLikeOne(String text) {
-        return SCHEME.matcher(text).lookingAt();
+        return SCHEME.matcher(text.strip()).lookingAt();
     }
 
     /** People leave {@code @}, {@code /} and {@code ?} unescaped in passwords, so every split is tried. */
@@ -86,6 +92,10 @@ final class ServerUrl {
     /** Judged by spelling alone: what a name resolves to can change between a check and a connection. */
     static boolean isLoopback(String host) {
         return LOOPBACK.matcher(host).matches();
+    }
+
+    boolean choosesTls() {
+        return source.sslMode() != null || source.sslFloor() != SslMode.DISABLED;
     }
 
     boolean holdsPassword() {

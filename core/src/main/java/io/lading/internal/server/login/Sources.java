@@ -63,7 +63,9 @@ final class Sources implements Serializable {
             }
             floor = floor.atLeast(source.sslFloor());
             if (named != null && named != SslMode.DISABLED) {
-                SslMode mode = named.atLeast(floor);
+                // Turning verification off does not ask for plain text; only naming the mode does.
+                boolean mayBePlain = onThisMachine || source.has(Setting.SSL_MODE);
+                SslMode mode = named.atLeast(floor).atLeast(mayBePlain ? SslMode.PREFERRED : SslMode.REQUIRED);
                 return mode == SslMode.PREFERRED ? List.of(mode, SslMode.DISABLED) : List.of(mode);
             }
         }

@@ -10,6 +10,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import io.lading.LadingException;
 import io.lading.internal.server.Sql;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
@@ -39,6 +40,23 @@ class LoginTest {
 
         assertThat(cipher(Login.builder().build(url(database, user + ":p@s/s?w#:d é&%"))))
                 .isEmpty();
+    }
+
+    /** The test's own server, which has no TLS, is treated as a far one. */
+    @OnMariaDb
+    void anUnverifiedLinkToAFarServerIsPlainTextOnlyOnRequest(TestDatabase database) throws SQLException {
+        String url = database.url() + "?verifyServerCertificate=false";
+
+        assertFails(
+                () -> Login.builder().build(url, host -> false),
+                LadingException.Kind.REFUSED,
+                "offers no TLS",
+                "--ssl-mode DISABLED");
+        assertThat(cipher(Login.builder().sslMode("DISABLED").build(url, host -> false)))
+                .isEmpty();
+        assertThat(cipher(Login.builder().build(url + "&useSSL=false", host -> false)))
+                .isEmpty();
+        assertThat(cipher(Login.builder().build(url))).isEmpty();
     }
 
     @OnMariaDb
