@@ -3,6 +3,7 @@ package io.lading.testkit;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Assumptions;
 
 /** One kind of server's programs. */
 interface Installation {
@@ -11,4 +12,12 @@ interface Installation {
 
     /** The command that serves the folder on loopback. The given options win over its own. */
     ProcessBuilder server(Path data, List<String> options);
+
+    /** Unless the program is installed, fails the test under CI and skips it elsewhere. */
+    static void require(boolean installed, String advice) {
+        if (!installed && "true".equals(System.getenv("CI"))) {
+            throw new IllegalStateException(advice);
+        }
+        Assumptions.assumeTrue(installed, advice);
+    }
 }

@@ -11,8 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 
 /** MySQL from conda-forge, as scripts/install-mysql leaves it. */
 final class MySqlInstallation implements Installation {
@@ -24,23 +22,16 @@ final class MySqlInstallation implements Installation {
         prefix = chosen.isEmpty()
                 ? Folders.cache(System.getenv()).resolve("mysql-8.4")
                 : Path.of(chosen).toAbsolutePath();
-        if (!Files.isExecutable(prefix.resolve("bin/mysqld"))) {
-            String reason = "MySQL 8.4 is not in " + prefix + ". Run scripts/install-mysql, or set LADING_TEST_MYSQL.";
-            if ("true".equals(System.getenv("CI"))) {
-                throw new IllegalStateException(reason);
-            }
-            Assumptions.abort(reason);
-        }
+        Installation.require(
+                Files.isExecutable(prefix.resolve("bin/mysqld")),
+                "MySQL 8.4 is not in " + prefix + ". Run scripts/install-mysql, or set LADING_TEST_MYSQL.");
     }
 
     @Override
     public void initialize(Path data) throws IOException, InterruptedException {
-        Path template = template();
-        try (Stream<Path> paths = Files.walk(template)) {
-            for (Path path : paths.toList()) {
-                Files.copy(path, data.resolve(template.relativize(path)));
-            }
-        }
+        DataFolders.copy(template(), data);
+        // It holds the server's UUID, which a replica must not share with its primary.
+        Files.deleteIfExists(data.resolve("auto.cnf"));
     }
 
     @Override

@@ -26,6 +26,11 @@ public final class TestDatabase implements AutoCloseable {
         return name;
     }
 
+    /** This database on another server, such as a replica or a cluster's other node. */
+    public TestDatabase on(TestServer other) {
+        return new TestDatabase(other, name);
+    }
+
     /** The address as {@code --to} takes it. */
     public String url() {
         return "mysql://root@127.0.0.1:" + server.port() + "/" + name;

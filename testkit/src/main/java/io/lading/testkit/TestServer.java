@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -17,9 +18,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Assumptions;
@@ -34,6 +37,7 @@ public final class TestServer implements AutoCloseable {
             "--local-infile=1",
             "--innodb-flush-log-at-trx-commit=2",
             "--innodb-flush-method=nosync",
+            "--innodb-use-native-aio=0",
             "--innodb-doublewrite=OFF");
 
     private static final Map<ServerKind, TestServer> SHARED = new EnumMap<>(ServerKind.class);
@@ -79,10 +83,20 @@ public final class TestServer implements AutoCloseable {
 
     /** A server for the caller alone. Options are as on its command line, such as {@code --local-infile=0}. */
     public static TestServer start(ServerKind kind, String... extraServerOptions) {
+        TestServer server = create(kind, Map.of(), List.of(), extraServerOptions);
+        server.restart();
+        return server;
+    }
+
+    /** A server that is yet to be started. */
+    static TestServer create(
+            ServerKind kind, Map<String, String> environment, List<String> options, String... extraServerOptions) {
         Assumptions.assumeTrue(kinds().contains(kind), "-Dservers leaves out " + kind);
+        List<String> all = new ArrayList<>(options);
+        all.addAll(List.of(extraServerOptions));
         try {
-            TestServer server = new TestServer(kind, List.of(extraServerOptions));
-            server.restart();
+            TestServer server = new TestServer(kind, all);
+            server.command.environment().putAll(environment);
             return server;
         } catch (IOException | InterruptedException e) {
             throw new IllegalStateException("Cannot start " + kind, e);
@@ -109,6 +123,19 @@ public final class TestServer implements AutoCloseable {
         executeIn("", sql);
     }
 
+    /**
+     * Makes the next crash lose all that is committed from now on, DDL too, as a power cut does to what is not synced.
+     * It keeps a copy of the data folder, since how much a server loses of its own accord depends on timing.
+     */
+    public synchronized void loseLaterCommitsInNextCrash() {
+        try {
+            Folders.delete(durableCopy());
+            DataFolders.copyWhileSuspended(Objects.requireNonNull(process), folder.resolve("data"), durableCopy());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** Ends the server with SIGKILL. */
     public synchronized void crash() {
         if (process != null) {
@@ -121,6 +148,10 @@ public final class TestServer implements AutoCloseable {
     public synchronized void restart() {
         crash();
         try {
+            if (Files.exists(durableCopy())) {
+                Folders.delete(folder.resolve("data"));
+                Files.move(durableCopy(), folder.resolve("data"));
+            }
             process = command.start();
             awaitLogin(process);
         } catch (IOException | InterruptedException e) {
@@ -172,6 +203,46 @@ public final class TestServer implements AutoCloseable {
         }
     }
 
+    /** What the server has logged since it was last started. */
+    public String log() {
+        try {
+            return new String(Files.readAllBytes(folder.resolve("server.log")), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A query's first row by column name, without its NULLs. Empty if it has no row. */
+    Map<String, String> firstRow(String sql) {
+        try (Connection connection = connect("");
+                Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery(sql)) {
+            Map<String, String> row = new HashMap<>();
+            int columns = result.next() ? result.getMetaData().getColumnCount() : 0;
+            for (int column = 1; column <= columns; column++) {
+                String value = result.getString(column);
+                if (value != null) {
+                    row.put(result.getMetaData().getColumnLabel(column), value);
+                }
+            }
+            return row;
+        } catch (SQLException e) {
+            throw new IllegalStateException(kind + ": " + e.getMessage() + "\n" + log(), e);
+        }
+    }
+
+    /** Shuts down cleanly, and gives the other server a copy of the data to start from. */
+    synchronized void shutDownAndCopyDataTo(TestServer other) throws IOException {
+        execute("SHUTDOWN");
+        Objects.requireNonNull(process).onExit().join();
+        DataFolders.copy(folder.resolve("data"), other.durableCopy());
+    }
+
+    /** If this exists, it replaces the data folder at the next start. */
+    private Path durableCopy() {
+        return folder.resolve("durable");
+    }
+
     private void awaitLogin(Process started) throws IOException, InterruptedException {
         Instant deadline = Instant.now().plus(START_LIMIT);
         while (true) {
@@ -180,7 +251,7 @@ public final class TestServer implements AutoCloseable {
                 return;
             } catch (SQLException notYet) {
                 if (!started.isAlive() || Instant.now().isAfter(deadline)) {
-                    throw new IOException(new String(Files.readAllBytes(folder.resolve("server.log")), UTF_8), notYet);
+                    throw new IOException(log(), notYet);
                 }
                 Thread.sleep(POLL_MILLIS);
             }

@@ -21,7 +21,7 @@ class TestServerTest {
 
     @ParameterizedTest
     @MethodSource("io.lading.testkit.TestServer#kinds")
-    void commitsAndOptionsSurviveACrash(ServerKind kind) {
+    void commitsAndOptionsSurviveACrashUnlessItIsToLoseThem(ServerKind kind) {
         try (TestServer server = TestServer.start(kind, "--local-infile=0")) {
             TestDatabase database = server.newDatabase();
             database.execute("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (7)");
@@ -32,6 +32,13 @@ class TestServerTest {
 
             assertThat(database.value("SELECT id FROM t")).isEqualTo("7");
             assertThat(database.value("SELECT @@local_infile")).isEqualTo("0");
+
+            database.execute("INSERT INTO t VALUES (8)");
+            server.loseLaterCommitsInNextCrash();
+            database.execute("INSERT INTO t VALUES (9)");
+            server.restart();
+
+            assertThat(database.value("SELECT GROUP_CONCAT(id) FROM t")).isEqualTo("7,8");
         }
     }
 }
