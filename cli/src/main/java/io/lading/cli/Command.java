@@ -23,7 +23,7 @@ enum Command {
     TABLES("", "List the tables.", "tables --to mysql://loader@localhost/shop"),
     DESCRIBE("TABLE", "Show a table's columns and indexes.", "describe orders"),
     STATS("TABLE", "Show each column's range, NULLs and distinct values.", "stats orders"),
-    SQL("STATEMENT", "Run one statement, in UTC.", "sql 'SELECT * FROM orders LIMIT 10'"),
+    SQL("STATEMENT", "Run one statement.", "sql 'SELECT * FROM orders LIMIT 10'"),
     SANDBOX("start|stop|status|reset", "Manage the private MariaDB that is the default target.", "sandbox start");
 
     final String operands;

@@ -35,7 +35,8 @@ final class SqlCommand {
     Outcome run() throws SQLException, IOException {
         try (Connection connection = destination.target().connect(false)) {
             try (Statement setUp = connection.createStatement()) {
-                setUp.execute("SET time_zone = '+00:00'");
+                // A driver may have set the zone of this JVM.
+                setUp.execute("SET time_zone = @@GLOBAL.time_zone");
             }
             if (destination.arguments().has(Option.JSON)) {
                 Json.print(shell.out(), json -> executeAsJson(connection, json));

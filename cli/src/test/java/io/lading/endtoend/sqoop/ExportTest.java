@@ -112,13 +112,12 @@ class ExportTest {
     }
 
     @OnMariaDb
-    void asksForTheZoneWhereTheServersWouldApply(TestDatabase database) {
+    void readsTimesInTheServersZone(TestDatabase database) {
         Sqoop sqoop = Sqoop.into(database, folder, "at TIMESTAMP NULL");
         String before = database.value("SELECT @@global.time_zone");
         database.execute("SET GLOBAL time_zone = '+02:00'");
         try {
-            sqoop.export("1970-01-01 02:01:00\n", "").fails("time zone is +02:00", "--time-zone");
-            sqoop.export("--time-zone +02:00").exported(1);
+            sqoop.export("1970-01-01 02:01:00\n", "").exported(1);
         } finally {
             database.execute("SET GLOBAL time_zone = '" + before + "'");
         }

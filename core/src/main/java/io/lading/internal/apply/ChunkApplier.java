@@ -10,9 +10,11 @@ import io.lading.internal.plan.Setback;
 import io.lading.internal.rejects.RejectedRow;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
+import io.lading.internal.row.Shape;
 import io.lading.internal.server.Session;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
+import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,7 @@ public final class ChunkApplier {
     private final IntFunction<String> fileNames;
     private final Applier applier;
     private final Refusals refusals;
+    private final LocalTimestamps timestamps;
     private final Row view = new Row();
 
     /** How many rows are tried at once. It shrinks at a misfit and grows with success, so it follows their density. */
@@ -36,6 +39,7 @@ public final class ChunkApplier {
         this.fileNames = fileNames;
         applier = new Applier(session, destination);
         refusals = new Refusals(destination);
+        timestamps = new LocalTimestamps(session, destination);
     }
 
     /** Null, with the transaction in need of a rollback, unless every row goes in at the first try. */
@@ -134,7 +138,7 @@ public final class ChunkApplier {
         outcome.reject(RejectedRow.of(reject, row), !refusals.keyIsTaken(misfit));
     }
 
-    /** Rows that Lading refused lie among the others, and do not end a slice, but a change of shape does. */
+    /** Rows that Lading refused lie among the others, and do not end a slice, but a change of shape or zone does. */
     private int endOfSlice(RowBlock rows, int from, int most) {
         int limit = Math.min(rows.count(), from + most);
         int shape = rows.get(from, view).shape();
@@ -144,9 +148,14 @@ public final class ChunkApplier {
         if (isMove(rows, from)) {
             return from + 2;
         }
+        Shape first = destination.shapes().get(shape);
+        boolean watchesOverlaps = timestamps.mayMeetOverlap(first);
+        boolean fixedOffset = watchesOverlaps && timestamps.needsFixedOffset(rows.get(from, view), first);
         int to = from + 1;
         while (to < limit
-                && (rows.get(to, view).shape() == shape || (view.shape() == Row.REJECTED && spansRejects()))) {
+                && (rows.get(to, view).shape() == shape
+                        ? !watchesOverlaps || timestamps.needsFixedOffset(view, first) == fixedOffset
+                        : view.shape() == Row.REJECTED && spansRejects())) {
             to++;
         }
         return to;
@@ -159,7 +168,9 @@ public final class ChunkApplier {
 
     private Counts apply(RowBlock rows, int from, int to, Outcome outcome) {
         if (isMove(rows, from)) {
-            return new Mover(session, destination, applier).move(slice(rows, from, from + 1), slice(rows, to - 1, to));
+            return timestamps.apply(
+                    List.of(slice(rows, from, from + 1), slice(rows, to - 1, to)),
+                    local -> new Mover(session, destination, applier).move(local.get(0), local.get(1)));
         }
         BitSet rejected = new BitSet();
         for (int index = from; index < to; index++) {
@@ -170,7 +181,9 @@ public final class ChunkApplier {
         Counts counts = Counts.ZERO;
         if (!rejected.get(0)) {
             Slice slice = slice(rows, from, to);
-            counts = applier.apply(rejected.isEmpty() ? slice : slice.without(rejected));
+            counts = timestamps.apply(
+                    List.of(rejected.isEmpty() ? slice : slice.without(rejected)),
+                    local -> applier.apply(local.get(0)));
         }
         rejected.stream()
                 .forEach(index -> outcome.reject(RejectedRow.of(rows.get(from + index, view), fileNames), false));

@@ -7,8 +7,8 @@ import static java.util.stream.Collectors.joining;
 import io.lading.internal.plan.Rule;
 import io.lading.internal.row.Shape;
 import io.lading.internal.server.Column;
+import io.lading.internal.server.ServerZone;
 import io.lading.internal.server.Session;
-import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -103,7 +103,9 @@ final class Locator {
             shape = slice.shape();
             this.matching = matching;
             String columns = primaryKey.stream()
-                    .map(column -> column.type().isBinary() ? held(column) : "CONCAT(" + held(column) + ")")
+                    .map(column -> column.type().isBinary()
+                            ? held(column)
+                            : "CONCAT(" + zoneOf(column).inUtc(held(column)) + ")")
                     .collect(joining(", "));
             String staged = stage.fill(slice, rule.key());
             firstByRepeat = stage.repeats(staged, shape, rule.key());
@@ -189,6 +191,10 @@ final class Locator {
         }
     }
 
+    private ServerZone zoneOf(Column column) {
+        return column.type().name().equals("timestamp") ? strictly.session().zone() : ServerZone.UTC;
+    }
+
     private static String held(Column column) {
         return "t." + quote(column.name());
     }
@@ -198,15 +204,19 @@ final class Locator {
         StringJoiner parts = new StringJoiner(" AND ");
         int at = 2;
         for (Column column : primaryKey) {
-            String literal;
             if (column.type().isBinary()) {
-                literal = "X'" + HexFormat.of().formatHex(row.getBytes(at++)) + "'";
+                parts.add(held(column) + " = X'" + HexFormat.of().formatHex(row.getBytes(at++)) + "'");
             } else {
+                String text = row.getString(at++);
                 boolean number = column.type().name().endsWith("int")
                         || column.type().name().equals("decimal");
-                literal = number ? row.getString(at++) : Sql.literal(row.getString(at++));
+                String exact = zoneOf(column).conditionInOverlap(held(column), text);
+                parts.add(
+                        exact != null
+                                ? exact
+                                : held(column) + " = "
+                                        + (number ? text : zoneOf(column).literal(text)));
             }
-            parts.add(held(column) + " = " + literal);
         }
         return parts.toString();
     }

@@ -28,10 +28,18 @@ public record KeyBatches(Session session, List<String> key, Shapes shapes, int m
                 keys.add(row);
             }
             if (keys.size() == mostKeys || keys.characters() >= mostCharacters) {
-                action.accept(keys.takeCondition());
+                handOver(keys, action);
             }
         }
         if (keys.size() > 0) {
+            handOver(keys, action);
+        }
+    }
+
+    private void handOver(KeyList keys, Consumer<String> action) {
+        if (keys.meetsOverlap()) {
+            session.atFixedOffset(() -> action.accept(keys.takeCondition()));
+        } else {
             action.accept(keys.takeCondition());
         }
     }

@@ -19,6 +19,7 @@ final class KeyList {
     private final List<String> whole = new ArrayList<>();
     private final List<String> singly = new ArrayList<>();
     private long characters;
+    private boolean meetsOverlap;
 
     KeyList(List<String> key, Shapes shapes) {
         this.key = key;
@@ -39,6 +40,8 @@ final class KeyList {
                             ? Weights.inCollation(text, type)
                             : shape.literal(index, text));
             listable &= text != null && !comparesRounded(type);
+            meetsOverlap |=
+                    text != null && shape.codecs().get(index).serverZone().isInOverlap(text);
         }
         characters += tuple(literals).length() + (listable ? 0 : tuple(columns).length() + 8L * key.size());
         if (listable) {
@@ -62,6 +65,11 @@ final class KeyList {
         return characters;
     }
 
+    /** Whether a key has a TIMESTAMP whose local time comes twice. */
+    boolean meetsOverlap() {
+        return meetsOverlap;
+    }
+
     int size() {
         return whole.size() + singly.size();
     }
@@ -72,6 +80,7 @@ final class KeyList {
         if (!whole.isEmpty()) {
             alternatives.add(tuple(columns) + " IN " + tuple(whole));
         }
+        meetsOverlap = false;
         characters = 0;
         whole.clear();
         singly.clear();

@@ -65,7 +65,7 @@ final class TableSide {
     }
 
     void readAll(Meter meter, long expectedRows) {
-        session.each(query, row -> {
+        read(query, row -> {
             add(row);
             if (rows % 4096 == 0) {
                 meter.advance(Math.min(1, (double) rows / Math.max(1, expectedRows)), rows);
@@ -82,9 +82,20 @@ final class TableSide {
     void readMatching(RowStream input, Meter meter) {
         try (input) {
             new KeyBatches(session, question.key(), encoding.shapes(), KEYS_PER_QUERY).each(input, condition -> {
-                session.each(query + " AND " + condition, this::add);
+                read(query + " AND " + condition, this::add);
                 meter.advance(input.share(), rows);
             });
+        }
+    }
+
+    /** Through a view, MySQL knows a TIMESTAMP only by its local time. */
+    private void read(String sql, Session.RowReader reader) {
+        if (question.table().definition().isView()
+                && question.columns().stream()
+                        .anyMatch(column -> !encoding.codec(column).serverZone().isUtc())) {
+            session.atFixedOffset(() -> session.each(sql, reader));
+        } else {
+            session.each(sql, reader);
         }
     }
 

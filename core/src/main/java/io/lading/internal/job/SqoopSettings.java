@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param text for the formats {@code sqoop} and {@code sqoop-direct}
  * @param recursive whether those formats enter subfolders
- * @param namesZone whether the job's time zone was given, and is not merely the default
  * @param hadoopSettings settings of the HDFS client, over those that it finds by itself
  * @param procedure called with each row, in place of a table
  * @param stagingTable a table that must be empty, though no row passes through it
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record SqoopSettings(
         Text text,
         boolean recursive,
-        boolean namesZone,
+
         Map<String, String> hadoopSettings,
         @Nullable String procedure,
         @Nullable String stagingTable,

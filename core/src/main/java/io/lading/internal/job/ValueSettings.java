@@ -2,8 +2,10 @@ package io.lading.internal.job;
 
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.zone.ZoneRules;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param nullMarkers the texts that mean NULL; null keeps the default markers
  * @param dateFormats {@link java.time.format.DateTimeFormatter} patterns by column, or under {@link #EVERY_COLUMN}
  * @param decimalMarks {@code .} or {@code ,} by column, or under {@link #EVERY_COLUMN}
- * @param timeZone the zone of times that name none, and of DATETIME columns
+ * @param givenZone that of {@code --time-zone}; null if it was not given
  * @param round whether digits that a column cannot keep are rounded away, and counted, instead of refused
  * @param conversions the steps of {@code --convert}, in order, by column
  */
@@ -20,7 +22,7 @@ public record ValueSettings(
         @Nullable List<String> nullMarkers,
         Map<String, String> dateFormats,
         Map<String, Character> decimalMarks,
-        ZoneId timeZone,
+        @Nullable ZoneId givenZone,
         BinaryText binary,
         boolean round,
         Map<String, List<String>> conversions) {
@@ -28,7 +30,7 @@ public record ValueSettings(
     public static final String EVERY_COLUMN = "";
 
     public static final ValueSettings DEFAULTS =
-            new ValueSettings(null, Map.of(), Map.of(), ZoneOffset.UTC, BinaryText.RAW, false);
+            new ValueSettings(null, Map.of(), Map.of(), null, BinaryText.RAW, false);
 
     /** How text spells the bytes of a binary column. */
     public enum BinaryText {
@@ -51,9 +53,24 @@ public record ValueSettings(
             @Nullable List<String> nullMarkers,
             Map<String, String> dateFormats,
             Map<String, Character> decimalMarks,
-            ZoneId timeZone,
+            @Nullable ZoneId givenZone,
             BinaryText binary,
             boolean round) {
-        this(nullMarkers, dateFormats, decimalMarks, timeZone, binary, round, Map.of());
+        this(nullMarkers, dateFormats, decimalMarks, givenZone, binary, round, Map.of());
+    }
+
+    /** The zone in which DATE and DATETIME columns hold the input's instants. */
+    public ZoneId timeZone() {
+        return givenZone == null ? ZoneOffset.UTC : givenZone;
+    }
+
+    /** The zone of times that name none, and of {@code @now}. */
+    public ZoneRules localRules(Supplier<ZoneRules> ofServer) {
+        return givenZone == null ? ofServer.get() : givenZone.getRules();
+    }
+
+    /** The same, as if {@code --time-zone} had been given. */
+    public ValueSettings inZone(ZoneId zone) {
+        return new ValueSettings(nullMarkers, dateFormats, decimalMarks, zone, binary, round, conversions);
     }
 }

@@ -252,7 +252,8 @@ final class Verifier {
 
         private String value(Row row, String column) {
             String text = row.text(cargo.encoding().shapes().get(row.shape()).indexOf(column));
-            return text == null ? "NULL" : "\"" + Excerpt.of(text) + "\"";
+            String zone = cargo.encoding().codec(column).serverZone().isUtc() ? "" : " UTC";
+            return text == null ? "NULL" : "\"" + Excerpt.of(text) + "\"" + zone;
         }
     }
 }

@@ -14,7 +14,6 @@ import io.lading.internal.job.WriteSettings.Repeat;
 import io.lading.internal.job.WriteSettings.Risk;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -117,7 +116,7 @@ public final class Jobs {
                 options.has(Option.NULL) ? options.values(Option.NULL) : null,
                 dateFormats,
                 decimalMarks,
-                zone == null ? ZoneOffset.UTC : Values.zone(zone),
+                zone == null ? null : Values.zone(zone),
                 Values.constant(Option.BINARY, options.value(Option.BINARY).orElse("raw"), BinaryText.values()),
                 options.has(Option.ROUND),
                 conversions);

@@ -23,7 +23,6 @@ public final class SqoopOptions {
                         options.value(Option.NULL_NON_STRING).orElse(null),
                         options.byColumn(Option.JAVA_TYPE)),
                 options.has(Option.RECURSIVE),
-                options.has(Option.TIME_ZONE),
                 options.byColumn(Option.HADOOP_SETTING),
                 options.name(Option.CALL),
                 options.name(Option.STAGING_TABLE),

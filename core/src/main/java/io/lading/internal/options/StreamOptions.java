@@ -7,6 +7,7 @@ import io.lading.internal.change.EventSettings;
 import io.lading.internal.change.EventSettings.Deletes;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.StreamRisk;
+import io.lading.internal.job.ValueSettings;
 import io.lading.internal.stream.StreamJob;
 import java.util.EnumSet;
 import java.util.List;
@@ -80,13 +81,17 @@ public final class StreamOptions {
         if (shared.writing().maxRejects().isShare()) {
             throw new WrongCallException("A stream has no total, so --max-rejects takes a number or all.");
         }
+        // Maxwell's timestamps name no zone, and are in UTC whatever the server's is.
+        ValueSettings values = reading.format() == EventFormat.MAXWELL
+                ? shared.values().inZone(shared.values().timeZone())
+                : shared.values();
         return new StreamJob(
                 name,
                 shared.target(),
                 inserts(options) ? Mode.APPEND : Mode.UPSERT,
                 shared.columns(),
-                shared.values(),
-                reading.reading(shared.values()),
+                values,
+                reading.reading(values),
                 options.has(Option.MISSING_IS_NULL),
                 !options.has(Option.NO_CREATE),
                 options.has(Option.EVOLVE),

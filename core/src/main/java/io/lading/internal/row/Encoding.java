@@ -87,8 +87,10 @@ public record Encoding(
         demands.slice().forEach((column, text) -> {
             byte[] wire = constant(column, text);
             Shape shape = shape(List.of(column));
-            condition.append(" AND t.").append(quote(column)).append(" <=> ");
-            condition.append(shape.literal(0, WireBuffer.text(wire, 0, wire.length)));
+            String held = "t." + quote(column);
+            String value = WireBuffer.text(wire, 0, wire.length);
+            String exact = value == null ? null : codec(column).serverZone().conditionInOverlap(held, value);
+            condition.append(" AND ").append(exact != null ? exact : held + " <=> " + shape.literal(0, value));
         });
         return condition.toString();
     }

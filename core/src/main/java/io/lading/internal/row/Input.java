@@ -7,7 +7,9 @@ import io.lading.internal.schema.Feed;
 import io.lading.internal.schema.Mapping;
 import java.nio.ByteBuffer;
 import java.time.Instant;
-import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.zone.ZoneRules;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -23,14 +26,15 @@ import java.util.stream.IntStream;
  *
  * @param feeds a list for each source
  * @param now the time that {@code @now} stands for
+ * @param zone in which a DATE or DATETIME column gets that time
  */
-public record Input(List<RowSource> sources, List<List<Feed>> feeds, Instant now, ZoneId zone) {
-    public static Input of(List<RowSource> sources, Mapping mapping, Instant now, ZoneId zone) {
-        return new Input(
-                sources,
-                IntStream.range(0, sources.size()).mapToObj(mapping::feeds).toList(),
-                now,
-                zone);
+public record Input(List<RowSource> sources, List<List<Feed>> feeds, Instant now, ZoneRules zone) {
+    /** Asks for the zone only if {@code @now} needs it. */
+    public static Input of(List<RowSource> sources, Mapping mapping, Instant now, Supplier<ZoneRules> zone) {
+        List<List<Feed>> feeds =
+                IntStream.range(0, sources.size()).mapToObj(mapping::feeds).toList();
+        boolean tellsTime = mapping.firstFeeds().stream().anyMatch(feed -> feed.kind() == Feed.Kind.NOW);
+        return new Input(sources, feeds, now, tellsTime ? zone.get() : ZoneOffset.UTC.getRules());
     }
 
     /** The same with only some of the columns. */
@@ -104,11 +108,19 @@ public record Input(List<RowSource> sources, List<List<Feed>> feeds, Instant now
         return bytes;
     }
 
-    /** @param asDate whether the column keeps only the day of {@code @now} */
-    Cells cells(int file, Feed feed, boolean asDate) {
-        String nowText = feed.kind() != Feed.Kind.NOW
-                ? ""
-                : asDate ? now.atZone(zone).toLocalDate().toString() : now.toString();
-        return new Cells(feed, feed.kind() == Feed.Kind.FILE ? fileName(file) : "", nowText);
+    /** @param typeName that of the feed's column */
+    Cells cells(int file, Feed feed, String typeName) {
+        return new Cells(
+                feed,
+                feed.kind() == Feed.Kind.FILE ? fileName(file) : "",
+                feed.kind() == Feed.Kind.NOW ? nowFor(typeName) : "");
+    }
+
+    private String nowFor(String typeName) {
+        return switch (typeName) {
+            case "date" -> DateTimeFormatter.ISO_LOCAL_DATE.format(now.atOffset(zone.getOffset(now)));
+            case "datetime" -> DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(now.atOffset(zone.getOffset(now)));
+            default -> now.toString();
+        };
     }
 }

@@ -82,8 +82,8 @@ public final class RowEncoder {
             codecs[i] = encoding.codec(name);
             nullWhenAbsent[i] = encoding.demands().nullWhenAbsent().contains(name);
             fields[i] = feed != null && feed.kind() == Feed.Kind.FIELD ? feed.field() : -1;
-            boolean isDate = codecs[i].column().type().name().equals("date");
-            cells[i] = feed == null ? null : encoding.input().cells(file, feed, isDate);
+            String typeName = codecs[i].column().type().name();
+            cells[i] = feed == null ? null : encoding.input().cells(file, feed, typeName);
             String sliceText = encoding.demands().slice().get(name);
             if (sliceText != null) {
                 sliceGuards.add(new SliceGuard(encoding, name, sliceText, i));

@@ -1,7 +1,6 @@
 package io.lading.internal.row;
 
 import io.lading.internal.input.Operation;
-import io.lading.internal.server.Sql;
 import io.lading.internal.value.ColumnCodec;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +36,8 @@ public record Shape(Operation operation, List<ColumnCodec> codecs) {
         if (text == null) {
             return "NULL";
         }
-        return codec.storeExpression(codec.isNumeric() ? text : Sql.literal(text));
+        return codec.storeExpression(
+                codec.isNumeric() ? text : codec.serverZone().literal(text));
     }
 
     /** The SQL for each of a row's values. */

@@ -72,7 +72,7 @@ public final class Surveyor {
         Map<String, ColumnSurvey> surveys = byThread.computeIfAbsent(Thread.currentThread(), thread -> blank());
         for (Feed feed : input.feeds().get(file)) {
             ColumnSurvey survey = requireNonNull(surveys.get(feed.column()));
-            Cells cells = input.cells(file, feed, false);
+            Cells cells = input.cells(file, feed, "datetime");
             for (int row = 0; row < batch.rowCount(); row++) {
                 if (batch.fault(row) == null) {
                     cells.moveTo(batch, row);

@@ -56,7 +56,7 @@ public record Fitting(Run run, Site site, @Nullable Table existing, Mapping mapp
                 || run.surveysAll()
                 || job.writing().evolve()
                 || !job.columns().only().isEmpty();
-        List<Field> sqoopFields = job.reading().followsSqoop() ? SqoopFields.of(run, site, existing) : null;
+        List<Field> sqoopFields = job.reading().followsSqoop() ? SqoopFields.of(run, existing) : null;
         Opening opening = new Opening(knownNames, sqoopFields, needsEveryField);
         List<RowSource> sources =
                 run.files().stream().map(file -> opening.open(file, job)).toList();
@@ -82,7 +82,12 @@ public record Fitting(Run run, Site site, @Nullable Table existing, Mapping mapp
                 site,
                 existing,
                 mapping,
-                Input.of(sources, mapping, run.started(), job.values().timeZone()));
+                Input.of(
+                        sources,
+                        mapping,
+                        run.started(),
+                        () -> job.values()
+                                .localRules(() -> site.session().zone().rules())));
     }
 
     /** How the existing table must grow. */

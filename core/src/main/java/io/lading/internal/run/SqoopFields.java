@@ -6,7 +6,6 @@ import io.lading.internal.input.sqoop.Field;
 import io.lading.internal.job.Job;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
-import io.lading.internal.server.Session;
 import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
 import java.util.List;
@@ -15,16 +14,16 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the fields that Sqoop's formats expect, which come from the table and never from a file. */
-record SqoopFields(Job job, Session session, Table table) {
-    private static final Set<String> UTC = Set.of("UTC", "Etc/UTC", "+00:00");
+record SqoopFields(Job job, Table table) {
+
     private static final Set<String> OTHER_STRINGS = Set.of("enum", "set", "json");
 
-    static List<Field> of(Run run, Site site, @Nullable Table table) {
+    static List<Field> of(Run run, @Nullable Table table) {
         if (table == null) {
             throw new RefusedException(
                     "--format sqoop takes its fields from the table, and there is no table " + run.table() + ".");
         }
-        return new SqoopFields(run.job(), site.session(), table).fields();
+        return new SqoopFields(run.job(), table).fields();
     }
 
     private List<Field> fields() {
@@ -35,10 +34,7 @@ record SqoopFields(Job job, Session session, Table table) {
         if (columns.stream().distinct().count() < columns.size()) {
             throw new WrongCallException("--columns names a column twice.");
         }
-        columns.stream()
-                .filter(column -> column.type().name().equals("timestamp"))
-                .findFirst()
-                .ifPresent(this::requireKnownZone);
+
         return columns.stream()
                 .map(column -> new Field(column.name(), kind(column)))
                 .toList();
@@ -58,21 +54,6 @@ record SqoopFields(Job job, Session session, Table table) {
                             ", ", table.columns().stream().map(Column::name).toList()) + ".");
         }
         return column;
-    }
-
-    /** Sqoop leaves such times to the server's zone, where Lading's default would shift them. */
-    private void requireKnownZone(Column column) {
-        if (job.sqoop().namesZone()) {
-            return;
-        }
-        String zone = String.valueOf(
-                session.rows("SELECT IF(@@global.time_zone = 'SYSTEM', @@system_time_zone, @@global.time_zone)")
-                        .get(0)
-                        .get(0));
-        if (!UTC.contains(zone)) {
-            throw new RefusedException("The server's time zone is " + zone + ", so the times for TIMESTAMP column \""
-                    + column.name() + "\" may be in that zone or in UTC. Name theirs with --time-zone.");
-        }
     }
 
     private Field.Kind kind(Column column) {

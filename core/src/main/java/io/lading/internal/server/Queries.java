@@ -9,4 +9,9 @@ public interface Queries {
 
     /** Every row of a query, as text. A failure is an unchecked exception. */
     List<List<@Nullable String>> rows(String sql);
+
+    /** The session's time zone. */
+    default ServerZone zone() {
+        return ZoneProbe.read(this);
+    }
 }

@@ -54,4 +54,9 @@ public record ServerVersion(Flavor flavor, int major, int minor, int patch) {
     public String toString() {
         return (flavor == Flavor.MYSQL ? "MySQL " : "MariaDB ") + major + "." + minor + "." + patch;
     }
+
+    /** The end of TIMESTAMP, in seconds since 1970. From 11.5 on, MariaDB counts them without a sign. */
+    public long lastTimestamp() {
+        return isMariaDbSince(11, 5) ? 0xFFFF_FFFFL : Integer.MAX_VALUE;
+    }
 }

@@ -8,9 +8,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +47,7 @@ public final class Session implements Queries, AutoCloseable {
     private final @Nullable ClusterKind clusterKind;
     private final ServerFacts facts;
     private long quickestNanos = Long.MAX_VALUE;
+    private final SessionZone zone = new SessionZone(this);
 
     private Session(Line line) {
         this.line = line;
@@ -76,7 +79,8 @@ public final class Session implements Queries, AutoCloseable {
     private void setUp() {
         // Long keys are told apart by their first max_sort_length bytes only.
         execute("SET SESSION sql_mode = " + Sql.literal(facts.exactSqlMode())
-                + ", time_zone = '+00:00', sql_notes = 1, sql_safe_updates = 0, sql_select_limit = " + EVERY_ROW
+                + ", time_zone = @@GLOBAL.time_zone, sql_notes = 1, sql_safe_updates = 0, sql_select_limit = "
+                + EVERY_ROW
                 + ", sql_big_selects = 1, sql_quote_show_create = 1, autocommit = 1, completion_type = 0"
                 + ", foreign_key_checks = 1, unique_checks = 1, max_sort_length = 16384"
                 + ", wait_timeout = " + IDLE_SECONDS + ", net_read_timeout = " + IDLE_SECONDS
@@ -103,6 +107,26 @@ public final class Session implements Queries, AutoCloseable {
     @Override
     public Flavor flavor() {
         return facts.flavor();
+    }
+
+    @Override
+    public ServerZone zone() {
+        return zone.zone();
+    }
+
+    /**
+     * Runs {@code work} at the zone's present offset, where each instant has a local time of its own, and defaults and
+     * triggers still tell the right time.
+     */
+    public <T> T atFixedOffset(Function<ZoneOffset, T> work) {
+        return zone.atFixedOffset(work);
+    }
+
+    public void atFixedOffset(Runnable work) {
+        zone.atFixedOffset(offset -> {
+            work.run();
+            return offset;
+        });
     }
 
     public Answer execute(String sql) {

@@ -5,13 +5,13 @@ import io.lading.internal.row.Input;
 import io.lading.internal.schema.Feed;
 import java.io.Serializable;
 import java.time.Instant;
-import java.time.ZoneId;
+import java.time.zone.ZoneRules;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** An {@link Input} without its files, for a JVM that opens one of them. */
-record Feeding(List<List<Feed>> feeds, Instant now, ZoneId zone) implements Serializable {
+record Feeding(List<List<Feed>> feeds, Instant now, ZoneRules zone) implements Serializable {
     static Feeding of(Input input) {
         return new Feeding(
                 IntStream.range(0, input.feeds().size())

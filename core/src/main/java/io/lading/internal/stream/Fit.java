@@ -21,6 +21,7 @@ import io.lading.internal.value.Codecs;
 import io.lading.internal.value.ColumnCodec;
 import io.lading.internal.value.ColumnSurvey;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -91,8 +92,7 @@ final class Fit {
                 feeds.add(new Feed(column.name(), Feed.Kind.FIELD, feeds.size(), column.name()));
             }
         }
-        Input input =
-                new Input(List.of(), List.of(feeds), Instant.EPOCH, job.values().timeZone());
+        Input input = new Input(List.of(), List.of(feeds), Instant.EPOCH, ZoneOffset.UTC.getRules());
         return new Encoding(input, codecs, new Shapes(), Demands.NONE).sortedBy(sortKey);
     }
 

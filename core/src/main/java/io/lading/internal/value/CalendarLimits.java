@@ -19,11 +19,10 @@ record CalendarLimits(boolean zeroDates, boolean zerosInDates, long lastTimestam
         List<@Nullable String> row =
                 server.rows("SELECT @@global.sql_mode, VERSION()").get(0);
         String mode = requireNonNull(row.get(0));
-        // From 11.5 on, MariaDB counts a TIMESTAMP's seconds without a sign.
-        boolean unsigned = ServerVersion.parse(requireNonNull(row.get(1))).isMariaDbSince(11, 5);
+
         return new CalendarLimits(
                 !mode.contains("NO_ZERO_DATE"),
                 !mode.contains("NO_ZERO_IN_DATE"),
-                unsigned ? 0xFFFF_FFFFL : Integer.MAX_VALUE);
+                ServerVersion.parse(requireNonNull(row.get(1))).lastTimestamp());
     }
 }

@@ -5,6 +5,7 @@ import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.Queries;
+import io.lading.internal.server.ServerZone;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -74,7 +75,8 @@ public final class Codecs {
                 type.size() > 0
                         ? new DecimalCodec(column, settings, mark)
                         : new FloatCodec(column, settings, mark, server.flavor());
-            case "date", "datetime", "timestamp" -> new DateTimeCodec(column, settings, survey, calendarLimits());
+            case "date", "datetime" -> new DateTimeCodec(column, settings, survey, calendarLimits(), ServerZone.UTC);
+            case "timestamp" -> new DateTimeCodec(column, settings, survey, calendarLimits(), server.zone());
             case "time" -> new TimeCodec(column, settings, server.flavor());
             case "enum", "set" -> new LabelCodec(column, settings, server.flavor());
             case "json" -> new JsonCodec(column, settings, server.flavor(), characterSet(type), survey);

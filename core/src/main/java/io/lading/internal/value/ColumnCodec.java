@@ -2,6 +2,7 @@ package io.lading.internal.value;
 
 import io.lading.internal.input.CellKind;
 import io.lading.internal.server.Column;
+import io.lading.internal.server.ServerZone;
 
 /** The one conversion for a column, shared by every format and front door. Safe for use by several threads. */
 public interface ColumnCodec {
@@ -31,6 +32,11 @@ public interface ColumnCodec {
      * The SQL that turns a wire value into the column's value, such as {@code UNHEX(@v1)}; most return their argument.
      */
     String storeExpression(String wireSql);
+
+    /** The zone in which SQL must spell a wire value, which for a TIMESTAMP is in UTC. For other types, UTC: no shift. */
+    default ServerZone serverZone() {
+        return ServerZone.UTC;
+    }
 
     /** Whether a wire value is a number, to be written in SQL without quotes so that it compares exactly. */
     boolean isNumeric();

@@ -31,7 +31,11 @@ final class DatePattern {
 
     private final DateTimeFormatter formatter;
 
-    DatePattern(String pattern) {
+    /** UTC if the pattern ends in a quoted Z or UTC, and no {@code --time-zone} says otherwise; else null. */
+    private final @Nullable ZoneId quotedZone;
+
+    private DatePattern(String pattern, boolean zoneIsGiven) {
+        quotedZone = !zoneIsGiven && pattern.matches(".*' ?(Z|UTC|GMT)'") ? ZoneOffset.UTC : null;
         this.pattern = pattern;
         letters = pattern.replaceAll("'[^']*'", "").replace('y', 'u');
         if (hasAny("zv")) {
@@ -47,7 +51,7 @@ final class DatePattern {
 
     static @Nullable DatePattern given(String column, ValueSettings settings) {
         String pattern = ColumnOptions.find(settings.dateFormats(), column);
-        return pattern == null ? null : new DatePattern(pattern);
+        return pattern == null ? null : new DatePattern(pattern, settings.givenZone() != null);
     }
 
     private static DateTimeFormatter compile(String pattern) {
@@ -135,6 +139,9 @@ final class DatePattern {
         }
         ZoneId offset = parsed.query(TemporalQueries.offset());
         moment.zone = offset != null ? offset : parsed.query(TemporalQueries.zoneId());
+        if (moment.zone == null && date != null) {
+            moment.zone = quotedZone;
+        }
         return date != null || time != null;
     }
 

@@ -7,10 +7,12 @@ import static io.lading.internal.value.WireTimes.pair;
 import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
+import io.lading.internal.server.ServerZone;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.List;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
 import org.jspecify.annotations.Nullable;
 
 /** DATE, DATETIME and TIMESTAMP. A TIMESTAMP travels in UTC, the others in {@code --time-zone}. */
@@ -24,14 +26,26 @@ final class DateTimeCodec extends TemporalCodec {
     private final CalendarLimits limits;
     private final boolean dateOnly;
     private final boolean timestamp;
-    /** Whether an ISO value is already in the wire form, if its year is between the next two. */
+    /** Whether an ISO value can be copied, if its year is between the next two. */
     private final boolean copiesIso;
 
     private final int firstQuickYear;
     private final int lastQuickYear;
+
+    /** Whether the wire form is in UTC, so that a final Z can simply go. */
     private final boolean inUtc;
 
-    DateTimeCodec(Column column, ValueSettings settings, @Nullable ColumnSurvey survey, CalendarLimits limits) {
+    private final ServerZone serverZone;
+
+    /** For a TIMESTAMP, the zone of times that name none; null if they need no shift. */
+    private final @Nullable ZoneRules localRules;
+
+    DateTimeCodec(
+            Column column,
+            ValueSettings settings,
+            @Nullable ColumnSurvey survey,
+            CalendarLimits limits,
+            ServerZone serverZone) {
         super(column, settings);
         DayOrder surveyed = survey == null ? DayOrder.UNSURVEYED : survey.dayOrder();
         hasSurvey = survey != null;
@@ -40,8 +54,12 @@ final class DateTimeCodec extends TemporalCodec {
         order = pattern == null || pattern.order() == DayOrder.UNSURVEYED ? surveyed : pattern.order();
         dateOnly = column.type().name().equals("date");
         timestamp = column.type().name().equals("timestamp");
-        inUtc = settings.timeZone().normalized().equals(ZoneOffset.UTC);
-        copiesIso = pattern == null && (inUtc || !timestamp);
+        this.serverZone = serverZone;
+        boolean settingIsUtc = settings.timeZone().normalized().equals(ZoneOffset.UTC);
+        inUtc = timestamp || settingIsUtc;
+        boolean shifts = timestamp && !(settings.givenZone() == null ? serverZone.isUtc() : settingIsUtc);
+        localRules = shifts ? settings.localRules(serverZone::rules) : null;
+        copiesIso = pattern == null;
         firstQuickYear = timestamp ? 1971 : 1;
         lastQuickYear = timestamp ? 2037 : LAST_YEAR;
     }
@@ -59,6 +77,10 @@ final class DateTimeCodec extends TemporalCodec {
         out.append(bytes, from, end);
         if (!dateOnly) {
             out.bytes()[at + DATE_LENGTH] = ' ';
+        }
+        if (localRules != null && end == to) {
+            LocalDateTime local = WireTimes.dateTime(out.bytes(), at);
+            WireTimes.put(local.minusSeconds(localOffset(local, localRules).getTotalSeconds()), out.bytes(), at);
         }
         return Outcome.EXACT;
     }
@@ -173,16 +195,36 @@ final class DateTimeCodec extends TemporalCodec {
         if (moment.zone == null && !timestamp) {
             return local;
         }
-        ZoneId zone = moment.zone == null ? settings.timeZone() : moment.zone;
-        List<ZoneOffset> offsets = zone.getRules().getValidOffsets(local);
-        if (offsets.size() != 1) {
+        ZoneOffset offset = moment.zone != null
+                ? onlyOffset(local, moment.zone)
+                : localRules == null ? ZoneOffset.UTC : localOffset(local, localRules);
+        return LocalDateTime.ofInstant(local.toInstant(offset), timestamp ? ZoneOffset.UTC : settings.timeZone());
+    }
+
+    /** In the server's own zone, a time that comes twice is the earlier, as for any client, and reads back as written. */
+    private ZoneOffset localOffset(LocalDateTime local, ZoneRules rules) throws BadValueException {
+        ZoneId given = settings.givenZone();
+        if (given != null) {
+            return onlyOffset(local, given);
+        }
+        ZoneOffsetTransition change = rules.getTransition(local);
+        if (change != null && change.isGap()) {
+            throw new BadValueException(
+                    "As the clocks change in the server's time zone, " + serverZone.name() + ", this time is skipped.",
+                    "If the input's times are in another zone, name it, as with --time-zone UTC.");
+        }
+        return rules.getOffset(local);
+    }
+
+    private static ZoneOffset onlyOffset(LocalDateTime local, ZoneId zone) throws BadValueException {
+        ZoneOffsetTransition change = zone.getRules().getTransition(local);
+        if (change != null) {
             throw new BadValueException(
                     "As the clocks change in " + zone + ", this time "
-                            + (offsets.isEmpty() ? "is skipped." : "comes twice."),
+                            + (change.isGap() ? "is skipped." : "comes twice."),
                     "Add its offset, such as +01:00, or give another --time-zone.");
         }
-        return LocalDateTime.ofInstant(
-                local.toInstant(offsets.get(0)), timestamp ? ZoneOffset.UTC : settings.timeZone());
+        return zone.getRules().getOffset(local);
     }
 
     private void checkRange(LocalDateTime stored, Moment moment) throws BadValueException {
@@ -240,6 +282,16 @@ final class DateTimeCodec extends TemporalCodec {
         if (!dateOnly) {
             out.append((byte) ' ');
         }
+    }
+
+    @Override
+    public ServerZone serverZone() {
+        return serverZone;
+    }
+
+    @Override
+    public String readExpression(String columnSql) {
+        return super.readExpression(serverZone.inUtc(columnSql));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.lading.internal.value;
 
 import io.lading.internal.server.Column;
+import io.lading.internal.server.ServerZone;
 
 /** Changes cells before another codec encodes them, and leaves all else to that one. */
 public interface WrappingCodec extends ColumnCodec {
@@ -14,6 +15,11 @@ public interface WrappingCodec extends ColumnCodec {
     @Override
     default String storeExpression(String wireSql) {
         return codec().storeExpression(wireSql);
+    }
+
+    @Override
+    default ServerZone serverZone() {
+        return codec().serverZone();
     }
 
     @Override
