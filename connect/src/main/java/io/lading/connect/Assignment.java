@@ -24,12 +24,14 @@ final class Assignment {
 
     private final SinkTaskContext context;
     private final Feeder feeder;
+    private final ResumeCheck resumeCheck;
     private final boolean checksTopics;
     private final Map<TopicPartition, Track> tracks = new HashMap<>();
 
-    Assignment(SinkTaskContext context, Feeder feeder, boolean checksTopics) {
+    Assignment(SinkTaskContext context, Feeder feeder, ResumeCheck resumeCheck, boolean checksTopics) {
         this.context = context;
         this.feeder = feeder;
+        this.resumeCheck = resumeCheck;
         this.checksTopics = checksTopics;
     }
 
@@ -51,18 +53,7 @@ final class Assignment {
         track.claiming();
         feeder.submit(writer -> {
             if (track.owned) {
-                Position stored = writer.claim(List.of(track.name)).get(track.name);
-                // Nothing shows that the records past the position are still those that went in ahead of it.
-                writer.distrustAhead(track.name);
-                List<String> lost = writer.losses(track.name).tables();
-                if (!lost.isEmpty()) {
-                    LOG.warn(
-                            "Partition {} goes on where it was, but {} was dropped or emptied since. To fill it again,"
-                                    + " stop the connector, DELETE /connectors/NAME/offsets, and resume it.",
-                            track.name,
-                            String.join(", ", lost));
-                }
-                track.claimed(stored);
+                track.claimed(resumeCheck.claim(writer, track.partition));
             }
         });
     }
@@ -79,6 +70,10 @@ final class Assignment {
                 }
             }
         }
+    }
+
+    List<Track> tracks() {
+        return List.copyOf(tracks.values());
     }
 
     Track track(TopicPartition partition) {
@@ -147,10 +142,13 @@ final class Assignment {
         consumed.forEach((partition, current) -> {
             Track track = tracks.get(partition);
             Position position = track == null ? null : committed.get(track.name);
-            if (track != null && position != null && position.offset() <= current.offset()) {
-                offsets.put(
-                        partition,
-                        track.isCaughtUp(position.offset()) ? current : new OffsetAndMetadata(position.offset()));
+            if (track == null || position == null || !track.isHeld()) {
+                return;
+            }
+            if (track.isCaughtUp(position.offset())) {
+                offsets.put(partition, current);
+            } else if (position.offset() <= current.offset()) {
+                offsets.put(partition, new OffsetAndMetadata(position.offset()));
             }
         });
         return offsets;

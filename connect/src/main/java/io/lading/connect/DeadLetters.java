@@ -7,9 +7,12 @@ import io.lading.internal.stream.RejectSink;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -19,11 +22,11 @@ import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands bad records to the worker, and waits until it has them safe.
- *
- * @param hasTopic false if the worker only logs them
+ * Hands bad records to the worker, and waits until it has them safe. The writer's thread finds them, but the task's
+ * thread reports them: before Kafka 3.8, a report from any other thread makes the worker drop the good record that it
+ * is converting just then (KAFKA-16087).
  */
-record DeadLetters(ErrantRecordReporter reporter, boolean hasTopic) implements RejectSink {
+final class DeadLetters implements RejectSink {
     private static final String NOT_TAKEN =
             "The dead-letter topic did not take a bad record, so the task stops before it.";
     private static final int MOST_TRIES = 4;
@@ -34,17 +37,36 @@ record DeadLetters(ErrantRecordReporter reporter, boolean hasTopic) implements R
     /** A field's object, and its name and schema in the JSON that the consumer's record keeps. */
     private static final int FIELD_BYTES = 150;
 
+    private final ErrantRecordReporter reporter;
+    private final boolean hasTopic;
+    private final Queue<Runnable> waiting = new ConcurrentLinkedQueue<>();
+
+    /** @param hasTopic false if the worker only logs them */
+    DeadLetters(ErrantRecordReporter reporter, boolean hasTopic) {
+        this.reporter = reporter;
+        this.hasTopic = hasTopic;
+    }
+
+    /** Only the task's thread may call it. */
+    void reportWaiting() {
+        for (Runnable reports = waiting.poll(); reports != null; reports = waiting.poll()) {
+            reports.run();
+        }
+    }
+
     @Override
     public void keep(List<Refused> events) {
-        List<Future<Void>> reports = events.stream().map(this::report).toList();
+        FutureTask<List<Future<Void>>> reports =
+                new FutureTask<>(() -> events.stream().map(this::report).toList());
+        waiting.add(reports);
         try {
-            for (Future<Void> report : reports) {
+            for (Future<Void> report : reports.get()) {
                 report.get();
             }
         } catch (InterruptedException e) {
             throw Workers.stopped(e);
         } catch (ExecutionException e) {
-            throw new ConnectException(NOT_TAKEN, e);
+            throw e.getCause() instanceof ConnectException worded ? worded : new ConnectException(NOT_TAKEN, e);
         }
     }
 

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param line its offset
  * @param timestamp {@link #NO_TIMESTAMP} if it has none
+ * @param identity of its topic and connector
  * @param record kept only where it may have to go to the dead-letter topic
  */
 record KafkaOrigin(
@@ -16,8 +17,10 @@ record KafkaOrigin(
         int partitionNumber,
         long line,
         long timestamp,
+        OffsetMark identity,
         @Nullable SinkRecord record,
-        int heldBytes) implements Origin {
+        int heldBytes)
+        implements Origin {
     static final long NO_TIMESTAMP = -1;
 
     static long timestampOf(SinkRecord record) {
@@ -30,9 +33,9 @@ record KafkaOrigin(
         return line + 1;
     }
 
-    /** A topic that is made again has the same offsets, but hardly the same times. */
+    /** A topic that was cut back and refilled has the same id and offsets, but hardly the same times. */
     @Override
     public String mark() {
-        return Long.toString(timestamp);
+        return identity.withTimestamp(Long.toString(timestamp)).text();
     }
 }

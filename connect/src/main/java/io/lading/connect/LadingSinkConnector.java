@@ -61,17 +61,11 @@ public final class LadingSinkConnector extends SinkConnector {
         return task;
     }
 
-    /**
-     * Erases the stored positions, after which the consumer group's offsets hold. A reset names the partitions that the
-     * group knows, which is none once its offsets have expired or its topic was deleted.
-     */
+    /** Erases stored positions, after which the consumer group's offsets hold. */
     @Override
     public boolean alterOffsets(Map<String, String> given, Map<TopicPartition, Long> offsets) {
         try (StreamWriter writer = StreamWriter.open(new SinkSettings(given).job(false), events -> {}, Shift.LOGGING)) {
-            if (offsets.isEmpty()) {
-                writer.forgetAll();
-            }
-            offsets.keySet().forEach(partition -> writer.forget(Track.nameOf(partition)));
+            ResumeCheck.alterOffsets(writer, offsets);
         } catch (LadingException e) {
             throw Messages.failure(e);
         }

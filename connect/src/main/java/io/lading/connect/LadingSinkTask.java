@@ -5,17 +5,29 @@ import static java.util.Objects.requireNonNull;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTask;
+import org.apache.kafka.connect.sink.SinkTaskContext;
 import org.jspecify.annotations.Nullable;
 
 /** A task of {@link LadingSinkConnector}. No call waits for the database longer than a few seconds. */
 public final class LadingSinkTask extends SinkTask {
     static final String NUMBER = "task.id";
 
+    private final BiFunction<SinkTaskContext, Map<String, String>, KafkaMetadata> kafka;
     private @Nullable Shift shift;
+
+    /** The worker calls it. */
+    public LadingSinkTask() {
+        this(BrokerMetadata::open);
+    }
+
+    LadingSinkTask(BiFunction<SinkTaskContext, Map<String, String>, KafkaMetadata> kafka) {
+        this.kafka = kafka;
+    }
 
     @Override
     public String version() {
@@ -24,7 +36,7 @@ public final class LadingSinkTask extends SinkTask {
 
     @Override
     public void start(Map<String, String> settings) {
-        shift = new Shift(new SinkSettings(settings), context);
+        shift = new Shift(new SinkSettings(settings), context, kafka.apply(context, settings));
     }
 
     @Override

@@ -32,9 +32,17 @@ final class Messages {
                 + shown(reject.reason() + " " + reject.remedy());
     }
 
+    static ConnectException anotherTopic(String partition) {
+        return new ConnectException("The stored offset of partition " + partition + " is not about the records that"
+                + " it has now: the topic was made again, was cut back, or is another Kafka cluster's. Stop the"
+                + " connector, set the partition's offset with PATCH /connectors/NAME/offsets (0 reads it all), and"
+                + " resume it. If a connector in another cluster has the same name, give this one a lading.name"
+                + " instead.");
+    }
+
     static ConnectException failure(Throwable cause) {
         if (cause instanceof BadEventException bad) {
-            return new ConnectException(of(bad.reject()) + " The records before it are in. To pass over such records,"
+            return new ConnectException(of(bad.reject()) + " The records before it are in. To skip such records,"
                     + " set errors.tolerance=all and errors.deadletterqueue.topic.name.");
         }
         if (cause instanceof LadingException) {

@@ -2,6 +2,7 @@ package io.lading.connect;
 
 import io.lading.ProgressListener;
 import io.lading.internal.change.Event;
+import io.lading.internal.job.StreamRisk;
 import io.lading.internal.stream.Position;
 import io.lading.internal.stream.RejectSink;
 import io.lading.internal.stream.StreamJob;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -18,6 +20,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.ErrantRecordReporter;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTaskContext;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,6 +36,7 @@ final class Shift {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
     private static final Duration COMMIT_INTERVAL = Duration.ofSeconds(5);
+    private static final Duration DEAD_LETTER_INTERVAL = Duration.ofMillis(5);
     private static final int MOST_WAITING_CALLS = 3;
     private static final long IDLE_POLL_MILLIS = 500;
     private static final long PAUSED_POLL_MILLIS = 20;
@@ -49,7 +53,9 @@ final class Shift {
     };
 
     private final SinkTaskContext context;
-    private final boolean keepsRecords;
+    private final KafkaMetadata kafka;
+    private final @Nullable DeadLetters deadLetters;
+    private final DeliveryCheck deliveryCheck;
     private final boolean sharesHeap;
     private final RecordReader reader;
     private final Feeder feeder;
@@ -59,19 +65,26 @@ final class Shift {
     private Map<String, Position> announced = Map.of();
     private long announcedNanos = System.nanoTime() - COMMIT_INTERVAL.toNanos();
 
-    Shift(SinkSettings settings, SinkTaskContext context) {
+    Shift(SinkSettings settings, SinkTaskContext context, KafkaMetadata kafka) {
         this.context = context;
+        this.kafka = kafka;
         ErrantRecordReporter reporter =
                 settings.says("errors.tolerance", "all") ? context.errantRecordReporter() : null;
-        keepsRecords = reporter != null;
-        RejectSink rejects = reporter == null
-                ? events -> {}
+        deadLetters = reporter == null
+                ? null
                 : new DeadLetters(reporter, settings.given.containsKey("errors.deadletterqueue.topic.name"));
-        StreamJob job = settings.job(keepsRecords);
+        RejectSink rejects = deadLetters == null ? events -> {} : deadLetters;
+        StreamJob job = settings.job(deadLetters != null);
+        LossPolicy losses = new LossPolicy(job.allows(StreamRisk.LOST_RECORDS));
+        deliveryCheck = new DeliveryCheck(kafka, losses);
         sharesHeap = job.tuning().memoryBytes() == 0;
         reader = new RecordReader(settings);
         feeder = new Feeder(() -> StreamWriter.open(job, rejects, LOGGING));
-        assignment = new Assignment(context, feeder, !settings.says("consumer.override.auto.offset.reset", "none"));
+        assignment = new Assignment(
+                context,
+                feeder,
+                new ResumeCheck(kafka, losses, String.valueOf(settings.reading.table())),
+                !settings.says("consumer.override.auto.offset.reset", "none"));
         metrics = new SinkMetrics(feeder);
         metrics.publish(
                 settings.given.getOrDefault("name", ""), settings.given.getOrDefault(LadingSinkTask.NUMBER, "0"));
@@ -81,7 +94,7 @@ final class Shift {
 
     void open(Collection<TopicPartition> partitions) {
         assignment.open(partitions);
-        steer(!feeder.awaitAtMost(0, PATIENCE));
+        steer(!awaitFeeder(0));
     }
 
     void put(List<SinkRecord> records) {
@@ -95,21 +108,56 @@ final class Shift {
                     place.partition().partition(),
                     place.offset(),
                     KafkaOrigin.timestampOf(record),
-                    keepsRecords ? record : null,
-                    keepsRecords ? DeadLetters.weigh(record) : 0);
+                    track.identity(),
+                    deadLetters != null ? record : null,
+                    deadLetters != null ? DeadLetters.weigh(record) : 0);
             if (track.admits(origin)) {
                 taken.add(record);
                 origins.add(origin);
             }
         }
+        checkDelivery(!taken.isEmpty());
         // With no records, the call only asks whether the writer has failed.
         if (!taken.isEmpty() || feeder.isIdle()) {
             backlog.note(records);
             boolean more = backlog.isPresent();
             feeder.submit(writer -> add(writer, taken, origins, more));
         }
-        steer(!feeder.awaitAtMost(MOST_WAITING_CALLS, PATIENCE));
+        steer(!awaitFeeder(MOST_WAITING_CALLS));
         announce();
+    }
+
+    private void checkDelivery(boolean tookRecords) {
+        List<Track> tracks = assignment.tracks();
+        List<Event> moves = tracks.stream()
+                .map(track -> track.followConsumer(kafka))
+                .filter(Objects::nonNull)
+                .map(Event::skipped)
+                .toList();
+        if (tookRecords || !moves.isEmpty()) {
+            deliveryCheck.before(tracks).ifPresent(feeder::submit);
+        }
+        if (!moves.isEmpty()) {
+            boolean more = backlog.isPresent();
+            feeder.submit(writer -> writer.add(moves, more));
+        }
+    }
+
+    /** Whether at most so many calls are left within the patience. The writer may be waiting for dead letters. */
+    private boolean awaitFeeder(int most) {
+        if (deadLetters == null) {
+            return feeder.awaitAtMost(most, PATIENCE);
+        }
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        do {
+            deadLetters.reportWaiting();
+            if (feeder.awaitAtMost(most, DEAD_LETTER_INTERVAL)) {
+                return true;
+            }
+        } while (feeder.failure() == null
+                && deadline - System.nanoTime() > 0
+                && !Thread.currentThread().isInterrupted());
+        return false;
     }
 
     private void add(StreamWriter writer, List<SinkRecord> records, List<KafkaOrigin> origins, boolean more) {
@@ -118,7 +166,13 @@ final class Shift {
         }
         List<Event> events = new ArrayList<>(records.size());
         for (int index = 0; index < records.size(); index++) {
-            events.add(reader.read(records.get(index), origins.get(index)));
+            Event event = reader.read(records.get(index), origins.get(index));
+            if (DeliveryCheck.isTruncate(event)) {
+                writer.add(List.copyOf(events), more);
+                events.clear();
+                deliveryCheck.checkTruncate(writer, Coordinates.of(records.get(index)));
+            }
+            events.add(event);
         }
         writer.add(events, more);
     }
@@ -130,8 +184,9 @@ final class Shift {
         }
         boolean flowing = assignment.steer(full) && !full;
         metrics.update(assignment, flowing);
-        // An idle consumer would otherwise poll for a minute, in which no failure shows and no pause ends.
-        context.timeout(flowing ? IDLE_POLL_MILLIS : PAUSED_POLL_MILLIS);
+        // An idle consumer would otherwise poll for a minute, in which no failure is seen and no pause ends.
+        boolean mayReport = deadLetters != null && assignment.pendingRecords() > 0;
+        context.timeout(flowing && !mayReport ? IDLE_POLL_MILLIS : PAUSED_POLL_MILLIS);
     }
 
     /** Keeps the consumer group close to the database: tools read lag from it, and a reset goes by its partitions. */
@@ -154,7 +209,7 @@ final class Shift {
                 && !(backlog.isPresent() && writer.isExactlyOnce())
                 && feeder.awaitAtMost(MOST_WAITING_CALLS, Duration.ZERO)) {
             feeder.submit(StreamWriter::flush);
-            feeder.awaitAtMost(0, PATIENCE);
+            awaitFeeder(0);
         }
         return assignment.committable(consumed);
     }
@@ -167,6 +222,7 @@ final class Shift {
         RUNNING.remove(this);
         metrics.close();
         feeder.close();
+        kafka.close();
         StreamWriter writer = feeder.writer();
         if (writer != null) {
             writer.notes().forEach(note -> LOG.info("{}", Messages.shown(note)));

@@ -1,11 +1,12 @@
 package io.lading.connect;
 
+import io.lading.connect.DeliveryCheck.Gap;
+import io.lading.connect.ResumeCheck.Resume;
 import io.lading.internal.stream.Position;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.OptionalLong;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,14 +20,15 @@ final class Track {
         CLAIMING,
         /** The next record should be the last one that was applied, which shows that the topic is the same. */
         CHECKING,
+        /** That record is gone, and no broker can be asked why, so the consumer must go to the partition's start. */
+        REWINDING,
+        /** The next record is the first that the partition has. */
+        FINDING_START,
         /** The consumer must go back to {@link #next} first. */
         SEEKING,
         RUNNING,
         FENCED
     }
-
-    /** The database's answer to a claim. */
-    private record Answer(@Nullable Position stored) {}
 
     /** Records that came in one call, and have not all committed. */
     private static final class Parcel {
@@ -48,10 +50,13 @@ final class Track {
     boolean paused;
 
     private final Deque<Parcel> uncommitted = new ArrayDeque<>();
-    private volatile @Nullable Answer answer;
+    private volatile @Nullable Resume answer;
+    private volatile OffsetMark identity = OffsetMark.NONE;
     private State state = State.CLAIMING;
     private boolean parcelIsOpen;
-    private String mark = "";
+    private String lastTimestamp = "";
+    private long startOffset = KafkaMetadata.NO_OFFSET;
+    private @Nullable Gap gap;
     private long fencedNanos;
 
     /** Where the consumer began, which is where to go back to while the database has no position. */
@@ -74,13 +79,18 @@ final class Track {
         answer = null;
         state = State.CLAIMING;
         tookRecords = false;
+        gap = null;
         uncommitted.clear();
         pendingRecords = 0;
     }
 
     /** The feeder's thread calls it. */
-    void claimed(@Nullable Position stored) {
-        answer = new Answer(stored);
+    void claimed(Resume resume) {
+        answer = resume;
+    }
+
+    OffsetMark identity() {
+        return identity;
     }
 
     void fenced() {
@@ -105,56 +115,66 @@ final class Track {
      */
     OptionalLong settle(boolean checks) {
         parcelIsOpen = false;
-        Answer given = answer;
+        Resume given = answer;
+        if (state == State.REWINDING) {
+            state = State.FINDING_START;
+            return OptionalLong.of(0);
+        }
         if (state == State.SEEKING) {
             state = State.RUNNING;
-            return OptionalLong.of(next);
+            return OptionalLong.of(Math.max(next, startOffset));
         }
         if (state != State.CLAIMING || given == null) {
             return OptionalLong.empty();
         }
         Position stored = given.stored();
-        state = stored != null && checks ? State.CHECKING : State.RUNNING;
+        identity = given.identity();
+        startOffset = given.startOffset();
+        state = State.RUNNING;
         if (stored == null) {
             next = first;
             return first < 0 ? OptionalLong.empty() : OptionalLong.of(first);
         }
         LOG.info("Partition {} goes on at offset {}, which the database has stored.", name, stored.offset());
         next = stored.offset();
-        mark = stored.mark();
-        return OptionalLong.of(checks ? next - 1 : next);
+        lastTimestamp = OffsetMark.parse(stored.mark()).timestamp();
+        if (checks && next > startOffset && !lastTimestamp.isEmpty()) {
+            state = State.CHECKING;
+            return OptionalLong.of(next - 1);
+        }
+        return OptionalLong.of(Math.max(next, startOffset));
     }
 
     /** Whether the record is to be applied. One that is not is in already, or comes again after a seek. */
     boolean admits(KafkaOrigin origin) {
         long offset = origin.line();
         first = first < 0 ? offset : first;
-        if (state == State.CHECKING) {
-            if (offset == next - 1 && origin.mark().equals(mark)) {
+        if (state == State.FINDING_START) {
+            startOffset = offset;
+            state = State.SEEKING;
+        } else if (state == State.CHECKING) {
+            if (offset == next - 1 && Long.toString(origin.timestamp()).equals(lastTimestamp)) {
                 state = State.RUNNING;
                 return false;
             }
-            state = offset > next ? State.SEEKING : State.RUNNING;
-            if (offset > next) {
-                // It may also be that the consumer, not finding the record before, leapt to the partition's end.
-                LOG.warn(
-                        "Partition {} has no record at its stored offset {} or just before. That is harmless if"
-                                + " compaction or a filter took them, but what retention took is lost.",
-                        name,
-                        next);
-            }
+            // The consumer, not finding the record before, may also have leapt to the partition's end.
+            state = offset <= next ? State.RUNNING : startOffset < 0 ? State.REWINDING : State.SEEKING;
         }
         if (state != State.RUNNING) {
             return false;
         }
         if (offset < next) {
-            throw madeAgain(offset);
+            throw Messages.anotherTopic(name);
         }
         take(origin);
         return true;
     }
 
     private void take(KafkaOrigin origin) {
+        // The records of one call are from one fetch, so the consumer can only have leapt before the first.
+        if (!parcelIsOpen && next >= 0 && origin.line() > next) {
+            gap = new Gap(this, next, origin.line(), startOffset);
+        }
         next = origin.nextOffset();
         tookRecords = true;
         if (!parcelIsOpen) {
@@ -167,11 +187,28 @@ final class Track {
         pendingRecords++;
     }
 
-    private ConnectException madeAgain(long offset) {
-        return new ConnectException("Partition " + name + " was applied up to offset " + next + ", but its record at"
-                + " offset " + offset + " is not one of those: the topic was made again, was cut back, or is another"
-                + " cluster's. Stop the connector, set the partition's offset with PATCH /connectors/NAME/offsets (0"
-                + " reads it all), and resume it.");
+    /** Follows a consumer that has moved on in this call without a record. Returns the position to store, if it has. */
+    @Nullable
+    GapOrigin followConsumer(KafkaMetadata kafka) {
+        if (parcelIsOpen || next < 0 || (state != State.RUNNING && state != State.CHECKING)) {
+            return null;
+        }
+        long position = kafka.consumerPosition(partition);
+        if (position <= next) {
+            return null;
+        }
+        gap = new Gap(this, next, position, startOffset);
+        next = position;
+        state = State.RUNNING;
+        return new GapOrigin(name, position, identity.text());
+    }
+
+    /** The offsets that this call has skipped, if any. */
+    @Nullable
+    Gap takeGap() {
+        Gap taken = gap;
+        gap = null;
+        return taken;
     }
 
     void committed(long offset) {

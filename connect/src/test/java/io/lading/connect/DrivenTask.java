@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -29,8 +30,9 @@ final class DrivenTask implements SinkTaskContext, AutoCloseable {
 
     private static final Duration LIMIT = Duration.ofMinutes(2);
 
-    final LadingSinkTask task = new LadingSinkTask();
+    final LadingSinkTask task;
     final List<String> reported = new CopyOnWriteArrayList<>();
+    final Set<Thread> reportingThreads = ConcurrentHashMap.newKeySet();
     volatile Future<Void> report = acknowledged();
     boolean paused;
     long position;
@@ -40,6 +42,12 @@ final class DrivenTask implements SinkTaskContext, AutoCloseable {
 
     /** @param log the partition's records, which the test may add to */
     DrivenTask(Map<String, String> settings, List<SinkRecord> log) {
+        this(settings, log, null);
+    }
+
+    /** @param kafka null for a runtime that does not tell where its brokers are */
+    DrivenTask(Map<String, String> settings, List<SinkRecord> log, KafkaMetadata kafka) {
+        task = kafka == null ? new LadingSinkTask() : new LadingSinkTask((context, given) -> kafka);
         this.settings = settings;
         this.log = log;
         task.initialize(this);
@@ -184,6 +192,7 @@ final class DrivenTask implements SinkTaskContext, AutoCloseable {
             return null;
         }
         return (record, error) -> {
+            reportingThreads.add(Thread.currentThread());
             reported.add(error.getMessage());
             return report;
         };

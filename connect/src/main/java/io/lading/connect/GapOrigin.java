@@ -1,0 +1,19 @@
+package io.lading.connect;
+
+import io.lading.internal.change.Origin;
+
+/**
+ * Moves a stored offset past transaction markers and filtered records. If it stayed before them, they would look like
+ * lost records once retention had taken them.
+ */
+record GapOrigin(String partition, long nextOffset, String mark) implements Origin {
+    @Override
+    public long line() {
+        return nextOffset - 1;
+    }
+
+    @Override
+    public boolean isMessage() {
+        return false;
+    }
+}

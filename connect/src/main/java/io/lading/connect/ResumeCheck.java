@@ -1,0 +1,117 @@
+package io.lading.connect;
+
+import io.lading.internal.ledger.Bookmark;
+import io.lading.internal.stream.Position;
+import io.lading.internal.stream.StreamWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Claims a partition, and checks that its stored offset still holds: that it is this topic's and this connector's, that
+ * the records after it are still in Kafka, and that the rows before it are still in their tables.
+ *
+ * @param table the table's name or pattern
+ */
+record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String table) {
+    /**
+     * Where a claimed partition goes on.
+     *
+     * @param stored null if the ledger has no offset for it
+     * @param identity what to store beside its offsets from now on
+     * @param startOffset the first that the partition still has; {@link KafkaMetadata#NO_OFFSET} if it is unknown
+     */
+    record Resume(@Nullable Position stored, OffsetMark identity, long startOffset) {}
+
+    /**
+     * Erases the offsets of the partitions that a request names. {@code DELETE /offsets} names only those that the
+     * consumer group knows, which leaves out a topic that was deleted and offsets that have expired, and it looks just
+     * like a PATCH that erases a few. So the others are marked, and their next claim tells the two apart.
+     */
+    static void alterOffsets(StreamWriter writer, Map<TopicPartition, Long> offsets) {
+        offsets.keySet().forEach(partition -> writer.forget(Track.nameOf(partition)));
+        if (offsets.values().stream().allMatch(Objects::isNull)) {
+            for (String partition : writer.storedPartitions()) {
+                writer.amend(
+                        partition,
+                        stored -> stored.at(
+                                stored.offset(),
+                                OffsetMark.parse(stored.mark())
+                                        .afterResetRequest()
+                                        .text()));
+            }
+        }
+    }
+
+    /** The feeder's thread calls it, again after an outage. */
+    Resume claim(StreamWriter writer, TopicPartition partition) {
+        String name = Track.nameOf(partition);
+        KafkaMetadata.Topic topic = kafka.topics(List.of(partition.topic())).get(partition.topic());
+        OffsetMark identity = OffsetMark.of(topic == null ? "" : topic.id(), kafka, table);
+        // A request for the offsets of a topic that was just deleted would only time out.
+        long start = topic == null
+                ? KafkaMetadata.NO_OFFSET
+                : kafka.startOffsets(List.of(partition)).getOrDefault(partition, KafkaMetadata.NO_OFFSET);
+        Position stored = writer.claim(List.of(name)).get(name);
+        // Before a partition's first record, the worker may already have committed the offset at which it starts.
+        if (stored != null
+                && OffsetMark.parse(stored.mark()).mayBeReset()
+                && kafka.groupOffset(partition) <= Math.max(0, start)) {
+            writer.forget(name);
+            stored = writer.claim(List.of(name)).get(name);
+        }
+        if (stored == null) {
+            // Offset 0 asks for all that there is.
+            long offset = start > 0 ? kafka.groupOffset(partition) : 0;
+            if (offset > 0 && offset < start) {
+                losses.recordsDeleted(name, offset, start);
+            }
+        } else {
+            identity = identity.orTopicOf(OffsetMark.parse(stored.mark()));
+            stored = checked(writer, partition, stored, identity, start);
+        }
+        // Nothing shows that the records past the position are still those that went in ahead of it.
+        writer.distrustAhead(name);
+        return new Resume(stored, identity, start);
+    }
+
+    private @Nullable Position checked(
+            StreamWriter writer, TopicPartition partition, Position stored, OffsetMark identity, long start) {
+        String name = Track.nameOf(partition);
+        OffsetMark mark = OffsetMark.parse(stored.mark());
+        long end = start < 0 ? KafkaMetadata.NO_OFFSET : kafka.endOffset(partition);
+        if (mark.isOfAnotherTopicThan(identity.topicId()) || (end >= 0 && end < stored.offset())) {
+            throw Messages.anotherTopic(name);
+        }
+        if (mark.isOfAnotherConnectorThan(identity)) {
+            throw new ConnectException("The stored offset of partition " + name + ", " + stored.offset() + ", is that"
+                    + " of a connector of the same name in another Connect cluster. Give this one a lading.name and a"
+                    + " consumer.override.group.id of its own. If it replaces the other, stop it, set the partition's"
+                    + " offset with PATCH /connectors/NAME/offsets, and resume it.");
+        }
+        if (stored.offset() < start) {
+            losses.recordsDeleted(name, stored.offset(), start);
+        }
+        List<String> lostTables = writer.losses(name).tables();
+        if (!lostTables.isEmpty()) {
+            losses.tablesLost(name, lostTables);
+        }
+        // Stored at once, since an idle partition would otherwise never learn its topic's id.
+        OffsetMark current = identity.withTimestamp(mark.timestamp());
+        if (current.equals(mark) && lostTables.isEmpty()) {
+            return stored;
+        }
+        writer.amend(name, bookmark -> {
+            Bookmark amended =
+                    bookmark.offset() == stored.offset() ? bookmark.at(stored.offset(), current.text()) : bookmark;
+            for (String lost : lostTables) {
+                amended = amended.without(lost);
+            }
+            return amended;
+        });
+        return writer.claim(List.of(name)).get(name);
+    }
+}
