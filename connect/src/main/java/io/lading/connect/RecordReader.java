@@ -12,6 +12,8 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
@@ -29,6 +31,7 @@ final class RecordReader {
     private final SinkSettings settings;
     private final EventReader reader;
     private final ConnectValues values;
+    private final ConverterRepair repair;
     private final @Nullable JdbcEvents jdbc;
     private final Set<String> said = new HashSet<>();
     private final Set<ConnectValues.Risk> risks = EnumSet.noneOf(ConnectValues.Risk.class);
@@ -38,11 +41,20 @@ final class RecordReader {
         JdbcRules rules = settings.rules;
         reader = settings.reader(this::note);
         values = new ConnectValues(rules == null ? ConnectValues.Manner.USUAL : rules.manner(), this::warn);
+        repair = ConverterRepair.of(settings);
         String target = settings.job(false).target().name();
         jdbc = rules == null ? null : new JdbcEvents(rules, target.substring(target.indexOf('/') + 1), this::note);
     }
 
     Event read(SinkRecord record, KafkaOrigin origin) {
+        try {
+            return readByRules(record, origin);
+        } catch (ConverterRepair.UnknownOriginalException e) {
+            return Event.bad(origin, e.fault);
+        }
+    }
+
+    private Event readByRules(SinkRecord record, KafkaOrigin origin) {
         JdbcRules rules = settings.rules;
         if (jdbc == null || rules == null) {
             return read(record, origin, key(record));
@@ -61,7 +73,11 @@ final class RecordReader {
     private Event read(SinkRecord record, KafkaOrigin origin, Typed key) {
         ByteBuffer json = json(record.value());
         return json == null
-                ? reader.read(origin, record.topic(), key, values.typed(record.valueSchema(), record.value()))
+                ? reader.read(
+                        origin,
+                        record.topic(),
+                        key,
+                        typed(record, record.valueSchema(), record.value(), ConsumerRecord::value))
                 : reader.readJsonValue(origin, record.topic(), key, json);
     }
 
@@ -72,7 +88,23 @@ final class RecordReader {
         boolean isObject = json != null && json.hasRemaining() && json.get(0) == '{';
         // Where the value is bytes too, nothing has read either, and the key is no binary column's value.
         boolean isUnread = key instanceof byte[] && Schema.OPTIONAL_BYTES_SCHEMA.equals(record.valueSchema());
-        return json != null && (isObject || isUnread) ? reader.readKey(json) : values.typed(record.keySchema(), key);
+        return json != null && (isObject || isUnread)
+                ? reader.readKey(json)
+                : typed(record, record.keySchema(), key, ConsumerRecord::key);
+    }
+
+    private Typed typed(
+            SinkRecord record,
+            @Nullable Schema schema,
+            @Nullable Object value,
+            Function<ConsumerRecord<?, ?>, @Nullable Object> part) {
+        ConsumerRecord<?, ?> original = OriginalRecord.of(record);
+        if (original == null) {
+            return values.typed(schema, value);
+        }
+        // Nothing is lost then, so there is nothing to warn of.
+        risks.add(ConnectValues.Risk.DIGITS_LOST);
+        return values.typed(schema, repair.repair(schema, value, part.apply(original)));
     }
 
     private static @Nullable ByteBuffer json(@Nullable Object value) {
