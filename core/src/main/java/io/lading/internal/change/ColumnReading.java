@@ -14,6 +14,7 @@ import io.lading.internal.value.WireBuffer;
 import io.lading.internal.value.WrappingCodec;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +82,28 @@ record ColumnReading(ColumnCodec codec, Rule rule) implements WrappingCodec {
                     : codec.encode(kind, bytes, from, to, out);
         } catch (Unreadable e) {
             throw new BadValueException(e.fault.reason(), e.fault.remedy());
+        } catch (BadValueException e) {
+            throw to - from <= "-infinity".length() ? explainInfinity(ascii(bytes, from, to), e) : e;
         }
+    }
+
+    /** PostgreSQL has dates before and after all others, which a date's own refusal would call misspelled. */
+    private BadValueException explainInfinity(String text, BadValueException refusal) {
+        Column column = codec.column();
+        String type = column.type().name();
+        if (!text.matches("-?infinity") || !type.matches("date|datetime|timestamp")) {
+            return refusal;
+        }
+        boolean early = text.startsWith("-");
+        String limit =
+                type.equals("timestamp") ? (early ? "1970-01-02" : "2038-01-18") : early ? "1000-01-01" : "9999-12-31";
+        String asNull = "--convert " + column.name() + "=null-if:" + text;
+        String asLimit = "--convert " + column.name() + "=default:" + limit;
+        return new BadValueException(
+                "The value is PostgreSQL's " + text + ", which " + type.toUpperCase(Locale.ROOT) + " cannot hold.",
+                column.nullable()
+                        ? "Store NULL for it with " + asNull + "."
+                        : "Store a date for it with " + asNull + " " + asLimit + ".");
     }
 
     private static Rule number(ColumnType type) {

@@ -68,7 +68,7 @@ final class LogicalTypes {
         if (type == null) {
             throw new WrongCallException("--source-type takes a logical type such as Decimal:SCALE, Date, MicroTime,"
                     + " Timestamp, MicroTimestamp, ZonedTimestamp, Bits or Json, or one of string, base64, base64-url,"
-                    + " hex, utf8, binary:LENGTH and uint64, not \"" + text + "\".");
+                    + " hex, utf8, binary:LENGTH, int64 and uint64, not \"" + text + "\".");
         }
         return type;
     }
@@ -86,6 +86,7 @@ final class LogicalTypes {
         return switch (name.toLowerCase(Locale.ROOT)) {
             case "decimal" -> null;
             case "string" -> plain("longtext");
+            case "int64" -> plain("bigint");
             case "uint64" -> UNSIGNED;
             case "base64" -> BYTES;
             case "base64-url" ->

@@ -25,10 +25,27 @@ final class Times {
                             + " years months days hours minutes seconds")
                     .split(" "));
 
-    /** What PostgreSQL's infinities are sent as, where they are not the limits of 64 bits. */
-    private static final long INFINITY = 9_223_372_036_825_200_000L;
+    /**
+     * PostgreSQL's infinite timestamps are sent as this many microseconds, or more, before or after 1970. In a column of
+     * milliseconds they can be a thousandth of that, and in one of nanoseconds they are the limits of 64 bits.
+     */
+    private static final long INFINITE_MICROS = 9_223_372_036_825_200_000L;
 
-    private static final long MINUS_INFINITY = -9_223_372_036_832_400_000L;
+    /** Its infinite dates overflow 32 bits, and in another way in a snapshot than in the log. */
+    private static final Set<Long> INFINITE_DAYS =
+            Set.of(-2_147_472_692L, -622_191_234L, -622_191_233L, (long) Integer.MAX_VALUE);
+
+    private static final Set<Long> MINUS_INFINITE_DAYS =
+            Set.of(-2_147_472_691L, -625_821_272L, (long) Integer.MIN_VALUE);
+
+    /** No date that PostgreSQL or MySQL holds is this many days before 1970. */
+    private static final long IMPOSSIBLE_DAYS = -3_000_000;
+
+    /** The same values as ISO text. */
+    private static final Pattern ISO_INFINITY = Pattern.compile("-5877611-06-21.*|\\+(294247|292278994)-.*");
+
+    private static final Pattern ISO_MINUS_INFINITY =
+            Pattern.compile("-(5877611-06-22|290308-|29227505\\d-|292269055-).*");
 
     private static final Pattern LOCAL_TIMESTAMP = Pattern.compile("(?!0000)[\\d-]{10}[T ][\\d:.]+");
 
@@ -116,22 +133,37 @@ final class Times {
 
     private static void wallClock(Datum value, StringBuilder text) throws Unreadable {
         String given = value.text();
-        text.append(given, 0, given.length() - (given.endsWith("Z") ? 1 : 0));
+        boolean signed = given.startsWith("+") || given.startsWith("-");
+        if (signed && ISO_INFINITY.matcher(given).matches()) {
+            text.append("infinity");
+        } else if (signed && ISO_MINUS_INFINITY.matcher(given).matches()) {
+            text.append("-infinity");
+        } else {
+            text.append(given, 0, given.length() - (given.endsWith("Z") ? 1 : 0));
+        }
     }
 
     private static CellKind date(long epochDay, ValueBuffer text) throws Unreadable {
         if (epochDay != (int) epochDay) {
             throw Unreadable.expected("a number of days within the calendar");
         }
+        if ((epochDay < IMPOSSIBLE_DAYS || epochDay == Integer.MAX_VALUE)
+                && (INFINITE_DAYS.contains(epochDay) || MINUS_INFINITE_DAYS.contains(epochDay))) {
+            return infinity(INFINITE_DAYS.contains(epochDay), text);
+        }
         return Moments.GREGORIAN.date(epochDay, text);
     }
 
     private static CellKind timestamp(long count, Unit unit, ValueBuffer text) {
-        if (count == INFINITY || count == Long.MAX_VALUE || count == MINUS_INFINITY || count == Long.MIN_VALUE) {
-            text.write(count > 0 ? "infinity" : "-infinity");
-            return CellKind.STRING;
-        }
-        return Moments.GREGORIAN.timestamp(count, unit, false, text);
+        long infinite = unit == Unit.MILLIS ? INFINITE_MICROS / 1000 : INFINITE_MICROS;
+        return count >= infinite || count <= -infinite
+                ? infinity(count > 0, text)
+                : Moments.GREGORIAN.timestamp(count, unit, false, text);
+    }
+
+    private static CellKind infinity(boolean positive, ValueBuffer text) {
+        text.write(positive ? "infinity" : "-infinity");
+        return CellKind.STRING;
     }
 
     private static void clock(long hour, long minute, long second, long nanos, StringBuilder text) {
