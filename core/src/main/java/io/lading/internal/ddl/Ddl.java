@@ -27,7 +27,7 @@ public final class Ddl {
         for (int tries = 1; ; tries++) {
             try {
                 statements.run();
-                sessions.forEach(session -> session.execute("SET SESSION lock_wait_timeout = DEFAULT"));
+                sessions.forEach(Session::restoreLockWait);
                 return;
             } catch (ServerException e) {
                 if (!e.isLockConflict()) {

@@ -1,6 +1,7 @@
 package io.lading.internal.job;
 
 import java.sql.Connection;
+import java.util.List;
 
 /** A database to connect to. Safe for use by several threads. */
 public interface Target {
@@ -18,6 +19,11 @@ public interface Target {
     /** The same for a connection that the job can do without, and so does not wait long for. */
     default Connection connectSpare() {
         return connect(true);
+    }
+
+    /** The user's own statements, which have run on each connection that it gives. */
+    default List<String> initSql() {
+        return List.of();
     }
 
     /** Whether a closed connection lives on for others, so that it must go back as it came. */

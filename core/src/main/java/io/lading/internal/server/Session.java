@@ -37,7 +37,7 @@ public final class Session implements Queries, AutoCloseable {
     private static final int STALL_SECONDS = 3600;
 
     /** DEFAULT would take the global limit, under which a query silently leaves rows out. */
-    private static final String EVERY_ROW = Long.toUnsignedString(-1);
+    static final String EVERY_ROW = Long.toUnsignedString(-1);
 
     /** From here on, waiting for answers costs more than parsing rows does. */
     private static final Duration FAR = Duration.ofMillis(10);
@@ -46,6 +46,7 @@ public final class Session implements Queries, AutoCloseable {
     private final Driver driver;
     private final @Nullable ClusterKind clusterKind;
     private final ServerFacts facts;
+    private String usualLockWait = "DEFAULT";
     private long quickestNanos = Long.MAX_VALUE;
     private final SessionZone zone = new SessionZone(this);
 
@@ -68,7 +69,10 @@ public final class Session implements Queries, AutoCloseable {
             Session session = new Session(line);
             ServerFacts facts = session.facts;
             line.probeStallsWith(new StallProbe(target, facts.node(), facts.connectionId(), facts.multiPrimary()));
+            InitSqlSettings settings = InitSqlSettings.read(session, target.initSql());
             session.setUp();
+            settings.enforce(session);
+            session.usualLockWait = settings.values().getOrDefault("lock_wait_timeout", "DEFAULT");
             return session;
         } catch (RuntimeException e) {
             line.close();
@@ -98,6 +102,11 @@ public final class Session implements Queries, AutoCloseable {
     /** An index build or a table's read may take hours. A limit that is this account's or session's own stays. */
     private String liftedTimeLimit() {
         return "%1$s = @@SESSION.%1$s * (@@SESSION.%1$s <> @@GLOBAL.%1$s)".formatted(flavor().timeLimit());
+    }
+
+    /** Undoes a change of {@code lock_wait_timeout}. */
+    public void restoreLockWait() {
+        execute("SET SESSION lock_wait_timeout = " + usualLockWait);
     }
 
     public ServerFacts facts() {

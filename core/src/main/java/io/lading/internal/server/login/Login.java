@@ -6,6 +6,7 @@ import io.lading.internal.job.Target;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -98,6 +99,11 @@ public final class Login implements Target {
             founder = null;
         }
         return connector.connect(localInfile);
+    }
+
+    @Override
+    public List<String> initSql() {
+        return passport.initSql();
     }
 
     @Override

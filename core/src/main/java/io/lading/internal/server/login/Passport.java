@@ -3,6 +3,7 @@ package io.lading.internal.server.login;
 import io.lading.internal.job.Target;
 import java.io.Serializable;
 import java.sql.Connection;
+import java.util.List;
 
 /** A login that can travel to another JVM. It holds the password; certificates are read where it is used. */
 public final class Passport implements Target, Serializable {
@@ -27,6 +28,11 @@ public final class Passport implements Target, Serializable {
     @Override
     public String name() {
         return connector().name();
+    }
+
+    @Override
+    public List<String> initSql() {
+        return sources.initSql();
     }
 
     @Override
