@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -28,6 +29,7 @@ final class Broker implements AutoCloseable {
     final Admin admin;
 
     private final Jvm jvm;
+    private final long startMillis = System.currentTimeMillis();
 
     Broker(Path folder, List<String> jvmOptions) throws IOException {
         address = "127.0.0.1:" + Ports.free();
@@ -42,6 +44,9 @@ final class Broker implements AutoCloseable {
                 "group.min.session.timeout.ms", "1000",
                 "log.cleaner.enable", "false",
                 "auto.create.topics.enable", "false"));
+        settings.put("transaction.state.log.replication.factor", "1");
+        settings.put("transaction.state.log.min.isr", "1");
+        settings.put("transaction.state.log.num.partitions", "1");
         settings.put("listeners", "PLAINTEXT://" + address + ",CONTROLLER://" + controller);
         settings.put("controller.quorum.voters", "1@" + controller);
         settings.put("log.dirs", folder.resolve("topics").toString());
@@ -83,6 +88,35 @@ final class Broker implements AutoCloseable {
                         .get();
             }
         }
+    }
+
+    /** Sends the records {@code {"n":from}} up to {@code until}, all with one timestamp. */
+    void sendNumbers(String topic, int from, int until) {
+        try (KafkaProducer<byte[], byte[]> producer = producer()) {
+            for (int number = from; number < until; number++) {
+                producer.send(new ProducerRecord<>(topic, 0, startMillis, null, bytes("{\"n\":" + number + "}")));
+            }
+        }
+    }
+
+    /** The transaction's marker takes the offset after the record's. */
+    void sendInTransaction(String topic, String value) {
+        try (KafkaProducer<byte[], byte[]> producer = new KafkaProducer<>(
+                Map.of("bootstrap.servers", address, "transactional.id", topic),
+                new ByteArraySerializer(),
+                new ByteArraySerializer())) {
+            producer.initTransactions();
+            producer.beginTransaction();
+            producer.send(new ProducerRecord<>(topic, 0, null, bytes(value)));
+            producer.commitTransaction();
+        }
+    }
+
+    /** Does to the first partition what retention does. */
+    void deleteBefore(String topic, long offset) throws ExecutionException, InterruptedException {
+        admin.deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(offset)))
+                .all()
+                .get();
     }
 
     private static byte[] bytes(String text) {

@@ -49,7 +49,7 @@ class ClusterTest {
         Files.createDirectories(FOLDER);
         plugins = Worker.install(ARCHIVE, FOLDER);
         broker = new Broker(FOLDER, Jvm.FRUGAL);
-        worker = sinkWorker();
+        worker = sinkWorker("sinks");
         debezium = new Worker(FOLDER, broker, "sources", Jvm.FRUGAL, jar -> true, Worker.IMPATIENT);
         target = TestServer.start(ServerKind.MARIADB);
         target.execute(
@@ -58,10 +58,10 @@ class ClusterTest {
         worker.awaitReady();
     }
 
-    private static Worker sinkWorker() throws Exception {
+    private static Worker sinkWorker(String cluster) throws Exception {
         Map<String, String> settings = new HashMap<>(Worker.IMPATIENT);
         settings.put("plugin.path", plugins.toString());
-        return new Worker(FOLDER, broker, "sinks", Jvm.FRUGAL, Jvm::isKafkas, settings);
+        return new Worker(FOLDER, broker, cluster, Jvm.FRUGAL, Jvm::isKafkas, settings);
     }
 
     @AfterEach
@@ -130,7 +130,7 @@ class ClusterTest {
         to.execute(workload.createTable("things"), workload.createTable("from_bytes"));
         workload.run(from, "things", statements);
         String topic = startDebezium(from);
-        Worker second = sinkWorker();
+        Worker second = sinkWorker("sinks");
         Await.until("the snapshot has begun", () -> {
             assertThat(debezium.failure("source")).isEmpty();
             return broker.admin.listTopics().names().get().contains(topic);
@@ -406,6 +406,124 @@ class ClusterTest {
         awaitCommitted("again", 3);
         assertThat(database.value("SELECT GROUP_CONCAT(n ORDER BY n) FROM again"))
                 .isEqualTo("1,2,3,3,4,4,5,5");
+    }
+
+    @Test
+    void aResetReachesTheTopicThatWasMadeAgainThoughTheWorkerNamesOnlyTheOther() throws Exception {
+        TestDatabase database = target.newDatabase();
+        for (String topic : List.of("kept", "remade")) {
+            broker.create(topic, 1);
+            broker.sendNumbers(topic, 0, 10);
+        }
+        worker.configure("two", sink(database, "kept,remade", "lading.key=n"));
+        awaitCommitted("two", 20);
+        worker.stop("two");
+        broker.admin.deleteTopics(List.of("remade")).all().get();
+        broker.create("remade", 1);
+        broker.sendNumbers("remade", 100, 130);
+        Await.until("the group has forgotten the topic", () -> broker.committedBy("two") == 10);
+
+        worker.call("DELETE", "/connectors/two/offsets", null);
+        worker.call("PUT", "/connectors/two/resume", null);
+        awaitCommitted("two", 40);
+        assertThat(database.value("SELECT COUNT(*) FROM remade WHERE n >= 100")).isEqualTo("30");
+        assertThat(database.value("SELECT body FROM _lading_ledger WHERE body LIKE '%remade-0%'"))
+                .contains(broker.admin
+                        .describeTopics(List.of("remade"))
+                        .allTopicNames()
+                        .get()
+                        .get("remade")
+                        .topicId()
+                        .toString());
+    }
+
+    @Test
+    void retentionStopsTheTaskWhenItTakesRecordsButNotWhenItTakesAMarker() throws Exception {
+        TestDatabase database = target.newDatabase();
+        broker.create("kept_briefly", 1);
+        broker.sendInTransaction("kept_briefly", "{\"n\":0}");
+        Map<String, String> settings = sink(database, "kept_briefly", "lading.key=n");
+        worker.configure("brief", settings);
+        awaitCommitted("brief", 1);
+        await(
+                "brief",
+                "has passed the marker",
+                () -> database.value("SELECT JSON_VALUE(body, '$.offset') FROM _lading_ledger")
+                        .equals("2"));
+        worker.stop("brief");
+        broker.deleteBefore("kept_briefly", 2);
+        broker.sendNumbers("kept_briefly", 2, 4);
+        worker.call("PUT", "/connectors/brief/resume", null);
+        awaitCommitted("brief", 4);
+
+        // A paused task keeps its partitions, so it meets the loss while it runs.
+        worker.call("PUT", "/connectors/brief/pause", null);
+        await(
+                "brief",
+                "has paused",
+                () -> worker.status("brief").at("/tasks/0/state").asText().equals("PAUSED"));
+        // The consumer may still fetch the first of these, with a request that it sent before the pause.
+        for (int number = 4; number < 8; number++) {
+            broker.sendNumbers("kept_briefly", number, number + 1);
+        }
+        broker.deleteBefore("kept_briefly", 7);
+        worker.call("PUT", "/connectors/brief/resume", null);
+        Await.until("the task has failed", () -> !worker.failure("brief").isEmpty());
+        assertThat(worker.failure("brief")).contains("to 6: retention", "lading.allow=lost-records");
+        assertThat(database.rows("SELECT n FROM kept_briefly WHERE n > 6")).isEmpty();
+
+        settings.put("lading.allow", "lost-records");
+        worker.configure("brief", settings);
+        Await.until("all is committed", () -> broker.committedBy("brief") == 8);
+        assertThat(database.value("SELECT GROUP_CONCAT(n ORDER BY n) FROM kept_briefly WHERE n NOT IN (4, 5)"))
+                .isEqualTo("0,2,3,7");
+    }
+
+    @Test
+    void aConnectorOfTheSameNameInAnotherClusterStopsUntilItHasItsOwnOffsets() throws Exception {
+        TestDatabase database = target.newDatabase();
+        broker.create("shared", 1);
+        broker.sendNumbers("shared", 0, 5);
+        worker.configure("twin", sink(database, "shared", "lading.mode=insert\nlading.table=first"));
+        awaitCommitted("twin", 5);
+        try (Worker other = sinkWorker("other-sinks").awaitReady()) {
+            Map<String, String> settings = sink(database, "shared", """
+                    lading.mode=insert
+                    lading.table=second
+                    consumer.override.group.id=connect-other-twin
+                    """);
+            other.configure("twin", settings);
+            Await.until("the task has failed", () -> !other.failure("twin").isEmpty());
+            assertThat(other.failure("twin")).contains("another Connect cluster", "lading.name");
+
+            settings.put("lading.name", "other-twin");
+            other.configure("twin", settings);
+            Await.until("all is committed", () -> broker.committedBy("other-twin") == 5);
+        }
+        assertThat(database.rows("SELECT COUNT(*) FROM first UNION ALL SELECT COUNT(*) FROM second"))
+                .containsExactly(List.of("5"), List.of("5"));
+    }
+
+    @Test
+    void jsonConverterChangesNeitherDigitsNorNulls() throws Exception {
+        TestDatabase database = target.newDatabase();
+        database.execute(
+                "CREATE TABLE digits (id BIGINT UNSIGNED, fee DECIMAL(30,20))", "CREATE TABLE nulls (note TEXT)");
+        broker.create("digits", 1);
+        broker.create("nulls", 1);
+        broker.send("digits", null, "{\"id\":18446744073709551615,\"fee\":0.10000000000000000001}");
+        broker.send(
+                "nulls",
+                null,
+                withSchema("{'field':'note','type':'string','optional':true,'default':'none'}", "{'note':null}"));
+        String json = "lading.mode=insert\nvalue.converter=" + Worker.JSON_CONVERTER;
+        worker.configure("digits", sink(database, "digits", json + "\nvalue.converter.schemas.enable=false"));
+        worker.configure("nulls", sink(database, "nulls", json));
+        awaitCommitted("digits", 1);
+        awaitCommitted("nulls", 1);
+        assertThat(database.rows("SELECT * FROM digits"))
+                .containsExactly(List.of("18446744073709551615", "0.10000000000000000001"));
+        assertThat(database.value("SELECT note IS NULL FROM nulls")).isEqualTo("1");
     }
 
     @Test
