@@ -81,11 +81,14 @@ final class ModeCase {
             fed.remove("id");
         }
         fed.removeIf(column -> (column.equals("note") || column.equals("code")) && chance(30));
-        addOptions();
+        addOptions(server);
     }
 
-    private void addOptions() {
+    private void addOptions(ServerKind server) {
         add(true, "--table", table, "--mode", mode.word(), "--max-rejects", "all", "--verify");
+        add(mode.removesOtherRows(), "--allow", "duplicate-keys");
+        // The counters that show a hidden foreign key cannot always tell on MySQL.
+        add(account == Accounts.FOUR_GRANTS && server == ServerKind.MYSQL, "--allow", "cascade");
         add(namesKey, "--key", "name");
         add(newer, "--newer", "version");
         add(sliced, "--where", "part=1");

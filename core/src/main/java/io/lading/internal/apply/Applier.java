@@ -3,7 +3,6 @@ package io.lading.internal.apply;
 import io.lading.Counts;
 import io.lading.internal.input.Operation;
 import io.lading.internal.plan.Rule;
-import io.lading.internal.row.Row;
 import io.lading.internal.row.Shape;
 import io.lading.internal.server.Index;
 import io.lading.internal.server.ServerException;
@@ -20,25 +19,30 @@ final class Applier {
     private final Destination destination;
     private final Table table;
     private final Transport transport;
-    private final BulkApplier bulk;
-    private final OrderedApplier ordered;
+    private final Session session;
     private boolean expectsNewKeys;
 
     Applier(Session session, Destination destination) {
         this.destination = destination;
         table = destination.table();
-        transport = new Transport(session, table, destination.serverFile());
-        bulk = new BulkApplier(session, destination, transport);
-        ordered = new OrderedApplier(session, destination, transport);
+        this.session = session;
+        transport = new Transport(session, destination);
         expectsNewKeys = destination.startsEmpty();
     }
 
     /** @throws Misfit after which the caller must undo what the slice did; a table that cannot undo is untouched */
     Counts apply(Slice slice) {
         Rule rule = ruleFor(slice.shape());
-        if (!rule.key().isEmpty() && slice.shape().has(rule.key())) {
-            Slice kept = withoutSuperseded(slice, rule);
-            Counts counts = match(kept, rule);
+        if (slice.size() > 1 && !cascades(destination).foreseesReplace(rule, slice.shape())) {
+            // New rows delete none. If one is not new, the slice comes back in smaller parts.
+            return Counts.ofInserted(transport.toTable(destination.name(), slice, Heading.Duplicates.REFUSE));
+        }
+        List<String> key = slice.shape().has(rule.key()) ? rule.key() : rule.keyInputs(table);
+        if (!key.isEmpty() && slice.shape().has(key)) {
+            Slice kept = withoutSuperseded(slice, rule, slice.shape().indexesOf(key));
+            Destination target = scanIsCheaper(kept, rule) ? destination.withoutIndex() : destination;
+            cascades(target).check(kept, rule);
+            Counts counts = match(kept, rule, target);
             if (slice.shape().operation() == Operation.AMEND
                     && destination.rule().insertsUnmatched()
                     && counts.skipped() > 0) {
@@ -47,6 +51,25 @@ final class Applier {
             return counts.plus(Counts.ofSkipped(slice.size() - kept.size()));
         }
         return rule.insertsUnmatched() ? insert(slice, rule) : Counts.ofSkipped(slice.size());
+    }
+
+    private CascadeGuard cascades(Destination target) {
+        return new CascadeGuard(new Strictly(session), target, new Stage(session, target, transport));
+    }
+
+    private boolean scanIsCheaper(Slice slice, Rule rule) {
+        if (!destination.keyIsIndexed() || slice.size() < FEW_ROWS) {
+            return false;
+        }
+        Index index = destination.finder(rule);
+        if (!PrefixIndexCost.concerns(index)) {
+            return false;
+        }
+        PrefixIndexCost cost = new PrefixIndexCost(index);
+        for (int row = 0; row < slice.size(); row++) {
+            cost.add(slice.row(row), slice.shape());
+        }
+        return cost.exceedsScan(session, destination.name(), rule.insertsUnmatched());
     }
 
     private Rule ruleFor(Shape shape) {
@@ -77,7 +100,8 @@ final class Applier {
         boolean skipsDuplicates =
                 rule.onMatch() == Rule.Effect.SKIP && rule.key().isEmpty();
         if (rule.onMatch() == Rule.Effect.REPLACE && canClash) {
-            return ordered.apply(slice, rule);
+            cascades(destination).check(slice, rule);
+            return new OrderedApplier(session, destination, transport).apply(slice, rule);
         }
         boolean mayBeRefused = table.hasRules() || !transport.canInsert(slice.shape());
         if (!table.transactional() && slice.size() > 1 && (mayBeRefused || (canClash && !skipsDuplicates))) {
@@ -103,7 +127,7 @@ final class Applier {
         }
     }
 
-    private Counts match(Slice slice, Rule rule) {
+    private Counts match(Slice slice, Rule rule, Destination target) {
         // A try that is undone would leave a gap in the ids that the server assigns.
         boolean mayTryInserting = rule.insertsUnmatched()
                 && table.transactional()
@@ -118,22 +142,22 @@ final class Applier {
         }
         Counts counts = Counts.ZERO;
         Slice rest = slice;
-        boolean inBulk = suitsBulk(slice, rule);
+        boolean inBulk = suitsBulk(slice, rule, target);
         while (inBulk && rest.size() > 0) {
-            BulkApplier.Round round = bulk.apply(rest, rule);
+            BulkApplier.Round round = new BulkApplier(session, target, transport).apply(rest, rule);
             counts = counts.plus(round.counts());
             // Rounds that take only a few rows each would add up to quadratic time.
-            inBulk = round.left().size() < rest.size() * 0.9 && suitsBulk(round.left(), rule);
+            inBulk = round.left().size() < rest.size() * 0.9 && suitsBulk(round.left(), rule, target);
             rest = round.left();
         }
         if (rest.size() > 0) {
-            counts = counts.plus(ordered.apply(rest, rule));
+            counts = counts.plus(new OrderedApplier(session, target, transport).apply(rest, rule));
         }
         expectsNewKeys = counts.inserted() == slice.size() && slice.size() >= FEW_ROWS;
         return counts;
     }
 
-    private boolean suitsBulk(Slice slice, Rule rule) {
+    private boolean suitsBulk(Slice slice, Rule rule, Destination target) {
         if (slice.size() == 1) {
             // Only LOAD DATA can carry a row that is larger than a statement.
             return destination.canStage() && !transport.fitsPacket(slice) && rule.onMatch() != Rule.Effect.REPLACE;
@@ -145,15 +169,21 @@ final class Applier {
                 || (rule.onMatch() == Rule.Effect.UPDATE
                         && !rule.keyIsUnique(table)
                         && !matching.rivals().isEmpty());
-        return (slice.size() >= FEW_ROWS || !destination.keyIsIndexed())
+        return (slice.size() >= FEW_ROWS || !target.keyIsIndexed())
                 && !table.triggers().possible()
                 && !table.refersToItself()
                 && (table.transactional() || !mayFailHalfWay)
                 && matching.rivals().stream().allMatch(index -> index.exact() && matching.hasAll(index.columns()));
     }
 
-    /** Drops each row that the next one overwrites, where nothing could tell the difference. */
-    private Slice withoutSuperseded(Slice slice, Rule rule) {
+    /**
+     * Drops rows that another with their key stands for, where nothing could tell the difference. A key that is not
+     * unique may have many rows in the table, which each repeat would visit again, so there every repeat is looked for.
+     */
+    private Slice withoutSuperseded(Slice slice, Rule rule, int[] key) {
+        if (rule.onMatch() == Rule.Effect.DELETE && !rule.keyIsUnique(table)) {
+            return slice.without(RepeatedKeys.afterTheFirst(slice, key, false));
+        }
         boolean unseen = rule.onMatch() == Rule.Effect.UPDATE
                 && rule.newer() == null
                 && !table.hasRules()
@@ -163,13 +193,11 @@ final class Applier {
         if (!unseen) {
             return slice;
         }
-        int[] key = slice.shape().indexesOf(rule.key());
-        BitSet superseded = new BitSet();
-        Row next = new Row();
-        for (int index = 0; index + 1 < slice.size(); index++) {
-            if (slice.row(index).hasSameValues(slice.row(index + 1, next), key)) {
-                superseded.set(index);
-            }
+        BitSet superseded = RepeatedKeys.beforeTheirTwin(slice, key);
+        if (!rule.keyIsUnique(table)) {
+            // The first of a key stays too, since it may be the one that takes an id.
+            Slice rest = slice.without(superseded);
+            return rest.without(RepeatedKeys.afterTheFirst(rest, key, true));
         }
         return superseded.isEmpty() ? slice : slice.without(superseded);
     }

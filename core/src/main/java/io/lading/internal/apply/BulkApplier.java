@@ -48,7 +48,11 @@ final class BulkApplier {
             staged = stage.fill(firsts, rule.key());
         }
         String join = stage.join(staged, matching, slice.shape());
-        return new Round(applyDistinct(firsts, rule, matching, join), slice.only(repeats));
+        Counts counts = applyDistinct(firsts, rule, matching, join);
+        // A key's first delete leaves nothing for its others.
+        return rule.onMatch() == Rule.Effect.DELETE
+                ? new Round(counts.plus(Counts.ofSkipped(repeats.cardinality())), slice.part(0, 0))
+                : new Round(counts, slice.only(repeats));
     }
 
     private Counts applyDistinct(Slice slice, Rule rule, Matching matching, String join) {
@@ -90,9 +94,14 @@ final class BulkApplier {
         if (!rule.insertsUnmatched()) {
             return counts.plus(Counts.ofSkipped(unmatched.size()));
         }
-        if (rule.onMatch() == Rule.Effect.REPLACE) {
-            transport.toTable(destination.name(), slice, Heading.Duplicates.REPLACE);
-        } else if (unmatched.size() > 0) {
+        // Another connection may take a key that was free. INSERT then fails, where REPLACE would be billed as an
+        // insert. But ids from the server must follow the input's order, and such a slice runs alone.
+        boolean replaces = rule.onMatch() == Rule.Effect.REPLACE && hits > 0;
+        boolean inOrder = replaces && transport.getsIds(slice.shape());
+        if (replaces) {
+            transport.toTable(destination.name(), inOrder ? slice : slice.only(matched), Heading.Duplicates.REPLACE);
+        }
+        if (!inOrder && unmatched.size() > 0) {
             transport.toTable(destination.name(), unmatched, Heading.Duplicates.REFUSE);
         }
         return counts.plus(Counts.ofInserted(unmatched.size()));

@@ -2,8 +2,11 @@ package io.lading.internal.apply;
 
 import static io.lading.internal.server.Sql.quote;
 
+import io.lading.internal.ddl.HelperIndex;
 import io.lading.internal.plan.Rule;
+import io.lading.internal.plan.SendLog;
 import io.lading.internal.row.Shapes;
+import io.lading.internal.server.Index;
 import io.lading.internal.server.Table;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param startsEmpty whether a row can match only one that this load wrote
  * @param canStage whether the account may create temporary tables
  * @param serverFile null unless the server reads the rows from a file
+ * @param sendLog hears by which statements the rows go
  */
 public record Destination(
         String name,
@@ -27,7 +31,33 @@ public record Destination(
         boolean keyIsIndexed,
         boolean startsEmpty,
         boolean canStage,
-        @Nullable ServerFile serverFile) {
+        @Nullable ServerFile serverFile,
+        SendLog sendLog) {
+
+    /** For a writer whose bill does not name its statements. */
+    public Destination(
+            String name,
+            Table table,
+            Rule rule,
+            Shapes shapes,
+            String sliceCondition,
+            boolean keyIsIndexed,
+            boolean startsEmpty,
+            boolean canStage,
+            @Nullable ServerFile serverFile) {
+        this(name, table, rule, shapes, sliceCondition, keyIsIndexed, startsEmpty, canStage, serverFile, new SendLog());
+    }
+
+    /** The same, with rows found by a scan. */
+    Destination withoutIndex() {
+        return new Destination(
+                name, table, rule, shapes, sliceCondition, false, startsEmpty, canStage, serverFile, sendLog);
+    }
+
+    /** The index that finds rows by the key, where {@link #keyIsIndexed}. */
+    Index finder(Rule applied) {
+        return applied.finder(table).orElseGet(() -> HelperIndex.of(table, applied.matchedColumns()));
+    }
     /** The table under the alias {@code t}. */
     String aliased() {
         return quote(name) + " AS t";

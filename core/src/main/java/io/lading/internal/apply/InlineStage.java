@@ -1,7 +1,6 @@
 package io.lading.internal.apply;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import io.lading.internal.row.Row;
 import io.lading.internal.row.Shape;
 import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.Sql;
@@ -47,12 +46,7 @@ final class InlineStage {
 
     /** The server can index the copy of a key only if it is short. */
     private static String textFor(Slice slice, int column) {
-        int longest = 1;
-        for (int index = 0; index < slice.size(); index++) {
-            Row row = slice.row(index);
-            int from = row.startOfValue(column);
-            longest = Math.max(longest, row.endOfValue(from) - from);
-        }
+        int longest = slice.longestValue(column);
         return longest <= MOST_INDEXED_CHARACTERS ? "VARCHAR(" + longest + ")" : LONG_TEXT;
     }
 

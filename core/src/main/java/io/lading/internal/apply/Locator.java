@@ -174,7 +174,7 @@ final class Locator {
                 return;
             }
             Map<Integer, Set<String>> now = scan();
-            int[] key = shape.indexesOf(rule.key());
+            int[] key = shape.indexesOf(rule.keyInputs(table));
             for (int index = 0; index < slice.size(); index++) {
                 Set<String> before = found.getOrDefault(index, Set.of());
                 Set<String> after = now.getOrDefault(index, Set.of());

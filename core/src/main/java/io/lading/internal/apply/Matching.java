@@ -1,13 +1,15 @@
 package io.lading.internal.apply;
 
 import static io.lading.internal.server.Sql.quote;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.lading.internal.ddl.HelperIndex;
 import io.lading.internal.plan.Rule;
 import io.lading.internal.row.Shape;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.Index;
+import io.lading.internal.server.Table;
+import io.lading.internal.server.TableExpressions;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -16,11 +18,13 @@ final class Matching {
     private final Destination destination;
     private final Rule rule;
     private final List<String> names;
+    private final TableExpressions expressions;
 
     Matching(Destination destination, Rule rule, Shape shape) {
         this.destination = destination;
         this.rule = rule;
         names = shape.names();
+        expressions = destination.table().expressions();
     }
 
     /** That {@code t} has the row's key. Here and below, {@code values} has the SQL for each of the row's values. */
@@ -30,8 +34,38 @@ final class Matching {
 
     String equal(List<String> columns, List<String> values) {
         return columns.stream()
-                .map(column -> "t." + quote(column) + " = " + values.get(names.indexOf(column)))
+                .map(column -> "t." + quote(column) + " = " + value(column, values))
                 .collect(joining(" AND "));
+    }
+
+    /** What a column would hold once the row is inserted, where {@link #canTell}. */
+    String value(String column, List<String> values) {
+        int index = names.indexOf(column);
+        if (index >= 0) {
+            return values.get(index);
+        }
+        return expressions.isGenerated(column)
+                ? expressions.generatedValue(column, input -> value(input, values))
+                : requireNonNull(expressions.constantDefault(column));
+    }
+
+    /** Whether a row's values, or constant defaults, tell what these columns would hold once it is inserted. */
+    boolean canTell(List<String> columns) {
+        return hasAll(columns)
+                || expressions.inputsOf(columns).stream()
+                        .allMatch(column -> names.contains(column) || expressions.constantDefault(column) != null);
+    }
+
+    /** Whether each inserted row gets a new id or a NULL in a unique index, and so meets no other there. */
+    boolean neverMeets(Index index) {
+        Table table = destination.table();
+        return index.columns().stream().filter(name -> !names.contains(name)).anyMatch(name -> {
+            Column column = table.column(name);
+            return column != null
+                    && !column.generated()
+                    && (column.autoIncrement()
+                            || table.columnsDefaultingToNull().contains(name));
+        });
     }
 
     /** That the row may update {@code t}. A row with no value for {@code --newer} never does. */
@@ -63,7 +97,7 @@ final class Matching {
                 }
             }
         }
-        String key = "t." + quote(rule.key().get(0));
+        String key = "t." + quote(rule.keyInputs(destination.table()).get(0));
         return assignments.setEmptyValue(key + " = " + key).toString();
     }
 
@@ -72,10 +106,8 @@ final class Matching {
      * an index that is not unique, and compare every row with every row.
      */
     String indexed() {
-        String name = rule.finder(destination.table())
-                .map(index -> index.unique() ? "" : index.name())
-                .orElse(HelperIndex.NAME);
-        return destination.aliased() + (name.isEmpty() ? "" : " FORCE INDEX (" + quote(name) + ")");
+        Index index = destination.finder(rule);
+        return destination.aliased() + (index.unique() ? "" : " FORCE INDEX (" + quote(index.name()) + ")");
     }
 
     /** The unique indexes, other than the key's, on which these rows can get in each other's way. */

@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.Counts;
 import io.lading.internal.plan.Rule;
+import io.lading.internal.plan.SendLog;
 import io.lading.internal.row.Shape;
+import io.lading.internal.server.ForeignKey;
 import io.lading.internal.server.Index;
+import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Sql;
+import io.lading.internal.server.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -37,6 +41,7 @@ final class OrderedApplier {
     private final Destination destination;
     private final Transport transport;
     private final Locator locator;
+    private final CascadeGuard cascades;
 
     OrderedApplier(Session session, Destination destination, Transport transport) {
         this.session = session;
@@ -44,6 +49,7 @@ final class OrderedApplier {
         this.transport = transport;
         strictly = new Strictly(session);
         locator = new Locator(session, destination, transport);
+        cascades = new CascadeGuard(strictly, destination, new Stage(session, destination, transport));
     }
 
     Counts apply(Slice slice, Rule rule) {
@@ -54,6 +60,7 @@ final class OrderedApplier {
         if (!destination.table().transactional()) {
             throw Misfit.needsSmallerSlice();
         }
+        destination.sendLog().add(SendLog.rowByRow(rule));
         Locator.Places places = locator.locate(slice, rule, matching);
         Counts counts = Counts.ZERO;
         for (int from = 0; from < slice.size(); from += ROWS_PER_TRIP) {
@@ -70,10 +77,9 @@ final class OrderedApplier {
     private Counts applyAlone(Slice slice, Rule rule, Matching matching) {
         List<String> values = slice.shape().literals(slice.row(0));
         if (rule.onMatch() == Rule.Effect.REPLACE) {
-            boolean matched = exists(meetsAnyUnique(matching, values));
-            matched |= transport.toTable(destination.name(), slice, Heading.Duplicates.REPLACE) > 1;
-            return matched ? Counts.ofUpdated(1) : Counts.ofInserted(1);
+            return replaceAlone(slice, rule, meetsAnyUnique(matching, values));
         }
+        destination.sendLog().add(SendLog.rowByRow(rule));
         String sameKey = matching.sameKey(values);
         String change = change(rule, matching, values, sameKey);
         // A row that is too large for a statement can still be inserted, or match nothing.
@@ -83,7 +89,7 @@ final class OrderedApplier {
         if (!rule.insertsUnmatched()) {
             return Counts.ofSkipped(1);
         }
-        if (mayMatchUnchanged(rule) && exists(sameKey)) {
+        if (mayMatchUnchanged(rule) && exists(sameKey + losesTo(rule, matching, values))) {
             if (rule.onMatch() == Rule.Effect.REFUSE) {
                 throw Refusals.keyExists(rule.key());
             }
@@ -110,7 +116,7 @@ final class OrderedApplier {
             if (inserts) {
                 steps.add(new Step(
                         insert + String.join(", ", values) + " FROM DUAL WHERE " + NO_ERROR_YET + " AND NOT EXISTS ("
-                                + lookUp(sameKey) + ")",
+                                + lookUp(sameKey + losesTo(rule, matching, values)) + ")",
                         place.noteOfInsert()));
             }
         }
@@ -130,18 +136,63 @@ final class OrderedApplier {
         return counts;
     }
 
-    /** REPLACE counts a row that equals the one it replaces as an insert, so matches are looked up. */
+    /**
+     * Narrows the look-up before an INSERT. Another connection may have committed the key since the UPDATE missed it.
+     * If this row is the newer, its INSERT must then fail and be tried again, and not be skipped.
+     */
+    private String losesTo(Rule rule, Matching matching, List<String> values) {
+        Table table = destination.table();
+        return rule.newer() != null && !table.triggers().possible() && rule.keyIsUnique(table)
+                ? " AND " + matching.wins(values) + " IS NOT TRUE"
+                : "";
+    }
+
+    private Counts replaceAlone(Slice row, Rule rule, String meets) {
+        strictly.requireFit(meets);
+        long met = session.number("SELECT COUNT(*) FROM " + destination.aliased() + " WHERE " + meets);
+        boolean matched = met > 0;
+        if (!matched && insertsWhatMeetsNothing()) {
+            try {
+                return Counts.ofInserted(transport.toTable(destination.name(), row, Heading.Duplicates.REFUSE));
+            } catch (Misfit misfit) {
+                if (misfit.code() != ServerException.DUPLICATE_KEY) {
+                    throw misfit;
+                }
+                matched = true;
+            }
+        }
+        long deleted = transport.toTable(destination.name(), row, Heading.Duplicates.REPLACE) - 1;
+        List<ForeignKey> atRisk = cascades.keysAtRisk(rule, row.shape());
+        if (deleted > met && !atRisk.isEmpty()) {
+            throw Refusals.uncheckedCascade(atRisk.get(0));
+        }
+        return matched || deleted > 0 ? Counts.ofUpdated(1) : Counts.ofInserted(1);
+    }
+
+    /**
+     * REPLACE counts a row that equals the one it replaces as an insert, so only an INSERT proves a row new. Under a
+     * trigger, which may rewrite the key, that would fail too often, and no second connection writes.
+     */
+    private boolean insertsWhatMeetsNothing() {
+        return destination.table().triggers() != Table.Presence.YES;
+    }
+
     private Counts replace(Slice slice, Matching matching) {
         Shape shape = slice.shape();
-        String replace = "REPLACE INTO " + quote(destination.name()) + " (" + Sql.quoteAll(shape.names()) + ") SELECT ";
+        String into = " INTO " + quote(destination.name()) + " (" + Sql.quoteAll(shape.names()) + ") SELECT ";
+        boolean inserts = insertsWhatMeetsNothing();
         List<Step> steps = new ArrayList<>();
         for (int index = 0; index < slice.size(); index++) {
             List<String> values = shape.literals(slice.row(index));
+            String row = into + String.join(", ", values) + " FROM DUAL WHERE " + NO_ERROR_YET;
             steps.add(new Step("SET @lading_meets = EXISTS (" + lookUp(meetsAnyUnique(matching, values)) + ")", ""));
             steps.add(new Step(
-                    replace + String.join(", ", values) + " FROM DUAL WHERE " + NO_ERROR_YET,
+                    "REPLACE" + row + (inserts ? " AND @lading_meets" : ""),
                     "@lading_matched = " + (index == 0 ? "0" : "@lading_matched")
                             + " + (@lading_meets OR ROW_COUNT() > 1)"));
+            if (inserts) {
+                steps.add(new Step("INSERT" + row + " AND NOT @lading_meets", ""));
+            }
         }
         runAll(steps);
         long matched = session.number("SELECT @lading_matched");
@@ -186,7 +237,7 @@ final class OrderedApplier {
     private String meetsAnyUnique(Matching matching, List<String> values) {
         StringJoiner any = new StringJoiner(" OR ").setEmptyValue("FALSE");
         for (Index index : destination.table().uniqueIndexes()) {
-            if (matching.hasAll(index.columns())) {
+            if (matching.canTell(index.columns())) {
                 any.add(matching.equal(index.columns(), values));
             }
         }

@@ -8,6 +8,7 @@ import io.lading.internal.row.Excerpt;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.Shape;
 import io.lading.internal.server.Column;
+import io.lading.internal.server.ForeignKey;
 import io.lading.internal.server.Index;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Table;
@@ -23,6 +24,7 @@ final class Refusals {
 
     private static final int KEY_EXISTS = -1;
     private static final int NO_ROW = -2;
+    private static final int CASCADE = -3;
     private static final int NO_DEFAULT = 1364;
     private static final int NO_PARENT = 1452;
     private static final Set<Integer> CHECK_FAILED = Set.of(3819, 4025);
@@ -47,6 +49,47 @@ final class Refusals {
 
     static Misfit noRow(List<String> key) {
         return new Misfit(NO_ROW, "The source left a value out, and no row has this key to keep it from", key);
+    }
+
+    static Misfit cascade(ForeignKey key, Rule rule) {
+        String harm = switch (rule.onMatch()) {
+            case REPLACE -> "replaces, and deleting it would cascade into them";
+            case UPDATE -> "changes, and their references would be set to NULL";
+            case DELETE, REFUSE, SKIP -> "deletes, and that would cascade into them";
+        };
+        return new Misfit(
+                CASCADE, "Rows of " + key.child() + " refer to the row that this one " + harm, key.parentColumns());
+    }
+
+    /** For a row that REPLACE met on a prefix or an expression, where no query had found it. */
+    static Misfit uncheckedCascade(ForeignKey key) {
+        return new Misfit(
+                CASCADE,
+                "The row replaces one that Lading cannot look up, and deleting it could cascade into " + key.child());
+    }
+
+    static Misfit noParent(ForeignKey key) {
+        return new Misfit(
+                NO_PARENT, "A foreign key constraint fails: no row of " + key.parent() + " has it", key.childColumns());
+    }
+
+    static Misfit hasChildren(ForeignKey key) {
+        return new Misfit(
+                ServerException.ROW_IS_REFERENCED,
+                "A foreign key constraint fails: rows of " + key.child() + " refer to the row that this one deletes",
+                key.parentColumns());
+    }
+
+    static Misfit checkFails(String condition, List<String> columns) {
+        return new Misfit(Misfit.OWN, "The constraint CHECK " + condition + " fails", columns);
+    }
+
+    static Misfit noDefault(Table table, Shape shape) {
+        List<String> columns = table.columns().stream()
+                .filter(column -> !column.hasDefault() && shape.indexOf(column.name()) < 0)
+                .map(Column::name)
+                .toList();
+        return new Misfit(NO_DEFAULT, "The row is new, and has no value for a column with no default", columns);
     }
 
     /** For a statement that is about no one row. */
@@ -82,9 +125,11 @@ final class Refusals {
     }
 
     private List<String> columns(Misfit misfit, Shape shape) {
+        if (!misfit.columns().isEmpty()) {
+            return misfit.columns();
+        }
         String text = misfit.text();
         return switch (misfit.code()) {
-            case KEY_EXISTS, NO_ROW -> misfit.columns();
             case ServerException.DUPLICATE_KEY -> {
                 String name = group(INDEX_NAME, text);
                 yield table.uniqueIndexes().stream()
@@ -134,6 +179,9 @@ final class Refusals {
                 destination.rule().onMatch() == Rule.Effect.REFUSE
                         ? "Remove the duplicate, or use --mode ignore or --mode upsert."
                         : "Give the row a value that no other row holds.";
+            case CASCADE ->
+                (destination.rule().onMatch() == Rule.Effect.REPLACE ? "--mode upsert leaves them alone. " : "")
+                        + "Give --allow cascade if that is meant.";
             case NO_ROW -> "Have the source send whole rows (REPLICA IDENTITY FULL), or copy the row across first.";
             case NO_PARENT -> "Load the row that it refers to first, or correct the value.";
             case ServerException.ROW_IS_REFERENCED -> "Remove or change the rows that refer to it first.";

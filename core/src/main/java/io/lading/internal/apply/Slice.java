@@ -50,6 +50,17 @@ final class Slice {
         return largest;
     }
 
+    /** The most bytes that a row has for one of its values, and at least 1. */
+    int longestValue(int value) {
+        int longest = 1;
+        for (int index = 0; index < size(); index++) {
+            Row row = row(index);
+            int from = row.startOfValue(value);
+            longest = Math.max(longest, row.endOfValue(from) - from);
+        }
+        return longest;
+    }
+
     Slice part(int from, int to) {
         return new Slice(block, Arrays.copyOfRange(indexes, from, to), shape);
     }

@@ -4,8 +4,10 @@ import static io.lading.internal.server.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
 import io.lading.internal.ddl.HelperIndex;
+import io.lading.internal.plan.SendLog;
 import io.lading.internal.row.Shape;
 import io.lading.internal.schema.Names;
+import io.lading.internal.server.Index;
 import io.lading.internal.server.Session;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +19,9 @@ final class Stage {
     private static final String TABLE = Names.OWN_PREFIX + "_stage";
     private static final String NUMBER = "n";
     private static final String DROP = "DROP TEMPORARY TABLE IF EXISTS " + TABLE;
+
+    /** What fits InnoDB's keys, at four bytes a character. */
+    private static final int MOST_KEY_CHARACTERS = 750;
 
     private final Session session;
     private final Strictly strictly;
@@ -45,6 +50,7 @@ final class Stage {
     String fill(Slice slice, List<String> key) {
         Shape shape = slice.shape();
         if (!destination.canStage()) {
+            destination.sendLog().add(SendLog.JSON_TABLE);
             return InlineStage.of(slice, key);
         }
         List<String> columns = IntStream.range(0, shape.codecs().size())
@@ -54,15 +60,25 @@ final class Stage {
         String copied = IntStream.range(0, names.size())
                 .mapToObj(i -> quote(names.get(i)) + " AS " + columns.get(i))
                 .collect(joining(", "));
-        String index = destination.keyIsIndexed()
-                ? ""
-                : ", KEY (" + HelperIndex.parts(destination.table(), key, name -> column(names.indexOf(name))) + ")";
+        String index = destination.keyIsIndexed() ? "" : keyClause(slice, key);
         // Unlike TRUNCATE, dropping and creating a temporary table leaves the transaction open.
         session.execute(DROP);
         session.execute("CREATE TEMPORARY TABLE " + TABLE + " (" + NUMBER + " INT NOT NULL DEFAULT 0 PRIMARY KEY"
                 + index + ") ENGINE=InnoDB SELECT " + copied + " FROM " + quote(destination.name()) + " LIMIT 0");
         transport.send(new Heading(TABLE, columns, NUMBER, Heading.Duplicates.REFUSE), slice);
         return TABLE + " AS s";
+    }
+
+    /** Holds the slice's keys whole if it can, since rows that share a prefix are each compared with all the others. */
+    private String keyClause(Slice slice, List<String> key) {
+        List<String> names = slice.shape().names();
+        List<String> staged = key.stream().filter(names::contains).toList();
+        if (staged.isEmpty()) {
+            return "";
+        }
+        Index index = HelperIndex.of(
+                destination.table(), staged, MOST_KEY_CHARACTERS, name -> slice.longestValue(names.indexOf(name)));
+        return ", KEY (" + HelperIndex.parts(index, name -> column(names.indexOf(name))) + ")";
     }
 
     /** The SQL for each staged row's pairs with the rows of {@code t} that have its key. */
@@ -77,9 +93,9 @@ final class Stage {
     /** For each row whose values in these columns the server holds equal to an earlier row's, the first such row. */
     Map<Integer, Integer> repeats(String staged, Shape shape, List<String> columns) {
         List<String> values = values(shape);
-        List<String> key = columns.stream()
-                .map(column -> values.get(shape.indexOf(column)))
-                .toList();
+        Matching matching = new Matching(destination, destination.rule(), shape);
+        List<String> key =
+                columns.stream().map(column -> matching.value(column, values)).toList();
         String list = String.join(", ", key);
         String withKey = " FROM " + staged + " WHERE " + String.join(" IS NOT NULL AND ", key) + " IS NOT NULL";
         Map<Integer, Integer> repeats = new HashMap<>();

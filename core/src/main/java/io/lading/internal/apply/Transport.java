@@ -1,5 +1,6 @@
 package io.lading.internal.apply;
 
+import io.lading.internal.plan.SendLog;
 import io.lading.internal.row.Shape;
 import io.lading.internal.server.Answer;
 import io.lading.internal.server.Procedure;
@@ -24,21 +25,29 @@ final class Transport {
     /** The most warnings that an answer can count, and the largest block of ids that the server reserves. */
     private static final int MOST_COUNTED = 65_535;
 
+    /** A proxy's "unknown command", and the servers' ways to say that LOCAL is off. No row has been asked for by then. */
+    private static final Set<Integer> LOCAL_REFUSED = Set.of(1047, 1148, 1235, 3948, 4166);
+
     private final Strictly strictly;
     private final Table table;
     private final WireBuffer packet = new WireBuffer(0);
     private final @Nullable ServerFile serverFile;
+    private final SendLog log;
+    private boolean localWorks;
 
-    Transport(Session session, Table table, @Nullable ServerFile serverFile) {
-        this.serverFile = serverFile;
+    Transport(Session session, Destination destination) {
+        serverFile = destination.serverFile();
+        log = destination.sendLog();
+        localWorks = session.facts().localInfile();
         strictly = new Strictly(session);
-        this.table = table;
+        table = destination.table();
     }
 
     /** Returns the server's count: the rows sent, less those that IGNORE skipped, plus those that REPLACE deleted. */
     long toTable(String name, Slice slice, Heading.Duplicates duplicates) {
         String procedure = Procedure.behind(table);
         if (procedure != null) {
+            log.add(SendLog.CALL);
             return new Calls(strictly, procedure).send(slice);
         }
         Shape shape = slice.shape();
@@ -82,6 +91,7 @@ final class Transport {
 
     private long sendInBulk(Heading heading, Slice slice) {
         Session session = strictly.session();
+        log.add(SendLog.BULK_INSERT);
         return confirm(
                 heading,
                 slice.size(),
@@ -100,12 +110,28 @@ final class Transport {
     }
 
     long send(Heading heading, Slice slice) {
-        Session session = strictly.session();
-        if (serverFile == null && (!session.facts().localInfile() || (slice.size() < FEW_ROWS && fitsPacket(slice)))) {
-            return insert(heading, slice);
+        boolean few = serverFile == null && slice.size() < FEW_ROWS && fitsPacket(slice);
+        Answer answer = few ? null : loadData(heading, slice, 0);
+        return answer == null ? insert(heading, slice) : confirm(heading, slice.size(), answer);
+    }
+
+    /** Null if LOAD DATA is not to be had, which may show only when it is tried. */
+    private @Nullable Answer loadData(Heading heading, Slice slice, int firstNumber) {
+        if (serverFile == null && !localWorks) {
+            return null;
         }
-        return confirm(
-                heading, slice.size(), Strictly.blaming(() -> LoadData.send(session, serverFile, heading, slice, 0)));
+        try {
+            Answer answer =
+                    Strictly.blaming(() -> LoadData.send(strictly.session(), serverFile, heading, slice, firstNumber));
+            log.add(SendLog.LOAD_DATA);
+            return answer;
+        } catch (ServerException e) {
+            if (serverFile != null || !LOCAL_REFUSED.contains(e.code())) {
+                throw e;
+            }
+            localWorks = false;
+            return null;
+        }
     }
 
     /** Whether each row would fit a statement even if every byte were escaped. */
@@ -130,15 +156,16 @@ final class Transport {
     }
 
     private Answer insertOrStream(Heading heading, String statement, Slice part, int firstNumber) {
-        Session session = strictly.session();
         if (strictly.fits(statement)) {
-            return session.execute(statement);
+            log.add(SendLog.BATCHED_INSERT);
+            return strictly.session().execute(statement);
         }
-        if ((serverFile == null && !session.facts().localInfile())
-                || (heading.numberColumn() == null && !canInsert(part.shape()))) {
+        boolean lacksValue = heading.numberColumn() == null && !canInsert(part.shape());
+        Answer answer = lacksValue ? null : loadData(heading, part, firstNumber);
+        if (answer == null) {
             throw strictly.tooLarge();
         }
-        return LoadData.send(session, serverFile, heading, part, firstNumber);
+        return answer;
     }
 
     private long confirm(Heading heading, int sent, Answer answer) {

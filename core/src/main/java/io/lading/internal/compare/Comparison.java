@@ -18,6 +18,9 @@ public final class Comparison {
     /** Up to here, looking keys up is surely cheap, however large the table. */
     private static final long MOST_LOOKUPS = 200_000;
 
+    /** Through an index on a prefix that many rows share, each query can read the whole table. */
+    private static final long MOST_PREFIX_LOOKUPS = 2000;
+
     private final Session session;
     private final Encoding encoding;
     private final Workers workers;
@@ -111,6 +114,9 @@ public final class Comparison {
                 && input.allKeyed()
                 && input.lacking().isEmpty()
                 && input.rows() <= MOST_LOOKUPS
-                && question.table().indexes().stream().anyMatch(index -> index.finds(question.key()));
+                && question.key().stream().noneMatch(question.table().expressions()::isGenerated)
+                && question.table().indexes().stream()
+                        .filter(index -> index.exact() || index.unique() || input.rows() <= MOST_PREFIX_LOOKUPS)
+                        .anyMatch(index -> index.finds(question.key()));
     }
 }

@@ -62,10 +62,7 @@ final class InputSide {
         for (int index = 0; index < pending.count(); index++) {
             Row row = pending.get(index, view);
             Shape shape = shapes.get(row.shape());
-            pairing.weights().forEach((column, weights) -> {
-                String text = row.text(shape.indexOf(column));
-                query.add((text == null ? "NULL" : weights.of(weights.inCollation(text))) + " AS w");
-            });
+            pairing.weights().values().forEach(weight -> query.add(weight.ofInput(row, shape) + " AS w"));
         }
         List<byte @Nullable []> weights = new ArrayList<>();
         session.each(query.toString(), answer -> {

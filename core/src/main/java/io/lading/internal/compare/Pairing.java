@@ -8,8 +8,9 @@ import io.lading.RefusedException;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
 import io.lading.internal.row.Shapes;
-import io.lading.internal.server.ColumnType;
+import io.lading.internal.server.Column;
 import io.lading.internal.server.Session;
+import io.lading.internal.server.TableExpressions;
 import io.lading.internal.value.WireBuffer;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -25,9 +26,12 @@ final class Pairing {
     private static final byte BY_KEY = 1;
     private static final byte BY_CONTENT = 2;
 
+    /** In place of a key column's number: input rows have no value for it, and the server gives its weight. */
+    private static final int GENERATED = -1;
+
     private final Question question;
     private final Shapes shapes;
-    private final Map<String, Weights> weights = new LinkedHashMap<>();
+    private final Map<String, KeyWeight> weights = new LinkedHashMap<>();
     private final Map<Integer, Values> valuesByShape = new HashMap<>();
     private final Map<Integer, Values> storedValuesByShape = new HashMap<>();
     private final Map<Integer, List<String>> absentByShape = new HashMap<>();
@@ -42,18 +46,22 @@ final class Pairing {
     Pairing(Session session, Question question, Shapes shapes) {
         this.question = question;
         this.shapes = shapes;
-        keyColumns =
-                question.key().stream().mapToInt(question.columns()::indexOf).toArray();
+        TableExpressions expressions = question.table().expressions();
+        keyColumns = question.key().stream()
+                .mapToInt(name -> expressions.isGenerated(name)
+                        ? GENERATED
+                        : question.columns().indexOf(name))
+                .toArray();
         for (String name : question.key()) {
-            ColumnType type = requireNonNull(question.table().column(name)).type();
-            if (type.isText()) {
-                weights.put(name, new Weights(session, type));
+            Column column = requireNonNull(question.table().column(name));
+            if (column.type().isText() || column.generated()) {
+                weights.put(name, new KeyWeight(session, expressions, column));
             }
         }
     }
 
     /** The key columns that need a weight, in the key's order. */
-    Map<String, Weights> weights() {
+    Map<String, KeyWeight> weights() {
         return weights;
     }
 
@@ -76,7 +84,7 @@ final class Pairing {
 
     private boolean hasKey(Values values) {
         for (int column : keyColumns) {
-            if (!values.has(column) || values.isNull(column)) {
+            if (column != GENERATED && (!values.has(column) || values.isNull(column))) {
                 return false;
             }
         }
@@ -88,15 +96,17 @@ final class Pairing {
         return row.bytes()[row.keyStart()] == BY_CONTENT;
     }
 
-    /** A copy of the row under its sort key, valid until the next call. It takes one weight for each text column. */
+    /** A copy of the row under its sort key, valid until the next call. It takes one weight for each column that needs one. */
     Row keyed(Row row, Iterator<byte @Nullable []> rowWeights) {
         Values values = values(row, false);
         key.setLength(0);
         key.append(BY_KEY);
         boolean hasKey = hasKey(values);
-        for (int column : keyColumns) {
-            String name = question.columns().get(column);
+        for (int part = 0; part < keyColumns.length; part++) {
+            int column = keyColumns[part];
+            String name = question.key().get(part);
             byte[] weight = weights.containsKey(name) ? rowWeights.next() : null;
+            hasKey &= column != GENERATED || weight != null;
             if (hasKey && weights.containsKey(name)) {
                 if (weight == null) {
                     throw new RefusedException(

@@ -59,7 +59,7 @@ final class TableSide {
                 selected.add("CONVERT(" + codec.readExpression(held) + " USING utf8mb4)");
             }
         }
-        pairing.weights().forEach((column, weights) -> selected.add(weights.of("t." + quote(column))));
+        pairing.weights().values().forEach(weight -> selected.add(weight.ofStored()));
         query = "SELECT " + selected + " FROM " + quote(question.table().name()) + " AS t WHERE "
                 + encoding.sliceCondition();
     }

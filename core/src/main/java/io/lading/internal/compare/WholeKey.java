@@ -2,6 +2,7 @@ package io.lading.internal.compare;
 
 import io.lading.internal.row.Row;
 import io.lading.internal.row.Shapes;
+import io.lading.internal.server.Table;
 import io.lading.internal.value.WireBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -14,8 +15,11 @@ public final class WholeKey implements Predicate<Row> {
     private final Shapes shapes;
     private final Map<Integer, int[]> indexesByShape = new HashMap<>();
 
-    public WholeKey(List<String> key, Shapes shapes) {
-        this.key = key;
+    /** A part that the server computes is taken to be there. */
+    public WholeKey(Table table, List<String> key, Shapes shapes) {
+        this.key = key.stream()
+                .filter(name -> !table.expressions().isGenerated(name))
+                .toList();
         this.shapes = shapes;
     }
 

@@ -36,10 +36,11 @@ public record WriteSettings(
         boolean verify,
         boolean evolve,
         boolean report) {
-    /** What {@code overwrite} and {@code sync} refuse unless it is meant. */
+    /** What a load refuses unless it is meant. */
     public enum Risk {
         EMPTY_INPUT,
         REJECTS_INPUT,
+        DUPLICATE_KEYS,
         CASCADE
     }
 

@@ -1,11 +1,13 @@
 package io.lading.internal.load;
 
 import io.lading.Forecast;
+import io.lading.Reject;
 import io.lading.internal.ddl.HelperIndex;
 import io.lading.internal.ddl.WorkTable;
 import io.lading.internal.evolve.Evolution;
 import io.lading.internal.job.Budget;
 import io.lading.internal.job.WriteSettings;
+import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.plan.Plan;
 import io.lading.internal.plan.Planner;
 import io.lading.internal.resume.History;
@@ -17,9 +19,12 @@ import io.lading.internal.run.Scout;
 import io.lading.internal.run.Site;
 import io.lading.internal.run.SortingRoom;
 import io.lading.internal.server.Definition;
+import io.lading.internal.server.Procedure;
+import io.lading.internal.server.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Says what a load would do, from the same steps that a load takes before it writes. */
@@ -35,20 +40,22 @@ record Forecaster(Run run, Site site) {
         try (Checked checked =
                         new Checked(run, cargo, site.session().flavor(), List.of()).check(List.of(), Budget.ALL);
                 Removal removal = new Removal(run, site, cargo, plan)) {
-            boolean withinBudget = checked.badRows() <= writing.maxRejects().allowedOf(checked.rows());
-            if (withinBudget) {
-                removal.prepare(checked, 0);
-            }
             List<String> notes = new ArrayList<>(Notes.of(cargo, plan, checked.tally()));
             notes.addAll(new SortingRoom(run, cargo).sentences(plan.sortKey()));
             // Rows cannot be looked for in columns that do not exist yet.
             Optional<String> alteration = Optional.ofNullable(cargo.evolution()).map(Evolution::statement);
-            int appended = alteration.isPresent()
-                    ? 0
-                    : new History(run, site).appended(cargo).size();
-            if (appended > 0) {
-                notes.add(appended + " of the " + run.files().size()
-                        + " files were loaded before, and would be passed over.");
+            Set<Integer> appended = alteration.isPresent()
+                    ? Set.of()
+                    : new History(run, site).appended(cargo).keySet();
+            if (!appended.isEmpty()) {
+                notes.add(appended.size() + " of the " + run.files().size()
+                        + " files were loaded before, and would be skipped.");
+            }
+            BadRows bad =
+                    badRows(cargo.with(cargo.input().withFiles(file -> !appended.contains(file))), checked, notes);
+            boolean withinBudget = bad.count() <= writing.maxRejects().allowedOf(checked.rows());
+            if (withinBudget) {
+                removal.forecast(checked);
             }
             return new Forecast(
                     run.job().target().name(),
@@ -61,9 +68,34 @@ record Forecaster(Run run, Site site) {
                     plan.reasons(),
                     notes,
                     checked.rows(),
-                    checked.badRows(),
+                    bad.count(),
                     withinBudget,
-                    checked.firstRejects());
+                    bad.first());
+        }
+    }
+
+    private record BadRows(long count, List<Reject> first) {}
+
+    /** Adds to {@code notes} what could not be checked. */
+    private BadRows badRows(Cargo cargo, Checked checked, List<String> notes) {
+        Table table = cargo.table();
+        BadRows byValue = new BadRows(checked.badRows(), checked.firstRejects());
+        if (cargo.input().sources().isEmpty() || checked.rows() == 0 || Procedure.behind(table) != null) {
+            return byValue;
+        }
+        if (table.triggers() == Table.Presence.YES && site.catalog().hasTriggerBeforeWrite(table.name())) {
+            notes.add("A trigger may change the rows, so they were not checked against keys and constraints.");
+            return byValue;
+        }
+        LoadRecord unfinished = new History(run, site).unfinished(cargo);
+        if (unfinished != null && !unfinished.route().workTable()) {
+            notes.add("An unfinished load has put some of the rows in the table, so they were not checked against it.");
+            return byValue;
+        }
+        try (RefusalForecast refusals = new RefusalForecast(run, site, cargo)) {
+            long count = refusals.count();
+            notes.addAll(refusals.notes());
+            return new BadRows(count, refusals.firstRejects());
         }
     }
 

@@ -3,6 +3,7 @@ package io.lading.internal.load;
 import static io.lading.internal.server.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
+import io.lading.Counts;
 import io.lading.Mode;
 import io.lading.RefusedException;
 import io.lading.Reject;
@@ -28,10 +29,10 @@ import io.lading.internal.sort.Sorter;
 import io.lading.internal.write.Pace;
 import java.util.List;
 import java.util.Objects;
-import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 
 /** Takes out of the table what {@code sync} and {@code overwrite} leave no place for, once that is seen to be safe. */
 final class Removal implements AutoCloseable {
@@ -44,7 +45,12 @@ final class Removal implements AutoCloseable {
     private final Session session;
     private final String table;
     private final Sorter absent;
+    private final CascadeCheck cascades;
+    private final DuplicateKeyCheck duplicates;
     private long absentRows;
+    private boolean anyLeaves;
+    private boolean keysRepeat;
+    private boolean keysChecked;
 
     Removal(Run run, Site site, Cargo cargo, Plan plan) {
         this.run = run;
@@ -54,6 +60,8 @@ final class Removal implements AutoCloseable {
         session = site.session();
         table = quote(run.table()) + " AS t";
         absent = run.sorter(Run.COMPARISON_SORTERS);
+        cascades = new CascadeCheck(site, cargo.table(), run.job().writing());
+        duplicates = new DuplicateKeyCheck(run, session, cargo);
     }
 
     /** Rejects are a few of a load's rows, so making a table of them would remove all the rest. */
@@ -75,6 +83,14 @@ final class Removal implements AutoCloseable {
         }
     }
 
+    /** The checks that wait for the rows to be written, where none is visible before the load is published. */
+    void requireSoundInput(Checked checked, Counts counts) {
+        requireRows(counts.read() - counts.rejected());
+        if (!keysChecked) {
+            duplicates.afterWriting(checked, counts);
+        }
+    }
+
     void requireRows(long accepted) {
         WriteSettings writing = run.job().writing();
         if (accepted == 0
@@ -85,12 +101,33 @@ final class Removal implements AutoCloseable {
         }
     }
 
-    /** Finds what is to go, and refuses if that is too much or would reach other tables. It writes nothing. */
+    /** Finds what is to go, and refuses if that is too much or would reach other tables. It changes nothing. */
     void prepare(Checked checked, long removedBefore) {
-        WriteSettings writing = run.job().writing();
-        if (!writing.mode().removesOtherRows() || cargo.isNew()) {
-            return;
+        prepare(checked, removedBefore, true);
+    }
+
+    /** The same for a load that is only planned. */
+    void forecast(Checked checked) {
+        prepare(checked, 0, false);
+    }
+
+    private void prepare(Checked checked, long removedBefore, boolean loads) {
+        Mode mode = run.job().writing().mode();
+        if (mode.removesOtherRows() && !cargo.isNew()) {
+            findLeavingRows(checked, removedBefore);
         }
+        // Finding the absent keys has shown whether any repeats. Otherwise writing will, but too late for chunks.
+        keysChecked = isByKey() || plan.strategy() == Plan.Strategy.CHUNKS || !loads;
+        if (keysChecked && (keysRepeat || !isByKey() || cargo.isNew())) {
+            duplicates.check(checked);
+        }
+        if (!cargo.isNew() && (anyLeaves || mode == Mode.DELETE || mode == Mode.REPLACE)) {
+            cascades.requireNoneHidden(loads);
+        }
+    }
+
+    private void findLeavingRows(Checked checked, long removedBefore) {
+        WriteSettings writing = run.job().writing();
         if (checked.isCounted()) {
             requireRows(checked.rows() - checked.badRows());
         }
@@ -109,11 +146,9 @@ final class Removal implements AutoCloseable {
                         + " rows that it would replace, and --max-removed allows " + allowed + ".");
             }
         }
-        for (ForeignKey child : cargo.table().children()) {
-            boolean meant = child.cascades() && writing.allowed().contains(WriteSettings.Risk.CASCADE);
-            if (!child.circular() && !meant) {
-                requireNoChildren(child);
-            }
+        anyLeaves |= plan.removal() == Plan.Removal.EVERYTHING_FIRST;
+        if (!cargo.table().children().isEmpty()) {
+            eachBatch(batchKeys(), cascades::requireNoChildren);
         }
     }
 
@@ -125,15 +160,24 @@ final class Removal implements AutoCloseable {
     private void findAbsentKeys(boolean keysOnly) {
         List<String> key = cargo.rule().key();
         boolean overwrites = run.job().writing().mode() == Mode.OVERWRITE;
+        List<String> inputs = cargo.rule().keyInputs(cargo.table());
         Encoding keys = keysOnly
-                ? cargo.encoding().of(cargo.input().withFeeds(feed -> key.contains(feed.column())))
+                ? cargo.encoding().of(cargo.input().withFeeds(feed -> inputs.contains(feed.column())))
                 : cargo.encoding();
-        Question question = new Question(cargo.table(), key, key, Question.Winner.LAST, true, null);
-        run.comparison(session, keys).run(question, new WholeKey(key, keys.shapes()), new Findings() {
+        List<String> columns =
+                Stream.concat(key.stream(), inputs.stream()).distinct().toList();
+        Question question = new Question(cargo.table(), key, columns, Question.Winner.LAST, true, null);
+        run.comparison(session, keys).run(question, new WholeKey(cargo.table(), key, keys.shapes()), new Findings() {
+            @Override
+            public void superseded(Row input, boolean keyIsInTable) {
+                keysRepeat = true;
+            }
+
             @Override
             public void repeated(Row stored) {
                 // The table is to have one row for the key, so all go, and the input's is inserted.
                 if (overwrites) {
+                    anyLeaves |= isByKey();
                     absent.add(stored);
                 }
             }
@@ -151,25 +195,8 @@ final class Removal implements AutoCloseable {
             @Override
             public void extra(Row stored) {
                 absentRows++;
+                anyLeaves |= isByKey();
                 absent.add(stored);
-            }
-        });
-    }
-
-    private void requireNoChildren(ForeignKey child) {
-        StringJoiner on = new StringJoiner(" AND ");
-        for (int part = 0; part < child.childColumns().size(); part++) {
-            on.add("c." + quote(child.childColumns().get(part)) + " = t."
-                    + quote(child.parentColumns().get(part)));
-        }
-        eachBatch(batchKeys(), condition -> {
-            if (session.exists(
-                    "SELECT 1 FROM " + table + " JOIN " + child.child() + " AS c ON " + on + " WHERE " + condition)) {
-                throw new RefusedException("Rows of " + child.child() + " refer to rows that --mode "
-                        + run.job().writing().mode().word() + " would remove"
-                        + (child.cascades()
-                                ? ", and the removal would cascade into them. Give --allow cascade if that is meant."
-                                : ". Remove or change those first."));
             }
         });
     }
@@ -198,7 +225,10 @@ final class Removal implements AutoCloseable {
     /** @param record is told how many rows went, inside the transaction that removes them */
     void execute(LongConsumer record) {
         run.listener().step("Removing rows", 0);
+        // A table that refers to this one may have been made since the load began.
+        List<ForeignKey> children = anyLeaves ? site.catalog().children(run.table()) : List.of();
         if (cargo.table().refersToItself()) {
+            eachBatch(batchKeys(), condition -> cascades.lockAndRequireNoChildren(children, condition));
             record.accept(removeFromTree());
             return;
         }
@@ -210,6 +240,7 @@ final class Removal implements AutoCloseable {
             if (commitsEach) {
                 session.execute("START TRANSACTION");
             }
+            cascades.lockAndRequireNoChildren(children, condition);
             long deleted = delete(condition);
             record.accept(deleted);
             if (commitsEach) {

@@ -66,7 +66,8 @@ final class Verifier {
     private Verification verify(Cargo cargo, boolean wantsExtras, Predicate<Row> wanted) {
         new SortingRoom(run, cargo).requireForVerifying();
         Rule rule = cargo.rule();
-        List<String> key = cargo.rowKey();
+        boolean serverComputesKey = rule.key().stream().anyMatch(cargo.table().expressions()::isGenerated);
+        List<String> key = serverComputesKey ? rule.key() : cargo.rowKey();
         List<String> columns =
                 cargo.input().withFeeds(feed -> feed.kind() != Feed.Kind.NOW).columns();
         Question.Winner winner = switch (rule.onMatch()) {
@@ -83,7 +84,9 @@ final class Verifier {
             }
         }
         // The row that was there first may be one that the input never had.
-        List<String> compared = winner == Question.Winner.FIRST && !key.isEmpty() ? key : columns;
+        List<String> compared = winner == Question.Winner.FIRST && !key.isEmpty()
+                ? cargo.table().expressions().inputsOf(key)
+                : columns;
         return ask(cargo, new Question(cargo.table(), key, compared, winner, wantsExtras, rule.newer()), wanted);
     }
 
@@ -115,7 +118,7 @@ final class Verifier {
     }
 
     private static WholeKey wholeKey(Cargo cargo, List<String> key) {
-        return new WholeKey(key, cargo.encoding().shapes());
+        return new WholeKey(cargo.table(), key, cargo.encoding().shapes());
     }
 
     /** The further unique keys on which a row may have been skipped or replaced. */

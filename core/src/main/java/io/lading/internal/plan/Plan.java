@@ -14,6 +14,7 @@ import java.util.List;
  *     it does
  * @param checksFirst whether the whole input is checked before the first row is sent
  * @param helperIndex whether an index on the key is added for the time of the load
+ * @param transport the statements that the rows are expected to go by
  * @param steersChunks whether chunks stay under {@code chunkBytes} where they would hold their locks for long
  * @param reasons sentences on why this way
  * @param cautions sentences on what is slower or less safe than usual
@@ -26,8 +27,7 @@ public record Plan(
         boolean mayHope,
         boolean checksFirst,
         boolean helperIndex,
-        boolean localInfile,
-        boolean callsProcedure,
+        String transport,
         int connections,
         int chunkBytes,
         boolean steersChunks,
@@ -59,6 +59,10 @@ public record Plan(
 
     /** The plan in a few words. */
     public String summary() {
+        return summary(transport, connections);
+    }
+
+    String summary(String sentBy, int sessions) {
         List<String> words = new ArrayList<>();
         words.add(
                 switch (strategy) {
@@ -72,9 +76,7 @@ public record Plan(
         if (laterIndexes != LaterIndexes.NONE) {
             words.add("indexes afterwards");
         }
-        String streaming = strategy == Strategy.WORK_TABLE ? "LOAD DATA or bulk INSERT" : "LOAD DATA";
-        words.add((callsProcedure ? "one CALL a row" : localInfile ? streaming : "batched INSERT")
-                + (connections > 1 ? " on " + connections + " connections" : ""));
+        words.add(sentBy + (sessions > 1 ? " on " + sessions + " connections" : ""));
         return String.join(", ", words);
     }
 

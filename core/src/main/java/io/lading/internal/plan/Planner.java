@@ -9,6 +9,7 @@ import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.plan.Plan.LaterIndexes;
 import io.lading.internal.plan.Plan.Removal;
 import io.lading.internal.plan.Plan.Strategy;
+import io.lading.internal.server.Flavor;
 import io.lading.internal.server.ForeignKey;
 import io.lading.internal.server.Index;
 import io.lading.internal.server.Procedure;
@@ -56,7 +57,9 @@ public final class Planner {
         if (!given.hasLedger()) {
             cautions.add("The account cannot keep a ledger, so Lading will not know this input again.");
         }
-        if (writing.mode() == Mode.REPLACE && table.children().stream().anyMatch(ForeignKey::cascades)) {
+        if (writing.mode() == Mode.REPLACE
+                && !rule.refusesCascade()
+                && table.children().stream().anyMatch(ForeignKey::cascades)) {
             cautions.add("REPLACE deletes each row that it replaces, and that cascades into the rows that refer to it."
                     + " --mode upsert leaves them alone.");
         }
@@ -83,7 +86,7 @@ public final class Planner {
                         || (rule.keyIsUnique(table) && rivals(rule.key(), later).isEmpty()));
         boolean loadsData = given.server().localInfile() || given.job().tuning().serverFile() != null;
         if (!loadsData && Procedure.behind(table) == null) {
-            cautions.add("The server has local_infile off, so rows go by batched INSERT.");
+            cautions.add("The server or the connection has local_infile off, so rows go by batched INSERT.");
         }
         Tuning tuning = given.job().tuning();
         int chunkBytes =
@@ -96,13 +99,26 @@ public final class Planner {
                 mayHope,
                 checksFirst(strategy, removal),
                 helperIndex,
-                loadsData,
-                Procedure.behind(table) != null,
+                transport(strategy, loadsData),
                 sideBySide ? connections(tuning, strategy) : 1,
                 tuning.chunkBytes() > 0 ? tuning.chunkBytes() : chunkBytes,
                 strategy == Strategy.CHUNKS && tuning.chunkBytes() == 0 && !scans,
                 List.copyOf(reasons),
                 List.copyOf(cautions));
+    }
+
+    private String transport(Strategy strategy, boolean loadsData) {
+        if (Procedure.behind(table) != null) {
+            return SendLog.CALL;
+        }
+        if (!rule.key().isEmpty() && (table.triggers().possible() || table.refersToItself())) {
+            return SendLog.rowByRow(rule);
+        }
+        if (!loadsData || table.triggers() == Table.Presence.YES) {
+            return SendLog.BATCHED_INSERT;
+        }
+        boolean mayUseBulk = strategy == Strategy.WORK_TABLE && given.server().flavor() == Flavor.MARIADB;
+        return SendLog.LOAD_DATA + (mayUseBulk ? " or " + SendLog.BULK_INSERT : "");
     }
 
     /** Elsewhere rows are checked on their way in, since nothing shows or is decided before the last has passed. */
@@ -204,10 +220,6 @@ public final class Planner {
         }
         // No foreign key can point at a table whose engine has no transactions.
         boolean mayBeReferenced = table.referenced().possible() && table.transactional();
-        if (mayBeReferenced && table.referenced() == Table.Presence.UNKNOWN) {
-            cautions.add("The account cannot see every foreign key that may point at the table, so a removal could"
-                    + " cascade unseen.");
-        }
         if (writing.mode() == Mode.OVERWRITE && (rule.key().isEmpty() || !mayBeReferenced)) {
             return Removal.EVERYTHING_FIRST;
         }
@@ -215,7 +227,9 @@ public final class Planner {
         // A row that is on its way out may hold a unique value that the input gives to another.
         boolean first = !rivals(rule.key(), LaterIndexes.NONE).isEmpty() && !table.refersToItself();
         // Overwriting also removes rows with a NULL or repeated key, and afterwards would take the input's with them.
-        boolean keyMayReturn = writing.mode() == Mode.OVERWRITE && !keyNamesOneRow();
+        // So would sync, if the server computes a NULL for a key.
+        boolean keyMayReturn = !keyNamesOneRow()
+                && (writing.mode() == Mode.OVERWRITE || rule.key().stream().anyMatch(table.expressions()::isGenerated));
         return first || keyMayReturn ? Removal.ABSENT_KEYS_FIRST : Removal.ABSENT_KEYS_LAST;
     }
 

@@ -1,7 +1,6 @@
 package io.lading.internal.plan;
 
 import io.lading.internal.server.Column;
-import io.lading.internal.server.Definition;
 import io.lading.internal.server.Index;
 import io.lading.internal.server.Table;
 import java.io.Serializable;
@@ -9,7 +8,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param newer the column that must be greater in the row for it to update
  * @param sliceColumns the columns of {@code --where}; only rows in the slice can match
  * @param resetsOthers whether an update gives the columns that the row lacks their defaults
+ * @param refusesCascade whether a row is refused if a foreign key would delete other rows for it, or clear their values
+ * @param avoidedIndex an index on the key that would find these rows more slowly than a scan
  */
 public record Rule(
         Effect onMatch,
@@ -27,10 +27,10 @@ public record Rule(
         List<String> key,
         @Nullable String newer,
         List<String> sliceColumns,
-        boolean resetsOthers)
+        boolean resetsOthers,
+        boolean refusesCascade,
+        @Nullable String avoidedIndex)
         implements Serializable {
-    private static final Pattern HIDDEN_INDEX = Pattern.compile("\\)[^`]*(INVISIBLE|IGNORED)[^`]*$");
-
     /** What happens when a row's key is in the table. */
     public enum Effect {
         REFUSE,
@@ -38,6 +38,31 @@ public record Rule(
         REPLACE,
         UPDATE,
         DELETE
+    }
+
+    /** One that lets foreign keys act as they are defined, and goes by any index. */
+    public Rule(
+            Effect onMatch,
+            boolean insertsUnmatched,
+            List<String> key,
+            @Nullable String newer,
+            List<String> sliceColumns,
+            boolean resetsOthers) {
+        this(onMatch, insertsUnmatched, key, newer, sliceColumns, resetsOthers, false, null);
+    }
+
+    Rule refusingCascade() {
+        return new Rule(onMatch, insertsUnmatched, key, newer, sliceColumns, resetsOthers, true, avoidedIndex);
+    }
+
+    public Rule avoiding(Index index) {
+        return new Rule(
+                onMatch, insertsUnmatched, key, newer, sliceColumns, resetsOthers, refusesCascade, index.name());
+    }
+
+    /** The columns that tell a row's key: its own, with what a generated one is computed from in its place. */
+    public List<String> keyInputs(Table table) {
+        return table.expressions().inputsOf(key);
     }
 
     /** A rule that has no more to it than its key. */
@@ -71,16 +96,9 @@ public record Rule(
     public Optional<Index> finder(Table table) {
         return table.indexes().stream()
                 .filter(index -> index.finds(matchedColumns()) || index.finds(key))
-                .filter(index -> index.isPrimary() || servesQueries(index, table))
-                .max(Comparator.comparing(Index::unique));
-    }
-
-    /** MariaDB's hash of a long unique value only refuses duplicates, and an index can be hidden from the optimizer. */
-    private static boolean servesQueries(Index index, Table table) {
-        return table.definition().secondaryIndexes().stream()
-                .filter(clause -> clause.name().equals(index.name()))
-                .map(Definition.IndexClause::sql)
-                .noneMatch(sql -> HIDDEN_INDEX.matcher(sql).find() || (!index.exact() && sql.contains(") USING HASH")));
+                .filter(index -> index.isPrimary() || table.servesQueries(index))
+                .filter(index -> !index.name().equals(avoidedIndex))
+                .max(Comparator.comparing(Index::unique).thenComparing(Index::exact));
     }
 
     /**

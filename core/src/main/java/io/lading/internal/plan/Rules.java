@@ -36,6 +36,11 @@ public final class Rules {
 
     /** The rule for an input in which every file has the columns {@code fed}. */
     public static Rule of(Job job, Table table, Mapping mapping, List<String> fed) {
+        Rule rule = forMode(job, table, mapping, fed);
+        return job.writing().allowed().contains(WriteSettings.Risk.CASCADE) ? rule : rule.refusingCascade();
+    }
+
+    private static Rule forMode(Job job, Table table, Mapping mapping, List<String> fed) {
         Mode mode = job.writing().mode();
         List<String> given = mapping.columns(job.columns().key(), "--key");
         List<Index> unique = table.uniqueIndexes();
@@ -53,7 +58,9 @@ public final class Rules {
             case OVERWRITE -> {
                 List<String> key = !given.isEmpty()
                         ? usable(given, table, mapping, fed)
-                        : fed.containsAll(table.primaryKey()) ? table.primaryKey() : List.of();
+                        : fed.containsAll(table.expressions().inputsOf(table.primaryKey()))
+                                ? table.primaryKey()
+                                : List.of();
                 yield key.isEmpty() ? Rule.of(Rule.Effect.REFUSE, key) : update(job, table, mapping, key, fed);
             }
         };
@@ -111,9 +118,13 @@ public final class Rules {
             if (type.isSpatial() || type.name().equals("json")) {
                 throw new WrongCallException("Column \"" + name + "\" holds " + type.name() + ", and cannot be a key.");
             }
-            if (!mapping.firstFeeds().isEmpty() && !fed.contains(name)) {
-                throw new RefusedException("The input has no field for the key column \"" + name
-                        + "\". Name the columns that match rows with --key, or the field with --map.");
+            for (String input : table.expressions().inputsOf(List.of(name))) {
+                if (!mapping.firstFeeds().isEmpty() && !fed.contains(input)) {
+                    String source =
+                            input.equals(name) ? "" : "column \"" + input + "\", from which the server computes ";
+                    throw new RefusedException("The input has no field for " + source + "the key column \"" + name
+                            + "\". Name the columns that match rows with --key, or the field with --map.");
+                }
             }
         }
         return key;

@@ -3,11 +3,10 @@ package io.lading.internal.server;
 import static io.lading.internal.server.Sql.quote;
 
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what the server knows of a table. */
@@ -71,7 +70,7 @@ public final class Catalog {
                 indexes(name),
                 definition,
                 isTransactional(name),
-                foreignKeys(is("TABLE", name), Set.of()),
+                foreignKeys(is("TABLE", name), Map.of()),
                 children,
                 Table.Presence.of(!children.isEmpty(), withChildren && grants.seeEverything()),
                 definition.isView() ? Table.Presence.UNKNOWN : triggers(name));
@@ -99,6 +98,12 @@ public final class Catalog {
         return Table.Presence.of(seen, grants.onTable(table, revealing) || grants.onTable(table, "TRIGGER"));
     }
 
+    /** Whether a visible trigger can change a row on its way into the table. */
+    public boolean hasTriggerBeforeWrite(String table) {
+        return session.exists("SELECT 1 FROM information_schema.TRIGGERS WHERE " + is("EVENT_OBJECT", table)
+                + " AND ACTION_TIMING = 'BEFORE' AND EVENT_MANIPULATION <> 'DELETE'");
+    }
+
     private boolean isTransactional(String table) {
         return !session.exists("SELECT 1 FROM information_schema.TABLES JOIN information_schema.ENGINES USING (ENGINE)"
                 + " WHERE TRANSACTIONS <> 'YES' AND " + is("TABLE", table));
@@ -116,6 +121,8 @@ public final class Catalog {
             Index before = byName.get(name);
             List<String> columns = new ArrayList<>(before == null ? List.of() : before.columns());
             columns.add(column == null || type.equals("FULLTEXT") ? "" : column);
+            List<Integer> prefixLengths = new ArrayList<>(before == null ? List.of() : before.prefixLengths());
+            prefixLengths.add(part.getInt("Sub_part"));
             boolean exact = column != null && part.getString("Sub_part") == null && type.equals("BTREE");
             byName.put(
                     name,
@@ -123,29 +130,37 @@ public final class Catalog {
                             name,
                             part.getInt("Non_unique") == 0,
                             columns,
-                            exact && (before == null || before.exact())));
+                            exact && (before == null || before.exact()),
+                            prefixLengths));
         });
         return List.copyOf(byName.values());
     }
 
-    private List<ForeignKey> children(String table) {
+    /** The foreign keys that point at a table, as far as the account can see them. */
+    public List<ForeignKey> children(String table) {
         String database = Sql.literal(session.facts().database());
         // The server's own databases have no foreign keys, and opening their tables takes most of the query's time.
         String pointsHere = "TABLE_SCHEMA NOT IN ('mysql', 'sys', 'performance_schema', 'information_schema')"
                 + " AND REFERENCED_TABLE_SCHEMA = " + database + " AND REFERENCED_TABLE_NAME = " + Sql.literal(table);
-        List<ForeignKey> children = foreignKeys(pointsHere, Set.of());
+        List<ForeignKey> children = foreignKeys(pointsHere, Map.of());
         if (children.isEmpty()) {
             return children;
         }
-        // MariaDB hides the rules from some accounts, so a key cascades unless it is seen not to.
-        Set<List<@Nullable String>> restricting = new HashSet<>(session.rows(
-                "SELECT CONSTRAINT_SCHEMA, TABLE_NAME, CONSTRAINT_NAME FROM information_schema.REFERENTIAL_CONSTRAINTS"
-                        + " WHERE DELETE_RULE IN ('RESTRICT', 'NO ACTION') AND UNIQUE_CONSTRAINT_SCHEMA = "
-                        + database));
-        return foreignKeys(pointsHere, restricting);
+        Map<List<@Nullable String>, Actions> actions = new HashMap<>();
+        for (List<@Nullable String> row : session.rows("SELECT CONSTRAINT_SCHEMA, TABLE_NAME, CONSTRAINT_NAME,"
+                + " DELETE_RULE NOT IN ('RESTRICT', 'NO ACTION'), UPDATE_RULE = 'SET NULL'"
+                + " FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE UNIQUE_CONSTRAINT_SCHEMA = " + database)) {
+            actions.put(row.subList(0, 3), new Actions("1".equals(row.get(3)), "1".equals(row.get(4))));
+        }
+        return foreignKeys(pointsHere, actions);
     }
 
-    private List<ForeignKey> foreignKeys(String condition, Set<List<@Nullable String>> restricting) {
+    private record Actions(boolean cascades, boolean clearsOnUpdate) {
+        /** MariaDB hides the rules from some accounts, so a key cascades unless it is seen not to. */
+        static final Actions HIDDEN = new Actions(true, false);
+    }
+
+    private List<ForeignKey> foreignKeys(String condition, Map<List<@Nullable String>, Actions> actions) {
         Map<List<@Nullable String>, List<List<@Nullable String>>> partsByKey = new LinkedHashMap<>();
         for (List<@Nullable String> part : session.rows("SELECT TABLE_SCHEMA, TABLE_NAME, CONSTRAINT_NAME, COLUMN_NAME,"
                 + " REFERENCED_COLUMN_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME"
@@ -157,12 +172,17 @@ public final class Catalog {
         }
         List<ForeignKey> keys = new ArrayList<>();
         partsByKey.forEach((key, parts) -> keys.add(new ForeignKey(
-                quote(String.valueOf(key.get(0))) + "." + quote(String.valueOf(key.get(1))),
+                qualified(key),
                 parts.stream().map(part -> String.valueOf(part.get(3))).toList(),
+                qualified(parts.get(0).subList(5, 7)),
                 parts.stream().map(part -> String.valueOf(part.get(4))).toList(),
-                !restricting.contains(key),
-                key.subList(0, 2).equals(parts.get(0).subList(5, 7)))));
+                actions.getOrDefault(key, Actions.HIDDEN).cascades(),
+                actions.getOrDefault(key, Actions.HIDDEN).clearsOnUpdate())));
         return keys;
+    }
+
+    private static String qualified(List<@Nullable String> databaseAndTable) {
+        return quote(String.valueOf(databaseAndTable.get(0))) + "." + quote(String.valueOf(databaseAndTable.get(1)));
     }
 
     /** The condition that a row of the catalogue, whose columns start with {@code prefix}, is about the table. */

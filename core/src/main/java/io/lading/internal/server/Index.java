@@ -1,6 +1,7 @@
 package io.lading.internal.server;
 
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 
@@ -9,9 +10,16 @@ import java.util.Set;
  *
  * @param columns its columns in order; a part that is an expression has an empty name
  * @param exact whether it is an ordinary index on whole columns: no prefix, expression, hash, full text or geometry
+ * @param prefixLengths for each column, how many of its first characters or bytes the index holds; 0 for all
  */
-public record Index(String name, boolean unique, List<String> columns, boolean exact) implements Serializable {
+public record Index(String name, boolean unique, List<String> columns, boolean exact, List<Integer> prefixLengths)
+        implements Serializable {
     public static final String PRIMARY = "PRIMARY";
+
+    /** One with no prefixes. */
+    public Index(String name, boolean unique, List<String> columns, boolean exact) {
+        this(name, unique, columns, exact, Collections.nCopies(columns.size(), 0));
+    }
 
     public boolean isPrimary() {
         return name.equals(PRIMARY);

@@ -55,16 +55,12 @@ public record ServerFacts(
                 multiPrimary);
     }
 
-    /** Strict, free of the modes that change what SQL means, and as hard on zero dates as the server is. */
+    /**
+     * Strict, and free of the modes that change what SQL means. The codecs refuse zero dates where the server's own
+     * mode does. In the session that mode would also refuse a table's zero default, in any DDL on it.
+     */
     String exactSqlMode() {
-        StringBuilder mode = new StringBuilder(
-                "STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION,ERROR_FOR_DIVISION_BY_ZERO");
-        for (String kept : List.of("NO_ZERO_DATE", "NO_ZERO_IN_DATE")) {
-            if (sqlMode.contains(kept)) {
-                mode.append(',').append(kept);
-            }
-        }
-        return mode.toString();
+        return "STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION,ERROR_FOR_DIVISION_BY_ZERO";
     }
 
     /** The one spelling for all names that mean this table. */

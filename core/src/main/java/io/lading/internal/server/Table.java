@@ -3,6 +3,7 @@ package io.lading.internal.server;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,8 @@ public record Table(
         Presence referenced,
         Presence triggers)
         implements Serializable {
+    private static final Pattern HIDDEN_INDEX = Pattern.compile("\\)[^`]*(INVISIBLE|IGNORED)[^`]*$");
+
     /** Whether a table has something that the catalogue may hide. */
     public enum Presence {
         NO,
@@ -87,6 +90,18 @@ public record Table(
 
     public List<Index> uniqueIndexes() {
         return indexes.stream().filter(Index::unique).toList();
+    }
+
+    /** MariaDB's hash of a long unique value only refuses duplicates, and an index can be hidden from the optimizer. */
+    public boolean servesQueries(Index index) {
+        return definition.secondaryIndexes().stream()
+                .filter(clause -> clause.name().equals(index.name()))
+                .map(Definition.IndexClause::sql)
+                .noneMatch(sql -> HIDDEN_INDEX.matcher(sql).find() || (!index.exact() && sql.contains(") USING HASH")));
+    }
+
+    public TableExpressions expressions() {
+        return new TableExpressions(this);
     }
 
     /** Empty if there is none. */

@@ -164,7 +164,9 @@ final class Connector {
         Properties all = new Properties();
         all.putAll(properties);
         all.setProperty("sslMode", mode.driverName());
-        all.setProperty("allowLocalInfile", String.valueOf(localInfile));
+        // The option can only turn it off: a connection that streams no rows must not let the driver open a file.
+        boolean allowed = !"false".equals(properties.getProperty("allowLocalInfile"));
+        all.setProperty("allowLocalInfile", String.valueOf(localInfile && allowed));
         try {
             // The host and the database go past the URL's syntax, in which a name could smuggle an option.
             Configuration configuration = Configuration.parse("jdbc:mariadb://localhost/", all).toBuilder()

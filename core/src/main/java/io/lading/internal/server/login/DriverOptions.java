@@ -97,7 +97,7 @@ final class DriverOptions {
             case "initsql" -> source.initSql.add(value);
             case "sessionvariables" -> source.initSql.add("SET " + value);
             case "allowlocalinfile", "allowloadlocalinfile" ->
-                demand(name, value, true, "Lading decides for each connection, and never lets the driver open a file");
+                source.driverProperties.put("allowLocalInfile", String.valueOf(Source.isOn(name, value)));
             case "useaffectedrows" -> demand(name, value, false, "the bill counts the rows that a key matched");
             case "autoreconnect", "autoreconnectforpools", "transactionreplay" ->
                 demand(name, value, false, "Lading reconnects by itself, and a silent reconnection could lose rows");

@@ -57,7 +57,6 @@ class ServerUrlTest {
             mysql://ann:hunter2@h/shop?autoReconnect=true      | autoReconnect
             mysql://ann:hunter2@h/shop?TRANSACTIONREPLAY=1     | TRANSACTIONREPLAY
             mysql://ann:hunter2@h/shop?useAffectedRows=true    | useAffectedRows
-            mysql://ann:hunter2@h/shop?allowLocalInfile=false  | allowLocalInfile
             mysql://ann:hunter2@h/shop?allowUrlInLocalInfile=1 | allowUrlInLocalInfile
             mysql://ann:hunter2@h/shop?serverTimezone=EST      | --time-zone
             mysql://ann:hunter2@h/shop?sslMode=allow           | VERIFY_IDENTITY

@@ -1,0 +1,68 @@
+package io.lading.internal.load;
+
+import static io.lading.internal.server.Sql.quote;
+
+import io.lading.RefusedException;
+import io.lading.internal.apply.ChildRows;
+import io.lading.internal.job.WriteSettings;
+import io.lading.internal.run.Site;
+import io.lading.internal.server.ForeignKey;
+import io.lading.internal.server.HiddenCascades;
+import io.lading.internal.server.Table;
+import java.util.List;
+
+/** Refuses a load whose deletes a foreign key would forbid, or carry on into other tables. */
+record CascadeCheck(Site site, Table table, WriteSettings writing) {
+    private boolean allowsCascade() {
+        return writing.allowed().contains(WriteSettings.Risk.CASCADE);
+    }
+
+    /** @param mayWrite whether a change may be tried and rolled back */
+    void requireNoneHidden(boolean mayWrite) {
+        if (!allowsCascade()
+                && !site.catalog().isEmpty(table.name())
+                && new HiddenCascades(site.session(), site.grants(), table).areLikely(mayWrite)) {
+            throw new RefusedException("--mode " + writing.mode().word() + " deletes rows of table " + table.name()
+                    + ", and that could cascade through a foreign key that is not visible to the account."
+                    + (table.definition().isView()
+                            ? " Load into the view's own table"
+                            : " Use an account with SELECT on *.*, so that Lading can look")
+                    + ", or give --allow cascade.");
+        }
+    }
+
+    /** An early look, which locks nothing. {@code condition} picks the rows of {@code t} that are to go. */
+    void requireNoChildren(String condition) {
+        for (ChildRows children : guarded(table.children(), condition)) {
+            if (!children.key().circular() && site.session().exists("SELECT 1" + children.clauses())) {
+                throw refusal(children.key());
+            }
+        }
+    }
+
+    /** The look that counts: in the deleting transaction, after locks that keep new children out. */
+    void lockAndRequireNoChildren(List<ForeignKey> keys, String condition) {
+        for (ChildRows children : guarded(keys, condition)) {
+            children.parentLocks().forEach(site.session()::rows);
+            if (!children.key().circular()
+                    && !site.session().rows(children.lockingQuery()).isEmpty()) {
+                throw refusal(children.key());
+            }
+        }
+    }
+
+    private List<ChildRows> guarded(List<ForeignKey> keys, String condition) {
+        return keys.stream()
+                .filter(key -> !(key.cascades() && allowsCascade()))
+                .map(key -> new ChildRows(table, key, quote(table.name()) + " AS t", condition))
+                .toList();
+    }
+
+    private RefusedException refusal(ForeignKey key) {
+        return new RefusedException("Rows of " + key.child() + " refer to rows that --mode "
+                + writing.mode().word() + " would remove"
+                + (key.cascades()
+                        ? ", and the removal would cascade into them. Give --allow cascade if that is meant."
+                        : ". Remove or change those first."));
+    }
+}

@@ -1,0 +1,188 @@
+package io.lading.internal.load;
+
+import io.lading.Reject;
+import io.lading.internal.apply.Destination;
+import io.lading.internal.apply.DryRun;
+import io.lading.internal.compare.KeyGroups;
+import io.lading.internal.compare.Question;
+import io.lading.internal.compare.Suspects;
+import io.lading.internal.plan.Rule;
+import io.lading.internal.rejects.RejectLog;
+import io.lading.internal.row.Meter;
+import io.lading.internal.row.Row;
+import io.lading.internal.row.RowBlock;
+import io.lading.internal.row.Shapes;
+import io.lading.internal.run.Cargo;
+import io.lading.internal.run.Run;
+import io.lading.internal.run.Site;
+import io.lading.internal.server.ForeignKey;
+import io.lading.internal.server.Index;
+import io.lading.internal.server.Table;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+/** Finds, without writing, the rows that a load would reject: for their values, for the table's rules, or as repeats. */
+final class RefusalForecast implements DryRun.Listener, AutoCloseable {
+    private static final int MOST_BATCH_BYTES = 2 << 20;
+
+    private final Run run;
+    private final Site site;
+    private final Cargo cargo;
+    private final Table table;
+    private final Rule rule;
+    private final Shapes shapes;
+    private final DryRun dryRun;
+    private final Suspects refused;
+    private final TreeMap<Long, Reject> first = new TreeMap<>();
+    private final Map<List<String>, KeyGroups> groupsByColumns = new LinkedHashMap<>();
+    private final Map<ForeignKey, OwnParentSearch> ownParents = new HashMap<>();
+
+    RefusalForecast(Run run, Site site, Cargo cargo) {
+        this.run = run;
+        this.site = site;
+        this.cargo = cargo;
+        table = cargo.table();
+        rule = cargo.rule();
+        shapes = cargo.encoding().shapes();
+        Destination destination = new Destination(
+                table.name(),
+                table,
+                rule,
+                shapes,
+                cargo.encoding().sliceCondition(),
+                rule.keyIsIndexed(table),
+                cargo.isNew() || site.catalog().isEmpty(table.name()),
+                false,
+                null);
+        dryRun = new DryRun(
+                site.session(),
+                destination,
+                cargo.input()::fileName,
+                !run.job().writing().mode().removesOtherRows());
+        List<List<String>> unique = uniqueColumns();
+        int sorters = Run.COMPARISON_SORTERS + unique.size();
+        refused = new Suspects(run.sorter(sorters));
+        unique.forEach(columns -> groupsByColumns.put(columns, groups(columns, sorters)));
+        for (ForeignKey key : table.parents()) {
+            if (key.circular() && isFed(key.parentColumns()) && isFed(key.childColumns())) {
+                ownParents.put(key, new OwnParentSearch(cargo.encoding(), key, groups(key.parentColumns(), sorters)));
+            }
+        }
+    }
+
+    private boolean isFed(List<String> columns) {
+        return cargo.input().commonColumns().containsAll(columns);
+    }
+
+    private KeyGroups groups(List<String> columns, int sorters) {
+        Question question = new Question(table, columns, columns, Question.Winner.FIRST, false, null);
+        return new KeyGroups(site.session(), question, shapes, run.sorter(sorters));
+    }
+
+    /** The lists of columns in which two of the input's rows may not agree; and the key, whose repeats may excuse them. */
+    private List<List<String>> uniqueColumns() {
+        boolean forgives = rule.onMatch() == Rule.Effect.REPLACE
+                || (rule.onMatch() == Rule.Effect.SKIP && rule.key().isEmpty());
+        List<List<String>> rivals = rule.rivals(table, cargo.input().columns(), rule::isKeyOf).stream()
+                .map(Index::columns)
+                .filter(columns -> !forgives
+                        && cargo.input()
+                                .columns()
+                                .containsAll(table.expressions().inputsOf(columns)))
+                .toList();
+        boolean needsKey = !rule.key().isEmpty() && (rule.onMatch() == Rule.Effect.REFUSE || !rivals.isEmpty());
+        return Stream.concat(needsKey ? Stream.of(rule.key()) : Stream.empty(), rivals.stream())
+                .distinct()
+                .toList();
+    }
+
+    /** Returns how many rows would be rejected. */
+    long count() {
+        Meter meter = Meter.start(run.listener(), "Checking against the table");
+        judgeEachRow(meter);
+        // A key that comes again may give up a unique value, or have its own again.
+        KeyGroups byKey = rule.onMatch() == Rule.Effect.REFUSE ? null : groupsByColumns.get(rule.key());
+        if (byKey == null || !byKey.hasRepeats(meter)) {
+            groupsByColumns.forEach((columns, groups) -> groups.read(meter, (earlier, row) -> {
+                refused(row, dryRun.repeat(row, earlier, columns));
+                return false;
+            }));
+        }
+        ownParents.forEach((key, search) -> search.findOrphans(meter, row -> refused(row, dryRun.orphan(row, key))));
+        AtomicLong rows = new AtomicLong();
+        AtomicLong last = new AtomicLong(-1);
+        refused.convict(row -> rows.addAndGet(last.getAndSet(row.position()) == row.position() ? 0 : 1));
+        return rows.get();
+    }
+
+    private void judgeEachRow(Meter meter) {
+        long batchBytes = Math.min(MOST_BATCH_BYTES, site.session().facts().maxPacketBytes() / 8);
+        // Rows that differ in shape would each make a query of their own, if they had to stay in order.
+        Map<Integer, RowBlock> batches = new TreeMap<>();
+        boolean keepsOrder = !ownParents.isEmpty() || rule.onMatch() == Rule.Effect.UPDATE;
+        AtomicLong bytes = new AtomicLong();
+        meter.drain(cargo.encoding().open(run.workers()), row -> {
+            if (row.shape() == Row.REJECTED) {
+                refused(row, row.reject(cargo.input().fileName(row.file())));
+                return;
+            }
+            if (bytes.addAndGet(row.size()) > batchBytes || (keepsOrder && !batches.containsKey(row.shape()))) {
+                judge(batches);
+                bytes.set(row.size());
+            }
+            batches.computeIfAbsent(row.shape(), shape -> new RowBlock(row.size()))
+                    .add(row);
+        });
+        judge(batches);
+    }
+
+    private void judge(Map<Integer, RowBlock> batches) {
+        batches.values().forEach(rows -> dryRun.check(rows, this));
+        batches.clear();
+    }
+
+    @Override
+    public void refused(Row row, Reject reject) {
+        refused.add(row);
+        first.putIfAbsent(row.position(), reject);
+        if (first.size() > RejectLog.SHOWN) {
+            first.pollLastEntry();
+        }
+    }
+
+    @Override
+    public void written(Row row) {
+        groupsByColumns.values().forEach(groups -> groups.add(row));
+        ownParents.values().forEach(search -> search.addParent(row));
+    }
+
+    @Override
+    public void lacksParent(Row row, ForeignKey key) {
+        OwnParentSearch search = ownParents.get(key);
+        if (search != null) {
+            search.addChild(row);
+        }
+    }
+
+    List<Reject> firstRejects() {
+        return List.copyOf(first.values());
+    }
+
+    List<String> notes() {
+        return dryRun.unchecked().stream()
+                .map(subject -> "The rows could not be checked against " + subject + ".")
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        refused.close();
+        groupsByColumns.values().forEach(KeyGroups::close);
+        ownParents.values().forEach(OwnParentSearch::close);
+    }
+}
