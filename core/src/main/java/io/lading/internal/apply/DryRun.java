@@ -71,7 +71,7 @@ public final class DryRun {
         refusals = new Refusals(destination);
     }
 
-    /** @param rows of one shape, and none that Lading refused */
+    /** Takes rows of one shape, and none that Lading refused. */
     public void check(RowBlock rows, Listener listener) {
         Shape shape = destination.shapes().get(rows.get(0, new Row()).shape());
         new SliceCheck(Slice.of(rows, 0, rows.count(), shape)).run(listener);
