@@ -10,6 +10,7 @@ import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a slice's rows do what the rule says, as if one at a time, by the fastest means that gives that result. */
 final class Applier {
@@ -20,6 +21,7 @@ final class Applier {
     private final Table table;
     private final Transport transport;
     private final Session session;
+    private final @Nullable KeyCollisionGuard collisions;
     private boolean expectsNewKeys;
 
     Applier(Session session, Destination destination) {
@@ -27,12 +29,30 @@ final class Applier {
         table = destination.table();
         this.session = session;
         transport = new Transport(session, destination);
+        collisions = KeyCollisionGuard.of(session, destination);
         expectsNewKeys = destination.startsEmpty();
     }
 
     /** @throws Misfit after which the caller must undo what the slice did; a table that cannot undo is untouched */
     Counts apply(Slice slice) {
-        Rule rule = ruleFor(slice.shape());
+        Operation operation = slice.shape().operation();
+        if (operation == Operation.DELETE_ONE) {
+            return new KeylessRows(new Strictly(session), destination).delete(slice);
+        }
+        boolean isNew = operation == Operation.ADD || operation == Operation.INSERT;
+        if (operation == Operation.ADD && !destination.rule().keyIsUnique(table)) {
+            return Counts.ofInserted(transport.toTable(destination.name(), slice, Heading.Duplicates.REFUSE));
+        }
+        if (collisions != null && slice.size() == 1) {
+            collisions.admitSpelling(slice);
+            if (isNew) {
+                collisions.admitNewRow(slice);
+            }
+        }
+        // If a new row's key is taken, the slice comes back in smaller parts.
+        Rule rule = isNew && slice.size() > 1
+                ? Rule.of(Rule.Effect.REFUSE, destination.rule().key())
+                : ruleFor(slice.shape());
         if (slice.size() > 1 && !cascades(destination).foreseesReplace(rule, slice.shape())) {
             // New rows delete none. If one is not new, the slice comes back in smaller parts.
             return Counts.ofInserted(transport.toTable(destination.name(), slice, Heading.Duplicates.REFUSE));
@@ -42,7 +62,7 @@ final class Applier {
             Slice kept = withoutSuperseded(slice, rule, slice.shape().indexesOf(key));
             Destination target = scanIsCheaper(kept, rule) ? destination.withoutIndex() : destination;
             cascades(target).check(kept, rule);
-            Counts counts = match(kept, rule, target);
+            Counts counts = match(kept, rule, target, slice.size() > 1);
             if (slice.shape().operation() == Operation.AMEND
                     && destination.rule().insertsUnmatched()
                     && counts.skipped() > 0) {
@@ -127,7 +147,7 @@ final class Applier {
         }
     }
 
-    private Counts match(Slice slice, Rule rule, Destination target) {
+    private Counts match(Slice slice, Rule rule, Destination target, boolean checksSpelling) {
         // A try that is undone would leave a gap in the ids that the server assigns.
         boolean mayTryInserting = rule.insertsUnmatched()
                 && table.transactional()
@@ -151,9 +171,22 @@ final class Applier {
             rest = round.left();
         }
         if (rest.size() > 0) {
-            counts = counts.plus(new OrderedApplier(session, target, transport).apply(rest, rule));
+            counts = counts.plus(applyInOrder(rest, rule, target, checksSpelling));
         }
         expectsNewKeys = counts.inserted() == slice.size() && slice.size() >= FEW_ROWS;
+        return counts;
+    }
+
+    /** An update keeps the table's spelling of a key, so a look afterwards also finds rows that met in the slice. */
+    private Counts applyInOrder(Slice slice, Rule rule, Destination target, boolean checksSpelling) {
+        KeyCollisionGuard guard = checksSpelling ? collisions : null;
+        if (guard != null && rule.onMatch() == Rule.Effect.DELETE) {
+            guard.requireSameSpelling(slice);
+        }
+        Counts counts = new OrderedApplier(session, target, transport).apply(slice, rule);
+        if (guard != null && counts.updated() > 0) {
+            guard.requireSameSpelling(slice);
+        }
         return counts;
     }
 

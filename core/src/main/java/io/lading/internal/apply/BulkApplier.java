@@ -60,19 +60,31 @@ final class BulkApplier {
         String change = rule.onMatch() == Rule.Effect.DELETE
                 ? "DELETE t FROM " + join
                 : "UPDATE " + join + " SET " + matching.assignments(values) + " WHERE " + matching.wins(values);
+        boolean guardsKeys =
+                !KeyCollisionGuard.inexactKey(destination, slice.shape()).isEmpty();
         if (!rule.insertsUnmatched()
+                && !guardsKeys
                 && rule.keyIsUnique(destination.table())
                 && destination.table().children().isEmpty()) {
             return changed(rule, strictly.execute(change), slice.size());
         }
         BitSet matched = new BitSet();
         BitSet winning = new BitSet();
-        strictly.query("SELECT s.n, " + matching.wins(values) + " FROM " + join + " FOR UPDATE", row -> {
+        BitSet colliding = new BitSet();
+        String collides =
+                guardsKeys ? ", " + KeyCollisionGuard.spelledOtherwise(destination, slice.shape(), values) : "";
+        strictly.query("SELECT s.n, " + matching.wins(values) + collides + " FROM " + join + " FOR UPDATE", row -> {
             matched.set(row.getInt(1));
             if (row.getBoolean(2)) {
                 winning.set(row.getInt(1));
             }
+            if (guardsKeys && row.getBoolean(3)) {
+                colliding.set(row.getInt(1));
+            }
         });
+        if (!colliding.isEmpty()) {
+            throw Misfit.needsSmallerSlice();
+        }
         Slice unmatched = slice.without(matched);
         int hits = matched.cardinality();
         Counts counts = switch (rule.onMatch()) {

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param canStage whether the account may create temporary tables
  * @param serverFile null unless the server reads the rows from a file
  * @param sendLog hears by which statements the rows go
+ * @param events those of a stream whose rows must not collide; null where the server alone says which rows are one
  */
 public record Destination(
         String name,
@@ -32,7 +33,23 @@ public record Destination(
         boolean startsEmpty,
         boolean canStage,
         @Nullable ServerFile serverFile,
-        SendLog sendLog) {
+        SendLog sendLog,
+        @Nullable EventSequence events) {
+
+    /** For a load. */
+    public Destination(
+            String name,
+            Table table,
+            Rule rule,
+            Shapes shapes,
+            String sliceCondition,
+            boolean keyIsIndexed,
+            boolean startsEmpty,
+            boolean canStage,
+            @Nullable ServerFile serverFile,
+            SendLog sendLog) {
+        this(name, table, rule, shapes, sliceCondition, keyIsIndexed, startsEmpty, canStage, serverFile, sendLog, null);
+    }
 
     /** For a writer whose bill does not name its statements. */
     public Destination(
@@ -45,13 +62,40 @@ public record Destination(
             boolean startsEmpty,
             boolean canStage,
             @Nullable ServerFile serverFile) {
-        this(name, table, rule, shapes, sliceCondition, keyIsIndexed, startsEmpty, canStage, serverFile, new SendLog());
+        this(
+                name,
+                table,
+                rule,
+                shapes,
+                sliceCondition,
+                keyIsIndexed,
+                startsEmpty,
+                canStage,
+                serverFile,
+                new SendLog(),
+                null);
     }
 
     /** The same, with rows found by a scan. */
     Destination withoutIndex() {
         return new Destination(
-                name, table, rule, shapes, sliceCondition, false, startsEmpty, canStage, serverFile, sendLog);
+                name, table, rule, shapes, sliceCondition, false, startsEmpty, canStage, serverFile, sendLog, events);
+    }
+
+    /** The same, with no row overwritten by one that the source of these events holds apart from it. */
+    public Destination guardedBy(EventSequence sequence) {
+        return new Destination(
+                name,
+                table,
+                rule,
+                shapes,
+                sliceCondition,
+                keyIsIndexed,
+                startsEmpty,
+                canStage,
+                serverFile,
+                sendLog,
+                sequence);
     }
 
     /** The index that finds rows by the key, where {@link #keyIsIndexed}. */

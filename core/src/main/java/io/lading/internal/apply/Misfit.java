@@ -15,6 +15,7 @@ final class Misfit extends RuntimeException {
     private final int code;
     private final String text;
     private final String[] columns;
+    private final String remedy;
 
     /** @param code the server's, for its error or warning */
     Misfit(int code, String text) {
@@ -23,7 +24,13 @@ final class Misfit extends RuntimeException {
 
     /** @param columns those to blame, where the text does not name them */
     Misfit(int code, String text, List<String> columns) {
+        this(code, text, columns, "");
+    }
+
+    /** @param remedy empty for the usual one of its code */
+    Misfit(int code, String text, List<String> columns, String remedy) {
         super(text, null, false, false);
+        this.remedy = remedy;
         this.code = code;
         this.text = text;
         this.columns = columns.toArray(new String[0]);
@@ -39,6 +46,10 @@ final class Misfit extends RuntimeException {
 
     List<String> columns() {
         return List.of(columns);
+    }
+
+    String remedy() {
+        return remedy;
     }
 
     String text() {

@@ -4,33 +4,48 @@ import static io.lading.internal.server.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
 import io.lading.Counts;
+import io.lading.internal.input.Operation;
 import io.lading.internal.plan.Rule;
 import io.lading.internal.server.Session;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a row another key by UPDATE, so that it keeps its other columns and the rows that refer to it. */
 final class Mover {
     private final Strictly strictly;
     private final Destination destination;
     private final Applier applier;
+    private final @Nullable KeyCollisionGuard collisions;
 
     Mover(Session session, Destination destination, Applier applier) {
         strictly = new Strictly(session);
         this.destination = destination;
         this.applier = applier;
+        collisions = KeyCollisionGuard.of(session, destination);
     }
 
     /** Both are slices of one row. */
     Counts move(Slice oldKey, Slice row) {
+        if (row.shape().operation() == Operation.ADD) {
+            return new KeylessRows(strictly, destination).update(oldKey, row)
+                    ? Counts.ofUpdated(1)
+                    : applier.apply(row);
+        }
         Rule rule = destination.rule();
         List<String> values = row.shape().literals(row.row(0));
         String atOld = new Matching(destination, rule, oldKey.shape())
                 .sameKey(oldKey.shape().literals(oldKey.row(0)));
         String atNew = new Matching(destination, rule, row.shape()).sameKey(values);
         String table = destination.aliased();
+        if (collisions != null) {
+            collisions.admitOldKey(oldKey, row);
+        }
         if (strictly.any("SELECT 1 FROM " + table + " WHERE " + atNew + " AND NOT (" + atOld + ") LIMIT 1")) {
-            // The source has sent the move again.
+            // Unless the source has sent the move again, it would make one row of two.
+            if (collisions != null && strictly.any("SELECT 1 FROM " + table + " WHERE " + atOld + " LIMIT 1")) {
+                collisions.admitMove(row);
+            }
             strictly.execute("DELETE t FROM " + table + " WHERE " + atOld);
             return applier.apply(row);
         }

@@ -47,6 +47,10 @@ final class Refusals {
         return new Misfit(KEY_EXISTS, "A row with this key is already in the table", key);
     }
 
+    static Misfit keyCollision(String reason, String remedy, List<String> key) {
+        return new Misfit(KEY_EXISTS, reason, key, remedy);
+    }
+
     static Misfit noRow(List<String> key) {
         return new Misfit(NO_ROW, "The source left a value out, and no row has this key to keep it from", key);
     }
@@ -121,7 +125,7 @@ final class Refusals {
                 columns.isEmpty() ? null : String.join(", ", columns),
                 values.isEmpty() ? null : String.join(", ", values),
                 reason.endsWith(".") ? reason : reason + ".",
-                remedy(misfit.code()));
+                misfit.remedy().isEmpty() ? remedy(misfit.code()) : misfit.remedy());
     }
 
     private List<String> columns(Misfit misfit, Shape shape) {
