@@ -41,9 +41,9 @@ final class Frame implements Origin, AutoCloseable {
         return RddParcels.run(() -> data.queryExecution().toRdd().toJavaRDD());
     }
 
-    /** Computes the rows for the sake of the query's state, and drops them. */
-    void pass() {
-        RddParcels.run(rows()::count);
+    /** Computes the rows, and drops them. */
+    long count() {
+        return RddParcels.run(rows()::count);
     }
 
     private synchronized KeptRows kept() {

@@ -2,12 +2,14 @@ package io.lading.spark;
 
 import io.lading.Bill;
 import io.lading.LadingException;
+import io.lading.Mode;
 import io.lading.ProgressListener;
 import io.lading.RefusedException;
 import io.lading.Verification;
 import io.lading.internal.job.AftermathException;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.WriteSettings;
+import io.lading.internal.ledger.Ledger;
 import io.lading.internal.load.Loader;
 import io.lading.internal.load.Outlook;
 import io.lading.internal.options.Option;
@@ -56,9 +58,24 @@ final class FrameLoad {
         }
     }
 
+    /** Returns whether the account can keep a ledger. */
+    static boolean requireLedgerIfRowsCanDouble(Job job, String consequence) {
+        boolean keepsLedger = Outlook.of(job).keepsLedger();
+        if (!keepsLedger
+                && List.of(Mode.APPEND, Mode.IGNORE, Mode.REPLACE)
+                        .contains(job.writing().mode())) {
+            throw new RefusedException("The account cannot keep a ledger, so " + consequence + ". Grant it SELECT,"
+                    + " INSERT, UPDATE, DELETE and CREATE on " + Ledger.TABLE + ", or set the option mode to upsert.");
+        }
+        return keepsLedger;
+    }
+
     static Bill run(Dataset<Row> data, WriteOptions given, Spread.Terms terms) {
         Job job = given.job();
         WriteSettings writing = job.writing();
+        if (terms != Spread.Terms.ONCE_FOR_GOOD && writing.loadId() != null) {
+            requireLedgerIfRowsCanDouble(job, "load-id cannot keep a second write from adding the rows again");
+        }
         Bill bill;
         try (Frame frame = new Frame(data, writing.mode().removesOtherRows() || writing.verify() || writing.evolve())) {
             bill = Loader.load(
@@ -67,9 +84,6 @@ final class FrameLoad {
                     List.of(frame.file()),
                     new Spread(given.options(), frame, terms),
                     new Logged());
-            if (terms == Spread.Terms.ONCE_FOR_GOOD && bill.status() == Bill.Status.ALREADY_LOADED) {
-                frame.pass();
-            }
         }
         new Papers(data.sparkSession().sparkContext().hadoopConfiguration(), given, terms == Spread.Terms.ONCE_FOR_GOOD)
                 .file(bill);

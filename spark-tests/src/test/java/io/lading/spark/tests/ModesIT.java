@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.assertj.core.util.Throwables;
@@ -229,6 +230,20 @@ class ModesIT {
 
         assertThat(bill.get("notes").toString()).contains("so one process did");
         assertThat(db.value("SELECT COUNT(DISTINCT id) + COUNT(*) FROM t")).isEqualTo("40000");
+    }
+
+    @OnMariaDb
+    void aLoadIdThatNoLedgerCanKeepIsRefused(TestDatabase db) {
+        String user = db.name() + "@'127.0.0.1'";
+        db.execute(TABLE, "CREATE USER " + user, "GRANT SELECT, INSERT, UPDATE, DELETE ON t TO " + user);
+        DataFrameWriter<Row> once = writer(pairs("(1, 1)"), db)
+                .mode("append")
+                .option("user", db.name())
+                .option("load-id", "monday");
+
+        assertThat(catchThrowable(once::save)).hasMessageContainingAll("cannot keep a ledger", "upsert");
+
+        assertThat(counts(save(once.option("mode", "upsert")))).isEqualTo("read 1, inserted 1");
     }
 
     @OnMariaDb

@@ -1,0 +1,62 @@
+package io.lading.internal.ledger;
+
+import io.lading.internal.server.Session;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How far one of Spark's streaming queries has come in one table. Unlike the loads of its epochs, it is never pruned. */
+public final class QueryProgress {
+    private static final String QUERY = "query:";
+
+    /** How an epoch left the table. */
+    public enum TableState {
+        MISSING,
+        EMPTY,
+        FILLED
+    }
+
+    /**
+     * The stored value.
+     *
+     * @param nextEpoch the first that is not in
+     * @param lastRows how many rows the epoch before it had; -1 if that is not known
+     */
+    public record Entry(long nextEpoch, long lastRows, TableState table) {}
+
+    private final Session session;
+    private final Entries entries;
+    private final String query;
+    private final String table;
+    private final String entry;
+    private final String id;
+
+    /** The ledger's table must exist. */
+    public QueryProgress(Session session, String query, String table) {
+        this.session = session;
+        this.query = query;
+        this.table = table;
+        entries = new Entries(session, "");
+        entry = QUERY + Fingerprint.of(session.facts().tableIdentity(table));
+        id = Fingerprint.of(QUERY + query);
+    }
+
+    public @Nullable Entry read() {
+        List<Entries.Entry> found = entries.read(Entries.is(entry, id));
+        if (found.isEmpty()) {
+            return null;
+        }
+        FlatJson json = FlatJson.parse(found.get(0).body());
+        return new Entry(json.number("next_epoch"), json.number("last_rows"), TableState.valueOf(json.text("left")));
+    }
+
+    public void write(Entry progress) {
+        String body = new FlatJson()
+                .put("query", query)
+                .put("table", table)
+                .put("next_epoch", progress.nextEpoch())
+                .put("last_rows", progress.lastRows())
+                .put("left", progress.table().name())
+                .toString();
+        session.execute("REPLACE INTO " + Ledger.TABLE + " VALUES " + entries.values(entry, id, false, body));
+    }
+}
