@@ -17,10 +17,13 @@ import io.lading.internal.rejects.RejectedLines;
 import io.lading.internal.schema.Names;
 import io.lading.internal.tail.LineInput;
 import io.lading.internal.tail.LineStream;
+import io.lading.internal.tail.RowOptions;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
@@ -35,6 +38,10 @@ final class StreamCommand {
 
     private static final Set<Option.Group> CARRIED =
             EnumSet.of(Option.Group.WRITING, Option.Group.EVENTS, Option.Group.READING, Option.Group.COLUMNS);
+
+    /** Options that only shape a new table, or that count apart from the others. */
+    private static final Set<Option> LEAVE_ROWS_ALONE = EnumSet.of(
+            Option.FOLLOW, Option.ALLOW, Option.SET, Option.TYPE, Option.INDEX, Option.COMMENT, Option.TABLE_COMMENT);
 
     private final Shell shell;
     private final Destination destination;
@@ -60,7 +67,24 @@ final class StreamCommand {
                 Objects.toString(shared.table(), "*"),
                 Objects.toString(shared.writing().loadId(), ""));
         stream = new LineStream(
-                input, reading, StreamOptions.writing(name.strip(), options, reading, shared), shared, progress);
+                input,
+                reading,
+                StreamOptions.writing(name.strip(), options, reading, shared),
+                shared,
+                rowOptions(shared),
+                progress);
+    }
+
+    private RowOptions rowOptions(Job shared) {
+        Map<String, String> others = new HashMap<>();
+        for (Option option : options.given()) {
+            boolean concernsRows =
+                    option == Option.KEY || option.group == Option.Group.EVENTS || option.group == Option.Group.COLUMNS;
+            if (concernsRows && !LEAVE_ROWS_ALONE.contains(option)) {
+                others.put(option.toString(), String.join("\n", options.values(option)));
+            }
+        }
+        return RowOptions.of(shared.columns().constants(), others);
     }
 
     /** What the help says of an option that means something else here than for a load. */
@@ -150,7 +174,9 @@ final class StreamCommand {
 
     private static boolean hasLeftChangesOut(Bill bill) {
         return bill.notes().stream()
-                .anyMatch(note -> note.contains(Option.TRUNCATE.toString()) || note.endsWith(LineStream.UNFINISHED));
+                .anyMatch(note -> note.contains(Option.TRUNCATE.toString())
+                        || note.endsWith(LineStream.UNFINISHED)
+                        || note.endsWith(LineStream.NOT_APPLIED));
     }
 
     private String streamRejects(Bill.RejectsFolder folder) {

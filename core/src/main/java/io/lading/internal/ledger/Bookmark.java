@@ -2,6 +2,9 @@ package io.lading.internal.ledger;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where one partition of a stream stands.
@@ -9,9 +12,7 @@ import java.util.List;
  * @param epoch raised by each writer that takes the partition over
  * @param offset where to read on; -1 if nothing is in yet
  * @param ahead rows past the offset that are in already
- * @param filled the tables that held rows when the partition last wrote to them
- * @param emptied those that held none
- * @param wroteAtMillis when it last wrote to any, by the writer's clock
+ * @param tables those that it has written to
  */
 public record Bookmark(
         String partition,
@@ -19,9 +20,11 @@ public record Bookmark(
         long offset,
         String mark,
         List<Ahead> ahead,
-        List<String> filled,
-        List<String> emptied,
-        long wroteAtMillis) {
+        List<WrittenTable> tables,
+        LastCommit commit,
+        StreamInput input) {
+    private static final int EPOCHS_PER_MILLISECOND = 1000;
+
     /**
      * A backlog that was committed in key order: of the events before an offset, the rows up to a key.
      *
@@ -32,17 +35,28 @@ public record Bookmark(
     public record Ahead(String order, long untilOffset, String throughKey, String mark) {}
 
     public static Bookmark start(String partition) {
-        return new Bookmark(partition, 0, -1, "", List.of(), List.of(), List.of(), 0);
+        return new Bookmark(partition, 0, -1, "", List.of(), List.of(), LastCommit.NONE, StreamInput.UNKNOWN);
     }
 
+    /**
+     * The epoch follows the clock and has a random part. A count would be given out twice after a server lost a claim,
+     * or after the entry was erased.
+     */
     public Bookmark takenOver() {
-        return new Bookmark(partition, epoch + 1, offset, mark, ahead, filled, emptied, wroteAtMillis);
+        long next = Math.max(epoch + 1, System.currentTimeMillis() * EPOCHS_PER_MILLISECOND)
+                + ThreadLocalRandom.current().nextInt(EPOCHS_PER_MILLISECOND);
+        return new Bookmark(partition, next, offset, mark, ahead, tables, commit, input);
+    }
+
+    /** Back at the partition's beginning. */
+    public Bookmark restarted() {
+        return new Bookmark(partition, epoch, -1, "", List.of(), List.of(), commit, input);
     }
 
     public Bookmark at(long nextOffset, String nextMark) {
         List<Ahead> left =
                 ahead.stream().filter(range -> range.untilOffset() > nextOffset).toList();
-        return new Bookmark(partition, epoch, nextOffset, nextMark, left, filled, emptied, wroteAtMillis);
+        return new Bookmark(partition, epoch, nextOffset, nextMark, left, tables, commit, input);
     }
 
     public Bookmark with(Ahead further) {
@@ -51,64 +65,89 @@ public record Bookmark(
                 && range.untilOffset() <= further.untilOffset()
                 && range.throughKey().compareTo(further.throughKey()) <= 0);
         ranges.add(further);
-        return new Bookmark(partition, epoch, offset, mark, List.copyOf(ranges), filled, emptied, wroteAtMillis);
+        return new Bookmark(partition, epoch, offset, mark, List.copyOf(ranges), tables, commit, input);
     }
 
     public Bookmark withNothingAhead() {
-        return new Bookmark(partition, epoch, offset, mark, List.of(), filled, emptied, wroteAtMillis);
+        return new Bookmark(partition, epoch, offset, mark, List.of(), tables, commit, input);
     }
 
-    public Bookmark with(String table, boolean holdsRows) {
-        return new Bookmark(
-                partition,
-                epoch,
-                offset,
-                mark,
-                ahead,
-                listing(filled, table, holdsRows),
-                listing(emptied, table, !holdsRows),
-                System.currentTimeMillis());
+    public Bookmark with(WrittenTable table) {
+        List<WrittenTable> all = new ArrayList<>(tables);
+        if (table(table.name()) == null) {
+            all.add(table);
+        }
+        all.replaceAll(other -> other.name().equals(table.name()) ? table : other);
+        return new Bookmark(partition, epoch, offset, mark, ahead, List.copyOf(all), commit, input);
     }
 
     /** As if the partition had never written to the table. */
     public Bookmark without(String table) {
-        return new Bookmark(
-                partition,
-                epoch,
-                offset,
-                mark,
-                ahead,
-                listing(filled, table, false),
-                listing(emptied, table, false),
-                wroteAtMillis);
+        List<WrittenTable> others =
+                tables.stream().filter(other -> !other.name().equals(table)).toList();
+        return new Bookmark(partition, epoch, offset, mark, ahead, others, commit, input);
     }
 
-    private static List<String> listing(List<String> tables, String table, boolean listed) {
-        if (tables.contains(table) == listed) {
-            return tables;
-        }
-        List<String> changed = new ArrayList<>(tables);
-        if (!changed.remove(table)) {
-            changed.add(table);
-        }
-        return List.copyOf(changed);
+    public Bookmark with(LastCommit later) {
+        return new Bookmark(partition, epoch, offset, mark, ahead, tables, later, input);
+    }
+
+    public Bookmark with(StreamInput other) {
+        return new Bookmark(partition, epoch, offset, mark, ahead, tables, commit, other);
+    }
+
+    public @Nullable WrittenTable table(String name) {
+        return tables.stream()
+                .filter(table -> table.name().equals(name))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** The tables that held rows when the partition last wrote to them. */
+    public List<String> filled() {
+        return names(true);
+    }
+
+    /** Those that held none. */
+    public List<String> emptied() {
+        return names(false);
+    }
+
+    private List<String> names(boolean filled) {
+        return tables.stream()
+                .filter(table -> table.filled() == filled)
+                .map(WrittenTable::name)
+                .toList();
+    }
+
+    /** When it last wrote to any table, by the writer's clock. */
+    public long wroteAtMillis() {
+        return tables.stream().mapToLong(WrittenTable::wroteAtMillis).max().orElse(0);
+    }
+
+    /** Whether the same events are in, whoever holds the partition. */
+    public boolean hasSamePosition(Bookmark other) {
+        return commit.equals(other.commit) && offset == other.offset && mark.equals(other.mark);
     }
 
     String body(String stream) {
         List<String> ranges = ahead.stream()
                 .map(range -> range.order() + ":" + range.untilOffset() + ":" + range.throughKey() + ":" + range.mark())
                 .toList();
-        return new FlatJson()
+        FlatJson json = new FlatJson()
                 .put("stream", stream)
                 .put("partition", partition)
                 .put("epoch", epoch)
                 .put("offset", offset)
                 .put("mark", mark)
                 .put("ahead", ranges)
-                .put("filled", filled)
-                .put("emptied", emptied)
-                .put("wrote_at", wroteAtMillis)
-                .toString();
+                .put("filled", filled())
+                .put("emptied", emptied())
+                .put("wrote_at", wroteAtMillis())
+                .put("tables", tables.stream().map(WrittenTable::json).toList());
+        commit.writeTo(json);
+        input.writeTo(json);
+        return json.toString();
     }
 
     static Bookmark parse(String body) {
@@ -123,8 +162,21 @@ public record Bookmark(
                 json.number("offset"),
                 json.text("mark"),
                 ranges,
-                json.texts("filled"),
-                json.texts("emptied"),
-                json.number("wrote_at"));
+                parseTables(json),
+                LastCommit.parse(json),
+                StreamInput.parse(json));
+    }
+
+    private static List<WrittenTable> parseTables(FlatJson json) {
+        List<String> filled = json.texts("filled");
+        if (json.textOrNull("commit") != null) {
+            return json.texts("tables").stream()
+                    .map(text -> WrittenTable.parse(text, filled))
+                    .toList();
+        }
+        // An entry of the first release has only the tables' names.
+        return Stream.concat(filled.stream(), json.texts("emptied").stream())
+                .map(name -> new WrittenTable(name, filled.contains(name), json.number("wrote_at"), null, 0))
+                .toList();
     }
 }

@@ -1,12 +1,15 @@
 package io.lading.internal.ledger;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import io.lading.internal.server.Session;
+import io.lading.internal.server.Sql;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** One stream's entries in the ledger. They belong to no one table, and stand under the empty name. */
 public final class Bookmarks {
@@ -17,6 +20,9 @@ public final class Bookmarks {
     private final String stream;
     private final String id;
 
+    /** A partition's step from the value that its writer last committed. */
+    public record Move(Bookmark from, Bookmark to) {}
+
     public Bookmarks(Session session, String stream) {
         this.session = session;
         this.stream = stream;
@@ -24,50 +30,55 @@ public final class Bookmarks {
         id = Fingerprint.of(STREAM + stream);
     }
 
-    /** Raises a partition's epoch, after which no earlier holder can commit. It waits for a commit under way. */
-    public Bookmark takeOver(String partition) {
+    /**
+     * Changes what is stored in a transaction of its own, once any commit under way has ended. It writes even if nothing
+     * changes: a cluster's node can read an outdated value, also under FOR UPDATE, but cannot commit a write on one.
+     *
+     * @param change gets {@link Bookmark#start} if nothing is stored; a result that nobody has taken over is not kept
+     * @return the result
+     */
+    public Bookmark amend(String partition, UnaryOperator<Bookmark> change) {
         session.execute("START TRANSACTION");
         session.execute("INSERT INTO " + Ledger.TABLE + " VALUES "
                 + entries.values(
                         entry(partition), id, false, Bookmark.start(partition).body(stream))
                 + " ON DUPLICATE KEY UPDATE changed_at = UTC_TIMESTAMP(6)");
-        Bookmark taken = requireNonNull(settled(partition)).takenOver();
-        session.execute(update(taken));
+        Bookmark changed = change.apply(read(isOf(partition) + " FOR UPDATE").get(0));
+        session.execute(changed.epoch() == 0 ? entries.delete(isOf(partition)) : update(changed));
         session.execute("COMMIT");
-        return taken;
+        return changed;
     }
 
-    /** Changes what is stored, if anything is, in a transaction of its own. */
-    public void amend(String partition, UnaryOperator<Bookmark> change) {
-        session.execute("START TRANSACTION");
-        Bookmark stored = settled(partition);
-        if (stored != null) {
-            session.execute(update(change.apply(stored)));
-        }
-        session.execute("COMMIT");
-    }
-
-    /** What is stored once any commit under way has ended; null if the entry is gone. */
-    public @Nullable Bookmark settled(String partition) {
-        List<Entries.Entry> found = entries.read(isOf(partition) + " FOR UPDATE");
-        return found.isEmpty() ? null : Bookmark.parse(found.get(0).body());
+    /** Those of some partitions that are stored, as this server sees them now. */
+    public Map<String, Bookmark> of(Collection<String> partitions) {
+        String names = partitions.stream().map(name -> Sql.literal(entry(name))).collect(joining(", "));
+        return read("entry IN (" + names + ") AND " + Entries.isOfLoad(id)).stream()
+                .collect(toMap(Bookmark::partition, bookmark -> bookmark));
     }
 
     public List<Bookmark> all() {
-        return entries.read(Entries.isOfLoad(id)).stream()
+        return read(Entries.isOfLoad(id));
+    }
+
+    /** Also those of the database's other streams. */
+    public List<Bookmark> ofAllStreams() {
+        return read("entry LIKE '" + STREAM + "%'");
+    }
+
+    private List<Bookmark> read(String condition) {
+        return entries.read(condition).stream()
                 .map(entry -> Bookmark.parse(entry.body()))
                 .toList();
     }
 
-    /** Stores bookmarks in the open transaction, and returns those whose partitions another writer has taken over. */
-    public List<Bookmark> move(List<Bookmark> bookmarks) {
-        int[] found = session.pipeline(bookmarks.stream()
-                .map(bookmark -> update(bookmark) + " AND " + Entries.member("epoch") + " = '" + bookmark.epoch() + "'")
+    /** Makes the moves in the open transaction. False if the ledger does not hold the value that one starts from. */
+    public boolean move(List<Move> moves) {
+        int[] found = session.pipeline(moves.stream()
+                .map(move -> update(move.to()) + " AND " + Entries.member("epoch") + " = '"
+                        + move.from().epoch() + "' AND " + Entries.member("commit") + " = "
+                        + Sql.literal(move.from().commit().id()))
                 .toList());
-        return IntStream.range(0, found.length)
-                .filter(index -> found[index] != 1)
-                .mapToObj(bookmarks::get)
-                .toList();
+        return IntStream.of(found).allMatch(rows -> rows == 1);
     }
 
     public void forget(String partition) {

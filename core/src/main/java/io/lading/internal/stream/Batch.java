@@ -42,8 +42,14 @@ final class Batch {
     /** Rows that an earlier run has applied, ahead of the position. */
     final BitSet appliedBefore = new BitSet();
 
+    /** Those that this run has applied and counted, before it had to go back to the position. */
+    final BitSet countedBefore = new BitSet();
+
     /** The tables with a key that the server may hold equal to one that sorts elsewhere. */
     final Set<Fit> inexact = new HashSet<>();
+
+    /** Whether a caller waits to hear that the ledger and the tables hold all that has been written. */
+    boolean confirms;
 
     private long heldBytes;
 
@@ -57,7 +63,7 @@ final class Batch {
     }
 
     boolean isEmpty() {
-        return entries.isEmpty();
+        return entries.isEmpty() && !confirms;
     }
 
     Entry entryOf(Row row) {

@@ -1,10 +1,14 @@
 package io.lading.internal.stream;
 
 import io.lading.internal.ledger.Bookmark;
+import java.util.List;
 
 /** This writer's hold on one partition. */
 final class Claim {
     final String partition;
+
+    /** The rows ahead of the position that earlier runs applied, and that this one has therefore not counted. */
+    final List<Bookmark.Ahead> inherited;
 
     /** What the ledger holds, or would hold if there were one. */
     volatile Bookmark stored;
@@ -17,13 +21,17 @@ final class Claim {
 
     volatile boolean fenced;
 
-    Claim(Bookmark stored) {
+    /** The same, and the reader must claim it again and go back to the stored position. */
+    volatile boolean rewound;
+
+    Claim(Bookmark stored, List<Bookmark.Ahead> inherited) {
         partition = stored.partition();
         this.stored = stored;
+        this.inherited = inherited;
         accepted = stored.offset();
     }
 
     boolean isHeld() {
-        return !given && !fenced;
+        return !given && !fenced && !rewound;
     }
 }

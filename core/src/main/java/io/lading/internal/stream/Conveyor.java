@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * batch of random keys costs the server a pass over the table, which is more than reading side by side would save.
  */
 final class Conveyor {
+    /** How long the writer waits for events before it gets an empty batch, and looks after its positions. */
+    static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(2);
+
     /** Under a backlog, a batch waits to fill up, but not for a source that has fallen silent. */
     private static final long SILENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
 
@@ -70,6 +73,16 @@ final class Conveyor {
         }
     }
 
+    /** As {@link #drain}, and has the writer then check that all is still there. */
+    synchronized void confirm() {
+        filling.confirms = true;
+        drain();
+    }
+
+    synchronized boolean hasOutage() {
+        return outage != null;
+    }
+
     synchronized void requireRunning() {
         if (failure != null) {
             throw failure;
@@ -106,8 +119,11 @@ final class Conveyor {
         writingBytes = 0;
         outage = null;
         notifyAll();
-        while (filling.isEmpty()) {
-            wait();
+        for (long idleUntil = System.nanoTime() + IDLE_NANOS; filling.isEmpty(); ) {
+            if (idleUntil - System.nanoTime() <= 0) {
+                return new Batch();
+            }
+            TimeUnit.NANOSECONDS.timedWait(this, idleUntil - System.nanoTime());
         }
         while (backlog && !hurried && !isFull()) {
             long now = System.nanoTime();
@@ -120,7 +136,7 @@ final class Conveyor {
         lingerNanos = backlog ? LONGEST_LINGER_NANOS : FIRST_LINGER_NANOS;
         Batch batch = filling;
         filling = new Batch();
-        writingBytes = batch.byteCount();
+        writingBytes = Math.max(1, batch.byteCount());
         notifyAll();
         return batch;
     }

@@ -1,7 +1,6 @@
 package io.lading.internal.stream;
 
 import io.lading.Mode;
-import io.lading.RefusedException;
 import io.lading.internal.apply.Destination;
 import io.lading.internal.input.Operation;
 import io.lading.internal.ledger.Fingerprint;
@@ -127,9 +126,7 @@ final class Fit {
     void requireSameDefinition(Session session) {
         String column = definitionGuard.alteredColumn(session);
         if (column != null) {
-            throw new RefusedException("Column \"" + column + "\" of table " + destination.name()
-                    + " was altered while events were on their way, and could change their values, so they are not"
-                    + " in. Start the stream again; any that came through a pipe must be sent again.");
+            throw new AlteredTableException(destination.name(), column);
         }
     }
 }

@@ -85,8 +85,9 @@ final class Intake {
                     encoded.count() == 0 || encoded.count() > event.changes().size();
             for (int index = 0; index < encoded.count(); index++) {
                 batch.rows.add(encoded.get(index, view), batch.entries.size());
-                if (!standsAlone && isAhead(claim.stored, fit, event.origin())) {
-                    batch.appliedBefore.set(firstRow + index);
+                if (!standsAlone && isAhead(claim.stored.ahead(), fit, event.origin())) {
+                    boolean inherited = isAhead(claim.inherited, fit, event.origin());
+                    (inherited ? batch.appliedBefore : batch.countedBefore).set(firstRow + index);
                 }
             }
             take(fit, batch);
@@ -94,8 +95,8 @@ final class Intake {
         batch.add(new Batch.Entry(event.origin(), claim, fit, firstRow, batch.rows.count(), standsAlone, reject));
     }
 
-    private boolean isAhead(Bookmark stored, Fit fit, Origin origin) {
-        for (Bookmark.Ahead range : stored.ahead()) {
+    private boolean isAhead(List<Bookmark.Ahead> ranges, Fit fit, Origin origin) {
+        for (Bookmark.Ahead range : ranges) {
             if (origin.nextOffset() <= range.untilOffset()
                     && range.order().equals(fit.order)
                     && view.compareKey(HexFormat.of().parseHex(range.throughKey())) <= 0) {

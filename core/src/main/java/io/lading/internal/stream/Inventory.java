@@ -2,54 +2,144 @@ package io.lading.internal.stream;
 
 import io.lading.Mode;
 import io.lading.internal.ledger.Bookmark;
-import io.lading.internal.ledger.Bookmarks;
+import io.lading.internal.ledger.WrittenTable;
 import io.lading.internal.server.Catalog;
+import io.lading.internal.server.ColumnCatalog;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Sql;
+import io.lading.internal.server.Table;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Compares a stream's tables, as they are now, with how its partitions left them. */
+/** Compares a stream's tables, as they are now, with how its partitions left them. It is made anew for each look. */
 final class Inventory {
-    private final Bookmarks ledger;
+    private final Session session;
     private final Catalog catalog;
+    private final Books books;
     private final Mode mode;
+    private final long startMillis;
     private final Map<String, Boolean> lostByTable = new HashMap<>();
+    private @Nullable List<Bookmark> bookmarks;
 
-    Inventory(Bookmarks ledger, Catalog catalog, Mode mode) {
-        this.ledger = ledger;
+    /** @param startMillis when this run began */
+    Inventory(Session session, Catalog catalog, Books books, Mode mode, long startMillis) {
+        this.session = session;
         this.catalog = catalog;
+        this.books = books;
         this.mode = mode;
+        this.startMillis = startMillis;
     }
 
     Losses losses(Bookmark bookmark) {
-        List<String> lost = Stream.concat(bookmark.filled().stream(), bookmark.emptied().stream())
-                .filter(table -> lostByTable.computeIfAbsent(table, this::isLost))
+        List<String> lost = bookmark.tables().stream()
+                .map(WrittenTable::name)
+                .filter(this::isLost)
                 .toList();
         return new Losses(lost, !lost.isEmpty() && lost.containsAll(bookmark.filled()));
     }
 
-    /** Erases the position of each partition that has lost all its rows. */
-    void forgetLost() {
-        List<Bookmark> lost = ledger.all().stream()
-                .filter(bookmark -> losses(bookmark).areAll())
-                .toList();
-        lost.forEach(bookmark -> ledger.forget(bookmark.partition()));
+    /** Events that mirror their source can be applied twice. Those that add rows must have none left. */
+    boolean shouldStartOver(Bookmark bookmark) {
+        Losses losses = losses(bookmark);
+        return mode == Mode.APPEND ? losses.areAll() : !losses.tables().isEmpty();
     }
 
-    private boolean isLost(String table) {
-        // Whoever reads a log of events may well delete what they have read.
-        return !catalog.exists(table) || (mode != Mode.APPEND && catalog.isEmpty(table) && wasLeftFilled(table));
+    /** For a table that {@link #lacksRows}. */
+    void takeAsLost(String table) {
+        lostByTable.put(table, mode != Mode.APPEND || catalog.isEmpty(table));
+    }
+
+    /** Whether it is gone, or mirrors its source and has been emptied by someone else. */
+    boolean isLost(String table) {
+        // Whoever reads a log of events may well delete what they have read, so that is no ground to start over.
+        return lostByTable.computeIfAbsent(
+                table, name -> !catalog.exists(name) || (mode != Mode.APPEND && wasEmptied(name)));
+    }
+
+    /** Whether a table that is not {@link #isLost} lacks what was last written to it, as after a restore. */
+    boolean lacksRows(WrittenTable written) {
+        if (mode == Mode.APPEND) {
+            return (written.filled() && catalog.isEmpty(written.name()))
+                    || countUpTo(session, written.name(), written.leastRows()) < written.leastRows()
+                    || lacksLastRow(written);
+        }
+        return lacksLastRow(written);
+    }
+
+    /** The table's rows, of which no more than {@code most} are read. */
+    static long countUpTo(Session session, String table, long most) {
+        return most == 0
+                ? 0
+                : session.number("SELECT COUNT(*) FROM (SELECT 1 FROM " + Sql.quote(table) + " LIMIT " + most + ") t");
     }
 
     /** One partition's deletes can empty a table that another has filled. */
-    private boolean wasLeftFilled(String table) {
-        return ledger.all().stream()
-                .filter(bookmark ->
-                        bookmark.filled().contains(table) || bookmark.emptied().contains(table))
-                .max(Comparator.comparingLong(Bookmark::wroteAtMillis))
-                .map(last -> last.filled().contains(table))
-                .orElse(false);
+    private boolean wasEmptied(String table) {
+        return catalog.isEmpty(table)
+                && lastWrite(table).filter(WrittenTable::filled).isPresent();
+    }
+
+    /** Later partitions may have changed this one's last row, but then their own must be as they left it. */
+    private boolean lacksLastRow(WrittenTable written) {
+        return !hasLastRow(written)
+                && lastWrite(written.name()).filter(last -> !hasLastRow(last)).isPresent();
+    }
+
+    private boolean hasLastRow(WrittenTable written) {
+        WrittenTable.LastRow row = written.lastRow();
+        return row == null
+                || LastRows.isIntact(session, written.name(), ColumnCatalog.read(session, written.name()), row);
+    }
+
+    /** How the table was left; nothing if streams' own events may have changed it since. */
+    private Optional<WrittenTable> lastWrite(String table) {
+        // The commits of writers that run side by side have no known order.
+        boolean shared = bookmarks().stream()
+                .filter(bookmark -> !books.isOwn(bookmark.commit()))
+                .flatMap(bookmark -> Stream.ofNullable(bookmark.table(table)))
+                .anyMatch(write -> write.wroteAtMillis() > startMillis);
+        return shared ? Optional.empty() : latest(table).filter(last -> !mayHaveChangedIndirectly(last));
+    }
+
+    private Optional<WrittenTable> latest(String table) {
+        return writes().filter(write -> write.name().equals(table))
+                .max(Comparator.comparingLong(WrittenTable::wroteAtMillis));
+    }
+
+    /** A later event for another table can reach this one through a foreign key or a trigger. */
+    private boolean mayHaveChangedIndirectly(WrittenTable last) {
+        return writes().filter(write -> write.wroteAtMillis() > last.wroteAtMillis())
+                .map(WrittenTable::name)
+                .distinct()
+                .map(catalog::read)
+                .anyMatch(other -> other != null && mayReach(other, last.name()));
+    }
+
+    private boolean mayReach(Table other, String table) {
+        if (catalog.isEmpty(other.name())
+                && latest(other.name()).filter(WrittenTable::filled).isPresent()) {
+            // Someone has emptied that one too.
+            return false;
+        }
+        Table own = catalog.readForAdding(table);
+        return other.triggers().possible()
+                || (own != null && !own.parents().isEmpty() && !other.children().isEmpty());
+    }
+
+    private Stream<WrittenTable> writes() {
+        return bookmarks().stream().flatMap(bookmark -> bookmark.tables().stream());
+    }
+
+    /** They are read after the table, so that they include whatever commit changed it. */
+    private List<Bookmark> bookmarks() {
+        if (bookmarks == null) {
+            bookmarks = books.allBookmarks(session);
+        }
+        return bookmarks;
     }
 }

@@ -22,6 +22,7 @@ final class Link implements AutoCloseable {
 
     private final Target target;
     private volatile @Nullable Open open;
+    private boolean reopened;
 
     Link(Target target) {
         this.target = target;
@@ -39,12 +40,21 @@ final class Link implements AutoCloseable {
                 throw e;
             }
             open = current;
+            reopened = true;
         }
         return current;
     }
 
     Session session() {
         return open().writing().get(0);
+    }
+
+    /** Opens it, and tells whether it has had to connect since the last call. */
+    boolean takeReopened() {
+        open();
+        boolean was = reopened;
+        reopened = false;
+        return was;
     }
 
     /** As many as are wanted, or as the server will give. */

@@ -3,14 +3,15 @@ package io.lading.internal.stream;
 import static java.util.Objects.requireNonNull;
 
 import io.lading.Counts;
+import io.lading.LadingException;
 import io.lading.Reject;
 import io.lading.internal.apply.ChunkApplier;
-import io.lading.internal.change.Origin;
 import io.lading.internal.job.Workers;
 import io.lading.internal.ledger.Bookmark;
 import io.lading.internal.plan.Planner;
 import io.lading.internal.row.Meter;
 import io.lading.internal.row.Row;
+import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.write.ChunkSize;
 import io.lading.internal.write.Pace;
@@ -36,7 +37,7 @@ final class Passage {
     private final StreamJob job;
     private final Batch batch;
     private final Means means;
-    private final BitSet done = new BitSet();
+    private final BitSet done;
     private final Row view = new Row();
     private final Map<Fit, ChunkApplier> appliers = new HashMap<>();
     private final int chunkBytes;
@@ -51,29 +52,66 @@ final class Passage {
     private int sweptUntil;
 
     /** What the passages of a stream share. */
-    record Means(Link link, Books books, Pace pace, Stride stride, Rejects rejects, Meter meter) {}
+    record Means(
+            Link link,
+            Books books,
+            WrittenRowsCheck rowsCheck,
+            Pace pace,
+            Stride stride,
+            Rejects rejects,
+            Meter meter) {}
 
     Passage(StreamJob job, Batch batch, Means means) {
         this.job = job;
         this.batch = batch;
         this.means = means;
-        chunkBytes = Planner.chunkBytes(job.tuning());
+        done = batch.countedBefore;
+        chunkBytes = StreamMemory.chunkBytes(Planner.chunkBytes(job.tuning()));
         chunkRows = Pace.chunkRows(job.tuning());
     }
 
     void goOn() {
         appliers.clear();
-        means.books().settle(means.link().session());
+        means.books().reconcileIfDue(means.link());
         while (next < batch.entries.size()) {
             Workers.requireRunning();
-            try {
+            unlessPositionsDiffer(() -> {
                 if (next >= sweptUntil) {
                     sweep();
                 }
                 applyPiece(admitPiece());
                 means.meter().advance(0, means.books().counts().read());
-            } catch (Books.Overtaken e) {
-                // The events of that partition are passed over from here on.
+            });
+        }
+        if (batch.confirms) {
+            means.books().reconcile(means.link());
+            unlessPositionsDiffer(means.rowsCheck()::requireAllIntact);
+        }
+    }
+
+    /** Drops the rest of the batch's partitions, whose readers must then go back to their positions. */
+    void rewind() {
+        batch.entries.subList(next, batch.entries.size()).stream()
+                .map(Batch.Entry::claim)
+                .filter(Claim::isHeld)
+                .forEach(claim -> claim.rewound = true);
+    }
+
+    /** A missing table, parent or row is no failure if the server has lost the commit that made it. */
+    private void unlessPositionsDiffer(Runnable step) {
+        try {
+            step.run();
+        } catch (Books.Overtaken e) {
+            means.books().reconcile(means.link());
+        } catch (ServerException | BadEventException | LostRowsException e) {
+            if (e instanceof ServerException server && server.explained().kind() == LadingException.Kind.INTERRUPTED) {
+                throw e;
+            }
+            List<Claim> before = means.books().held();
+            means.link().session().execute("ROLLBACK");
+            means.books().reconcile(means.link());
+            if (before.stream().noneMatch(claim -> claim.rewound)) {
+                throw e;
             }
         }
     }
@@ -115,7 +153,8 @@ final class Passage {
                 ? ChunkSize.steered(chunkBytes, means.link().session().isFar())
                 : ChunkSize.fixed(chunkBytes);
         try {
-            new Sweep(batch, fit, rows, means.books(), done)
+            means.rowsCheck().requireIntact(means.link().session(), fit);
+            new Sweep(batch, fit, rows, means, done)
                     .write(means.link().sessions(connections), means.pace(), size, chunkRows, means.meter());
             return true;
         } catch (Sweep.Refused e) {
@@ -183,6 +222,7 @@ final class Passage {
             }
             long started = System.nanoTime();
             session.execute("START TRANSACTION");
+            tablesUpTo(end).forEach(fit -> means.rowsCheck().requireIntact(session, fit));
             Piece piece = new Piece(batch, held, done, next, end, fit -> applier(session, fit));
             piece.apply(room);
             if (piece.refused().isEmpty() || piece.standsWithoutRefused()) {
@@ -222,42 +262,38 @@ final class Passage {
         return appliers.computeIfAbsent(fit, first -> new ChunkApplier(session, fit.destination, file -> ""));
     }
 
-    private Map<Claim, Bookmark> bookmarksAt(int end, Session session) {
-        Map<Claim, Origin> last = new LinkedHashMap<>();
-        Map<Claim, Set<Fit>> written = new HashMap<>();
+    private Set<Fit> tablesUpTo(int end) {
+        Set<Fit> tables = new HashSet<>();
+        Fit previous = null;
         for (Batch.Entry entry : batch.entries.subList(next, end)) {
-            if (held.contains(entry.claim())) {
-                last.put(entry.claim(), entry.origin());
-                if (entry.fit() != null) {
-                    written.computeIfAbsent(entry.claim(), claim -> new HashSet<>())
-                            .add(entry.fit());
-                }
+            if (entry.fit() != previous && entry.fit() != null && held.contains(entry.claim())) {
+                previous = entry.fit();
+                tables.add(previous);
             }
         }
-        Map<Fit, Boolean> holdsRows = new HashMap<>();
-        Map<Claim, Bookmark> bookmarks = new LinkedHashMap<>();
-        last.forEach((claim, origin) -> {
-            Bookmark bookmark = claim.stored.at(origin.nextOffset(), origin.mark());
-            for (Fit fit : written.getOrDefault(claim, Set.of())) {
-                bookmark = bookmark.with(
-                        fit.table.name(),
-                        holdsRows.computeIfAbsent(fit, table -> means.books().holdsRows(session, table)));
+        return tables;
+    }
+
+    private Map<Claim, Bookmark> bookmarksAt(int end, Session session, Set<Integer> bad) {
+        PositionUpdate update = new PositionUpdate(batch);
+        for (int index = next; index < end; index++) {
+            Batch.Entry entry = batch.entries.get(index);
+            if (held.contains(entry.claim())) {
+                update.add(entry, !bad.isEmpty() && bad.contains(index));
             }
-            bookmarks.put(claim, bookmark);
-        });
-        return bookmarks;
+        }
+        return update.bookmarks(session, means.rowsCheck());
     }
 
     private void commit(Session session, int end, Counts counts, long removed, Map<Integer, Reject> bad) {
-        Map<Claim, Bookmark> bookmarks = bookmarksAt(end, session);
+        Map<Claim, Bookmark> bookmarks = bookmarksAt(end, session, bad.keySet());
         List<RejectSink.Refused> refused = bad.entrySet().stream()
                 .map(one ->
                         new RejectSink.Refused(batch.entries.get(one.getKey()).origin(), one.getValue()))
                 .toList();
         means.rejects().keep(refused);
-        means.books().commit(session, bookmarks, counts.plus(Counts.ofRejected(refused.size())), () -> {
+        means.books().commit(session, bookmarks, counts.plus(Counts.ofRejected(refused.size())), removed, () -> {
             next = end;
-            means.books().remove(removed);
             means.rejects().committed(refused);
         });
     }

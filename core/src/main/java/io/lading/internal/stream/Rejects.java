@@ -8,25 +8,27 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.LongSupplier;
 
 /** A stream's bad events: their budget, and the way to their sink. */
 final class Rejects {
     private final long budget;
     private final RejectSink sink;
+    private final LongSupplier committed;
     private final List<Reject> first = new CopyOnWriteArrayList<>();
 
     /** A transaction that is tried again must not hand them over again. */
     private final Set<Origin> keptUncommitted = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    private long committed;
-
-    Rejects(long budget, RejectSink sink) {
+    /** @param committed how many the books hold, which falls if the server loses commits */
+    Rejects(long budget, RejectSink sink, LongSupplier committed) {
+        this.committed = committed;
         this.budget = budget;
         this.sink = sink;
     }
 
     long room() {
-        return budget - committed;
+        return budget - committed.getAsLong();
     }
 
     void keep(List<RejectSink.Refused> events) {
@@ -39,8 +41,11 @@ final class Rejects {
         }
     }
 
+    /** It is called before the books count them. */
     void committed(List<RejectSink.Refused> events) {
-        committed += events.size();
+        while (first.size() > committed.getAsLong()) {
+            first.remove(first.size() - 1);
+        }
         for (RejectSink.Refused event : events) {
             keptUncommitted.remove(event.origin());
             if (first.size() < RejectLog.SHOWN) {
@@ -50,6 +55,6 @@ final class Rejects {
     }
 
     List<Reject> first() {
-        return List.copyOf(first);
+        return first.stream().limit(committed.getAsLong()).toList();
     }
 }

@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.lading.Counts;
 import io.lading.LadingException;
 import io.lading.ProgressListener;
+import io.lading.RefusedException;
 import io.lading.Reject;
+import io.lading.StoppedException;
 import io.lading.internal.change.Event;
 import io.lading.internal.job.Workers;
 import io.lading.internal.ledger.Bookmark;
 import io.lading.internal.ledger.Bookmarks;
 import io.lading.internal.ledger.Ledger;
+import io.lading.internal.ledger.WrittenTable;
 import io.lading.internal.row.Meter;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.write.Pace;
@@ -22,6 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,14 +37,11 @@ import java.util.stream.Stream;
  * <p>An outage is waited out for ever. Meanwhile a call that would have to wait throws an {@code INTERRUPTED}
  * {@link LadingException}, and can be repeated as it was. Any other failure, such as a {@link BadEventException}, ends
  * the stream, and is thrown by every later {@link #add} and {@link #flush}.
+ *
+ * <p>A crash or a failover can undo commits. The reader must therefore watch {@link #rewound}, also while it has no
+ * events, and {@link #confirm} before it reports success.
  */
 public final class StreamWriter implements AutoCloseable {
-    /** For the batch that fills and the one that is written together. */
-    private static final long USUAL_MEMORY_BYTES = 384L << 20;
-
-    private static final long MOST_MEMORY_BYTES = 8L << 30;
-
-    private static final double MOST_HEAP_SHARE = 0.55;
     private static final Duration GRACE = Duration.ofSeconds(4);
 
     private final StreamJob job;
@@ -49,26 +50,29 @@ public final class StreamWriter implements AutoCloseable {
     private final Map<String, Claim> claims = new ConcurrentHashMap<>();
     private final Set<String> notes = new CopyOnWriteArraySet<>();
     private final Conveyor conveyor;
+    private final Tables tables;
     private final Intake intake;
     private final Passage.Means means;
     private final Thread thread = new Thread(this::write, "lading-stream");
     private volatile boolean closed;
+    private volatile boolean readerCanRewind;
 
     private StreamWriter(StreamJob job, RejectSink rejects, ProgressListener listener, Link desk, boolean hasLedger) {
         this.job = job;
         this.listener = listener;
         this.desk = desk;
-        long memory = job.tuning().memoryBytes() > 0 ? job.tuning().memoryBytes() : USUAL_MEMORY_BYTES;
-        long heapShare = (long) (MOST_HEAP_SHARE * (double) Runtime.getRuntime().maxMemory());
-        conveyor = new Conveyor(Math.min(MOST_MEMORY_BYTES, Math.min(memory, heapShare)));
-        intake = new Intake(
-                new Tables(job, desk, conveyor::drain, this::note), conveyor, this::claimOf, job.maxRejects());
+        conveyor = new Conveyor(StreamMemory.batchBytes(job.tuning()));
+        tables = new Tables(job, desk, conveyor::drain, this::note);
+        intake = new Intake(tables, conveyor, this::claimOf, job.maxRejects());
+        Link link = new Link(job.target());
+        Books books = new Books(job, hasLedger, claims.values(), this::note);
         means = new Passage.Means(
-                new Link(job.target()),
-                new Books(job.name(), hasLedger),
+                link,
+                books,
+                new WrittenRowsCheck(job, books, link),
                 new Pace(job.tuning(), listener),
                 new Stride(),
-                new Rejects(job.maxRejects(), rejects),
+                new Rejects(job.maxRejects(), rejects, () -> books.counts().rejected()),
                 new Meter(listener));
     }
 
@@ -106,20 +110,38 @@ public final class StreamWriter implements AutoCloseable {
      */
     public Map<String, Position> claim(Collection<String> partitions) {
         release(partitions);
-        for (String partition : partitions) {
-            Bookmark bookmark = isExactlyOnce()
-                    ? desk.retryingOnce(() -> new Bookmarks(desk.session(), job.name()).takeOver(partition))
-                    : Bookmark.start(partition);
-            claims.put(partition, new Claim(bookmark));
-        }
+        partitions.forEach(partition -> claim(partition, same -> same));
         Map<String, Position> positions = committed();
         positions.keySet().retainAll(Set.copyOf(partitions));
         return positions;
     }
 
-    /** The tables that held rows when a claimed partition last wrote to them. */
-    public List<String> tables(String partition) {
-        return claimOf(partition).stored.filled();
+    /** The same for one partition, whose bookmark is changed in the same transaction. It returns that bookmark. */
+    public Bookmark claim(String partition, UnaryOperator<Bookmark> change) {
+        Claim previous = claims.get(partition);
+        if (previous != null && previous.rewound) {
+            // Its tables may be gone or altered.
+            conveyor.drain();
+            tables.forget();
+        }
+        boolean wasCurrent = previous != null && (previous.rewound || previous.isHeld());
+        if (previous != null && wasCurrent) {
+            // Unlike a release, this lets a call that is repeated after an outage see that the claim was current.
+            previous.rewound = true;
+        }
+        Bookmark bookmark = isExactlyOnce()
+                ? desk.retryingOnce(() -> ledger().amend(partition, found -> change.apply(found.takenOver())))
+                : change.apply(previous != null && wasCurrent ? previous.stored : Bookmark.start(partition));
+        boolean goesOn = previous != null && means.books().isOwn(bookmark.commit());
+        claims.put(partition, new Claim(bookmark, previous != null && goesOn ? previous.inherited : bookmark.ahead()));
+        if (previous != null && wasCurrent && !previous.stored.commit().equals(bookmark.commit())) {
+            means.books().recount();
+        }
+        return bookmark;
+    }
+
+    private Bookmarks ledger() {
+        return new Bookmarks(desk.session(), job.name());
     }
 
     /** What has become of the tables of a partition that was just claimed. */
@@ -127,16 +149,43 @@ public final class StreamWriter implements AutoCloseable {
         return desk.retryingOnce(() -> inventory().losses(claimOf(partition).stored));
     }
 
-    /** Erases the position of every partition, claimed or not, whose {@link #losses} are all. */
-    public void forgetLost() {
-        desk.retryingOnce(() -> {
-            inventory().forgetLost();
-            return true;
+    /** Those of its other tables that lack what it last wrote, as after a restore from a backup. */
+    public List<String> tablesLackingRows(String partition) {
+        return desk.retryingOnce(() -> {
+            Inventory inventory = inventory();
+            return claimOf(partition).stored.tables().stream()
+                    .filter(table -> !inventory.isLost(table.name()) && inventory.lacksRows(table))
+                    .map(WrittenTable::name)
+                    .toList();
         });
     }
 
+    /** Erases the position of each unclaimed partition that can start over to refill a lost table, or one of these. */
+    public void forgetLost(Collection<String> alsoLost) {
+        List<String> lost = desk.retryingOnce(() -> {
+            Inventory inventory = inventory();
+            alsoLost.forEach(inventory::takeAsLost);
+            return bookmarks().stream()
+                    .filter(bookmark ->
+                            !claims.containsKey(bookmark.partition()) && inventory.shouldStartOver(bookmark))
+                    .map(Bookmark::partition)
+                    .toList();
+        });
+        lost.forEach(this::forget);
+    }
+
     private Inventory inventory() {
-        return new Inventory(new Bookmarks(desk.session(), job.name()), desk.catalog(), job.mode());
+        return means.rowsCheck().inventory(desk.session(), desk.catalog());
+    }
+
+    /** What the ledger holds for this stream's partitions, claimed or not. */
+    public List<Bookmark> bookmarks() {
+        return isExactlyOnce() ? desk.retryingOnce(() -> ledger().all()) : List.of();
+    }
+
+    /** The same for every stream into the database. */
+    public List<Bookmark> bookmarksOfAllStreams() {
+        return isExactlyOnce() ? desk.retryingOnce(() -> ledger().ofAllStreams()) : List.of();
     }
 
     /**
@@ -174,7 +223,7 @@ public final class StreamWriter implements AutoCloseable {
         release(List.of(partition));
         if (isExactlyOnce()) {
             desk.retryingOnce(() -> {
-                new Bookmarks(desk.session(), job.name()).forget(partition);
+                ledger().forget(partition);
                 return true;
             });
         }
@@ -185,7 +234,7 @@ public final class StreamWriter implements AutoCloseable {
         release(claims.keySet());
         if (isExactlyOnce()) {
             desk.retryingOnce(() -> {
-                new Bookmarks(desk.session(), job.name()).forgetAll();
+                ledger().forgetAll();
                 return true;
             });
         }
@@ -193,22 +242,14 @@ public final class StreamWriter implements AutoCloseable {
 
     /** Every partition that the ledger knows of this stream, claimed or not. */
     public List<String> storedPartitions() {
-        if (!isExactlyOnce()) {
-            return List.of();
-        }
-        return desk.retryingOnce(() -> new Bookmarks(desk.session(), job.name()).all()).stream()
-                .map(Bookmark::partition)
-                .toList();
+        return bookmarks().stream().map(Bookmark::partition).toList();
     }
 
     /** Releases a partition and changes what is stored of it, which the next claim then finds. */
     public void amend(String partition, UnaryOperator<Bookmark> change) {
         release(List.of(partition));
         if (isExactlyOnce()) {
-            desk.retryingOnce(() -> {
-                new Bookmarks(desk.session(), job.name()).amend(partition, change);
-                return true;
-            });
+            desk.retryingOnce(() -> ledger().amend(partition, change));
         }
     }
 
@@ -233,6 +274,44 @@ public final class StreamWriter implements AutoCloseable {
         conveyor.drain();
     }
 
+    /** As {@link #flush}, and then checks that the ledger and the tables still hold it all. See {@link #rewound}. */
+    public void confirm() {
+        conveyor.confirm();
+    }
+
+    /** The same check for a writer that is closed. It makes one attempt, and none during an outage. */
+    public void confirmAfterClose() {
+        if (!thread.isAlive() && !conveyor.hasOutage()) {
+            try (Link link = means.link()) {
+                means.books().reconcile(link);
+                means.rowsCheck().requireAllIntact();
+            }
+        }
+    }
+
+    /**
+     * The claimed partitions whose events are dropped until they are claimed again, and come again from the stored
+     * position: the server has lost commits of theirs, or a table was altered after their events were checked.
+     */
+    public Set<String> rewound() {
+        return partitions(claim -> claim.rewound);
+    }
+
+    /** The number of this writer's last commit that is in; 0 if none is. It falls when the server loses commits. */
+    public long lastCommit() {
+        return means.books().latest().number();
+    }
+
+    /** From now on, an ALTER that could change the events on their way rewinds them. Otherwise it ends the stream. */
+    public void rewindAfterAlter() {
+        readerCanRewind = true;
+    }
+
+    /** From now on, a table must still have the row that was written last. Otherwise it must only not be emptied. */
+    public void checkLastRows() {
+        means.rowsCheck().lookAtRows();
+    }
+
     /** The position of each claimed partition that has one. */
     public Map<String, Position> committed() {
         Map<String, Position> positions = new HashMap<>();
@@ -247,8 +326,12 @@ public final class StreamWriter implements AutoCloseable {
 
     /** The claimed partitions that another writer has taken over. Their events are dropped. */
     public Set<String> fenced() {
+        return partitions(claim -> claim.fenced);
+    }
+
+    private Set<String> partitions(Predicate<Claim> condition) {
         return claims.values().stream()
-                .filter(claim -> claim.fenced && !claim.given)
+                .filter(claim -> condition.test(claim) && !claim.given)
                 .map(claim -> claim.partition)
                 .collect(Collectors.toSet());
     }
@@ -264,7 +347,7 @@ public final class StreamWriter implements AutoCloseable {
 
     /** The rows that truncates took out. */
     public long removed() {
-        return means.books().removed();
+        return means.books().latest().removed();
     }
 
     public List<Reject> firstRejects() {
@@ -291,6 +374,8 @@ public final class StreamWriter implements AutoCloseable {
             conveyor.fail(Workers.stopped(e));
         } catch (RuntimeException e) {
             conveyor.fail(e);
+        } catch (OutOfMemoryError e) {
+            conveyor.fail(new StoppedException("Out of memory. Lower --memory, or give Java more with -Xmx.", e));
         } catch (Error e) {
             conveyor.fail(new IllegalStateException("The stream's writer failed: " + e, e));
         } finally {
@@ -306,6 +391,14 @@ public final class StreamWriter implements AutoCloseable {
                 conveyor.report(null);
                 passage.goOn();
                 return;
+            } catch (AlteredTableException e) {
+                if (!readerCanRewind) {
+                    throw new RefusedException(
+                            e.getMessage() + " They are not in. Start the stream again, and send them again.");
+                }
+                note(e.getMessage() + " They are read and checked again.");
+                means.link().close();
+                passage.rewind();
             } catch (ServerException | LadingException e) {
                 LadingException failure =
                         e instanceof ServerException server ? server.explained() : (LadingException) e;

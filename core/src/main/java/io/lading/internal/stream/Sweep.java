@@ -7,6 +7,7 @@ import io.lading.internal.apply.Outcome;
 import io.lading.internal.change.Origin;
 import io.lading.internal.ledger.Bookmark;
 import io.lading.internal.ledger.Mark;
+import io.lading.internal.ledger.WrittenTable;
 import io.lading.internal.row.BlockPool;
 import io.lading.internal.row.Meter;
 import io.lading.internal.row.Row;
@@ -46,6 +47,7 @@ final class Sweep implements Committer {
     private final int[] sorted;
     private final Map<Claim, Origin> lastEvents;
     private final Books books;
+    private final WrittenRowsCheck rowsCheck;
     private final BitSet done;
     private final Map<Long, Cut> cuts = new ConcurrentHashMap<>();
     private int nextRank;
@@ -55,7 +57,7 @@ final class Sweep implements Committer {
      * @param rows all of the table's that are still to do in the stretch
      * @param done gets the rows that commit
      */
-    Sweep(Batch batch, Fit fit, int[] rows, Books books, BitSet done) {
+    Sweep(Batch batch, Fit fit, int[] rows, Passage.Means means, BitSet done) {
         this.batch = batch;
         this.fit = fit;
         sorted = KeyOrder.of(batch.rows, rows);
@@ -65,7 +67,8 @@ final class Sweep implements Committer {
             Batch.Entry entry = batch.entryOf(batch.rows.get(row, view));
             lastEvents.put(entry.claim(), entry.origin());
         }
-        this.books = books;
+        books = means.books();
+        rowsCheck = means.rowsCheck();
         this.done = done;
     }
 
@@ -98,19 +101,25 @@ final class Sweep implements Committer {
         }
         fit.requireSameDefinition(session);
         Cut cut = requireNonNull(cuts.remove(chunk.number()));
-        String through =
-                Mark.at(batch.rows.get(sorted[cut.to() - 1], new Row())).key();
+        // The chunk before had other keys, so its last row must be as it was. A snapshot could be older than that
+        // chunk.
+        if (cut.from() > 0 && !session.facts().logsStatements()) {
+            rowsCheck.requireIntact(session, fit);
+        }
+        Row lastRow = batch.rows.get(sorted[cut.to() - 1], new Row());
+        String through = Mark.at(lastRow).key();
         Map<Claim, Bookmark> bookmarks = new LinkedHashMap<>();
-        boolean holdsRows = books.holdsRows(session, fit);
+        WrittenTable table = rowsCheck.describe(session, fit, lastRow, rowsCheck.nextMillis());
         lastEvents.forEach((claim, last) -> bookmarks.put(
                 claim,
                 claim.stored
                         .with(new Bookmark.Ahead(fit.order, last.nextOffset(), through, last.mark()))
-                        .with(fit.table.name(), holdsRows)));
+                        .with(table)));
         books.commit(
                 session,
                 bookmarks,
                 outcome.counts().plus(Counts.ofSkipped(cut.dropped())),
+                0,
                 () -> Arrays.stream(sorted, cut.from(), cut.to()).forEach(done::set));
     }
 

@@ -76,6 +76,12 @@ final class Tables {
         });
     }
 
+    /** Has each table read anew. No row that was encoded so far may be left to write. */
+    void forget() {
+        byName.clear();
+        byIdentity.clear();
+    }
+
     static long usualFreshness(boolean backlog) {
         return System.nanoTime() - (backlog ? TRUSTED_FOR : TRUSTED_WHEN_LIVE).toNanos();
     }
@@ -83,6 +89,8 @@ final class Tables {
     private static boolean isSame(Fit fit, Table now) {
         return !fit.isWornOut()
                 && now.triggers() == fit.table.triggers()
+                // A view's own definition stays the same when the table behind it is altered.
+                && now.columns().equals(fit.table.columns())
                 && now.definition().essence().equals(fit.table.definition().essence());
     }
 

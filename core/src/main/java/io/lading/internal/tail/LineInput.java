@@ -3,6 +3,7 @@ package io.lading.internal.tail;
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
 import io.lading.internal.input.Inputs;
+import io.lading.internal.ledger.StreamInput.SeenFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param path null for standard input
  * @param isFile whether it can be read again, unlike a pipe
  */
-public record LineInput(@Nullable Path path, InputStream standardInput, boolean isFile, boolean follows) {
+public record LineInput(@Nullable Path path, InputStream standardInput, boolean isFile, boolean follows)
+        implements LineSource {
     /** The input that a path or {@code -} names. */
     public static LineInput of(String name, InputStream standardInput, boolean follows) {
         if (name.equals("-")) {
@@ -48,18 +50,20 @@ public record LineInput(@Nullable Path path, InputStream standardInput, boolean 
         return path != null && isFile && !follows ? path.toFile().length() : 0;
     }
 
-    Lines open(boolean waitsForMore, BooleanSupplier stopping) {
+    /** A file ends where it ends now, even if it is followed. */
+    @Override
+    public Lines open(BooleanSupplier stopping) {
         Path named = path;
         return new Lines(
                 name(),
                 named != null && isFile
-                        ? supply(named, waitsForMore)
+                        ? new Prefetch(new FileSupply(named))
                         : new PipeSupply(
                                 name(), () -> named == null ? standardInput : Files.newInputStream(named), stopping));
     }
 
-    /** A file that is followed must be read no sooner than its lines are wanted, to tell when it has fallen silent. */
-    private static Supply supply(Path file, boolean waitsForMore) {
-        return waitsForMore ? new FileSupply(file, true) : new Prefetch(new FileSupply(file, false));
+    @Override
+    public @Nullable SeenFile file() {
+        return path != null && isFile ? RotatedFiles.describe(path) : null;
     }
 }

@@ -1,5 +1,8 @@
 package io.lading.internal.tail;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import io.lading.Bill;
 import io.lading.Counts;
 import io.lading.LadingException;
@@ -9,19 +12,23 @@ import io.lading.RefusedException;
 import io.lading.Reject;
 import io.lading.StoppedException;
 import io.lading.internal.change.Event;
+import io.lading.internal.change.EventFormat;
 import io.lading.internal.change.EventReader;
 import io.lading.internal.change.EventSettings;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.Workers;
 import io.lading.internal.job.WriteSettings;
+import io.lading.internal.ledger.Bookmark;
 import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.stream.BadEventException;
+import io.lading.internal.stream.LostRowsException;
 import io.lading.internal.stream.Patience;
-import io.lading.internal.stream.Position;
 import io.lading.internal.stream.StreamJob;
+import io.lading.internal.stream.StreamMemory;
 import io.lading.internal.stream.StreamWriter;
 import io.lading.internal.tail.Lines.Step;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -31,6 +38,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,8 +48,15 @@ public final class LineStream {
     /** Ends the note on a last line that was left out. */
     public static final String UNFINISHED = " is unfinished, so it is left for a later run.";
 
+    /** Ends the note on lines that are skipped although they may be new. */
+    public static final String NOT_APPLIED = " are not applied.";
+
+    /** Debezium's {@code ts_ms}, also as a flattened record has it, and Maxwell's and Canal's {@code ts}. */
+    private static final Pattern TIMESTAMP_MEMBER =
+            Pattern.compile("\"(ts|ts_ms|__ts_ms|__source_ts_ms)\"\\s*:\\s*[1-9]");
+
     private static final int LIST_EVENTS = 4096;
-    private static final int LIST_BYTES = 16 << 20;
+    private static final int LIST_BYTES = StreamMemory.listBytes();
     private static final int MOST_NOTICES = 1000;
     private static final int MOST_TABLES_NAMED = 10;
     private static final long BETWEEN_REPORTS_NANOS = TimeUnit.SECONDS.toNanos(30);
@@ -49,6 +64,8 @@ public final class LineStream {
     private final LineInput input;
     private final StreamJob job;
     private final Job shared;
+    private final RowOptions rowOptions;
+    private final EventFormat format;
     private final ProgressListener listener;
     private final Headway headway;
     private final Patience patience;
@@ -60,15 +77,36 @@ public final class LineStream {
     private long reportNanos = startNanos;
     private long reportedRows;
     private long eventsRead;
+    private long blankLines;
+    private boolean again;
+    private String lastContentName = "";
     private boolean resumed;
     private boolean hasLedger;
     private LineText lastText = LineText.EMPTY;
 
+    /** The writer has dropped events, which must come again from the stored position. */
+    private static final class Rewound extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        Rewound() {
+            super(null, null, false, false);
+        }
+    }
+
     /** @param shared gives the rejects folder, the label, the load id and {@code --again} */
-    public LineStream(LineInput input, EventSettings reading, StreamJob job, Job shared, ProgressListener listener) {
+    public LineStream(
+            LineInput input,
+            EventSettings reading,
+            StreamJob job,
+            Job shared,
+            RowOptions rowOptions,
+            ProgressListener listener) {
         this.input = input;
         this.job = job;
         this.shared = shared;
+        this.rowOptions = rowOptions;
+        format = reading.format();
+        again = shared.writing().repeat() == WriteSettings.Repeat.ALWAYS;
         this.listener = listener;
         headway = new Headway(listener);
         patience = new Patience(outage -> listener.say("Reading waits: " + outage.getMessage()));
@@ -96,6 +134,8 @@ public final class LineStream {
         } catch (BadEventException e) {
             bad = e.reject();
             failure = new RefusedException(stoppedAt(bad));
+        } catch (LostRowsException e) {
+            failure = lostRows(e);
         } catch (ServerException e) {
             failure = e.explained();
         } catch (LadingException e) {
@@ -103,12 +143,32 @@ public final class LineStream {
         }
         if (patience.isStopping() && failure != null && failure.kind() == LadingException.Kind.INTERRUPTED) {
             Thread.interrupted();
-            failure = input.follows() ? null : stopped(failure);
+            LadingException loss = confirmAfterSignal(writer);
+            failure = loss != null || input.follows() ? loss : stopped(failure);
         }
         if (patience.isStopping() && failure == null) {
             notes.add("Stopped by a signal." + (input.follows() ? " " + nextRun() : ""));
         }
         return bill(writer, failure, bad);
+    }
+
+    /** It also corrects the counts if the server has just lost commits, which the next run then makes again. */
+    private @Nullable LadingException confirmAfterSignal(StreamWriter writer) {
+        try {
+            writer.confirmAfterClose();
+        } catch (LostRowsException e) {
+            return lostRows(e);
+        } catch (ServerException | LadingException e) {
+            notes.add("The server was out of reach at the end, so it may have lost the last of these events.");
+        }
+        return null;
+    }
+
+    private RefusedException lostRows(LostRowsException e) {
+        return new RefusedException(e.getMessage() + " To apply the events from the start, "
+                + (input.isFile() ? "run the command" : "send them again") + " with --again"
+                + (job.mode() == Mode.APPEND ? ", which adds any that are still in a second time" : "")
+                + ". To go on without those rows, give --allow lost-records.");
     }
 
     private String stoppedAt(Reject bad) {
@@ -147,74 +207,164 @@ public final class LineStream {
         } else if (input.follows() || !input.isFile()) {
             listener.say("Reading events from " + input.name() + ". Ctrl-C ends the stream.");
         }
-        Resumption resumption = new Resumption(input, writer, patience, this::note, job.mode() == Mode.APPEND);
-        boolean again = shared.writing().repeat() == WriteSettings.Repeat.ALWAYS;
-        for (boolean more = true; more; again = false) {
-            try (Lines lines = input.open(input.follows(), patience::isStopping)) {
-                more = !read(writer, resumption, lines, again) || input.follows();
-                if (lines.lostItsEnd()) {
-                    note(input.name() + " was cut off within a line, and that part of an event is not applied.");
+        writer.checkLastRows();
+        if (input.isFile()) {
+            writer.rewindAfterAlter();
+        }
+        Resumption resumption = new Resumption(input, job, writer, patience, this::note);
+        try (SourceQueue sources = new SourceQueue(input)) {
+            Path followed = input.follows() ? input.path() : null;
+            if (followed != null && !again) {
+                sources.startWith(new MissedRotations(input, rowOptions, reader, this::note)
+                        .find(followed, patience.get(writer::bookmarks)));
+            }
+            for (SourceRun run = sources.current(); run != null; run = sources.current()) {
+                try (Lines lines = run.source.open(patience::isStopping)) {
+                    if (read(writer, resumption, sources, run, lines)) {
+                        sources.finishCurrent(writer.lastCommit(), old -> writer.release(List.of(old)));
+                    }
+                    if (lines.lostItsEnd()) {
+                        note(input.name() + " was cut off within a line, and that part of an event is not applied.");
+                    }
+                } catch (Rewound e) {
+                    rewind(writer, sources, run);
                 }
             }
         }
     }
 
-    /** Returns false if the input has to be read again from its start. */
-    private boolean read(StreamWriter writer, Resumption resumption, Lines lines, boolean again) {
+    /** Returns false if the source has to be opened again. */
+    private boolean read(StreamWriter writer, Resumption resumption, SourceQueue sources, SourceRun run, Lines lines) {
         List<Long> notices = new ArrayList<>();
-        Step first = passNotices(lines, notices);
+        Step first = passNotices(writer, lines, notices);
+        String contentName = InputIdentity.contentName(lines);
+        if (run.contentName != null && !run.contentName.equals(contentName)) {
+            throw new RefusedException(input.name() + " has been replaced, and not all events of the old file are in."
+                    + " Stream that file again first.");
+        }
         if (lines.count() == 0) {
             return true;
         }
-        String partition = isRemembered() ? "lines " + LineOrigin.spell(lines.chain()) : "pipe " + Fingerprint.fresh();
-        List<Event> events = new ArrayList<>();
-        for (long line : notices) {
-            events.add(Event.skipped(
-                    new LineOrigin(partition, input.name(), line, events.size() + 1L, lines.chain(), "", null)));
-        }
-        Resumption.Start start = resumption.claim(partition, lines, again);
+        run.contentName = contentName;
+        InputIdentity identity = new InputIdentity(contentName, rowOptions, run.source.file());
+        long chain = lines.chain();
+        Bookmark start = resumption.seek(run, identity, claim(resumption, run, identity, lines), lines);
         if (start == null) {
             return false;
         }
-        Position position = start.position();
-        boolean passed = position != null && position.offset() >= lines.count();
+        if (input.follows()) {
+            // This claim does not tell whether the server has just lost commits of the files before.
+            patience.run(writer::confirm);
+        }
+        if (sources.isBehind(writer.lastCommit())) {
+            throw new Rewound();
+        }
+        String partition = start.partition();
+        requireCurrent(writer, partition);
+        List<Event> events = new ArrayList<>();
+        for (long line : notices) {
+            events.add(
+                    Event.skipped(new LineOrigin(partition, input.name(), line, events.size() + 1L, chain, "", null)));
+        }
+        boolean passed = start.offset() >= lines.count();
         rejected.resume(partition, passed ? lines.number() : 0);
-        if (position != null && passed) {
+        if (passed) {
+            tables.addAll(start.filled());
+            reader.recall(LineOrigin.memoryIn(start.mark()));
+        }
+        if (passed && eventsRead == 0) {
             resumed = true;
-            tables.addAll(writer.tables(partition));
-            reader.recall(LineOrigin.memoryIn(position.mark()));
             note("Earlier runs applied " + input.name() + " up to line " + lines.number() + "; --again starts over.");
         }
         try {
             apply(writer, partition, lines, passed ? Step.NOTHING_YET : first, events);
-        } catch (BadEventException e) {
+        } catch (BadEventException | LostRowsException e) {
             forgetPipe(writer, partition);
             throw e;
         }
         forgetPipe(writer, partition);
-        writer.release(List.of(partition));
-        if (input.follows()) {
+        if (run.source instanceof FollowedFile) {
             note(input.name() + " was replaced or emptied, so the stream went on with its new content.");
         }
         return true;
     }
 
+    private Bookmark claim(Resumption resumption, SourceRun run, InputIdentity identity, Lines lines) {
+        if (run.partition == null && !isRemembered()) {
+            run.partition = "pipe " + Fingerprint.fresh();
+        }
+        String partition = run.partition;
+        if (partition != null) {
+            return resumption.claimAgain(partition);
+        }
+        // A file that only takes the place of one with the same start is more likely that file, saved anew.
+        boolean isNew = switch (run.source.arrival()) {
+            case NAMED -> false;
+            case REPLACED -> !identity.contentName().equals(lastContentName);
+            case ROTATED -> true;
+        };
+        boolean startsOver = again;
+        again = false;
+        lastContentName = identity.contentName();
+        if (isNew) {
+            return resumption.claimNew(run, identity);
+        }
+        boolean stamped = format != EventFormat.PLAIN
+                && TIMESTAMP_MEMBER.matcher(UTF_8.decode(lines.whole())).find();
+        return resumption.claimFirst(run, identity, startsOver, stamped);
+    }
+
+    /** Goes back to the first event that the server does not have. */
+    private void rewind(StreamWriter writer, SourceQueue sources, SourceRun current) {
+        patience.run(writer::confirm);
+        if (!input.isFile()) {
+            throw lostFromPipe(writer, requireNonNull(current.partition));
+        }
+        Set<String> rewound = writer.rewound();
+        writer.release(rewound);
+        List<SourceRun> lastFirst = sources.rewindTo(writer.lastCommit(), rewound);
+        // The rejects folder only drops its last entries. Those of the first source are dropped from its position on.
+        for (SourceRun run : lastFirst.subList(0, lastFirst.size() - 1)) {
+            String partition = run.partition;
+            if (partition != null) {
+                writer.release(List.of(partition));
+                rejected.resume(partition, 0);
+            }
+        }
+    }
+
+    private RefusedException lostFromPipe(StreamWriter writer, String partition) {
+        long kept = Math.max(
+                0, patience.get(() -> writer.claim(partition, same -> same)).offset());
+        // The last event's line is at most this, so no reject that counts is dropped.
+        rejected.resume(partition, kept + blankLines);
+        forgetPipe(writer, partition);
+        return new RefusedException("The server has lost events that it had confirmed, and " + input.name()
+                + " cannot be read again. The first " + kept + " events are in. "
+                + (isRemembered()
+                        ? "Send all of them again, under the same --load-id."
+                        : "Send the events again from number " + (kept + 1) + " on, not counting blank lines."));
+    }
+
     /** Reads up to the first change, by which an input is known: many start with the same tombstone or marker. */
-    private Step passNotices(Lines lines, List<Long> numbers) {
+    private Step passNotices(StreamWriter writer, Lines lines, List<Long> numbers) {
         while (true) {
             requireRunning();
             Step step = lines.next();
-            if (step == Step.LINE
-                    && numbers.size() < MOST_NOTICES
-                    && lines.key() == null
-                    && reader.isNotice(lines.value())) {
+            if (step == Step.LINE && isLeadingNotice(lines, reader)) {
                 // Reading it has the reader say what is skipped.
                 event("", lines);
                 numbers.add(lines.number());
             } else if (step != Step.NOTHING_YET) {
                 return step;
+            } else if (!writer.rewound().isEmpty()) {
+                throw new Rewound();
             }
         }
+    }
+
+    static boolean isLeadingNotice(Lines lines, EventReader reader) {
+        return lines.count() <= MOST_NOTICES && lines.key() == null && reader.isNotice(lines.value());
     }
 
     private void forgetPipe(StreamWriter writer, String partition) {
@@ -225,7 +375,7 @@ public final class LineStream {
 
     private void apply(StreamWriter writer, String partition, Lines lines, Step first, List<Event> events) {
         long bytes = 0;
-        for (Step step = first; step != Step.END; step = next(writer, lines, events)) {
+        for (Step step = first; step != Step.END; step = next(writer, partition, lines, events)) {
             if (step == Step.LINE && awaitsItsRest(lines)) {
                 note("Line " + lines.number() + " of " + input.name() + UNFINISHED);
             } else if (step == Step.LINE) {
@@ -239,7 +389,7 @@ public final class LineStream {
                 events.clear();
                 bytes = 0;
                 requireRunning();
-                requireUnfenced(writer);
+                requireCurrent(writer, partition);
                 report(writer, lines);
             }
         }
@@ -247,7 +397,7 @@ public final class LineStream {
             listener.say("Writing the events that were read.");
         }
         report(writer, lines);
-        finish(writer, events);
+        finish(writer, partition, events);
     }
 
     /** Were it rejected, the position would pass it, and the file would no longer match once the line is whole. */
@@ -256,21 +406,21 @@ public final class LineStream {
     }
 
     /** If reading fails, what was read before still goes in. */
-    private Step next(StreamWriter writer, Lines lines, List<Event> events) {
+    private Step next(StreamWriter writer, String partition, Lines lines, List<Event> events) {
         try {
             return lines.next();
         } catch (LadingException e) {
             if (!Thread.currentThread().isInterrupted()) {
-                finish(writer, events);
+                finish(writer, partition, events);
             }
             throw e;
         }
     }
 
-    private void finish(StreamWriter writer, List<Event> events) {
+    private void finish(StreamWriter writer, String partition, List<Event> events) {
         patience.run(() -> writer.add(events, false));
-        patience.run(writer::flush);
-        requireUnfenced(writer);
+        patience.run(writer::confirm);
+        requireCurrent(writer, partition);
     }
 
     private Event event(String partition, Lines lines) {
@@ -303,16 +453,20 @@ public final class LineStream {
         }
     }
 
-    private void requireUnfenced(StreamWriter writer) {
-        if (!writer.fenced().isEmpty()) {
+    private void requireCurrent(StreamWriter writer, String partition) {
+        if (writer.fenced().contains(partition)) {
             throw new RefusedException(
                     "Another run of this stream has taken " + input.name()
                             + " over, and applies the rest of its events. This one has stopped, so that none is applied twice.");
+        }
+        if (!writer.rewound().isEmpty()) {
+            throw new Rewound();
         }
     }
 
     private void report(StreamWriter writer, Lines lines) {
         long rows = writer.counts().read();
+        blankLines = lines.number() - lines.count();
         headway.read(lines.position(), eventsRead);
         if (rows != reportedRows && System.nanoTime() - reportNanos > BETWEEN_REPORTS_NANOS && input.size() == 0) {
             listener.say(String.format(

@@ -1,70 +1,169 @@
 package io.lading.internal.tail;
 
+import io.lading.Mode;
 import io.lading.RefusedException;
+import io.lading.internal.job.StreamRisk;
 import io.lading.internal.job.Workers;
+import io.lading.internal.ledger.Bookmark;
+import io.lading.internal.ledger.StreamInput;
 import io.lading.internal.stream.Losses;
 import io.lading.internal.stream.Patience;
 import io.lading.internal.stream.Position;
+import io.lading.internal.stream.StreamJob;
 import io.lading.internal.stream.StreamWriter;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds where an input carries on. It is known by its first change, and is the same if all up to its position is. */
+/** Finds where a source carries on. It is known by its first change, and is the same if all up to its position is. */
 final class Resumption {
     private final LineInput input;
+    private final StreamJob job;
     private final StreamWriter writer;
     private final Patience patience;
     private final Consumer<String> note;
     private final boolean appends;
 
-    /** Where an input carries on: at its start if {@code position} is null, and else after the line that was read last. */
-    record Start(@Nullable Position position) {}
-
-    Resumption(LineInput input, StreamWriter writer, Patience patience, Consumer<String> note, boolean appends) {
+    Resumption(LineInput input, StreamJob job, StreamWriter writer, Patience patience, Consumer<String> note) {
         this.input = input;
+        this.job = job;
         this.writer = writer;
         this.patience = patience;
         this.note = note;
-        this.appends = appends;
+        appends = job.mode() == Mode.APPEND;
+    }
+
+    /** Claims a file that has taken a followed name, and so is new whatever it holds. */
+    Bookmark claimNew(SourceRun run, InputIdentity identity) {
+        String partition = identity.newPartitionAmong(patience.get(writer::bookmarks));
+        run.partition = partition;
+        return claim(partition, found -> recorded(found, identity));
     }
 
     /**
-     * Claims the input's partition.
+     * Claims a source that earlier runs may have met, and settles whether it starts over.
      *
-     * @param lines at their first change
-     * @return null if the input has to be opened again, and is then known to be new
+     * @param again whether it does, whatever is stored
+     * @param stamped whether its first change says when it happened, so that the same content means the same events
      */
-    @Nullable
-    Start claim(String partition, Lines lines, boolean again) {
-        Position position = patience.get(() -> writer.claim(List.of(partition)).get(partition));
-        Losses losses = patience.get(() -> writer.losses(partition));
-        if (!losses.tables().isEmpty() && !again) {
-            note.accept("Since the last run, " + String.join(", ", losses.tables()) + " was dropped or emptied"
-                    + (losses.areAll()
-                            ? ", so the stream starts over."
-                            : ". To fill it anew, start over with --again."));
+    Bookmark claimFirst(SourceRun run, InputIdentity identity, boolean again, boolean stamped) {
+        String partition = identity.partitionAmong(patience.get(writer::bookmarks));
+        run.partition = partition;
+        Bookmark stored = claim(partition, found -> found.input().isKnown() ? found : recorded(found, identity));
+        if (again) {
+            run.startOver();
         }
-        if (losses.areAll()) {
-            // Once this input has filled the tables again, the others could no longer tell that their rows are gone.
-            patience.run(writer::forgetLost);
+        stored = checkTables(run, stored, again);
+        if (!appends
+                && !stamped
+                && stored.offset() >= 0
+                && !run.mustRestart(writer.lastCommit())
+                && identity.repeatsOverwritten(stored, patience.get(writer::bookmarksOfAllStreams))) {
+            note.accept(
+                    input.name() + " starts like an earlier file, whose rows later events have overwritten, so it is"
+                            + " applied from its start.");
+            run.startOver();
         }
-        if (again || losses.areAll()) {
-            patience.run(() -> writer.forget(partition));
-            return claim(partition, lines, false);
-        }
-        if (position != null && !reaches(lines, position)) {
-            startOver(partition, position);
-            return null;
-        }
-        if (!writer.ahead(partition).isEmpty() && !(input.isFile() && hasAll(writer.ahead(partition)))) {
-            writer.distrustAhead(partition);
-        }
-        return new Start(position);
+        return stored;
     }
 
-    private void startOver(String partition, Position position) {
+    /** Claims it after the server has lost commits, or when it is opened a second time. */
+    Bookmark claimAgain(String partition) {
+        return claim(partition, same -> same);
+    }
+
+    private Bookmark claim(String partition, UnaryOperator<Bookmark> change) {
+        return patience.get(() -> writer.claim(partition, change));
+    }
+
+    private static Bookmark recorded(Bookmark bookmark, InputIdentity identity) {
+        return bookmark.with(identity.addedTo(bookmark.input()));
+    }
+
+    private Bookmark checkTables(SourceRun run, Bookmark stored, boolean again) {
+        String partition = stored.partition();
+        Losses losses = patience.get(() -> writer.losses(partition));
+        List<String> lacking = patience.get(() -> writer.tablesLackingRows(partition));
+        List<String> all =
+                Stream.concat(losses.tables().stream(), lacking.stream()).toList();
+        String names = String.join(", ", all);
+        if (!again && losses.areAll()) {
+            note.accept("Since the last run, " + names + " was dropped or emptied, so the stream starts over.");
+            run.startOver();
+        } else if (!again && !all.isEmpty()) {
+            String lost = "Table " + names + " no longer has the rows that earlier runs wrote from " + input.name()
+                    + ": it was dropped, emptied, restored from a backup or changed by someone else.";
+            if (!job.allows(StreamRisk.LOST_RECORDS)) {
+                throw new RefusedException(lost + " To apply the events from the start"
+                        + (appends ? ", which adds any that are still in a second time" : "")
+                        + ", give --again, and then stream any later files. To go on without those rows, give"
+                        + " --allow lost-records.");
+            }
+            note.accept(lost);
+            return claim(partition, found -> without(found, all));
+        }
+        // Once this source has filled the tables again, the others could no longer tell that their rows are gone.
+        patience.run(() -> writer.forgetLost(lacking));
+        return stored;
+    }
+
+    private static Bookmark without(Bookmark bookmark, List<String> tables) {
+        Bookmark rest = bookmark;
+        for (String table : tables) {
+            rest = rest.without(table);
+        }
+        return rest;
+    }
+
+    /**
+     * Reads on to the position of a claimed source.
+     *
+     * @param lines at their first change
+     * @return the bookmark from which it goes on; null if the source has to be opened again
+     */
+    @Nullable
+    Bookmark seek(SourceRun run, InputIdentity identity, Bookmark stored, Lines lines) {
+        String partition = stored.partition();
+        if (run.mustRestart(writer.lastCommit())) {
+            Bookmark start = stored.equals(recorded(stored.restarted(), identity))
+                    ? stored
+                    : claim(partition, found -> recorded(found.restarted(), identity));
+            run.restarted(writer.lastCommit());
+            return start;
+        }
+        Position position = new Position(stored.offset(), stored.mark());
+        boolean differs = stored.offset() >= 0 && !reaches(lines, position);
+        if (differs) {
+            requireHarmlessToRepeat(position);
+        }
+        if (differs || (stored.offset() >= 0 && makesOtherRows(run, identity, stored))) {
+            run.startOver();
+            return null;
+        }
+        StreamInput before = stored.input();
+        if (stored.offset() >= 0 && !before.files().isEmpty() && !identity.hasKnownName(before) && !input.follows()) {
+            note.accept(input.name() + " starts with the events of "
+                    + before.files().get(before.files().size() - 1).path() + ", which are in, so up to line "
+                    + lines.number() + " they" + LineStream.NOT_APPLIED);
+        }
+        if (input.isFile()
+                && !identity.addedTo(before).equals(before)
+                && !claim(partition, found -> recorded(found, identity)).hasSamePosition(stored)) {
+            // The position has moved between the two claims.
+            return null;
+        }
+        List<Position> ahead = writer.ahead(partition);
+        if (!ahead.isEmpty() && !(input.isFile() && hasAll(run, ahead))) {
+            writer.distrustAhead(partition);
+        }
+        return stored;
+    }
+
+    /** The source differs from the one that the position was stored for. */
+    private void requireHarmlessToRepeat(Position position) {
         String differs = input.name() + " starts like an input of which " + position.offset()
                 + " events are in, but differs within those";
         if (appends || !input.isFile()) {
@@ -72,11 +171,34 @@ final class Resumption {
                     + (appends ? ", and add any that are in a second time" : "") + ", give --again.");
         }
         note.accept(differs + ", so it is applied from its start.");
-        patience.run(() -> writer.forget(partition));
     }
 
-    private boolean hasAll(List<Position> positions) {
-        try (Lines lines = input.open(false, patience::isStopping)) {
+    /** An option that is added to get past a bad event is meant for the lines that are left. With none left, it is not. */
+    private boolean makesOtherRows(SourceRun run, InputIdentity identity, Bookmark stored) {
+        StreamInput before = stored.input();
+        if (!before.isKnown()
+                || before.options().equals(identity.options().others())
+                || !input.isFile()
+                || input.follows()
+                || hasLines(run, stored.offset() + 1)) {
+            return false;
+        }
+        String differs = input.name() + " was applied with other options";
+        if (appends && (identity.hasKnownName(before) || identity.isKnownFile(before))) {
+            throw new RefusedException(differs + ". To add its rows a second time, with these, give --again.");
+        }
+        note.accept("The content of " + differs + ", so it is applied from its start.");
+        return true;
+    }
+
+    private boolean hasLines(SourceRun run, long count) {
+        try (Lines lines = run.source.open(patience::isStopping)) {
+            return skipTo(lines, count);
+        }
+    }
+
+    private boolean hasAll(SourceRun run, List<Position> positions) {
+        try (Lines lines = run.source.open(patience::isStopping)) {
             return positions.stream()
                     .sorted(Comparator.comparingLong(Position::offset))
                     .allMatch(position -> reaches(lines, position));
@@ -85,7 +207,13 @@ final class Resumption {
 
     /** Reads on to a position, and tells whether the lines up to there are those that it was stored for. */
     private boolean reaches(Lines lines, Position position) {
-        while (lines.count() < position.offset()) {
+        // The lines before the first change are part of the partition's name.
+        return skipTo(lines, position.offset())
+                && (position.offset() < lines.count() || position.mark().startsWith(LineOrigin.spell(lines.chain())));
+    }
+
+    private boolean skipTo(Lines lines, long count) {
+        while (lines.count() < count) {
             Lines.Step step = lines.next();
             if (patience.isStopping()) {
                 throw Workers.stopped(new InterruptedException());
@@ -95,7 +223,6 @@ final class Resumption {
                 return false;
             }
         }
-        // The lines before the first change are part of the partition's name.
-        return position.offset() < lines.count() || position.mark().startsWith(LineOrigin.spell(lines.chain()));
+        return true;
     }
 }

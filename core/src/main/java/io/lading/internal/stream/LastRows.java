@@ -1,0 +1,157 @@
+package io.lading.internal.stream;
+
+import static java.util.stream.Collectors.joining;
+
+import io.lading.internal.ledger.Fingerprint;
+import io.lading.internal.ledger.WrittenTable.LastRow;
+import io.lading.internal.row.Row;
+import io.lading.internal.row.Shape;
+import io.lading.internal.server.Column;
+import io.lading.internal.server.ColumnType;
+import io.lading.internal.server.Index;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Sql;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a digest of the row that a stream wrote to a table last, and compares it later. A restored backup lacks that
+ * row or has older values in it, while a purge of old rows leaves it alone.
+ */
+final class LastRows {
+    /** With integers, text and bytes, the types whose text finds a row whatever the session's settings. */
+    private static final Set<String> KEY_TYPES = Set.of("decimal", "date", "datetime", "uuid");
+
+    private LastRows() {}
+
+    /** Null if no index can find the row. */
+    static @Nullable LastRow take(Session session, Fit fit, Row row) {
+        Shape shape = fit.shape(row.shape());
+        String table = fit.table.name();
+        List<Column> columns = fit.table.columns();
+        List<String> keyColumns = new ArrayList<>();
+        List<String> key = new ArrayList<>();
+        for (String name : indexedKey(fit, shape)) {
+            keyColumns.add(name);
+            String text = row.text(shape.indexOf(name));
+            if (text == null) {
+                return null;
+            }
+            key.add(text);
+        }
+        if (key.isEmpty()) {
+            Column id =
+                    columns.stream().filter(Column::autoIncrement).findFirst().orElse(null);
+            String greatest = id == null
+                    ? null
+                    : session.rows("SELECT MAX(" + Sql.quote(id.name()) + ") FROM " + Sql.quote(table))
+                            .get(0)
+                            .get(0);
+            if (id == null || greatest == null) {
+                return null;
+            }
+            keyColumns.add(id.name());
+            key.add(greatest);
+        }
+        List<String> names = shape.names();
+        BitSet written = new BitSet();
+        IntStream.range(0, columns.size())
+                .filter(place -> names.contains(columns.get(place).name()))
+                .filter(place -> hasStableText(columns.get(place).type()))
+                .forEach(written::set);
+        List<Column> chosen = pick(columns, written);
+        String digest = digest(session, table, columns, keyColumns, key, chosen);
+        return digest == null
+                ? null
+                : new LastRow(keyColumns, key, HexFormat.of().formatHex(written.toByteArray()), types(chosen), digest);
+    }
+
+    /** Whether the row is as it was left. After an ALTER of its columns, only whether it is there is compared. */
+    static boolean isIntact(Session session, String table, List<Column> columns, LastRow row) {
+        List<Column> chosen = pick(columns, BitSet.valueOf(HexFormat.of().parseHex(row.columns())));
+        boolean comparable = types(chosen).equals(row.types());
+        String digest = digest(session, table, columns, row.keyColumns(), row.key(), comparable ? chosen : List.of());
+        return digest == null
+                || (comparable
+                        ? digest.equals(row.digest())
+                        : digest.isEmpty() == row.digest().isEmpty());
+    }
+
+    private static List<String> indexedKey(Fit fit, Shape shape) {
+        return fit.table.uniqueIndexes().stream()
+                .map(Index::columns)
+                .filter(key ->
+                        shape.has(key) && key.stream().map(fit.table::column).allMatch(LastRows::canBeKey))
+                .findFirst()
+                .orElse(List.of());
+    }
+
+    private static boolean canBeKey(@Nullable Column column) {
+        if (column == null) {
+            return false;
+        }
+        ColumnType type = column.type();
+        return type.isInteger() || type.isText() || type.isBinary() || KEY_TYPES.contains(type.name());
+    }
+
+    private static boolean hasStableText(ColumnType type) {
+        return canBeKey(Column.plain("", type, true))
+                || Set.of("enum", "set", "json", "double", "float", "time", "year", "bit")
+                        .contains(type.name());
+    }
+
+    private static List<Column> pick(List<Column> columns, BitSet places) {
+        return places.stream()
+                .filter(place -> place < columns.size())
+                .mapToObj(columns::get)
+                .toList();
+    }
+
+    private static String types(List<Column> columns) {
+        return Fingerprint.of(columns.stream()
+                .map(column -> column.name() + " " + column.type().definition())
+                .collect(joining(",")));
+    }
+
+    /** Empty if there is no such row; null if the table has no such key any more. */
+    private static @Nullable String digest(
+            Session session,
+            String table,
+            List<Column> columns,
+            List<String> keyColumns,
+            List<String> key,
+            List<Column> chosen) {
+        List<String> conditions = new ArrayList<>();
+        for (int part = 0; part < key.size(); part++) {
+            String name = keyColumns.get(part);
+            Column column = columns.stream()
+                    .filter(candidate -> candidate.name().equals(name))
+                    .findFirst()
+                    .orElse(null);
+            if (column == null || !canBeKey(column)) {
+                return null;
+            }
+            conditions.add(Sql.quote(name) + " = " + literal(column.type(), key.get(part)));
+        }
+        String values = chosen.stream()
+                .map(column -> ", IFNULL(CRC32(" + Sql.quote(column.name()) + "), -1)")
+                .collect(joining());
+        List<List<@Nullable String>> found = session.rows("SELECT CRC32(CONCAT_WS(',', 0" + values + ")) FROM "
+                + Sql.quote(table) + " WHERE " + String.join(" AND ", conditions) + " LIMIT 1");
+        return found.isEmpty() ? "" : String.valueOf(found.get(0).get(0));
+    }
+
+    private static String literal(ColumnType type, String text) {
+        if (type.isBinary()) {
+            return "UNHEX(" + Sql.literal(text) + ")";
+        }
+        // In quotes, a long number would be compared as a double.
+        boolean isNumber = (type.isInteger() || type.name().equals("decimal")) && text.matches("-?[0-9.]+");
+        return isNumber ? text : Sql.literal(text);
+    }
+}
