@@ -99,11 +99,15 @@ final class Assignment {
                         track.settle(checksTopics).ifPresent(offset -> context.offset(track.partition, offset)));
         // Read after the answers, so that it speaks of their claims and not of earlier ones.
         Set<String> fenced = writer == null ? Set.of() : writer.fenced();
+        Set<String> rewound = writer == null ? Set.of() : writer.rewound();
         Map<String, Position> committed = committed();
         for (Track track : tracks.values()) {
             if (track.isHeld() && fenced.contains(track.name)) {
                 LOG.warn("Another task has taken partition {} over, so this one writes nothing of it.", track.name);
                 track.fenced();
+            } else if (track.isHeld() && rewound.contains(track.name)) {
+                LOG.warn("Partition {} goes back to the offset that the database has stored.", track.name);
+                claim(track);
             } else if (track.nanosFenced() > DOUBT.toNanos()) {
                 LOG.warn(
                         "Partition {} is still this task's, which claims it again. If this goes on, two connectors"

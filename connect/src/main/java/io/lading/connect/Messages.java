@@ -3,6 +3,7 @@ package io.lading.connect;
 import io.lading.LadingException;
 import io.lading.Reject;
 import io.lading.internal.stream.BadEventException;
+import io.lading.internal.stream.LostRowsException;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -40,7 +41,18 @@ final class Messages {
                 + " instead.");
     }
 
+    static ConnectException offsetLost(String partition) {
+        return new ConnectException("The database no longer has an offset for partition " + partition + ", so it may"
+                + " lack any of its records. Stop the connector, set the partition's offset with PATCH"
+                + " /connectors/NAME/offsets (0 reads it all), and resume it.");
+    }
+
     static ConnectException failure(Throwable cause) {
+        if (cause instanceof LostRowsException) {
+            return new ConnectException(shown(String.valueOf(cause.getMessage())) + " To fill it again, stop the"
+                    + " connector, DELETE /connectors/NAME/offsets, and resume it. To go on without those rows, set"
+                    + " lading.allow=lost-records.");
+        }
         if (cause instanceof BadEventException bad) {
             return new ConnectException(of(bad.reject()) + " The records before it are in. To skip such records,"
                     + " set errors.tolerance=all and errors.deadletterqueue.topic.name.");

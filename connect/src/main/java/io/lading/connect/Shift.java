@@ -79,7 +79,11 @@ final class Shift {
         deliveryCheck = new DeliveryCheck(kafka, losses);
         sharesHeap = job.tuning().memoryBytes() == 0;
         reader = new RecordReader(settings);
-        feeder = new Feeder(() -> StreamWriter.open(job, rejects, LOGGING));
+        feeder = new Feeder(() -> {
+            StreamWriter writer = StreamWriter.open(job, rejects, LOGGING);
+            writer.rewindAfterAlter();
+            return writer;
+        });
         assignment = new Assignment(
                 context,
                 feeder,

@@ -62,6 +62,9 @@ final class Track {
     /** Where the consumer began, which is where to go back to while the database has no position. */
     private long first = -1;
 
+    /** If so, {@link #first} is not where the connector began. */
+    private boolean beganAtStoredOffset;
+
     private long next;
     private boolean tookRecords;
     private long pendingRecords;
@@ -131,6 +134,10 @@ final class Track {
         identity = given.identity();
         startOffset = given.startOffset();
         state = State.RUNNING;
+        beganAtStoredOffset |= first < 0 && stored != null;
+        if (stored == null && beganAtStoredOffset && first >= 0) {
+            throw Messages.offsetLost(name);
+        }
         if (stored == null) {
             next = first;
             return first < 0 ? OptionalLong.empty() : OptionalLong.of(first);
