@@ -49,6 +49,21 @@ public abstract class CutBatch implements RowBatch {
         inUse = true;
     }
 
+    public final void dropRowsFrom(long position) {
+        while (rowCount > 0 && position(rowCount - 1) >= position) {
+            rowCount--;
+        }
+    }
+
+    public final void dropRow(int row) {
+        rowCount--;
+        System.arraycopy(rows, (row + 1) * ROW_INTS, rows, row * ROW_INTS, (rowCount - row) * ROW_INTS);
+    }
+
+    protected final void setFirstCell(int row, int firstCell) {
+        rows[row * ROW_INTS + FIRST_CELL] = firstCell;
+    }
+
     protected final int firstCell(int row) {
         return rows[row * ROW_INTS + FIRST_CELL];
     }

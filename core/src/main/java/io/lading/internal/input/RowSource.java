@@ -58,6 +58,11 @@ public interface RowSource {
         return List.of();
     }
 
+    /** A line that {@code --skip-footer} leaves out although it reads as a row, or null. */
+    default @Nullable String rowInFooter() {
+        return null;
+    }
+
     /** What a file of this source's raw rows must start with: its header line and line break, or nothing. */
     default byte[] rawHeader() {
         return new byte[0];

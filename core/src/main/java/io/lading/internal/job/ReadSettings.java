@@ -38,6 +38,7 @@ public record ReadSettings(
             "mysql",
             "hive",
             "postgres",
+            "bcp",
             "parquet",
             "avro",
             "orc",
@@ -66,8 +67,8 @@ public record ReadSettings(
         if (escapesMarksOnly && (escape == null || escape.isEmpty())) {
             throw new WrongCallException("--escape-marks-only needs an --escape.");
         }
-        if (footerLines > 0 && !"csv".equals(format) && !"tsv".equals(format)) {
-            throw new WrongCallException("--skip-footer needs --format csv or tsv.");
+        if (footerLines > 0 && format != null && format.startsWith("sqoop")) {
+            throw new WrongCallException("--skip-footer does not apply to --format " + format + ".");
         }
     }
 

@@ -41,7 +41,9 @@ public record WriteSettings(
         EMPTY_INPUT,
         REJECTS_INPUT,
         DUPLICATE_KEYS,
-        CASCADE
+        CASCADE,
+        /** In any mode: {@code --skip-footer} leaves out a line that reads as a row. */
+        FOOTER_ROWS
     }
 
     /** Whether input that was loaded before is loaded once more. An unfinished load carries on if it can, regardless. */

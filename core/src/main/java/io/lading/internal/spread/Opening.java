@@ -1,11 +1,13 @@
 package io.lading.internal.spread;
 
+import io.lading.RefusedException;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.input.RowSource;
 import io.lading.internal.input.Sources;
 import io.lading.internal.input.sqoop.Field;
 import io.lading.internal.input.sqoop.SqoopSource;
 import io.lading.internal.job.Job;
+import io.lading.internal.job.WriteSettings;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,12 @@ public record Opening(List<String> knownNames, @Nullable List<Field> sqoopFields
         RowSource source = sqoopFields == null
                 ? Sources.open(file, job.reading(), knownNames)
                 : SqoopSource.open(file, job, sqoopFields);
+        String row = source.rowInFooter();
+        if (row != null && !job.writing().allowed().contains(WriteSettings.Risk.FOOTER_ROWS)) {
+            throw new RefusedException(file.name() + " may have lost its footer: --skip-footer would skip \"" + row
+                    + "\", which reads as a row. Check that the file is whole. Then leave out --skip-footer to load"
+                    + " that line, or add --allow footer-rows to skip it.");
+        }
         return needsEveryField ? source.complete() : source;
     }
 }

@@ -2,6 +2,7 @@ package io.lading.internal.input;
 
 import static io.lading.internal.input.TestFiles.open;
 import static io.lading.internal.input.TestFiles.rows;
+import static io.lading.internal.input.TestFiles.spell;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
@@ -10,7 +11,6 @@ import io.lading.internal.input.TestFiles.Row;
 import io.lading.internal.job.ReadSettings;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -205,8 +205,8 @@ class DetectionTest {
 
     @Test
     void keepsASecondHeaderAsARowAndSaysSo() throws Exception {
-        RowSource source = open("Item,Stock\nsku,count\nx,1\ny,2\n", ReadSettings.DETECT);
-        assertThat(spell(source)).isEqualTo("Item/Stock sku/count x/1 y/2");
+        RowSource source = open("Item,Stock\nsku,left\nx,1\ny,2\n", ReadSettings.DETECT);
+        assertThat(spell(source)).isEqualTo("Item/Stock sku/left x/1 y/2");
         assertThat(source.notes()).singleElement().asString().contains("Line 2", "--skip-lines 1");
     }
 
@@ -244,13 +244,6 @@ class DetectionTest {
                 .hasMessageContainingAll("line 1", "--header", "--no-header");
         assertThatThrownBy(() -> open("a,\"b\n1,2\n", ReadSettings.DETECT))
                 .hasMessageContainingAll("line 1", "header", "quote");
-    }
-
-    private static String spell(RowSource source) throws Exception {
-        StringJoiner text = new StringJoiner(" ");
-        text.add(source.header() == null ? "-" : String.join("/", source.header()));
-        rows(source, 64).forEach(row -> text.add(row.fault() == null ? String.join("/", row.cells()) : "!"));
-        return text.toString();
     }
 
     @Test

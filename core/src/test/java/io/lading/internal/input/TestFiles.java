@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -88,6 +89,14 @@ final class TestFiles {
             }
         }
         return rows;
+    }
+
+    /** The header ("-" for none) and rows ("!" for a fault), with "/" between cells. */
+    static String spell(RowSource source) throws Exception {
+        StringJoiner text = new StringJoiner(" ");
+        text.add(source.header() == null ? "-" : String.join("/", source.header()));
+        rows(source, 64).forEach(row -> text.add(row.fault() == null ? String.join("/", row.cells()) : "!"));
+        return text.toString();
     }
 
     private static List<Row> take(RowBatch batch, int fields) {

@@ -5,29 +5,45 @@ import io.lading.internal.input.InputFile;
 import io.lading.internal.input.MoreFieldsException;
 import io.lading.internal.input.RowBatch;
 import io.lading.internal.input.RowSource;
+import io.lading.internal.input.text.Footer;
+import io.lading.internal.input.text.TextStream;
 import io.lading.internal.job.ReadSettings;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A file of JSON objects, each a row. Its fields are the keys at its start, until {@link #complete} reads all. */
 public final class JsonSource implements RowSource {
     private static final int BATCH_BYTES = 256 << 10;
+    private static final Pattern FIRST_KEY = Pattern.compile("[\\s,]*+\\{\\s*+\"([^\"]*+)\"");
 
     private final Content content;
     private final ReadSettings settings;
     private final Framing framing;
+    private final Footer footer;
+    private final List<String> notes;
     private final Keys keys;
     private @Nullable JsonSource complete;
 
-    private JsonSource(Content content, ReadSettings settings, Framing framing, Keys keys, boolean knowsAllKeys) {
+    private JsonSource(
+            Content content,
+            ReadSettings settings,
+            Framing framing,
+            Footer footer,
+            List<String> notes,
+            Keys keys,
+            boolean knowsAllKeys) {
+        this.footer = footer;
+        this.notes = notes;
         this.content = content;
         this.settings = settings;
         this.framing = framing;
-        this.keys = KeyCases.join(keys, () -> new RowCutter(content, settings, framing, BATCH_BYTES));
+        this.keys = KeyCases.join(keys, () -> cutter(BATCH_BYTES));
         complete = knowsAllKeys ? this : null;
     }
 
@@ -49,21 +65,47 @@ public final class JsonSource implements RowSource {
     public static RowSource open(Content content, ReadSettings settings) {
         Framing framing =
                 "jsonl".equals(settings.format()) ? Framing.LINES : Framing.of(Framing.glance(content, settings));
-        KeyFinder finder = new KeyFinder(content.file().name());
-        try (RowCutter cutter = new RowCutter(content, settings, framing, BATCH_BYTES)) {
-            boolean whole = finder.readStart(cutter);
-            return new JsonSource(content, settings, framing, finder.keys(), whole);
+        Footer footer = Footer.NONE;
+        if (settings.footerLines() > 0) {
+            try (TextStream stream = new TextStream(content, settings.encoding())) {
+                footer = Footer.find(stream, 0, settings.footerLines());
+            }
         }
+        KeyFinder finder = new KeyFinder(content.file().name());
+        boolean whole;
+        try (RowCutter cutter = new RowCutter(content, settings, framing, footer.position(), BATCH_BYTES)) {
+            whole = finder.readStart(cutter);
+        }
+        List<String> notes = new ArrayList<>();
+        Integer lines = settings.skipLines();
+        if (lines != null && lines > 0) {
+            notes.add("Passed over " + (lines == 1 ? "line 1" : "lines 1 to " + lines) + ", as --skip-lines asks.");
+        }
+        if (footer.lines() > 0) {
+            notes.add(footer.note());
+        }
+        WrappedRows wrapped = finder.wrappedRows();
+        // A file that is named as JSON Lines is meant to have an object to a row.
+        if (wrapped != null
+                && !"jsonl".equals(settings.format())
+                && !content.plainName().matches(".*\\.(jsonl|ndjson)")) {
+            notes.add(wrapped.note(Framing.glance(content, settings).startsWith("[")));
+        }
+        return new JsonSource(content, settings, framing, footer, notes, finder.keys(), whole);
+    }
+
+    private RowCutter cutter(int batchBytes) {
+        return new RowCutter(content, settings, framing, footer.position(), batchBytes);
     }
 
     @Override
     public synchronized RowSource complete() {
         if (complete == null) {
             KeyFinder finder = new KeyFinder(file().name());
-            try (RowCutter cutter = new RowCutter(content, settings, framing, BATCH_BYTES)) {
+            try (RowCutter cutter = cutter(BATCH_BYTES)) {
                 finder.readAll(cutter);
             }
-            complete = new JsonSource(content, settings, framing, finder.keys(), true);
+            complete = new JsonSource(content, settings, framing, footer, notes, finder.keys(), true);
         }
         return complete;
     }
@@ -95,13 +137,20 @@ public final class JsonSource implements RowSource {
 
     @Override
     public List<String> notes() {
-        List<String> notes = new ArrayList<>();
-        Integer lines = settings.skipLines();
-        if (lines != null && lines > 0) {
-            notes.add("Passed over " + (lines == 1 ? "line 1" : "lines 1 to " + lines) + ", as --skip-lines asks.");
-        }
-        notes.addAll(keys.notes());
-        return notes;
+        return Stream.concat(notes.stream(), keys.notes().stream()).toList();
+    }
+
+    /** A trailer has keys of its own, so a line that starts with a key of the rows is one of them. */
+    @Override
+    public @Nullable String rowInFooter() {
+        return footer.text()
+                .lines()
+                .filter(line -> {
+                    Matcher key = FIRST_KEY.matcher(line);
+                    return key.lookingAt() && keys.names().contains(key.group(1));
+                })
+                .findFirst()
+                .orElse(null);
     }
 
     @Override
@@ -116,7 +165,7 @@ public final class JsonSource implements RowSource {
 
     @Override
     public Pass read(int batchBytes) {
-        RowCutter cutter = new RowCutter(content, settings, framing, batchBytes);
+        RowCutter cutter = cutter(batchBytes);
         return new Pass() {
             @Override
             public @Nullable Callable<RowBatch> next() {

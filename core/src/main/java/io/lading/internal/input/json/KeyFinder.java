@@ -19,6 +19,7 @@ final class KeyFinder {
     private final String fileName;
     private final Set<String> names = new LinkedHashSet<>();
     private Keys keys = new Keys(List.of());
+    private @Nullable WrappedRows wrapped;
 
     KeyFinder(String fileName) {
         this.fileName = fileName;
@@ -28,18 +29,29 @@ final class KeyFinder {
         return keys;
     }
 
+    /** Null unless {@link #readStart} found the file to be one object that holds an array of objects. */
+    @Nullable
+    WrappedRows wrappedRows() {
+        return wrapped;
+    }
+
     /** Reads a batch or two, or on to the first key. Returns whether that was the whole file. */
     boolean readStart(RowCutter cutter) {
         String firstProblem = null;
-        for (int batches = 0; batches < 2 || names.isEmpty(); batches++) {
+        JsonBatch withRows = null;
+        long rows = 0;
+        for (int batches = 0; batches < 2 || rows < 2 || names.isEmpty(); batches++) {
             JsonBatch batch = cutter.next(keys.mostRowsInBatch());
             if (batch == null) {
                 if (names.isEmpty() && firstProblem != null) {
                     throw new RefusedException(fileName + " holds no JSON object with a key. " + firstProblem);
                 }
+                wrapped = rows == 1 && withRows != null ? WrappedRows.in(withRows) : null;
                 return true;
             }
             add(BatchParser.parse(batch, keys));
+            rows += batch.rowCount();
+            withRows = batch.rowCount() > 0 ? batch : withRows;
             firstProblem = firstProblem == null ? firstProblem(batch) : firstProblem;
         }
         return false;

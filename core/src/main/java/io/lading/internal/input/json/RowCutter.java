@@ -18,6 +18,9 @@ final class RowCutter implements AutoCloseable {
     private final String fileName;
     private final Framing framing;
     private final long firstLine;
+    /** Where the footer starts. */
+    private final long endPosition;
+
     private final int batchBytes;
     private final TextStream stream;
     private final Brackets brackets = new Brackets();
@@ -37,7 +40,8 @@ final class RowCutter implements AutoCloseable {
     /** The line on which the array that is being read opened, or 0. */
     private long arrayLine;
 
-    RowCutter(Content content, ReadSettings settings, Framing framing, int batchBytes) {
+    RowCutter(Content content, ReadSettings settings, Framing framing, long endPosition, int batchBytes) {
+        this.endPosition = endPosition;
         this.framing = framing;
         this.batchBytes = (int) Math.max(1, Math.min(Math.min(batchBytes, MOST_BATCH_BYTES), content.mostBytes() + 1));
         fileName = content.file().name();
@@ -69,6 +73,7 @@ final class RowCutter implements AutoCloseable {
         }
         batch.setText(Arrays.copyOfRange(bytes, start, at + CutBatch.SLACK));
         batch.place(offset + start, batchLine, fileBytes());
+        batch.dropRowsFrom(endPosition);
         return batch;
     }
 

@@ -18,6 +18,7 @@ final class Cursor {
     private long delimiterLines;
     private long headerLines;
     private boolean pastEndMarker;
+    private boolean hasZeroByteField;
 
     private byte[] tail = NOTHING;
     private int tailLength;
@@ -49,6 +50,10 @@ final class Cursor {
         return headerLines;
     }
 
+    boolean hasZeroByteField() {
+        return hasZeroByteField;
+    }
+
     boolean hasTail() {
         return tailLength > 0;
     }
@@ -62,6 +67,7 @@ final class Cursor {
             throw Faults.rowAfterEnd(fileName, batch.line(rowsBeforeEnd));
         }
         pastEndMarker |= rowsBeforeEnd != RowScanner.NO_END_MARKER;
+        hasZeroByteField |= scanner.hasZeroByteField();
         headerLines += scanner.headerLines();
         line += scanner.lines();
         emptyLines += scanner.emptyLines();

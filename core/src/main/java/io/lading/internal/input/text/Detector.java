@@ -3,7 +3,6 @@ package io.lading.internal.input.text;
 import io.lading.RefusedException;
 import io.lading.internal.input.Content;
 import io.lading.internal.job.ReadSettings;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -22,43 +21,107 @@ final class Detector {
     /** The names that Hive and MapReduce give their output, which has no header. */
     private static final Pattern PART_FILE = Pattern.compile("\\d{6}_\\d+(_copy_\\d+)?|part(-[mr])?-\\d{5}");
 
+    /** How bcp writes an empty string. */
+    private static final Pattern ZERO_BYTE_FIELD = Pattern.compile("(?<![^,;|\\t\\r\\n])\\x00(?![^,;|\\t\\r\\n])");
+
     private final Content content;
     private final String name;
     private final ReadSettings settings;
-    private final Set<String> known = new HashSet<>();
+    private final Set<String> known;
+    private final boolean wholeFile;
     private final Charset encoding;
     private final Sample sample;
     private final List<String> notes = new ArrayList<>();
 
-    private Detector(Content content, TextStream stream, ReadSettings settings, Collection<String> knownNames) {
+    private Detector(Content content, TextStream stream, ReadSettings settings, Set<String> known, boolean wholeFile) {
         this.settings = settings;
         this.content = content;
+        this.known = known;
+        this.wholeFile = wholeFile;
         name = content.file().name();
         encoding = stream.encoding();
-        sample = new Sample(name, stream, content.mostBytes());
+        sample = new Sample(name, stream::read, content.mostBytes());
+    }
+
+    /** @param wholeFile false for another format's first rows, of which only titles and a header are wanted */
+    static Layout detect(Content content, ReadSettings settings, Collection<String> knownNames, boolean wholeFile) {
+        Set<String> known = new HashSet<>();
         for (String knownName : knownNames) {
             known.add(knownName.strip().toLowerCase(Locale.ROOT));
         }
-    }
-
-    static Layout detect(Content content, ReadSettings settings, Collection<String> knownNames, boolean wholeFile) {
         try (TextStream stream = new TextStream(content, settings.encoding())) {
-            return new Detector(content, stream, settings, knownNames).detect(wholeFile);
+            return new Detector(content, stream, settings, known, wholeFile).detect();
         }
     }
 
-    private Layout detect(boolean wholeFile) {
+    private Layout detect() {
         refuseBinary();
         Style style = Style.of(settings.format());
         String declared = skipLeadingLines(style == Style.CSV);
+        if (settings.delimiter() == null && (settings.format() == null || style != Style.CSV)) {
+            SqlOutput.refuse(content, sample.start(Sample.FIRST_BYTES));
+        }
         if (style != Style.CSV) {
-            return DumpDetector.detect(sample, encoding, style, settings, known, notes);
+            return dump(style);
         }
         String delimiter = settings.delimiter() != null ? settings.delimiter() : declared;
         if (delimiter == null && "tsv".equals(settings.format())) {
             delimiter = "\t";
         }
-        boolean partFile = PART_FILE.matcher(content.plainName()).matches();
+        AlignedTable aligned = findAligned(delimiter);
+        return aligned == null ? delimited(delimiter, null) : rewritten(aligned);
+    }
+
+    private Layout dump(Style style) {
+        Layout layout = DumpDetector.detect(sample, encoding, style, settings, known, notes);
+        return settings.footerLines() == 0
+                ? layout
+                : withoutFooter(layout, sample.rows(layout.dialect().withFields(Dialect.ANY_FIELDS, 0)));
+    }
+
+    private @Nullable AlignedTable findAligned(@Nullable String delimiter) {
+        if (!wholeFile
+                || takesEveryLine(settings)
+                || settings.quote() != null
+                || settings.escape() != null
+                || isPartFile()) {
+            return null;
+        }
+        List<String> lines = sample.lines();
+        AlignedTable ruled =
+                Boolean.FALSE.equals(settings.header()) ? null : RuledTableFinder.find(sample, lines, delimiter);
+        return ruled != null || !(delimiter == null || delimiter.equals(" "))
+                ? ruled
+                : SpacedTableFinder.find(sample, lines, delimiter != null, known.size());
+    }
+
+    /** Detects the rest in the CSV that the table is rewritten as. */
+    private Layout rewritten(AlignedTable table) {
+        Boolean header = table.header() == null ? settings.header() : Boolean.TRUE;
+        ReadSettings csv = new ReadSettings(
+                "csv", ",", "\"", null, encoding, header, settings.skipLines(), null, settings.footerLines(), false);
+        try (TextStream stream = new TextStream(content, encoding, table)) {
+            Detector detector = new Detector(content, stream, csv, known, true);
+            detector.notes.addAll(notes);
+            if (table.firstLine() > sample.line()) {
+                detector.notes.add("Skipped " + lines(sample.line(), table.firstLine() - 1) + " above the table.");
+            }
+            detector.sample.skipLines(table.firstLine() - 1);
+            return detector.delimited(",", table);
+        }
+    }
+
+    private boolean isPartFile() {
+        return PART_FILE.matcher(content.plainName()).matches();
+    }
+
+    /** {@code --skip-lines 0} says that nothing but a header stands among the rows. */
+    static boolean takesEveryLine(ReadSettings settings) {
+        return Integer.valueOf(0).equals(settings.skipLines());
+    }
+
+    private Layout delimited(@Nullable String delimiter, @Nullable AlignedTable aligned) {
+        boolean partFile = isPartFile();
         DialectFinder finder = new DialectFinder(
                 sample, partFile ? withoutTitles() : settings, known, delimiter != null ? delimiter : usualDelimiter());
         Reading reading = delimiter != null ? finder.findQuote() : finder.findDelimiterAndQuote();
@@ -67,22 +130,43 @@ final class Detector {
             return Layout.withoutHeader(encoding, dialect, sample.position(), sample.line(), notes);
         }
         boolean controlA = reading.dialect().delimiter().equals(Dialect.CONTROL_A);
-        boolean header = hasHeader(reading, partFile, controlA);
+        HeaderDetector headers = new HeaderDetector(content, sample, encoding, settings, known, wholeFile, notes);
+        boolean header = headers.hasHeader(reading, partFile, controlA);
         boolean oneHiveColumn = partFile && delimiter == null && reading.width() == 1;
         if (!header && settings.format() == null && (controlA || oneHiveColumn)) {
-            return DumpDetector.detect(sample, encoding, Style.HIVE, settings, known, notes);
+            return dump(Style.HIVE);
         }
         Faults.refuseTooManyFields(name, reading.table().get(0));
         noteTitles(reading);
-        Layout layout = header ? withHeader(reading, wholeFile && settings.header() == null) : withoutHeader(reading);
+        Layout layout = (header ? headers.withHeader(reading) : headers.withoutHeader(reading)).withAligned(aligned);
         if (settings.footerLines() > 0) {
-            return Footer.leaveOut(content, layout, settings.footerLines());
+            layout = withoutFooter(layout, reading.table());
         }
-        boolean mayHaveTotals = wholeFile
-                && header
-                && settings.skipLines() == null
-                && layout.dialect().fields() > 1;
-        return mayHaveTotals ? Totals.leaveOut(content, layout, sample.tail()) : layout;
+        return wholeFile && !partFile && !takesEveryLine(settings) ? withEndRules(layout, reading.table()) : layout;
+    }
+
+    private Layout withoutFooter(Layout layout, List<SampleRow> sampled) {
+        return Footer.leaveOut(content, layout, settings.footerLines(), body(layout, sampled));
+    }
+
+    private Layout withEndRules(Layout layout, List<SampleRow> sampled) {
+        List<SampleRow> rows = body(layout, sampled);
+        RowPattern pattern = RowPattern.ofLeadingRows(rows, layout.dialect().fields());
+        boolean subtotals = rows.stream().anyMatch(Totals::hasSubtotalLabel);
+        Layout ruled = layout.withEndRules(new TableEnd.Rules(pattern, settings.skipLines() == null, subtotals));
+        boolean printed = layout.aligned() != null
+                || ClientMessages.endWithRowCount(sample.lines())
+                || (sampled.size() > 1 && Header.isDashes(sampled.get(1)));
+        return printed && rows.stream().anyMatch(row -> row.hasCell("NULL"))
+                ? ruled.withNote(
+                        "SQL clients print NULL as a word, which a text column keeps. --null NULL loads it as NULL.")
+                : ruled;
+    }
+
+    private static List<SampleRow> body(Layout layout, List<SampleRow> sampled) {
+        return sampled.stream()
+                .filter(row -> row.position() >= layout.bodyPosition() && row.position() < layout.endPosition())
+                .toList();
     }
 
     private ReadSettings withoutTitles() {
@@ -103,7 +187,7 @@ final class Detector {
         if (settings.delimiter() != null || settings.format() != null) {
             return;
         }
-        String start = sample.start(1024);
+        String start = ZERO_BYTE_FIELD.matcher(sample.start(1024)).replaceAll("");
         int controls = 0;
         for (int i = 0; i < start.length(); i++) {
             char character = start.charAt(i);
@@ -143,49 +227,6 @@ final class Detector {
         return namedTsv || commaIsTaken ? "\t" : ",";
     }
 
-    private boolean hasHeader(Reading reading, boolean partFile, boolean controlA) {
-        Boolean given = settings.header();
-        if (given != null) {
-            return given;
-        }
-        List<SampleRow> table = reading.table();
-        SampleRow first = table.get(0);
-        if (partFile || (controlA && first.count() == 0)) {
-            return HeaderEvidence.isKnownHeader(first, known);
-        }
-        if (first.count() == 0) {
-            return !looksLikeData(first, reading.dialect());
-        }
-        if (first.count() == 1 && reading.width() > 1 && reading.fit() >= 0.5 && reading.knownNames() == 0) {
-            // A title, or a line that lost its delimiters: as a row it is refused, and the user decides.
-            if (HeaderEvidence.of(table.subList(1, table.size()), known) == HeaderEvidence.DATA) {
-                return false;
-            }
-        }
-        HeaderEvidence evidence = HeaderEvidence.of(table, known);
-        if (controlA) {
-            return evidence == HeaderEvidence.HEADER;
-        }
-        // Spark writes a header only when asked to.
-        boolean fromSpark = content.plainName().matches("part-\\d{5}-.*");
-        if (evidence == HeaderEvidence.CONFLICTING || (evidence == HeaderEvidence.NONE && fromSpark)) {
-            throw Faults.refused(
-                    name, first.line(), "this could be a header or a row. Say which with --header or --no-header.");
-        }
-        return evidence != HeaderEvidence.DATA;
-    }
-
-    /** Judges a line whose quoting is broken by its pieces. */
-    private static boolean looksLikeData(SampleRow row, Dialect dialect) {
-        for (String piece :
-                row.raw().replace(Dialect.spell(dialect.quote()), "").split(Pattern.quote(dialect.delimiter()), -1)) {
-            if (Shape.of(piece.strip()).isValue()) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     private void noteTitles(Reading reading) {
         long last = reading.table().get(0).line() - 1;
         if (last >= sample.line()) {
@@ -194,87 +235,6 @@ final class Detector {
                     : " as a title or comment; --skip-lines overrules that.";
             notes.add("Passed over " + lines(sample.line(), last) + what);
         }
-    }
-
-    private Layout withHeader(Reading reading, boolean mayTakeMoreRows) {
-        SampleRow header = reading.table().get(0);
-        Faults.refuseBrokenHeader(name, header, reading.dialect());
-        List<SampleRow> rows = reading.table().subList(1, reading.table().size());
-        // A last column with no name is dropped only if it has no values either.
-        int fields = header.count() - header.trailingDelimiters();
-        for (SampleRow row : rows) {
-            if (row.count() == header.count()) {
-                fields = Math.max(fields, row.count() - row.trailingDelimiters());
-            }
-        }
-        int written = rows.isEmpty() ? header.count() : reading.width();
-        boolean onlyInRows = allEndAt(rows, written, fields) && !header.hasQuoteInBareCell();
-        boolean trailing = written > fields && (written == header.count() || onlyInRows) && !mostHave(rows, fields);
-        Dialect dialect = withFields(reading, fields, trailing ? written - fields : 0);
-        try {
-            Header head = Header.first(reading.table(), fields);
-            if (mayTakeMoreRows && fields > 1) {
-                dialect = dialect.withHeader(head.raw());
-                head = head.extended(reading.table(), dialect, known);
-            }
-            notes.addAll(head.notes());
-            noteSecondHeader(rows.subList(head.rows() - 1, rows.size()));
-            SampleRow last = reading.table().get(head.rows() - 1);
-            return new Layout(
-                    encoding,
-                    dialect,
-                    head.names(),
-                    head.raw() + "\n",
-                    last.nextPosition(),
-                    last.nextLine(),
-                    Layout.NO_END,
-                    List.copyOf(notes));
-        } catch (CharacterCodingException e) {
-            throw Faults.undecodable(name, header.line(), "UTF-8");
-        }
-    }
-
-    /** With little to go by, a second header and a bad row look alike, so it stays a row. */
-    private void noteSecondHeader(List<SampleRow> rows) {
-        if (rows.size() > 2 && !rows.get(0).hasValue() && HeaderEvidence.of(rows, known) == HeaderEvidence.HEADER) {
-            long line = rows.get(0).line();
-            notes.add("Line " + line + " is read as a row, though it looks like a header. If it is the header, use"
-                    + " --skip-lines " + (line - 1) + ".");
-        }
-    }
-
-    private Layout withoutHeader(Reading reading) {
-        List<SampleRow> rows = reading.table();
-        int width = reading.fit() >= 0.5 || rows.get(0).count() == 0
-                ? reading.width()
-                : rows.get(0).count();
-        // With no header, only the number of known names tells a last delimiter from a last column of NULLs.
-        boolean trailing = width > 1 && known.size() == width - 1 && allEndAt(rows, width, width - 1);
-        Dialect dialect = withFields(reading, trailing ? width - 1 : width, trailing ? 1 : 0);
-        return Layout.withoutHeader(
-                encoding, dialect, rows.get(0).position(), rows.get(0).line(), notes);
-    }
-
-    private Dialect withFields(Reading reading, int fields, int trailingDelimiters) {
-        if (trailingDelimiters > 0) {
-            notes.add("Passed over the " + (trailingDelimiters == 1 ? "delimiter" : trailingDelimiters + " delimiters")
-                    + " at the end of each line.");
-        }
-        return reading.dialect().withFields(fields, trailingDelimiters);
-    }
-
-    /** Whether the rows of {@code width} fields are all empty after the first {@code fields}. */
-    private static boolean allEndAt(List<SampleRow> rows, int width, int fields) {
-        for (SampleRow row : rows) {
-            if (row.count() == width && width - row.trailingDelimiters() > fields) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private static boolean mostHave(List<SampleRow> rows, int fields) {
-        return 2 * rows.stream().filter(row -> row.count() == fields).count() > rows.size();
     }
 
     private static String lines(long first, long last) {

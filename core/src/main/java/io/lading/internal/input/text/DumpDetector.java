@@ -61,15 +61,13 @@ final class DumpDetector {
             String fileName, Charset encoding, Dialect dialect, SampleRow first, List<String> notes) {
         Faults.refuseBrokenHeader(fileName, first, dialect);
         try {
-            return new Layout(
+            return Layout.withHeader(
                     encoding,
                     dialect.withFields(first.count(), 0),
                     first.exactCells(first.count()),
-                    first.exactRaw() + "\n",
-                    first.nextPosition(),
-                    first.nextLine(),
-                    Layout.NO_END,
-                    List.copyOf(notes));
+                    first.exactRaw(),
+                    first,
+                    notes);
         } catch (CharacterCodingException e) {
             throw Faults.undecodable(fileName, first.line(), "UTF-8");
         }

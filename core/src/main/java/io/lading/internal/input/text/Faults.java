@@ -34,7 +34,10 @@ final class Faults {
         String repair = code > dialect.fields()
                 ? "Put quotes round any value that holds the delimiter, or remove the extra fields."
                 : "Add the missing fields, or put quotes round any value that holds a line break.";
-        return new Fault(reason, repair + " If the file is misread, use --delimiter, or --skip-lines for a title.");
+        return new Fault(
+                reason,
+                repair
+                        + " If the file is misread, use --delimiter, --skip-lines for a title, or --skip-footer for last lines that are no rows.");
     }
 
     static void refuseTooManyFields(String file, SampleRow first) {

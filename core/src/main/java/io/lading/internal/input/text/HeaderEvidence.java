@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** What a row seems to be, judged against the rows below it. */
 enum HeaderEvidence {
@@ -17,6 +19,10 @@ enum HeaderEvidence {
 
     private static final int ROWS_COMPARED = 30;
 
+    /** A month, a date, a time of day, or a range such as an age group. */
+    private static final Pattern HEADING = Pattern.compile(
+            ".*\\p{L}{3}.*|\\d\\d?[-.]\\d\\d?[-.]\\d\\d(\\d\\d)?|\\d\\d?/\\d{4}|\\d\\d?:\\d\\d|\\d+ ?- ?\\d+|\\d+\\+");
+
     static int knownNames(SampleRow row, Set<String> known) {
         int matches = 0;
         for (int field = 0; field < row.count() && !known.isEmpty(); field++) {
@@ -27,6 +33,12 @@ enum HeaderEvidence {
 
     static boolean isKnownHeader(SampleRow row, Set<String> known) {
         return 2 * knownNames(row, known) > row.filledCells();
+    }
+
+    /** Whether the rows make a table of their own, with a header above a column that is all of one kind of value. */
+    static boolean isTable(List<SampleRow> rows, Set<String> known) {
+        return rows.size() > 1 && (isKnownHeader(rows.get(0), known) || of(rows, known) == HEADER)
+                || rows.stream().allMatch(row -> row.count() > 0 && row.shape(0).isValue());
     }
 
     /** Judges the first of {@code rows}. */
@@ -46,7 +58,13 @@ enum HeaderEvidence {
         for (int field = 0; field < first.count(); field++) {
             votes.cast(field);
         }
-        return votes.result();
+        HeaderEvidence result = votes.result();
+        // Where the table has a column for each field and the row names none, a header would be refused.
+        boolean mayBeHeader = known.size() < first.count() || knownNames(first, known) > 0;
+        if (result == DATA && mayBeHeader) {
+            return votes.asNumberedHeader();
+        }
+        return result == NONE && votes.likeness.mayBeTextRow() ? CONFLICTING : result;
     }
 
     /** Each column says whether its first cell belongs with the rest. */
@@ -56,13 +74,18 @@ enum HeaderEvidence {
         /** The fields whose first cell is a figure, which may yet be a heading such as a year. */
         private final List<Integer> figures = new ArrayList<>();
 
+        private final FirstRowLikeness likeness;
+
         private int names;
+        private int usualNames;
+        private int codes;
         private int values;
         private int gaps;
 
         Votes(SampleRow first, List<SampleRow> below) {
             this.first = first;
             this.below = below;
+            likeness = new FirstRowLikeness(first, below);
         }
 
         void cast(int field) {
@@ -78,6 +101,9 @@ enum HeaderEvidence {
             Shape shape = first.shape(field);
             if (shape == Shape.TEXT && columnOfValues) {
                 names++;
+                usualNames += ColumnNames.isUsual(first.text(field)) ? 1 : 0;
+            } else if (shape == Shape.TEXT && columnOfText && likeness.isCode(field)) {
+                codes++;
             } else if (shape == Shape.FIGURE && !columnOfText) {
                 figures.add(field);
             } else if (shape == Shape.NULL || (shape == Shape.TOKEN && !columnOfText)) {
@@ -94,25 +120,46 @@ enum HeaderEvidence {
             if (values == 0 && isSeries() && (names > 0 || unlikeColumns || numberedFromZero)) {
                 return HEADER;
             }
-            int against = values + figures.size();
+            if (values == 0 && unlikeColumns && figures.size() > 1) {
+                return HEADER;
+            }
+            int against = values + figures.size() + codes;
             if (names > against || (names > 0 && values == 0 && unlikeColumns)) {
                 return HEADER;
             }
             if (against == 0) {
                 return gaps > 0 ? DATA : NONE;
             }
-            return names == against || (values == 0 && unlikeColumns) ? CONFLICTING : DATA;
+            boolean namesOtherColumns = against == codes
+                    && IntStream.range(0, first.count()).anyMatch(field -> ColumnNames.isUsual(first.text(field)));
+            return names == against || (values == 0 && unlikeColumns) || namesOtherColumns ? CONFLICTING : DATA;
         }
 
-        /** Whether all the figures are years or dates, and hardly any value below them is. */
+        /** Judges again a row that has numbers above numbers, since columns may be numbered. */
+        HeaderEvidence asNumberedHeader() {
+            if (values > 0 || codes > 0 || figures.isEmpty() || below.isEmpty()) {
+                return DATA;
+            }
+            int steps = likeness.startOfSteps();
+            boolean fromZero = steps >= 0 && first.text(steps).equals("0");
+            boolean aboveFractions = likeness.areWholeAboveFractions(figures);
+            if (steps >= 0 && (usualNames > 0 || (aboveFractions && (fromZero || steps > 0)))) {
+                return HEADER;
+            }
+            boolean unlikely = steps > 0 || fromZero || (steps == 0 && first.count() > 3);
+            boolean labelled = figures.get(0) > 0 && figures.size() == first.count() - figures.get(0);
+            return unlikely || usualNames > 0 || (aboveFractions && labelled && below.size() > 1) ? CONFLICTING : DATA;
+        }
+
+        /** Whether all the figures are such as may head a column, and hardly any value below them is. */
         private boolean areUnlikeTheirColumns() {
             int alike = 0;
             for (int field : figures) {
-                if (field == 0 || !isPeriod(first.text(field))) {
+                if (field == 0 || !isHeading(first.text(field))) {
                     return false;
                 }
                 for (SampleRow row : below) {
-                    alike += field < row.count() && isPeriod(row.text(field)) ? 1 : 0;
+                    alike += field < row.count() && isHeading(row.text(field)) ? 1 : 0;
                 }
             }
             return 4 * alike < figures.size() * below.size() && (alike == 0 || figures.size() > 1);
@@ -136,6 +183,10 @@ enum HeaderEvidence {
 
         private static boolean isCount(String text) {
             return text.length() <= 4 && text.chars().allMatch(character -> character >= '0' && character <= '9');
+        }
+
+        private static boolean isHeading(String text) {
+            return isPeriod(text) || (HEADING.matcher(text).matches() && Shape.of(text) == Shape.FIGURE);
         }
 
         /** A year, or a date in any spelling that has two separators or starts with its year. */

@@ -9,6 +9,7 @@ import java.util.Set;
 /** The sample as one dialect reads it: how wide its table is, where it starts, and how well the rows fit. */
 final class Reading {
     private static final int MOST_TITLES = 100;
+    private static final int MOST_PREAMBLE_ROWS = 30;
     private static final int ROWS_WEIGHED = 10;
 
     private final Dialect dialect;
@@ -16,13 +17,24 @@ final class Reading {
     private final List<SampleRow> rows;
     private final int width;
     private final int titles;
+    private final int preamble;
 
     Reading(Sample sample, Dialect dialect, ReadSettings settings, Set<String> known) {
         this.dialect = dialect;
         this.known = known;
-        rows = sample.rows(dialect);
-        width = commonWidth(rows);
+        rows = withoutClientMessages(sample.rows(dialect));
+        preamble = settings.skipLines() == null ? preambleRows(rows) : 0;
+        width = commonWidth(rows.subList(preamble, rows.size()));
         titles = settings.skipLines() == null ? countTitles(!Boolean.FALSE.equals(settings.header())) : 0;
+    }
+
+    /** The words of "(3 rows affected)" must have no say in the delimiter. */
+    private static List<SampleRow> withoutClientMessages(List<SampleRow> rows) {
+        int end = rows.size();
+        while (end > 1 && ClientMessages.isMessage(rows.get(end - 1).raw())) {
+            end--;
+        }
+        return rows.subList(0, end);
     }
 
     Dialect dialect() {
@@ -99,6 +111,42 @@ final class Reading {
         return best;
     }
 
+    /**
+     * How many rows of keys and values stand above the table, as in a bank's export. They may outnumber its rows, so
+     * they have no say in its width.
+     */
+    private int preambleRows(List<SampleRow> rows) {
+        int widest = 0;
+        int keys = 0;
+        for (int next = 1; next < Math.min(rows.size(), MOST_PREAMBLE_ROWS); next++) {
+            SampleRow above = rows.get(next - 1);
+            SampleRow row = rows.get(next);
+            widest = Math.max(widest, above.filledCells());
+            keys += isKeyAndValue(above) ? 1 : 0;
+            if (widest > 3) {
+                return 0;
+            }
+            if (row.filledCells() > Math.max(widest, 2) - (2 * keys > next ? 1 : 0)
+                    && !isKeyAndValue(row)
+                    && !row.hasValue()) {
+                boolean apart = 2 * keys > next
+                        || (isSetOff(next - 1)
+                                && (HeaderEvidence.isKnownHeader(row, known)
+                                        || !HeaderEvidence.isTable(rows.subList(0, next), known)));
+                if (apart) {
+                    return next;
+                }
+            }
+        }
+        return 0;
+    }
+
+    private static boolean isKeyAndValue(SampleRow row) {
+        return row.count() > 1
+                && row.count() - row.trailingDelimiters() <= 3
+                && row.text(0).endsWith(":");
+    }
+
     /** A line is a title only if a header follows, so a damaged header or first row is never dropped as one. */
     private int countTitles(boolean mayHaveHeader) {
         int comments = 0;
@@ -110,7 +158,7 @@ final class Reading {
             if (HeaderEvidence.isKnownHeader(rows.get(header - 1), known) || !mayBeTitle(header - 1)) {
                 break;
             }
-            if (headsTable(comments, header)) {
+            if (header >= preamble && headsTable(comments, header)) {
                 return header;
             }
         }
@@ -120,10 +168,10 @@ final class Reading {
     private boolean mayBeTitle(int index) {
         SampleRow row = rows.get(index);
         SampleRow next = rows.get(index + 1);
-        if (isComment(row) || (isProse(row) && !isProse(next))) {
+        if (index < preamble || isComment(row) || (isProse(row) && !isProse(next))) {
             return true;
         }
-        boolean keyAndValue = row.count() == 2 && row.text(0).endsWith(":");
+        boolean keyAndValue = row.count() == 2 && isKeyAndValue(row);
         if (keyAndValue || HeaderEvidence.isKnownHeader(next, known)) {
             return keyAndValue || !hasWidth(row) || !row.hasValue();
         }
@@ -148,6 +196,9 @@ final class Reading {
         HeaderEvidence evidence = HeaderEvidence.of(table, known);
         if (evidence != HeaderEvidence.NONE) {
             return evidence == HeaderEvidence.HEADER;
+        }
+        if (header == preamble) {
+            return true;
         }
         // In a file of only text, the lines above must show by themselves that they are no part of the table.
         boolean setOff = isSetOff(header - 1);
@@ -191,7 +242,10 @@ final class Reading {
     }
 
     private static boolean isComment(SampleRow row) {
-        String raw = row.raw();
+        return isComment(row.raw());
+    }
+
+    static boolean isComment(String raw) {
         return raw.equals("#") || raw.startsWith("# ") || raw.startsWith("##") || raw.startsWith("// ");
     }
 }

@@ -35,6 +35,9 @@ final class RowScanner {
     private final long delimiters;
     private final long quotes;
     private final long escapes;
+    /** With no escape to look for, the search of a bare field finds zero bytes at no cost. */
+    private final long escapesOrZeros;
+
     private final Dialect dialect;
 
     private int lines;
@@ -43,6 +46,7 @@ final class RowScanner {
     private int headerLines;
     private int rowsBeforeEndMarker = NO_END_MARKER;
     private boolean rowTooLong;
+    private boolean hasZeroByteField;
     private int endOfEmptyLines;
 
     // The state of the row being scanned.
@@ -67,6 +71,7 @@ final class RowScanner {
         delimiters = ByteSearch.pattern(delimiter[0]);
         quotes = ByteSearch.pattern(quote);
         escapes = ByteSearch.pattern(escape == Dialect.NONE ? '\n' : escape);
+        escapesOrZeros = ByteSearch.pattern(escape == Dialect.NONE ? 0 : escape);
     }
 
     /** Fills the batch with the rows that start before {@code enough}, and returns where the next one starts. */
@@ -102,6 +107,10 @@ final class RowScanner {
 
     boolean stoppedAtLongRow() {
         return rowTooLong;
+    }
+
+    boolean hasZeroByteField() {
+        return hasZeroByteField;
     }
 
     int headerLines() {
@@ -141,12 +150,13 @@ final class RowScanner {
 
     private int bareField(int start) {
         int kind = TextBatch.BARE;
-        int at = find(start, delimiters);
+        int at = ByteSearch.find(bytes, start, delimiters, escapesOrZeros);
         while (!endsField(at)) {
             if (bytes[at] == escape && at + 1 < end) {
                 kind = TextBatch.BARE_ESCAPED;
                 at = skipEscaped(at);
             } else {
+                hasZeroByteField |= at == start && bytes[at] == 0 && (at + 1 < end || endOfFile) && endsField(at + 1);
                 at++;
             }
             at = find(at, delimiters);

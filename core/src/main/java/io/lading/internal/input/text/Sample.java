@@ -1,6 +1,7 @@
 package io.lading.internal.input.text;
 
 import io.lading.internal.input.CutBatch;
+import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,37 +10,53 @@ import org.jspecify.annotations.Nullable;
 
 /** The start of a file's text, which detection reads in one dialect after another. */
 final class Sample {
-    private static final int FIRST_BYTES = 64 << 10;
+    static final int FIRST_BYTES = 64 << 10;
     /** With rows so long that the first bytes hold fewer than this, more is read. */
     private static final int WANTED_ROWS = 8;
 
     private static final int MOST_BYTES_FOR_MORE_ROWS = 4 << 20;
     private static final int MOST_ROWS = 1000;
-    private static final int TAIL_BYTES = 4096;
 
     private final String fileName;
-    private final TextStream stream;
+    private final Transcoder.Bytes stream;
     private byte[] bytes = new byte[CutBatch.SLACK];
     private int length;
     private boolean endOfFile;
     private long position;
     private long line = 1;
+    private @Nullable List<String> lines;
 
-    Sample(String fileName, TextStream stream, long mostBytes) {
+    Sample(String fileName, Transcoder.Bytes stream, long mostBytes) {
         this.fileName = fileName;
         this.stream = stream;
         readMore((int) Math.min(FIRST_BYTES, 3 * mostBytes + 1));
+    }
+
+    /** The rows of a short text, with however many fields each has. */
+    static List<SampleRow> rowsOf(String text, Dialect dialect) {
+        ByteArrayInputStream bytes = new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8));
+        return new Sample("", bytes::readNBytes, bytes.available()).rows(dialect.withFields(Dialect.ANY_FIELDS, 0));
     }
 
     String fileName() {
         return fileName;
     }
 
-    /** The last bytes of the text, or null if the sample does not reach them. */
-    @Nullable
-    String tail() {
-        int start = Math.max(0, length - TAIL_BYTES);
-        return endOfFile ? new String(bytes, start, length - start, StandardCharsets.UTF_8) : null;
+    /** The first lines as written, without one that the sample cuts off. */
+    List<String> lines() {
+        if (lines == null) {
+            lines = splitLines();
+        }
+        return lines;
+    }
+
+    private List<String> splitLines() {
+        List<String> all = new String(bytes, 0, Math.min(length, FIRST_BYTES), StandardCharsets.UTF_8)
+                .lines()
+                .limit(MOST_ROWS + 1)
+                .toList();
+        boolean whole = endOfFile && length <= FIRST_BYTES && all.size() <= MOST_ROWS;
+        return whole || all.isEmpty() ? all : all.subList(0, all.size() - 1);
     }
 
     /** Where the sample starts in the file's text. */
@@ -97,6 +114,7 @@ final class Sample {
     private void drop(int count) {
         length -= count;
         position += count;
+        lines = null;
         System.arraycopy(bytes, count, bytes, 0, length);
     }
 

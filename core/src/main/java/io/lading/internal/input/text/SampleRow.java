@@ -94,6 +94,15 @@ final class SampleRow {
         return false;
     }
 
+    boolean hasCell(String text) {
+        for (int field = 0; field < count; field++) {
+            if (text(field).equals(text)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     boolean hasValue() {
         for (int field = 0; field < count; field++) {
             if (shape(field).isValue()) {

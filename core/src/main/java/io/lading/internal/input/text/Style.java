@@ -2,14 +2,16 @@ package io.lading.internal.input.text;
 
 import org.jspecify.annotations.Nullable;
 
-/** Whose rules a file follows. In all but {@link #CSV} a program wrote it, so every line is a row and empty is text. */
+/** Whose rules a file follows. In all but {@link #CSV} a program wrote it, so every line is a row. */
 enum Style {
     CSV("csv", "CSV", ",", '"', Dialect.NONE),
     /** Only a line feed ends a row: the servers write a carriage return in a value as it is. */
     MYSQL("mysql", "MySQL text", "\t", Dialect.NONE, '\\'),
     MYSQL_CRLF("mysql", "MySQL text with CRLF", "\t", Dialect.NONE, '\\'),
     HIVE("hive", "Hive text", Dialect.CONTROL_A, Dialect.NONE, Dialect.NONE),
-    POSTGRES("postgres", "PostgreSQL text", "\t", Dialect.NONE, '\\');
+    POSTGRES("postgres", "PostgreSQL text", "\t", Dialect.NONE, '\\'),
+    /** SQL Server's character format. */
+    BCP("bcp", "bcp text", "\t", Dialect.NONE, Dialect.NONE);
 
     final String format;
     final String label;

@@ -3,6 +3,8 @@ package io.lading.internal.input.text;
 import io.lading.internal.input.CellKind;
 import io.lading.internal.input.CutBatch;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,8 @@ final class TextBatch extends CutBatch {
     /** The indexes of the cells that have an escape. */
     private int[] escaped = new int[16];
 
+    private final Map<Integer, Fault> faultsByStart = new HashMap<>();
+
     private int keptEscapedCount;
     private int escapedCount;
 
@@ -49,6 +53,7 @@ final class TextBatch extends CutBatch {
         rowCount = 0;
         keptCellInts = 0;
         keptEscapedCount = 0;
+        faultsByStart.clear();
     }
 
     void beginRow() {
@@ -117,7 +122,9 @@ final class TextBatch extends CutBatch {
         for (int i = 0; i < keptEscapedCount; i++) {
             free = unescape(escaped[i], free);
         }
-        if (dialect.style() != Style.CSV) {
+        if (dialect.style() == Style.BCP) {
+            markEmptyStrings();
+        } else if (dialect.style() != Style.CSV) {
             markDumpedCells();
         }
     }
@@ -135,6 +142,18 @@ final class TextBatch extends CutBatch {
         return to;
     }
 
+    /** bcp writes NULL as an empty field, and the empty string as a zero byte. No other text means NULL. */
+    private void markEmptyStrings() {
+        for (int cell = 0; cell < keptCellInts; cell += 2) {
+            int start = cells[cell] & OFFSET_MASK;
+            int end = cells[cell + 1];
+            if (cells[cell] >>> KIND_SHIFT == BARE) {
+                boolean zeroByte = end - start == 1 && bytes[start] == 0;
+                cells[cell] = (start == end ? NULL : QUOTED) << KIND_SHIFT | (zeroByte ? end : start);
+            }
+        }
+    }
+
     /** A dump spells NULL out, so an empty field in it is the empty string. */
     private void markDumpedCells() {
         for (int cell = 0; cell < keptCellInts; cell += 2) {
@@ -148,10 +167,10 @@ final class TextBatch extends CutBatch {
         }
     }
 
-    void dropRowsFrom(long position) {
-        while (rowCount > 0 && position(rowCount - 1) >= position) {
-            rowCount--;
-        }
+    /** Gives a row a fault that the scanner cannot see. */
+    void refuse(int row, Fault fault) {
+        setFirstCell(row, ~1);
+        faultsByStart.put(rawStart(row), fault);
     }
 
     /** 0 for a well-formed row. */
@@ -175,7 +194,7 @@ final class TextBatch extends CutBatch {
     @Override
     public @Nullable Fault fault(int row) {
         int firstCell = firstCell(row);
-        return firstCell >= 0 ? null : Faults.describe(~firstCell, dialect);
+        return firstCell >= 0 ? null : faultsByStart.getOrDefault(rawStart(row), Faults.describe(~firstCell, dialect));
     }
 
     @Override

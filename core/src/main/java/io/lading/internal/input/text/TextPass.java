@@ -29,6 +29,7 @@ final class TextPass implements RowSource.Pass {
     private final int mostBatchBytes;
     private final long stopPosition;
     private final Cursor cursor;
+    private final @Nullable TableEnd tableEnd;
     private final Consumer<Cursor> whenComplete;
     private final Queue<TextBatch> spareBatches = new ConcurrentLinkedQueue<>();
     private final Queue<Task> openTasks = new ConcurrentLinkedQueue<>();
@@ -42,7 +43,14 @@ final class TextPass implements RowSource.Pass {
     private long tasksAfterEnd;
 
     /** @param stretch whether to read no more of the file than the layout's rows take */
-    TextPass(Content content, Layout layout, boolean stretch, int batchBytes, Consumer<Cursor> whenComplete) {
+    TextPass(
+            Content content,
+            Layout layout,
+            boolean stretch,
+            int batchBytes,
+            @Nullable TableEnd tableEnd,
+            Consumer<Cursor> whenComplete) {
+        this.tableEnd = tableEnd;
         fileName = content.file().name();
         this.whenComplete = whenComplete;
         dialect = layout.dialect();
@@ -52,7 +60,7 @@ final class TextPass implements RowSource.Pass {
         readPosition = layout.bodyPosition();
         toSkip = stretch ? 0 : readPosition;
         stopPosition = stretch ? layout.endPosition() : Layout.NO_END;
-        stream = stretch ? TextStream.from(content, readPosition) : new TextStream(content, layout.encoding());
+        stream = stretch ? TextStream.from(content, readPosition) : layout.open(content);
     }
 
     @Override
@@ -148,7 +156,7 @@ final class TextPass implements RowSource.Pass {
         public RowBatch call() {
             try {
                 fill();
-                return batch;
+                return tableEnd == null ? batch : tableEnd.apply(batch);
             } catch (RuntimeException | Error e) {
                 turn.completeExceptionally(e);
                 throw e;

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A file of delimited text. Its batches and raw rows are UTF-8, whatever the file's encoding. */
@@ -17,24 +18,38 @@ public final class TextSource implements RowSource {
     private final Content content;
     private final Layout layout;
     private final boolean isStretch;
+    private final @Nullable TableEnd tableEnd;
     private volatile List<String> notes;
 
-    private TextSource(Content content, Layout layout, boolean isStretch) {
+    private TextSource(Content content, Layout layout, boolean isStretch, @Nullable TableEnd tableEnd) {
         this.isStretch = isStretch;
         this.content = content;
         this.layout = layout;
+        this.tableEnd = tableEnd;
         this.notes = layout.notes();
+    }
+
+    private static TextSource of(Content content, Layout layout) {
+        TextSource plain = new TextSource(content, layout, false, null);
+        TableEnd.Rules rules = layout.end().rules();
+        return rules == null
+                ? plain
+                : new TextSource(
+                        content,
+                        layout,
+                        false,
+                        new TableEnd(plain, rules, from -> Footer.linesFrom(content, layout, from)));
     }
 
     /** Detects what {@code settings} leave open, from the start of the file. */
     public static RowSource open(Content content, ReadSettings settings, Collection<String> knownNames) {
-        return new TextSource(content, Detector.detect(content, settings, knownNames, true), false);
+        return of(content, Detector.detect(content, settings, knownNames, true));
     }
 
     /** For another format's first rows, written as text: finds titles and a header of one row, and no totals. */
     public static RowSource open(InputFile firstRows, ReadSettings settings, Collection<String> knownNames) {
         Content content = Content.of(firstRows);
-        return new TextSource(content, Detector.detect(content, settings, knownNames, false), false);
+        return of(content, Detector.detect(content, settings, knownNames, false));
     }
 
     @Override
@@ -58,13 +73,20 @@ public final class TextSource implements RowSource {
             return "empty";
         }
         String encoding = layout.encoding().equals(StandardCharsets.UTF_8) ? "" : ", " + layout.encoding();
-        return content.describe(layout.dialect().describe() + encoding)
+        return content.describe((layout.aligned() == null ? layout.dialect().describe() : "aligned columns") + encoding)
                 + (header() == null ? ", with no header" : ", with a header");
     }
 
     @Override
     public List<String> notes() {
-        return notes;
+        return tableEnd == null
+                ? notes
+                : Stream.concat(notes.stream(), tableEnd.notes().stream()).toList();
+    }
+
+    @Override
+    public @Nullable String rowInFooter() {
+        return layout.end().rowInFooter();
     }
 
     @Override
@@ -96,17 +118,19 @@ public final class TextSource implements RowSource {
 
     @Override
     public Pass read(int batchBytes) {
-        return new TextPass(content, layout, isStretch, batchBytes, this::completeNotes);
+        return new TextPass(content, layout, isStretch, batchBytes, tableEnd, this::completeNotes);
     }
 
     @Override
     public List<Stretch> stretches(long bytes) {
-        return TextStream.canSeek(content, layout.encoding()) ? Stretch.byScanning(this, bytes) : List.of();
+        return layout.aligned() == null && TextStream.canSeek(content, layout.encoding())
+                ? Stretch.byScanning(this, bytes)
+                : List.of();
     }
 
     @Override
     public RowSource within(Stretch stretch) {
-        return new TextSource(content, layout.within(stretch), true);
+        return new TextSource(content, layout.within(stretch), true, tableEnd);
     }
 
     private void completeNotes(Cursor cursor) {
@@ -116,7 +140,9 @@ public final class TextSource implements RowSource {
             all.add("Passed over " + empty + (empty == 1 ? " empty line." : " empty lines."));
         }
         long delimited = cursor.delimiterLines();
-        if (delimited > 0) {
+        if (delimited > 0 && layout.aligned() != null) {
+            all.add("Skipped " + delimited + (delimited == 1 ? " line" : " lines") + " of dashes or repeated headers.");
+        } else if (delimited > 0) {
             all.add("Passed over " + delimited + (delimited == 1 ? " line" : " lines") + " of only delimiters.");
         }
         long headers = cursor.headerLines();
@@ -124,6 +150,16 @@ public final class TextSource implements RowSource {
             all.add("Passed over " + headers + (headers == 1 ? " line that repeats" : " lines that repeat")
                     + " the header; --header overrules that.");
         }
+        if (cursor.hasZeroByteField() && layout.dialect().style() == Style.CSV) {
+            all.add("Some fields are a single zero byte, and are loaded as that. If SQL Server's bcp wrote the file,"
+                    + " they are empty strings: use " + bcpOptions() + ".");
+        }
         notes = List.copyOf(all);
+    }
+
+    private String bcpOptions() {
+        String delimiter = layout.dialect().delimiter();
+        return "--format bcp" + (delimiter.equals("\t") ? "" : " --delimiter '" + delimiter + "'")
+                + (header() == null ? "" : " --header");
     }
 }

@@ -17,7 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A file's text as UTF-8, without its byte-order mark. A file in UTF-8 is handed on unchecked. */
+/** A file's text as UTF-8, without its byte-order mark or a final Ctrl-Z. A file in UTF-8 is handed on unchecked. */
 public final class TextStream implements AutoCloseable {
     private record Mark(String encoding, String bytes) {}
 
@@ -40,10 +40,16 @@ public final class TextStream implements AutoCloseable {
     private final boolean compressed;
     private final Charset encoding;
     private final @Nullable Transcoder transcoder;
+    private final Transcoder.Bytes text;
     private ByteBuffer transcoded = ByteBuffer.allocate(0);
     private long fileBytes;
 
     public TextStream(Content content, @Nullable Charset given) {
+        this(content, given, null);
+    }
+
+    /** @param aligned a table to rewrite as CSV */
+    TextStream(Content content, @Nullable Charset given, @Nullable AlignedTable aligned) {
         name = content.file().name();
         compressed = content.compression() != null;
         source = content.open();
@@ -55,6 +61,8 @@ public final class TextStream implements AutoCloseable {
             throw e;
         }
         transcoder = encoding.equals(StandardCharsets.UTF_8) ? null : new Transcoder(name, encoding);
+        Transcoder.Bytes written = new EndOfFileMark(this::readUtf8);
+        text = aligned == null ? written : new AlignedTableReader(name, aligned, written);
     }
 
     private TextStream(String name, InputStream source) {
@@ -64,6 +72,7 @@ public final class TextStream implements AutoCloseable {
         compressed = false;
         encoding = StandardCharsets.UTF_8;
         transcoder = null;
+        text = new EndOfFileMark(this::readUtf8);
     }
 
     /** Whether {@link #from} works. */
@@ -117,6 +126,10 @@ public final class TextStream implements AutoCloseable {
 
     /** Reads {@code length} bytes, or fewer if the text ends. */
     public int read(byte[] into, int offset, int length) {
+        return text.read(into, offset, length);
+    }
+
+    private int readUtf8(byte[] into, int offset, int length) {
         if (transcoder == null) {
             return readFile(into, offset, length);
         }

@@ -1,0 +1,150 @@
+package io.lading.internal.input.text;
+
+import io.lading.RefusedException;
+import io.lading.internal.input.text.SpacedColumns.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a table that has no delimiter and no dashes, only runs of spaces between its columns. */
+final class SpacedTableFinder {
+    private static final int MOST_TITLES = 5;
+    private static final Pattern SPACES = Pattern.compile(" +");
+
+    /** A comma between digits may be part of a number. */
+    private static final Pattern DELIMITER = Pattern.compile("[;|\t\001\037\u00a6]|(?<!\\d),|,(?!\\d)");
+
+    /** The table's lines, without empty ones. */
+    private final List<String> rows;
+
+    private SpacedTableFinder(List<String> rows) {
+        this.rows = rows;
+    }
+
+    /**
+     * @param spaceIsGiven whether {@code --delimiter} says that there are several columns
+     * @param knownNames how many names the target has; 0 if it is new
+     */
+    static @Nullable AlignedTable find(Sample sample, List<String> lines, boolean spaceIsGiven, int knownNames) {
+        int above = linesAbove(lines);
+        SpacedTableFinder finder = new SpacedTableFinder(lines.subList(above, lines.size()).stream()
+                .filter(line -> !line.isBlank() && !Reading.isComment(line) && !ClientMessages.isMessage(line))
+                .toList());
+        if (!finder.isPadded(knownNames) || (!spaceIsGiven && (knownNames == 1 || finder.hasDelimiter()))) {
+            return null;
+        }
+        ColumnCutter cutter = finder.cutter();
+        if (cutter == null) {
+            return null;
+        }
+        List<List<String>> cells =
+                finder.rows.stream().map(cutter::cut).filter(Objects::nonNull).toList();
+        int width = cells.get(0).size();
+        if (IntStream.range(0, width).anyMatch(column -> isDelimiterColumn(cells, column))) {
+            return null;
+        }
+        boolean hasValues = IntStream.range(0, width).anyMatch(column -> holdsValues(cells, column));
+        if (spaceIsGiven || hasValues || knownNames == width) {
+            return new AlignedTable(cutter, sample.line() + above, null);
+        }
+        if (cutter instanceof SpacedColumns && cells.size() > 2) {
+            throw new RefusedException(sample.fileName() + " can be read in two ways. Use --delimiter space for "
+                    + width + " fields, or --delimiter tab for one column.");
+        }
+        return null;
+    }
+
+    /** Comments, and a few lines of words that an empty line sets off. */
+    private static int linesAbove(List<String> lines) {
+        int above = 0;
+        int titles = 0;
+        for (int line = 0; line < lines.size() && titles <= MOST_TITLES; line++) {
+            String text = lines.get(line);
+            if (text.isBlank() || (titles == 0 && Reading.isComment(text))) {
+                above = line + 1;
+            } else if (text.strip().contains("  ") || Shape.of(words(text).get(0)) != Shape.TEXT) {
+                break;
+            } else {
+                titles++;
+            }
+        }
+        return above;
+    }
+
+    private boolean isPadded(int knownNames) {
+        if (rows.size() < 2
+                || rows.stream()
+                        .noneMatch(row -> row.startsWith(" ") || row.strip().contains("  "))) {
+            return false;
+        }
+        // Two spaces may also stand round an empty field, where one space is the delimiter.
+        int fields = rows.get(0).split(" ", -1).length;
+        boolean even = rows.stream().allMatch(row -> row.split(" ", -1).length == fields);
+        return !(even && (knownNames == fields || words(rows.get(0)).size() == fields))
+                && rows.stream().noneMatch(row -> row.startsWith("\"") || row.contains(" \""));
+    }
+
+    private boolean hasDelimiter() {
+        long delimited = rows.stream().filter(DELIMITER.asPredicate()).count();
+        return DELIMITER.matcher(rows.get(0)).find() && 2 * delimited > rows.size();
+    }
+
+    private @Nullable ColumnCutter cutter() {
+        int count = words(rows.get(0)).size();
+        long alike = rows.stream().filter(row -> words(row).size() == count).count();
+        boolean even = count > 1 && 10 * (rows.size() - alike) <= rows.size();
+        ColumnCutter byWords = line -> words(line).size() == count ? words(line) : null;
+        List<Span> spans = spans();
+        boolean onlyValues = rows.stream()
+                .skip(1)
+                .allMatch(row -> words(row).stream().allMatch(word -> Shape.of(word) != Shape.TEXT));
+        if (spans.size() > 1 && !(even && (onlyValues || spans.size() == count) && alike == rows.size())) {
+            return new SpacedColumns(spans);
+        }
+        return !even ? null : spans.size() == count && !onlyValues ? new SpacedColumns(spans) : byWords;
+    }
+
+    /** None unless two columns are set apart by several spaces, or hold values that are padded on their left. */
+    private List<Span> spans() {
+        List<String> narrow = rows.stream()
+                .filter(row -> !SpacedColumns.hasWideCharacters(row))
+                .toList();
+        List<List<Span>> wordsByRow = narrow.stream()
+                .map(row -> SpacedColumns.filledSpans(List.of(row)))
+                .toList();
+        List<Span> spans = new ArrayList<>();
+        for (Span span : SpacedColumns.filledSpans(narrow)) {
+            int last = spans.size() - 1;
+            // A further word of a few long values is no column.
+            if (last >= 0
+                    && span.start() - spans.get(last).end() == 1
+                    && wordsByRow.get(0).stream().noneMatch(span::overlaps)) {
+                spans.set(last, new Span(spans.get(last).start(), span.end()));
+            } else {
+                spans.add(span);
+            }
+        }
+        return narrow.size() < 2 ? List.of() : spans;
+    }
+
+    /** Whether it holds only a rare delimiter, such as a tilde with spaces round it. */
+    private static boolean isDelimiterColumn(List<List<String>> cells, int column) {
+        String first = cells.get(0).get(column);
+        return first.matches("[~^:|;,]+")
+                && cells.stream().allMatch(row -> row.get(column).equals(first));
+    }
+
+    private static boolean holdsValues(List<List<String>> cells, int column) {
+        List<Shape> shapes =
+                cells.stream().skip(1).map(row -> Shape.of(row.get(column))).toList();
+        long texts = shapes.stream().filter(shape -> shape == Shape.TEXT).count();
+        return shapes.stream().filter(Shape::isValue).count() > 9 * texts;
+    }
+
+    private static List<String> words(String line) {
+        return List.of(SPACES.split(line.strip(), -1));
+    }
+}
