@@ -46,6 +46,15 @@ public enum Moments {
         public int digits() {
             return digits;
         }
+
+        /** The whole seconds in a count of this unit, rounded down. */
+        public long seconds(long count) {
+            return Math.floorDiv(count, inSecond);
+        }
+
+        public int nanoOfSecond(long count) {
+            return Math.floorMod(count, inSecond) * nanos;
+        }
     }
 
     /** The calendar that Spark or Hive noted in a file's metadata. */

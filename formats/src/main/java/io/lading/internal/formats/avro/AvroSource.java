@@ -23,7 +23,7 @@ final class AvroSource extends TypedSource {
     static AvroSource open(InputFile file) throws IOException {
         try (Container container = Container.open(file)) {
             Schema schema = container.schema();
-            Datums datums = new Datums(container.calendar());
+            Datums datums = new Datums(container.calendar(), container.writerZone());
             List<Field> fields = new ArrayList<>();
             List<Datum> columns = new ArrayList<>();
             boolean isRecord = schema.getType() == Schema.Type.RECORD;

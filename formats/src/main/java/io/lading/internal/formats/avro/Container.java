@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.airlift.compress.snappy.SnappyDecompressor;
+import io.lading.internal.formats.HiveWriterZone;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.input.Inputs;
 import io.lading.internal.typed.Limits;
@@ -85,6 +86,11 @@ final class Container implements Closeable {
         return new Schema.Parser(NameValidator.NO_VALIDATION)
                 .setValidateDefaults(false)
                 .parse(metadata.getOrDefault(DataFileConstants.SCHEMA, ""));
+    }
+
+    @Nullable
+    HiveWriterZone writerZone() {
+        return HiveWriterZone.of(metadata::get);
     }
 
     Moments calendar() {

@@ -1,5 +1,6 @@
 package io.lading.internal.formats.avro;
 
+import io.lading.internal.formats.HiveWriterZone;
 import io.lading.internal.input.CellKind;
 import io.lading.internal.input.FieldType;
 import io.lading.internal.input.FieldType.Kind;
@@ -26,9 +27,11 @@ final class Datums {
     private static final int VARYING = -1;
 
     private final Moments calendar;
+    private final @Nullable HiveWriterZone writerZone;
     private final Map<String, Datum> records = new HashMap<>();
 
-    Datums(Moments calendar) {
+    Datums(Moments calendar, @Nullable HiveWriterZone writerZone) {
+        this.writerZone = writerZone;
         this.calendar = calendar;
     }
 
@@ -84,9 +87,12 @@ final class Datums {
     }
 
     private Datum timestamp(Unit unit, boolean instant) {
+        HiveWriterZone zone = instant ? writerZone : null;
         return new Datum(
                 new FieldType(Kind.DATETIME, 0, unit.digits()),
-                (in, out, depth) -> calendar.timestamp(in.readLong(), unit, instant, out));
+                zone != null
+                        ? (in, out, depth) -> zone.timestamp(calendar, in.readLong(), unit, out)
+                        : (in, out, depth) -> calendar.timestamp(in.readLong(), unit, instant, out));
     }
 
     private static Datum bytes(Schema schema, String logical, int size) throws IOException {

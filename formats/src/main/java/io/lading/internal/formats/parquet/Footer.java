@@ -3,6 +3,7 @@ package io.lading.internal.formats.parquet;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.lading.internal.formats.FileBytes;
+import io.lading.internal.formats.HiveWriterZone;
 import io.lading.internal.typed.Limits;
 import io.lading.internal.typed.Moments;
 import io.lading.internal.typed.UnreadableException;
@@ -50,6 +51,11 @@ record Footer(FileMetaData metadata, Map<String, String> properties) {
 
     private static UnreadableException encrypted() {
         return new UnreadableException("it is encrypted");
+    }
+
+    @Nullable
+    HiveWriterZone writerZone() {
+        return HiveWriterZone.of(properties::get);
     }
 
     Moments calendar() {

@@ -1,5 +1,6 @@
 package io.lading.internal.formats.parquet;
 
+import io.lading.internal.formats.HiveWriterZone;
 import io.lading.internal.input.CellKind;
 import io.lading.internal.input.FieldType;
 import io.lading.internal.input.FieldType.Kind;
@@ -23,14 +24,14 @@ record Primitive(@Nullable FieldType type, Spelling spelling) {
     private static final long MICROS_IN_DAY = Moments.SECONDS_IN_DAY * 1_000_000L;
 
     static Primitive of(SchemaElement column, Footer footer) throws IOException {
-        Primitive known = column.isSetLogicalType() ? logical(column, column.logicalType, footer.calendar()) : null;
+        Primitive known = column.isSetLogicalType() ? logical(column, column.logicalType, footer) : null;
         if (known == null && column.isSetConverted_type()) {
-            known = converted(column, column.converted_type, footer.calendar());
+            known = converted(column, column.converted_type, footer);
         }
         return known == null ? stored(column.type, footer) : known;
     }
 
-    private static @Nullable Primitive logical(SchemaElement column, LogicalType type, Moments calendar)
+    private static @Nullable Primitive logical(SchemaElement column, LogicalType type, Footer footer)
             throws IOException {
         if (type.isSetSTRING() || type.isSetENUM()) {
             return bytes(Kind.TEXT, CellKind.STRING);
@@ -41,11 +42,11 @@ record Primitive(@Nullable FieldType type, Spelling spelling) {
         } else if (type.isSetINTEGER()) {
             return integer(column.type, type.getINTEGER().bitWidth, type.getINTEGER().isSigned);
         } else if (type.isSetDATE()) {
-            return date(calendar);
+            return date(footer.calendar());
         } else if (type.isSetTIME()) {
             return time(column.type, unit(type.getTIME().unit));
         } else if (type.isSetTIMESTAMP()) {
-            return timestamp(unit(type.getTIMESTAMP().unit), type.getTIMESTAMP().isAdjustedToUTC, calendar);
+            return timestamp(unit(type.getTIMESTAMP().unit), type.getTIMESTAMP().isAdjustedToUTC, footer);
         } else if (type.isSetUUID() && column.type_length == Scalars.UUID_BYTES) {
             return new Primitive(FieldType.of(Kind.TEXT), (values, out) -> Scalars.uuidFromBytes(copy(values, out)));
         } else if (type.isSetFLOAT16()) {
@@ -61,17 +62,17 @@ record Primitive(@Nullable FieldType type, Spelling spelling) {
         return null;
     }
 
-    private static @Nullable Primitive converted(SchemaElement column, ConvertedType type, Moments calendar)
+    private static @Nullable Primitive converted(SchemaElement column, ConvertedType type, Footer footer)
             throws IOException {
         return switch (type) {
             case UTF8, ENUM -> bytes(Kind.TEXT, CellKind.STRING);
             case JSON -> bytes(Kind.JSON, CellKind.JSON);
             case DECIMAL -> decimal(column.type, column.precision, column.scale);
-            case DATE -> date(calendar);
+            case DATE -> date(footer.calendar());
             case TIME_MILLIS -> time(column.type, Unit.MILLIS);
             case TIME_MICROS -> time(column.type, Unit.MICROS);
-            case TIMESTAMP_MILLIS -> timestamp(Unit.MILLIS, true, calendar);
-            case TIMESTAMP_MICROS -> timestamp(Unit.MICROS, true, calendar);
+            case TIMESTAMP_MILLIS -> timestamp(Unit.MILLIS, true, footer);
+            case TIMESTAMP_MICROS -> timestamp(Unit.MICROS, true, footer);
             case INT_8, UINT_8 -> integer(column.type, Byte.SIZE, type == ConvertedType.INT_8);
             case INT_16, UINT_16 -> integer(column.type, Short.SIZE, type == ConvertedType.INT_16);
             case INT_32, UINT_32 -> integer(column.type, Integer.SIZE, type == ConvertedType.INT_32);
@@ -91,7 +92,7 @@ record Primitive(@Nullable FieldType type, Spelling spelling) {
                 new Primitive(FieldType.of(Kind.BOOLEAN), (values, out) -> Scalars.truth(values.getBoolean(), out));
             case INT32 -> integer(type, Integer.SIZE, true);
             case INT64 -> integer(type, Long.SIZE, true);
-            case INT96 -> int96(footer.int96Calendar(), footer.int96IsInstant());
+            case INT96 -> int96(footer.int96Calendar(), footer.int96IsInstant(), footer.writerZone());
             case FLOAT ->
                 new Primitive(FieldType.of(Kind.FLOAT), (values, out) -> Scalars.float32(values.getFloat(), out));
             case DOUBLE ->
@@ -153,14 +154,18 @@ record Primitive(@Nullable FieldType type, Spelling spelling) {
                 (values, out) -> Moments.time(count(stored, values), unit, out));
     }
 
-    private static Primitive timestamp(Unit unit, boolean instant, Moments calendar) {
+    private static Primitive timestamp(Unit unit, boolean instant, Footer footer) {
+        Moments calendar = footer.calendar();
+        HiveWriterZone zone = instant ? footer.writerZone() : null;
         return new Primitive(
                 new FieldType(Kind.DATETIME, 0, unit.digits()),
-                (values, out) -> calendar.timestamp(values.getLong(), unit, instant, out));
+                zone != null
+                        ? (values, out) -> zone.timestamp(calendar, values.getLong(), unit, out)
+                        : (values, out) -> calendar.timestamp(values.getLong(), unit, instant, out));
     }
 
     /** Nanoseconds of the day, then a Julian day number. */
-    private static Primitive int96(Moments calendar, boolean instant) {
+    private static Primitive int96(Moments calendar, boolean instant, @Nullable HiveWriterZone zone) {
         return new Primitive(new FieldType(Kind.DATETIME, 0, Unit.NANOS.digits()), (values, out) -> {
             ByteBuffer parts = values.getBinary().toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
             long nanos = parts.getLong();
@@ -170,7 +175,10 @@ record Primitive(@Nullable FieldType type, Spelling spelling) {
                 return calendar.timestamp(days * MICROS_IN_DAY + nanos / 1000, Unit.MICROS, instant, out);
             }
             long seconds = days * Moments.SECONDS_IN_DAY + nanos / 1_000_000_000;
-            return calendar.timestamp(seconds, (int) (nanos % 1_000_000_000), instant, out);
+            int nano = (int) (nanos % 1_000_000_000);
+            return zone != null
+                    ? zone.timestamp(calendar, seconds, nano, out)
+                    : calendar.timestamp(seconds, nano, instant, out);
         });
     }
 }

@@ -6,6 +6,6 @@ import io.lading.internal.input.CellKind;
  * A cell that is not empty.
  *
  * @param column from 0
- * @param kind {@link CellKind#ABSENT} for a formula with no saved result
+ * @param kind {@link CellKind#ABSENT} for a formula that was never calculated
  */
 record Cell(int column, CellKind kind, String text) {}

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.poi.ss.usermodel.BuiltinFormats;
+import org.jspecify.annotations.Nullable;
 
 /** What a workbook's numbers mean. Dates and times are counts of days, which only a cell's style sets apart. */
 final class NumberStyles {
@@ -26,10 +27,9 @@ final class NumberStyles {
         DURATION
     }
 
-    /** @param width the digits that a format such as 00000 pads a whole number to, or 0 */
-    private record Style(Shown shown, int width) {}
+    private record Style(Shown shown, @Nullable DigitMask mask) {}
 
-    private static final Style GENERAL = new Style(Shown.NUMBER, 0);
+    private static final Style GENERAL = new Style(Shown.NUMBER, null);
     private static final MathContext EXCEL_DIGITS = new MathContext(15);
     private static final int MOST_PLAIN_PLACES = 100;
     private static final int MOST_NUMBER_CHARACTERS = 1100;
@@ -75,11 +75,11 @@ final class NumberStyles {
     /** East Asian and Thai versions of Excel have dates and times of their own, which POI does not list. */
     private static Style builtIn(int id) {
         if (id == 32 || id == 33 || id == 75 || id == 76 || id == 78 || id == 80) {
-            return new Style(Shown.TIME, 0);
+            return new Style(Shown.TIME, null);
         } else if (id == 79) {
-            return new Style(Shown.DURATION, 0);
+            return new Style(Shown.DURATION, null);
         } else if ((id >= 27 && id <= 36) || (id >= 50 && id <= 58) || (id >= 71 && id <= 81)) {
-            return new Style(Shown.DATE, 0);
+            return new Style(Shown.DATE, null);
         }
         return styleOf(Objects.toString(BuiltinFormats.getBuiltinFormat(id), ""));
     }
@@ -91,11 +91,11 @@ final class NumberStyles {
         boolean date = codes.contains("y") || codes.contains("d") || (codes.contains("m") && !time);
         // Beside digits, a letter is a unit that its writer did not quote.
         if (!(date || time) || codes.replaceAll("[.,]0+", "").matches(".*[0#?].*")) {
-            return new Style(Shown.NUMBER, format.matches("00+") ? format.length() : 0);
+            return new Style(Shown.NUMBER, DigitMask.of(format));
         } else if (codes.contains("[")) {
-            return new Style(Shown.DURATION, 0);
+            return new Style(Shown.DURATION, null);
         }
-        return new Style(date && time ? Shown.DATE_AND_TIME : date ? Shown.DATE : Shown.TIME, 0);
+        return new Style(date && time ? Shown.DATE_AND_TIME : date ? Shown.DATE : Shown.TIME, null);
     }
 
     Cell cell(int column, int styleIndex, String stored) {
@@ -116,10 +116,8 @@ final class NumberStyles {
         BigDecimal shown =
                 number.scale() == 0 ? number : number.round(EXCEL_DIGITS).stripTrailingZeros();
         String digits = Math.abs(shown.scale()) < MOST_PLAIN_PLACES ? shown.toPlainString() : shown.toString();
-        if (style.width > 0 && shown.signum() >= 0 && shown.scale() <= 0) {
-            return new Cell(column, CellKind.STRING, "0".repeat(Math.max(0, style.width - digits.length())) + digits);
-        }
-        return new Cell(column, CellKind.NUMBER, digits);
+        String code = style.mask != null && digits.matches("\\d+") ? style.mask.apply(shown, digits) : null;
+        return code == null ? new Cell(column, CellKind.NUMBER, digits) : new Cell(column, CellKind.STRING, code);
     }
 
     /** To the millisecond, which is the finest that Excel shows. */

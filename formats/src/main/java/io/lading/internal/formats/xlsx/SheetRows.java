@@ -29,16 +29,20 @@ final class SheetRows implements Closeable {
     /** Excel stops at 1,048,576, but other programs write more. */
     private static final int MOST_ROWS = 20_000_000;
 
-    private static final int MOST_COLUMNS = 16_384;
+    static final int MOST_COLUMNS = 16_384;
 
     private final Workbook workbook;
     private final Xml xml;
     private final SharedStrings strings;
     private final NumberStyles styles;
+    private final SheetOutline outline;
+    private final MergedCells merged;
     private int number;
     private int statedRows;
 
-    SheetRows(Workbook workbook, Xml xml, SharedStrings strings, NumberStyles styles) {
+    SheetRows(Workbook workbook, Xml xml, SharedStrings strings, NumberStyles styles, SheetOutline outline) {
+        this.outline = outline;
+        merged = new MergedCells(outline.merged());
         this.workbook = workbook;
         this.xml = xml;
         this.strings = strings;
@@ -85,7 +89,7 @@ final class SheetRows implements Closeable {
                     throw new IOException("the cells of row " + number + " are out of order");
                 }
                 Cell cell = readCell(column);
-                if (cell != null) {
+                if (cell != null && !merged.hides(number, column)) {
                     cells.add(cell);
                     characters += cell.text().length();
                     Limits.checkBytes(characters, Limits.MOST_ROW_BYTES, "a row takes");
@@ -95,7 +99,7 @@ final class SheetRows implements Closeable {
         return cells;
     }
 
-    private static int columnOf(String address) {
+    static int columnOf(String address) {
         int column = 0;
         for (int i = 0; i < address.length() && address.charAt(i) >= 'A'; i++) {
             column = column * LETTERS + (address.charAt(i) & 0x1F);
@@ -126,6 +130,9 @@ final class SheetRows implements Closeable {
         if (value == null || value.isEmpty()) {
             boolean emptyText = value != null && (type.equals("str") || type.equals("inlineStr"));
             return formula && !emptyText ? new Cell(column, CellKind.ABSENT, "") : null;
+        }
+        if (formula && !type.equals("s") && outline.isPlaceholder(column, value)) {
+            return new Cell(column, CellKind.ABSENT, "");
         }
         Cell cell = switch (type) {
             case "s" -> new Cell(column, CellKind.STRING, strings.get(Integer.parseInt(value.strip())));

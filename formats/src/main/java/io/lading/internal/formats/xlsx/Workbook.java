@@ -23,11 +23,15 @@ final class Workbook implements Closeable {
     /** A sheet of cells; charts are left out. */
     record Sheet(String name, boolean hidden, PackageRelationship link) {}
 
+    /** XlsxWriter and openpyxl give this version of Excel's calculator, and calculate nothing. */
+    private static final String LIBRARY_CALCULATOR = "124519";
+
     private final InputFile file;
     private final OPCPackage parts;
     private final PackageRelationshipCollection links;
     private final List<Sheet> sheets = new ArrayList<>();
     private boolean from1904;
+    private SheetOutline.Results results = SheetOutline.Results.CALCULATED;
 
     private Workbook(InputFile file, OPCPackage parts) throws IOException, InvalidFormatException {
         this.file = file;
@@ -47,6 +51,8 @@ final class Workbook implements Closeable {
                     from1904 = List.of("1", "true").contains(xml.attribute("date1904"));
                 } else if (xml.is("sheet")) {
                     addSheet(xml);
+                } else if (xml.is("calcPr")) {
+                    results = results(xml);
                 }
             }
         }
@@ -60,6 +66,17 @@ final class Workbook implements Closeable {
             zip.close();
             throw new IOException(e);
         }
+    }
+
+    private static SheetOutline.Results results(Xml calculation) {
+        boolean whenOpened = List.of("1", "true").contains(calculation.attribute("fullCalcOnLoad"));
+        boolean notWhenSaved = List.of("0", "false").contains(calculation.attribute("calcOnSave"));
+        if (!whenOpened && !notWhenSaved) {
+            return SheetOutline.Results.CALCULATED;
+        }
+        return calculation.attribute("calcId").equals(LIBRARY_CALCULATOR)
+                ? SheetOutline.Results.PLACEHOLDERS
+                : SheetOutline.Results.IN_DOUBT;
     }
 
     private void addSheet(Xml xml) {
@@ -102,8 +119,12 @@ final class Workbook implements Closeable {
         return sheets.stream().filter(test).findFirst();
     }
 
+    SheetOutline outline(Sheet sheet) throws IOException {
+        return SheetOutline.read(partOf(sheet), results);
+    }
+
     /** The rows close the workbook when they are closed. */
-    SheetRows rows(Sheet sheet) throws IOException {
+    SheetRows rows(Sheet sheet, SheetOutline outline) throws IOException {
         SharedStrings strings = new SharedStrings();
         NumberStyles styles = new NumberStyles(from1904);
         try (Xml xml = optionalPart("/sharedStrings")) {
@@ -116,11 +137,15 @@ final class Workbook implements Closeable {
                 styles.read(xml);
             }
         }
+        return new SheetRows(this, new Xml(partOf(sheet)), strings, styles, outline);
+    }
+
+    private PackagePart partOf(Sheet sheet) throws IOException {
         PackagePart part = part(sheet.link);
         if (part == null) {
             throw new IOException("a sheet is missing");
         }
-        return new SheetRows(this, new Xml(part), strings, styles);
+        return part;
     }
 
     private @Nullable Xml optionalPart(String typeEnd) throws IOException {

@@ -25,6 +25,7 @@ final class XlsxSource extends TypedSource {
     private static final int SAMPLE_ROWS = 1000;
 
     private final String sheet;
+    private final SheetOutline outline;
     private final List<String> otherSheets;
     private final Heading heading;
     private final Area area;
@@ -32,9 +33,16 @@ final class XlsxSource extends TypedSource {
     private volatile long emptyRows;
 
     private XlsxSource(
-            InputFile file, String sheet, List<String> otherSheets, Heading heading, Area area, boolean areaIsWhole) {
+            InputFile file,
+            String sheet,
+            SheetOutline outline,
+            List<String> otherSheets,
+            Heading heading,
+            Area area,
+            boolean areaIsWhole) {
         super(file, XlsxFormat.TITLE, fields(heading.header(), area));
         this.sheet = sheet;
+        this.outline = outline;
         this.otherSheets = otherSheets;
         this.heading = heading;
         this.area = area;
@@ -46,14 +54,15 @@ final class XlsxSource extends TypedSource {
             Workbook.Sheet sheet = workbook.sheet(settings.sheet());
             List<String> others = new ArrayList<>(settings.sheet() == null ? workbook.sheetNames() : List.of());
             others.remove(sheet.name());
-            try (SheetRows rows = workbook.rows(sheet)) {
+            SheetOutline outline = workbook.outline(sheet);
+            try (SheetRows rows = workbook.rows(sheet, outline)) {
                 List<Row> sample = sample(rows, settings.skipLines() == null ? 0 : settings.skipLines());
                 Heading heading = Heading.find(file.name(), sample, settings, knownNames);
                 Area area = heading.header() == null ? Area.EMPTY : Area.EMPTY.with(heading.header());
                 for (Row row : sample) {
                     area = row.number() > heading.lastRow() ? area.with(row) : area;
                 }
-                return new XlsxSource(file, sheet.name(), others, heading, area, rows.next() == null);
+                return new XlsxSource(file, sheet.name(), outline, others, heading, area, rows.next() == null);
             }
         }
     }
@@ -94,13 +103,13 @@ final class XlsxSource extends TypedSource {
                 whole = row.number() > heading.lastRow() ? whole.with(row) : whole;
             }
         }
-        return new XlsxSource(file(), sheet, otherSheets, heading, whole, true);
+        return new XlsxSource(file(), sheet, outline, otherSheets, heading, whole, true);
     }
 
     private SheetRows rows() throws IOException {
         Workbook workbook = Workbook.open(file());
         try {
-            return workbook.rows(workbook.sheet(sheet));
+            return workbook.rows(workbook.sheet(sheet), outline);
         } catch (IOException | RuntimeException e) {
             workbook.close();
             throw e;
@@ -172,8 +181,8 @@ final class XlsxSource extends TypedSource {
             if (cell.kind() == CellKind.ABSENT) {
                 batch.refuseRow(new RowBatch.Fault(
                         "The formula in cell " + SheetRows.columnName(cell.column()) + previous
-                                + " has no saved result.",
-                        "Open the workbook in a spreadsheet program, and save it."));
+                                + " has no saved result: it was never calculated.",
+                        "Open the workbook in a spreadsheet program, have it recalculate all formulas, and save it."));
                 return CellKind.NULL;
             }
             batch.values().write(cell.text());
