@@ -86,11 +86,16 @@ final class ReportFile {
         if (path == null) {
             return;
         }
+        EarlierReport earlier = EarlierReport.read(path, bills);
+        boolean isKept =
+                bills.stream().allMatch(bill -> earlier.sectionFor(bill).isPresent());
         try {
-            Files.write(path, ReportPage.of(bills).getBytes(UTF_8));
+            if (!isKept) {
+                Files.write(path, ReportPage.of(bills, earlier).getBytes(UTF_8));
+            }
             if (!arguments.has(Option.QUIET) && !arguments.has(Option.JSON)) {
                 shell.tell("");
-                shell.tell("The report is in " + path + ".");
+                shell.tell((isKept ? "The earlier load's report is still in " : "The report is in ") + path + ".");
             }
         } catch (IOException e) {
             // Half a page would pass for a whole one.

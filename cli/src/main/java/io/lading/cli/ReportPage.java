@@ -21,7 +21,7 @@ final class ReportPage {
 
     private ReportPage() {}
 
-    static String of(List<Bill> bills) throws IOException {
+    static String of(List<Bill> bills, EarlierReport earlier) throws IOException {
         ReportPage page = new ReportPage();
         page.head(bills.size() == 1 ? bills.get(0).table() : bills.size() + " tables");
         if (bills.size() > 1) {
@@ -32,7 +32,9 @@ final class ReportPage {
             page.html.add("</nav>\n");
         }
         for (int i = 0; i < bills.size(); i++) {
-            page.section(bills.get(i), "t" + i);
+            Bill bill = bills.get(i);
+            String id = "t" + i;
+            earlier.sectionFor(bill).ifPresentOrElse(kept -> page.keep(kept, id), () -> page.section(bill, id));
         }
         return page.html
                 .add("<footer>{}</footer>\n</body>\n</html>\n", Help.version())
@@ -53,6 +55,11 @@ final class ReportPage {
         try (InputStream style = Objects.requireNonNull(ReportPage.class.getResourceAsStream("report.css"))) {
             html.add(new String(style.readAllBytes(), UTF_8)).add("</style>\n</head>\n<body>\n");
         }
+    }
+
+    /** The tables may be in another order than they were. */
+    private void keep(String section, String id) {
+        html.add(section.replaceAll("( id=\"| href=\"#)t\\d+", "$1" + id));
     }
 
     private void section(Bill bill, String id) {
