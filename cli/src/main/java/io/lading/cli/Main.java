@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -34,13 +37,18 @@ public final class Main {
         }
         Shell shell = new Shell(
                 System.getenv(),
-                System.in,
+                standardInput(),
                 utf8(new FileOutputStream(FileDescriptor.out)),
                 utf8(new FileOutputStream(FileDescriptor.err)),
                 true);
         System.exit(new Main()
                 .runUntilSignal(new Invocation(
                         Door.afterLink(System.getProperty("lading.command", ""), List.of(args)), shell)));
+    }
+
+    /** A load tells a redirected file from a pipe, which may have been cut off, by the kind of stream. */
+    private static InputStream standardInput() {
+        return Files.isRegularFile(Path.of("/dev/stdin")) ? new FileInputStream(FileDescriptor.in) : System.in;
     }
 
     /**

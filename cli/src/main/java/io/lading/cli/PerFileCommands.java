@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.lading.Bill;
 import io.lading.Counts;
 import io.lading.LadingException;
+import io.lading.internal.input.SkippedFiles;
 import io.lading.internal.job.Job;
 import io.lading.internal.load.TableJobs;
 import io.lading.internal.options.Option;
@@ -23,6 +24,7 @@ final class PerFileCommands {
     private final boolean printsText;
     private final long startNanos = System.nanoTime();
     private final List<Ending> endings = new ArrayList<>();
+    private final SkippedFiles skipped = new SkippedFiles();
     private Counts counts = Counts.ZERO;
     private long removed;
 
@@ -38,9 +40,17 @@ final class PerFileCommands {
         return arguments.command() == Command.LOAD ? load(progress) : inspect(progress);
     }
 
+    private List<Job> tableJobs() {
+        List<Job> jobs = arguments.command() == Command.VERIFY
+                ? TableJobs.inFileOrder(whole, skipped)
+                : TableJobs.inLoadOrder(whole, skipped);
+        skipped.notes().forEach(note -> shell.tell("lading: " + note));
+        return jobs;
+    }
+
     private Outcome load(Progress progress) {
         ReportFile page = ReportFile.of(arguments, shell);
-        List<Job> jobs = TableJobs.inLoadOrder(whole);
+        List<Job> jobs = tableJobs();
         for (Job job : jobs) {
             JobCommands commands = begin(job, progress);
             Bill bill = commands.load(progress);
@@ -84,8 +94,7 @@ final class PerFileCommands {
 
     /** Nothing is written, so one table's refusal need not hide the next one's. */
     private Outcome inspect(Progress progress) {
-        List<Job> jobs =
-                arguments.command() == Command.PLAN ? TableJobs.inLoadOrder(whole) : TableJobs.inFileOrder(whole);
+        List<Job> jobs = tableJobs();
         Outcome outcome = Outcome.DONE;
         List<String> failed = new ArrayList<>();
         for (int i = 0; i < jobs.size() && outcome != Outcome.INTERRUPTED; i++) {
@@ -133,6 +142,7 @@ final class PerFileCommands {
             Json.print(shell.out(), new Ending(outcome, error, json -> {
                 json.writeStringField("server", whole.target().name());
                 totals.writeTo(json);
+                Json.texts(json, "notes", skipped.notes());
                 writeTables(json);
                 Json.texts(json, "not_started", tables(jobs.subList(endings.size(), jobs.size())));
             }));

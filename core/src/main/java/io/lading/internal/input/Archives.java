@@ -8,11 +8,16 @@ import io.lading.internal.input.compression.ZipMember;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Treats a zip archive as a folder. */
@@ -20,12 +25,49 @@ public final class Archives {
     private Archives() {}
 
     /** The files, with each zip archive replaced by the data files in it. */
-    public static List<InputFile> expand(List<InputFile> files) {
+    public static List<InputFile> expand(List<InputFile> files, SkippedFiles skipped) {
         List<InputFile> expanded = new ArrayList<>();
         for (InputFile file : files) {
-            expanded.addAll(file.rows() == null && isArchive(file) ? members(file) : List.of(file));
+            boolean opens = file.rows() == null && !isMember(file) && isArchive(file);
+            expanded.addAll(opens ? members(file, skipped) : List.of(file));
         }
         return List.copyOf(expanded);
+    }
+
+    public static boolean isMember(InputFile file) {
+        return file instanceof Member;
+    }
+
+    /** The data files at a path within an archive: one file, a folder, or a glob. None if the file is no archive. */
+    static List<InputFile> membersAt(InputFile archive, String path, SkippedFiles skipped) {
+        if (!isArchive(archive)) {
+            return List.of();
+        }
+        SkippedFiles unlisted = new SkippedFiles();
+        List<InputFile> all = members(archive, unlisted);
+        List<InputFile> found = select(all, member -> normal(member).equals(normal(path)));
+        if (found.isEmpty()) {
+            PathMatcher glob = FileSystems.getDefault().getPathMatcher("glob:" + path + "{,/**}");
+            found = select(all, member -> glob.matches(Path.of(normal(member))));
+            skipped.addAll(unlisted);
+        }
+        if (found.isEmpty()) {
+            throw new RefusedException(archive.name() + " holds no data file " + path + ".");
+        }
+        return found;
+    }
+
+    private static List<InputFile> select(List<InputFile> members, Predicate<String> path) {
+        return members.stream()
+                .filter(member -> path.test(((Member) member).member().path()))
+                .toList();
+    }
+
+    /** Archives may spell a path with slashes or dots that a name on the command line loses. */
+    private static String normal(String path) {
+        return Stream.of(path.split("/", -1))
+                .filter(part -> !part.isEmpty() && !part.equals("."))
+                .collect(Collectors.joining("/"));
     }
 
     private static boolean isArchive(InputFile file) {
@@ -35,32 +77,23 @@ public final class Archives {
                 && Signature.ZIP.equals(Signature.of(file, Content.start(file.name(), file.open())));
     }
 
-    private static List<InputFile> members(InputFile archive) {
+    private static List<InputFile> members(InputFile archive, SkippedFiles skipped) {
         List<ZipMember> data;
         try (SeekableByteChannel channel = archive.openChannel()) {
-            data = ZipMember.list(archive.name(), channel).stream()
-                    .filter(member -> isData(member.path()))
+            List<Member> all = ZipMember.list(archive.name(), channel).stream()
+                    .map(member -> new Member(archive, member, false))
                     .toList();
+            data = ArchiveFilter.dataAmong(all, skipped);
         } catch (IOException e) {
             throw Inputs.failure(archive.name(), e);
         }
         if (data.isEmpty()) {
-            throw new RefusedException(archive.name() + " is a zip archive with no data file in it.");
+            throw new RefusedException(
+                    archive.name() + " is a zip archive with no data file in it." + skipped.suffix());
         }
         return data.stream()
                 .<InputFile>map(member -> new Member(archive, member, data.size() == 1))
                 .toList();
-    }
-
-    /** Leaves out what a folder would, and so {@code __MACOSX} too. */
-    private static boolean isData(String path) {
-        for (String part : path.split("/", -1)) {
-            boolean dotFile = part.startsWith(".") && !part.equals(".") && !part.equals("..");
-            if (dotFile || (part.startsWith("_") && !Partitions.isPartition(part))) {
-                return false;
-            }
-        }
-        return true;
     }
 
     /** @param alone whether the archive holds no other data, and so lends it its name */

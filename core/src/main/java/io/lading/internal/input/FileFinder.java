@@ -1,6 +1,7 @@
 package io.lading.internal.input;
 
 import io.lading.RefusedException;
+import io.lading.internal.input.SkippedFiles.Reason;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.FileSystems;
@@ -19,11 +20,16 @@ final class FileFinder {
     record Found(Entry file, Map<String, @Nullable String> partition) {}
 
     private final TableFormats tableFormats;
+    private final CommittedFiles committedFiles;
+    private final SkippedFiles skipped;
     private final Subfolders subfolders;
     private final List<Found> found = new ArrayList<>();
     private final Set<String> visitedFolders = new HashSet<>();
 
-    private FileFinder(TableFormats tableFormats, Subfolders subfolders) {
+    /** A finder serves one search. */
+    FileFinder(TableFormats tableFormats, CommittedFiles committedFiles, SkippedFiles skipped, Subfolders subfolders) {
+        this.committedFiles = committedFiles;
+        this.skipped = skipped;
         this.subfolders = subfolders;
         this.tableFormats = tableFormats;
     }
@@ -37,20 +43,13 @@ final class FileFinder {
      *
      * @param partition the folder's own
      */
-    static List<Found> find(
-            Entry folder,
-            List<String> glob,
-            Map<String, @Nullable String> partition,
-            TableFormats tableFormats,
-            Subfolders subfolders)
-            throws IOException {
-        FileFinder finder = new FileFinder(tableFormats, subfolders);
+    List<Found> find(Entry folder, List<String> glob, Map<String, @Nullable String> partition) throws IOException {
         if (folder.isFolder()) {
             tableFormats.refusePartOfTable(folder);
             folder.expectListing(isDeep(glob));
-            finder.match(folder, glob, partition);
+            match(folder, glob, partition);
         }
-        return finder.found;
+        return found;
     }
 
     private void match(Entry folder, List<String> glob, Map<String, @Nullable String> partition) throws IOException {
@@ -64,17 +63,17 @@ final class FileFinder {
         List<String> rest = glob.subList(1, glob.size());
         if (part.equals("**")) {
             match(folder, rest, partition);
-            List<Entry> inner = matching(children(folder), "*");
+            List<Entry> inner = matching(folder, "*", false);
             visit(inner.stream().filter(child -> !child.isLink()).toList(), glob, partition);
         } else if (part.equals(".") || part.equals("..")) {
             visit(List.of(folder.child(part)), rest, partition);
         } else {
-            visit(matching(children(folder), part), rest, partition);
+            visit(matching(folder, part, rest.isEmpty()), rest, partition);
         }
     }
 
     private List<Entry> contents(Entry folder) throws IOException {
-        List<Entry> contents = matching(children(folder), "*");
+        List<Entry> contents = matching(folder, "*", true);
         for (Entry entry : contents) {
             if (subfolders == Subfolders.REFUSED && entry.isFolder()) {
                 throw new RefusedException(entry.name() + " is a subfolder. To read those too, add"
@@ -105,14 +104,14 @@ final class FileFinder {
         return glob.isEmpty() || glob.get(0).equals("**");
     }
 
-    private List<Entry> children(Entry folder) throws IOException {
-        List<Entry> children = folder.children();
-        tableFormats.refuseTable(folder, children);
-        return children;
-    }
-
-    /** A name that exists is never a glob. */
-    private List<Entry> matching(List<Entry> entries, String part) {
+    /**
+     * A name that exists is never a glob.
+     *
+     * @param takesFiles whether the part is the glob's last
+     */
+    private List<Entry> matching(Entry folder, String part, boolean takesFiles) throws IOException {
+        List<Entry> entries = folder.children();
+        tableFormats.refuseTable(folder, entries);
         List<Entry> named =
                 entries.stream().filter(entry -> entry.fileName().equals(part)).toList();
         boolean all = part.equals("*");
@@ -120,23 +119,37 @@ final class FileFinder {
             return named;
         }
         PathMatcher matcher = all ? null : FileSystems.getDefault().getPathMatcher("glob:" + part);
+        DatabricksCommits commits = committedFiles.in(folder, entries);
         return entries.stream()
-                .filter(entry -> !isLeftOver(entry, part))
+                .filter(entry -> (takesFiles || entry.isFolder()) && !isHidden(entry.fileName(), part))
                 .filter(entry -> matcher == null || matcher.matches(Path.of(entry.fileName())))
                 .sorted((left, right) -> compareNaturally(left.fileName(), right.fileName()))
+                .filter(entry -> isRead(entry, part, commits))
                 .toList();
     }
 
-    private boolean isLeftOver(Entry entry, String glob) {
+    /** These never hold rows, so the bill does not list them. */
+    private static boolean isHidden(String name, String glob) {
+        // The object by which older Hadoop tools mark a folder in S3.
+        return name.endsWith("_$folder$")
+                || ((name.startsWith(".") || TemporaryNames.isMarker(name)) && name.charAt(0) != glob.charAt(0));
+    }
+
+    private boolean isRead(Entry entry, String glob, DatabricksCommits commits) {
         String name = entry.fileName();
-        // An upload under way to HDFS, and the object by which older Hadoop tools mark a folder in S3.
-        if (name.endsWith("._COPYING_") || name.endsWith("_$folder$")) {
-            return true;
+        Reason reason = null;
+        if (name.startsWith("_") && !glob.startsWith("_")) {
+            boolean isPartition =
+                    subfolders == Subfolders.PARTITIONS && Partitions.isPartition(name) && entry.isFolder();
+            reason = isPartition ? null : Reason.UNDERSCORE;
+        } else if (!entry.isFolder()) {
+            reason = TemporaryNames.whySkipped(name, glob);
+            reason = reason != null || commits.isCommitted(name, entry.name()) ? reason : Reason.UNCOMMITTED;
         }
-        boolean hidden = name.startsWith(".")
-                || (name.startsWith("_")
-                        && !(subfolders == Subfolders.PARTITIONS && Partitions.isPartition(name) && entry.isFolder()));
-        return hidden && name.charAt(0) != glob.charAt(0);
+        if (reason != null) {
+            skipped.add(entry.name(), reason);
+        }
+        return reason == null;
     }
 
     /** Runs of digits compare as numbers. */

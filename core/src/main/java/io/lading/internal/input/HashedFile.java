@@ -26,24 +26,27 @@ final class HashedFile implements InputFile {
     private final Entry entry;
     private final Map<String, @Nullable String> partition;
     private final boolean spooled;
+    private final boolean piped;
     private final long size;
     private final AtomicReference<@Nullable String> fingerprint = new AtomicReference<>();
 
-    private HashedFile(String name, Entry entry, Map<String, @Nullable String> partition, boolean spooled)
+    private HashedFile(
+            String name, Entry entry, Map<String, @Nullable String> partition, boolean spooled, boolean piped)
             throws IOException {
         this.name = name;
         this.entry = entry;
         this.partition = partition;
         this.spooled = spooled;
+        this.piped = piped;
         this.size = entry.size();
     }
 
     static InputFile of(Entry entry, Map<String, @Nullable String> partition) throws IOException {
-        return new HashedFile(entry.name(), entry, partition, false);
+        return new HashedFile(entry.name(), entry, partition, false, false);
     }
 
-    static InputFile spooled(String name, Path copy) throws IOException {
-        return new HashedFile(name, new LocalFile(copy), Map.of(), true);
+    static InputFile spooled(String name, Path copy, boolean piped) throws IOException {
+        return new HashedFile(name, new LocalFile(copy), Map.of(), true, piped);
     }
 
     @Override
@@ -69,6 +72,11 @@ final class HashedFile implements InputFile {
     @Override
     public @Nullable Path folder() {
         return !spooled && entry instanceof LocalFile local ? local.absolute().getParent() : null;
+    }
+
+    @Override
+    public boolean isPiped() {
+        return piped;
     }
 
     @Override

@@ -51,6 +51,11 @@ public interface InputFile {
         return null;
     }
 
+    /** Whether it came through a pipe, which ends in the same way whether its writer finished or died. */
+    default boolean isPiped() {
+        return false;
+    }
+
     long size();
 
     /** Its bytes. Reading to the end fails if they are not those of an earlier complete read. */

@@ -5,6 +5,7 @@ import io.lading.RefusedException;
 import io.lading.StoppedException;
 import io.lading.WrongCallException;
 import io.lading.internal.input.FileFinder.Found;
+import io.lading.internal.input.SkippedFiles.Reason;
 import io.lading.internal.job.Job;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,54 +30,79 @@ import org.jspecify.annotations.Nullable;
 /** Turns the names that a user gave into files. */
 public final class Inputs {
     private static final int MOST_SMALL_BYTES = 1 << 20;
-    private static final String MARKERS =
-            "_(SUCCESS|temporary|logs|(common_|spark_)?metadata|delta_log|(started|committed)_\\w+|reasons\\.jsonl"
-                    + "|impala_insert_staging|(task_)?tmp\\..+)";
 
     private final InputStream standardInput;
     private final Supplier<Path> scratchFolder;
     private final List<InputFile> files = new ArrayList<>();
     private final Set<String> seen = new HashSet<>();
+    private final Map<String, InputFile> archives = new HashMap<>();
     private final Addresses addresses;
     private final Subfolders subfolders;
     private final TableFormats tableFormats = new TableFormats();
+    private final CommittedFiles committedFiles = new CommittedFiles();
+    private final SkippedFiles skipped;
+    private final List<String> names;
+
+    /** Several names may come from a shell, which expands out/* to the markers and temporary files too. */
     private final boolean several;
 
+    private final boolean namesCommitMarker;
+    private final boolean namesOnlyTemporaryFiles;
+
     private Inputs(
+            List<String> names,
             InputStream standardInput,
             Supplier<Path> scratchFolder,
-            boolean several,
+            SkippedFiles skipped,
             Subfolders subfolders,
             Map<String, String> hadoopSettings) {
-        this.subfolders = subfolders;
-        addresses = new Addresses(hadoopSettings);
-        this.several = several;
+        this.names = names;
         this.standardInput = standardInput;
         this.scratchFolder = scratchFolder;
+        this.skipped = skipped;
+        this.subfolders = subfolders;
+        addresses = new Addresses(hadoopSettings);
+        several = names.size() > 1;
+        List<String> fileNames = names.stream().map(Inputs::lastPart).toList();
+        namesCommitMarker = fileNames.stream().anyMatch(DatabricksCommits::isMarker);
+        namesOnlyTemporaryFiles = fileNames.stream().allMatch(name -> TemporaryNames.whySkipped(name, "*") != null);
     }
 
     /**
      * The files that {@code names} stand for, in the order given, each once. A name is a file, a folder, a glob, an
-     * address of one of these such as {@code s3://bucket/key}, or {@code -} for standard input.
+     * address of one of these such as {@code s3://bucket/key}, a path within a zip archive, or {@code -} for standard
+     * input.
      *
      * @param scratchFolder asked for only if a stream must be copied to disk; the caller removes it
      */
     public static List<InputFile> resolve(List<String> names, InputStream standardInput, Supplier<Path> scratchFolder) {
-        return new Inputs(standardInput, scratchFolder, names.size() > 1, Subfolders.PARTITIONS, Map.of()).find(names);
+        return resolve(names, standardInput, scratchFolder, new SkippedFiles());
+    }
+
+    /** The same, adding to {@code skipped} the files that were found and left out. */
+    public static List<InputFile> resolve(
+            List<String> names, InputStream standardInput, Supplier<Path> scratchFolder, SkippedFiles skipped) {
+        return new Inputs(names, standardInput, scratchFolder, skipped, Subfolders.PARTITIONS, Map.of()).find();
     }
 
     /** The same for a job's inputs, by the job's rules. */
-    public static List<InputFile> of(Job job, InputStream standardInput, Supplier<Path> scratchFolder) {
+    public static List<InputFile> of(
+            Job job, InputStream standardInput, Supplier<Path> scratchFolder, SkippedFiles skipped) {
         Subfolders subfolders = !job.reading().followsSqoop()
                 ? Subfolders.PARTITIONS
                 : job.sqoop().recursive() ? Subfolders.ENTERED : Subfolders.REFUSED;
         return new Inputs(
+                        job.inputs(),
                         standardInput,
                         scratchFolder,
-                        job.inputs().size() > 1,
+                        skipped,
                         subfolders,
                         job.sqoop().hadoopSettings())
-                .find(job.inputs());
+                .find();
+    }
+
+    static String lastPart(String path) {
+        return path.substring(path.lastIndexOf('/') + 1);
     }
 
     /** The content of one file that holds a password or keys, named by a path or an address. */
@@ -93,7 +120,7 @@ public final class Inputs {
         }
     }
 
-    private List<InputFile> find(List<String> names) {
+    private List<InputFile> find() {
         for (String name : names) {
             try {
                 add(name);
@@ -104,7 +131,8 @@ public final class Inputs {
             }
         }
         if (files.isEmpty() && !names.isEmpty()) {
-            throw new RefusedException(String.join(", ", names) + ": these are markers, with no rows to load.");
+            throw new RefusedException(
+                    String.join(", ", names) + ": these are markers, with no rows to load." + skipped.suffix());
         }
         return List.copyOf(files);
     }
@@ -145,28 +173,82 @@ public final class Inputs {
             fixed++;
         }
         List<String> glob = parts.subList(fixed, parts.size());
-        // A shell that expands out/* hands over the markers too.
-        if (several && glob.isEmpty() && entry.fileName().matches(MARKERS) && (entry.isFile() || entry.isFolder())) {
+        if (several
+                && glob.isEmpty()
+                && TemporaryNames.isMarker(entry.fileName())
+                && (entry.isFile() || entry.isFolder())) {
             tableFormats.refusePartOfTable(Objects.requireNonNull(entry.parent()));
-        } else if (!glob.isEmpty() || ((name.endsWith("/") || !entry.isFile()) && entry.isFolder())) {
-            List<Found> found =
-                    FileFinder.find(entry, glob, partitionOf(parts.subList(0, fixed)), tableFormats, subfolders);
-            if (found.isEmpty() && glob.isEmpty() && subfolders != Subfolders.PARTITIONS) {
-                // A job that found nothing to write leaves such a folder, and Sqoop exports no records from it.
-                spool(name, InputStream.nullInputStream());
-            } else if (found.isEmpty()) {
-                throw new RefusedException(
-                        name + (glob.isEmpty() ? ": the folder holds no files to load." : ": no file matches."));
+        } else if ((!glob.isEmpty() || name.endsWith("/") || !entry.isFile()) && entry.isFolder()) {
+            addFound(name, entry, glob, partitionOf(parts.subList(0, fixed)));
+        } else if (glob.isEmpty() && entry.isFile()) {
+            if (!several || isReadAmongSeveral(entry)) {
+                addFile(entry, partitionOf(parts.subList(0, fixed - 1)));
             }
-            for (Found each : found) {
-                addFile(each.file(), each.partition());
+        } else if (!addMembers(root, parts)) {
+            if (!glob.isEmpty()) {
+                throw new RefusedException(name + ": no file matches.");
             }
-        } else {
-            if (several) {
-                tableFormats.refusePartOfTable(Objects.requireNonNull(entry.parent()));
-            }
-            addFile(entry, partitionOf(parts.subList(0, fixed - 1)));
+            // The store says why it cannot be read.
+            addFile(entry, Map.of());
         }
+    }
+
+    private void addFound(String name, Entry folder, List<String> glob, Map<String, @Nullable String> partition)
+            throws IOException {
+        List<Found> found =
+                new FileFinder(tableFormats, committedFiles, skipped, subfolders).find(folder, glob, partition);
+        if (found.isEmpty() && glob.isEmpty() && subfolders != Subfolders.PARTITIONS) {
+            // A job that found nothing to write leaves such a folder, and Sqoop exports no records from it.
+            spool(name, InputStream.nullInputStream());
+        } else if (found.isEmpty()) {
+            throw new RefusedException(name
+                    + (glob.isEmpty() ? ": the folder holds no files to load." : ": no file matches.")
+                    + skipped.suffix());
+        }
+        for (Found each : found) {
+            addFile(each.file(), each.partition());
+        }
+    }
+
+    private boolean isReadAmongSeveral(Entry file) throws IOException {
+        Entry folder = Objects.requireNonNull(file.parent());
+        tableFormats.refusePartOfTable(folder);
+        String fileName = file.fileName();
+        Reason reason = namesOnlyTemporaryFiles ? null : TemporaryNames.whySkippedIfNamed(fileName);
+        if (reason == null
+                && (namesCommitMarker || DatabricksCommits.namesWrite(fileName))
+                && !committedFiles.in(folder).isCommitted(fileName, file.name())) {
+            reason = Reason.UNCOMMITTED;
+        }
+        if (reason != null) {
+            skipped.add(file.name(), reason);
+        }
+        return reason == null;
+    }
+
+    /** Adds what a path such as {@code all.zip/orders.csv} names, and says whether it leads into an archive. */
+    private boolean addMembers(Entry root, List<String> parts) throws IOException {
+        Entry entry = root;
+        for (int depth = 0; depth < parts.size() - 1; depth++) {
+            entry = entry.child(parts.get(depth));
+            // Each look at a remote path costs a request, and needs a permission of its own.
+            boolean mayBeArchive =
+                    entry instanceof LocalFile || entry.fileName().matches("(?is).*\\.zip");
+            if (mayBeArchive && entry.isFile()) {
+                InputFile archive = archives.get(entry.name());
+                if (archive == null) {
+                    archive = HashedFile.of(entry, partitionOf(parts.subList(0, depth)));
+                    archives.put(entry.name(), archive);
+                }
+                String path = String.join("/", parts.subList(depth + 1, parts.size()));
+                List<InputFile> members = Archives.membersAt(archive, path, skipped);
+                members.stream()
+                        .filter(member -> seen.add(Objects.requireNonNull(member.address())))
+                        .forEach(files::add);
+                return !members.isEmpty();
+            }
+        }
+        return false;
     }
 
     private Map<String, @Nullable String> partitionOf(List<String> folders) {
@@ -200,6 +282,7 @@ public final class Inputs {
     }
 
     private void addFile(Entry file, Map<String, @Nullable String> partition) throws IOException {
+        skipped.remove(file.name());
         if (seen.add(file.identity())) {
             files.add(HashedFile.of(file, partition));
             file.expectReading();
@@ -219,6 +302,7 @@ public final class Inputs {
     }
 
     private void spool(String name, InputStream stream) throws IOException {
-        files.add(HashedFile.spooled(name, StreamCopy.into(scratchFolder.get(), name, stream)));
+        files.add(HashedFile.spooled(
+                name, StreamCopy.into(scratchFolder.get(), name, stream), !StreamCopy.isFile(stream)));
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.StoppedException;
 import io.lading.internal.disk.DiskFailure;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -34,6 +35,15 @@ final class StreamCopy {
             }
         } catch (IOException e) {
             throw DiskFailure.of("a copy of " + name, requireNonNull(folder.getParent()), e, "--temp-dir");
+        }
+    }
+
+    /** Whether a stream is a file that a shell has redirected. Only a file has a position. */
+    static boolean isFile(InputStream stream) {
+        try {
+            return stream instanceof FileInputStream file && file.getChannel().position() >= 0;
+        } catch (IOException pipe) {
+            return false;
         }
     }
 

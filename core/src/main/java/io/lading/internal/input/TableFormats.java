@@ -13,12 +13,19 @@ final class TableFormats {
     private static final List<String> LOG_FOLDERS = List.of("_delta_log", ".hoodie", "_spark_metadata", "metadata");
     private static final String ICEBERG_VERSION = "(v\\d+|\\d+-[-0-9a-f]{36})(\\.gz)?\\.metadata\\.json(\\.gz)?";
 
+    private static final String HIVE = "a transactional Hive table";
+    private static final String HIVE_FILE = "bucket_\\d+.*|_orc_acid_version|_metadata_acid|\\d{6}_\\d+.*";
+
+    /** People name folders {@code base_20240131} too. Such a one is Hive's only if its files are. */
+    private static final String DATED =
+            "[a-z_]+((19|20)\\d\\d(0[1-9]|1[0-2])[0-3]\\d|(0[1-9]|[1-3]\\d){2}20\\d\\d|\\d{10}).*";
+
     private final Set<String> cleared = new HashSet<>();
 
     /** Looks at a folder that has been listed. */
     void refuseTable(Entry folder, List<Entry> children) throws IOException {
         for (Entry child : children) {
-            refuse(folder, formatShownBy(child));
+            refuse(folder.address(), formatShownBy(child));
         }
     }
 
@@ -27,18 +34,19 @@ final class TableFormats {
         Entry folder = start;
         while (folder != null && cleared.add(folder.address())) {
             for (String log : LOG_FOLDERS) {
-                refuse(folder, formatIfVisible(folder.child(log)));
+                refuse(folder.address(), formatIfVisible(folder.child(log)));
             }
             String address = folder.address();
             String name = address.substring(address.lastIndexOf('/') + 1);
             boolean inner = Partitions.isPartition(name)
                     || name.equals("data")
                     || name.matches("[-0-9]+")
-                    || isHiveTransaction(name);
-            folder = inner ? folder.parent() : null;
-            if (folder != null && isHiveTransaction(name)) {
-                refuse(folder, "a transactional Hive table");
+                    || mayBeHiveTransaction(name);
+            Entry parent = inner ? folder.parent() : null;
+            if (parent != null && mayBeHiveTransaction(name)) {
+                refuse(parent.address(), formatIfVisible(folder));
             }
+            folder = parent;
         }
     }
 
@@ -56,31 +64,48 @@ final class TableFormats {
         }
     }
 
+    /** Looks at the folders of a path within an archive. */
+    static void refuseArchived(String archive, List<String> folders) {
+        for (String folder : folders) {
+            refuse(archive, formatNamedBy(folder));
+        }
+    }
+
     private static @Nullable String formatShownBy(Entry child) throws IOException {
         String name = child.fileName();
-        if (!(LOG_FOLDERS.contains(name) || isHiveTransaction(name)) || !child.isFolder()) {
+        if (!(LOG_FOLDERS.contains(name) || mayBeHiveTransaction(name)) || !child.isFolder()) {
             return null;
         }
+        if (name.equals("metadata")) {
+            return holds(child, ICEBERG_VERSION) ? "an Iceberg table" : null;
+        }
+        String named = formatNamedBy(name);
+        return named == null && holds(child, HIVE_FILE) ? HIVE : named;
+    }
+
+    private static boolean holds(Entry folder, String fileName) throws IOException {
+        return folder.children().stream().anyMatch(file -> file.fileName().matches(fileName));
+    }
+
+    /** The format that a folder's name alone proves. */
+    private static @Nullable String formatNamedBy(String name) {
         return switch (name) {
             case "_delta_log" -> "a Delta table";
             case ".hoodie" -> "a Hudi table";
             case "_spark_metadata" -> "the output of a Spark stream";
-            case "metadata" ->
-                child.children().stream().anyMatch(file -> file.fileName().matches(ICEBERG_VERSION))
-                        ? "an Iceberg table"
-                        : null;
-            default -> "a transactional Hive table";
+            default -> mayBeHiveTransaction(name) && !name.matches(DATED) ? HIVE : null;
         };
     }
 
-    private static boolean isHiveTransaction(String name) {
+    /** Hive pads a write's id to seven digits, and a busy table's ids outgrow them. */
+    private static boolean mayBeHiveTransaction(String name) {
         return (name.startsWith("base_") || name.contains("delta_"))
-                && name.matches("(base|(delete_)?delta_\\d{7})_\\d{7}(_v?\\d+)?");
+                && name.matches("(base|(delete_)?delta_\\d{7,})_\\d{7,}(_\\d+)?(_v\\d+)?");
     }
 
-    private static void refuse(Entry folder, @Nullable String format) {
+    private static void refuse(String folder, @Nullable String format) {
         if (format != null) {
-            throw new RefusedException(folder.address() + " is " + format
+            throw new RefusedException(folder + " is " + format
                     + ": its files may hold deleted, outdated or uncommitted rows, and only its log says which."
                     + " Export the table to plain Parquet or CSV files, and load those.");
         }

@@ -6,8 +6,10 @@ import io.lading.LadingException;
 import io.lading.Mode;
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
+import io.lading.internal.input.Archives;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.input.Inputs;
+import io.lading.internal.input.SkippedFiles;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.schema.Names;
@@ -25,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -37,13 +40,15 @@ public final class TableJobs {
     private final Map<String, Job> jobs = new LinkedHashMap<>();
     private final Map<String, Set<String>> parents = new HashMap<>();
 
-    private TableJobs(Job whole) {
+    private TableJobs(Job whole, SkippedFiles skipped) {
         if (whole.table() != null) {
             throw new WrongCallException("Give either --table or --table-per-file, not both.");
         }
-        List<InputFile> files = Inputs.of(whole, InputStream.nullInputStream(), () -> {
+        Supplier<Path> noScratch = () -> {
             throw new WrongCallException("--table-per-file needs files: a stream has no name to lend its table.");
-        });
+        };
+        List<InputFile> files =
+                Archives.expand(Inputs.of(whole, InputStream.nullInputStream(), noScratch, skipped), skipped);
         try (Session session = Session.open(whole.target())) {
             UnaryOperator<String> identity =
                     session.number("SELECT @@lower_case_table_names") == 0 ? UnaryOperator.identity() : Sql::foldName;
@@ -66,13 +71,13 @@ public final class TableJobs {
     }
 
     /** In the order of the files, for work that writes nothing. */
-    public static List<Job> inFileOrder(Job whole) {
-        return List.copyOf(new TableJobs(whole).jobs.values());
+    public static List<Job> inFileOrder(Job whole, SkippedFiles skipped) {
+        return List.copyOf(new TableJobs(whole, skipped).jobs.values());
     }
 
     /** Parents before their children, by the tables' foreign keys; to delete, children first. */
-    public static List<Job> inLoadOrder(Job whole) {
-        TableJobs tables = new TableJobs(whole);
+    public static List<Job> inLoadOrder(Job whole, SkippedFiles skipped) {
+        TableJobs tables = new TableJobs(whole, skipped);
         Set<String> placed = new LinkedHashSet<>();
         tables.jobs.keySet().forEach(table -> tables.place(table, new ArrayList<>(), placed));
         List<Job> ordered =

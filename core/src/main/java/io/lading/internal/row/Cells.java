@@ -29,7 +29,9 @@ final class Cells {
         fromField = feed.kind() == Feed.Kind.FIELD;
         switch (feed.kind()) {
             case FOLDER_NULL, LACKING -> hold(CellKind.NULL, "");
-            case CONSTANT, FOLDER -> hold(feed.text().isEmpty() ? CellKind.QUOTED : CellKind.BARE, feed.text());
+            case CONSTANT -> hold(feed.text().isEmpty() ? CellKind.QUOTED : CellKind.BARE, feed.text());
+            // A folder's name has its own spelling of NULL, so a backslash and an N are text there.
+            case FOLDER -> hold(feed.text().matches("(\\\\N)?") ? CellKind.QUOTED : CellKind.BARE, feed.text());
             case FILE -> hold(CellKind.QUOTED, fileName);
             case NOW -> hold(CellKind.TEMPORAL, now);
             case FIELD, LINE -> {}

@@ -7,6 +7,7 @@ import io.lading.internal.compare.Comparison;
 import io.lading.internal.input.Archives;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.input.Inputs;
+import io.lading.internal.input.SkippedFiles;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.Tuning;
 import io.lading.internal.job.Workers;
@@ -86,7 +87,9 @@ public final class Run implements AutoCloseable {
 
     /** Finds the files, and spools standard input. */
     public void findInput(InputStream standardInput) {
-        findInput(() -> Archives.expand(Inputs.of(job, standardInput, scratch::folder)));
+        SkippedFiles skipped = new SkippedFiles();
+        findInput(() -> Archives.expand(Inputs.of(job, standardInput, scratch::folder, skipped), skipped));
+        notes.addAll(skipped.notes());
     }
 
     public void findInput(Supplier<List<InputFile>> finder) {

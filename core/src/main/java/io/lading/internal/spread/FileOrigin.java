@@ -4,21 +4,25 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
 import io.lading.RefusedException;
+import io.lading.internal.input.Archives;
 import io.lading.internal.input.Content;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.input.Inputs;
 import io.lading.internal.input.RowSource;
+import io.lading.internal.input.SkippedFiles;
 import io.lading.internal.input.Stretch;
 import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.options.Options;
 import java.io.InputStream;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Files that the cluster reads by itself: each a share, or several if it is large and its format allows. */
@@ -71,9 +75,15 @@ public final class FileOrigin implements Origin {
     }
 
     private static InputFile find(Orders orders, String address, long size) {
-        List<InputFile> found = Inputs.of(orders.job(address), InputStream.nullInputStream(), () -> {
-            throw new RefusedException(address + " is no plain file.");
-        });
+        RefusedException notPlain = new RefusedException(address + " is no plain file.");
+        Supplier<Path> noScratch = () -> {
+            throw notPlain;
+        };
+        List<InputFile> found =
+                Inputs.of(orders.job(address), InputStream.nullInputStream(), noScratch, new SkippedFiles());
+        if (found.stream().anyMatch(Archives::isMember)) {
+            throw notPlain;
+        }
         if (found.size() != 1 || found.get(0).size() != size) {
             throw new RefusedException(address + " has changed, or is not the same file on every machine.");
         }

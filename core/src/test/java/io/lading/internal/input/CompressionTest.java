@@ -190,7 +190,7 @@ class CompressionTest {
                 zip.write(name.endsWith(".gz") ? Codec.GZIP.pack(SMALL) : SMALL.getBytes(UTF_8));
             }
         }
-        List<InputFile> files = Archives.expand(List.of(TestFiles.onDisk(path)));
+        List<InputFile> files = Archives.expand(List.of(TestFiles.onDisk(path)), new SkippedFiles());
         assertThat(files).extracting(InputFile::name).containsExactly(path + "/a.csv", path + "/day=1/b.csv.gz");
         assertThat(files).extracting(InputFile::tableName).containsExactly("a", "b");
         assertThat(files).extracting(InputFile::partition).containsExactly(Map.of(), Map.of("day", "1"));
@@ -226,7 +226,7 @@ class CompressionTest {
     }
 
     private static String read(String name, byte[] packed) throws Exception {
-        return read(Archives.expand(List.of(TestFiles.file(name, packed))));
+        return read(Archives.expand(List.of(TestFiles.file(name, packed)), new SkippedFiles()));
     }
 
     private static String read(List<InputFile> files) throws Exception {

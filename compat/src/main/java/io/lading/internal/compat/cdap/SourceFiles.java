@@ -5,10 +5,12 @@ import io.lading.internal.compat.JobFiles;
 import io.lading.internal.compat.Translation;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.input.Inputs;
+import io.lading.internal.input.SkippedFiles;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
@@ -34,12 +36,14 @@ record SourceFiles(Stage stage) {
             load.notice(path + " does not exist, so there are no rows, as ignoreNonExistingFolders allows.");
             return List.of(NO_ROWS);
         }
-        List<String> all = Inputs.resolve(List.of(path), InputStream.nullInputStream(), () -> {
-                    throw stage.wrong("path", "a file or folder");
-                })
-                .stream()
+        SkippedFiles skipped = new SkippedFiles();
+        Supplier<Path> noScratch = () -> {
+            throw stage.wrong("path", "a file or folder");
+        };
+        List<String> all = Inputs.resolve(List.of(path), InputStream.nullInputStream(), noScratch, skipped).stream()
                 .map(InputFile::name)
                 .toList();
+        skipped.notes().forEach(load::notice);
         List<String> kept = all.stream()
                 .filter(name -> recursive || depth(name) <= depth(path) + 1)
                 .filter(name -> wanted.matcher(name).matches()
