@@ -64,14 +64,14 @@ class InfiniteDatesTest {
                 List.of(insert("{`id`:1,`a`:-2147472692,`b`:-2147472692}"), insert("{`id`:2,`a`:1,`b`:-2147472691}"));
         List<String> options = new ArrayList<>(List.of("--source-type", "a=Date", "--source-type", "b=Date"));
         Lading lading = Lading.on(database, folder);
-        for (int refusal = 0; refusal < 3; refusal++) {
+        for (int refusal = 0; refusal < 2; refusal++) {
             String remedy = (String) lading.streamText("debezium", events, options.toArray(String[]::new))
                     .exits(1)
                     .rejects()
                     .get(0)
                     .get("remedy");
-            options.addAll(List.of(
-                    remedy.substring(remedy.indexOf("--"), remedy.length() - 1).split(" ")));
+            options.addAll(List.of(remedy.substring(remedy.indexOf("--"), remedy.indexOf(" to store"))
+                    .split(" ")));
         }
         lading.streamText("debezium", events, options.toArray(String[]::new)).exits(0);
         assertThat(rows(database, "SELECT * FROM t ORDER BY id"))

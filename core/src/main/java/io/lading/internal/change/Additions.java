@@ -1,6 +1,7 @@
 package io.lading.internal.change;
 
 import io.lading.internal.input.CellKind;
+import io.lading.internal.job.SetValues;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -13,14 +14,23 @@ import org.jspecify.annotations.Nullable;
 final class Additions {
     private static final String SOURCE = "@source.";
 
+    private static final List<String> WORDS =
+            List.of("@operation", "@position", "@line", "@partition", "@file", "@topic", "@now");
+
     private final List<Field> fields = new ArrayList<>();
     private final List<String> values = new ArrayList<>();
+    private final List<String> constants = new ArrayList<>();
     private final Image.Builder cells = new Image.Builder();
 
     Additions(Map<String, String> valueByColumn) {
         valueByColumn.forEach((column, value) -> {
             fields.add(Field.forColumn(column, sqlType(value)));
+            boolean isWord = WORDS.contains(value) || value.startsWith(SOURCE);
             values.add(value);
+            constants.add(
+                    isWord
+                            ? ""
+                            : SetValues.constant(column, value, String.join(", ", WORDS) + " or @source.NAME", false));
         });
     }
 
@@ -39,7 +49,8 @@ final class Additions {
             return Image.EMPTY;
         }
         cells.clear();
-        for (String value : values) {
+        for (int index = 0; index < values.size(); index++) {
+            String value = values.get(index);
             switch (value) {
                 case "@operation" -> cells.add(CellKind.STRING, word(report.action()));
                 case "@position" -> cells.add(CellKind.NUMBER, Long.toString(origin.offset()));
@@ -51,17 +62,17 @@ final class Additions {
                     cells.add(
                             CellKind.TEMPORAL,
                             Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
-                default -> addOther(value, report.source());
+                default -> addOther(value, constants.get(index), report.source());
             }
         }
         return cells.build(fields);
     }
 
-    private void addOther(String value, Source source) throws Unreadable {
+    private void addOther(String value, String constant, Source source) throws Unreadable {
         if (value.startsWith(SOURCE)) {
             SourceType.plain(null).decoder().decode(source.get(value.substring(SOURCE.length())), cells);
         } else {
-            cells.add(value.isEmpty() ? CellKind.QUOTED : CellKind.BARE, value);
+            cells.add(constant.isEmpty() ? CellKind.QUOTED : CellKind.BARE, constant);
         }
     }
 

@@ -10,11 +10,11 @@ import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.Sql;
 import io.lading.internal.value.BadValueException;
 import io.lading.internal.value.ColumnCodec;
+import io.lading.internal.value.UuidText;
 import io.lading.internal.value.WireBuffer;
 import io.lading.internal.value.WrappingCodec;
 import java.time.ZoneOffset;
 import java.util.Arrays;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +59,8 @@ record ColumnReading(ColumnCodec codec, Rule rule) implements WrappingCodec {
         boolean maxwell = format == EventFormat.MAXWELL;
         if (type.isBinary()) {
             boolean stated = settings.rawBinary() || values.binary() != ValueSettings.BinaryText.RAW;
-            return stated ? null : maxwell ? ColumnReading::base64 : format.isDebezium() ? ColumnReading::binary : null;
+            Rule spelled = maxwell ? ColumnReading::base64 : format.isDebezium() ? ColumnReading::binary : null;
+            return stated || spelled == null ? null : type.sql().equals("binary(16)") ? exceptUuids(spelled) : spelled;
         }
         if (type.isSpatial()) {
             return ColumnReading::shape;
@@ -82,28 +83,13 @@ record ColumnReading(ColumnCodec codec, Rule rule) implements WrappingCodec {
                     : codec.encode(kind, bytes, from, to, out);
         } catch (Unreadable e) {
             throw new BadValueException(e.fault.reason(), e.fault.remedy());
-        } catch (BadValueException e) {
-            throw to - from <= "-infinity".length() ? explainInfinity(ascii(bytes, from, to), e) : e;
         }
     }
 
-    /** PostgreSQL has dates before and after all others, which a date's own refusal would call misspelled. */
-    private BadValueException explainInfinity(String text, BadValueException refusal) {
-        Column column = codec.column();
-        String type = column.type().name();
-        if (!text.matches("-?infinity") || !type.matches("date|datetime|timestamp")) {
-            return refusal;
-        }
-        boolean early = text.startsWith("-");
-        String limit =
-                type.equals("timestamp") ? (early ? "1970-01-02" : "2038-01-18") : early ? "1000-01-01" : "9999-12-31";
-        String asNull = "--convert " + column.name() + "=null-if:" + text;
-        String asLimit = "--convert " + column.name() + "=default:" + limit;
-        return new BadValueException(
-                "The value is PostgreSQL's " + text + ", which " + type.toUpperCase(Locale.ROOT) + " cannot hold.",
-                column.nullable()
-                        ? "Store NULL for it with " + asNull + "."
-                        : "Store a date for it with " + asNull + " " + asLimit + ".");
+    /** No other spelling of 16 bytes is as long as a UUID with its hyphens. */
+    private static Rule exceptUuids(Rule rule) {
+        return (kind, bytes, from, to, cells) -> !(to - from > 2 * UuidText.BYTES && UuidText.matches(bytes, from, to))
+                && rule.replace(kind, bytes, from, to, cells);
     }
 
     private static Rule number(ColumnType type) {

@@ -1,15 +1,15 @@
 package io.lading.internal.compare;
 
 import static io.lading.internal.server.Sql.quote;
-import static java.util.stream.Collectors.joining;
 
 import io.lading.internal.row.Row;
 import io.lading.internal.row.Shape;
 import io.lading.internal.row.Shapes;
 import io.lading.internal.server.ColumnType;
+import io.lading.internal.server.Sql;
+import io.lading.internal.value.UnreadableText;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Gathers rows' keys for the condition that a row of {@code t} has one of them. Here NULL equals NULL. */
 final class KeyList {
@@ -30,6 +30,7 @@ final class KeyList {
     void add(Row row) {
         Shape shape = shapes.get(row.shape());
         List<String> literals = new ArrayList<>();
+        List<String> conditions = new ArrayList<>();
         boolean listable = true;
         for (int index : shape.indexesOf(key)) {
             String text = row.text(index);
@@ -39,20 +40,19 @@ final class KeyList {
                     text != null && type.collation() != null
                             ? Weights.inCollation(text, type)
                             : shape.literal(index, text));
-            listable &= text != null && !comparesRounded(type);
+            String column = columns.get(conditions.size());
+            String unreadable = text == null ? null : UnreadableText.hex(text, type);
+            conditions.add(
+                    unreadable != null
+                            ? "HEX(" + column + ") = " + Sql.literal(unreadable)
+                            : column + (text == null ? " IS " : " = ") + literals.get(conditions.size()));
+            listable &= text != null && unreadable == null && !comparesRounded(type);
             meetsOverlap |=
                     text != null && shape.codecs().get(index).serverZone().isInOverlap(text);
         }
-        characters += tuple(literals).length() + (listable ? 0 : tuple(columns).length() + 8L * key.size());
-        if (listable) {
-            whole.add(tuple(literals));
-        } else {
-            singly.add(IntStream.range(0, key.size())
-                    .mapToObj(part -> columns.get(part)
-                            + (literals.get(part).equals("NULL") ? " IS " : " = ")
-                            + literals.get(part))
-                    .collect(joining(" AND ")));
-        }
+        String entry = listable ? tuple(literals) : String.join(" AND ", conditions);
+        characters += entry.length() + " OR ".length();
+        (listable ? whole : singly).add(entry);
     }
 
     /** FLOAT(7,2) equals 1.01, but on MariaDB is not IN (1.01, 1.02). */

@@ -27,6 +27,8 @@ public record Evolution(Table table, @Nullable String statement, List<String> no
     private static final Pattern CURRENT_TIME =
             Pattern.compile("(?i)(DEFAULT|ON UPDATE) current_timestamp(\\(\\d?\\))?");
 
+    private static final Pattern UTF8MB4_TABLE = Pattern.compile("(?m)^\\) [^\n']*DEFAULT CHARSET=utf8mb4");
+
     /** The input. */
     public interface Rows {
         /** Encodes it for a table with these columns, and hands over each row. */
@@ -67,7 +69,7 @@ public record Evolution(Table table, @Nullable String statement, List<String> no
         }
         for (Column column : added) {
             columns.add(column);
-            clauses.add("ADD " + quote(column.name()) + " " + column.type().definition() + " NULL");
+            clauses.add("ADD " + quote(column.name()) + " " + addedType(table, column.type()) + " NULL");
             notes.add("Column \"" + column.name() + "\" is added, as "
                     + column.type().sql() + ".");
         }
@@ -99,6 +101,14 @@ public record Evolution(Table table, @Nullable String statement, List<String> no
                 from = to + 1;
             }
         };
+    }
+
+    /** To name the character set would be to take its default collation, and not the table's. */
+    private static String addedType(Table table, ColumnType type) {
+        boolean asTable = "utf8mb4".equals(type.characterSet())
+                && type.collation() == null
+                && UTF8MB4_TABLE.matcher(table.definition().sql()).find();
+        return asTable ? type.sql() : type.definition();
     }
 
     private static Column retyped(Column column, String sql) {

@@ -1,6 +1,10 @@
 package io.lading.internal.evolve;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.lading.internal.server.ColumnType;
+import io.lading.internal.value.UuidText;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** The length that texts or byte strings need. */
@@ -15,6 +19,12 @@ final class LengthNeed implements Need {
     private final boolean indexed;
     private long characters;
     private long bytes;
+
+    /** The characters without the spaces that a CHAR takes as its padding. */
+    private long unpadded;
+
+    /** A BINARY(16) holds a UUID's bytes, where a wider column would hold its text. */
+    private boolean holdsUuids;
 
     LengthNeed(ColumnType type, boolean indexed) {
         this.type = type;
@@ -36,6 +46,15 @@ final class LengthNeed implements Need {
             starts += (wire[next] & 0xC0) == 0x80 ? 0 : 1;
             next += wire[next] == '\\' ? 2 : 1;
         }
+        int end = to;
+        while (type.name().equals("char") && end > from && wire[end - 1] == ' ') {
+            end--;
+        }
+        unpadded = Math.max(unpadded, type.isText() ? starts - (to - end) : length / 2);
+        if (!holdsUuids && type.sql().equals("binary(16)") && length > 2 * UuidText.BYTES) {
+            byte[] text = HexFormat.of().parseHex(new String(wire, from, length, ISO_8859_1));
+            holdsUuids = UuidText.matches(text, 0, text.length);
+        }
         // Bytes travel as hex.
         characters = Math.max(characters, type.isText() ? starts : length / 2);
         bytes = Math.max(bytes, type.isText() ? storedBytes(length, starts) : length / 2);
@@ -52,7 +71,7 @@ final class LengthNeed implements Need {
 
     @Override
     public @Nullable String wider() {
-        if (type.isLarge() ? bytes <= type.largeBytes() : characters <= type.size()) {
+        if (holdsUuids || (type.isLarge() ? bytes <= type.largeBytes() : unpadded <= type.size())) {
             return null;
         }
         if (!type.isLarge() && characters <= LONGEST_VARYING) {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param givenZone that of {@code --time-zone}; null if it was not given
  * @param round whether digits that a column cannot keep are rounded away, and counted, instead of refused
  * @param conversions the steps of {@code --convert}, in order, by column
+ * @param unwrapsFormulas whether {@code ="00123"} means {@code 00123}, as in a file that was written for spreadsheets
  */
 public record ValueSettings(
         @Nullable List<String> nullMarkers,
@@ -25,7 +26,8 @@ public record ValueSettings(
         @Nullable ZoneId givenZone,
         BinaryText binary,
         boolean round,
-        Map<String, List<String>> conversions) {
+        Map<String, List<String>> conversions,
+        boolean unwrapsFormulas) {
     /** The key of a setting that names no column. */
     public static final String EVERY_COLUMN = "";
 
@@ -56,7 +58,7 @@ public record ValueSettings(
             @Nullable ZoneId givenZone,
             BinaryText binary,
             boolean round) {
-        this(nullMarkers, dateFormats, decimalMarks, givenZone, binary, round, Map.of());
+        this(nullMarkers, dateFormats, decimalMarks, givenZone, binary, round, Map.of(), true);
     }
 
     /** The zone in which DATE and DATETIME columns hold the input's instants. */
@@ -71,6 +73,12 @@ public record ValueSettings(
 
     /** The same, as if {@code --time-zone} had been given. */
     public ValueSettings inZone(ZoneId zone) {
-        return new ValueSettings(nullMarkers, dateFormats, decimalMarks, zone, binary, round, conversions);
+        return new ValueSettings(
+                nullMarkers, dateFormats, decimalMarks, zone, binary, round, conversions, unwrapsFormulas);
+    }
+
+    /** The same for values that come from another database, where a formula is a text like any other. */
+    public ValueSettings keepingFormulas() {
+        return new ValueSettings(nullMarkers, dateFormats, decimalMarks, givenZone, binary, round, conversions, false);
     }
 }

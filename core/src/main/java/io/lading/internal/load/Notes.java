@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.lading.Mode;
 import io.lading.internal.input.RowSource;
 import io.lading.internal.job.ReadSettings;
+import io.lading.internal.job.SetValues;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.plan.Plan;
 import io.lading.internal.plan.Rule;
@@ -126,7 +127,7 @@ final class Notes {
     private static void keepToSlice(Cargo cargo, BiConsumer<String, String> add) {
         cargo.encoding().demands().slice().forEach((column, value) -> {
             if (cargo.mapping().isFedBySlice(column)) {
-                add.accept("--set", column + "=" + value);
+                add.accept("--set", column + "=" + SetValues.escaped(value));
             }
         });
         List<String> key = cargo.rule().key();

@@ -119,7 +119,8 @@ public final class Jobs {
                 zone == null ? null : Values.zone(zone),
                 Values.constant(Option.BINARY, options.value(Option.BINARY).orElse("raw"), BinaryText.values()),
                 options.has(Option.ROUND),
-                conversions);
+                conversions,
+                !reading().followsSqoop());
     }
 
     private WriteSettings writing() {

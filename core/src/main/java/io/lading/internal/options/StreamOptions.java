@@ -81,10 +81,11 @@ public final class StreamOptions {
         if (shared.writing().maxRejects().isShare()) {
             throw new WrongCallException("A stream has no total, so --max-rejects takes a number or all.");
         }
-        // Maxwell's timestamps name no zone, and are in UTC whatever the server's is.
-        ValueSettings values = reading.format() == EventFormat.MAXWELL
-                ? shared.values().inZone(shared.values().timeZone())
-                : shared.values();
+        ValueSettings values = shared.values().keepingFormulas();
+        if (reading.format() == EventFormat.MAXWELL) {
+            // Maxwell's timestamps name no zone, and are in UTC whatever the server's is.
+            values = values.inZone(values.timeZone());
+        }
         return new StreamJob(
                 name,
                 shared.target(),

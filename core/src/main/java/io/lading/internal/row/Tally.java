@@ -7,8 +7,10 @@ import io.lading.internal.value.ColumnCodec;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,7 @@ public final class Tally implements Serializable {
     private final Map<String, Long> rounded = new TreeMap<>();
     private final Map<String, Long> shortened = new TreeMap<>();
     private final Map<String, List<String>> notesByFile = new HashMap<>();
+    private final Set<String> remarks = new LinkedHashSet<>();
     private boolean keysExact = true;
     private transient @Nullable Census census;
 
@@ -28,6 +31,10 @@ public final class Tally implements Serializable {
                 ? rounded
                 : outcome == ColumnCodec.Outcome.SHORTENED ? shortened : nullWords;
         counts.merge(column, 1L, Long::sum);
+    }
+
+    public void note(String sentence) {
+        remarks.add(sentence);
     }
 
     void sawInexactKey() {
@@ -42,6 +49,7 @@ public final class Tally implements Serializable {
         other.nullWords.forEach((column, count) -> nullWords.merge(column, count, Long::sum));
         other.rounded.forEach((column, count) -> rounded.merge(column, count, Long::sum));
         other.shortened.forEach((column, count) -> shortened.merge(column, count, Long::sum));
+        remarks.addAll(other.remarks);
         keysExact &= other.keysExact;
     }
 
@@ -70,7 +78,7 @@ public final class Tally implements Serializable {
     }
 
     public List<String> notes() {
-        List<String> notes = new ArrayList<>();
+        List<String> notes = new ArrayList<>(remarks);
         nullWords.forEach((column, count) ->
                 notes.add("Column \"" + column + "\": " + values(count) + " such as NULL, NA or N/A read as NULL."));
         rounded.forEach((column, count) -> notes.add("Column \"" + column + "\": " + values(count) + " rounded."));

@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * @param evolution null unless {@code --evolve} is yet to be applied
  * @param surveys empty if no value needed one
  * @param sampled whether the design comes from the first rows only
+ * @param serverOffsets those of the server's time zone, if it is not UTC and has an effect on the rows; else empty
  */
 public record Cargo(
         Table table,
@@ -45,7 +46,8 @@ public record Cargo(
         Map<String, ColumnSurvey> surveys,
         boolean sampled,
         Rule rule,
-        Encoding encoding) {
+        Encoding encoding,
+        String serverOffsets) {
     /** A missing table is designed if {@code mayCreate}, and is otherwise a refusal. */
     public static Cargo of(Run run, Site site, boolean mayCreate) {
         Mode mode = run.job().writing().mode();
@@ -77,7 +79,8 @@ public record Cargo(
                                 Meter.start(run.listener(), "Sampling the types"))
                         .surveys()
                 : run.surveys(input);
-        TableDesign design = design(job, surveys, fitting.site().session().flavor());
+        TableDesign design = design(job, surveys, fitting.site().session().flavor())
+                .collatedAsDatabase(fitting.site().session());
         return fit(fitting, planned(job, run.table(), design, fitting.mapping()), design, null, surveys, sampled);
     }
 
@@ -109,7 +112,20 @@ public record Cargo(
                 ? Set.copyOf(input.columns())
                 : keepsAbsent ? Set.of() : table.columnsDefaultingToNull();
         Encoding encoding = fitting.encoding(table.columns(), input, surveys, rule.key(), nullWhenAbsent);
-        return new Cargo(table, design, evolution, fitting.mapping(), surveys, sampled, rule, encoding);
+        return new Cargo(
+                table,
+                design,
+                evolution,
+                fitting.mapping(),
+                surveys,
+                sampled,
+                rule,
+                encoding,
+                ZoneDependence.offsets(
+                        table,
+                        encoding,
+                        fitting.run().job().values(),
+                        fitting.site().session()));
     }
 
     static TableDesign design(Job job, Map<String, ColumnSurvey> surveys, Flavor flavor) {
@@ -139,7 +155,7 @@ public record Cargo(
     }
 
     public Cargo with(Input other) {
-        return new Cargo(table, design, evolution, mapping, surveys, sampled, rule, encoding.of(other));
+        return new Cargo(table, design, evolution, mapping, surveys, sampled, rule, encoding.of(other), serverOffsets);
     }
 
     /** Refuses at once what the server would refuse row by row. */
@@ -162,6 +178,15 @@ public record Cargo(
 
     /** A hash of all that gives the rows their meaning, apart from how the text is cut, which shows in the rows. */
     public String meaning(Job job) {
+        return meaning(job, serverOffsets);
+    }
+
+    /** Whether a load with this meaning differs only in that the server's zone was UTC to it. */
+    public boolean wasInUtc(String meaning, Job job) {
+        return !serverOffsets.isEmpty() && meaning.equals(meaning(job, ""));
+    }
+
+    private String meaning(Job job, String offsets) {
         ValueSettings values = job.values();
         return Fingerprint.of(String.join(
                 "\n",
@@ -175,7 +200,7 @@ public record Cargo(
                 String.valueOf(values.nullMarkers()),
                 String.valueOf(new TreeMap<>(values.dateFormats())),
                 String.valueOf(new TreeMap<>(values.decimalMarks())),
-                values.timeZone().normalized().getId(),
+                values.timeZone().normalized().getId() + offsets,
                 values.binary().name() + (values.conversions().isEmpty() ? "" : new TreeMap<>(values.conversions())),
                 table.definition().essence()));
     }

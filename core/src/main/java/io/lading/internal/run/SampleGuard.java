@@ -1,5 +1,7 @@
 package io.lading.internal.run;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowStream;
 import io.lading.internal.row.Surveyor;
@@ -21,6 +23,7 @@ record SampleGuard(RowStream rows, Surveyor surveyor, Run run, Cargo cargo, Flav
         if (row == null) {
             Map<String, ColumnSurvey> complete = surveyor.surveys();
             String definition = Cargo.design(run.job(), complete, flavor)
+                    .collatedAs(requireNonNull(cargo.design()))
                     .createSql(cargo.table().name());
             if (!definition.equals(cargo.table().definition().sql())
                     || !options(complete).equals(options(cargo.surveys()))) {

@@ -61,7 +61,10 @@ final class FieldNames {
                     "--columns names " + settings.names().size() + ".");
         }
         if (header != null) {
-            return header;
+            // An export that writes its texts as formulas does so in the header too.
+            return header.stream()
+                    .map(name -> name.matches("=\"[^\"]+\"") ? name.substring(2, name.length() - 1) : name)
+                    .toList();
         }
         if (table == null) {
             return IntStream.range(0, source.fieldCount())

@@ -5,6 +5,7 @@ import io.lading.WrongCallException;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.input.RowSource;
 import io.lading.internal.job.ColumnSettings;
+import io.lading.internal.job.SetValues;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
@@ -16,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Matches each file's fields and folders, and the job's constants, to columns. */
@@ -89,7 +91,10 @@ public final class Mapping {
         names.addAll(settings.excluded());
         names.addAll(settings.key());
         if (table != null) {
-            table.columns().forEach(column -> names.add(column.name()));
+            for (Column column : table.columns()) {
+                names.add(column.name());
+                names.add(column.name().replace('_', ' '));
+            }
         }
         return names;
     }
@@ -138,9 +143,14 @@ public final class Mapping {
     private List<Feed> feedsOf(Layout layout, String file) {
         Map<String, Feed> feeds = new LinkedHashMap<>();
         List<FieldName> fields = twins().name(layout.fields());
+        Map<String, String> similar = similarColumns(fields, layout);
         for (int field = 0; field < fields.size(); field++) {
             FieldName name = fields.get(field);
-            for (String column : columnsOf(name, "Field " + (field + 1), file)) {
+            String alike = similar.get(name.repaired());
+            if (alike != null) {
+                notes.add(SimilarNames.note(name.written(), alike));
+            }
+            for (String column : alike != null ? List.of(alike) : columnsOf(name, "Field " + (field + 1), file)) {
                 add(feeds, Feed.ofField(column, field, name.repaired()), file);
             }
         }
@@ -155,7 +165,7 @@ public final class Mapping {
         }
         feedLackingFields(layout, feeds, file);
         settings.constants()
-                .forEach((name, value) -> add(feeds, Feed.ofSetting(target(name, "--set", file), value), file));
+                .forEach((name, value) -> add(feeds, feedOfSetting(target(name, "--set", file), value), file));
         slice.forEach((name, value) -> {
             String column = target(name, "--where", file);
             if (feeds.putIfAbsent(column, new Feed(column, Feed.Kind.CONSTANT, -1, value)) == null) {
@@ -167,6 +177,45 @@ public final class Mapping {
         }
         fed.addAll(feeds.keySet());
         return fed.stream().filter(feeds::containsKey).map(feeds::get).toList();
+    }
+
+    private static Feed feedOfSetting(String column, String value) {
+        Feed feed = Feed.ofSetting(column, value);
+        return feed.kind() == Feed.Kind.CONSTANT
+                ? new Feed(
+                        column, Feed.Kind.CONSTANT, -1, SetValues.constant(column, value, "@file, @line or @now", true))
+                : feed;
+    }
+
+    /** By repaired name, for the fields that neither an option nor a column of their own name accounts for. */
+    private Map<String, String> similarColumns(List<FieldName> fields, Layout layout) {
+        if (table == null) {
+            return Map.of();
+        }
+        Set<String> taken = new HashSet<>();
+        Stream.of(settings.fieldByColumn(), settings.constants(), layout.partition())
+                .forEach(byColumn -> byColumn.keySet().forEach(name -> taken.add(Sql.foldName(name))));
+        List<String> unmatched = new ArrayList<>();
+        for (FieldName field : fields) {
+            String folded = Sql.foldName(field.repaired());
+            if (columnByFoldedName.containsKey(folded)) {
+                taken.add(folded);
+            } else if (!field.repeated() && table.column(field.written()) == null && isLoadedByName(field)) {
+                unmatched.add(field.repaired());
+            }
+        }
+        return SimilarNames.match(
+                unmatched,
+                table.columns().stream()
+                        .filter(column -> !column.generated() && !taken.contains(Sql.foldName(column.name())))
+                        .map(Column::name)
+                        .toList());
+    }
+
+    private boolean isLoadedByName(FieldName field) {
+        return settings.fieldByColumn().values().stream().noneMatch(field::isCalled)
+                && settings.excluded().stream().noneMatch(field::isCalled)
+                && (settings.only().isEmpty() || settings.only().stream().anyMatch(field::isCalled));
     }
 
     /** Records leave out the fields that are NULL, so a whole file may lack one. */

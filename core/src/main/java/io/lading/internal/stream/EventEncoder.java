@@ -237,6 +237,11 @@ final class EventEncoder {
     /** What it has seen since the last call; null if nothing of note. */
     @Nullable
     Tally takeTally() {
-        return encoder.takeTally();
+        Tally tally = encoder.takeTally();
+        for (String note : slots.takeNotes()) {
+            tally = tally == null ? new Tally() : tally;
+            tally.note(note);
+        }
+        return tally;
     }
 }

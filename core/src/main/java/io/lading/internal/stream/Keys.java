@@ -2,11 +2,14 @@ package io.lading.internal.stream;
 
 import io.lading.Mode;
 import io.lading.RefusedException;
+import io.lading.internal.schema.SimilarNames;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.Index;
+import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Chooses the columns by which a table's events find their rows. */
 final class Keys {
@@ -19,7 +22,7 @@ final class Keys {
         }
         List<String> key = !job.columns().key().isEmpty()
                 ? spelled(job.columns().key(), table)
-                : implied(table, columnsOf(job, keyFields));
+                : implied(table, withSimilarNames(columnsOf(job, keyFields), table));
         if (key.isEmpty()) {
             throw new RefusedException("Table " + table.name()
                     + " has no primary key, and its events name no key. Name the columns that match rows with --key.");
@@ -51,6 +54,16 @@ final class Keys {
                 .findFirst()
                 .map(Index::columns)
                 .orElse(table.primaryKey().isEmpty() ? key : table.primaryKey());
+    }
+
+    private static List<String> withSimilarNames(List<String> names, Table table) {
+        Map<String, String> similar = SimilarNames.match(
+                names.stream().filter(name -> table.column(name) == null).toList(),
+                table.columns().stream()
+                        .map(Column::name)
+                        .filter(column -> !Sql.isAmong(column, names))
+                        .toList());
+        return names.stream().map(name -> similar.getOrDefault(name, name)).toList();
     }
 
     private static List<String> columnsOf(StreamJob job, List<String> fields) {

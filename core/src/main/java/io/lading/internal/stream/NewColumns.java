@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.internal.change.Change;
 import io.lading.internal.change.Event;
+import io.lading.internal.change.Field;
 import io.lading.internal.change.Image;
 import io.lading.internal.input.CellKind;
 import io.lading.internal.server.Column;
@@ -52,12 +53,26 @@ final class NewColumns {
     NewColumns(StreamJob job, @Nullable Table existing, List<Event> events) {
         this.job = job;
         Map<String, Optional<Sample>> byField = new HashMap<>();
+        List<String> columns = existing == null
+                ? List.of()
+                : existing.columns().stream()
+                        .filter(column -> !column.generated())
+                        .map(Column::name)
+                        .toList();
+        Map<List<Field>, Set<String>> matchedByLayout = new HashMap<>();
         for (Event event : events) {
             for (Change change : event.changes()) {
                 for (Image image : List.of(change.row(), change.key(), change.added())) {
+                    Set<String> matched = existing == null
+                            ? Set.of()
+                            : matchedByLayout.computeIfAbsent(
+                                    image.fields(),
+                                    layout -> Slots.similarColumns(job.columns(), layout, columns)
+                                            .keySet());
                     for (int index = 0; index < image.fields().size(); index++) {
                         int field = index;
-                        if (image.fields().get(field).metadata()) {
+                        if (image.fields().get(field).metadata()
+                                || matched.contains(image.fields().get(field).name())) {
                             continue;
                         }
                         byField.computeIfAbsent(image.fields().get(field).name(), name -> sampleFor(name, existing))

@@ -6,10 +6,14 @@ import io.lading.internal.change.Field;
 import io.lading.internal.change.Memo;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.schema.Names;
+import io.lading.internal.schema.SimilarNames;
 import io.lading.internal.server.Sql;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Which column each field of an event feeds. A slot is a column's place in the list that it was made with. */
@@ -23,11 +27,14 @@ final class Slots {
     private final Map<String, Integer> slotByFoldedName = new HashMap<>();
     private final Memo<List<Field>, int[]> byLayout = Memo.byIdentity(MOST_LAYOUTS);
     private final Memo<String, Integer> byField = Memo.byEquality(4 * MOST_LAYOUTS);
+    private final List<String> columns;
+    private final Set<String> notes = new LinkedHashSet<>();
     private boolean metNewHomeless;
 
     /** @param computed the columns whose values the server makes, as the source's did */
     Slots(ColumnSettings settings, List<String> columns, List<String> computed) {
         this.settings = settings;
+        this.columns = columns;
         for (int slot = 0; slot < columns.size(); slot++) {
             slotByFoldedName.put(Sql.foldName(columns.get(slot)), slot);
         }
@@ -60,8 +67,49 @@ final class Slots {
     }
 
     int[] of(List<Field> layout) {
-        return byLayout.get(
-                layout, fields -> fields.stream().mapToInt(this::slotOf).toArray());
+        return byLayout.get(layout, this::slotsOf);
+    }
+
+    private int[] slotsOf(List<Field> layout) {
+        int[] slots = layout.stream().mapToInt(this::slotOf).toArray();
+        if (IntStream.of(slots).anyMatch(slot -> slot == HOMELESS)) {
+            Map<String, String> similar = similarColumns(settings, layout, columns);
+            for (int field = 0; field < slots.length; field++) {
+                String column = similar.get(layout.get(field).name());
+                if (column != null && slots[field] == HOMELESS) {
+                    slots[field] = columns.indexOf(column);
+                    notes.add(SimilarNames.note(layout.get(field).name(), column));
+                }
+            }
+        }
+        return slots;
+    }
+
+    /** By field, for those that no option names and that have no column of their own name. */
+    static Map<String, String> similarColumns(ColumnSettings settings, List<Field> layout, List<String> columns) {
+        List<String> names = layout.stream()
+                .filter(field -> !field.metadata())
+                .map(Field::name)
+                .toList();
+        List<String> unmatched = names.stream()
+                .filter(name -> !isAmong(name, columns)
+                        && !isAmong(name, settings.fieldByColumn().values())
+                        && columnName(settings, name) != null)
+                .toList();
+        return SimilarNames.match(
+                unmatched,
+                columns.stream()
+                        .filter(column -> !isAmong(column, names)
+                                && !isAmong(column, settings.fieldByColumn().keySet())
+                                && !isAmong(column, settings.constants().keySet()))
+                        .toList());
+    }
+
+    /** Sentences on the fields that it has matched to similar names since the last call. */
+    List<String> takeNotes() {
+        List<String> taken = List.copyOf(notes);
+        notes.clear();
+        return taken;
     }
 
     private int slotOf(Field field) {

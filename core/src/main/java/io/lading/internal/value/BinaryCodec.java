@@ -7,6 +7,9 @@ import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** BINARY, VARBINARY and the BLOBs. They travel as hex, since MySQL refuses a stream that is not UTF-8. */
 final class BinaryCodec extends Codec {
@@ -23,16 +26,34 @@ final class BinaryCodec extends Codec {
 
     @Override
     Outcome encodeValue(CellKind kind, byte[] bytes, int from, int to, WireBuffer out) throws BadValueException {
-        if (kind == CellKind.BYTES || settings.binary() == BinaryText.RAW || settings.binary() == BinaryText.TAGGED) {
-            appendChecked(bytes, from, to, out);
-        } else {
-            byte[] decoded = decode(Bytes.trimmedAscii(bytes, from, to), settings.binary());
-            appendChecked(decoded, 0, decoded.length, out);
+        if (fixed && mostBytes == UuidText.BYTES && kind != CellKind.BYTES && UuidText.matches(bytes, from, to)) {
+            UuidText.appendDigits(bytes, from, to, out);
+            return Outcome.EXACT;
         }
+        if (kind == CellKind.BYTES || settings.binary() == BinaryText.RAW || settings.binary() == BinaryText.TAGGED) {
+            if (!fits(to - from)) {
+                throw wrongLength(to - from, kind == CellKind.BYTES ? "" : otherSpelling(bytes, from, to));
+            }
+            out.appendHex(bytes, from, to);
+            return Outcome.EXACT;
+        }
+        byte[] decoded = decode(Bytes.trimmedAscii(bytes, from, to), settings.binary());
+        if (decoded == null) {
+            throw new BadValueException(
+                    settings.binary() == BinaryText.BASE64
+                            ? "The value is not base64."
+                            : "The value is not pairs of hex digits.",
+                    "Fix the value." + otherSpelling(bytes, from, to));
+        }
+        if (!fits(decoded.length)) {
+            throw wrongLength(decoded.length, otherSpelling(bytes, from, to));
+        }
+        out.appendHex(decoded, 0, decoded.length);
         return Outcome.EXACT;
     }
 
-    private static byte[] decode(String text, BinaryText spelling) throws BadValueException {
+    /** Null if the text is not so spelled. */
+    private static byte @Nullable [] decode(String text, BinaryText spelling) {
         try {
             if (spelling == BinaryText.BASE64) {
                 return Base64.getDecoder().decode(text.replace("\r", "").replace("\n", ""));
@@ -40,27 +61,34 @@ final class BinaryCodec extends Codec {
             return HexFormat.of()
                     .parseHex(text, text.startsWith("0x") || text.startsWith("\\x") ? 2 : 0, text.length());
         } catch (IllegalArgumentException e) {
-            throw new BadValueException(
-                    spelling == BinaryText.BASE64
-                            ? "The value is not base64."
-                            : "The value is not pairs of hex digits.",
-                    "Correct the value, or change --binary.");
+            return null;
         }
     }
 
-    private void appendChecked(byte[] bytes, int from, int to, WireBuffer out) throws BadValueException {
-        int length = to - from;
-        if (length > mostBytes) {
-            throw new BadValueException(
-                    "The value has " + length + " bytes, but " + typeName() + " holds " + mostBytes + ".",
-                    "Widen the column, or use --binary hex or --binary base64 if the text spells the bytes.");
+    private boolean fits(int length) {
+        return fixed ? length == mostBytes : length <= mostBytes;
+    }
+
+    /** A sentence on the {@code --binary} under which the text would fit; empty if there is none. */
+    private String otherSpelling(byte[] bytes, int from, int to) {
+        for (BinaryText spelling : List.of(BinaryText.HEX, BinaryText.BASE64)) {
+            byte[] decoded = decode(Bytes.trimmedAscii(bytes, from, to), spelling);
+            if (decoded != null && fits(decoded.length)) {
+                return " If the text spells the bytes, give --binary "
+                        + spelling.name().toLowerCase(Locale.ROOT) + " to say so.";
+            }
         }
-        if (fixed && length < mostBytes) {
-            throw new BadValueException(
-                    "The value has " + length + " bytes, which " + typeName() + " would pad with zeros.",
-                    "Give all " + mostBytes + " bytes, or make the column a VARBINARY.");
-        }
-        out.appendHex(bytes, from, to);
+        return fits(to - from) ? " If the text is the bytes themselves, give --binary raw to say so." : "";
+    }
+
+    private BadValueException wrongLength(int length, String otherSpelling) {
+        return length > mostBytes
+                ? new BadValueException(
+                        "The value has " + length + " bytes, but " + typeName() + " holds " + mostBytes + ".",
+                        "Widen the column." + otherSpelling)
+                : new BadValueException(
+                        "The value has " + length + " bytes, which " + typeName() + " would pad with zeros.",
+                        "Give all " + mostBytes + " bytes, or make the column a VARBINARY." + otherSpelling);
     }
 
     /** Appends the bytes that checked hex digits, in either case, stand for. */

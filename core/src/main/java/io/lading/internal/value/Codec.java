@@ -1,5 +1,7 @@
 package io.lading.internal.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
@@ -17,6 +19,7 @@ abstract class Codec implements ColumnCodec {
     }
 
     final ValueSettings settings;
+    final Remedies remedies;
     private final Column column;
     private final Content content;
     private final NullMarkers nulls;
@@ -25,6 +28,7 @@ abstract class Codec implements ColumnCodec {
         this.column = column;
         this.settings = settings;
         this.content = content;
+        this.remedies = new Remedies(column);
         this.nulls = new NullMarkers(settings);
     }
 
@@ -49,11 +53,24 @@ abstract class Codec implements ColumnCodec {
         if (kind == CellKind.NULL || nulls.mayMatch(bytes, from, to)) {
             return encodePossibleNull(kind, bytes, from, to, out);
         }
-        return encodeValue(kind, bytes, from, to, out);
+        try {
+            return encodeValue(kind, bytes, from, to, out);
+        } catch (BadValueException e) {
+            throw kind != CellKind.BYTES && ExtendedJson.isWrapper(bytes, from, to)
+                    ? new BadValueException(
+                            e.reason(),
+                            "It is in MongoDB's Extended JSON. Give " + remedies.convert("extended-json")
+                                    + " to load the value inside.")
+                    : e;
+        }
     }
 
     private Outcome encodePossibleNull(CellKind kind, byte[] bytes, int from, int to, WireBuffer out)
             throws BadValueException {
+        byte[] text = settings.unwrapsFormulas() ? TextFormula.padded(kind, bytes, from, to) : null;
+        if (text != null) {
+            return encode(CellKind.STRING, text, 0, text.length - Long.BYTES, out);
+        }
         NullMarkers.Match match = nulls.match(kind, bytes, from, to);
         boolean isNull = switch (match) {
             case NONE -> false;
@@ -66,7 +83,10 @@ abstract class Codec implements ColumnCodec {
                 throw new BadValueException(
                         "The value is an empty string, which " + typeName() + " cannot hold.",
                         content == Content.QUANTITY
-                                ? "If it stands for NULL, say so with --null ''."
+                                ? remedies.ifNull("")
+                                        + (column.nullable()
+                                                ? " For every column, --null '' makes it the only marker."
+                                                : "")
                                 : "For NULL, leave the field empty and unquoted.");
             }
             return encodeValue(kind, bytes, from, to, out);
@@ -74,7 +94,7 @@ abstract class Codec implements ColumnCodec {
         if (!column.nullable() && !column.autoIncrement()) {
             throw new BadValueException(
                     "The value means NULL, but the column is NOT NULL.",
-                    "Fill in the value, or let the column take NULL.");
+                    remedies.forNull(match == NullMarkers.Match.WORD, trimmedText(bytes, from, to)));
         }
         out.appendNull();
         return match == NullMarkers.Match.WORD ? Outcome.NULL_WORD : Outcome.NULL;
@@ -110,6 +130,13 @@ abstract class Codec implements ColumnCodec {
     public boolean sortKey(byte[] wire, int from, int to, WireBuffer out) {
         out.append((byte) 0);
         return false;
+    }
+
+    /** A cell for a remedy to look at; empty if it is too long to be a quantity or a marker. */
+    static String trimmedText(byte[] bytes, int from, int to) {
+        int start = Bytes.trimStart(bytes, from, to);
+        int length = Bytes.trimEnd(bytes, start, to) - start;
+        return length > MomentScanner.MOST_BYTES ? "" : new String(bytes, start, length, UTF_8);
     }
 
     final String typeName() {

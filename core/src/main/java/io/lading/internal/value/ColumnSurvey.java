@@ -85,8 +85,15 @@ public final class ColumnSurvey implements Serializable {
         if (kind == CellKind.NULL || kind == CellKind.ABSENT) {
             return;
         }
-        NullMarkers.Match match =
-                nulls.mayMatch(bytes, from, to) ? nulls.match(kind, bytes, from, to) : NullMarkers.Match.NONE;
+        NullMarkers.Match match = NullMarkers.Match.NONE;
+        if (nulls.mayMatch(bytes, from, to)) {
+            byte[] text = settings.unwrapsFormulas() ? TextFormula.padded(kind, bytes, from, to) : null;
+            if (text != null) {
+                addAsItIs(CellKind.STRING, text, 0, text.length - Long.BYTES);
+                return;
+            }
+            match = nulls.match(kind, bytes, from, to);
+        }
         if (match == NullMarkers.Match.MARKER || match == NullMarkers.Match.EMPTY) {
             return;
         }
@@ -199,7 +206,7 @@ public final class ColumnSurvey implements Serializable {
                     "is read with the " + (moments.order() == DayOrder.DAY_FIRST ? "day" : "month") + " first"));
         }
         if (moments.readsShortYears()) {
-            decisions.add(sentence("has two-digit years, which are read as " + Moment.SHORT_YEARS));
+            decisions.add(sentence("has two-digit years, which are read as 1970 to the present"));
         }
         if (moments.isZoned()) {
             String zone = settings.timeZone().getId();
@@ -245,7 +252,7 @@ public final class ColumnSurvey implements Serializable {
                     : null;
         }
         if (allMoments()) {
-            return moments.obstacle();
+            return moments.obstacle(columnName);
         }
         if (values > 0 && numbers.count() == values) {
             return declaredType() == null ? numbers.obstacle() : null;
@@ -263,6 +270,9 @@ public final class ColumnSurvey implements Serializable {
     }
 
     private String forExample() {
+        if (example != null && example.length == 0) {
+            return ", such as \"\"; " + Remedies.convertColumn(columnName, "null-if:") + " reads that as NULL";
+        }
         return example == null ? "" : ", such as \"" + new String(example, UTF_8).replaceAll("\\p{Cc}", " ") + '"';
     }
 
@@ -303,10 +313,14 @@ public final class ColumnSurvey implements Serializable {
         return moments.order();
     }
 
-    /** Why its two-digit years cannot be read, or null. */
-    @Nullable
-    String shortYearObstacle() {
-        return moments.shortYearObstacle();
+    /** Whether nothing shows that its two-digit years come last. */
+    boolean shortYearMayComeFirst() {
+        return moments.shortYearMayComeFirst();
+    }
+
+    /** Whether it has a two-digit year from 40 to 69, which puts the century of all in doubt. */
+    boolean hasDoubtfulCentury() {
+        return moments.hasDoubtfulCentury();
     }
 
     /** The length that the schema gives a text or bytes, or 0. */

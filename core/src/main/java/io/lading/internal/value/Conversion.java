@@ -17,6 +17,7 @@ final class Conversion {
 
     private static final ThreadLocal<ConvertedCell> CELLS = ThreadLocal.withInitial(ConvertedCell::new);
     private static final String REQUIRED = "required";
+    private static final String KEEP_FORMULA = "keep-formula";
 
     private final String column;
     private final ValueSettings settings;
@@ -24,6 +25,7 @@ final class Conversion {
     private final NullMarkers nulls;
     private final Step[] steps;
     private final boolean required;
+    private final boolean keepsFormulas;
 
     private Conversion(String column, List<String> given, ValueSettings settings, @Nullable ColumnCodec target) {
         this.column = column;
@@ -31,8 +33,9 @@ final class Conversion {
         this.target = target;
         nulls = new NullMarkers(settings);
         required = given.contains(REQUIRED);
+        keepsFormulas = given.contains(KEEP_FORMULA);
         steps = given.stream()
-                .filter(step -> !step.equals(REQUIRED))
+                .filter(step -> !step.equals(REQUIRED) && !step.equals(KEEP_FORMULA))
                 .map(this::step)
                 .toArray(Step[]::new);
     }
@@ -52,6 +55,12 @@ final class Conversion {
         ConvertedCell cell = CELLS.get();
         cell.hold(kind, bytes, from, to);
         cell.outcome = Outcome.EXACT;
+        byte[] text = settings.unwrapsFormulas() ? TextFormula.padded(kind, bytes, from, to) : null;
+        if (text != null && keepsFormulas) {
+            cell.kind = CellKind.STRING;
+        } else if (text != null) {
+            cell.hold(CellKind.STRING, text);
+        }
         for (Step step : steps) {
             step.apply(cell);
         }
@@ -69,7 +78,12 @@ final class Conversion {
             case "trim" -> onText(ConvertedCell::trim);
             case "trim-left" -> onText(ConvertedCell::trimStart);
             case "trim-right" -> onText(ConvertedCell::trimEnd);
-            case "null-if:" -> onText(TextSteps.nullIf(argument));
+            case "null-if:" -> onScalar(TextSteps.nullIf(argument));
+            case "replace:" -> onScalar(TextSteps.replace(argument));
+            case "extended-json" ->
+                ExtendedJson.step(target != null && target.column().type().isBinary());
+            case "amount", "amount:" -> onQuantity(new AmountStep(argument));
+            case "years-from:" -> onQuantity(MomentSteps.yearsFrom(argument));
             case "default:" -> onNull(ConvertedCell.padded(argument));
             case "prefix:" -> onText(TextSteps.prefix(argument));
             case "base-name" -> onText(TextSteps::baseName);
@@ -85,9 +99,9 @@ final class Conversion {
             default ->
                 throw wrong(
                         given,
-                        "one of trim, trim-left, trim-right, null-if:TEXT, default:TEXT, required, prefix:TEXT,"
-                                + " base-name, base64, boolean, mask:PATTERN, number:MARK, epoch:UNIT, clock:UNIT, day,"
-                                + " second and year");
+                        "one of trim, trim-left, trim-right, null-if:TEXT, replace:OLD=NEW, default:TEXT, required,"
+                                + " prefix:TEXT, base-name, base64, keep-formula, extended-json, boolean, amount:UNIT,"
+                                + " mask:PATTERN, number:MARK, epoch:UNIT, clock:UNIT, years-from:YEAR, day, second and year");
         };
     }
 
@@ -121,6 +135,15 @@ final class Conversion {
     private Step onText(Step step) {
         return cell -> {
             if (cell.isText() && !isNull(match(cell))) {
+                step.apply(cell);
+            }
+        };
+    }
+
+    /** Also takes typed numbers and dates, which have a NaN and an infinity of their own. */
+    private Step onScalar(Step step) {
+        return cell -> {
+            if (cell.kind != CellKind.BYTES && cell.kind != CellKind.JSON && !isNull(match(cell))) {
                 step.apply(cell);
             }
         };

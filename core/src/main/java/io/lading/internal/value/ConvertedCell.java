@@ -49,6 +49,10 @@ final class ConvertedCell {
         return free;
     }
 
+    String text() {
+        return new String(bytes, from, to - from, UTF_8);
+    }
+
     void becomeNull() {
         hold(CellKind.NULL, bytes, from, from);
     }

@@ -13,6 +13,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** DATE, DATETIME and TIMESTAMP. A TIMESTAMP travels in UTC, the others in {@code --time-zone}. */
@@ -22,7 +23,8 @@ final class DateTimeCodec extends TemporalCodec {
 
     private final DayOrder order;
     private final boolean hasSurvey;
-    private final @Nullable String shortYearObstacle;
+    private final boolean shortYearMayComeFirst;
+    private final boolean doubtfulCentury;
     private final CalendarLimits limits;
     private final boolean dateOnly;
     private final boolean timestamp;
@@ -49,7 +51,8 @@ final class DateTimeCodec extends TemporalCodec {
         super(column, settings);
         DayOrder surveyed = survey == null ? DayOrder.UNSURVEYED : survey.dayOrder();
         hasSurvey = survey != null;
-        shortYearObstacle = survey == null ? null : survey.shortYearObstacle();
+        shortYearMayComeFirst = survey != null && survey.shortYearMayComeFirst();
+        doubtfulCentury = survey != null && survey.hasDoubtfulCentury();
         this.limits = limits;
         order = pattern == null || pattern.order() == DayOrder.UNSURVEYED ? surveyed : pattern.order();
         dateOnly = column.type().name().equals("date");
@@ -126,18 +129,16 @@ final class DateTimeCodec extends TemporalCodec {
             throws BadValueException {
         Moment moment = read(kind, bytes, from, to);
         if (moment == null || !moment.hasDate) {
-            throw new BadValueException(
-                    pattern == null ? "The value is not a date." : "The value is not a date that fits --date-format.",
-                    "Write it like 2024-01-31, describe it with --date-format, or name it with --null if it stands for"
-                            + " NULL.");
+            throw notDate(trimmedText(bytes, from, to));
         }
         if (moment.twoDigitYear && !hasSurvey) {
             throw new SurveyNeededException();
         }
-        if (moment.twoDigitYear && shortYearObstacle != null) {
+        if (moment.twoDigitYear && shortYearMayComeFirst) {
             throw new BadValueException(
-                    "The year has two digits, and " + shortYearObstacle + ".",
-                    "Write four, or give a --date-format with yy, such as d-MMM-yy, to read 1970 to 2069.");
+                    "The year has two digits, and the column does not show whether the year comes first or last.",
+                    "Give " + dateFormat("d/M/yy", moment) + " or " + dateFormat("M/d/yy", moment) + " or "
+                            + dateFormat("yy/M/d", moment) + " to say which.");
         }
         if (!moment.timeExists()) {
             throw new BadValueException(
@@ -147,8 +148,11 @@ final class DateTimeCodec extends TemporalCodec {
         if (moment.orderSeparator != 0) {
             settleOrder(moment);
         }
+        if (moment.twoDigitYear) {
+            checkCentury(moment);
+        }
         if (!moment.dateExists()) {
-            appendWithZeros(moment, out);
+            appendWithZeros(moment, trimmedText(bytes, from, to), out);
             return Outcome.EXACT;
         }
         Outcome outcome = dateOnly ? Outcome.EXACT : checkFraction(moment);
@@ -159,6 +163,41 @@ final class DateTimeCodec extends TemporalCodec {
             appendClock(stored.getHour(), stored.getMinute(), stored.getSecond(), stored.getNano(), out);
         }
         return outcome;
+    }
+
+    private BadValueException notDate(String text) {
+        if (text.matches("(?i)-?infinity")) {
+            return new BadValueException(
+                    "The value is PostgreSQL's " + text + ", which "
+                            + column().type().name().toUpperCase(Locale.ROOT) + " cannot hold.",
+                    remedies.forInfinity());
+        }
+        if (text.matches("[+-]\\d{5,9}-\\d\\d-\\d\\d.*")) {
+            return new BadValueException(
+                    "The date lies far outside the server's calendar, as an infinite one does in a typed file.",
+                    remedies.ifNull(text));
+        }
+        return new BadValueException(
+                pattern == null ? "The value is not a date." : "The value is not a date that fits --date-format.",
+                remedies.forNotDate(text));
+    }
+
+    /** The option that reads dates in this order, with the moment's separator and time. */
+    private String dateFormat(String slashed, Moment moment) {
+        String date = moment.orderSeparator == 0 ? slashed : slashed.replace('/', (char) moment.orderSeparator);
+        return remedies.option("--date-format", moment.hasTime && moment.twoDigitYear ? date + "[ H:mm[:ss]]" : date);
+    }
+
+    private void checkCentury(Moment moment) throws BadValueException {
+        boolean future = Moment.isAfter(moment.year, moment.month, moment.day, Moment.latestToday());
+        if (future || doubtfulCentury) {
+            throw new BadValueException(
+                    "The year has two digits, and "
+                            + (future
+                                    ? "as " + moment.year + " it lies in the future, so it can be of either century."
+                                    : "those from 40 to 69 in the column can be of either century."),
+                    "Write four, or " + MomentSteps.centuryRemedy(column().name()) + ".");
+        }
     }
 
     private void settleOrder(Moment moment) throws BadValueException {
@@ -178,7 +217,10 @@ final class DateTimeCodec extends TemporalCodec {
                     dayFirst && monthFirst
                             ? "The day or the month can come first, and the rest of the column does not say which."
                             : "Some of the column's dates have the day first, and some the month.",
-                    "Name the order with --date-format, such as dd/MM/yyyy or MM/dd/yyyy.");
+                    "Give " + dateFormat("dd/MM/yyyy", moment) + " or " + dateFormat("MM/dd/yyyy", moment)
+                            + (dayFirst && monthFirst
+                                    ? " to say which."
+                                    : ", and fix the dates that are in the other order."));
         }
         if (order == DayOrder.MONTH_FIRST) {
             moment.swapDayAndMonth();
@@ -232,7 +274,9 @@ final class DateTimeCodec extends TemporalCodec {
             throw new BadValueException(
                     "The value has a time of day" + (moment.zone == null ? "" : " in " + settings.timeZone())
                             + ", which DATE would drop.",
-                    "Remove the time, or make the column a DATETIME.");
+                    moment.orderSeparator == 0 && !moment.twoDigitYear
+                            ? "Make the column a DATETIME, or give " + remedies.convert("day") + " to drop the time."
+                            : "Remove the time, or make the column a DATETIME.");
         }
         long seconds = stored.toEpochSecond(ZoneOffset.UTC);
         if (timestamp && (seconds < 1 || seconds > limits.lastTimestamp())) {
@@ -251,16 +295,22 @@ final class DateTimeCodec extends TemporalCodec {
     }
 
     /** Dates such as 0000-00-00 and 2023-00-10, which only some servers take, and nothing can shift or round. */
-    private void appendWithZeros(Moment moment, WireBuffer out) throws BadValueException {
+    private void appendWithZeros(Moment moment, String text, WireBuffer out) throws BadValueException {
         if ((moment.month != 0 && moment.day != 0) || moment.month > 12 || moment.day > 31 || moment.zone != null) {
             throw noSuchDate();
         }
         boolean allZero = moment.year == 0 && moment.month == 0 && moment.day == 0 && moment.isMidnight();
         boolean taken = allZero ? limits.zeroDates() : limits.zerosInDates() && !timestamp;
+        if (!taken && (allZero || !timestamp)) {
+            String mode = allZero ? "NO_ZERO_DATE" : "NO_ZERO_IN_DATE";
+            throw new BadValueException(
+                    "The date has a zero for its month or day, and the server's sql_mode has " + mode + ".",
+                    remedies.ifNull(text) + " To store it as it is, take " + mode + " out of the global sql_mode.");
+        }
         if (!taken || moment.neededFractionDigits > fractionDigits || (dateOnly && !moment.isMidnight())) {
             throw new BadValueException(
                     "The date has a zero for its month or day, which this column does not take.",
-                    "Correct the value, or name it with --null if it stands for NULL.");
+                    remedies.ifNull(text));
         }
         appendDate(moment.year, moment.month, moment.day, out);
         if (!dateOnly) {

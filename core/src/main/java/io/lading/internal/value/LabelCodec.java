@@ -75,7 +75,7 @@ final class LabelCodec extends Codec {
             throw new BadValueException(
                     (isSet ? "A member of the value" : "The value") + " is not one of the column's labels: \"" + shown
                             + (labels.size() > MOST_LABELS_SHOWN ? "\" and more." : "\"."),
-                    "Spell the label exactly, with its case and accents, or add it to the column.");
+                    "Spell the label exactly, with its case and accents, or add it to the column." + respelling(label));
         }
         if (!serverTellsEmojiApart) {
             throw new BadValueException(
@@ -83,6 +83,21 @@ final class LabelCodec extends Codec {
                     "Give the column the collation utf8mb4_0900_ai_ci or utf8mb4_bin.");
         }
         return position;
+    }
+
+    /** A sentence on the step that makes a label of a value that differs from one in case or spaces; else empty. */
+    private String respelling(String value) {
+        List<String> alike =
+                labels.stream().filter(value.strip()::equalsIgnoreCase).toList();
+        if (isSet || alike.size() != 1 || value.contains("=")) {
+            return "";
+        }
+        String replace = "replace:" + value.strip() + "=" + alike.get(0);
+        return " Or give "
+                + (labels.contains(value.strip())
+                        ? remedies.convert("trim")
+                        : value.startsWith(" ") ? remedies.convert("trim", replace) : remedies.convert(replace))
+                + " to respell it.";
     }
 
     private static String asCatalogued(String label) {

@@ -1,9 +1,11 @@
 package io.lading.internal.value;
 
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.Year;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a date, a time or both, as written. One object is filled again and again. */
@@ -14,10 +16,8 @@ final class Moment {
 
     /** As on both servers, two digits name a year from 1970 to 2069. */
     static final int FIRST_SHORT_YEAR = 1970;
-    /** Past it, a two-digit year is as likely a birth in the century before, so it takes a pattern. */
+    /** Past it, a two-digit year shows that its column may hold births of the century before. */
     static final int LAST_PLAIN_SHORT_YEAR = 2039;
-
-    static final String SHORT_YEARS = FIRST_SHORT_YEAR + " to " + LAST_PLAIN_SHORT_YEAR;
 
     boolean hasDate;
     int year;
@@ -69,6 +69,16 @@ final class Moment {
                 && month <= 12
                 && day >= 1
                 && (day <= 28 || day <= Month.of(month).length(year != 0 && Year.isLeap(year)));
+    }
+
+    /** The date in the zone that is furthest ahead. */
+    static LocalDate latestToday() {
+        return LocalDate.now(ZoneOffset.ofHours(14));
+    }
+
+    /** Whether the date exists and comes after another. */
+    static boolean isAfter(int year, int month, int day, LocalDate other) {
+        return isDate(year, month, day) && LocalDate.of(year, month, day).isAfter(other);
     }
 
     boolean dateExists() {

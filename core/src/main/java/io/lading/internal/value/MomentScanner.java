@@ -15,6 +15,9 @@ final class MomentScanner {
     private byte[] bytes = {};
     private int next;
     private int end;
+    /** Where the two-digit year of the last date starts. */
+    int shortYearAt;
+
     /** How many digits the last number had. */
     private int width;
 
@@ -91,6 +94,7 @@ final class MomentScanner {
     }
 
     private boolean readYear() {
+        shortYearAt = next;
         moment.year = number();
         moment.twoDigitYear = width == 2;
         if (moment.twoDigitYear) {

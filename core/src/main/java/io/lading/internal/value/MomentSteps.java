@@ -65,6 +65,32 @@ final class MomentSteps {
         };
     }
 
+    /** Writes a date's final two-digit year with four. */
+    static Step yearsFrom(String firstYear) {
+        if (!firstYear.matches("[1-8]\\d{3}")) {
+            throw Conversion.wrong("years-from:" + firstYear, "a year after years-from, as in years-from:1930");
+        }
+        int first = Integer.parseInt(firstYear);
+        return cell -> {
+            MomentScanner scanner = cell.moments;
+            if (cell.isText() && scanner.scan(cell.bytes, cell.from, cell.to) && scanner.moment.twoDigitYear) {
+                WireBuffer out = cell.blank();
+                out.append(cell.bytes, cell.from, scanner.shortYearAt);
+                appendDigits(first + Math.floorMod(scanner.moment.year - first, 100), 4, out);
+                out.append(cell.bytes, scanner.shortYearAt + 2, cell.to);
+                cell.hold(cell.kind, out);
+            }
+        };
+    }
+
+    /** The two ways to settle a column's century, as a clause. */
+    static String centuryRemedy(String column) {
+        int year = Moment.latestToday().getYear();
+        return "give " + Remedies.convertColumn(column, "years-from:" + (year - 99)) + " to read years up to " + year
+                + ", or " + Remedies.convertColumn(column, "years-from:" + Moment.FIRST_SHORT_YEAR)
+                + " to read them up to 2069";
+    }
+
     void day(ConvertedCell cell) throws BadValueException {
         Moment moment = read(cell, true, zone);
         cell.outcome = moment.isMidnight() ? cell.outcome : Outcome.SHORTENED;

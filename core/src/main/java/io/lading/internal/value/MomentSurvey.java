@@ -1,6 +1,7 @@
 package io.lading.internal.value;
 
 import java.io.Serializable;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ final class MomentSurvey implements Serializable {
     private final transient @Nullable DatePattern pattern;
     private final ZoneId storedZone;
     private final DayOrder given;
+    private final LocalDate today = Moment.latestToday();
     private final transient MomentScanner scanner = new MomentScanner();
     private long dates;
     private long times;
@@ -27,6 +29,11 @@ final class MomentSurvey implements Serializable {
     private boolean twoDigitYear;
     private boolean doubtfulCentury;
     private boolean yearComesLast;
+
+    // Whether a date with a two-digit year lies in the future, as written and with the month first.
+    private boolean futureAsWritten;
+    private boolean futureWithMonthFirst;
+
     private boolean unstorable;
     /** Whether a value shows that these are hours and minutes, rather than minutes and seconds, or scores. */
     private boolean clockLike;
@@ -82,6 +89,13 @@ final class MomentSurvey implements Serializable {
         dates++;
         twoDigitYear |= moment.twoDigitYear;
         doubtfulCentury |= moment.twoDigitYear && moment.year > Moment.LAST_PLAIN_SHORT_YEAR;
+        if (moment.twoDigitYear) {
+            boolean future = Moment.isAfter(moment.year, moment.month, moment.day, today);
+            futureAsWritten |= future;
+            futureWithMonthFirst |= moment.orderSeparator == 0
+                    ? future
+                    : Moment.isAfter(moment.year, /* month= */ moment.day, /* day= */ moment.month, today);
+        }
         timeOfDay |= moment.hasTime;
         if (moment.zone != null) {
             zoned = true;
@@ -126,6 +140,8 @@ final class MomentSurvey implements Serializable {
         twoDigitYear |= other.twoDigitYear;
         doubtfulCentury |= other.doubtfulCentury;
         yearComesLast |= other.yearComesLast;
+        futureAsWritten |= other.futureAsWritten;
+        futureWithMonthFirst |= other.futureWithMonthFirst;
         unstorable |= other.unstorable;
         clockLike |= other.clockLike;
         offTheClock |= other.offTheClock;
@@ -160,26 +176,29 @@ final class MomentSurvey implements Serializable {
     }
 
     boolean readsShortYears() {
-        return twoDigitYear && shortYearObstacle() == null;
+        return twoDigitYear && !shortYearMayComeFirst() && !doubtfulCentury;
     }
 
-    /** Why the column's two-digit years cannot be read, or null. */
-    @Nullable
-    String shortYearObstacle() {
-        if (separator != 0 && !yearComesLast && given == DayOrder.UNSURVEYED) {
-            return "the column does not show whether the year comes first or last";
-        }
-        return doubtfulCentury ? "those from 40 to 69 in the column can be of either century" : null;
+    boolean shortYearMayComeFirst() {
+        return separator != 0 && !yearComesLast && given == DayOrder.UNSURVEYED;
+    }
+
+    boolean hasDoubtfulCentury() {
+        return doubtfulCentury;
     }
 
     /** Why no date or time type suits them, or null. */
     @Nullable
-    String obstacle() {
+    String obstacle(String column) {
         if (dates > 0 && times > 0) {
             return "it mixes dates with times of day";
         }
-        if (shortYearObstacle() != null) {
-            return "its years have two digits, and " + shortYearObstacle() + "; a --date-format with yy settles it";
+        if (shortYearMayComeFirst()) {
+            return "its years have two digits, and it does not show whether the year comes first or last;"
+                    + " a --date-format with yy settles it";
+        }
+        if (doubtfulCentury || (order() == DayOrder.MONTH_FIRST ? futureWithMonthFirst : futureAsWritten)) {
+            return "its years have two digits, and some can be of either century; " + MomentSteps.centuryRemedy(column);
         }
         if (dayFirst && monthFirst) {
             return "some dates have the day first and some the month";

@@ -28,7 +28,10 @@ final class NullMarkers {
         List<String> givenMarkers = settings.nullMarkers();
         given = givenMarkers != null;
         markers = encode(givenMarkers == null ? List.of("\\N") : givenMarkers);
-        words = givenMarkers == null ? encode(List.of("NULL", "NA", "N/A", "", "\\N")) : markers;
+        words = givenMarkers == null ? encode(List.of("", "\\N")) : markers;
+        firstBytes['N'] |= !given;
+        firstBytes['n'] |= !given;
+        firstBytes['='] |= settings.unwrapsFormulas();
         firstBytes[' '] = true;
         firstBytes['\t'] = true;
     }
@@ -44,7 +47,7 @@ final class NullMarkers {
         return encoded;
     }
 
-    /** A quick test that rules out most values. */
+    /** A quick test that rules out most values, both as markers and as a {@link TextFormula}. */
     boolean mayMatch(byte[] bytes, int from, int to) {
         return from == to || firstBytes[bytes[from] & 0xFF];
     }
@@ -59,9 +62,18 @@ final class NullMarkers {
         // Quotes keep a given marker as text only where text can be stored.
         if (kind == CellKind.BARE || (given && (kind == CellKind.QUOTED || kind == CellKind.STRING))) {
             int start = Bytes.trimStart(bytes, from, to);
-            return isAmong(words, bytes, start, Bytes.trimEnd(bytes, start, to)) ? Match.WORD : Match.NONE;
+            int end = Bytes.trimEnd(bytes, start, to);
+            return isAmong(words, bytes, start, end) || (!given && isDefaultWord(bytes, start, end))
+                    ? Match.WORD
+                    : Match.NONE;
         }
         return Match.NONE;
+    }
+
+    private static boolean isDefaultWord(byte[] bytes, int from, int to) {
+        return Bytes.isWord(bytes, from, to, "null")
+                || Bytes.isWord(bytes, from, to, "na")
+                || (Bytes.isWord(bytes, from, to, "n/a") && bytes[from + 1] == '/');
     }
 
     private static boolean isAmong(byte[][] texts, byte[] bytes, int from, int to) {

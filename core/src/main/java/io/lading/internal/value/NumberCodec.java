@@ -81,6 +81,18 @@ abstract class NumberCodec extends Codec {
      *     1.234, a survey may yet show that it has no fraction
      */
     final NumberText read(CellKind kind, byte[] bytes, int from, int to, int scale) throws BadValueException {
+        NumberText number = scan(kind, bytes, from, to, scale);
+        if (scale == 0 && kind != CellKind.NUMBER && number.hasLostDigits()) {
+            boolean comma = Bytes.ascii(bytes, from, to).contains(",");
+            throw new BadValueException(
+                    "The value has lost its last digits to an exponent, as long numbers do in a spreadsheet.",
+                    "Export it again with all its digits. If the rest are zeros, give "
+                            + remedies.convert(comma ? "number:," : "number:.") + " to say so.");
+        }
+        return number;
+    }
+
+    private NumberText scan(CellKind kind, byte[] bytes, int from, int to, int scale) throws BadValueException {
         if (kind == CellKind.BYTES) {
             throw new BadValueException("The value is raw bytes, not a number.", "Load it into a binary column.");
         }
@@ -95,12 +107,12 @@ abstract class NumberCodec extends Codec {
         NumberText withComma = new NumberText();
         boolean comma = withComma.scan(bytes, start, end, ',');
         if (!point && !comma) {
-            throw notNumber(end - start);
+            throw notNumber(bytes, start, end);
         }
         if (known == DecimalMark.POINT || (known == DecimalMark.COMMA && !comma)) {
             throw new BadValueException(
                     "The value is not a number with a decimal " + (comma ? "point" : "comma") + ".",
-                    "Correct the value, or name the column's mark with --decimal-mark.");
+                    "Fix the value, or give " + decimalMark(comma ? ',' : '.') + " if the whole column has that mark.");
         }
         if (known == DecimalMark.COMMA) {
             return withComma;
@@ -119,17 +131,20 @@ abstract class NumberCodec extends Codec {
         throw new BadValueException(
                 "The value can be " + withPoint.value().toPlainString() + " or "
                         + withComma.value().toPlainString() + ", and the rest of its column does not say which.",
-                "Name the decimal mark with --decimal-mark . or --decimal-mark ,");
+                "Give " + decimalMark('.') + " or " + decimalMark(',') + " to name the decimal mark.");
     }
 
-    private static BadValueException notNumber(int length) {
+    private String decimalMark(char sign) {
+        return remedies.option("--decimal-mark", String.valueOf(sign));
+    }
+
+    private BadValueException notNumber(byte[] bytes, int from, int to) {
+        int length = to - from;
         if (length > NumberText.MOST_BYTES) {
             return new BadValueException(
                     "The value is " + length + " bytes long, which no number is.", "Load it into a text column.");
         }
-        return new BadValueException(
-                "The value is not a number.",
-                "Correct it, load it into a text column, or name it with --null if it stands for NULL.");
+        return new BadValueException("The value is not a number.", remedies.forNotNumber(trimmedText(bytes, from, to)));
     }
 
     /** The number at a column's scale. Halves round away from zero, as the servers round DECIMAL. */
@@ -145,7 +160,7 @@ abstract class NumberCodec extends Codec {
                                     + scale + ".",
                     "Give the column more decimal places, or allow rounding with --round."
                             + (mark == DecimalMark.PLAIN
-                                    ? " If the point marks thousands, give --decimal-mark ,"
+                                    ? " If the point marks thousands, give " + decimalMark(',') + " instead."
                                     : ""));
         }
         BigDecimal value = number.magnitude() < -scale ? BigDecimal.ZERO : number.value();

@@ -13,6 +13,9 @@ final class NumberTally implements Serializable {
     /** DECIMAL stores nine digits in four bytes. */
     private static final int DIGITS_IN_WORD = 9;
 
+    /** Past this many digits, a number is a measure and no id. */
+    private static final int LONGEST_ID = 22;
+
     long count;
     private int integerDigits;
     private int writtenScale;
@@ -24,6 +27,7 @@ final class NumberTally implements Serializable {
     private boolean plusInteger;
     private boolean negative;
     private boolean bareExponent;
+    private boolean lostDigits;
     /** Whether a fraction or a signed exponent shows that these are measures, not codes. */
     private boolean measured;
 
@@ -46,6 +50,7 @@ final class NumberTally implements Serializable {
         plusInteger |= number.plus && !number.hasMark;
         negative |= number.negative;
         bareExponent |= number.hasExponent && !number.signedExponent && !number.hasMark;
+        lostDigits |= !typed && number.hasLostDigits();
         measured |= typed || number.hasMark || number.signedExponent;
         pastDouble = pastDouble || !number.survivesDouble();
         if (number.writtenScale() == 0) {
@@ -73,6 +78,7 @@ final class NumberTally implements Serializable {
         negative |= other.negative;
         bareExponent |= other.bareExponent;
         measured |= other.measured;
+        lostDigits |= other.lostDigits;
     }
 
     /** Why no number type suits them, or null. */
@@ -87,11 +93,21 @@ final class NumberTally implements Serializable {
         if (bareExponent && !measured) {
             return "values like 1e5 may be codes";
         }
+        if (isCutToWholeNumbers() && (integerDigits <= LONGEST_ID || pastDouble)) {
+            return "values like 1.23457E+15 have lost digits, as in a spreadsheet";
+        }
         return fitsDecimal(neededScale) || !pastDouble ? null : "no number type holds all its digits";
+    }
+
+    private boolean isCutToWholeNumbers() {
+        return lostDigits && neededScale == 0;
     }
 
     /** The type, if there is no obstacle. */
     String type(boolean roomy) {
+        if (isCutToWholeNumbers()) {
+            return "double";
+        }
         if (writtenScale == 0 && !pastBigint) {
             return pastInt ? "bigint" : "int";
         }

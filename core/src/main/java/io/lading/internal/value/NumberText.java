@@ -14,6 +14,8 @@ final class NumberText {
     private static final int DIGITS_THAT_NAME_A_DOUBLE = 17;
     private static final int SAFE_DOUBLE_MAGNITUDE = 300;
     private static final int LARGEST_EXACT_POWER = 22;
+    private static final int DIGITS_OF_A_CUT_NUMBER = 5;
+    private static final int SPREADSHEET_CUTS_AT = 12;
 
     boolean negative;
     boolean plus;
@@ -143,6 +145,18 @@ final class NumberText {
     /** Whether it has neither point nor comma, and so reads the same under both marks. */
     boolean isNeutral() {
         return !hasMark && separator != ',' && separator != '.';
+    }
+
+    /**
+     * Whether it is a whole number that was cut to a few digits and an exponent: by a spreadsheet, as 1.23457E+15 or
+     * 1.23E+08, or by printf's %g. Exact short forms, such as R's 1e+05 and Java's 1.5E10, look otherwise.
+     */
+    boolean hasLostDigits() {
+        if (!signedExponent || isZero() || exponent <= digits - integerDigits) {
+            return false;
+        }
+        boolean spreadsheet = bytes[digitsEnd] == 'E' && end - digitsEnd == "E+00".length();
+        return digits >= DIGITS_OF_A_CUT_NUMBER || (spreadsheet && (hasMark || magnitude() >= SPREADSHEET_CUTS_AT));
     }
 
     /** Whether it has the shape of 192.168.100.200. */

@@ -6,6 +6,7 @@ import io.lading.WrongCallException;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.Flavor;
+import io.lading.internal.server.Queries;
 import io.lading.internal.server.Sql;
 import io.lading.internal.value.ColumnDraft.Fit;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** A new table that holds every surveyed value, and fits the server's limits on rows and keys. */
 public final class TableDesign {
@@ -31,6 +33,7 @@ public final class TableDesign {
     private final List<String> notes = new ArrayList<>();
     private final Map<String, String> comments = new HashMap<>();
     private String tableComment = "";
+    private String collationClause = "";
 
     /**
      * Designs the table for the surveyed columns.
@@ -105,6 +108,21 @@ public final class TableDesign {
         return this;
     }
 
+    /** Gives the table its database's collation, if that is one of utf8mb4, so that it joins with the other tables. */
+    public TableDesign collatedAsDatabase(Queries server) {
+        List<@Nullable String> names = server.rows("SELECT @@collation_database, COLLATION(CONVERT('' USING utf8mb4))")
+                .get(0);
+        String ofDatabase = String.valueOf(names.get(0));
+        boolean differs = ofDatabase.startsWith("utf8mb4_") && !ofDatabase.equals(names.get(1));
+        collationClause = differs ? " COLLATE=" + ofDatabase : "";
+        return this;
+    }
+
+    public TableDesign collatedAs(TableDesign other) {
+        collationClause = other.collationClause;
+        return this;
+    }
+
     private static String commentClause(String comment) {
         return comment.isEmpty() ? "" : " COMMENT " + Sql.literal(comment);
     }
@@ -113,7 +131,8 @@ public final class TableDesign {
         StringJoiner parts = new StringJoiner(
                 ",\n  ",
                 "CREATE TABLE " + Sql.quote(table) + " (\n  ",
-                "\n) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 ROW_FORMAT=DYNAMIC" + commentClause(tableComment));
+                "\n) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4" + collationClause + " ROW_FORMAT=DYNAMIC"
+                        + commentClause(tableComment));
         for (Column column : columns()) {
             ColumnType type = column.type();
             boolean asTable = "utf8mb4".equals(type.characterSet()) && type.collation() == null;

@@ -35,9 +35,8 @@ final class TextCodec extends Codec {
     @Override
     Outcome encodeValue(CellKind kind, byte[] bytes, int from, int to, WireBuffer out) throws BadValueException {
         if (dropsTrailingSpaces && to > from && bytes[to - 1] == ' ') {
-            throw new BadValueException(
-                    "The value ends in a space, which " + typeName() + " would drop.",
-                    "Trim the value, or make the column a VARCHAR.");
+            // They are the column's own padding, which the server takes off again as it reads.
+            return encodeValue(kind, bytes, from, withoutTrailingSpaces(bytes, from, to), out);
         }
         int plain = mostAscii < 0 ? 0 : copyPlain(bytes, from, to, out);
         if (plain == to - from && plain <= mostAscii) {
@@ -46,6 +45,14 @@ final class TextCodec extends Codec {
             encodeRest(bytes, from, from + plain, to, out);
         }
         return Outcome.EXACT;
+    }
+
+    private static int withoutTrailingSpaces(byte[] bytes, int from, int to) {
+        int end = to;
+        while (end > from && bytes[end - 1] == ' ') {
+            end--;
+        }
+        return end;
     }
 
     /** Copies past the end of {@code out} while the bytes are ASCII that needs no escape, and counts them. */
@@ -83,7 +90,7 @@ final class TextCodec extends Codec {
             next += Utf8.length(codePoint);
         }
         if (characters > mostCharacters || storedBytes > mostBytes) {
-            throw tooLong(characters, storedBytes);
+            throw tooLong(characters, storedBytes, to - withoutTrailingSpaces(bytes, from, to));
         }
         if (escapes) {
             out.appendEscaped(bytes, from, to);
@@ -99,21 +106,28 @@ final class TextCodec extends Codec {
                         "The value has the character U+%04X, which the column's character set, %s, lacks.",
                         codePoint,
                         column().type().characterSet()),
-                "Convert the column to utf8mb4.");
+                codePoint >= 0x80
+                                && codePoint <= 0x9F
+                                && "latin1".equals(column().type().characterSet())
+                        ? "The server's latin1 is Windows' and not ISO's. If the file's is too, give --encoding windows-1252 instead."
+                        : "Convert the column to utf8mb4.");
     }
 
-    private BadValueException tooLong(int characters, long storedBytes) {
+    private BadValueException tooLong(int characters, long storedBytes, int spaces) {
         return new BadValueException(
                 characters > mostCharacters
                         ? "The value has " + characters + " characters, but " + typeName() + " holds " + mostCharacters
                                 + "."
                         : "The value takes " + storedBytes + " bytes, but " + typeName() + " holds " + mostBytes + ".",
-                "Widen the column, or shorten the value.");
+                characters - spaces <= mostCharacters && storedBytes - spaces <= mostBytes
+                        ? "Widen the column, or give " + remedies.convert("trim-right")
+                                + " to drop the spaces at its end."
+                        : "Widen the column, or shorten the value.");
     }
 
     @Override
     public String readExpression(String columnSql) {
-        return "CONVERT(" + columnSql + " USING utf8mb4)";
+        return UnreadableText.readExpression(columnSql, column().type());
     }
 
     @Override

@@ -13,6 +13,19 @@ final class TextSteps {
     private TextSteps() {}
 
     static Step nullIf(String text) {
+        return ifEqual(text, ConvertedCell::becomeNull);
+    }
+
+    static Step replace(String oldAndNew) {
+        String[] texts = oldAndNew.split("=", 2);
+        if (texts.length < 2) {
+            throw Conversion.wrong("replace:" + oldAndNew, "two texts after replace, as in replace:OLD=NEW");
+        }
+        byte[] replacement = ConvertedCell.padded(texts[1]);
+        return ifEqual(texts[0], cell -> cell.hold(CellKind.QUOTED, replacement));
+    }
+
+    private static Step ifEqual(String text, Step then) {
         String marker = text.stripTrailing();
         int length = marker.getBytes(UTF_8).length;
         boolean ascii = length == marker.length();
@@ -22,7 +35,7 @@ final class TextSteps {
                     && (ascii
                             ? startsWithAscii(cell, marker)
                             : new String(cell.bytes, cell.from, length, UTF_8).equalsIgnoreCase(marker))) {
-                cell.becomeNull();
+                then.apply(cell);
             }
         };
     }
@@ -81,12 +94,19 @@ final class TextSteps {
         };
     }
 
+    private static int wordTruth(ConvertedCell cell) {
+        if (Bytes.isWord(cell.bytes, cell.from, cell.to, "on")) {
+            return 1;
+        }
+        return Bytes.isWord(cell.bytes, cell.from, cell.to, "off") ? 0 : Bytes.truth(cell.bytes, cell.from, cell.to);
+    }
+
     private static boolean isTrue(ConvertedCell cell) throws BadValueException {
         int truth = cell.to - cell.from != 1
-                ? Bytes.truth(cell.bytes, cell.from, cell.to)
+                ? wordTruth(cell)
                 : switch (cell.bytes[cell.from]) {
-                    case 'Y', 'y', '1' -> 1;
-                    case 'N', 'n', '0' -> 0;
+                    case 'Y', 'y', 'T', 't', '1' -> 1;
+                    case 'N', 'n', 'F', 'f', '0' -> 0;
                     default -> -1;
                 };
         if (truth < 0) {

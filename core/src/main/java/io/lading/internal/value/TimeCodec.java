@@ -27,7 +27,9 @@ final class TimeCodec extends TemporalCodec {
         if (moment == null || moment.hasDate || !moment.timeExists()) {
             throw new BadValueException(
                     "The value is not a time or a duration.",
-                    "Write it like 14:30:00, or describe it with --date-format.");
+                    remedies.orIfNull(
+                            "Write it like 14:30:00, or describe it with --date-format.",
+                            trimmedText(bytes, from, to)));
         }
         if (moment.zone != null) {
             throw new BadValueException(

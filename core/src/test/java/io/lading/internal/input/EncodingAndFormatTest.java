@@ -34,9 +34,9 @@ class EncodingAndFormatTest {
 
     @Test
     void namesTheLineOfUndecodableBytes() {
-        RowSource source = open(("a,b\r\n" + "1,2\r\n".repeat(30_000) + "3,\201\r\n").getBytes(ISO_8859_1), "cp1252");
+        RowSource source = open(("a,b\r\n" + "1,2\r\n".repeat(30_000) + "3,\201\r\n").getBytes(ISO_8859_1), "cp1250");
         assertThatThrownBy(() -> rows(source, 4096))
-                .hasMessageContainingAll("line 30002", "windows-1252", "--encoding");
+                .hasMessageContainingAll("line 30002", "windows-1250", "--encoding");
         assertThatThrownBy(() -> open("\nnä,b\n1,2\n".getBytes(ISO_8859_1), null))
                 .hasMessageContainingAll("line 2", "UTF-8", "--encoding");
     }

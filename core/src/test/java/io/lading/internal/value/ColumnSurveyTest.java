@@ -70,7 +70,15 @@ class ColumnSurveyTest {
             03/04/2024                             | date           |                    | --date-format=MM/dd/yyyy
             20240105                               | int            |                    |
             20240105                               | date           |                    | --date-format=yyyyMMdd
-            5-Jan-24;28-May-85                     | date           | 1970 to 2039       |
+            5-Jan-24;28-May-85                     | date           | 1970 to the        |
+            5-Jan-24;5-Jan-39                      | varchar(16)    | years-from:1970    |
+            12;1.23457E+15                         | varchar(16)    | lost digits        |
+            4,00001E+15;4,1E+15                    | varchar(16)    | lost digits        |
+            1e+05;7                                | int            |                    |
+            0.5;1.23457E+15                        | decimal(19,1)  |                    |
+            5.97E+24;7.3E+22                       | double         |                    |
+            ="00123";="7"                          | varchar(16)    |                    |
+            1;n/a;null                             | int            |                    |
             5-Jan-24;28-May-65                     | varchar(16)    | either century     |
             22/10/12;13/01/14                      | varchar(16)    | first or last      |
             01/02/99;03/04/98                      | varchar(16)    | day or the month   |

@@ -42,6 +42,11 @@ final class Transcoder {
         finished = count < wanted;
         input.position(input.position() + count).flip();
         CoderResult result = decoder.decode(input, characters.clear(), finished);
+        // Windows, browsers and the servers' latin1 read the five bytes that Java's table lacks as control characters.
+        while (result.isUnmappable() && decoder.charset().name().equals("windows-1252")) {
+            characters.put((char) (input.get() & 0xFF));
+            result = decoder.decode(input, characters, finished);
+        }
         if (finished && !result.isError()) {
             result = decoder.flush(characters);
         }
