@@ -52,7 +52,8 @@ record WrappedRows(String path, long count) {
             return "." + key;
         }
         StringBuilder quoted = new StringBuilder(".\"");
-        for (char character : key.toCharArray()) {
+        for (int at = 0; at < key.length(); at++) {
+            char character = key.charAt(at);
             boolean plain = character >= ' ' && character <= '~' && "\"'\\".indexOf(character) < 0;
             quoted.append(plain ? String.valueOf(character) : String.format("\\u%04x", (int) character));
         }

@@ -37,7 +37,7 @@ enum HeaderEvidence {
 
     /** Whether the rows make a table of their own, with a header above a column that is all of one kind of value. */
     static boolean isTable(List<SampleRow> rows, Set<String> known) {
-        return rows.size() > 1 && (isKnownHeader(rows.get(0), known) || of(rows, known) == HEADER)
+        return (rows.size() > 1 && (isKnownHeader(rows.get(0), known) || of(rows, known) == HEADER))
                 || rows.stream().allMatch(row -> row.count() > 0 && row.shape(0).isValue());
     }
 

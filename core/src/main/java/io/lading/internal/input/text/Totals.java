@@ -100,7 +100,7 @@ public final class Totals {
         return last;
     }
 
-    /** @param evenWithoutTotal whether to do so if the last row has no label */
+    /** Refuses subtotals above a last row with a label, or {@code evenWithoutTotal} anywhere. */
     public void refuseSubtotals(boolean evenWithoutTotal) {
         boolean onlyAtEnd = last != null && last.isSum && last.line == subtotalLine;
         if (subtotalLine > 0 && !onlyAtEnd && (evenWithoutTotal || endsWithLabel)) {
