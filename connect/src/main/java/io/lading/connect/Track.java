@@ -135,7 +135,7 @@ final class Track {
         startOffset = given.startOffset();
         state = State.RUNNING;
         beganAtStoredOffset |= first < 0 && stored != null;
-        if (stored == null && beganAtStoredOffset && first >= 0) {
+        if (stored == null && beganAtStoredOffset) {
             throw Messages.offsetLost(name);
         }
         if (stored == null) {

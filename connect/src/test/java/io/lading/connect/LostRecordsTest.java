@@ -260,6 +260,19 @@ class LostRecordsTest {
     }
 
     @OnBothServers
+    void aTableThatIsEmptiedOrDroppedUnderARunningTaskStopsIt(TestDatabase database) {
+        for (String loss : List.of("TRUNCATE orders", "DROP TABLE orders")) {
+            produce(2);
+            try (DrivenTask driven = start(own(database, "lading.key=n", "name=" + loss.length()))) {
+                driven.catchUp();
+                database.execute(loss);
+                produce(1);
+                assertThatThrownBy(driven::catchUp).hasMessageContainingAll("Table orders", ALLOW);
+            }
+        }
+    }
+
+    @OnBothServers
     void aTableThatWasEmptiedOrDroppedStopsTheTaskUntilItIsFilledAgainOrGivenUp(TestDatabase database) {
         Map<String, String> settings = own(database, "lading.key=n");
         produce(5);

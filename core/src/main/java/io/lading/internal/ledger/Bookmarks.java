@@ -85,10 +85,6 @@ public final class Bookmarks {
         session.execute(entries.delete(isOf(partition)));
     }
 
-    public void forgetAll() {
-        session.execute(entries.delete(Entries.isOfLoad(id)));
-    }
-
     private String update(Bookmark bookmark) {
         return entries.update(bookmark.body(stream), isOf(bookmark.partition()));
     }

@@ -229,17 +229,6 @@ public final class StreamWriter implements AutoCloseable {
         }
     }
 
-    /** As {@link #forget}, for every partition that the stream has ever had. */
-    public void forgetAll() {
-        release(claims.keySet());
-        if (isExactlyOnce()) {
-            desk.retryingOnce(() -> {
-                ledger().forgetAll();
-                return true;
-            });
-        }
-    }
-
     /** Every partition that the ledger knows of this stream, claimed or not. */
     public List<String> storedPartitions() {
         return bookmarks().stream().map(Bookmark::partition).toList();

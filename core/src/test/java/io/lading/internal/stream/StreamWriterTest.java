@@ -135,7 +135,7 @@ class StreamWriterTest {
         try (StreamWriter writer = stream.open();
                 Connection connection = database.connect();
                 Statement statement = connection.createStatement()) {
-            writer.forgetAll();
+            writer.forget(PARTITION);
             writer.claim(List.of(PARTITION));
             statement.execute("START TRANSACTION");
             statement.execute("SELECT * FROM _lading_ledger FOR UPDATE");
