@@ -42,7 +42,7 @@ class CallsTest {
             load a.csv --set c                               | COLUMN=VALUE
             load a.csv --set c=1 --set C=2                   | twice
             load a.csv --key a,,b                            | a,b
-            load a.csv --allow all                           | empty-input, rejects-input or cascade
+            load a.csv --allow all                           | empty-input, rejects-input,
             load a.csv --max-lag 5                           | --replica
             load a.csv --to=                                 | --to is empty
             load a.csv --user ann                            | --user needs a server

@@ -1,24 +1,77 @@
 package io.lading.endtoend;
 
 import static io.lading.endtoend.Lading.rows;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.endtoend.Lading.Result;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.io.TempDir;
 
 class IncompleteInputTest {
+    private static final String CUT = "id,v\n1,11\n500,12";
+    private static final List<String> BEFORE = List.of("1|10", "500|12345", "501|7");
 
     @TempDir
     Path folder;
+
+    @OnMariaDb
+    void aPipeCutInMidLineChangesNothingInAModeThatRemovesRows(TestDatabase database) throws IOException {
+        Lading lading = filled(database);
+        List<byte[]> cuts = List.of(
+                CUT.getBytes(UTF_8),
+                CUT.getBytes(UTF_16),
+                gzip("id,v\n" + "1,11\n".repeat(30_000) + "500,12"),
+                "{\"id\":1,\"v\":11}\n{\"id\":500,\"v\":12".getBytes(UTF_8));
+
+        for (String mode : List.of("sync", "overwrite", "delete")) {
+            for (byte[] cut : cuts) {
+                assertThat(pipe(lading, cut, "--mode", mode).exits(1).text("error"))
+                        .contains("no line break", "--allow partial-input");
+            }
+        }
+        assertThat(rows(database, "SELECT * FROM t")).isEqualTo(BEFORE);
+
+        pipe(lading, cuts.get(0), "--mode", "sync", "--allow", "partial-input").exits(0);
+        assertThat(rows(database, "SELECT * FROM t")).containsExactly("1|11", "500|12");
+    }
+
+    @OnMariaDb
+    void aWholePipeOrARedirectedFileStillSyncs(TestDatabase database) throws IOException {
+        Lading lading = filled(database);
+        List<byte[]> wholes = List.of(
+                "id,v\r\n1,0\r\n".getBytes(UTF_8),
+                "\uFEFFid,v\n1,1\n".getBytes(UTF_16LE),
+                gzip("id,v\n1,2\n"),
+                "[{\"id\":1,\"v\":3}]".getBytes(UTF_8));
+
+        for (int i = 0; i < wholes.size(); i++) {
+            pipe(lading, wholes.get(i), "--mode", "sync").exits(0);
+            assertThat(rows(database, "SELECT * FROM t")).containsExactly("1|" + i);
+        }
+        try (InputStream file = new FileInputStream(lading.file("whole.csv", CUT))) {
+            lading.call("load", "-", file, List.of("--table", "t", "--mode", "sync"))
+                    .exits(0);
+        }
+        assertThat(rows(database, "SELECT * FROM t")).containsExactly("1|11", "500|12");
+        assertThat(pipe(lading, "id,v\n7,7".getBytes(UTF_8)).exits(0).text("notes"))
+                .contains("no line break");
+    }
 
     @OnMariaDb
     void aFileOnItsWayIsSkippedAndListed(TestDatabase database) throws IOException {
@@ -45,6 +98,22 @@ class IncompleteInputTest {
         lading.load(drop + "/d.csv.TMP", "--table", "named").exits(0);
         assertThat(rows(database, "SELECT * FROM asked UNION ALL SELECT * FROM named"))
                 .containsExactly("2|2", "2|2");
+    }
+
+    @OnMariaDb
+    void aSnapshotWithAFileOnItsWayRemovesNothing(TestDatabase database) {
+        Lading lading = filled(database);
+        lading.file("drop/a.csv", "id,v\n1,11\n");
+        lading.file("drop/b.csv.filepart", "id,v\n500,12");
+        String drop = folder.resolve("drop").toString();
+
+        assertThat(lading.load(drop, "--table", "t", "--mode", "sync").exits(1).text("error"))
+                .contains("b.csv.filepart", "--allow partial-input");
+        assertThat(rows(database, "SELECT * FROM t")).isEqualTo(BEFORE);
+
+        lading.load(drop, "--table", "t", "--mode", "sync", "--allow", "partial-input")
+                .exits(0);
+        assertThat(rows(database, "SELECT * FROM t")).containsExactly("1|11");
     }
 
     @OnMariaDb
@@ -101,6 +170,12 @@ class IncompleteInputTest {
         assertThat(rows(database, "SELECT * FROM t")).containsExactly("1|2");
     }
 
+    private Lading filled(TestDatabase database) {
+        database.execute(
+                "CREATE TABLE t (id INT PRIMARY KEY, v INT)", "INSERT INTO t VALUES (1,10), (500,12345), (501,7)");
+        return Lading.on(database, folder);
+    }
+
     /** Loads a folder's files as a shell names them for {@code folder/*}. */
     private Result expanded(Lading lading, String name, String... options) throws IOException {
         try (Stream<Path> files = Files.list(folder.resolve(name))) {
@@ -110,5 +185,19 @@ class IncompleteInputTest {
             return lading.call("load", words.remove(0), InputStream.nullInputStream(), words)
                     .exits(0);
         }
+    }
+
+    private static Result pipe(Lading lading, byte[] input, String... options) {
+        List<String> words = new ArrayList<>(List.of(options));
+        words.addAll(List.of("--table", "t"));
+        return lading.call("load", "-", new ByteArrayInputStream(input), words);
+    }
+
+    private static byte[] gzip(String text) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            out.write(text.getBytes(UTF_8));
+        }
+        return packed.toByteArray();
     }
 }

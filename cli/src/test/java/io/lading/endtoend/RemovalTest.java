@@ -218,7 +218,8 @@ class RemovalTest {
         lading.file("in/a.csv", "id\n1\n");
         lading.file("in/b.csv", "n\n1\n");
 
-        Lading.Result bill = lading.load(folder.resolve("in").toString(), "--table", "t", "--mode", "sync");
+        Lading.Result bill = lading.load(
+                folder.resolve("in").toString(), "--table", "t", "--mode", "sync", "--allow", "unrelated-files");
 
         assertThat(bill.exits(1).text("error")).contains("key column");
         assertThat(rows(database, SUMMARY)).containsExactly("2|0");

@@ -39,6 +39,22 @@ class SeveralFilesTest {
     }
 
     @OnMariaDb
+    void filesWithNoFieldInCommonShareATableOnlyOnRequest(TestDatabase database) throws IOException {
+        Lading lading = shop(database);
+        String shop = folder.resolve("shop").toString();
+
+        for (String input : List.of(shop, Zips.of(folder.resolve("shop")))) {
+            assertThat(lading.load(input, "--table", "t", "--set", "day=1")
+                            .exits(1)
+                            .text("error"))
+                    .contains("no field in common", "--table-per-file", "--allow unrelated-files");
+        }
+        lading.load(shop, "--table", "t", "--allow", "unrelated-files").exits(0);
+
+        assertThat(rows(database, "SELECT number, name FROM t")).containsExactly("7|null", "null|Ann");
+    }
+
+    @OnMariaDb
     void aPartitionIsNullByItsOwnSpellingsOnly(TestDatabase database) throws IOException {
         Lading lading = Lading.on(database, folder);
         List<String> partitions =

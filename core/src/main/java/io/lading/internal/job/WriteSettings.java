@@ -43,7 +43,11 @@ public record WriteSettings(
         DUPLICATE_KEYS,
         CASCADE,
         /** In any mode: {@code --skip-footer} leaves out a line that reads as a row. */
-        FOOTER_ROWS
+        FOOTER_ROWS,
+        /** A pipe ends in mid-line, or a file among the inputs is still being written. */
+        PARTIAL_INPUT,
+        /** In any mode: files with no field in common go into one table. */
+        UNRELATED_FILES
     }
 
     /** Whether input that was loaded before is loaded once more. An unfinished load carries on if it can, regardless. */

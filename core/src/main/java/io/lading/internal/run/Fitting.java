@@ -70,6 +70,7 @@ public record Fitting(Run run, Site site, @Nullable Table existing, Mapping mapp
                 .map(InputFile::folder)
                 .allMatch(folder -> folder != null && RejectLog.isRejectsFolder(folder))) {
             mapping.requireNamedFields();
+            UnrelatedFilesCheck.run(job, sources, mapping);
         }
         Predicate<String> named = column -> !column.equals(ValueSettings.EVERY_COLUMN);
         mapping.columns(

@@ -89,7 +89,7 @@ public final class Run implements AutoCloseable {
     public void findInput(InputStream standardInput) {
         SkippedFiles skipped = new SkippedFiles();
         findInput(() -> Archives.expand(Inputs.of(job, standardInput, scratch::folder, skipped), skipped));
-        notes.addAll(skipped.notes());
+        notes.addAll(PartialInputCheck.run(job, files, skipped));
     }
 
     public void findInput(Supplier<List<InputFile>> finder) {
