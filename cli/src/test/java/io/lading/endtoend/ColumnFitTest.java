@@ -97,6 +97,9 @@ class ColumnFitTest {
         Lading lading = Lading.on(database, folder);
         lading.loadText("id,name\n1,oak\n", "--scan-rows", "1").exits(0);
         lading.loadText("id,name,kind\n2,elm,tree\n", "--evolve").exits(0);
+        lading.streamText("jsonl", List.of("{\"id\":1,\"name\":\"oak\"}"), "--table", "s", "--key", "id")
+                .exits(0);
+        assertThat(database.value("SELECT COUNT(*) FROM s JOIN t USING (name)")).isEqualTo("1");
         assertThat(Lading.rows(database, "SELECT COLLATION(name), COLLATION(kind) FROM t"))
                 .containsOnly("utf8mb4_unicode_ci|utf8mb4_unicode_ci");
     }
@@ -113,6 +116,16 @@ class ColumnFitTest {
         lading.load(file, "--mode", "sync", "--max-removed", "all", "--verify").exits(0);
         assertThat(Lading.rows(database, "SELECT HEX(k), HEX(v) FROM t ORDER BY 1"))
                 .containsExactly("3F|3F", "61|3F");
+    }
+
+    @OnMariaDb
+    void verifyComparesAColumnThatOnlySomeKeylessRowsHave(TestDatabase database) {
+        database.execute("CREATE TABLE t (id INT, x INT DEFAULT 5, y INT DEFAULT 1)");
+        Lading lading = Lading.on(database, folder);
+        String file = lading.file("t.jsonl", "{\"id\":1,\"y\":1}\n{\"id\":1,\"x\":7}\n{\"id\":2}\n");
+        lading.load(file, "--verify").exits(0);
+        database.execute("UPDATE t SET x = 8 WHERE x = 7");
+        assertThat(lading.verify(file).exits(1).number("different")).isEqualTo(1);
     }
 
     @OnMariaDb

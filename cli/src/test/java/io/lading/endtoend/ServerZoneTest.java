@@ -157,6 +157,12 @@ class ServerZoneTest {
         lading.loadText(instants(180, 60, "a"), "--verify").exits(0);
         assertInstants(database, 180, 60, "a");
         lading.verify(folder.resolve("t.csv").toString(), "--table", "w").exits(0);
+        String planned = lading.file(
+                "planned.csv",
+                "id,at\n1,2026-10-25T01:05:00Z\n2,2026-10-25T02:45:00Z\n3,2026-10-25T02:20:00Z\n4,2026-10-25T02:30:00Z\n");
+        assertThat(lading.plan(planned, "--table", "t").rejects())
+                .extracting(reject -> reject.get("line"))
+                .containsExactly(2, 4);
         assertThat(lading.loadText(instants(180, 60, "b"), "--mode", "upsert", "--verify")
                         .exits(0)
                         .number("updated"))
@@ -204,7 +210,7 @@ class ServerZoneTest {
         TestDatabase database = in(kind, BERLIN);
         Lading lading = Lading.on(database, folder);
         database.execute(
-                "CREATE TABLE t (id INT PRIMARY KEY, at TIMESTAMP NULL, made DATETIME DEFAULT CURRENT_TIMESTAMP)");
+                "CREATE TABLE t (id INT PRIMARY KEY, at TIMESTAMP NULL, made DATETIME DEFAULT CURRENT_TIMESTAMP, loaded DATETIME)");
         lading.streamText(
                         "jsonl",
                         List.of(
@@ -212,7 +218,9 @@ class ServerZoneTest {
                                 "{\"id\":2,\"at\":\"2026-10-25T00:30:00Z\"}",
                                 "{\"id\":3,\"at\":\"2026-10-25T01:30:00Z\"}"),
                         "--table",
-                        "t")
+                        "t",
+                        "--set",
+                        "loaded=@now")
                 .exits(0);
         lading.stream(
                         "maxwell",
@@ -220,7 +228,7 @@ class ServerZoneTest {
                                 "maxwell.jsonl",
                                 "{\"database\":\"d\",\"table\":\"t\",\"type\":\"insert\",\"data\":{\"id\":4,\"at\":\"2026-10-25 02:30:00\"}}\n"))
                 .exits(0);
-        assertThat(read(database, "UNIX_TIMESTAMP(at) - " + FIRST_PASS + ", " + isNow("made")))
-                .containsExactly("-3600|1", "0|1", "3600|1", "7200|1");
+        assertThat(read(database, "UNIX_TIMESTAMP(at) - " + FIRST_PASS + ", " + isNow("made") + ", " + isNow("loaded")))
+                .containsExactly("-3600|1|1", "0|1|1", "3600|1|1", "7200|1");
     }
 }

@@ -48,6 +48,7 @@ public final class DryRun {
     private final Transport transport;
     private final Stage stage;
     private final Refusals refusals;
+    private final LocalTimestamps timestamps;
     private final IntFunction<String> fileNames;
     private final boolean keepsRows;
     private final Set<String> unchecked = new LinkedHashSet<>();
@@ -69,12 +70,14 @@ public final class DryRun {
         transport = new Transport(session, destination);
         stage = new Stage(session, destination, transport);
         refusals = new Refusals(destination);
+        timestamps = new LocalTimestamps(session, destination);
     }
 
     /** Takes rows of one shape, and none that Lading refused. */
     public void check(RowBlock rows, Listener listener) {
         Shape shape = destination.shapes().get(rows.get(0, new Row()).shape());
-        new SliceCheck(Slice.of(rows, 0, rows.count(), shape)).run(listener);
+        Slice slice = Slice.of(rows, 0, rows.count(), shape);
+        timestamps.inspect(slice, local -> new SliceCheck(local).run(slice, listener));
     }
 
     /** What the server would not answer for, each with its reason. */
@@ -121,7 +124,7 @@ public final class DryRun {
             matching = new Matching(destination, rule, shape);
         }
 
-        void run(Listener listener) {
+        void run(Slice asEncoded, Listener listener) {
             ask("the table's keys", this::match);
             if (!transport.canInsert(shape)) {
                 refuse(inserted, Refusals.noDefault(table, shape));
@@ -131,7 +134,7 @@ public final class DryRun {
             table.parents().forEach(key -> ask("the foreign key to " + key.parent(), () -> findOrphans(key)));
             table.children().forEach(key -> ask("the foreign key from " + key.child(), () -> findParents(key)));
             for (int index = 0; index < slice.size(); index++) {
-                Row row = slice.row(index);
+                Row row = asEncoded.row(index);
                 Misfit misfit = refused.get(index);
                 if (misfit != null) {
                     listener.refused(row, explain(misfit, row));

@@ -16,6 +16,7 @@ import java.time.LocalDateTime;
 import java.time.zone.ZoneRules;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -84,6 +85,20 @@ final class LocalTimestamps {
             return session.atFixedOffset(offset -> work.apply(respell(slices, offset.getRules())));
         }
         return work.apply(respell(slices, session.zone().rules()));
+    }
+
+    /** The same for queries about any rows, which all take a fixed offset if one needs it. */
+    void inspect(Slice slice, Consumer<Slice> queries) {
+        if (indexes(slice.shape()).length == 0 || session.zone().isUtc()) {
+            queries.accept(slice);
+        } else if (IntStream.range(0, slice.size()).anyMatch(row -> needsFixedOffset(slice.row(row), slice.shape()))) {
+            session.atFixedOffset(offset -> {
+                queries.accept(respell(slice, offset.getRules()));
+                return offset;
+            });
+        } else {
+            queries.accept(respell(slice, session.zone().rules()));
+        }
     }
 
     private List<Slice> respell(List<Slice> slices, ZoneRules rules) {

@@ -8,6 +8,7 @@ import io.lading.Verification;
 import io.lading.internal.compare.Comparison;
 import io.lading.internal.compare.Findings;
 import io.lading.internal.compare.Question;
+import io.lading.internal.compare.SparseColumns;
 import io.lading.internal.compare.Suspects;
 import io.lading.internal.compare.WholeKey;
 import io.lading.internal.plan.Rule;
@@ -96,7 +97,17 @@ final class Verifier {
         List<List<String>> otherKeys = otherKeys(cargo, question.key());
         try (Suspects suspects = new Suspects(run.sorter(Run.COMPARISON_SORTERS))) {
             report.onMissing = otherKeys.isEmpty() ? report::nameMissing : suspects::add;
-            comparison.run(question, mode.inserts() ? wanted : wanted.and(wholeKey(cargo, question.key())), report);
+            SparseColumns sparse = new SparseColumns(question, cargo.encoding().shapes());
+            comparison.run(
+                    question,
+                    mode.inserts() ? sparse.watching(wanted) : wanted.and(wholeKey(cargo, question.key())),
+                    report);
+            for (String column : otherKeys.isEmpty() ? sparse.columns() : List.<String>of()) {
+                // A row that is wrong in two columns is counted once.
+                if (report.missing + report.different == 0) {
+                    sparse.compare(column, comparison, wanted, report.differencesIn(column));
+                }
+            }
             if (!suspects.isEmpty()) {
                 for (List<String> key : otherKeys) {
                     comparison.run(
@@ -201,6 +212,17 @@ final class Verifier {
             if (mode.inserts()) {
                 onMissing.accept(input);
             }
+        }
+
+        Findings differencesIn(String column) {
+            return new Findings() {
+                @Override
+                public void missing(Row input) {
+                    different++;
+                    show(() -> place(input) + " (" + identity(input) + ") is different in column \"" + column
+                            + "\": no such row of the table has " + value(input, column) + ".");
+                }
+            };
         }
 
         void nameMissing(Row input) {

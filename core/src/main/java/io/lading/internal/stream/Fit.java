@@ -87,7 +87,7 @@ final class Fit {
             if (!column.generated() && Codecs.canCheck(column.type())) {
                 // A stream has no whole column to settle what 03/04/2024 means; a blank survey leaves it to an option.
                 ColumnCodec codec = maker.of(column, new ColumnSurvey(column.name(), job.values()));
-                codecs.put(column.name(), job.reading().apply(codec));
+                codecs.put(column.name(), LocalNowCodec.wrap(job.reading().apply(codec), job, session));
                 feeds.add(new Feed(column.name(), Feed.Kind.FIELD, feeds.size(), column.name()));
             }
         }

@@ -151,7 +151,8 @@ final class Tables {
                         Keys.forNewTable(job, name, keyFields(events)),
                         settings.indexes(),
                         link.session().flavor())
-                .commented((settings.tableComment() + " " + OWN_MARK).strip(), settings.comments());
+                .commented((settings.tableComment() + " " + OWN_MARK).strip(), settings.comments())
+                .collatedAsDatabase(link.session());
         try {
             link.session().execute(design.createSql(name));
             note.accept("Created table " + name + ".");
