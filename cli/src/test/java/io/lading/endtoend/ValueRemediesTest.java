@@ -153,6 +153,16 @@ class ValueRemediesTest {
     }
 
     @OnMariaDb
+    void allFieldsWithNoColumnAreNamedAtOnce(TestDatabase database) {
+        database.execute("CREATE TABLE t (id INT, v INT)");
+        Lading lading = Lading.on(database, folder);
+        String text = "id,Sold To,v,\"a,b\"\n1,x,2,y\n";
+        lading.loadText(text, optionsIn(lading.loadText(text).exits(1).text("error")))
+                .exits(0);
+        assertThat(Lading.rows(database, "SELECT * FROM t")).containsExactly("1|2");
+    }
+
+    @OnMariaDb
     void aSetThatIsNoConstantIsRefused(TestDatabase database) {
         database.execute("CREATE TABLE t (id INT PRIMARY KEY, full VARCHAR(20))");
         Lading lading = Lading.on(database, folder);

@@ -97,7 +97,10 @@ public enum Option {
     NULL(Group.COLUMNS, "TEXT...", "A text that means NULL, in place of all the default ones."),
     DATE_FORMAT(Group.COLUMNS, "[COLUMN=]PATTERN...", "Such as dd/MM/yyyy."),
     DECIMAL_MARK(Group.COLUMNS, "[COLUMN=]MARK...", "'.' or ','. Default: the whole column decides."),
-    TIME_ZONE(Group.COLUMNS, "ZONE", "The zone of times that name none, and of DATETIME columns. Default: UTC."),
+    TIME_ZONE(
+            Group.COLUMNS,
+            "ZONE",
+            "The zone of times that name none (default: the server's), and of instants in a DATETIME (default: UTC)."),
     BINARY(Group.COLUMNS, "SPELLING", "How text spells a binary column's bytes: raw (default), hex, base64 or tagged."),
     CONVERT(
             Group.COLUMNS,

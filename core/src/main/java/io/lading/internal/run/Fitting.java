@@ -12,6 +12,7 @@ import io.lading.internal.input.RowSource;
 import io.lading.internal.input.sqoop.Field;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.job.Job;
+import io.lading.internal.job.OptionText;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.rejects.RejectLog;
@@ -132,21 +133,29 @@ public record Fitting(Run run, Site site, @Nullable Table existing, Mapping mapp
         if (mapping.newColumns().isEmpty()) {
             return;
         }
-        String column = mapping.newColumns().keySet().iterator().next();
+        List<String> fields = List.copyOf(mapping.newColumns().keySet());
         String has =
                 " The columns are " + table.columns().stream().map(Column::name).collect(joining(", ")) + ".";
         ColumnSettings settings = run.job().columns();
-        if (Stream.of(
-                        settings.constants(),
-                        settings.fieldByColumn(),
-                        run.job().writing().slice())
-                .anyMatch(option -> option.containsKey(column))) {
-            throw new WrongCallException(
-                    "An option names column \"" + column + "\", which table " + table.name() + " lacks." + has);
+        for (String column : fields) {
+            if (Stream.of(
+                            settings.constants(),
+                            settings.fieldByColumn(),
+                            run.job().writing().slice())
+                    .anyMatch(option -> option.containsKey(column))) {
+                throw new WrongCallException(
+                        "An option names column \"" + column + "\", which table " + table.name() + " lacks." + has);
+            }
         }
-        throw new RefusedException(mapping.newColumns().get(column) + " has a field \"" + column + "\", but table "
-                + table.name() + " has no such column." + has
-                + " Leave the field out with --exclude, send it elsewhere with"
+        boolean one = fields.size() == 1;
+        Set<String> files = Set.copyOf(mapping.newColumns().values());
+        String excluded =
+                fields.stream().map(field -> field.replace(",", "\\,")).collect(joining(","));
+        throw new RefusedException((files.size() == 1 ? files.iterator().next() : "The input")
+                + (one ? " has a field \"" : " has fields \"") + String.join("\", \"", fields) + "\", but table "
+                + table.name() + (one ? " has no such column." : " has no such columns.") + has
+                + " Leave " + (one ? "it" : "them") + " out with " + OptionText.of("--exclude", excluded)
+                + " or send a field elsewhere with"
                 + " --map COLUMN=FIELD, or use --no-header if the first line is data."
                 + (advises ? evolutionAdvice() : ""));
     }
