@@ -55,7 +55,7 @@ class ServerZoneTest {
                         change -> rules.nextTransition(change.getInstant()))
                 .map(change -> "(1, " + change.toEpochSecond() + ", " + (change.isGap() ? 1 : 0) + ")")
                 .collect(joining(", "));
-        TestServer server = TestServer.start(kind);
+        TestServer server = TestServer.startInSystemZone(kind, "CET-1CEST,M3.5.0,M10.5.0/3");
         server.execute(
                 "USE mysql",
                 "INSERT INTO time_zone VALUES (1, 'N')",
@@ -186,8 +186,10 @@ class ServerZoneTest {
 
     @ParameterizedTest
     @MethodSource("kinds")
-    void aWorkTableGetsExactInstantsAndNewerComparesThem(ServerKind kind) {
-        TestDatabase database = in(kind, BERLIN);
+    void theSystemZoneKeepsInstantsInAWorkTableAndUnderNewer(ServerKind kind) {
+        TestDatabase database = in(kind, "SYSTEM");
+        assertThat(database.value("SELECT HOUR(FROM_UNIXTIME(" + FIRST_PASS + "))"))
+                .isEqualTo("2");
         Lading lading = Lading.on(database, folder);
         database.execute(
                 "CREATE TABLE t (id INT PRIMARY KEY, at TIMESTAMP NULL, v CHAR(1), made DATETIME DEFAULT CURRENT_TIMESTAMP)");

@@ -65,6 +65,7 @@ public final class TestServer implements AutoCloseable {
                 .server(folder.resolve("data"), options)
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("server.log").toFile());
+        command.environment().put("TZ", "UTC");
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         installation.initialize(folder.resolve("data"));
     }
@@ -84,6 +85,13 @@ public final class TestServer implements AutoCloseable {
     /** A server for the caller alone. Options are as on its command line, such as {@code --local-infile=0}. */
     public static TestServer start(ServerKind kind, String... extraServerOptions) {
         TestServer server = create(kind, Map.of(), List.of(), extraServerOptions);
+        server.restart();
+        return server;
+    }
+
+    /** The same on a machine in another zone than UTC, given as the variable TZ takes it. */
+    public static TestServer startInSystemZone(ServerKind kind, String zone) {
+        TestServer server = create(kind, Map.of("TZ", zone), List.of());
         server.restart();
         return server;
     }
