@@ -18,4 +18,9 @@ public interface ProgressListener {
 
     /** Something to know at once, such as a retry or a pause. */
     default void say(String sentence) {}
+
+    /** The same for something that the user may not have meant, which should be heard even where progress is not. */
+    default void warn(String sentence) {
+        say(sentence);
+    }
 }

@@ -69,10 +69,15 @@ final class Progress implements ProgressListener, AutoCloseable {
     @Override
     public synchronized void say(String sentence) {
         if (style != Style.NONE) {
-            removeBar();
-            shell.tell(sentence);
-            hasSpoken = true;
+            warn(sentence);
         }
+    }
+
+    @Override
+    public synchronized void warn(String sentence) {
+        removeBar();
+        shell.tell(sentence);
+        hasSpoken = true;
     }
 
     synchronized void silence() {

@@ -62,7 +62,7 @@ class LedgerTest {
         database.execute("DROP TABLE dropped", AGE.formatted(401));
         lading.loadText(csv(ids(1, 2)), "--table", "u").exits(0);
         assertThat(rows(database, "SELECT DISTINCT table_name FROM _lading_ledger"))
-                .containsExactly("u");
+                .containsExactlyInAnyOrder("t", "u");
     }
 
     @OnMariaDb

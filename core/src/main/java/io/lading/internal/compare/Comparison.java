@@ -5,6 +5,7 @@ import io.lading.internal.job.Workers;
 import io.lading.internal.row.Encoding;
 import io.lading.internal.row.Meter;
 import io.lading.internal.row.Row;
+import io.lading.internal.row.RowStream;
 import io.lading.internal.server.Session;
 import io.lading.internal.sort.Sorter;
 import java.util.Set;
@@ -23,18 +24,32 @@ public final class Comparison {
 
     private final Session session;
     private final Encoding encoding;
-    private final Workers workers;
+    private final Supplier<RowStream> inputRows;
     private final Supplier<Sorter> sorters;
     private final ProgressListener listener;
 
     /** @param sorters two are in use at once, and a third if some rows lack the key */
     public Comparison(
             Session session, Encoding encoding, Workers workers, Supplier<Sorter> sorters, ProgressListener listener) {
+        this(session, encoding, () -> encoding.open(workers), sorters, listener);
+    }
+
+    private Comparison(
+            Session session,
+            Encoding encoding,
+            Supplier<RowStream> inputRows,
+            Supplier<Sorter> sorters,
+            ProgressListener listener) {
         this.session = session;
         this.encoding = encoding;
-        this.workers = workers;
+        this.inputRows = inputRows;
         this.sorters = sorters;
         this.listener = listener;
+    }
+
+    /** The same for a few of the input's rows that are at hand, which is too quick to report on. */
+    public Comparison of(Supplier<RowStream> rows) {
+        return new Comparison(session, encoding, rows, sorters, ProgressListener.NONE);
     }
 
     /** Compares those of the input's rows that are {@code wanted}. */
@@ -95,7 +110,7 @@ public final class Comparison {
     }
 
     private void read(InputSide input, Predicate<Row> wanted, Findings findings) {
-        long rows = Meter.start(listener, "Reading the input").drain(encoding.open(workers), row -> {
+        long rows = Meter.start(listener, "Reading the input").drain(inputRows.get(), row -> {
             if (!wanted.test(row)) {
                 return;
             }

@@ -6,6 +6,7 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
 import java.util.Map;
@@ -14,7 +15,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A file in any place. Every complete read hashes it, which is how a change between two reads is found. */
+/** A file in any place. Every read hashes it, and hands over no block that differs from an earlier read. */
 final class HashedFile implements InputFile {
     /** Small enough that the bytes are still in the processor's cache when they are hashed. */
     private static final int READ_BYTES = 128 << 10;
@@ -28,6 +29,7 @@ final class HashedFile implements InputFile {
     private final boolean spooled;
     private final boolean piped;
     private final long size;
+    private final BlockHashes blockHashes = new BlockHashes();
     private final AtomicReference<@Nullable String> fingerprint = new AtomicReference<>();
 
     private HashedFile(
@@ -122,6 +124,8 @@ final class HashedFile implements InputFile {
     private final class HashingStream extends BulkStream {
         private final InputStream stream;
         private final HashStream128 hash = Hashing.xxh3_128().hashStream();
+        private final ByteBuffer block =
+                ByteBuffer.allocate((int) Math.min(READ_BYTES, size + 1)).limit(0);
         private long bytesRead;
 
         HashingStream(InputStream stream) {
@@ -130,15 +134,27 @@ final class HashedFile implements InputFile {
 
         @Override
         protected int readSome(byte[] into, int offset, int length) throws IOException {
-            int count = stream.read(into, offset, Math.min(length, READ_BYTES));
-            if (count >= 0) {
-                hash.putBytes(into, offset, count);
-                bytesRead += count;
+            if (!block.hasRemaining() && length >= block.capacity()) {
+                return readBlock(into, offset);
             }
-            if (bytesRead > size || (count < 0 && !sawSameContent())) {
+            if (!block.hasRemaining()) {
+                block.clear().limit(Math.max(0, readBlock(block.array(), 0)));
+            }
+            int count = Math.min(length, block.remaining());
+            block.get(into, offset, count);
+            return count == 0 ? -1 : count;
+        }
+
+        private int readBlock(byte[] into, int offset) throws IOException {
+            int count = stream.readNBytes(into, offset, block.capacity());
+            int number = (int) (bytesRead / block.capacity());
+            hash.putBytes(into, offset, count);
+            bytesRead += count;
+            boolean isLast = count < block.capacity();
+            if (bytesRead > size || !(isLast ? sawSameContent() : blockHashes.confirm(number, hash.getAsLong()))) {
                 throw Entry.changed(name);
             }
-            return count;
+            return count == 0 ? -1 : count;
         }
 
         private boolean sawSameContent() {

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class LocalFile implements Entry {
     private final Path path;
     private @Nullable BasicFileAttributes firstSeen;
+    private volatile boolean wasReadOutOfOrder;
 
     LocalFile(Path path) {
         this.path = path;
@@ -109,19 +110,25 @@ final class LocalFile implements Entry {
 
     @Override
     public InputStream open() throws IOException {
+        if (wasReadOutOfOrder) {
+            requireUnchanged();
+        }
         return Files.newInputStream(path);
     }
 
     @Override
     public SeekableByteChannel openChannel() throws IOException {
         requireUnchanged();
+        wasReadOutOfOrder = true;
         return new WatchedChannel();
     }
 
     private void requireUnchanged() throws IOException {
         BasicFileAttributes then = firstSeen();
         BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
-        if (now.size() != then.size() || !now.lastModifiedTime().equals(then.lastModifiedTime())) {
+        if (now.size() != then.size()
+                || !now.lastModifiedTime().equals(then.lastModifiedTime())
+                || !Objects.equals(now.fileKey(), then.fileKey())) {
             throw Entry.changed(name());
         }
     }

@@ -3,6 +3,7 @@ package io.lading.internal.ledger;
 import io.lading.Counts;
 import io.lading.Mode;
 import java.time.Instant;
+import java.util.List;
 
 /** The JSON in the ledger's {@code body} column. docs/ledger.md describes it. */
 final class Bodies {
@@ -16,6 +17,7 @@ final class Bodies {
                 .put("label", load.label())
                 .put("meaning", load.meaning())
                 .put("traces", load.traces())
+                .put("contents", load.contents())
                 .put("repeats", load.repeats())
                 .put("seal", load.seal())
                 .put("input", load.input())
@@ -40,6 +42,7 @@ final class Bodies {
                 json.text("label"),
                 json.text("meaning"),
                 json.texts("traces"),
+                json.has("contents") ? json.texts("contents") : List.of(),
                 json.texts("repeats"),
                 json.text("seal"),
                 json.text("input"),

@@ -58,6 +58,10 @@ public final class FlatJson {
         return this;
     }
 
+    public boolean has(String name) {
+        return members.containsKey(name);
+    }
+
     public @Nullable String textOrNull(String name) {
         return (String) members.get(name);
     }

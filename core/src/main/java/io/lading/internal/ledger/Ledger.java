@@ -1,25 +1,17 @@
 package io.lading.internal.ledger;
 
-import static io.lading.internal.ledger.Entries.FILE;
 import static io.lading.internal.ledger.Entries.LOAD;
 import static io.lading.internal.ledger.Entries.RANGE;
 import static io.lading.internal.server.Sql.literal;
-import static java.util.stream.Collectors.joining;
 
 import io.lading.StoppedException;
-import io.lading.internal.input.InputFile;
+import io.lading.internal.job.Job;
 import io.lading.internal.ledger.Entries.Entry;
 import io.lading.internal.schema.Names;
 import io.lading.internal.server.Catalog;
 import io.lading.internal.server.Grants;
 import io.lading.internal.server.Session;
-import io.lading.internal.server.Sql;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Ledger {
     public static final String TABLE = Names.OWN_PREFIX + "_ledger";
-
-    private static final int FILES_PER_STATEMENT = 1000;
 
     private final Session session;
     private final String table;
@@ -148,57 +138,26 @@ public final class Ledger {
         save(load.in(LoadRecord.State.DONE));
     }
 
-    /** Records the files that a load appends. They count once the load has ended. */
-    public void recordFiles(LoadRecord load, List<InputFile> appended) {
-        if (!exists) {
-            return;
-        }
-        List<String> names = appended.stream().map(Ledger::fileEntry).distinct().toList();
-        for (int first = 0; first < names.size(); first += FILES_PER_STATEMENT) {
-            List<String> some = names.subList(first, Math.min(names.size(), first + FILES_PER_STATEMENT));
-            write(entries.delete("entry IN (" + literals(some) + ")"));
-            write("INSERT INTO " + TABLE + " VALUES "
-                    + some.stream()
-                            .map(entry -> entries.values(entry, load.id(), false, "{}"))
-                            .collect(joining(", ")));
-        }
+    public AppendedFiles appendedFiles(Job job) {
+        return new AppendedFiles(this, entries, new JobIdentity(job));
+    }
+
+    /** @param lockedNode the server on which the holder has the table's named lock; empty if there is none */
+    public TableLease lease(String holder, String lockedNode) {
+        return new TableLease(this, entries, holder, lockedNode);
     }
 
     /** Forgets the loads that are no longer of use. */
-    public void prune() {
+    public void prune(Grants grants) {
         if (exists) {
             Retention retention = new Retention(entries);
             retention.surplus().forEach(this::forget);
-            retention.expired().forEach(this::forget);
+            retention.expired(grants.onDatabase("SELECT")).forEach(this::forget);
         }
     }
 
     public void forget(String id) {
         write("DELETE FROM " + TABLE + " WHERE " + Entries.isOfLoad(id));
-    }
-
-    /** The id of the load that appended each of these files, by the file's number; only files that one did append. */
-    public Map<Integer, String> appendedBy(List<InputFile> files) {
-        // Only a file whose size is known to the ledger is read for its fingerprint.
-        List<String> sizes =
-                files.stream().map(file -> FILE + file.size()).distinct().toList();
-        Map<String, String> loadByEntry = new HashMap<>();
-        Set<String> knownSizes = new HashSet<>();
-        for (Entry entry :
-                read("entry LIKE '" + FILE + "%' AND SUBSTRING_INDEX(entry, ':', 2) IN (" + literals(sizes) + ")")) {
-            loadByEntry.put(entry.name(), entry.load());
-            knownSizes.add(entry.name().substring(0, entry.name().lastIndexOf(':')));
-        }
-        Map<Integer, String> loads = new TreeMap<>();
-        for (int file = 0; file < files.size(); file++) {
-            String load = knownSizes.contains(FILE + files.get(file).size())
-                    ? loadByEntry.get(fileEntry(files.get(file)))
-                    : null;
-            if (load != null) {
-                loads.put(file, load);
-            }
-        }
-        return loads;
     }
 
     /** Other tables with an unfinished load that nothing has touched for a day. */
@@ -212,20 +171,12 @@ public final class Ledger {
                 .toList();
     }
 
-    private List<Entry> read(String condition) {
+    List<Entry> read(String condition) {
         return exists ? entries.read(condition) : List.of();
     }
 
-    private long write(String sql) {
+    long write(String sql) {
         return exists ? session.execute(sql).rows() : 0;
-    }
-
-    private static String fileEntry(InputFile file) {
-        return FILE + file.size() + ":" + Fingerprint.of(file);
-    }
-
-    private static String literals(List<String> texts) {
-        return texts.stream().map(Sql::literal).collect(joining(", "));
     }
 
     private static @Nullable LoadRecord first(List<LoadRecord> loads) {

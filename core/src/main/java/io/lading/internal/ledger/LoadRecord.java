@@ -11,6 +11,7 @@ import java.util.List;
  * @param name the user's {@code --load-id}, or empty
  * @param meaning a hash of the options and the table definition that give the rows their meaning
  * @param traces hashes by which its input is known again: of each file's address, and then of the first row
+ * @param contents each file's size and fingerprint, if its rows become visible chunk by chunk
  * @param repeats the fingerprints of its files that an earlier load appended too
  * @param seal a hash of its whole content and its options once its work table is whole, and else empty
  * @param input the input's name, for messages
@@ -27,6 +28,7 @@ public record LoadRecord(
         String label,
         String meaning,
         List<String> traces,
+        List<String> contents,
         List<String> repeats,
         String seal,
         String input,
@@ -80,6 +82,7 @@ public record LoadRecord(
                 label,
                 meaning,
                 traces,
+                contents,
                 repeats,
                 hash,
                 input,
@@ -90,7 +93,8 @@ public record LoadRecord(
                 removedRows);
     }
 
-    public LoadRecord takenOverBy(String otherRun, List<String> otherTraces, String folder) {
+    public LoadRecord takenOverBy(
+            String otherRun, List<String> otherTraces, List<String> otherContents, String folder) {
         return new LoadRecord(
                 id,
                 otherRun,
@@ -99,6 +103,7 @@ public record LoadRecord(
                 label,
                 meaning,
                 otherTraces,
+                otherContents,
                 repeats,
                 seal,
                 input,

@@ -36,7 +36,11 @@ record Aftermath(String table, State state, long done, long removed, long waitin
         String shown = done + " rows are done and stay in table " + table
                 + (removed > 0 ? ", and " + removed + " are removed. " : ". ");
         return switch (state) {
-            case FINISHED -> "The load itself is finished: " + shown.strip();
+            case FINISHED ->
+                "The load itself is finished: " + shown.strip()
+                        + (interrupted
+                                ? " A server that crashes can lose its last commits; run the same command to make sure."
+                                : "");
             case UNRECORDED ->
                 "At least " + done + " rows are in table " + table + ", and with no ledger the load cannot carry on.";
             case TORN -> shown + "Its engine cannot roll back, so part of the next chunk may be in too. " + advice;

@@ -1,5 +1,7 @@
 package io.lading.internal.load;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lading.Counts;
 import io.lading.Mode;
 import io.lading.internal.job.WriteSettings;
@@ -13,6 +15,7 @@ import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.resume.History;
 import io.lading.internal.resume.Resumption;
 import io.lading.internal.resume.Tidying;
+import io.lading.internal.resume.Traces;
 import io.lading.internal.run.Cargo;
 import io.lading.internal.run.Checked;
 import io.lading.internal.run.Run;
@@ -49,10 +52,21 @@ final class Attempt {
         if (own != null && own.state() == LoadRecord.State.DONE) {
             // The answer to the last COMMIT or RENAME was lost, and the ledger has it.
             finishedAs(own);
-        } else if (!standing.isFinished()) {
-            standing.startAttempt();
-            start(swapped);
+            return;
         }
+        if (standing.isFinished() && standing.loadId() != null && !site.ledger().isAvailable()) {
+            if (standing.isStillOnItsServer(site.session())) {
+                return;
+            }
+            throw TableBerth.unknownOutcome(
+                    "The connection was lost just after the COMMIT",
+                    run.table(),
+                    writing.mode().inserts(),
+                    null);
+        }
+        standing.startAttempt(
+                own == null && standing.loadId() != null && site.ledger().isAvailable());
+        start(swapped);
     }
 
     /** @param swapped the load that this attempt has just finished for a process that was killed */
@@ -70,6 +84,7 @@ final class Attempt {
         }
         cargo.requireNeededColumns();
         Map<Integer, LoadRecord> appended = named != null ? history.stillThere(cargo) : history.appended(cargo);
+        warnOfOtherNames(appended);
         if (appended.size() == run.files().size()) {
             LoadRecord latest = Collections.max(appended.values(), Comparator.comparing(LoadRecord::started));
             if (isSame(latest, swapped)) {
@@ -83,9 +98,27 @@ final class Attempt {
         } else {
             if (!appended.isEmpty()) {
                 standing.note(appended.size() + " of the " + run.files().size()
-                        + " files were loaded before and are passed over; --again loads them once more.");
+                        + " files were loaded before and are skipped; --again loads them once more.");
             }
             load(cargo.with(cargo.input().withFiles(file -> !appended.containsKey(file))));
+        }
+    }
+
+    /** Two days' files can be alike by chance, and then the user must hear that one is left out. */
+    private void warnOfOtherNames(Map<Integer, LoadRecord> appended) {
+        List<Integer> renamed = appended.keySet().stream()
+                .filter(file -> !requireNonNull(appended.get(file))
+                        .traces()
+                        .contains(Traces.of(run.files().get(file))))
+                .toList();
+        if (!renamed.isEmpty()) {
+            String sentence = run.files().get(renamed.get(0)).name()
+                    + " is skipped, because it has the same content as a file that was loaded before ("
+                    + requireNonNull(appended.get(renamed.get(0))).input() + ")."
+                    + (renamed.size() > 1 ? " So are " + (renamed.size() - 1) + " more files." : "")
+                    + " --again loads it all the same.";
+            standing.note(sentence);
+            run.listener().warn(sentence);
         }
     }
 
@@ -104,6 +137,7 @@ final class Attempt {
 
     private void adopt(LoadRecord swapped, Cargo cargo) {
         standing.note("Carried on from an earlier start, which had written every row.");
+        standing.adopted(swapped.id());
         keepRejectsOf(swapped, finishedAs(swapped), cargo);
     }
 

@@ -1,5 +1,7 @@
 package io.lading.internal.load;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lading.Counts;
 import io.lading.Mode;
 import io.lading.RefusedException;
@@ -13,13 +15,17 @@ import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.ledger.Progress;
 import io.lading.internal.plan.Plan;
 import io.lading.internal.plan.Rule;
+import io.lading.internal.plan.Setback;
 import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.resume.Traces;
+import io.lading.internal.resume.WrittenRowsCheck;
 import io.lading.internal.row.Input;
+import io.lading.internal.row.RowSample;
 import io.lading.internal.run.Cargo;
 import io.lading.internal.run.Checked;
 import io.lading.internal.run.Run;
 import io.lading.internal.run.Site;
+import io.lading.internal.server.DefinitionGuard;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
 import io.lading.internal.write.ChunkWriter;
@@ -28,6 +34,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes checked rows to the table: prepares a berth, writes, and publishes or aborts. */
@@ -78,8 +85,8 @@ final class Delivery {
                     .keepIn(rejects, Notes.rejectOptions(cargo, run.job().values()));
             Berth berth = plan.strategy() == Plan.Strategy.WORK_TABLE
                     ? new WorkTableBerth(run, site, cargo, plan)
-                    : new TableBerth(site, cargo, plan, removal);
-            standing.began(id, berth);
+                    : new TableBerth(run.job(), site, cargo, plan, removal);
+            standing.began(id, berth, site.session().facts().node());
             long rowsBefore = resumed == null && needsCount() ? site.catalog().countRows(run.table()) : -1;
             if (plan.strategy() == Plan.Strategy.CHUNKS && !cargo.table().transactional()) {
                 standing.is(site.ledger().isAvailable() ? Aftermath.State.TORN : Aftermath.State.UNRECORDED);
@@ -90,6 +97,7 @@ final class Delivery {
                             : resumed.takenOverBy(
                                     run.id(),
                                     Traces.of(cargo.input()),
+                                    contents(),
                                     folder.toAbsolutePath().toString()),
                     laterIndexes -> record(id, folder, rowsBefore, laterIndexes));
             Counts counts = dispatch != null
@@ -104,7 +112,8 @@ final class Delivery {
                                     progress.counts(),
                                     rejects,
                                     allowed,
-                                    plan.strategy() != Plan.Strategy.ONE_TRANSACTION));
+                                    plan.strategy() != Plan.Strategy.ONE_TRANSACTION,
+                                    commitCondition()));
             if (checked.isCounted() && counts.read() != checked.rows()) {
                 throw new IllegalStateException(
                         checked.rows() + " rows were read, but " + counts + " are accounted for");
@@ -162,6 +171,7 @@ final class Delivery {
                 Objects.toString(run.job().label(), ""),
                 cargo.meaning(run.job()),
                 Traces.of(input),
+                contents(),
                 repeatedFiles(),
                 "",
                 input.fileName(0) + (others == 0 ? "" : " and " + others + " more"),
@@ -173,12 +183,18 @@ final class Delivery {
                 0);
     }
 
+    private List<String> contents() {
+        return plan.strategy() == Plan.Strategy.CHUNKS && site.ledger().isAvailable()
+                ? Traces.contents(cargo.input())
+                : List.of();
+    }
+
     private List<String> repeatedFiles() {
         List<InputFile> files = cargo.input().files();
         boolean showsInParts = writing.mode() == Mode.APPEND && plan.strategy() == Plan.Strategy.CHUNKS;
         return !showsInParts
                 ? List.of()
-                : site.ledger().appendedBy(files).keySet().stream()
+                : site.ledger().appendedFiles(run.job()).find(files).keySet().stream()
                         .map(file -> Fingerprint.of(files.get(file)))
                         .toList();
     }
@@ -198,11 +214,34 @@ final class Delivery {
                 serverFile);
     }
 
+    /** What must hold when a chunk commits. A work table's definition is checked once, before its swap. */
+    private Consumer<Session> commitCondition() {
+        boolean inPlace =
+                plan.strategy() != Plan.Strategy.WORK_TABLE && run.job().sqoop().procedure() == null;
+        DefinitionGuard guard = inPlace
+                ? new DefinitionGuard(
+                        cargo.isNew() ? requireNonNull(site.catalog().readForAdding(run.table())) : cargo.table(),
+                        cargo.rowKey())
+                : null;
+        return session -> {
+            site.lock().requireHeld();
+            if (guard != null && guard.alteredColumn(session) != null) {
+                // The next attempt checks the rows by the new definition, or says why it cannot carry on.
+                throw Setback.TABLE_CHANGED.signal();
+            }
+        };
+    }
+
     private Counts write(Checked checked, Progress progress, Berth berth, RangeCommitter committer) {
         Destination destination = destination(berth);
         boolean hopeful = berth.load().route().uniqueIndexWaits()
                 || (!plan.sortKey().isEmpty() && !checked.tally().keysExact());
         List<Session> sessions = site.sessions().topUp(new ArrayList<>(List.of(site.session())), plan.connections());
+        // One transaction holds the table until it commits, and a work table's rows are counted.
+        WrittenRowsCheck check = plan.strategy() == Plan.Strategy.CHUNKS
+                ? new WrittenRowsCheck(run, site, cargo, checked.rows(), progress.counts())
+                : null;
+        RowSample sample = new RowSample();
         try {
             new Legs(
                             new ChunkWriter(sessions, destination, cargo.input()::fileName, committer, run.pace()),
@@ -210,8 +249,12 @@ final class Delivery {
                             checked,
                             plan,
                             hopeful,
+                            sample,
                             run.listener())
                     .write(progress, () -> site.ledger().progress(berth.load().id()));
+            if (check != null) {
+                check.require(sample, committer.counts());
+            }
             return committer.counts();
         } finally {
             if (plan.strategy() != Plan.Strategy.ONE_TRANSACTION) {

@@ -24,7 +24,7 @@ record Growth(Run run) {
             return List.of();
         }
         try (Site site = Site.open(run)) {
-            site.lock(run, false);
+            site.awaitTurn(run, false);
             return run.surveyingIfNeeded(() -> apply(site));
         } catch (ServerException e) {
             throw e.explained();

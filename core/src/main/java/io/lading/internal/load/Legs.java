@@ -6,6 +6,7 @@ import io.lading.internal.ledger.Progress;
 import io.lading.internal.plan.Plan;
 import io.lading.internal.row.Meter;
 import io.lading.internal.row.Row;
+import io.lading.internal.row.RowSample;
 import io.lading.internal.row.RowStream;
 import io.lading.internal.run.Checked;
 import io.lading.internal.write.ChunkWriter;
@@ -22,6 +23,7 @@ record Legs(
         Checked checked,
         Plan plan,
         boolean hopeful,
+        RowSample sample,
         ProgressListener listener) {
     /** @param recorded reads the progress from the ledger */
     void write(Progress before, Supplier<Progress> recorded) {
@@ -35,7 +37,7 @@ record Legs(
         List<Leg> legs = progress.legs(checked.cargo().input().sources().size());
         for (Leg leg : legs) {
             committer.begin(leg);
-            write(legs.size() == 1 ? checked.open() : new Some(checked.open(), leg::has), progress);
+            write(sample.watch(legs.size() == 1 ? checked.open() : new Some(checked.open(), leg::has)), progress);
         }
     }
 

@@ -7,13 +7,16 @@ import io.lading.Profile;
 import io.lading.Verification;
 import io.lading.internal.job.AftermathException;
 import io.lading.internal.plan.Plan;
+import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.rejects.TooManyRejects;
 import io.lading.internal.row.Input;
 import io.lading.internal.run.Run;
+import io.lading.internal.server.Session;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Where a load stands, as its bill will say it. Attempts bring it up to date. */
@@ -31,6 +34,8 @@ final class Standing {
     private long rowsReached;
     private @Nullable String loadId;
     private @Nullable Berth berth;
+    private String node = "";
+    private long beganNanos;
     private List<String> closingNotes = List.of();
     private @Nullable Verification verification;
     private @Nullable Profile profile;
@@ -40,7 +45,19 @@ final class Standing {
         rejections = new Rejections(run.job().writing());
     }
 
-    void startAttempt() {
+    /** @param loadIsLost whether the ledger has no record of the load that this run worked on */
+    void startAttempt(boolean loadIsLost) {
+        // Only the ledger says what a server has kept, and the attempt is about to ask it.
+        if (state == Aftermath.State.FINISHED || loadIsLost) {
+            holds(Counts.ZERO, 0);
+        }
+        if (state == Aftermath.State.FINISHED) {
+            state = Aftermath.State.CLEAN;
+        }
+        RejectLog log = rejections.log();
+        if (loadIsLost && log != null) {
+            log.discard();
+        }
         notes.clear();
         notes.addAll(run.notes());
         berth = null;
@@ -69,9 +86,25 @@ final class Standing {
         notes.add(sentence);
     }
 
-    void began(String id, Berth chosen) {
+    void began(String id, Berth chosen, String serverNode) {
+        node = serverNode;
+        beganNanos = System.nanoTime();
         loadId = id;
         berth = chosen;
+    }
+
+    /** Whether a session is on the server that took the load, and that has not restarted since. */
+    boolean isStillOnItsServer(Session session) {
+        long uptime = Long.parseLong(String.valueOf(
+                session.rows("SHOW GLOBAL STATUS LIKE 'Uptime'").get(0).get(1)));
+        // Uptime counts whole seconds, and may be one ahead.
+        return node.equals(session.facts().node())
+                && TimeUnit.SECONDS.toNanos(uptime - 1) > System.nanoTime() - beganNanos;
+    }
+
+    /** For a load that a killed process had all but finished. */
+    void adopted(String id) {
+        loadId = id;
     }
 
     /** The load that this run has worked on, if any. */

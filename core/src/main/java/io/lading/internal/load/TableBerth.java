@@ -7,6 +7,7 @@ import io.lading.LadingException;
 import io.lading.Mode;
 import io.lading.internal.ddl.HelperIndex;
 import io.lading.internal.job.AftermathException;
+import io.lading.internal.job.Job;
 import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.plan.Plan;
 import io.lading.internal.run.Cargo;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows go into the table itself: in one transaction, or chunk by chunk. */
 final class TableBerth implements Berth {
+    private final Job job;
     private final Site site;
     private final Session session;
     private final Cargo cargo;
@@ -29,7 +31,8 @@ final class TableBerth implements Berth {
     private boolean indexed;
     private @Nullable LoadRecord load;
 
-    TableBerth(Site site, Cargo cargo, Plan plan, Removal removal) {
+    TableBerth(Job job, Site site, Cargo cargo, Plan plan, Removal removal) {
+        this.job = job;
         this.site = site;
         this.cargo = cargo;
         this.plan = plan;
@@ -79,9 +82,10 @@ final class TableBerth implements Berth {
             session.execute("START TRANSACTION");
         }
         if (load().route().mode() == Mode.APPEND) {
-            site.ledger().recordFiles(load(), cargo.input().files());
+            site.ledger().appendedFiles(job).record(load(), cargo.input().files());
         }
         site.ledger().finish(load());
+        site.lock().requireHeld();
         commit();
     }
 
@@ -97,17 +101,26 @@ final class TableBerth implements Berth {
             if (site.ledger().isAvailable() || !e.isConnectionLost()) {
                 throw e;
             }
-            String unknown = "The answer to the COMMIT was lost, and the account can keep no ledger, so the outcome is"
-                    + " unknown: table " + tableName() + " has all of the load or none.";
-            // Running an append again could double its rows.
-            throw load().route().mode() == Mode.APPEND || cargo.rowKey().isEmpty()
-                    ? new AftermathException(
-                            LadingException.Kind.REFUSED,
-                            unknown + " Look, or use lading verify, before you load again.",
-                            e)
-                    : new AftermathException(
-                            LadingException.Kind.INTERRUPTED, unknown + " It is safe to run it again.", e);
+            throw unknownOutcome(
+                    "The answer to the COMMIT was lost",
+                    tableName(),
+                    load().route().mode() == Mode.APPEND || cargo.rowKey().isEmpty(),
+                    e);
         }
+    }
+
+    /** @param mayDoubleRows whether running the load again could add its rows twice */
+    static LadingException unknownOutcome(
+            String because, String table, boolean mayDoubleRows, @Nullable Throwable cause) {
+        String unknown = because + ", and the account can keep no ledger, so the outcome is unknown: table " + table
+                + " has all of the load or none.";
+        return mayDoubleRows
+                ? new AftermathException(
+                        LadingException.Kind.REFUSED,
+                        unknown + " Look, or use lading verify, before you load again.",
+                        cause)
+                : new AftermathException(
+                        LadingException.Kind.INTERRUPTED, unknown + " It is safe to run it again.", cause);
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.lading.LadingException;
 import io.lading.StoppedException;
 import io.lading.internal.job.Workers;
 import io.lading.internal.job.WriteSettings;
+import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.plan.Setback;
 import io.lading.internal.rejects.RejectsFolder;
 import io.lading.internal.rejects.TooManyRejects;
@@ -62,7 +63,7 @@ final class Voyage {
         try (site) {
             boolean isRetry = hasConnected;
             hasConnected = true;
-            site.lock(run, isRetry);
+            site.awaitTurn(run, isRetry);
             attempt(site);
             return true;
         } catch (Setback.Signal signal) {
@@ -99,9 +100,21 @@ final class Voyage {
             throw e;
         }
         new Tidying(site).sweep();
+        requireRecordedAsDone(site);
         if (run.job().writing().verify()) {
             standing.verified(
                     new Verifier(run, site).afterLoad(standing.rejections().log()));
+        }
+    }
+
+    /** The last word is the server's: one that has crashed or failed over meanwhile may have lost the last commits. */
+    private void requireRecordedAsDone(Site site) {
+        String id = standing.loadId();
+        if (id != null && standing.isFinished() && site.ledger().isAvailable()) {
+            LoadRecord own = site.ledger().find(id);
+            if (own == null || own.state() != LoadRecord.State.DONE) {
+                throw Setback.TABLE_CHANGED.signal();
+            }
         }
     }
 

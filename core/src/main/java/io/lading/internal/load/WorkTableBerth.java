@@ -2,17 +2,23 @@ package io.lading.internal.load;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lading.Counts;
 import io.lading.Mode;
 import io.lading.internal.ddl.HelperIndex;
+import io.lading.internal.ddl.Histograms;
 import io.lading.internal.ddl.Swap;
 import io.lading.internal.ddl.WorkTable;
 import io.lading.internal.ledger.JobIdentity;
 import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.plan.Plan;
+import io.lading.internal.plan.Rule;
+import io.lading.internal.plan.Setback;
 import io.lading.internal.resume.Tidying;
 import io.lading.internal.run.Cargo;
 import io.lading.internal.run.Run;
 import io.lading.internal.run.Site;
+import io.lading.internal.server.Column;
+import io.lading.internal.server.ColumnCatalog;
 import io.lading.internal.value.TableDesign;
 import java.util.List;
 import java.util.function.Function;
@@ -26,6 +32,7 @@ final class WorkTableBerth implements Berth {
     private final Plan plan;
     private final WorkTable work;
     private @Nullable LoadRecord load;
+    private List<Column> columnsAtStart = List.of();
 
     WorkTableBerth(Run run, Site site, Cargo cargo, Plan plan) {
         this.run = run;
@@ -53,6 +60,7 @@ final class WorkTableBerth implements Berth {
             work.continueIdsOf(cargo.table().definition());
         }
         site.ledger().save(load());
+        columnsAtStart = ColumnCatalog.read(site.session(), work.name());
         if (plan.helperIndex() && !HelperIndex.isAmong(site.catalog().indexes(work.name()))) {
             HelperIndex.add(
                     site.session(), work.name(), cargo.table(), cargo.rule().matchedColumns());
@@ -76,9 +84,14 @@ final class WorkTableBerth implements Berth {
         }
         run.listener().step("Publishing", 0);
         work.updateStatistics();
+        if (!cargo.isNew()) {
+            Histograms.rebuild(site.session(), run.table(), work.name());
+        }
+        requireEveryRow();
+        site.lock().requireHeld();
         Mode mode = load().route().mode();
         if (mode == Mode.APPEND) {
-            site.ledger().recordFiles(load(), cargo.input().files());
+            site.ledger().appendedFiles(run.job()).record(load(), cargo.input().files());
         }
         LoadRecord.State step = cargo.isNew() ? LoadRecord.State.INTRODUCING : LoadRecord.State.SWAPPING;
         load = load().sealed(step, new JobIdentity(run.job()).seal(run.files()));
@@ -88,8 +101,25 @@ final class WorkTableBerth implements Berth {
             swap.introduce();
         } else {
             boolean mustBeEmpty = mode != Mode.OVERWRITE;
-            boolean mayLock = mustBeEmpty && site.grants().onDatabase("LOCK TABLES");
+            boolean mayLock =
+                    mustBeEmpty && site.lock().hasServerLocks() && site.grants().onDatabase("LOCK TABLES");
             swap.replace(cargo.table(), mustBeEmpty, mayLock ? site.sessions().second() : null);
+        }
+    }
+
+    /** If someone has emptied or altered the work table, the next attempt starts over. */
+    private void requireEveryRow() {
+        Counts counts = site.ledger().progress(load().id()).counts();
+        long missing = counts.inserted() - site.catalog().countRows(work.name());
+        // With several unique indexes, REPLACE can take out more rows than it puts in.
+        long mayBeMissing = cargo.rule().onMatch() == Rule.Effect.REPLACE
+                ? counts.updated() * Math.max(0, cargo.table().uniqueIndexes().size() - 1)
+                : 0;
+        if (missing < 0
+                || missing > mayBeMissing
+                || !columnsAtStart.equals(ColumnCatalog.read(site.session(), work.name()))) {
+            abort();
+            throw Setback.TABLE_CHANGED.signal();
         }
     }
 

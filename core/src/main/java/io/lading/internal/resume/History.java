@@ -6,6 +6,7 @@ import io.lading.Mode;
 import io.lading.RefusedException;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.job.WriteSettings;
+import io.lading.internal.ledger.AppendedFiles;
 import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.ledger.Progress;
@@ -13,12 +14,14 @@ import io.lading.internal.run.Cargo;
 import io.lading.internal.run.Run;
 import io.lading.internal.run.Site;
 import io.lading.internal.spread.Spread;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What earlier loads into the table mean for this one. It writes nothing. */
@@ -40,11 +43,12 @@ public record History(Run run, Site site) {
 
     /** Whether the input is the very one that a load appended, so that its rows can be looked for. */
     public boolean wasAppendedBy(LoadRecord load) {
-        Map<Integer, String> loads = site.ledger().appendedBy(run.files());
+        Map<Integer, AppendedFiles.Append> loads =
+                site.ledger().appendedFiles(run.job()).find(run.files());
         return run.job().writing().mode() == Mode.APPEND
                 && run.terms() != Spread.Terms.ONCE_FOR_GOOD
                 && loads.size() == run.files().size()
-                && loads.values().stream().allMatch(load.id()::equals);
+                && loads.values().stream().allMatch(append -> append.loadId().equals(load.id()));
     }
 
     /** The files whose rows were appended before and are still in the table, each with the load that did it. */
@@ -57,7 +61,10 @@ public record History(Run run, Site site) {
 
     /** The same, whatever the options say. */
     public Map<Integer, LoadRecord> stillThere(Cargo cargo) {
-        Map<Integer, LoadRecord> known = cargo.isNew() ? Map.of() : recorded(cargo);
+        Map<Integer, AppendedFiles.Append> appends = cargo.isNew()
+                ? Map.of()
+                : site.ledger().appendedFiles(run.job()).find(cargo.input().files());
+        Map<Integer, LoadRecord> known = recorded(cargo, appends);
         if (known.isEmpty() || site.catalog().isEmpty(run.table())) {
             return Map.of();
         }
@@ -66,19 +73,28 @@ public record History(Run run, Site site) {
             return known;
         }
         List<Integer> files = List.copyOf(known.keySet());
-        Whereabouts rows = Whereabouts.search(
-                run, site, cargo.with(cargo.input().withFiles(known::containsKey)), List.of(), row -> true);
+        Cargo knownFiles = cargo.with(cargo.input().withFiles(files));
+        RowSearch search = new RowSearch(site.session(), knownFiles);
+        RowSearch.Result rows = search.run(run.comparison(site.session(), knownFiles.encoding()), row -> true);
         Map<String, Progress> progress = new HashMap<>();
         for (int searched = 0; searched < files.size(); searched++) {
             int file = files.get(searched);
             LoadRecord load = requireNonNull(known.get(file));
-            Whereabouts.Count count = rows.ofFile(searched);
-            switch (rows.on(count, load, progress.computeIfAbsent(load.id(), site.ledger()::progress))) {
+            RowSearch.Count count = rows.byFile().get(searched);
+            boolean sameOptions = hasSameOptions(requireNonNull(appends.get(file)), load, cargo);
+            switch (AppendedRows.judge(
+                    search,
+                    count,
+                    load,
+                    progress.computeIfAbsent(load.id(), site.ledger()::progress),
+                    sameOptions,
+                    () -> site.catalog().countRows(run.table()))) {
                 case THERE -> {}
                 case GONE -> known.remove(file);
                 case UNCLEAR ->
                     throw new RefusedException(cargo.input().fileName(file) + " was loaded into table " + run.table()
-                            + " on " + load.started() + ", but " + (count.all() - count.same()) + " of its "
+                            + " on " + load.started() + (sameOptions ? "" : " with other options") + ", but "
+                            + (count.all() - count.same()) + " of its "
                             + count.all()
                             + " rows are no longer there as they were. --again loads all of it once more;"
                             + " --mode ignore adds the rows whose keys are missing.");
@@ -87,17 +103,26 @@ public record History(Run run, Site site) {
         return known;
     }
 
+    private boolean hasSameOptions(AppendedFiles.Append append, LoadRecord load, Cargo cargo) {
+        Collection<String> constants = run.job().columns().constants().values();
+        return switch (append.options()) {
+            case SAME -> true;
+            case OTHER -> false;
+            case UNRECORDED ->
+                constants.isEmpty()
+                        || (!constants.contains("@file") && load.meaning().equals(cargo.meaning(run.job())));
+        };
+    }
+
     /** The files that a finished load appended, unless a later one is in the middle of appending them again. */
-    private Map<Integer, LoadRecord> recorded(Cargo cargo) {
+    private Map<Integer, LoadRecord> recorded(Cargo cargo, Map<Integer, AppendedFiles.Append> appends) {
         List<InputFile> files = cargo.input().files();
         Map<String, Optional<LoadRecord>> loads = new HashMap<>();
         Map<Integer, LoadRecord> known = new TreeMap<>();
-        site.ledger()
-                .appendedBy(files)
-                .forEach((file, id) -> loads.computeIfAbsent(
-                                id, unused -> Optional.ofNullable(site.ledger().find(id)))
-                        .filter(load -> load.state() == LoadRecord.State.DONE)
-                        .ifPresent(load -> known.put(file, load)));
+        appends.forEach((file, append) -> loads.computeIfAbsent(
+                        append.loadId(), id -> Optional.ofNullable(site.ledger().find(id)))
+                .filter(load -> load.state() == LoadRecord.State.DONE)
+                .ifPresent(load -> known.put(file, load)));
         for (LoadRecord later : known.isEmpty() ? List.<LoadRecord>of() : halfShown()) {
             Set<String> repeated = Set.copyOf(later.repeats());
             known.keySet().removeIf(file -> repeated.contains(Fingerprint.of(files.get(file))));
@@ -119,10 +144,14 @@ public record History(Run run, Site site) {
         String name = run.job().writing().loadId();
         List<LoadRecord> loads = site.ledger().unfinished();
         Set<String> traces = loads.isEmpty() ? Set.of() : Set.copyOf(Traces.of(cargo.input()));
+        Predicate<LoadRecord> isNamed = load -> name != null && !load.name().isEmpty();
         return loads.stream()
-                .filter(load ->
-                        (name != null && !load.name().isEmpty()) ? load.name().equals(name) : Traces.meet(load, traces))
+                .filter(load -> isNamed.test(load) ? load.name().equals(name) : Traces.meet(load, traces))
                 .findFirst()
+                .or(() -> (loads.isEmpty() ? loads : halfShown())
+                        .stream()
+                                .filter(load -> !isNamed.test(load) && Traces.sharesFile(load, cargo.input()))
+                                .findFirst())
                 .orElse(null);
     }
 }

@@ -89,9 +89,9 @@ public record Resumption(Run run, Site site, Cargo cargo, LoadRecord load, Progr
         } else if (!cargo.table().transactional() && load.rowsBefore() >= 0) {
             requireNoHalfChunk();
         } else if (!progress.isEmpty()
-                && load.route().mode().inserts()
                 && run.job().sqoop().procedure() == null
                 && !load.run().equals(run.id())) {
+            // After a mere reconnect, the check at the end of the load covers the earlier rows too.
             requireRowsStillThere(confirmed);
         }
         return confirmed;
@@ -124,16 +124,32 @@ public record Resumption(Run run, Site site, Cargo cargo, LoadRecord load, Progr
     }
 
     private void requireRowsStillThere(Progress confirmed) {
-        Whereabouts rows =
-                Whereabouts.search(run, site, cargo, load.route().sortKey(), row -> confirmed.rangeOf(row) != null);
-        Whereabouts.Verdict verdict = rows.on(rows.ofAll(), load, progress);
-        if (verdict == Whereabouts.Verdict.THERE) {
-            return;
+        RowSearch search = new RowSearch(site.session(), cargo);
+        RowSearch.Result rows = search.run(
+                run.comparison(
+                        site.session(), cargo.encoding().sortedBy(load.route().sortKey())),
+                row -> confirmed.rangeOf(row) != null);
+        RowSearch.Count count = rows.total();
+        Counts done = progress.counts();
+        long refusedByServer = done.rejected() - rows.unreadable();
+        if (load.route().mode() != Mode.APPEND && search.hasKey()) {
+            long undone = search.lost(count, done, refusedByServer) + search.reverted(count, refusedByServer);
+            if (undone > 0) {
+                // An update or a delete adds no row, so it can be repeated whatever its keys are.
+                throw canSimplyRepeat() || !load.route().mode().inserts() ? startOver() : notAsTheyWere(undone);
+            }
+        } else if (load.route().mode().inserts()) {
+            switch (AppendedRows.judge(
+                    search, count, load, progress, true, () -> site.catalog().countRows(run.table()))) {
+                case THERE -> {}
+                case GONE -> throw startOver();
+                case UNCLEAR -> throw notAsTheyWere(count.all() - count.same());
+            }
         }
-        if (verdict == Whereabouts.Verdict.GONE || canSimplyRepeat()) {
-            throw startOver();
-        }
-        throw refusal((rows.ofAll().all() - rows.ofAll().same()) + " of them are no longer in the table as they were");
+    }
+
+    private RuntimeException notAsTheyWere(long rows) {
+        return refusal(rows + " of them are no longer in the table as they were");
     }
 
     private boolean canSimplyRepeat() {

@@ -75,12 +75,12 @@ public record Tidying(Site site, String table) {
         quietly(() -> {
             for (String other : ledger().neglectedTables()) {
                 Tidying theirs = new Tidying(site, other);
-                quietly(() -> site.ifIdle(other, () -> {
+                quietly(() -> site.lock().ifIdle(other, () -> {
                     theirs.settle();
                     theirs.forgetWork();
                 }));
             }
-            ledger().prune();
+            ledger().prune(site.grants());
         });
     }
 

@@ -25,6 +25,8 @@ public final class EncodedRows implements RowStream {
     private final Row view = new Row();
     private RowBlock block = pool.take();
     private int next;
+    private double shareBeforeBlock;
+    private double shareAfterBlock;
 
     /** What a thread needs for a batch. There are never more of them than threads. */
     private final class Desk {
@@ -90,6 +92,8 @@ public final class EncodedRows implements RowStream {
             pool.giveBack(block);
             block = encoded.block();
             next = 0;
+            shareBeforeBlock = shareAfterBlock;
+            shareAfterBlock = pass.share();
             tally.add(encoded.tally());
         }
         return block.get(next++, view);
@@ -102,7 +106,9 @@ public final class EncodedRows implements RowStream {
 
     @Override
     public double share() {
-        return pass.share();
+        return next == block.count()
+                ? pass.share()
+                : shareBeforeBlock + (shareAfterBlock - shareBeforeBlock) * next / block.count();
     }
 
     @Override

@@ -10,7 +10,6 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.zone.ZoneRules;
-import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,10 +48,14 @@ public record Input(List<RowSource> sources, List<List<Feed>> feeds, Instant now
 
     /** The same with only some of the files, which are numbered anew. */
     public Input withFiles(IntPredicate kept) {
-        int[] files = IntStream.range(0, sources.size()).filter(kept).toArray();
+        return withFiles(IntStream.range(0, sources.size()).filter(kept).boxed().toList());
+    }
+
+    /** The same with these files, in this order. */
+    public Input withFiles(List<Integer> files) {
         return new Input(
-                Arrays.stream(files).mapToObj(sources::get).toList(),
-                Arrays.stream(files).mapToObj(feeds::get).toList(),
+                files.stream().map(sources::get).toList(),
+                files.stream().map(feeds::get).toList(),
                 now,
                 zone);
     }

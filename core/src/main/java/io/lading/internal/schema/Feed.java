@@ -42,9 +42,9 @@ public record Feed(String column, Kind kind, int field, String text) implements 
         return new Feed(column, kind, -1, value);
     }
 
-    /** Whether the same content gives the same values on any day and under any name. */
+    /** Whether the same file gives the same values on any day. */
     public boolean isRepeatable() {
-        return kind != Kind.FILE && kind != Kind.NOW;
+        return kind != Kind.NOW;
     }
 
     public String describe() {

@@ -40,4 +40,9 @@ interface Driver {
     default Answer bulk(String sql, Iterator<ByteBuffer> packets) throws SQLException {
         throw new UnsupportedOperationException();
     }
+
+    /** Closes the socket under a thread that waits on it. False if that is left to JDBC's abort. */
+    default boolean closeSocket() {
+        return false;
+    }
 }

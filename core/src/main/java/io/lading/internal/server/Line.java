@@ -80,7 +80,7 @@ final class Line {
             running = new Running(statement, Thread.currentThread(), new StallDetector(sql));
             return driver.offering(localFile, statement, work);
         } catch (SQLException e) {
-            if (loan != null && String.valueOf(e.getSQLState()).startsWith("08")) {
+            if (loan != null && (hasStalled || String.valueOf(e.getSQLState()).startsWith("08"))) {
                 // A driver that reconnects by itself would go on without the session's settings and locks.
                 abort();
             }
@@ -127,13 +127,11 @@ final class Line {
         }
     }
 
-    /** Closing the socket fails the statement. The driver's abort would also send a KILL, maybe to another server. */
+    /** Fails the statement that waits for its answer. */
     private void giveUp() {
         hasStalled = true;
-        if (loan != null) {
+        if (!driver.closeSocket()) {
             abort();
-        } else if (beginClosing()) {
-            hangUp(connection);
         }
     }
 

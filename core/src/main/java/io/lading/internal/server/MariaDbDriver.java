@@ -1,12 +1,16 @@
 package io.lading.internal.server;
 
+import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Field;
+import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Iterator;
 import java.util.List;
 import org.mariadb.jdbc.Connection;
+import org.mariadb.jdbc.client.impl.StandardClient;
 import org.mariadb.jdbc.util.constants.Capabilities;
 
 /** MariaDB Connector/J, which Lading's own connections use for both servers. */
@@ -54,5 +58,18 @@ record MariaDbDriver(Connection connection) implements Driver {
     @Override
     public Answer bulk(String sql, Iterator<ByteBuffer> packets) throws SQLException {
         return BulkCommand.run(connection, sql, packets);
+    }
+
+    /** The driver's own close and abort first read the socket empty, and so wait for the very read that hangs. */
+    @Override
+    public boolean closeSocket() {
+        try {
+            Field socket = StandardClient.class.getDeclaredField("socket");
+            socket.setAccessible(true);
+            ((Socket) socket.get(connection.getClient())).close();
+            return true;
+        } catch (ReflectiveOperationException | IOException | RuntimeException e) {
+            return false;
+        }
     }
 }

@@ -28,6 +28,10 @@ public final class Procedure {
         return procedure + NAME_END;
     }
 
+    public static boolean isTableName(String name) {
+        return name.endsWith(NAME_END);
+    }
+
     /** The name of the procedure that {@code table} stands for, or null if it is a table. */
     public static @Nullable String behind(Table table) {
         return table.definition().sql().startsWith(DEFINITION_START)

@@ -70,6 +70,11 @@ public final class ServerException extends RuntimeException {
         return !isSignal() && (state.startsWith("08") || LOST.contains(code) || code <= 0);
     }
 
+    /** Whether a cluster forbids the statement: 1105 is Percona XtraDB Cluster's strict mode, 1235 "not supported". */
+    public boolean isUnsupported() {
+        return code == 1105 || code == 1235;
+    }
+
     public boolean isLockConflict() {
         return LOCK_CONFLICT.contains(code);
     }

@@ -15,6 +15,7 @@ import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
 import io.lading.internal.server.Session;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Commits a load's chunk: its rejects go to disk, and its range into the ledger, in the chunk's own transaction. */
@@ -24,18 +25,24 @@ public final class RangeCommitter implements Committer {
     private final RejectLog rejects;
     private final long allowedRejects;
     private final boolean commitsEachChunk;
+    private final Consumer<Session> condition;
     private Range current = Range.atStartOf(new Leg(0, 0));
     private @Nullable Digest mended;
     private volatile Counts counts;
 
-    /** @param commitsEachChunk false if the caller holds one transaction open for all */
+    /**
+     * @param commitsEachChunk false if the caller holds one transaction open for all
+     * @param condition throws if the chunk that a session has written must not commit
+     */
     public RangeCommitter(
             Ledger ledger,
             String loadId,
             Counts before,
             RejectLog rejects,
             long allowedRejects,
-            boolean commitsEachChunk) {
+            boolean commitsEachChunk,
+            Consumer<Session> condition) {
+        this.condition = condition;
         this.ledger = ledger;
         this.loadId = loadId;
         this.rejects = rejects;
@@ -73,6 +80,7 @@ public final class RangeCommitter implements Committer {
 
     @Override
     public void commit(Session session, Chunk chunk, Outcome outcome, boolean canUndo) {
+        condition.accept(session);
         if (outcome.counts().rejected() <= room()) {
             record(session, chunk, outcome);
         } else if (canUndo) {
