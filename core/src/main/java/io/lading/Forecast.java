@@ -9,7 +9,7 @@ import java.util.List;
  * @param columns one for each column that the load fills
  * @param statements the DDL that the load would run
  * @param reasons sentences on why this strategy, and on what does not hold
- * @param badRows rows that Lading would refuse; the server may refuse more
+ * @param badRows rows that the load would reject, as far as that can be found without writing
  * @param withinBudget whether {@code --max-rejects} allows that many
  */
 public record Forecast(

@@ -63,9 +63,7 @@ final class ModeCase {
         assignsIds = key.compareTo(Key.SECOND_UNIQUE) >= 0
                 && key != Key.NO_INDEX_AT_ALL
                 && (chance(65) || (manyRowsPerKey && !transactional()));
-        // One row of input can give a unique value to several rows, and only InnoDB takes back half a statement.
-        boolean failsHalfWay = manyRowsPerKey && !transactional();
-        uniqueCode = key != Key.NO_INDEX_AT_ALL && !failsHalfWay && chance(35);
+        uniqueCode = key != Key.NO_INDEX_AT_ALL && chance(35);
         check = chance(30);
         foreignKey = transactional() && chance(25);
         trigger = chance(15);

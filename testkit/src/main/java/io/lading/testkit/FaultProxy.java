@@ -43,6 +43,9 @@ public final class FaultProxy implements AutoCloseable {
     /** An action that is due once the given total of row bytes has been forwarded. */
     record ByteTrigger(long total, Runnable action) {}
 
+    record Refusal(Pattern start, int code, String sqlState, String text) {}
+
+    private final List<Refusal> refusals = new CopyOnWriteArrayList<>();
     private final int originalPort;
     private final ServerSocket listener;
     private final Set<ProxiedConnection> connections = ConcurrentHashMap.newKeySet();
@@ -103,6 +106,19 @@ public final class FaultProxy implements AutoCloseable {
             connection.stall();
             action.run();
         });
+    }
+
+    /** Answers every statement that starts with the pattern with this error, and keeps it from the server. */
+    public void refuse(String pattern, int code, String sqlState, String text) {
+        refusals.add(new Refusal(Pattern.compile(pattern, Pattern.DOTALL), code, sqlState, text));
+    }
+
+    @Nullable
+    Refusal refusalOf(String sql) {
+        return refusals.stream()
+                .filter(refusal -> refusal.start().matcher(sql).lookingAt())
+                .findFirst()
+                .orElse(null);
     }
 
     /** Runs the action once, when so many more bytes of rows have reached the server, and so within a packet. */

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -34,6 +35,7 @@ final class ProxiedConnection {
     private static final byte COM_STMT_EXECUTE = 0x17;
     private static final byte COM_STMT_BULK_EXECUTE = (byte) 0xFA;
     private static final byte OK = 0;
+    private static final byte ERROR = (byte) 0xFF;
     private static final byte LOCAL_INFILE_REQUEST = (byte) 0xFB;
 
     private final FaultProxy proxy;
@@ -117,6 +119,11 @@ final class ProxiedConnection {
         String sql = statementIn(packet);
         if (sql != null) {
             proxy.onStatement(Moment.BEFORE, sql, this);
+            FaultProxy.Refusal refusal = proxy.refusalOf(sql);
+            if (refusal != null) {
+                answerWith(refusal);
+                return;
+            }
             unanswered.set(sql);
         }
         if (sql != null && sql.startsWith("INSERT")) {
@@ -124,6 +131,20 @@ final class ProxiedConnection {
         } else {
             write(server, packet, 0, packet.length);
         }
+    }
+
+    private void answerWith(FaultProxy.Refusal refusal) throws IOException {
+        byte[] words = ("#" + refusal.sqlState() + refusal.text()).getBytes(UTF_8);
+        int length = 1 + Short.BYTES + words.length;
+        byte[] packet = ByteBuffer.allocate(HEADER_BYTES + length)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(length)
+                .put(SEQUENCE_AT, (byte) 1)
+                .put(ERROR)
+                .putShort((short) refusal.code())
+                .put(words)
+                .array();
+        write(client, packet, 0, packet.length);
     }
 
     private @Nullable String statementIn(byte[] packet) {

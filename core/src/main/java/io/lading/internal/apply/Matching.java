@@ -12,6 +12,7 @@ import io.lading.internal.server.Table;
 import io.lading.internal.server.TableExpressions;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** The SQL by which rows of one shape meet the table's, wherever their values come from. */
 final class Matching {
@@ -108,6 +109,25 @@ final class Matching {
     String indexed() {
         Index index = destination.finder(rule);
         return destination.aliased() + (index.unique() ? "" : " FORCE INDEX (" + quote(index.name()) + ")");
+    }
+
+    /** A query that gives a row if the update would leave two rows with the same values in a unique index. */
+    String wouldRepeat(Index index, List<String> values) {
+        List<String> given = index.columns().stream().filter(names::contains).toList();
+        List<String> kept = index.columns().stream()
+                .filter(column -> !names.contains(column))
+                .map(column -> "t." + quote(column))
+                .toList();
+        if (given.isEmpty() || index.columns().stream().anyMatch(expressions::isGenerated)) {
+            return "SELECT 1 FROM DUAL WHERE FALSE";
+        }
+        String updated = "(" + sameKey(values) + " AND " + wins(values) + ")";
+        String notNull = Stream.concat(given.stream().map(column -> value(column, values)), kept.stream())
+                .map(value -> " AND " + value + " IS NOT NULL")
+                .collect(joining());
+        return "SELECT MAX(" + updated + ") AS changes FROM " + destination.aliased() + " WHERE (" + updated + " OR "
+                + equal(given, values) + ")" + notNull + (kept.isEmpty() ? "" : " GROUP BY " + String.join(", ", kept))
+                + " HAVING COUNT(*) > 1 AND changes";
     }
 
     /** The unique indexes, other than the key's, on which these rows can get in each other's way. */

@@ -80,8 +80,33 @@ final class OrderedApplier {
             return replaceAlone(slice, rule, meetsAnyUnique(matching, values));
         }
         destination.sendLog().add(SendLog.rowByRow(rule));
+        try {
+            return changeOrInsert(slice, rule, matching, values);
+        } catch (Misfit misfit) {
+            boolean mayHaveRaced = misfit.code() == ServerException.DUPLICATE_KEY
+                    && destination.table().transactional()
+                    && rule.keyIsUnique(destination.table());
+            // Another connection may have committed the key between the look-up and the INSERT.
+            if (mayHaveRaced && exists(matching.sameKey(values))) {
+                return changeOrInsert(slice, rule, matching, values);
+            }
+            throw misfit;
+        }
+    }
+
+    private Counts changeOrInsert(Slice slice, Rule rule, Matching matching, List<String> values) {
         String sameKey = matching.sameKey(values);
         String change = change(rule, matching, values, sameKey);
+        if (!destination.table().transactional()
+                && rule.onMatch() == Rule.Effect.UPDATE
+                && !rule.keyIsUnique(destination.table())) {
+            // The UPDATE would fail at its second row, and leave its first changed.
+            for (Index rival : matching.rivals()) {
+                if (rival.exact() && strictly.any(matching.wouldRepeat(rival, values))) {
+                    throw Refusals.wouldRepeat(rival);
+                }
+            }
+        }
         // A row that is too large for a statement can still be inserted, or match nothing.
         if (change != null && (strictly.fits(change) || exists(sameKey)) && strictly.execute(change) > 0) {
             return changed(rule);

@@ -72,6 +72,13 @@ final class Refusals {
                 "The row replaces one that Lading cannot look up, and deleting it could cascade into " + key.child());
     }
 
+    static Misfit wouldRepeat(Index index) {
+        return new Misfit(
+                ServerException.DUPLICATE_KEY,
+                "Duplicate entry for key '" + index.name() + "': several rows would have it",
+                index.columns());
+    }
+
     static Misfit noParent(ForeignKey key) {
         return new Misfit(
                 NO_PARENT, "A foreign key constraint fails: no row of " + key.parent() + " has it", key.childColumns());

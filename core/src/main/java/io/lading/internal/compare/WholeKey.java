@@ -17,9 +17,7 @@ public final class WholeKey implements Predicate<Row> {
 
     /** A part that the server computes is taken to be there. */
     public WholeKey(Table table, List<String> key, Shapes shapes) {
-        this.key = key.stream()
-                .filter(name -> !table.expressions().isGenerated(name))
-                .toList();
+        this.key = table.expressions().withoutGenerated(key);
         this.shapes = shapes;
     }
 

@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares an input with a table, expecting of the table what the job's mode would have made of it. */
@@ -67,8 +68,7 @@ final class Verifier {
     private Verification verify(Cargo cargo, boolean wantsExtras, Predicate<Row> wanted) {
         new SortingRoom(run, cargo).requireForVerifying();
         Rule rule = cargo.rule();
-        boolean serverComputesKey = rule.key().stream().anyMatch(cargo.table().expressions()::isGenerated);
-        List<String> key = serverComputesKey ? rule.key() : cargo.rowKey();
+        List<String> key = pairingKey(cargo);
         List<String> columns =
                 cargo.input().withFeeds(feed -> feed.kind() != Feed.Kind.NOW).columns();
         Question.Winner winner = switch (rule.onMatch()) {
@@ -86,7 +86,7 @@ final class Verifier {
         }
         // The row that was there first may be one that the input never had.
         List<String> compared = winner == Question.Winner.FIRST && !key.isEmpty()
-                ? cargo.table().expressions().inputsOf(key)
+                ? cargo.table().expressions().withoutGenerated(key)
                 : columns;
         return ask(cargo, new Question(cargo.table(), key, compared, winner, wantsExtras, rule.newer()), wanted);
     }
@@ -111,7 +111,13 @@ final class Verifier {
             if (!suspects.isEmpty()) {
                 for (List<String> key : otherKeys) {
                     comparison.run(
-                            new Question(cargo.table(), key, key, question.winner(), false, null),
+                            new Question(
+                                    cargo.table(),
+                                    key,
+                                    cargo.table().expressions().withoutGenerated(key),
+                                    question.winner(),
+                                    false,
+                                    null),
                             wanted.and(wholeKey(cargo, key)),
                             new Excuses(suspects));
                 }
@@ -128,6 +134,21 @@ final class Verifier {
                 List.copyOf(report.examples));
     }
 
+    /** As {@link Cargo#rowKey}, or else a key of which the server computes a part. */
+    private static List<String> pairingKey(Cargo cargo) {
+        List<String> ruleKey = cargo.rule().key();
+        Stream<List<String>> keys = ruleKey.isEmpty()
+                ? cargo.table().uniqueIndexes().stream().filter(Index::exact).map(Index::columns)
+                : Stream.of(ruleKey);
+        return cargo.rowKey().isEmpty()
+                ? keys.filter(key -> isKnown(cargo, key)).findFirst().orElse(List.of())
+                : cargo.rowKey();
+    }
+
+    private static boolean isKnown(Cargo cargo, List<String> columns) {
+        return cargo.repeatableColumns().containsAll(cargo.table().expressions().inputsOf(columns));
+    }
+
     private static WholeKey wholeKey(Cargo cargo, List<String> key) {
         return new WholeKey(cargo.table(), key, cargo.encoding().shapes());
     }
@@ -139,7 +160,7 @@ final class Verifier {
         return cargo.table().uniqueIndexes().stream()
                 .filter(index -> matchesAny && index.exact() && !index.isOn(key))
                 .map(Index::columns)
-                .filter(cargo.repeatableColumns()::containsAll)
+                .filter(columns -> isKnown(cargo, columns))
                 .toList();
     }
 

@@ -103,7 +103,7 @@ public record Cargo(
         Input all = fitting.input();
         Rule rule = Rules.of(fitting.run().job(), table, fitting.mapping(), all.commonColumns());
         Input input = rule.onMatch() == Rule.Effect.DELETE
-                ? all.withFeeds(feed -> rule.key().contains(feed.column()))
+                ? all.withFeeds(feed -> rule.keyInputs(table).contains(feed.column()))
                 : all;
         // An update tells a value that is absent from NULL, and an insert does so only where there is a default.
         boolean keepsAbsent =
@@ -119,7 +119,7 @@ public record Cargo(
                 fitting.mapping(),
                 surveys,
                 sampled,
-                rule,
+                design == null ? IndexChoice.avoidingSlowIndex(fitting, table, rule, encoding) : rule,
                 encoding,
                 ZoneDependence.offsets(
                         table,

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,7 +116,7 @@ record InitSqlSettings(Map<String, String> values) {
 
     private static boolean isKept(Session session, String name, String wanted, String actual) {
         return switch (name) {
-            case "sql_mode" -> keepsModes(wanted, actual);
+            case "sql_mode" -> keepsModes(wanted, actual, session.facts().sqlMode());
             case "time_zone" ->
                 wanted.equals(actual)
                         || (wanted.matches("(?i)\\+00:00|UTC") && session.zone().isUtc());
@@ -123,9 +124,13 @@ record InitSqlSettings(Map<String, String> values) {
         };
     }
 
-    private static boolean keepsModes(String wanted, String actual) {
+    /** The codecs, and not the session, keep the global modes on zero dates. */
+    private static boolean keepsModes(String wanted, String actual, String global) {
         List<String> modes = List.of(wanted.split(",", -1));
-        List<String> kept = List.of(actual.split(",", -1));
+        List<String> kept = Stream.concat(
+                        Stream.of(actual.split(",", -1)),
+                        Stream.of(global.split(",", -1)).filter(mode -> mode.startsWith("NO_ZERO_")))
+                .toList();
         return wanted.contains("STRICT_")
                 && modes.stream().allMatch(mode -> kept.contains(mode) || COVERED_MODES.contains(mode))
                 && kept.stream().allMatch(mode -> modes.contains(mode) || !mode.startsWith("NO_ZERO_"));

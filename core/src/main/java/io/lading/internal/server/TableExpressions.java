@@ -40,6 +40,10 @@ public record TableExpressions(Table table) {
         return column != null && column.generated();
     }
 
+    public List<String> withoutGenerated(List<String> columns) {
+        return columns.stream().filter(name -> !isGenerated(name)).toList();
+    }
+
     private @Nullable String generation(String name) {
         if (!isGenerated(name) || table.definition().isView()) {
             return null;
