@@ -8,11 +8,16 @@ import io.lading.internal.job.ReadSettings;
 import java.util.Collection;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out a file's format, and opens it as rows. */
 public final class Sources {
     private static final Set<String> PLUGGED_IN = Set.of("parquet", "avro", "orc", "xlsx");
+
+    /** Some programs export a table as HTML under the name .xls, and a failed download may be a web page. */
+    private static final Pattern HTML =
+            Pattern.compile("(?i)(?:\357\273\277)?\\s*+<(?:!doctype html|html|table|tr)[\\s>]");
 
     private Sources() {}
 
@@ -37,6 +42,11 @@ public final class Sources {
         }
         if (open && (content.plainName().endsWith(".xml") || content.start().startsWith("<?xml"))) {
             throw new RefusedException(file.name() + " is XML, which Lading does not read.");
+        }
+        if (open && HTML.matcher(content.start()).lookingAt()) {
+            throw new RefusedException(
+                    file.name() + " is HTML, which Lading does not read. If it holds a table, open it"
+                            + " in a spreadsheet and save that as CSV. If its lines are values, use --format csv.");
         }
         return TextSource.open(content, settings, knownNames);
     }

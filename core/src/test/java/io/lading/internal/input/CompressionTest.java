@@ -27,6 +27,9 @@ import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
+import org.apache.commons.compress.compressors.gzip.ExtraField;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
+import org.apache.commons.compress.compressors.gzip.GzipParameters;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorOutputStream;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorOutputStream.BlockSize;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorOutputStream.Parameters;
@@ -153,6 +156,30 @@ class CompressionTest {
                 assertThat(e.kind()).isEqualTo(LadingException.Kind.REFUSED);
             }
         }
+    }
+
+    @Test
+    void aBgzipFileThatIsCutBetweenBlocksIsRefused() throws Exception {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        GzipParameters block = new GzipParameters();
+        block.setExtraField(new ExtraField().addSubField("BC", new byte[2]));
+        for (String text : List.of("id\n1\n", "2\n")) {
+            try (OutputStream out = new GzipCompressorOutputStream(packed, block)) {
+                out.write(text.getBytes(UTF_8));
+            }
+        }
+        InputFile cut = TestFiles.file("t.gz", packed.toByteArray());
+        new GzipCompressorOutputStream(packed, block).close();
+        InputFile whole = TestFiles.file("t.gz", packed.toByteArray());
+        packed.writeBytes(Codec.GZIP.pack("3\n"));
+        InputFile joined = TestFiles.file("t.gz", packed.toByteArray());
+
+        assertThatThrownBy(() -> TestFiles.spell(Sources.open(cut, ReadSettings.DETECT, List.of())))
+                .hasMessageContainingAll("cut off", "bgzip");
+        assertThat(TestFiles.spell(Sources.open(whole, ReadSettings.DETECT, List.of())))
+                .isEqualTo("id 1 2");
+        assertThat(TestFiles.spell(Sources.open(joined, ReadSettings.DETECT, List.of())))
+                .isEqualTo("id 1 2 3");
     }
 
     @Test

@@ -58,6 +58,12 @@ class PrintedTextTest {
                         "SQL> select * from t;\n\n\tID NAME    QTY\n---------- ------- ---\n\t 1 red oak   5\n\n"
                                 + "\tID NAME    QTY\n---------- ------- ---\n\t22 elm\n\n2 rows selected.\n\nSQL> spool off\n",
                         "ID/NAME/QTY 1/red oak/5 22/elm/"),
+                arguments(
+                        "id name qty\n-- ---- ---\n1 oak 5\n333 a 7\n\n(2 rows affected)\n",
+                        "id/name/qty 1/oak/5 333/a/7"),
+                arguments(
+                        "--------------\nselect a,b from t\n--------------\n\n+---+---+\n| a | b |\n+---+---+\n| 1 | 2 |\n+---+---+\n1 row in set (0.001 sec)\n\nBye\n",
+                        "a/b 1/2"),
                 arguments("id,mass\n-,-\n1,2.5\n", "id/mass 1/2.5"),
                 arguments("id,mass\n,-\n1,2.5\n", "id/mass 1/2.5"),
                 arguments("id,mass\n-,kg\n1,2.5\n", "id/mass 1/2.5"),
@@ -68,6 +74,9 @@ class PrintedTextTest {
         return List.of(
                 arguments("# comment\n 2024   1   421.50\n 2024  12    99.25\n", "- 2024/1/421.50 2024/12/99.25"),
                 arguments(" 2024   1   421,50\n 2024  12    99,25\n", "- 2024/1/421,50 2024/12/99,25"),
+                arguments("#comment\n 2024   1   421.50\n", "- 2024/1/421.50"),
+                arguments("% a b\n#yy mm\n24  1\n24 12\n", "#yy/mm 24/1 24/12"),
+                arguments("5 Jan 10:30,5\n5 Jan  9:30,7\n", "- 5 Jan 10:30/5 5 Jan  9:30/7"),
                 arguments("1  2 3\n10 20   30\n", "- 1/2/3 10/20/30"),
                 arguments(
                         "Towns\n\nname       size  rank\nNew York    8.3     1\nRome                2\n",
@@ -116,6 +125,10 @@ class PrintedTextTest {
                 arguments("id\n1\n\032\r\n", "id 1"),
                 arguments("id,n\n1,\032x\n2,y\032\n", "id/n 1/\032x 2/y\032"),
                 arguments("{\"id\":1}\n\032", "id 1"),
+                arguments("n,a\nx,1\ny,3\n--,--\nTotal,4\nAverage,2\n", "n/a x/1 y/3"),
+                arguments("n,a\nmin,1\nmax,3\nmean,2\n", "n/a min/1 max/3 mean/2"),
+                arguments("n;a\nx;1,50 EUR\ny;3,00 EUR\nSumme;4,50 EUR\n", "n/a x/1,50 EUR y/3,00 EUR"),
+                arguments("a  b\n-  -\n1  x\n   y\n\n2  z\n", "a/b 1/x /y !"),
                 arguments("x,1\ny,2\nTotal,3\n", "- x/1 y/2"),
                 arguments("n,a\nx,5\nTotal,5\n", "n/a x/5"),
                 arguments("n,a\nx,33.33\ny,33.33\nz,33.33\nTotal (3),100.00\n", "n/a x/33.33 y/33.33 z/33.33"),
@@ -195,6 +208,9 @@ class PrintedTextTest {
     static List<Arguments> unclear() {
         return List.of(
                 arguments("DE,Germany\nFR,France\nIT,Italy\n", "--no-header"),
+                arguments("A1,oak\nB2,elm\nC3,ash\n", "--no-header"),
+                arguments("# comment\n2024 1 421.50\n2024 2 422.50\n", "--delimiter ' '"),
+                arguments("<TABLE BORDER=1><TR><TH>id</TH></TR></TABLE>", "HTML"),
                 arguments("Ann,Sales\nBo,Sales\nCy,Audit\n", "--no-header"),
                 arguments("team,1,2,3\nHawks,5,9,7\nOwls,2,2,8\n", "--no-header"),
                 arguments("sample,400,450,700\nx,0.5,0.2,0.1\ny,0.4,0.3,0.2\n", "--no-header"),

@@ -5,7 +5,6 @@ import io.airlift.compress.snappy.SnappyDecompressor;
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorInputStream;
 import org.apache.commons.compress.compressors.snappy.FramedSnappyDialect;
 import org.tukaani.xz.XZInputStream;
@@ -22,12 +21,7 @@ final class Decoders {
 
     static InputStream open(Compression compression, InputStream packed) throws IOException {
         return switch (compression) {
-            // The JDK's reader takes a damaged second member for the end of the file.
-            case GZIP ->
-                GzipCompressorInputStream.builder()
-                        .setInputStream(packed)
-                        .setDecompressConcatenated(true)
-                        .get();
+            case GZIP -> new GzipMembers(packed);
             case ZSTANDARD -> new ZstandardFrames(packed);
             case BZIP2 -> new BZip2CompressorInputStream(packed, true);
             case XZ -> new XZInputStream(packed, XZ_MEMORY_KIB);

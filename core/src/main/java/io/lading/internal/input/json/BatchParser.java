@@ -15,8 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** Fills a batch's cells. Jackson checks the text and says where each value is; the values stay bytes. */
 final class BatchParser {
     private static final String CORRECT_IT = "Correct the row.";
-    private static final Fault NO_OBJECT =
-            new Fault("The row is no JSON object.", "Write each row as an object, such as {\"id\": 1}.");
+    private static final Fault NO_OBJECT = new Fault(
+            "The row is no JSON object.",
+            "Write each row as an object, such as {\"id\": 1}. For other lines above or below the rows,"
+                    + " use --skip-lines or --skip-footer.");
     private static final Fault NOT_CLOSED = new Fault("The row ends before its JSON object is closed.", CORRECT_IT);
     private static final Fault TEXT_AFTER =
             new Fault("More text follows the JSON object on its line.", "Give each object a line of its own.");

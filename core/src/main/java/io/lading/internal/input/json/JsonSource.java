@@ -85,10 +85,7 @@ public final class JsonSource implements RowSource {
             notes.add(footer.note());
         }
         WrappedRows wrapped = finder.wrappedRows();
-        // A file that is named as JSON Lines is meant to have an object to a row.
-        if (wrapped != null
-                && !"jsonl".equals(settings.format())
-                && !content.plainName().matches(".*\\.(jsonl|ndjson)")) {
+        if (wrapped != null && !"jsonl".equals(settings.format())) {
             notes.add(wrapped.note(Framing.glance(content, settings).startsWith("[")));
         }
         return new JsonSource(content, settings, framing, footer, notes, finder.keys(), whole);

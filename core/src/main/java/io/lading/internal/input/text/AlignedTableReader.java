@@ -74,6 +74,8 @@ final class AlignedTableReader implements Transcoder.Bytes {
 
     private String rewrite(String text) {
         if (text.isBlank()) {
+            // sqlite3 and SQL*Plus put an empty line after a row that they have wrapped.
+            closed |= table.header() != null;
             return "";
         }
         if (text.equals(table.header())) {

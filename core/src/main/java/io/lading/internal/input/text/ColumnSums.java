@@ -11,6 +11,8 @@ final class ColumnSums {
     /** The most by which a total may miss the sum because each value was rounded by itself. */
     private static final double ROUNDING_TOLERANCE = 0.002;
 
+    private static final int MOST_LETTERS = 3;
+
     private final double[] sums;
     private long rows;
 
@@ -83,11 +85,12 @@ final class ColumnSums {
         return place;
     }
 
-    /** The cell's digits as a number, whatever groups or surrounds them; NaN if it has none, or a letter. */
+    /** The cell's digits as a number, whatever groups or surrounds them; NaN if it has none, or more letters than a currency. */
     private static double number(RowBatch batch, int row, int field, char decimalMark) {
         byte[] bytes = batch.bytes();
         double digits = Double.NaN;
         double scale = 1;
+        int letters = 0;
         boolean inFraction = false;
         for (int at = batch.start(row, field); at < batch.end(row, field); at++) {
             byte value = bytes[at];
@@ -96,7 +99,7 @@ final class ColumnSums {
                 scale *= inFraction ? 10 : 1;
             } else if (value == '-' || value == '(') {
                 scale = -scale;
-            } else if (value >= 'A') {
+            } else if (value >= 'A' && ++letters > MOST_LETTERS) {
                 return Double.NaN;
             }
             inFraction |= value == decimalMark;

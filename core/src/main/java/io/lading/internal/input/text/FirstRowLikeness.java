@@ -45,8 +45,10 @@ record FirstRowLikeness(SampleRow first, List<SampleRow> below) {
             }
             alike |= column.contains(cell)
                     || (column.size() > 1
-                            && cell.matches("[A-Z]{2,4}")
-                            && allBelow(field, other -> other.length() == cell.length() && other.matches("[A-Z]+")));
+                            && cell.matches("[A-Z][A-Z\\d]{1,3}")
+                            && allBelow(
+                                    field,
+                                    other -> other.length() == cell.length() && other.matches("[A-Z][A-Z\\d]+")));
         }
         return alike;
     }

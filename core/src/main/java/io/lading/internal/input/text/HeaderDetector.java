@@ -62,10 +62,10 @@ record HeaderDetector(
                     "this could be a header or a row. Say which with --header or --no-header.");
         }
         if (evidence == HeaderEvidence.NONE
-                && table.size() > 1
                 && !hasUsualName(first)
-                && HeaderEvidence.of(table.subList(1, table.size()), known) != HeaderEvidence.HEADER) {
-            notes.add("Took line " + first.line() + " for the header, though it is text like the lines below. If it is"
+                && (table.size() == 1
+                        || HeaderEvidence.of(table.subList(1, table.size()), known) != HeaderEvidence.HEADER)) {
+            notes.add("Took line " + first.line() + " for the header, though only its place suggests that. If it is"
                     + " a row, use --no-header.");
         }
         return evidence != HeaderEvidence.DATA;

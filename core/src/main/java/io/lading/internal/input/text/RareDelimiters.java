@@ -117,7 +117,10 @@ final class RareDelimiters {
         String delimiter = reading.dialect().delimiter();
         HeaderEvidence evidence = evidence(reading);
         boolean header = evidence == HeaderEvidence.HEADER;
-        if (!header && reading.titles().size() > usual.titles().size()) {
+        long titles = reading.titles().stream()
+                .filter(row -> !Reading.isComment(row.raw()))
+                .count();
+        if (!header && titles > usual.titles().size()) {
             return false;
         }
         if (!delimiter.equals(" ") && !delimiter.equals(":")) {

@@ -1,5 +1,7 @@
 package io.lading.internal.input.text;
 
+import static io.lading.internal.input.text.WordColumns.words;
+
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class RuledTableFinder {
     private static final int MOST_LINES_ABOVE = 20;
     private static final int MOST_TITLES = 5;
+    private static final String ECHO_RULE = "-".repeat(14);
     private static final String DASHES = "-=:\u2500\u2550";
     private static final Pattern BOX_TOP = Pattern.compile("\\+[-=+]+\\+|[\u250c\u2554\u256d][\u2500-\u257f]+");
 
@@ -60,8 +63,15 @@ final class RuledTableFinder {
 
     private @Nullable ColumnCutter spaced(String dashes, List<String> rows) {
         SpacedColumns columns = new SpacedColumns(SpacedColumns.filledSpans(List.of(dashes)));
-        if (!allows(' ') || !dashes.contains("--")) {
+        if (!allows(' ')
+                || !(dashes.contains("--") || Shape.of(words(rows.get(0)).get(0)) == Shape.TEXT)) {
             return null;
+        }
+        // Under sqlcmd -W nothing is padded, and each name has just as many dashes as letters.
+        if (columns.spans().size() > 1
+                && !dashes.contains("  ")
+                && rows.get(0).stripTrailing().replaceAll("\\S", "-").equals(dashes)) {
+            return new WordColumns(columns.spans().size());
         }
         // One run of dashes is more often under a title.
         boolean oneColumn = rows.stream().allMatch(row -> row.stripTrailing().length() <= dashes.length())
@@ -100,7 +110,11 @@ final class RuledTableFinder {
         }
         String before = lines.get(header - 1);
         boolean setOff = before.isBlank() || BOX_TOP.matcher(before.strip()).matches();
-        List<String> titles = lines.subList(0, header).stream()
+        List<String> above = lines.subList(0, header);
+        // mysql -v repeats the query between two lines of dashes.
+        int echo = above.get(0).equals(ECHO_RULE) ? above.lastIndexOf(ECHO_RULE) : 0;
+        List<String> titles = above.stream()
+                .skip(echo)
                 .filter(line -> !line.isBlank() && !AlignedTable.isRule(line))
                 .filter(line -> !Reading.isComment(line) && !ClientMessages.isMessage(line))
                 .toList();

@@ -1,5 +1,7 @@
 package io.lading.internal.input.text;
 
+import static io.lading.internal.input.text.WordColumns.words;
+
 import io.lading.RefusedException;
 import io.lading.internal.input.text.SpacedColumns.Span;
 import java.util.ArrayList;
@@ -12,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** Finds a table that has no delimiter and no dashes, only runs of spaces between its columns. */
 final class SpacedTableFinder {
     private static final int MOST_TITLES = 5;
-    private static final Pattern SPACES = Pattern.compile(" +");
 
-    /** A comma between digits may be part of a number. */
-    private static final Pattern DELIMITER = Pattern.compile("[;|\t\001\037\u00a6]|(?<!\\d),|,(?!\\d)");
+    private static final Pattern DELIMITER = Pattern.compile("[,;|\t\001\037\u00a6]");
+    private static final Pattern NUMBER_WITH_COMMAS =
+            Pattern.compile("(?<!\\S)[-+\\p{Sc}]?(?:\\d[\\d.]*+,\\d++|\\d{1,3}(?:,\\d{3}){1,6}(?:\\.\\d++)?)(?!\\S)");
 
     /** The table's lines, without empty ones. */
     private final List<String> rows;
@@ -29,6 +31,9 @@ final class SpacedTableFinder {
      * @param knownNames how many names the target has; 0 if it is new
      */
     static @Nullable AlignedTable find(Sample sample, List<String> lines, boolean spaceIsGiven, int knownNames) {
+        if (lines.stream().noneMatch(SpacedTableFinder::hasPadding)) {
+            return null;
+        }
         int above = linesAbove(lines);
         SpacedTableFinder finder = new SpacedTableFinder(lines.subList(above, lines.size()).stream()
                 .filter(line -> !line.isBlank() && !Reading.isComment(line) && !ClientMessages.isMessage(line))
@@ -63,7 +68,7 @@ final class SpacedTableFinder {
         int titles = 0;
         for (int line = 0; line < lines.size() && titles <= MOST_TITLES; line++) {
             String text = lines.get(line);
-            if (text.isBlank() || (titles == 0 && Reading.isComment(text))) {
+            if (text.isBlank() || (titles == 0 && isComment(lines, line))) {
                 above = line + 1;
             } else if (text.strip().contains("  ") || Shape.of(words(text).get(0)) != Shape.TEXT) {
                 break;
@@ -74,10 +79,29 @@ final class SpacedTableFinder {
         return above;
     }
 
+    /** A mark may also start the header, as in {@code #year  month}. */
+    private static boolean isComment(List<String> lines, int line) {
+        String text = lines.get(line);
+        if (Reading.isComment(text) || text.startsWith("% ")) {
+            return true;
+        }
+        return text.startsWith("#")
+                && line + 1 < lines.size()
+                && (lines.get(line + 1).startsWith("#")
+                        || words(text).size() != words(lines.get(line + 1)).size());
+    }
+
+    private static boolean hasPadding(String line) {
+        return line.startsWith(" ") || line.strip().contains("  ");
+    }
+
+    private static boolean hasOnlyValues(String line) {
+        return words(line).stream().allMatch(word -> Shape.of(word) != Shape.TEXT);
+    }
+
     private boolean isPadded(int knownNames) {
-        if (rows.size() < 2
-                || rows.stream()
-                        .noneMatch(row -> row.startsWith(" ") || row.strip().contains("  "))) {
+        if (rows.stream().noneMatch(SpacedTableFinder::hasPadding)
+                || (rows.size() == 1 && !hasOnlyValues(rows.get(0)))) {
             return false;
         }
         // Two spaces may also stand round an empty field, where one space is the delimiter.
@@ -88,26 +112,30 @@ final class SpacedTableFinder {
     }
 
     private boolean hasDelimiter() {
-        long delimited = rows.stream().filter(DELIMITER.asPredicate()).count();
-        return DELIMITER.matcher(rows.get(0)).find() && 2 * delimited > rows.size();
+        return isDelimited(rows.get(0))
+                && 2 * rows.stream().filter(SpacedTableFinder::isDelimited).count() > rows.size();
+    }
+
+    private static boolean isDelimited(String line) {
+        return DELIMITER
+                .matcher(NUMBER_WITH_COMMAS.matcher(line).replaceAll(""))
+                .find();
     }
 
     private @Nullable ColumnCutter cutter() {
         int count = words(rows.get(0)).size();
         long alike = rows.stream().filter(row -> words(row).size() == count).count();
         boolean even = count > 1 && 10 * (rows.size() - alike) <= rows.size();
-        ColumnCutter byWords = line -> words(line).size() == count ? words(line) : null;
         List<Span> spans = spans();
-        boolean onlyValues = rows.stream()
-                .skip(1)
-                .allMatch(row -> words(row).stream().allMatch(word -> Shape.of(word) != Shape.TEXT));
-        if (spans.size() > 1 && !(even && (onlyValues || spans.size() == count) && alike == rows.size())) {
+        // Numbers need no positions, so those beyond the sample may be of any width.
+        boolean onlyValues = rows.stream().skip(1).allMatch(SpacedTableFinder::hasOnlyValues);
+        if (spans.size() > 1 && !(onlyValues && alike == rows.size())) {
             return new SpacedColumns(spans);
         }
-        return !even ? null : spans.size() == count && !onlyValues ? new SpacedColumns(spans) : byWords;
+        return even ? new WordColumns(count) : null;
     }
 
-    /** None unless two columns are set apart by several spaces, or hold values that are padded on their left. */
+    /** What lies between the positions that are blank in every line. */
     private List<Span> spans() {
         List<String> narrow = rows.stream()
                 .filter(row -> !SpacedColumns.hasWideCharacters(row))
@@ -138,13 +166,11 @@ final class SpacedTableFinder {
     }
 
     private static boolean holdsValues(List<List<String>> cells, int column) {
-        List<Shape> shapes =
-                cells.stream().skip(1).map(row -> Shape.of(row.get(column))).toList();
+        List<Shape> shapes = cells.stream()
+                .skip(cells.size() > 1 ? 1 : 0)
+                .map(row -> Shape.of(row.get(column)))
+                .toList();
         long texts = shapes.stream().filter(shape -> shape == Shape.TEXT).count();
         return shapes.stream().filter(Shape::isValue).count() > 9 * texts;
-    }
-
-    private static List<String> words(String line) {
-        return List.of(SPACES.split(line.strip(), -1));
     }
 }

@@ -51,8 +51,10 @@ final class TableEnd {
         int fields = rules.pattern().fields();
         if (row >= 0 && fields > 1 && (refusesSubtotals() || Totals.mayBe(batch, row, fields, emptyStartIsLabel()))) {
             Totals.Row found = totals();
-            if (found != null && found.position() == batch.position(row) && rules.skipsTotals()) {
-                takeOut(batch, row, found);
+            for (; found != null && rules.skipsTotals() && row >= 0 && batch.position(row) >= found.position(); row--) {
+                if (batch.fault(row) == null) {
+                    takeOut(batch, row, found);
+                }
             }
         }
         return batch;

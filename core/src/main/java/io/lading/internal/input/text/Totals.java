@@ -23,12 +23,17 @@ public final class Totals {
     private static final Pattern SUBTOTAL = Pattern.compile(
             "(?iu)(?:.* )?(?:sub[- ]?total|zwischensumme|sous-total)(?:[ :].*)?|(?!grand |overall ).+ total:?");
 
+    /** What stands next to a total: other figures about the rows, or dashes. */
+    private static final Pattern SUMMARY_LABEL = Pattern.compile(
+            "(?i)(?:average|avg|mean|median|min(?:imum)?|max(?:imum)?|count|durchschnitt|mittelwert):?|[-=]{2,}");
+
     private static final int BATCH_BYTES = 256 << 10;
     private static final int LABEL_BYTES = 64;
 
     /**
      * A last row that is labelled as a total.
      *
+     * @param position where it starts, or the averages or dashes above it; all rows from there on are such
      * @param isSum whether its numbers bear that out
      */
     public record Row(long position, long line, boolean isSum) {}
@@ -39,6 +44,7 @@ public final class Totals {
     private final ColumnSums group;
     private boolean endsWithLabel;
     private long subtotalLine;
+    private long summaryStart = Layout.NO_END;
     private @Nullable Row last;
 
     private Totals(RowSource source, boolean emptyStartIsLabel) {
@@ -49,7 +55,9 @@ public final class Totals {
     }
 
     static boolean isLabel(String cell) {
-        return LABEL.matcher(cell).matches() || WEAK_LABEL.matcher(cell).matches();
+        return LABEL.matcher(cell).matches()
+                || WEAK_LABEL.matcher(cell).matches()
+                || SUMMARY_LABEL.matcher(cell).matches();
     }
 
     static boolean hasSubtotalLabel(SampleRow row) {
@@ -117,8 +125,16 @@ public final class Totals {
         String label = label(batch, row, source.fieldCount());
         boolean plain = LABEL.matcher(label).matches();
         endsWithLabel = mayBe(batch, row, source.fieldCount(), emptyStartIsLabel);
+        if (SUMMARY_LABEL.matcher(label).matches()) {
+            // It goes with a true total above or below it, and is a row otherwise.
+            summaryStart = Math.min(summaryStart, batch.position(row));
+            last = last != null && last.isSum ? last : null;
+            return;
+        }
         boolean isSum = endsWithLabel && all.rows() >= (plain ? 1 : 3) && all.areIn(numbers, batch, row, plain);
-        last = isSum || (plain && all.rows() > 0) ? new Row(batch.position(row), batch.line(row), isSum) : null;
+        long start = isSum ? Math.min(summaryStart, batch.position(row)) : batch.position(row);
+        last = isSum || (plain && all.rows() > 0) ? new Row(start, batch.line(row), isSum) : null;
+        summaryStart = Layout.NO_END;
         all.add(numbers);
         if (!isSubtotalLabel(label)) {
             group.add(numbers);
