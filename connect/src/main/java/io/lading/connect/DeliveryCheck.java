@@ -1,6 +1,6 @@
 package io.lading.connect;
 
-import io.lading.internal.change.Change;
+import io.lading.internal.change.BulkRemoval;
 import io.lading.internal.change.Event;
 import io.lading.internal.stream.StreamWriter;
 import java.time.Duration;
@@ -83,7 +83,10 @@ final class DeliveryCheck {
     }
 
     static boolean isTruncate(Event event) {
-        return !event.changes().isEmpty() && event.changes().get(0).kind() == Change.Kind.TRUNCATE;
+        BulkRemoval removal = event.removal();
+        return removal != null
+                && removal.mirroring() == BulkRemoval.Mirroring.REQUESTED
+                && !removal.tables().isEmpty();
     }
 
     /** The feeder's thread calls it. */

@@ -40,7 +40,7 @@ final class JdbcEvents {
     }
 
     Event adjust(Event event, String topic) {
-        if (event.changes().isEmpty() || event.changes().get(0).kind() == Change.Kind.TRUNCATE) {
+        if (event.changes().isEmpty()) {
             return event;
         }
         List<Change> changes = new ArrayList<>();
@@ -56,13 +56,13 @@ final class JdbcEvents {
                         + " delete.enabled=true deletes them.");
                 kind = Change.Kind.WRITE;
             }
-            changes.add(new Change(kind, row, key, change.before(), change.added()));
+            changes.add(new Change(kind, row, key, change.before(), change.added(), change.facts()));
         }
         Change first = changes.get(0);
         Image keyed = rules.keyMode() == KeyMode.RECORD_VALUE ? first.row() : first.key();
         List<String> keyFields = rules.keyFields().isEmpty()
                 ? keyed.fields().stream().map(Field::name).toList()
-                : List.of();
+                : rules.keyFields();
         return Event.of(event.origin(), table(event, topic), keyFields, changes);
     }
 

@@ -49,7 +49,7 @@ final class SettingNames {
 
     /** Spells the options in one of Lading's sentences as they are given here. */
     static String reworded(String sentence) {
-        return DASHED.matcher(sentence)
+        return DASHED.matcher(sentence.replaceAll(Option.ALLOW + " (?=[a-z]+-[a-z])", Option.ALLOW + "="))
                 .replaceAll(found -> Matcher.quoteReplacement(Option.named(found.group(1))
                         .filter(OPTIONS::contains)
                         .map(SettingNames::of)
@@ -116,7 +116,7 @@ final class SettingNames {
             case FORMAT -> "auto (default), debezium, debezium-flat, maxwell, canal or jsonl.";
             case KEY -> "The columns that match rows. Default: the record's key, or the primary key.";
             case SET -> "COLUMN=VALUE: a constant, @operation, @topic, @partition, @position, @now or @source.NAME.";
-            case ALLOW -> "Go on despite these risks: skipped-truncate, at-least-once, lost-records.";
+            case ALLOW -> "Go on despite these risks: skipped-truncate, duplicate-keys, at-least-once, lost-records.";
             case THREADS -> "The most connections that one task writes with.";
             case MEMORY -> "Memory for one task's batches. Default: a share of a quarter of the worker's heap.";
             default -> (option.isFlag() ? "" : option.label + ": ") + reworded(option.description);

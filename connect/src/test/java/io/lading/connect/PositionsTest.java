@@ -231,8 +231,9 @@ class PositionsTest {
                         "CREATE USER " + user + "@'127.0.0.1' IDENTIFIED BY 'a secret'",
                         "GRANT SELECT, INSERT, UPDATE, DELETE ON orders TO " + user + "@'127.0.0.1'");
         grow(70);
-        try (DrivenTask driven =
-                new DrivenTask(own(database, INSERT, "lading.user=" + user, "lading.password=a secret"), log)) {
+        try (DrivenTask driven = new DrivenTask(
+                own(database, INSERT, "lading.user=" + user, "lading.password=a secret", "lading.allow=at-least-once"),
+                log)) {
             driven.catchUp();
             assertThat(metrics().isExactlyOnce()).isFalse();
         }

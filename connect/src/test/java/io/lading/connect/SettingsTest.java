@@ -37,7 +37,7 @@ class SettingsTest {
                 "own | lading.to=mysql://u:hush@127.0.0.1/shop?serverTimezone=CET | lading.time-zone",
                 "own | lading.tabel=t | table",
                 "own | lading.mode=sync | upsert",
-                "own | lading.allow=cascade | skipped-truncate, at-least-once or lost-records",
+                "own | lading.allow=cascade | skipped-truncate, duplicate-keys, at-least-once or lost-records",
                 "own | lading.evolve=maybe | true",
                 "own | lading.memory=lots | lading.memory",
                 "own | lading.table=${nothing} | ${topic}",

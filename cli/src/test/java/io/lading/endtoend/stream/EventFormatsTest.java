@@ -42,7 +42,7 @@ class EventFormatsTest {
                         lines(
                                 "{`ts_ms`:1}",
                                 "{`status`:`BEGIN`,`id`:`5:9`}",
-                                "{`databaseName`:`depot`,`ddl`:`DROP TABLE t`,`tableChanges`:[]}",
+                                "{`databaseName`:`depot`,`ddl`:`ALTER TABLE t ADD x INT`,`tableChanges`:[]}",
                                 "{`op`:`m`,`message`:{}}",
                                 envelope("r", "null", "{`id`:1,`v`:`a`,`w`:`b`}"),
                                 insert("{`id`:2,`v`:`c`}"),
@@ -52,7 +52,9 @@ class EventFormatsTest {
                                 envelope("d", "{`id`:9,`v`:``,`w`:null}", "null"),
                                 "null",
                                 "{`schema`:null,`payload`:null}",
-                                envelope("t", "null", "null")))
+                                envelope("t", "null", "null")),
+                        "--allow",
+                        "skipped-truncate")
                 .exits(0);
         assertThat(rows(database, ALL)).containsExactly("1|a|null", "2|c|w", "4|d|e");
         assertThat(result.number("read")).isEqualTo(13);
@@ -193,10 +195,10 @@ class EventFormatsTest {
                 start + "`bootstrap-start`,`data`:{}}",
                 start + "`bootstrap-insert`,`data`:{`id`:1,`v`:`a`,`w`:`b`}}",
                 start + "`insert`,`data`:{`id`:2,`v`:`c`}}",
-                start + "`table-drop`,`sql`:`DROP TABLE t`}",
+                start + "`table-alter`,`sql`:`ALTER TABLE t ADD x INT`}",
                 start + "`update`,`data`:{`id`:3,`v`:`d`},`old`:{`id`:1,`v`:`a`}}",
                 start + "`delete`,`data`:{`id`:2,`v`:`c`}}");
-        assertThat(lading.streamText("maxwell", events).exits(0).text("notes")).contains("table-drop d.t");
+        assertThat(lading.streamText("maxwell", events).exits(0).text("notes")).contains("table-alter d.t");
         assertThat(rows(database, ALL)).containsExactly("3|d|b");
         database.execute("DELETE FROM t");
         assertThat(lading.streamText("maxwell", events, "--missing-is-null")
@@ -231,7 +233,7 @@ class EventFormatsTest {
                                 start
                                         + "`UPDATE`,`data`:[{`id`:`1`,`v`:`x`},{`id`:`4`,`v`:`b`}],`old`:[{`id`:`1`,`v`:`a`},{`id`:`2`}]}",
                                 start + "`DELETE`,`data`:[{`id`:`3`,`v`:null}]}",
-                                start + "`ERASE`,`isDdl`:true,`data`:null}",
+                                start + "`ALTER`,`isDdl`:true,`data`:null}",
                                 start + "`INSERT`,`data`:[{`id`:`5`},{`id`:`six`}]}"),
                         "--truncate",
                         "--max-rejects",

@@ -27,6 +27,11 @@ public final class Events {
         return envelope("c", "null", row);
     }
 
+    /** A message of Maxwell's about {@code depot.t}, with these further members. */
+    static String maxwell(String type, String members) {
+        return json("{`database`:`depot`,`table`:`t`,`type`:`" + type + "`," + members + "}");
+    }
+
     /** An insert with its schema, which has these fields. */
     static String typed(String fields, String row) {
         return json("{`schema`:{`type`:`struct`,`fields`:[{`field`:`after`,`type`:`struct`,`fields`:[" + fields

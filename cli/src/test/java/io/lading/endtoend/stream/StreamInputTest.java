@@ -205,7 +205,9 @@ class StreamInputTest {
         database.execute(LOG);
         Lading lading = Lading.asAccount(database, folder, "SELECT, INSERT, UPDATE, DELETE ON t");
 
-        assertThat(append(lading, "a", numbered(1, 1) + "x\n").exits(1).err())
+        assertThat(append(lading, "a", numbered(1, 1) + "x\n", "--allow", "at-least-once")
+                        .exits(1)
+                        .err())
                 .contains("starts at the first line")
                 .doesNotContain("carries on");
     }

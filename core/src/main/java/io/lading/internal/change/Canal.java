@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Reads Canal's flat messages, each of which holds many rows. */
 final class Canal {
@@ -21,13 +22,22 @@ final class Canal {
             case "UPDATE" -> rows(Action.UPDATE, source, message);
             case "DELETE" -> rows(Action.DELETE, source, message);
             case "TRUNCATE" -> Report.truncate(source);
-            case "CREATE", "ALTER", "ERASE", "RENAME", "CINDEX", "DINDEX" ->
-                Report.noChange("Schema changes (" + type + " " + source.fullName() + ")");
-            case "QUERY", "GTID", "XACOMMIT", "XAROLLBACK", "MHEARTBEAT" ->
-                Report.noChange("Canal's " + type + " messages");
+            case "ERASE" ->
+                Report.schemaChange(
+                        "Schema changes (ERASE " + source.fullName() + ")",
+                        DdlRemoval.ofDrop(message.textOf("sql"), source));
+            case "CREATE", "ALTER", "RENAME", "CINDEX", "DINDEX" ->
+                Report.schemaChange(
+                        "Schema changes (" + type + " " + source.fullName() + ")", removal(message, source));
+            case "QUERY" -> Report.schemaChange("Canal's QUERY messages", removal(message, source));
+            case "GTID", "XACOMMIT", "XAROLLBACK", "MHEARTBEAT" -> Report.noChange("Canal's " + type + " messages");
             default ->
                 throw new Unreadable("The event has no \"type\" that Canal sends.", "Correct the event, or --format.");
         };
+    }
+
+    private static @Nullable DdlRemoval removal(Datum message, Source source) throws Unreadable {
+        return DdlRemoval.parse(Objects.toString(message.textOf("sql"), ""), source);
     }
 
     private Report rows(Action action, Source source, Datum message) throws Unreadable {
@@ -49,7 +59,8 @@ final class Canal {
             rows.add(new Report.Row(
                     new Typed(row, schema), old.isEmpty() ? Typed.NULL : new Typed(old.get(rows.size()), schema)));
         }
-        return new Report(action, source, message.get("pkNames").texts(), rows, "");
+        List<String> keyFields = message.get("pkNames").texts();
+        return Report.of(action, source, keyFields, keyFields.isEmpty() && message.has("pkNames"), rows);
     }
 
     private ValueSchema schema(Datum types) throws Unreadable {

@@ -1,6 +1,7 @@
 package io.lading.internal.change;
 
 import io.lading.internal.change.Report.Action;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -46,6 +47,11 @@ final class Debezium {
         }
         Datum block = datum.get("source");
         String table = block.textOf("table");
+        if (table == null && (block.has("collection") || block.get("connector").spells("mongodb"))) {
+            throw new Unreadable(
+                    "The event is an envelope of Debezium's MongoDB connector, whose documents and keys are strings of extended JSON.",
+                    "Flatten the events with Debezium's ExtractNewDocumentState transform, and read them with --format debezium-flat.");
+        }
         Source source = table != null
                 ? new Source(block.textOf("db"), block.textOf("schema"), table, block::get)
                 : Source.named(message.schema(), ".Envelope");
@@ -64,7 +70,7 @@ final class Debezium {
     private static Report notice(Typed message) throws Unreadable {
         Datum datum = message.datum();
         if (datum.has("ddl") || datum.has("tableChanges")) {
-            return Report.noChange("Schema changes");
+            return Report.schemaChange("Schema changes", removal(datum));
         }
         if (datum.has("id")
                 && (datum.get("status").spells("BEGIN") || datum.get("status").spells("END"))) {
@@ -79,6 +85,48 @@ final class Debezium {
         throw new Unreadable(
                 "The event has no \"op\", so it is no Debezium envelope.",
                 "For rows that stand alone, use --format debezium-flat or jsonl.");
+    }
+
+    private static @Nullable DdlRemoval removal(Datum change) throws Unreadable {
+        Datum block = change.get("source");
+        // A snapshot drops and creates each table only to record its definition.
+        if (!Objects.toString(block.textOf("snapshot"), "false").equals("false")) {
+            return null;
+        }
+        String database = change.has("databaseName") ? change.textOf("databaseName") : block.textOf("db");
+        Source source = new Source(database, block.textOf("schema"), block.textOf("table"), block::get);
+        for (Datum table : change.get("tableChanges").parts()) {
+            if (table.get("type").spells("DROP")) {
+                return DdlRemoval.ofDrop(change.textOf("ddl"), source);
+            }
+        }
+        return DdlRemoval.parse(Objects.toString(change.textOf("ddl"), ""), source);
+    }
+
+    static Report flatOrNotice(Typed message, Datum key) throws Unreadable {
+        return isNoticeAmongRows(message.datum(), key) ? notice(message) : flat(message);
+    }
+
+    /** Flattening lets notices through as they are. Without a schema, only all their members tell them from rows. */
+    private static boolean isNoticeAmongRows(Datum message, Datum key) throws Unreadable {
+        List<String> names = message.names();
+        if (names.isEmpty()) {
+            return false;
+        }
+        return switch (names.get(0)) {
+            case "ts_ms" -> HEARTBEAT.containsAll(names) && key.has("serverName");
+            case "status" -> names.containsAll(List.of("id", "event_count", "data_collections"));
+            case "source" -> names.containsAll(List.of("databaseName", "ddl", "tableChanges"));
+            default -> false;
+        };
+    }
+
+    /** Whether a row that stands alone bears a mark of Debezium's flattening. */
+    static boolean isFlattened(Datum row) throws Unreadable {
+        return row.has("__op")
+                || row.has("__table")
+                || row.has("__source_ts_ms")
+                || row.get("__deleted").spells("false");
     }
 
     static Report flat(Typed message) throws Unreadable {

@@ -10,13 +10,15 @@ import org.jspecify.annotations.Nullable;
  * @param keyFields the fields that the source calls the key; none if it does not say
  * @param changes none for a message that is no change, such as a heartbeat, which counts as skipped
  * @param fault why it cannot be read; null if it can
+ * @param removal what took rows away at the source, in an event with no changes
  */
 public record Event(
         Origin origin,
         String table,
         List<String> keyFields,
         List<Change> changes,
-        @Nullable Fault fault) {
+        @Nullable Fault fault,
+        @Nullable BulkRemoval removal) {
     /**
      * Why an event is bad, in two sentences.
      *
@@ -29,14 +31,23 @@ public record Event(
     }
 
     public static Event of(Origin origin, String table, List<String> keyFields, List<Change> changes) {
-        return new Event(origin, table, keyFields, changes, null);
+        return new Event(origin, table, keyFields, changes, null, null);
     }
 
     public static Event skipped(Origin origin) {
-        return new Event(origin, "", List.of(), List.of(), null);
+        return new Event(origin, "", List.of(), List.of(), null, null);
     }
 
     public static Event bad(Origin origin, Fault fault) {
-        return new Event(origin, "", List.of(), List.of(), fault);
+        return new Event(origin, "", List.of(), List.of(), fault, null);
+    }
+
+    static Event removing(Origin origin, BulkRemoval removal) {
+        return new Event(origin, "", List.of(), List.of(), null, removal);
+    }
+
+    /** The same event with another origin. */
+    public Event at(Origin other) {
+        return new Event(other, table, keyFields, changes, fault, removal);
     }
 }

@@ -2,7 +2,7 @@ package io.lading.internal.change;
 
 import io.lading.internal.change.EventSettings.Deletes;
 import io.lading.internal.change.Report.Action;
-import io.lading.internal.schema.Names;
+import io.lading.internal.change.SourceFacts.Statement;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -26,6 +26,7 @@ public final class EventReader {
     private final Canal canal = new Canal();
     private final Images images;
     private final Routes routes;
+    private final BulkRemovals removals;
     private final Additions additions;
 
     /**
@@ -38,6 +39,7 @@ public final class EventReader {
         this.note = note;
         images = new Images(settings);
         routes = new Routes(settings.table());
+        removals = new BulkRemovals(settings, routes);
         additions = new Additions(settings.columns().constants());
     }
 
@@ -83,7 +85,7 @@ public final class EventReader {
         }
     }
 
-    /** Whether a message of JSON is no change under any settings, as a heartbeat is. */
+    /** Whether a message of JSON changes no row by itself, as a heartbeat or a schema change. */
     public boolean isNotice(ByteBuffer value) {
         try {
             Typed message = parse(values, value);
@@ -138,26 +140,64 @@ public final class EventReader {
         }
         Report report = report(value, givenKey);
         Source source = report.source();
-        if (report.action() == Action.NONE) {
-            return skip(origin, report.subject() + " are skipped.");
+        DdlRemoval ddl = report.ddl();
+        if (ddl != null && settings.deletes() == Deletes.APPLY) {
+            return Event.removing(origin, removals.ofDdl(ddl, topic));
         }
-        if (source.table() != null && source.table().startsWith(Names.OWN_PREFIX)) {
-            return skip(origin, "Changes to Lading's own tables at the source are skipped.");
+        String subject =
+                report.action() == Action.NONE ? report.subject() : ToolTables.subject(settings.format(), report);
+        if (subject != null) {
+            return skip(origin, subject + " are skipped.");
         }
-        if (report.action() == Action.TRUNCATE && !settings.truncates()) {
-            return skip(
-                    origin,
-                    "A truncate of " + source.fullName()
-                            + " was skipped, so its rows stay. --truncate applies truncates.");
+        if (report.action() == Action.TRUNCATE) {
+            return settings.deletes() == Deletes.APPLY
+                    ? Event.removing(origin, removals.ofTruncate(source, topic))
+                    : skip(origin, "Truncates of " + source.fullName() + " are skipped.");
         }
         String table = routes.table(source, topic);
         if (table == null) {
             throw routes.unrouted();
         }
         routes.admit(table, source);
-        return report.action() == Action.TRUNCATE
-                ? Event.of(origin, table, List.of(), List.of(Change.TRUNCATE))
-                : changes(origin, topic, table, key, report);
+        return changes(origin, topic, table, key, report, facts(report, givenKey.datum(), value.datum()));
+    }
+
+    private SourceFacts facts(Report report, Datum key, Datum message) throws Unreadable {
+        Statement statement = switch (report.action()) {
+            case INSERT -> Statement.INSERT;
+            case SNAPSHOT -> Statement.SNAPSHOT;
+            case UPDATE -> Statement.UPDATE;
+            case DELETE -> Statement.DELETE;
+            case UPSERT, TOMBSTONE, TRUNCATE, NONE -> Statement.UNKNOWN;
+        };
+        boolean standsAlone =
+                !report.rows().isEmpty() && report.rows().get(0).values().datum() == message;
+        EventFormat spelling = switch (settings.format()) {
+            case DEBEZIUM, DEBEZIUM_FLAT -> EventFormat.DEBEZIUM;
+            case DEBEZIUM_EITHER ->
+                !standsAlone || Debezium.isFlattened(message) ? EventFormat.DEBEZIUM : EventFormat.PLAIN;
+            case MAXWELL -> EventFormat.MAXWELL;
+            case CANAL, PLAIN -> EventFormat.PLAIN;
+        };
+        return new SourceFacts(statement, report.keyless(), standsAlone && contradicts(key, message), spelling);
+    }
+
+    /** MongoDB's flattened key calls a document's {@code _id} "id", and the document can have an "id" of its own. */
+    private boolean contradicts(Datum key, Datum row) throws Unreadable {
+        for (String name : key.names()) {
+            Datum inKey = key.get(name);
+            Datum inRow = row.get(name);
+            if (!inKey.isNull()
+                    && row.has(name)
+                    && !inKey.isSameAs(inRow)
+                    && !inKey.text().equals(inRow.text())) {
+                say("Field \"" + name + "\" differs between a message's key and its value. In a column of the table's"
+                        + " key, the message's key wins."
+                        + (row.has("_id") ? " A table with the key _id keeps both." : ""));
+                return true;
+            }
+        }
+        return false;
     }
 
     private Report report(Typed value, Typed key) throws Unreadable {
@@ -166,8 +206,10 @@ public final class EventReader {
         }
         return switch (settings.format()) {
             case DEBEZIUM -> Debezium.envelope(value);
-            case DEBEZIUM_EITHER -> Debezium.isOwn(value) ? Debezium.envelope(value) : Debezium.flat(value);
-            case DEBEZIUM_FLAT, PLAIN -> Debezium.flat(value);
+            case DEBEZIUM_EITHER ->
+                Debezium.isOwn(value) ? Debezium.envelope(value) : Debezium.flatOrNotice(value, key.datum());
+            case DEBEZIUM_FLAT -> Debezium.flatOrNotice(value, key.datum());
+            case PLAIN -> Debezium.flat(value);
             case MAXWELL -> Maxwell.read(value, key.datum());
             case CANAL -> canal.read(value.datum());
         };
@@ -195,7 +237,13 @@ public final class EventReader {
         source = source.table() == null ? Source.named(topic) : source;
         String table = key.datum().isNull() ? null : routes.table(source, topic);
         if (table != null) {
-            return changes(origin, topic, table, key, Report.of(Action.TOMBSTONE, source, Typed.NULL, Typed.NULL));
+            return changes(
+                    origin,
+                    topic,
+                    table,
+                    key,
+                    Report.of(Action.TOMBSTONE, source, Typed.NULL, Typed.NULL),
+                    SourceFacts.NONE);
         }
         if (settings.format() == EventFormat.DEBEZIUM_FLAT || settings.format() == EventFormat.PLAIN) {
             throw new Unreadable(
@@ -209,7 +257,8 @@ public final class EventReader {
                         : "Tombstones that do not name their table are skipped. In a compacted topic they may be the only trace of a delete, so name the table with --table.");
     }
 
-    private Event changes(Origin origin, String topic, String table, Typed key, Report report) throws Unreadable {
+    private Event changes(Origin origin, String topic, String table, Typed key, Report report, SourceFacts facts)
+            throws Unreadable {
         boolean deletes = (report.action() == Action.DELETE || report.action() == Action.TOMBSTONE)
                 && settings.deletes() == Deletes.APPLY;
         Source source = report.source();
@@ -224,7 +273,8 @@ public final class EventReader {
                         "Have the source send the old row of a delete (REPLICA IDENTITY), or correct the event.");
             }
             Image before = images.of(row.before(), source, row.values().datum());
-            changes.add(new Change(deletes ? Change.Kind.DELETE : Change.Kind.WRITE, image, keyImage, before, added));
+            changes.add(new Change(
+                    deletes ? Change.Kind.DELETE : Change.Kind.WRITE, image, keyImage, before, added, facts));
         }
         List<String> keyFields = report.keyFields().isEmpty() ? key.datum().names() : report.keyFields();
         // A log holds many events of one row, so the source's key is none of its own.
@@ -232,12 +282,16 @@ public final class EventReader {
     }
 
     private Event skip(Origin origin, String sentence) {
+        say(sentence);
+        return Event.skipped(origin);
+    }
+
+    private void say(String sentence) {
         if (said.size() < MOST_NOTES && said.add(sentence)) {
             note.accept(sentence);
             if (said.size() == MOST_NOTES) {
                 note.accept("Further kinds of skipped events are only counted.");
             }
         }
-        return Event.skipped(origin);
     }
 }

@@ -38,7 +38,7 @@ final class Images {
 
     /**
      * @param later for earlier values, the row that followed. Cells that are the same there can show no move, so they
-     *     are left NULL and not decoded
+     *     are left ABSENT and not decoded
      */
     Image of(Typed row, Source source, Datum later) throws Unreadable {
         if (row.datum().isNull()) {
@@ -54,7 +54,9 @@ final class Images {
         cells.clear();
         for (int index = 0; index < values.size(); index++) {
             Datum value = values.get(index);
-            if (value.isNull() || (!laterValues.isEmpty() && value.isSameAs(laterValues.get(index)))) {
+            if (!laterValues.isEmpty() && value.isSameAs(laterValues.get(index))) {
+                addEmpty(CellKind.ABSENT);
+            } else if (value.isNull()) {
                 addEmpty(CellKind.NULL);
             } else {
                 add(names.get(index), value, layout.decoders().get(index));

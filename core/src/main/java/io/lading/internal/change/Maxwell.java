@@ -3,6 +3,7 @@ package io.lading.internal.change;
 import io.lading.internal.change.Report.Action;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Reads Maxwell's messages. */
 final class Maxwell {
@@ -21,11 +22,23 @@ final class Maxwell {
             case "bootstrap-start", "bootstrap-complete" -> Report.noChange("Bootstrap markers");
             case "heartbeat" -> Report.noChange("Heartbeats");
             case "table-create", "table-alter", "table-drop", "database-create", "database-alter", "database-drop" ->
-                Report.noChange("Schema changes (" + type + " " + source.fullName() + ")");
+                Report.schemaChange(
+                        "Schema changes (" + type + " " + source.fullName() + ")",
+                        removal(type, source, message.datum()));
             default ->
                 throw new Unreadable(
                         "The event has no \"type\" that Maxwell sends.", "Correct the event, or --format.");
         };
+    }
+
+    private static @Nullable DdlRemoval removal(String type, Source source, Datum message) throws Unreadable {
+        String sql = message.textOf("sql");
+        if (type.equals("database-drop")) {
+            return new DdlRemoval(DdlRemoval.Kind.DATABASE, List.of(source));
+        }
+        return type.equals("table-drop")
+                ? DdlRemoval.ofDrop(sql, source)
+                : DdlRemoval.parse(Objects.toString(sql, ""), source);
     }
 
     private static Report row(Action action, Source source, Typed message, Datum key) throws Unreadable {
@@ -37,7 +50,13 @@ final class Maxwell {
                     .toList();
         }
         Typed before = action == Action.UPDATE ? message.get("old") : Typed.NULL;
-        return new Report(
-                action, source, keyFields, List.of(new Report.Row(Report.requireRow(message, "data"), before)), "");
+        // The key of a row that has none of its own is a random "_uuid".
+        boolean keyless = keyFields.isEmpty() && (message.datum().has("primary_key_columns") || key.has("_uuid"));
+        return Report.of(
+                action,
+                source,
+                keyFields,
+                keyless,
+                List.of(new Report.Row(Report.requireRow(message, "data"), before)));
     }
 }

@@ -1,13 +1,23 @@
 package io.lading.internal.change;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a message says, before any setting is applied.
  *
  * @param subject what a message that is no change is, in the plural: "Heartbeats"
+ * @param keyless whether the source says that its table has no key
+ * @param ddl what a schema change takes away, if anything
  */
-record Report(Action action, Source source, List<String> keyFields, List<Row> rows, String subject) {
+record Report(
+        Action action,
+        Source source,
+        List<String> keyFields,
+        List<Row> rows,
+        String subject,
+        boolean keyless,
+        @Nullable DdlRemoval ddl) {
     /** What happened at the source. */
     enum Action {
         INSERT,
@@ -25,15 +35,23 @@ record Report(Action action, Source source, List<String> keyFields, List<Row> ro
     record Row(Typed values, Typed before) {}
 
     static Report of(Action action, Source source, Typed values, Typed before) {
-        return new Report(action, source, List.of(), List.of(new Row(values, before)), "");
+        return of(action, source, List.of(), false, List.of(new Row(values, before)));
+    }
+
+    static Report of(Action action, Source source, List<String> keyFields, boolean keyless, List<Row> rows) {
+        return new Report(action, source, keyFields, rows, "", keyless, null);
     }
 
     static Report truncate(Source source) {
-        return new Report(Action.TRUNCATE, source, List.of(), List.of(), "");
+        return of(Action.TRUNCATE, source, List.of(), false, List.of());
     }
 
     static Report noChange(String subject) {
-        return new Report(Action.NONE, Source.UNKNOWN, List.of(), List.of(), subject);
+        return schemaChange(subject, null);
+    }
+
+    static Report schemaChange(String subject, @Nullable DdlRemoval ddl) {
+        return new Report(Action.NONE, Source.UNKNOWN, List.of(), List.of(), subject, false, ddl);
     }
 
     static Typed requireRow(Typed message, String member) throws Unreadable {

@@ -9,9 +9,12 @@ import io.lading.internal.schema.Names;
 import io.lading.internal.server.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds each event's table. One thread uses it. */
 final class Routes {
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(topic|source\\.(\\w+))}");
+    private static final String SOURCE_TABLE = "${source.table}";
     private static final int MOST_NAMES = 10_000;
 
     /** The hex digits of a name's hash in {@link #memory}. */
@@ -31,13 +35,30 @@ final class Routes {
     private final List<String> parts = new ArrayList<>();
 
     private final Memo<String, String> checked = Memo.byEquality(MOST_NAMES);
-    private final Memo<String, String> admitted = Memo.byEquality(MOST_NAMES);
-    private final Map<String, String> owners = new HashMap<>();
+    private final Map<String, String> tableBySource = new HashMap<>();
+
+    /** As hashes, and from earlier runs too. */
+    private final Map<String, Set<String>> sourcesByTable = new HashMap<>();
+
     private String memory = "";
+    private String lastTable = "";
+    private Source lastSource = Source.UNKNOWN;
+
+    /** Which source tables feed a table, as against a given one. */
+    enum Feed {
+        UNKNOWN,
+        THIS,
+        ANOTHER,
+        SEVERAL;
+
+        boolean mayBeOnlyThis() {
+            return this == UNKNOWN || this == THIS;
+        }
+    }
 
     Routes(@Nullable String given) {
         guarded = given == null;
-        template = given == null ? "${source.table}" : given;
+        template = given == null ? SOURCE_TABLE : given;
         Matcher variable = VARIABLE.matcher(template);
         int end = 0;
         for (; variable.find(); end = variable.end()) {
@@ -89,24 +110,86 @@ final class Routes {
 
     /** Unless the user chose the name, a table takes the events of only the first source table that is routed to it. */
     void admit(String table, Source source) throws Unreadable {
-        if (guarded) {
-            admitted.get(source.fullName(), origin -> assign(table, origin));
+        if (table.equals(lastTable) && source.isSameTable(lastSource)) {
+            return;
         }
+        String origin = source.fullName();
+        if (!table.equals(tableBySource.get(origin))) {
+            assign(table, source);
+            if (tableBySource.size() < MOST_NAMES) {
+                tableBySource.put(origin, table);
+            }
+        }
+        lastTable = table;
+        lastSource = source.withoutMembers();
     }
 
-    private String assign(String table, String origin) throws Unreadable {
-        String slot = hash(Sql.foldName(table));
-        String owner = owners.putIfAbsent(slot, hash(origin));
-        if (owner == null) {
-            memory += slot + hash(origin);
-        } else if (!owner.equals(hash(origin))) {
+    private void assign(String table, Source source) throws Unreadable {
+        if (guarded && feed(table, source) == Feed.ANOTHER) {
             throw new Unreadable(
-                    "The event is of " + origin + ", but table " + table
+                    "The event is of " + source.fullName() + ", but table " + table
                             + " follows another source table of that name.",
                     "Keep them apart with --table '${source.db}_${source.table}' (or ${source.schema}), or merge them"
                             + " with --table '${source.table}'.");
         }
-        return table;
+        if (source.table() != null && (parts.size() == 1 || template.equals(SOURCE_TABLE))) {
+            remember(hash(Sql.foldName(table)), hash(source.fullName()));
+        }
+    }
+
+    /** Two sources are enough to know that a table merges several. */
+    private void remember(String tableHash, String sourceHash) {
+        Set<String> sources = sourcesByTable.computeIfAbsent(tableHash, first -> new HashSet<>());
+        if (sources.size() < 2 && sources.add(sourceHash)) {
+            memory += tableHash + sourceHash;
+        }
+    }
+
+    Feed feed(String table, Source source) {
+        Set<String> sources = sourcesByTable.get(hash(Sql.foldName(table)));
+        if (sources == null) {
+            return Feed.UNKNOWN;
+        }
+        return sources.size() > 1 ? Feed.SEVERAL : sources.contains(hash(source.fullName())) ? Feed.THIS : Feed.ANOTHER;
+    }
+
+    /** Where a source table's rows went or would go, for a message that may have another topic than they have. */
+    @Nullable
+    String likelyTable(Source source, String topic) {
+        try {
+            String known = tableBySource.get(source.fullName());
+            return known != null ? known : table(source, topic);
+        } catch (Unreadable e) {
+            // No table can have that name.
+            return null;
+        }
+    }
+
+    boolean keepsSourcesApart() {
+        return guarded;
+    }
+
+    boolean isNamedAfter(String table, Source source) {
+        return template.contains(SOURCE_TABLE) || table.equalsIgnoreCase(source.table());
+    }
+
+    /** The tables that this reader has routed rows of a source database to. */
+    List<String> tablesFedBy(String database) {
+        return tableBySource.entrySet().stream()
+                .filter(route -> route.getKey().startsWith(database + "."))
+                .map(Map.Entry::getValue)
+                .distinct()
+                .toList();
+    }
+
+    /** Tells whether an earlier run may have filled a table from a source database, by what is known now. */
+    Predicate<String> mayBeFedBy(String database) {
+        Set<String> routed = Set.copyOf(tableBySource.values());
+        Map<String, Set<String>> owners = guarded ? Map.copyOf(sourcesByTable) : Map.of();
+        return table -> {
+            Set<String> sources = owners.get(hash(Sql.foldName(table)));
+            return !routed.contains(table) && (sources == null || sources.contains(hash(database + "." + table)));
+        };
     }
 
     /** Which source table each table follows, as hashes. */
@@ -116,11 +199,7 @@ final class Routes {
 
     void recall(String stored) {
         for (int at = 0; at + 2 * DIGITS <= stored.length(); at += 2 * DIGITS) {
-            String slot = stored.substring(at, at + DIGITS);
-            String owner = stored.substring(at + DIGITS, at + 2 * DIGITS);
-            if (owners.putIfAbsent(slot, owner) == null) {
-                memory += slot + owner;
-            }
+            remember(stored.substring(at, at + DIGITS), stored.substring(at + DIGITS, at + 2 * DIGITS));
         }
     }
 

@@ -1,5 +1,7 @@
 package io.lading.internal.change;
 
+import io.lading.internal.schema.Names;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +49,22 @@ record Source(
             case "table" -> Datum.of(table);
             default -> members.get(name);
         };
+    }
+
+    boolean isSameTable(Source other) {
+        return Objects.equals(table, other.table)
+                && Objects.equals(database, other.database)
+                && Objects.equals(schema, other.schema);
+    }
+
+    /** A copy that holds nothing of its message. */
+    Source withoutMembers() {
+        return new Source(database, schema, table, UNKNOWN.members);
+    }
+
+    /** Whether it is a table that Lading keeps for itself at the source. */
+    boolean isLadingTable() {
+        return table != null && table.startsWith(Names.OWN_PREFIX);
     }
 
     /** The table's name with all that qualifies it. */

@@ -52,7 +52,7 @@ public enum Option {
             "RISKS...",
             "Go ahead despite a risk. For a load: empty-input, rejects-input, duplicate-keys, cascade, footer-rows,"
                     + " partial-input or unrelated-files."
-                    + " For a stream: skipped-truncate, at-least-once or lost-records."),
+                    + " For a stream: skipped-truncate, duplicate-keys, at-least-once or lost-records."),
     NO_CREATE(Group.WRITING, "", "Refuse a missing table instead of creating it."),
     EVOLVE(Group.WRITING, "", "Add and widen columns as the input needs."),
     ATOMIC(Group.WRITING, "", "Load in one transaction."),

@@ -74,7 +74,7 @@ final class Arrangement {
         int lastDelete = -1;
         for (int turn = 0; turn < rows.length; turn++) {
             int shape = source.get(rows[turn], row).shape();
-            if (!fit.isSure(shape)) {
+            if (!fit.isSure(shape) || (fit.comparesKeySpelling && !isSpelledAlike(rows[turn], rows[0]))) {
                 return rows;
             }
             if (fit.shape(shape).operation() == Operation.DELETE) {
@@ -99,14 +99,22 @@ final class Arrangement {
 
     /** An update keeps the key's spelling, so the row that inserts it stays if a later one spells it otherwise. */
     private boolean overwrites(int later, int earlier) {
-        Shape laterShape = fit.shape(source.get(later, row).shape());
-        Shape earlierShape = fit.shape(source.get(earlier, other).shape());
+        return isSpelledAlike(later, earlier)
+                && (row.shape() == other.shape()
+                        || fit.shape(row.shape())
+                                .codecs()
+                                .containsAll(fit.shape(other.shape()).codecs()));
+    }
+
+    /** Compares the keys of two rows, which it leaves in {@link #row} and {@link #other}. */
+    private boolean isSpelledAlike(int one, int another) {
+        Shape shape = fit.shape(source.get(one, row).shape());
+        Shape otherShape = fit.shape(source.get(another, other).shape());
         if (row.shape() == other.shape()) {
-            return row.hasSameValues(other, laterShape.indexesOf(fit.rule.key()));
+            return row.hasSameValues(other, shape.indexesOf(fit.rule.key()));
         }
-        return laterShape.codecs().containsAll(earlierShape.codecs())
-                && fit.rule.key().stream()
-                        .allMatch(column -> Objects.equals(
-                                row.text(laterShape.indexOf(column)), other.text(earlierShape.indexOf(column))));
+        return fit.rule.key().stream()
+                .allMatch(column ->
+                        Objects.equals(row.text(shape.indexOf(column)), other.text(otherShape.indexOf(column))));
     }
 }

@@ -45,6 +45,9 @@ final class Batch {
     /** Those that this run has applied and counted, before it had to go back to the position. */
     final BitSet countedBefore = new BitSet();
 
+    /** The events that may change the spelling of their row's key without giving the old one. */
+    final BitSet respellingUpdates = new BitSet();
+
     /** The tables with a key that the server may hold equal to one that sorts elsewhere. */
     final Set<Fit> inexact = new HashSet<>();
 

@@ -5,18 +5,23 @@ import io.lading.Reject;
 import io.lading.internal.change.Change;
 import io.lading.internal.change.Event;
 import io.lading.internal.change.Image;
+import io.lading.internal.change.SourceFacts.Statement;
 import io.lading.internal.input.CellKind;
 import io.lading.internal.input.Operation;
+import io.lading.internal.plan.Rule;
 import io.lading.internal.row.Encoding;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
 import io.lading.internal.row.RowEncoder;
 import io.lading.internal.row.Tally;
 import io.lading.internal.server.Column;
+import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
+import io.lading.internal.value.Codecs;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and encodes the events of one table. One thread uses it. */
@@ -44,6 +49,13 @@ final class EventEncoder {
     private final LaidRow oldKey;
     private final Row view = new Row();
     private final BitSet unsent = new BitSet();
+    private final BitSet nullable = new BitSet();
+    private final List<Column> uncheckedColumns;
+    private final boolean keyIsEnforced;
+    private final boolean keyIsDocumentId;
+    private boolean addsEqualRows;
+
+    final KeyChangeTracker keyChanges;
 
     EventEncoder(StreamJob job, Table table, Encoding encoding, List<String> keyColumns) {
         this.job = job;
@@ -65,6 +77,15 @@ final class EventEncoder {
                 .mapToInt(column -> columns.indexOf(column.name()))
                 .filter(slot -> slot >= 0)
                 .toArray();
+        IntStream.range(0, columns.size())
+                .filter(slot -> encoding.codec(columns.get(slot)).column().nullable())
+                .forEach(nullable::set);
+        uncheckedColumns = table.columns().stream()
+                .filter(column -> !Codecs.canCheck(column.type()))
+                .toList();
+        keyIsEnforced = Rule.of(Rule.Effect.UPDATE, keyColumns).keyIsUnique(table);
+        keyIsDocumentId = keyColumns.equals(List.of("_id"));
+        keyChanges = new KeyChangeTracker(slots, key);
         encoder = new RowEncoder(encoding);
         row = new LaidRow(columns.size());
         oldKey = new LaidRow(columns.size());
@@ -80,15 +101,13 @@ final class EventEncoder {
         int rowsBefore = block.count();
         try {
             for (Change change : event.changes()) {
+                KeyUniqueness uniqueness = keyIsEnforced && !change.facts().keyless()
+                        ? KeyUniqueness.UNIQUE
+                        : KeyUniqueness.of(job, event, change, keyIsEnforced, () -> isAllKey(change.row()));
                 if (change.kind() == Change.Kind.DELETE) {
-                    layDelete(change);
-                    append(row, Operation.DELETE, event, block);
+                    append(row, layDelete(change, uniqueness), event, block);
                 } else if (change.kind() == Change.Kind.WRITE) {
-                    Operation operation = layWrite(change);
-                    if (job.mode() != Mode.APPEND && hasMoved(change)) {
-                        append(oldKey, Operation.MOVE, event, block);
-                    }
-                    append(row, operation, event, block);
+                    appendWrite(event, change, uniqueness, block);
                 }
             }
         } catch (Unfit unfit) {
@@ -105,37 +124,77 @@ final class EventEncoder {
         return null;
     }
 
+    private void appendWrite(Event event, Change change, KeyUniqueness uniqueness, RowBlock block) throws Unfit {
+        boolean amongEqualRows = uniqueness == KeyUniqueness.NONE && !keyIsEnforced;
+        Operation operation = layWrite(change, amongEqualRows);
+        Statement statement = change.facts().statement();
+        if (operation == Operation.WRITE && uniqueness == KeyUniqueness.NONE && statement != Statement.UPDATE) {
+            operation = Operation.ADD;
+        } else if (operation == Operation.WRITE
+                && amongEqualRows
+                && !change.before().fields().isEmpty()) {
+            layOldRow(change);
+            append(oldKey, Operation.MOVE, event, block);
+            operation = Operation.ADD;
+        } else if (operation == Operation.WRITE
+                && uniqueness == KeyUniqueness.UNPROVEN
+                && statement == Statement.INSERT) {
+            operation = Operation.INSERT;
+        } else if (job.mode() != Mode.APPEND && hasMoved(change)) {
+            append(oldKey, Operation.MOVE, event, block);
+        }
+        addsEqualRows |= amongEqualRows;
+        append(row, operation, event, block);
+    }
+
     private void append(LaidRow laid, Operation operation, Event event, RowBlock block) {
         laid.describe(operation, event.origin().line());
         encoder.append(laid, 0, block);
     }
 
-    private void layDelete(Change change) throws Unfit {
+    private Operation layDelete(Change change, KeyUniqueness uniqueness) throws Unfit {
         if (key.length == 0) {
             throw new Unfit(null, "Table " + table + " has no key for a delete to go by.", "Give it a primary key.");
         }
         row.clear();
+        unsent.clear();
         layKey(change.added(), row);
         layKey(change.key(), row);
         layKey(change.row(), row);
-        requireKey();
+        if (uniqueness == KeyUniqueness.NONE && !keyIsEnforced) {
+            layKnown(change.row(), row);
+            layMissingAsNull();
+            requireKey(true);
+            return Operation.DELETE_ONE;
+        }
+        if (keyIsDocumentId && row.lacks(key[0]) && isDocumentKey(change.key())) {
+            row.put(key[0], change.key(), 0);
+        }
+        requireKey(false);
+        return Operation.DELETE;
     }
 
-    private Operation layWrite(Change change) throws Unfit {
+    /** Debezium's key for a MongoDB document calls its {@code _id} "id". */
+    private static boolean isDocumentKey(Image key) {
+        return key.fields().size() == 1 && key.fields().get(0).name().equals("id");
+    }
+
+    private Operation layWrite(Change change, boolean keyMayBeNull) throws Unfit {
         row.clear();
         unsent.clear();
         lay(change.added());
+        if (change.facts().keyOverrulesRow()) {
+            layKey(change.key(), row);
+        }
         lay(change.row());
         lay(change.key());
         if (job.mode() != Mode.APPEND) {
             // A minimal row image names the key only among the earlier values.
             layKey(change.before(), row);
-            requireKey();
         }
-        for (int slot : nullWhenMissing) {
-            if (row.lacks(slot) && !unsent.get(slot)) {
-                row.putNull(slot);
-            }
+        layMissingAsNull();
+        if (job.mode() != Mode.APPEND) {
+            requireKey(keyMayBeNull);
         }
         if (unsent.isEmpty()) {
             return Operation.WRITE;
@@ -149,6 +208,43 @@ final class EventEncoder {
         return Operation.AMEND;
     }
 
+    private void layMissingAsNull() {
+        for (int slot : nullWhenMissing) {
+            if (row.lacks(slot) && !unsent.get(slot)) {
+                row.putNull(slot);
+            }
+        }
+    }
+
+    /** Lays out the row as it was before an update, in the place of its old key. */
+    private void layOldRow(Change change) {
+        oldKey.clear();
+        layKey(change.added(), oldKey);
+        layKnown(change.before(), oldKey);
+        for (int slot = 0; slot < columns.size(); slot++) {
+            if (oldKey.lacks(slot) && !row.lacks(slot)) {
+                oldKey.put(slot, row);
+            }
+        }
+    }
+
+    /** Fills the empty slots from an old row, whose fields need no columns. */
+    private void layKnown(Image image, LaidRow into) {
+        int[] targets = slots.of(image.fields());
+        for (int field = 0; field < targets.length; field++) {
+            if (targets[field] >= 0 && into.lacks(targets[field])) {
+                into.put(targets[field], image, field);
+            }
+        }
+    }
+
+    /** One field alone is more likely the key of a minimal row image, unless the table has no other. */
+    private boolean isAllKey(Image image) {
+        return (key.length > 1 || columns.size() == 1)
+                && IntStream.of(slots.of(image.fields()))
+                        .allMatch(slot -> slot < 0 || IntStream.of(key).anyMatch(part -> part == slot));
+    }
+
     /** Fills the slots that are still empty. */
     private void lay(Image image) throws Unfit {
         if (image.fields().isEmpty()) {
@@ -158,11 +254,8 @@ final class EventEncoder {
         for (int field = 0; field < targets.length; field++) {
             int slot = targets[field];
             CellKind kind = image.kind(field);
-            if (slot == Slots.HOMELESS && kind != CellKind.NULL) {
-                throw new Unfit(
-                        image.fields().get(field).name(),
-                        "Table " + table + " has no column that can take this field.",
-                        "Add the column, let --evolve add it, or name the field in --map or --exclude.");
+            if (slot == Slots.HOMELESS) {
+                requireNeedsNoColumn(image.fields().get(field).name(), kind);
             }
             if (slot >= 0 && row.lacks(slot)) {
                 unsent.set(slot, kind == CellKind.ABSENT);
@@ -173,6 +266,26 @@ final class EventEncoder {
                         "Two of the event's fields feed column \"" + columns.get(slot) + "\".",
                         "Exclude one of them.");
             }
+        }
+    }
+
+    private void requireNeedsNoColumn(String field, CellKind kind) throws Unfit {
+        String name = uncheckedColumns.isEmpty() ? null : Slots.columnName(job.columns(), field);
+        for (Column column : uncheckedColumns) {
+            if (name != null && Sql.sameName(name, column.name())) {
+                throw new Unfit(
+                        field,
+                        "Column \"" + column.name() + "\" has the type "
+                                + column.type().sql() + ", whose values Lading cannot check.",
+                        "Leave the field out with --exclude " + field
+                                + ", or send it to a JSON column with --map COLUMN=" + field + ".");
+            }
+        }
+        if (kind != CellKind.NULL) {
+            throw new Unfit(
+                    field,
+                    "Table " + table + " has no column that can take this field.",
+                    "Add the column, let --evolve add it, or name the field in --map or --exclude.");
         }
     }
 
@@ -199,9 +312,9 @@ final class EventEncoder {
         }
     }
 
-    private void requireKey() throws Unfit {
+    private void requireKey(boolean mayBeNull) throws Unfit {
         for (int slot : key) {
-            if (!row.hasValue(slot)) {
+            if (!row.hasValue(slot) && !(mayBeNull && !row.lacks(slot) && nullable.get(slot))) {
                 throw new Unfit(
                         columns.get(slot),
                         "The event has no value for this column of the key, so it matches no row.",
@@ -227,6 +340,11 @@ final class EventEncoder {
             }
         }
         return moved;
+    }
+
+    /** Whether it has encoded a row that would be added a second time if its event came again. */
+    boolean addsEqualRows() {
+        return addsEqualRows;
     }
 
     /** Whether, since the last call, it has met a field with no column for the first time, even one that is NULL. */

@@ -2,7 +2,10 @@ package io.lading.internal.stream;
 
 import io.lading.Mode;
 import io.lading.internal.apply.Destination;
+import io.lading.internal.apply.EventSequence;
+import io.lading.internal.apply.ExactValues;
 import io.lading.internal.input.Operation;
+import io.lading.internal.job.StreamRisk;
 import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.plan.Rule;
 import io.lading.internal.row.Demands;
@@ -45,6 +48,12 @@ final class Fit {
     /** Whether rows with different keys cannot tell in which order they are written, as long as no other table changes. */
     final boolean keysAreApart;
 
+    /** Whether an event is refused if it would touch a row that its source holds apart from its own. */
+    final boolean keepsRowsApart;
+
+    /** Whether that takes a comparison of keys which the server holds equal. */
+    final boolean comparesKeySpelling;
+
     private final Map<Integer, Boolean> sureByShape = new ConcurrentHashMap<>();
 
     Fit(StreamJob job, Session session, Grants grants, Table table, List<String> keyFields) {
@@ -56,7 +65,11 @@ final class Fit {
         encoding = encoding(job, session, table.columns(), job.mode() == Mode.APPEND ? List.of() : key);
         encoder = new EventEncoder(job, table, encoding, key);
         definitionGuard = new DefinitionGuard(table, rule.key());
-        destination = new Destination(
+        keepsRowsApart = job.mode() != Mode.APPEND && !job.allows(StreamRisk.DUPLICATE_KEYS);
+        comparesKeySpelling = keepsRowsApart
+                && table.columns().stream()
+                        .anyMatch(column -> key.contains(column.name()) && ExactValues.isInexact(column));
+        Destination plain = new Destination(
                 table.name(),
                 table,
                 rule,
@@ -66,6 +79,7 @@ final class Fit {
                 false,
                 grants.onDatabase("CREATE TEMPORARY TABLES"),
                 null);
+        destination = keepsRowsApart ? plain.guardedBy(EventSequence.UNKNOWN) : plain;
         order = Fingerprint.of(table.name()
                 + key.stream()
                         .map(name -> name + " "
@@ -93,6 +107,11 @@ final class Fit {
         }
         Input input = new Input(List.of(), List.of(feeds), Instant.EPOCH, ZoneOffset.UTC.getRules());
         return new Encoding(input, codecs, new Shapes(), Demands.NONE).sortedBy(sortKey);
+    }
+
+    /** For rows that are written in the order of a batch's events. */
+    Destination destinationIn(Batch batch) {
+        return keepsRowsApart ? destination.guardedBy(new BatchEvents(batch, this)) : destination;
     }
 
     Shape shape(int number) {

@@ -1,9 +1,14 @@
 package io.lading.internal.stream;
 
+import io.lading.RefusedException;
 import io.lading.Reject;
+import io.lading.internal.change.BulkRemoval;
+import io.lading.internal.change.Change;
 import io.lading.internal.change.Event;
 import io.lading.internal.change.Origin;
+import io.lading.internal.change.SourceFacts.Statement;
 import io.lading.internal.ledger.Bookmark;
+import io.lading.internal.ledger.Ledger;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
 import io.lading.internal.row.Tally;
@@ -16,6 +21,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns events into a batch's entries, and has their tables grow where they do not fit. One thread uses it. */
@@ -24,12 +30,23 @@ final class Intake {
     private final Conveyor conveyor;
     private final Function<String, Claim> claims;
     private final long maxRejects;
+    private final BulkRemovalCheck removals;
+    private final boolean mayRepeatRows;
     private final Map<String, Tally> tallies = new TreeMap<>();
     private final RowBlock encoded = new RowBlock(1024);
     private final Row view = new Row();
     private long refused;
 
-    Intake(Tables tables, Conveyor conveyor, Function<String, Claim> claims, long maxRejects) {
+    /** @param mayRepeatRows whether rows may be added that would be added again if their events came again */
+    Intake(
+            Tables tables,
+            BulkRemovalCheck removals,
+            Conveyor conveyor,
+            Function<String, Claim> claims,
+            long maxRejects,
+            boolean mayRepeatRows) {
+        this.removals = removals;
+        this.mayRepeatRows = mayRepeatRows;
         this.tables = tables;
         this.conveyor = conveyor;
         this.claims = claims;
@@ -41,17 +58,23 @@ final class Intake {
         long usual = Tables.usualFreshness(backlog);
         Set<String> grown = new HashSet<>();
         for (int index = 0; index < events.size(); index++) {
-            Event event = events.get(index);
-            Claim claim = claims.apply(event.origin().partition());
-            if (!claim.isHeld() || event.origin().nextOffset() <= claim.accepted) {
+            Event given = events.get(index);
+            Claim claim = claims.apply(given.origin().partition());
+            if (!claim.isHeld() || given.origin().nextOffset() <= claim.accepted) {
                 continue;
             }
+            BulkRemoval removal = given.removal();
+            Event event = removal == null ? given : removals.resolve(removal, given.origin(), claim);
             int from = index;
-            Supplier<List<Event>> upcoming = () -> events.subList(from, events.size()).stream()
+            Supplier<List<Event>> upcoming = () -> Stream.concat(
+                            Stream.of(event), events.subList(from + 1, events.size()).stream())
                     .filter(later -> !later.changes().isEmpty() && later.table().equals(event.table()))
                     .toList();
             Reject reject = event.fault() == null ? null : event.fault().at(event.origin());
             Fit fit = event.changes().isEmpty() ? null : tables.fit(event.table(), upcoming, usual);
+            if (fit != null && fit.keepsRowsApart && fit.encoder.keyChanges.deletesOverwrittenRow(event)) {
+                fit = null;
+            }
             if (fit != null) {
                 reject = encode(fit, event);
                 boolean hasNewField = fit.encoder.takeNewField();
@@ -74,7 +97,29 @@ final class Intake {
 
     private @Nullable Reject encode(Fit fit, Event event) {
         encoded.clear();
-        return fit.encoder.encode(event, encoded);
+        Reject reject = fit.encoder.encode(event, encoded);
+        if (!mayRepeatRows && fit.encoder.addsEqualRows()) {
+            throw atLeastOnceRefusal("Table " + fit.table.name() + " has no unique key");
+        }
+        return reject;
+    }
+
+    /** @param cause why applying an event again adds its row again */
+    static RefusedException atLeastOnceRefusal(String cause) {
+        return new RefusedException(cause + " and the account cannot keep a ledger, so a rerun or a lost connection"
+                + " would add rows twice. Grant it SELECT, INSERT, UPDATE, DELETE and CREATE on " + Ledger.TABLE
+                + ", or accept that with --allow at-least-once.");
+    }
+
+    /**
+     * An update that gives no old key may have changed its key's case. But where bad events are skipped, it may as well
+     * be of a row whose insert was refused for colliding.
+     */
+    private boolean mayRespellKey(Event event) {
+        Change change = event.changes().get(0);
+        return maxRejects == 0
+                && change.facts().statement() == Statement.UPDATE
+                && change.before().fields().isEmpty();
     }
 
     private void enter(Batch batch, Event event, Claim claim, @Nullable Fit fit, @Nullable Reject reject) {
@@ -89,6 +134,9 @@ final class Intake {
                     boolean inherited = isAhead(claim.inherited, fit, event.origin());
                     (inherited ? batch.appliedBefore : batch.countedBefore).set(firstRow + index);
                 }
+            }
+            if (fit.comparesKeySpelling && mayRespellKey(event)) {
+                batch.respellingUpdates.set(batch.entries.size());
             }
             take(fit, batch);
         }

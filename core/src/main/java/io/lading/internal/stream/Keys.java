@@ -2,6 +2,8 @@ package io.lading.internal.stream;
 
 import io.lading.Mode;
 import io.lading.RefusedException;
+import io.lading.internal.change.Change;
+import io.lading.internal.change.Event;
 import io.lading.internal.schema.SimilarNames;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.Index;
@@ -10,6 +12,7 @@ import io.lading.internal.server.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /** Chooses the columns by which a table's events find their rows. */
 final class Keys {
@@ -41,6 +44,17 @@ final class Keys {
                     + " the key. Name the key's columns with --key, or create the table.");
         }
         return key;
+    }
+
+    /** Whether a new table must take equal rows, going by the first event that writes to it. */
+    static boolean sourceHasNone(StreamJob job, List<String> key, Event event) {
+        Change change = event.changes().get(0);
+        BooleanSupplier keyIsWholeRow = () -> key.size() > 1
+                && change.row().fields().stream()
+                        .filter(field -> !field.metadata())
+                        .map(field -> Slots.columnName(job.columns(), field.name()))
+                        .allMatch(column -> column == null || Sql.isAmong(column, key));
+        return KeyUniqueness.of(job, event, change, false, keyIsWholeRow) == KeyUniqueness.NONE;
     }
 
     /** The source's key where the table has an index for it, so a table may keep ids of its own beside it. */

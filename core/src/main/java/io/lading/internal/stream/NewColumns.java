@@ -22,10 +22,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Designs columns from a stream's first events. Later ones are unknown, so strings and integers get the most room. */
 final class NewColumns {
+    private static final int MOST_INDEX_COLUMNS = 16;
     private static final int KEY_CHARACTERS = 768;
     private static final int USUAL_KEY_CHARACTERS = 255;
 
@@ -107,7 +109,8 @@ final class NewColumns {
         }
     }
 
-    TableDesign design(List<String> key, List<List<String>> indexes, Flavor flavor) {
+    /** @param unique whether the key is the primary key, and not only an index */
+    TableDesign design(List<String> key, boolean unique, List<List<String>> indexes, Flavor flavor) {
         List<ColumnSurvey> surveys =
                 byFoldedName.values().stream().map(sample -> sample.survey).toList();
         List<Column> surveyed =
@@ -115,14 +118,18 @@ final class NewColumns {
         Map<String, String> types = new HashMap<>();
         for (Column column : surveyed) {
             String type = type(requireNonNull(byFoldedName.get(Sql.foldName(column.name()))), column.type());
-            types.put(column.name(), Sql.isAmong(column.name(), key) ? inKey(type, key.size()) : type);
+            types.put(column.name(), unique && Sql.isAmong(column.name(), key) ? inKey(type, key.size()) : type);
             job.columns().types().forEach((name, given) -> {
                 if (Sql.sameName(name, column.name())) {
                     types.put(column.name(), given);
                 }
             });
         }
-        return TableDesign.of(surveys, types, key, indexes, flavor);
+        List<List<String>> all = unique
+                ? indexes
+                : Stream.concat(Stream.of(key.subList(0, Math.min(key.size(), MOST_INDEX_COLUMNS))), indexes.stream())
+                        .toList();
+        return TableDesign.of(surveys, types, unique ? key : List.of(), all, flavor);
     }
 
     /** A string that looks like a number or a date says nothing of the next one. */

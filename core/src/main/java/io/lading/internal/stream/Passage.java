@@ -259,7 +259,7 @@ final class Passage {
     }
 
     private ChunkApplier applier(Session session, Fit fit) {
-        return appliers.computeIfAbsent(fit, first -> new ChunkApplier(session, fit.destination, file -> ""));
+        return appliers.computeIfAbsent(fit, first -> new ChunkApplier(session, fit.destinationIn(batch), file -> ""));
     }
 
     private Set<Fit> tablesUpTo(int end) {

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.Counts;
 import io.lading.LadingException;
+import io.lading.Mode;
 import io.lading.ProgressListener;
 import io.lading.RefusedException;
 import io.lading.Reject;
 import io.lading.StoppedException;
 import io.lading.internal.change.Event;
+import io.lading.internal.job.StreamRisk;
 import io.lading.internal.job.Workers;
 import io.lading.internal.ledger.Bookmark;
 import io.lading.internal.ledger.Bookmarks;
@@ -63,7 +65,13 @@ public final class StreamWriter implements AutoCloseable {
         this.desk = desk;
         conveyor = new Conveyor(StreamMemory.batchBytes(job.tuning()));
         tables = new Tables(job, desk, conveyor::drain, this::note);
-        intake = new Intake(tables, conveyor, this::claimOf, job.maxRejects());
+        intake = new Intake(
+                tables,
+                new BulkRemovalCheck(job, desk, conveyor::drain, this::note),
+                conveyor,
+                this::claimOf,
+                job.maxRejects(),
+                hasLedger || job.allows(StreamRisk.AT_LEAST_ONCE));
         Link link = new Link(job.target());
         Books books = new Books(job, hasLedger, claims.values(), this::note);
         means = new Passage.Means(
@@ -84,6 +92,10 @@ public final class StreamWriter implements AutoCloseable {
             ledger.create();
             return ledger.isAvailable();
         });
+        if (!hasLedger && job.mode() == Mode.APPEND && !job.allows(StreamRisk.AT_LEAST_ONCE)) {
+            desk.close();
+            throw Intake.atLeastOnceRefusal("Each event adds a row");
+        }
         StreamWriter writer = new StreamWriter(job, rejects, listener, desk, hasLedger);
         try {
             // An account that is allowed one connection only would otherwise look like an outage.
@@ -202,6 +214,11 @@ public final class StreamWriter implements AutoCloseable {
     public void distrustAhead(String partition) {
         Claim claim = claimOf(partition);
         claim.stored = claim.stored.withNothingAhead();
+    }
+
+    /** Whether any of these tables has no unique index on the key, so that an insert may be added beside its equal. */
+    public boolean mayHoldEqualRows(List<String> names) {
+        return names.stream().anyMatch(tables::mayHoldEqualRows);
     }
 
     private Claim claimOf(String partition) {

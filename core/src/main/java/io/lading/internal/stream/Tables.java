@@ -7,6 +7,8 @@ import io.lading.internal.change.Event;
 import io.lading.internal.ddl.Ddl;
 import io.lading.internal.evolve.Evolution;
 import io.lading.internal.job.ColumnSettings;
+import io.lading.internal.job.StreamRisk;
+import io.lading.internal.plan.Rule;
 import io.lading.internal.row.Encoding;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
@@ -82,6 +84,16 @@ final class Tables {
         byIdentity.clear();
     }
 
+    boolean mayHoldEqualRows(String name) {
+        List<String> key = job.columns().key();
+        Table table = key.isEmpty() || job.allows(StreamRisk.DUPLICATE_KEYS)
+                ? null
+                : link.retryingOnce(() -> link.catalog().read(name));
+        return table != null
+                && !Rule.of(Rule.Effect.UPDATE, Keys.choose(job, table, List.of()))
+                        .keyIsUnique(table);
+    }
+
     static long usualFreshness(boolean backlog) {
         return System.nanoTime() - (backlog ? TRUSTED_FOR : TRUSTED_WHEN_LIVE).toNanos();
     }
@@ -146,19 +158,23 @@ final class Tables {
             return false;
         }
         ColumnSettings settings = job.columns();
+        List<String> key = Keys.forNewTable(job, name, keyFields(events));
+        UntypedFieldCheck.require(job, name, null, key, events);
+        boolean keyless = Keys.sourceHasNone(job, key, events.get(0));
         TableDesign design = new NewColumns(job, null, events)
-                .design(
-                        Keys.forNewTable(job, name, keyFields(events)),
-                        settings.indexes(),
-                        link.session().flavor())
+                .design(key, !keyless, settings.indexes(), link.session().flavor())
                 .commented((settings.tableComment() + " " + OWN_MARK).strip(), settings.comments())
                 .collatedAsDatabase(link.session());
         try {
             link.session().execute(design.createSql(name));
             note.accept("Created table " + name + ".");
+            if (keyless) {
+                note.accept("Table " + name + " has no primary key, since its source seems to have none and may hold"
+                        + " equal rows. If the key is unique there, add one, so that a repeated event adds no row.");
+            }
             if (events.get(0).changes().get(0).row().fields().stream().allMatch(field -> field.sqlType() == null)) {
-                note.accept("The events name no types, so a new table keeps dates, bytes and encoded decimals as the"
-                        + " strings or numbers that spell them. --source-type says what they are.");
+                note.accept(
+                        "The events name no types, so their strings get text columns, even those that spell dates. --source-type says what they are.");
             }
         } catch (ServerException e) {
             // Another task of the stream may have been first.
@@ -185,6 +201,9 @@ final class Tables {
                 return fit;
             }
             drain.run();
+            if (job.evolve()) {
+                UntypedFieldCheck.require(job, name, fit.table, List.of(), events);
+            }
             // Another task may have widened a column further meanwhile, and MODIFY would narrow it again.
             return link.alone(name, () -> {
                 Evolution evolution = evolution(read(name, events).table, events);
@@ -201,7 +220,7 @@ final class Tables {
         Session session = link.session();
         List<Column> added = job.evolve()
                 ? new NewColumns(job, table, events)
-                        .design(List.of(), List.of(), session.flavor())
+                        .design(List.of(), true, List.of(), session.flavor())
                         .columns()
                 : List.of();
         return Evolution.of(table, added, job.values().round(), (columns, measure) -> {

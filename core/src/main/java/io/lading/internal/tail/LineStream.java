@@ -235,7 +235,7 @@ public final class LineStream {
 
     /** Returns false if the source has to be opened again. */
     private boolean read(StreamWriter writer, Resumption resumption, SourceQueue sources, SourceRun run, Lines lines) {
-        List<Long> notices = new ArrayList<>();
+        List<Event> notices = new ArrayList<>();
         Step first = passNotices(writer, lines, notices);
         String contentName = InputIdentity.contentName(lines);
         if (run.contentName != null && !run.contentName.equals(contentName)) {
@@ -262,9 +262,9 @@ public final class LineStream {
         String partition = start.partition();
         requireCurrent(writer, partition);
         List<Event> events = new ArrayList<>();
-        for (long line : notices) {
-            events.add(
-                    Event.skipped(new LineOrigin(partition, input.name(), line, events.size() + 1L, chain, "", null)));
+        for (Event notice : notices) {
+            long line = notice.origin().line();
+            events.add(notice.at(new LineOrigin(partition, input.name(), line, events.size() + 1L, chain, "", null)));
         }
         boolean passed = start.offset() >= lines.count();
         rejected.resume(partition, passed ? lines.number() : 0);
@@ -347,14 +347,12 @@ public final class LineStream {
     }
 
     /** Reads up to the first change, by which an input is known: many start with the same tombstone or marker. */
-    private Step passNotices(StreamWriter writer, Lines lines, List<Long> numbers) {
+    private Step passNotices(StreamWriter writer, Lines lines, List<Event> notices) {
         while (true) {
             requireRunning();
             Step step = lines.next();
             if (step == Step.LINE && isLeadingNotice(lines, reader)) {
-                // Reading it has the reader say what is skipped.
-                event("", lines);
-                numbers.add(lines.number());
+                notices.add(event("", lines));
             } else if (step != Step.NOTHING_YET) {
                 return step;
             } else if (!writer.rewound().isEmpty()) {
@@ -439,12 +437,7 @@ public final class LineStream {
         }
         return reader.memory().length() == origin.memory().length()
                 ? event
-                : new Event(
-                        origin.remembering(reader.memory()),
-                        event.table(),
-                        event.keyFields(),
-                        event.changes(),
-                        event.fault());
+                : event.at(origin.remembering(reader.memory()));
     }
 
     private void requireRunning() {

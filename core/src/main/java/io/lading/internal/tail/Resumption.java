@@ -25,7 +25,6 @@ final class Resumption {
     private final StreamWriter writer;
     private final Patience patience;
     private final Consumer<String> note;
-    private final boolean appends;
 
     Resumption(LineInput input, StreamJob job, StreamWriter writer, Patience patience, Consumer<String> note) {
         this.input = input;
@@ -33,7 +32,6 @@ final class Resumption {
         this.writer = writer;
         this.patience = patience;
         this.note = note;
-        appends = job.mode() == Mode.APPEND;
     }
 
     /** Claims a file that has taken a followed name, and so is new whatever it holds. */
@@ -57,11 +55,11 @@ final class Resumption {
             run.startOver();
         }
         stored = checkTables(run, stored, again);
-        if (!appends
-                && !stamped
+        if (!stamped
                 && stored.offset() >= 0
                 && !run.mustRestart(writer.lastCommit())
-                && identity.repeatsOverwritten(stored, patience.get(writer::bookmarksOfAllStreams))) {
+                && identity.repeatsOverwritten(stored, patience.get(writer::bookmarksOfAllStreams))
+                && !addsRowsAgain(stored)) {
             note.accept(
                     input.name() + " starts like an earlier file, whose rows later events have overwritten, so it is"
                             + " applied from its start.");
@@ -98,7 +96,7 @@ final class Resumption {
                     + ": it was dropped, emptied, restored from a backup or changed by someone else.";
             if (!job.allows(StreamRisk.LOST_RECORDS)) {
                 throw new RefusedException(lost + " To apply the events from the start"
-                        + (appends ? ", which adds any that are still in a second time" : "")
+                        + (addsRowsAgain(stored) ? ", which adds any that are still in a second time" : "")
                         + ", give --again, and then stream any later files. To go on without those rows, give"
                         + " --allow lost-records.");
             }
@@ -137,7 +135,7 @@ final class Resumption {
         Position position = new Position(stored.offset(), stored.mark());
         boolean differs = stored.offset() >= 0 && !reaches(lines, position);
         if (differs) {
-            requireHarmlessToRepeat(position);
+            requireHarmlessToRepeat(position, addsRowsAgain(stored));
         }
         if (differs || (stored.offset() >= 0 && makesOtherRows(run, identity, stored))) {
             run.startOver();
@@ -162,13 +160,18 @@ final class Resumption {
         return stored;
     }
 
+    /** Whether an event that is applied again adds its row again, as it does in a log or the mirror of a keyless table. */
+    private boolean addsRowsAgain(Bookmark stored) {
+        return job.mode() == Mode.APPEND || patience.get(() -> writer.mayHoldEqualRows(stored.filled()));
+    }
+
     /** The source differs from the one that the position was stored for. */
-    private void requireHarmlessToRepeat(Position position) {
+    private void requireHarmlessToRepeat(Position position, boolean addsRows) {
         String differs = input.name() + " starts like an input of which " + position.offset()
                 + " events are in, but differs within those";
-        if (appends || !input.isFile()) {
+        if (addsRows || !input.isFile()) {
             throw new RefusedException(differs + ". To apply all of its events"
-                    + (appends ? ", and add any that are in a second time" : "") + ", give --again.");
+                    + (addsRows ? ", and add any that are in a second time" : "") + ", give --again.");
         }
         note.accept(differs + ", so it is applied from its start.");
     }
@@ -184,7 +187,7 @@ final class Resumption {
             return false;
         }
         String differs = input.name() + " was applied with other options";
-        if (appends && (identity.hasKnownName(before) || identity.isKnownFile(before))) {
+        if (addsRowsAgain(stored) && (identity.hasKnownName(before) || identity.isKnownFile(before))) {
             throw new RefusedException(differs + ". To add its rows a second time, with these, give --again.");
         }
         note.accept("The content of " + differs + ", so it is applied from its start.");

@@ -8,6 +8,7 @@ import io.lading.internal.change.Event;
 import io.lading.internal.change.Field;
 import io.lading.internal.change.Image;
 import io.lading.internal.change.Origin;
+import io.lading.internal.change.SourceFacts;
 import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.job.StreamRisk;
@@ -113,7 +114,7 @@ final class TestStream {
     }
 
     static Change move(Image before, Image after) {
-        return new Change(Change.Kind.WRITE, after, Image.EMPTY, before, Image.EMPTY);
+        return new Change(Change.Kind.WRITE, after, Image.EMPTY, before, Image.EMPTY, SourceFacts.NONE);
     }
 
     /** Names and values by turns. */

@@ -1,0 +1,23 @@
+package io.lading.internal.change;
+
+/**
+ * What a message tells of a change beyond its rows.
+ *
+ * @param keyless whether the source says that its table has no key, so that two rows can be equal
+ * @param keyOverrulesRow whether the row has a field that is named like one of the message's key, with another value
+ * @param spelling whose way of writing dates, decimals and bytes the values follow: {@code DEBEZIUM}, {@code MAXWELL},
+ *     or {@code PLAIN} where no value is encoded without saying so
+ */
+public record SourceFacts(Statement statement, boolean keyless, boolean keyOverrulesRow, EventFormat spelling) {
+    public static final SourceFacts NONE = new SourceFacts(Statement.UNKNOWN, false, false, EventFormat.PLAIN);
+
+    /** What the source did to the row. */
+    public enum Statement {
+        INSERT,
+        SNAPSHOT,
+        UPDATE,
+        DELETE,
+        /** A tombstone, or a row that does not say whether it is new. */
+        UNKNOWN
+    }
+}

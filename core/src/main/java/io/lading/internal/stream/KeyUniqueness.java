@@ -1,0 +1,38 @@
+package io.lading.internal.stream;
+
+import io.lading.Mode;
+import io.lading.internal.change.Change;
+import io.lading.internal.change.Event;
+import io.lading.internal.change.SourceFacts.Statement;
+import io.lading.internal.job.StreamRisk;
+import java.util.function.BooleanSupplier;
+
+/** What is known of whether an event's key names one row at its source. */
+enum KeyUniqueness {
+    /** The source names a key, the table enforces one, or the event does not say what it does. */
+    UNIQUE,
+
+    /** Only {@code --key} says so. */
+    UNPROVEN,
+
+    /** The source's table has no key, so its rows can be equal. */
+    NONE;
+
+    /**
+     * Debezium's values do not say that a table has no key. A key of all the fields does: it is what such a table's
+     * rows are matched by.
+     *
+     * @param enforced whether the target has a unique index on the key
+     */
+    static KeyUniqueness of(
+            StreamJob job, Event event, Change change, boolean enforced, BooleanSupplier keyIsWholeRow) {
+        if ((enforced && !change.facts().keyless())
+                || !event.keyFields().isEmpty()
+                || change.facts().statement() == Statement.UNKNOWN
+                || job.mode() != Mode.UPSERT
+                || job.allows(StreamRisk.DUPLICATE_KEYS)) {
+            return UNIQUE;
+        }
+        return change.facts().keyless() || keyIsWholeRow.getAsBoolean() ? NONE : UNPROVEN;
+    }
+}
