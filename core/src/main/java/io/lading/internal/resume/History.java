@@ -90,7 +90,10 @@ public record History(Run run, Site site) {
                     sameOptions,
                     () -> site.catalog().countRows(run.table()))) {
                 case THERE -> {}
-                case GONE -> known.remove(file);
+                case GONE -> {
+                    requireSameZone(load, cargo, file);
+                    known.remove(file);
+                }
                 case UNCLEAR ->
                     throw new RefusedException(cargo.input().fileName(file) + " was loaded into table " + run.table()
                             + " on " + load.started() + (sameOptions ? "" : " with other options") + ", but "
@@ -101,6 +104,16 @@ public record History(Run run, Site site) {
             }
         }
         return known;
+    }
+
+    /** Rows whose times were read as UTC look gone to a search in the server's zone. */
+    private void requireSameZone(LoadRecord load, Cargo cargo, int file) {
+        if (run.job().values().givenZone() == null && cargo.wasInUtc(load.meaning(), run.job())) {
+            throw new RefusedException(
+                    cargo.input().fileName(file) + " was loaded into table " + run.table() + " on " + load.started()
+                            + " with its times read as UTC, and they are now read in the server's time zone."
+                            + " Give --time-zone UTC to look for those rows, or --again to load all of it once more.");
+        }
     }
 
     private boolean hasSameOptions(AppendedFiles.Append append, LoadRecord load, Cargo cargo) {

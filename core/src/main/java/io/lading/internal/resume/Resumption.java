@@ -61,6 +61,10 @@ public record Resumption(Run run, Site site, Cargo cargo, LoadRecord load, Progr
                 // The load may have found fields that a sample of the input does not show.
                 throw new SurveyNeededException();
             }
+            if (cargo.wasInUtc(load.meaning(), run.job())) {
+                throw changed(
+                        "Its times, defaults and triggers were in UTC, and would now be in the server's time zone");
+            }
             throw changed("The table's definition, or an option that changes what the rows mean, is not what it was");
         }
     }
