@@ -3,14 +3,17 @@ package io.lading.endtoend;
 import static io.lading.endtoend.Lading.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.apache.avro.Schema;
+import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
@@ -24,6 +27,38 @@ class WriterConventionsTest {
 
     @TempDir
     Path folder;
+
+    @OnBothServers
+    void aUnionsValueIsJsonOnlyInAJsonColumn(TestDatabase database) throws IOException {
+        String file = TypedFiles.avro(
+                folder.resolve("t.avro"),
+                TypedFiles.avroSchema("{'name':'id','type':'int'},{'name':'v','type':['null','string','int','bytes']}"),
+                CodecFactory.nullCodec(),
+                List.of(
+                        new Object[] {1, "abc"},
+                        new Object[] {2, 7},
+                        new Object[] {3, "7"},
+                        new Object[] {4, ByteBuffer.wrap(new byte[] {'h', 'i'})},
+                        new Object[] {5, null}));
+        database.execute("CREATE TABLE plain (id INT, v VARCHAR(9))", "CREATE TABLE document (id INT, v JSON)");
+        Lading lading = Lading.on(database, folder);
+
+        for (String table : List.of("plain", "document", "fresh")) {
+            lading.load(file, "--table", table, "--verify").exits(0);
+        }
+
+        assertThat(rows(database, "SELECT v FROM plain ORDER BY id")).containsExactly("abc", "7", "7", "hi", "null");
+        database.execute("CREATE TABLE again (id INT CHECK (id < 0), v JSON)");
+        String rejects = lading.load(file, "--table", "again", "--max-rejects", "all")
+                .exits(0)
+                .text("rejects_folder");
+        database.execute("DROP TABLE again", "CREATE TABLE again (id INT, v JSON)");
+        lading.load(rejects, "--table", "again").exits(0);
+        for (String table : List.of("document", "fresh", "again")) {
+            assertThat(rows(database, "SELECT v FROM " + table + " ORDER BY id"))
+                    .containsExactly("\"abc\"", "7", "\"7\"", "\"aGk=\"", "null");
+        }
+    }
 
     @OnMariaDb
     void hivesTimestampsAreWhatItsClockShowed(TestDatabase database) throws IOException {

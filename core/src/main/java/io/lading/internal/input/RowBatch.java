@@ -1,6 +1,7 @@
 package io.lading.internal.input;
 
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,11 @@ public interface RowBatch {
 
     /** The row as the rejects keep it, without its line break, in a buffer that has an array. */
     ByteBuffer raw(int row);
+
+    /** The same where the plain values of some fields, such as a union's, are loaded as JSON. */
+    default ByteBuffer raw(int row, BitSet jsonFields) {
+        return raw(row);
+    }
 
     /** How many of the file's own bytes this batch stands for, to show progress. */
     long fileBytes();

@@ -3,8 +3,11 @@ package io.lading.internal.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.internal.input.CellKind;
+import io.lading.internal.input.FieldType;
 import io.lading.internal.input.RowBatch;
 import io.lading.internal.schema.Feed;
+import io.lading.internal.typed.Json;
+import io.lading.internal.typed.ValueBuffer;
 import io.lading.internal.value.BadValueException;
 import io.lading.internal.value.ColumnCodec;
 import io.lading.internal.value.ColumnSurvey;
@@ -22,6 +25,7 @@ final class Cells {
     private byte[] bytes = new byte[READABLE_AFTER];
     private int start;
     private int end;
+    private @Nullable ValueBuffer json;
 
     /** @param now the text of {@code @now} */
     Cells(Feed feed, String fileName, String now) {
@@ -38,6 +42,20 @@ final class Cells {
         }
     }
 
+    /** Whether the file's schema makes a feed's column JSON. A union does, yet each of its cells has its own kind. */
+    static boolean isDeclaredJson(Input input, int file, Feed feed) {
+        // A stream's events come from no file.
+        FieldType type = feed.kind() == Feed.Kind.FIELD && !input.sources().isEmpty()
+                ? input.sources().get(file).fieldType(feed.field())
+                : null;
+        return type != null && type.kind() == FieldType.Kind.JSON;
+    }
+
+    /** From now on, a text, number or other plain value is spelled as JSON. */
+    void spellAsJson() {
+        json = new ValueBuffer();
+    }
+
     void moveTo(RowBatch batch, int row) {
         if (fromField) {
             int field = feed.field();
@@ -45,9 +63,22 @@ final class Cells {
             bytes = batch.bytes();
             start = batch.start(row, field);
             end = batch.end(row, field);
+            if (json != null && kind != CellKind.JSON && kind != CellKind.NULL && kind != CellKind.ABSENT) {
+                holdAsJson(json);
+            }
         } else if (feed.kind() == Feed.Kind.LINE) {
             hold(CellKind.NUMBER, Long.toString(batch.line(row)));
         }
+    }
+
+    private void holdAsJson(ValueBuffer buffer) {
+        buffer.setLength(0);
+        buffer.write(bytes, start, end - start);
+        Json.value(kind, 0, buffer);
+        kind = CellKind.JSON;
+        bytes = buffer.bytes();
+        start = 0;
+        end = buffer.length();
     }
 
     private void hold(CellKind heldKind, String text) {

@@ -12,6 +12,7 @@ import io.lading.internal.value.WireBuffer;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,8 @@ public final class RowEncoder {
 
     // For each value of a row: its field or -1, its cells unless the file lacks it, and its place in the input.
     private final int[] fields;
+
+    private final BitSet jsonFields = new BitSet();
     private final @Nullable Cells[] cells;
     private final int[] places;
     private final ColumnCodec[] codecs;
@@ -83,7 +86,15 @@ public final class RowEncoder {
             nullWhenAbsent[i] = encoding.demands().nullWhenAbsent().contains(name);
             fields[i] = feed != null && feed.kind() == Feed.Kind.FIELD ? feed.field() : -1;
             String typeName = codecs[i].column().type().name();
-            cells[i] = feed == null ? null : encoding.input().cells(file, feed, typeName);
+            if (feed != null) {
+                Cells ofFeed = encoding.input().cells(file, feed, typeName);
+                cells[i] = ofFeed;
+                if (typeName.equals("json") && Cells.isDeclaredJson(encoding.input(), file, feed)) {
+                    ofFeed.spellAsJson();
+                    jsonFields.set(feed.field());
+                    fields[i] = -1;
+                }
+            }
             String sliceText = encoding.demands().slice().get(name);
             if (sliceText != null) {
                 sliceGuards.add(new SliceGuard(encoding, name, sliceText, i));
@@ -169,7 +180,7 @@ public final class RowEncoder {
             insertKey(out, valuesStart);
         }
         if (keepRaw) {
-            ByteBuffer raw = batch.raw(row);
+            ByteBuffer raw = batch.raw(row, jsonFields);
             out.append(raw.array(), raw.arrayOffset() + raw.position(), raw.arrayOffset() + raw.limit());
         }
         block.finish(

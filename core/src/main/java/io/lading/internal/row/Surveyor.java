@@ -73,6 +73,9 @@ public final class Surveyor {
         for (Feed feed : input.feeds().get(file)) {
             ColumnSurvey survey = requireNonNull(surveys.get(feed.column()));
             Cells cells = input.cells(file, feed, "datetime");
+            if (Cells.isDeclaredJson(input, file, feed)) {
+                cells.spellAsJson();
+            }
             for (int row = 0; row < batch.rowCount(); row++) {
                 if (batch.fault(row) == null) {
                     cells.moveTo(batch, row);

@@ -3,6 +3,7 @@ package io.lading.internal.typed;
 import io.lading.internal.input.CellKind;
 import io.lading.internal.input.RowBatch;
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.List;
 
 /** Spells rows so that they load again as the same values: as JSON Lines, or as CSV if the fields have no names. */
@@ -19,17 +20,17 @@ final class RawRows {
         members = names.stream().map(Json::member).toList();
     }
 
-    ByteBuffer spell(RowBatch batch, int row) {
+    ByteBuffer spell(RowBatch batch, int row, BitSet jsonFields) {
         ValueBuffer out = new ValueBuffer(MOST_BYTES, "a row takes");
         if (members.isEmpty()) {
             spellCsv(batch, row, out);
         } else {
-            spellJson(batch, row, out);
+            spellJson(batch, row, jsonFields, out);
         }
         return ByteBuffer.wrap(out.bytes(), 0, out.length());
     }
 
-    private void spellJson(RowBatch batch, int row, ValueBuffer out) {
+    private void spellJson(RowBatch batch, int row, BitSet jsonFields, ValueBuffer out) {
         out.write('{');
         for (int field = 0; field < fields; field++) {
             CellKind kind = batch.kind(row, field);
@@ -37,12 +38,17 @@ final class RawRows {
                 continue;
             }
             out.write(members.get(field));
-            out.write(kind == CellKind.BYTES ? "{\"base64\":" : "");
+            boolean asJson = jsonFields.get(field) && kind != CellKind.NULL;
+            boolean tagged = kind == CellKind.BYTES && !asJson;
+            out.write(tagged ? "{\"base64\":" : "");
             int from = out.length();
             out.write(batch.bytes(), batch.start(row, field), batch.end(row, field) - batch.start(row, field));
+            if (asJson) {
+                Json.value(kind, from, out);
+            }
             // Inside a string, a document keeps its spaces, and stays apart from text and NULL if it is only a scalar.
-            Json.value(kind == CellKind.JSON ? CellKind.STRING : kind, from, out);
-            out.write(kind == CellKind.BYTES ? "}," : ",");
+            Json.value(asJson || kind == CellKind.JSON ? CellKind.STRING : kind, from, out);
+            out.write(tagged ? "}," : ",");
         }
         Json.close('}', out);
     }

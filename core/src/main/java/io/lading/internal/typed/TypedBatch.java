@@ -4,6 +4,7 @@ import io.lading.internal.input.CellKind;
 import io.lading.internal.input.RowBatch;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -111,7 +112,12 @@ public final class TypedBatch implements RowBatch {
 
     @Override
     public ByteBuffer raw(int row) {
-        return rawRows.spell(this, row);
+        return raw(row, new BitSet());
+    }
+
+    @Override
+    public ByteBuffer raw(int row, BitSet jsonFields) {
+        return rawRows.spell(this, row, jsonFields);
     }
 
     @Override

@@ -207,7 +207,7 @@ final class Datums {
         Json.item(item.spell(in, out, depth + 1), from, out);
     }
 
-    /** A union of one type and null is that type. Any other is JSON. */
+    /** A union of one type and null is that type. Any other makes a JSON column, but each value keeps its own kind. */
     private Datum union(List<Schema> schemas) throws IOException {
         Datum.Spelling[] branches = new Datum.Spelling[schemas.size()];
         List<Datum> notNull = new ArrayList<>();
@@ -222,14 +222,6 @@ final class Datums {
         if (notNull.size() <= 1) {
             return new Datum(notNull.isEmpty() ? null : notNull.get(0).type(), chosen);
         }
-        return Datum.of(Kind.JSON, (in, out, depth) -> {
-            int from = out.length();
-            CellKind kind = chosen.spell(in, out, depth);
-            if (kind == CellKind.NULL) {
-                return kind;
-            }
-            Json.value(kind, from, out);
-            return CellKind.JSON;
-        });
+        return Datum.of(Kind.JSON, chosen);
     }
 }

@@ -29,7 +29,12 @@ final class Variants {
         return out -> {
             column.metadata = bytes(metadata, out);
             int from = out.length();
-            Json.value(value.read(out), from, out);
+            CellKind kind = value.read(out);
+            if (kind != CellKind.NULL && kind != CellKind.ABSENT) {
+                return kind;
+            }
+            // A variant's own null is a value, apart from the column's NULL.
+            Json.value(kind, from, out);
             return CellKind.JSON;
         };
     }
