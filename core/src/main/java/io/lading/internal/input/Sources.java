@@ -63,9 +63,6 @@ public final class Sources {
         if (!content.isSeekable()) {
             throw new RefusedException(file.name() + " is a compressed " + format + " file. Unpack it first.");
         }
-        if (settings.footerLines() > 0) {
-            throw new RefusedException(file.name() + " is a " + format + " file, and --skip-footer is for text.");
-        }
         return pluggedIn(format, file).open(file, settings, knownNames);
     }
 

@@ -1,7 +1,7 @@
 package io.lading.internal.typed;
 
 import io.lading.internal.input.CellKind;
-import io.lading.internal.input.RowBatch;
+import io.lading.internal.input.TrimmableBatch;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Rows whose cells lie one after another. A decoder spells each cell into {@link #values}, and then ends it. */
-public final class TypedBatch implements RowBatch {
+public final class TypedBatch implements TrimmableBatch {
     private static final CellKind[] KINDS = CellKind.values();
     private static final int FIRST_CAPACITY = 256;
 
@@ -52,6 +52,41 @@ public final class TypedBatch implements RowBatch {
     /** Marks the row that is being added. */
     public void refuseRow(Fault fault) {
         faults.put(rows, fault);
+    }
+
+    @Override
+    public void refuse(int row, Fault fault) {
+        faults.put(row, fault);
+    }
+
+    @Override
+    public void dropRowsFrom(long position) {
+        while (rows > 0 && position(rows - 1) >= position) {
+            dropRow(rows - 1);
+        }
+    }
+
+    @Override
+    public void dropRow(int row) {
+        int first = row * fields;
+        int from = bounds[first];
+        int gap = bounds[first + fields] - from;
+        System.arraycopy(values.bytes(), from + gap, values.bytes(), from, values.length() - from - gap);
+        values.setLength(values.length() - gap);
+        cells -= fields;
+        rows--;
+        for (int cell = first; cell < cells; cell++) {
+            kinds[cell] = kinds[cell + fields];
+            bounds[cell + 1] = bounds[cell + 1 + fields] - gap;
+        }
+        faults.remove(row);
+        for (int later = row; later < rows; later++) {
+            lines[later] = lines[later + 1];
+            Fault fault = faults.remove(later + 1);
+            if (fault != null) {
+                faults.put(later, fault);
+            }
+        }
     }
 
     void endRow(long line) {

@@ -36,10 +36,10 @@ final class TypedPass implements RowSource.Pass {
     @Override
     public @Nullable Callable<RowBatch> next() {
         long ticket = tickets++;
-        return ended ? null : () -> decodeInTurn(ticket);
+        return ended ? null : () -> source.trim(decodeInTurn(ticket));
     }
 
-    private synchronized RowBatch decodeInTurn(long ticket) throws InterruptedException {
+    private synchronized TypedBatch decodeInTurn(long ticket) throws InterruptedException {
         while (turn != ticket && failure == null) {
             wait();
         }

@@ -27,7 +27,22 @@ public abstract class TypedSource implements RowSource {
         this.fields = fields;
     }
 
+    /** With another source's file and fields. */
+    TypedSource(TypedSource other) {
+        this(other.file, other.format, other.fields);
+    }
+
     protected abstract RowDecoder decoder() throws IOException;
+
+    /** Takes out of a decoded batch what is no row of the table. */
+    TypedBatch trim(TypedBatch batch) {
+        return batch;
+    }
+
+    @Override
+    public TypedSource complete() {
+        return this;
+    }
 
     @Override
     public final InputFile file() {

@@ -2,6 +2,7 @@ package io.lading.internal.input.text;
 
 import io.lading.internal.input.RowBatch.Fault;
 import io.lading.internal.input.RowSource;
+import io.lading.internal.input.TrimmableBatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * is out of reach until it is read, so each batch's last row is looked at, and only one that stands out costs a pass.
  * The file's last row is the last of some batch, so the rows do not depend on how the file is cut.
  */
-final class TableEnd {
+public final class TableEnd {
     /**
      * What detection settles for it.
      *
@@ -39,7 +40,7 @@ final class TableEnd {
         this.linesFrom = linesFrom;
     }
 
-    TextBatch apply(TextBatch batch) {
+    public <B extends TrimmableBatch> B apply(B batch) {
         int last = batch.rowCount() - 1;
         if (last >= 0 && TrailingLines.mayInclude(batch, last, rules.pattern())) {
             takeOut(batch, trailing());
@@ -60,7 +61,7 @@ final class TableEnd {
         return batch;
     }
 
-    private static void takeOut(TextBatch batch, TrailingLines lines) {
+    private static void takeOut(TrimmableBatch batch, TrailingLines lines) {
         Fault fault = lines.fault();
         if (fault == null) {
             batch.dropRowsFrom(lines.position());
@@ -77,7 +78,7 @@ final class TableEnd {
         }
     }
 
-    private void takeOut(TextBatch batch, int row, Totals.Row found) {
+    private void takeOut(TrimmableBatch batch, int row, Totals.Row found) {
         if (found.isSum()) {
             batch.dropRow(row);
         } else if (rules.pattern().startsWithValues()) {
@@ -119,7 +120,7 @@ final class TableEnd {
     }
 
     /** Complete after a whole pass. */
-    synchronized List<String> notes() {
+    public synchronized List<String> notes() {
         List<String> notes = new ArrayList<>();
         if (totals != null) {
             String line = "line " + totals.line();

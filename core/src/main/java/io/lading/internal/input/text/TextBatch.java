@@ -2,6 +2,7 @@ package io.lading.internal.input.text;
 
 import io.lading.internal.input.CellKind;
 import io.lading.internal.input.CutBatch;
+import io.lading.internal.input.TrimmableBatch;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -9,7 +10,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Rows of delimited text. */
-final class TextBatch extends CutBatch {
+final class TextBatch extends CutBatch implements TrimmableBatch {
     static final int BARE = 0;
     static final int QUOTED = 1;
     private static final int NULL = 2;
@@ -168,7 +169,8 @@ final class TextBatch extends CutBatch {
     }
 
     /** Gives a row a fault that the scanner cannot see. */
-    void refuse(int row, Fault fault) {
+    @Override
+    public void refuse(int row, Fault fault) {
         setFirstCell(row, ~1);
         faultsByStart.put(rawStart(row), fault);
     }

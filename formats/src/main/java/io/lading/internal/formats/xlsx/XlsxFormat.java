@@ -5,6 +5,7 @@ import io.lading.internal.input.InputFile;
 import io.lading.internal.input.RowSource;
 import io.lading.internal.job.ReadSettings;
 import io.lading.internal.typed.Failures;
+import io.lading.internal.typed.TrimmedSource;
 import java.util.Collection;
 
 /** The provider of xlsx. Finding it loads none of the format's library. */
@@ -18,6 +19,7 @@ public final class XlsxFormat implements Format {
 
     @Override
     public RowSource open(InputFile file, ReadSettings settings, Collection<String> knownNames) {
-        return Failures.explained(file, TITLE, () -> XlsxSource.open(file, settings, knownNames));
+        return TrimmedSource.ofSheet(
+                Failures.explained(file, TITLE, () -> XlsxSource.open(file, settings, knownNames)), settings);
     }
 }

@@ -5,7 +5,6 @@ import io.lading.internal.input.CellKind;
 import io.lading.internal.input.InputFile;
 import io.lading.internal.input.MoreFieldsException;
 import io.lading.internal.input.RowBatch;
-import io.lading.internal.input.RowSource;
 import io.lading.internal.job.ReadSettings;
 import io.lading.internal.typed.Failures;
 import io.lading.internal.typed.Field;
@@ -92,7 +91,7 @@ final class XlsxSource extends TypedSource {
     }
 
     @Override
-    public RowSource complete() {
+    public TypedSource complete() {
         return areaIsWhole ? this : Failures.explained(file(), XlsxFormat.TITLE, this::withWholeArea);
     }
 
