@@ -75,6 +75,16 @@ public final class ServerException extends RuntimeException {
         return code == 1105 || code == 1235;
     }
 
+    /** Whether the statement met a limit that it would only meet again. */
+    public boolean isLimit() {
+        return REMEDIES.containsKey(code);
+    }
+
+    /** Whether a Galera node is cut off from its cluster, or catching up. It takes connections all the same. */
+    public boolean isClusterNotReady() {
+        return text().contains("WSREP");
+    }
+
     public boolean isLockConflict() {
         return LOCK_CONFLICT.contains(code);
     }

@@ -42,7 +42,14 @@ final class EventEncoder {
     private final String table;
     private final List<String> columns;
     private final Slots slots;
+
+    /** The slots that tell a row's key: for a generated column, those that it is computed from. */
     private final int[] key;
+
+    /** The slots of the key's own columns. Only a delete fills a generated one. */
+    private final int[] namedKey;
+
+    private final BitSet generated = new BitSet();
     private final int[] nullWhenMissing;
     private final RowEncoder encoder;
     private final LaidRow row;
@@ -67,15 +74,22 @@ final class EventEncoder {
                 table.columns().stream()
                         .filter(Column::generated)
                         .map(Column::name)
+                        .filter(column -> !columns.contains(column))
                         .toList());
-        key = keyColumns.stream().mapToInt(columns::indexOf).toArray();
+        key = table.expressions().inputsOf(keyColumns).stream()
+                .mapToInt(columns::indexOf)
+                .toArray();
+        namedKey = keyColumns.stream().mapToInt(columns::indexOf).toArray();
+        IntStream.of(namedKey)
+                .filter(slot -> slot >= 0 && table.expressions().isGenerated(columns.get(slot)))
+                .forEach(generated::set);
         // Sparse rows that are only inserted keep one shape this way.
         Set<String> defaulting = job.mode() == Mode.APPEND ? table.columnsDefaultingToNull() : Set.of();
         nullWhenMissing = table.columns().stream()
                 .filter(column -> defaulting.contains(column.name())
                         || (job.missingIsNull() && column.nullable() && Slots.canBeFed(job.columns(), column.name())))
                 .mapToInt(column -> columns.indexOf(column.name()))
-                .filter(slot -> slot >= 0)
+                .filter(slot -> slot >= 0 && !generated.get(slot))
                 .toArray();
         IntStream.range(0, columns.size())
                 .filter(slot -> encoding.codec(columns.get(slot)).column().nullable())
@@ -170,8 +184,17 @@ final class EventEncoder {
         if (keyIsDocumentId && row.lacks(key[0]) && isDocumentKey(change.key())) {
             row.put(key[0], change.key(), 0);
         }
-        requireKey(false);
+        if (generated.isEmpty() || IntStream.of(key).noneMatch(row::lacks) || !layGeneratedKey(change)) {
+            requireKey(false);
+        }
         return Operation.DELETE;
+    }
+
+    /** For a delete that has only the key's columns. False unless it has them all. */
+    private boolean layGeneratedKey(Change change) {
+        layKey(change.key(), row, namedKey);
+        layKey(change.row(), row, namedKey);
+        return IntStream.of(namedKey).allMatch(row::hasValue);
     }
 
     /** Debezium's key for a MongoDB document calls its {@code _id} "id". */
@@ -232,7 +255,7 @@ final class EventEncoder {
     private void layKnown(Image image, LaidRow into) {
         int[] targets = slots.of(image.fields());
         for (int field = 0; field < targets.length; field++) {
-            if (targets[field] >= 0 && into.lacks(targets[field])) {
+            if (targets[field] >= 0 && !generated.get(targets[field]) && into.lacks(targets[field])) {
                 into.put(targets[field], image, field);
             }
         }
@@ -258,8 +281,10 @@ final class EventEncoder {
                 requireNeedsNoColumn(image.fields().get(field).name(), kind);
             }
             if (slot >= 0 && row.lacks(slot)) {
-                unsent.set(slot, kind == CellKind.ABSENT);
-                row.put(slot, image, field);
+                if (!generated.get(slot)) {
+                    unsent.set(slot, kind == CellKind.ABSENT);
+                    row.put(slot, image, field);
+                }
             } else if (slot >= 0 && isFedTwice(targets, field)) {
                 throw new Unfit(
                         image.fields().get(field).name(),
@@ -299,12 +324,16 @@ final class EventEncoder {
     }
 
     private void layKey(Image image, LaidRow into) {
+        layKey(image, into, key);
+    }
+
+    private void layKey(Image image, LaidRow into, int[] keySlots) {
         if (image.fields().isEmpty()) {
             return;
         }
         int[] targets = slots.of(image.fields());
         for (int field = 0; field < targets.length; field++) {
-            for (int slot : key) {
+            for (int slot : keySlots) {
                 if (targets[field] == slot && into.lacks(slot)) {
                     into.put(slot, image, field);
                 }
@@ -314,13 +343,19 @@ final class EventEncoder {
 
     private void requireKey(boolean mayBeNull) throws Unfit {
         for (int slot : key) {
-            if (!row.hasValue(slot) && !(mayBeNull && !row.lacks(slot) && nullable.get(slot))) {
+            if (!row.hasValue(slot)
+                    && !((mayBeNull || feedsGenerated(slot)) && !row.lacks(slot) && nullable.get(slot))) {
                 throw new Unfit(
                         columns.get(slot),
                         "The event has no value for this column of the key, so it matches no row.",
                         "Name a key that every event has, or map a field to the column.");
             }
         }
+    }
+
+    /** Whether the key is only computed from this slot, so that a NULL in it need not be one in the key. */
+    private boolean feedsGenerated(int slot) {
+        return IntStream.of(namedKey).noneMatch(part -> part == slot);
     }
 
     /** Lays out the old key. A NULL among the earlier values only shows that the source did not send it. */

@@ -62,7 +62,8 @@ final class Fit {
         rule = job.mode() == Mode.APPEND
                 ? Rule.of(Rule.Effect.REFUSE, List.of())
                 : new Rule(Rule.Effect.UPDATE, job.mode().inserts(), key, null, List.of(), false);
-        encoding = encoding(job, session, table.columns(), job.mode() == Mode.APPEND ? List.of() : key);
+        List<String> keyInputs = table.expressions().inputsOf(key);
+        encoding = encoding(job, session, table.columns(), job.mode() == Mode.APPEND ? List.of() : keyInputs, key);
         encoder = new EventEncoder(job, table, encoding, key);
         definitionGuard = new DefinitionGuard(table, rule.key());
         keepsRowsApart = job.mode() != Mode.APPEND && !job.allows(StreamRisk.DUPLICATE_KEYS);
@@ -81,11 +82,13 @@ final class Fit {
                 null);
         destination = keepsRowsApart ? plain.guardedBy(EventSequence.UNKNOWN) : plain;
         order = Fingerprint.of(table.name()
-                + key.stream()
+                + keyInputs.stream()
                         .map(name -> name + " "
                                 + encoding.codec(name).column().type().definition())
                         .toList());
+        // Rows are sorted by what a generated key is computed from, which can differ where the key does not.
         keysAreApart = rule.keyIsUnique(table)
+                && keyInputs.equals(key)
                 && !table.triggers().possible()
                 && !table.refersToItself()
                 && table.columns().stream().noneMatch(column -> column.autoIncrement() && !key.contains(column.name()))
@@ -94,11 +97,17 @@ final class Fit {
 
     /** An encoding with a slot for each of these columns that can be written. */
     static Encoding encoding(StreamJob job, Session session, List<Column> columns, List<String> sortKey) {
+        return encoding(job, session, columns, sortKey, List.of());
+    }
+
+    /** A generated column of the key gets a slot too, since a delete may name its row by it. */
+    private static Encoding encoding(
+            StreamJob job, Session session, List<Column> columns, List<String> sortKey, List<String> key) {
         Codecs maker = new Codecs(session, job.values());
         Map<String, ColumnCodec> codecs = new HashMap<>();
         List<Feed> feeds = new ArrayList<>();
         for (Column column : columns) {
-            if (!column.generated() && Codecs.canCheck(column.type())) {
+            if ((!column.generated() || key.contains(column.name())) && Codecs.canCheck(column.type())) {
                 // A stream has no whole column to settle what 03/04/2024 means; a blank survey leaves it to an option.
                 ColumnCodec codec = maker.of(column, new ColumnSurvey(column.name(), job.values()));
                 codecs.put(column.name(), LocalNowCodec.wrap(job.reading().apply(codec), job, session));

@@ -12,6 +12,7 @@ import io.lading.internal.server.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /** Chooses the columns by which a table's events find their rows. */
@@ -63,6 +64,11 @@ final class Keys {
             return table.primaryKey();
         }
         List<String> key = spelled(sourceKey, table);
+        if (Set.copyOf(key).equals(Set.copyOf(table.expressions().withoutGenerated(table.primaryKey())))
+                && key.size() < table.primaryKey().size()) {
+            // The table adds a computed part, as for partitions. The source's row stays one row when that changes.
+            return key;
+        }
         return table.uniqueIndexes().stream()
                 .filter(index -> index.isOn(key))
                 .findFirst()
@@ -98,7 +104,6 @@ final class Keys {
         for (String name : names) {
             Column column = table.column(name);
             if (column == null
-                    || column.generated()
                     || column.type().isSpatial()
                     || column.type().name().equals("json")) {
                 throw new RefusedException("Table " + table.name() + " has no column \"" + name

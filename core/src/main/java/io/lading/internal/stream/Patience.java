@@ -28,6 +28,7 @@ public final class Patience {
     }
 
     public <T> T get(Supplier<T> step) {
+        RepeatedFailures repeats = new RepeatedFailures();
         for (boolean first = true; ; first = false) {
             try {
                 return step.get();
@@ -39,6 +40,7 @@ public final class Patience {
                         || Thread.currentThread().isInterrupted()) {
                     throw failure;
                 }
+                repeats.count(failure, false);
                 if (first) {
                     waiting.accept(failure);
                 }

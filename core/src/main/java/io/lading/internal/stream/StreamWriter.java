@@ -390,10 +390,13 @@ public final class StreamWriter implements AutoCloseable {
     }
 
     private void persist(Passage passage) {
+        RepeatedFailures repeats = new RepeatedFailures();
         for (int failures = 0; ; failures++) {
             Counts before = counts();
+            boolean connected = false;
             try {
                 means.link().session();
+                connected = true;
                 conveyor.report(null);
                 passage.goOn();
                 return;
@@ -412,8 +415,12 @@ public final class StreamWriter implements AutoCloseable {
                     throw failure;
                 }
                 means.link().close();
+                if (!counts().equals(before)) {
+                    failures = 0;
+                    repeats.reset();
+                }
+                repeats.count(failure, connected);
                 conveyor.report(failure);
-                failures = counts().equals(before) ? failures : 0;
                 if (failures == 0) {
                     listener.say(failure.getMessage() + " Trying again, for as long as it takes.");
                 }
