@@ -270,6 +270,26 @@ class KeyCollisionTest {
     }
 
     @OnMariaDb
+    void aDeleteDoesNotGoByTheFillersOfPostgresql(TestDatabase database) {
+        database.execute(
+                "CREATE TABLE t (k INT UNIQUE, v VARCHAR(9) UNIQUE)", "INSERT INTO t VALUES (0, 'p'), (7, 'q')");
+        Lading lading = Lading.on(database, folder);
+        List<String> blankText = List.of(delete(7, "").replace("mysql", "postgresql"));
+        List<String> zero = lines("{`v`:`q`}\t" + delete(0, "q").replace("mysql", "postgresql"));
+        assertThat(lading.streamText("debezium", blankText, "--key", "v")
+                        .exits(1)
+                        .err())
+                .contains("REPLICA IDENTITY");
+        assertThat(lading.streamText("debezium", zero, "--key", "k").exits(1).err())
+                .contains("REPLICA IDENTITY");
+        lading.streamText("debezium", blankText, "--key", "k").exits(0);
+        assertThat(rows(database, ALL)).containsExactly("0|p");
+        lading.streamText("debezium", List.of(delete(0, "").replace("mysql", "postgresql")), "--key", "k")
+                .exits(0);
+        assertThat(rows(database, ALL)).isEmpty();
+    }
+
+    @OnMariaDb
     void plainRecordsMergeOnlyWhereThatIsAllowed(TestDatabase database) {
         database.execute(CASE_BLIND);
         Lading lading = Lading.on(database, folder);

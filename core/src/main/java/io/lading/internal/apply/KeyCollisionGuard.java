@@ -136,12 +136,12 @@ final class KeyCollisionGuard {
         if (!exists(sameKey(shape, shape.literals(slice.row(0)))) || (!keyless && isWrittenAgain(slice))) {
             return;
         }
-        String all = "--key " + String.join(",", shape.names());
+        String all = "name all of the source's columns, as in --key " + String.join(",", shape.names());
         throw Refusals.keyCollision(
                 keyless
                         ? "The source's table has no key, and this table's unique key takes no second row with these values"
                         : "The event inserts a row, but another row has its key, which nothing shows to be unique",
-                (keyless ? "Drop that key, and give " : "If the source's table has no key, give ") + all
+                (keyless ? "Drop that key, and " : "If the source's table has no key, ") + all
                         + ". To overwrite the row, give " + ALLOW + ".",
                 rule.key());
     }

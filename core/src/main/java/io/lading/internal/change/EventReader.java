@@ -159,6 +159,9 @@ public final class EventReader {
             throw routes.unrouted();
         }
         routes.admit(table, source);
+        if (report.action() == Action.DELETE && settings.deletes() == Deletes.APPLY) {
+            ReplicaIdentityCheck.requireKeyIsSent(settings.columns(), report, key.datum());
+        }
         return changes(origin, topic, table, key, report, facts(report, givenKey.datum(), value.datum()));
     }
 
