@@ -32,6 +32,7 @@ final class DoorCall implements Caller {
             Option.ROUND,
             Option.TIME_ZONE,
             Option.ATOMIC,
+            Option.NO_SWAP,
             Option.AGAIN,
             Option.TEMP_DIR,
             Option.MEMORY,

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param allowed risks that the user says are meant
  * @param rejectsFolder null for a new folder under {@code lading-rejects}
  * @param create whether a missing table is created
+ * @param swaps whether a work table may be renamed into the table's place
  * @param loadId a scheduler's own name for the load, in place of the input's content
  * @param verify whether the table is compared with the input afterwards
  * @param evolve whether columns are added and widened as the input needs
@@ -31,6 +32,7 @@ public record WriteSettings(
         @Nullable Path rejectsFolder,
         boolean create,
         boolean atomic,
+        boolean swaps,
         Repeat repeat,
         @Nullable String loadId,
         boolean verify,

@@ -142,7 +142,7 @@ public final class Ledger {
         return new AppendedFiles(this, entries, new JobIdentity(job));
     }
 
-    /** @param lockedNode the server on which the holder has the table's named lock; empty if there is none */
+    /** The table's lease, for a holder that has its named lock on {@code lockedNode}, or on none if that is empty. */
     public TableLease lease(String holder, String lockedNode) {
         return new TableLease(this, entries, holder, lockedNode);
     }

@@ -26,6 +26,7 @@ import io.lading.internal.run.Checked;
 import io.lading.internal.run.Run;
 import io.lading.internal.run.Site;
 import io.lading.internal.server.DefinitionGuard;
+import io.lading.internal.server.ServerUptime;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
 import io.lading.internal.write.ChunkWriter;
@@ -86,7 +87,7 @@ final class Delivery {
             Berth berth = plan.strategy() == Plan.Strategy.WORK_TABLE
                     ? new WorkTableBerth(run, site, cargo, plan)
                     : new TableBerth(run.job(), site, cargo, plan, removal);
-            standing.began(id, berth, site.session().facts().node());
+            standing.began(id, berth, site.ledger().isAvailable() ? null : ServerUptime.read(site.session()));
             long rowsBefore = resumed == null && needsCount() ? site.catalog().countRows(run.table()) : -1;
             if (plan.strategy() == Plan.Strategy.CHUNKS && !cargo.table().transactional()) {
                 standing.is(site.ledger().isAvailable() ? Aftermath.State.TORN : Aftermath.State.UNRECORDED);

@@ -11,12 +11,12 @@ import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.rejects.TooManyRejects;
 import io.lading.internal.row.Input;
 import io.lading.internal.run.Run;
+import io.lading.internal.server.ServerUptime;
 import io.lading.internal.server.Session;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Where a load stands, as its bill will say it. Attempts bring it up to date. */
@@ -34,8 +34,7 @@ final class Standing {
     private long rowsReached;
     private @Nullable String loadId;
     private @Nullable Berth berth;
-    private String node = "";
-    private long beganNanos;
+    private @Nullable ServerUptime uptimeAtStart;
     private List<String> closingNotes = List.of();
     private @Nullable Verification verification;
     private @Nullable Profile profile;
@@ -86,20 +85,16 @@ final class Standing {
         notes.add(sentence);
     }
 
-    void began(String id, Berth chosen, String serverNode) {
-        node = serverNode;
-        beganNanos = System.nanoTime();
+    /** @param uptime null where a ledger can say what the server has kept */
+    void began(String id, Berth chosen, @Nullable ServerUptime uptime) {
+        uptimeAtStart = uptime;
         loadId = id;
         berth = chosen;
     }
 
     /** Whether a session is on the server that took the load, and that has not restarted since. */
     boolean isStillOnItsServer(Session session) {
-        long uptime = Long.parseLong(String.valueOf(
-                session.rows("SHOW GLOBAL STATUS LIKE 'Uptime'").get(0).get(1)));
-        // Uptime counts whole seconds, and may be one ahead.
-        return node.equals(session.facts().node())
-                && TimeUnit.SECONDS.toNanos(uptime - 1) > System.nanoTime() - beganNanos;
+        return uptimeAtStart != null && uptimeAtStart.continuesOn(session);
     }
 
     /** For a load that a killed process had all but finished. */

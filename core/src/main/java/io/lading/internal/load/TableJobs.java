@@ -134,6 +134,7 @@ public final class TableJobs {
                         rejects == null ? null : rejects.resolve(table.startsWith(".") ? "table" + table : table),
                         all.create(),
                         all.atomic(),
+                        all.swaps(),
                         all.repeat(),
                         all.loadId(),
                         all.verify(),

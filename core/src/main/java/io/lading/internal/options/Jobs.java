@@ -139,6 +139,7 @@ public final class Jobs {
                 rejects == null ? null : Path.of(rejects),
                 !options.has(Option.NO_CREATE),
                 options.has(Option.ATOMIC),
+                !options.has(Option.NO_SWAP),
                 repeat(),
                 options.name(Option.LOAD_ID),
                 options.has(Option.VERIFY),

@@ -56,6 +56,7 @@ public enum Option {
     NO_CREATE(Group.WRITING, "", "Refuse a missing table instead of creating it."),
     EVOLVE(Group.WRITING, "", "Add and widen columns as the input needs."),
     ATOMIC(Group.WRITING, "", "Load in one transaction."),
+    NO_SWAP(Group.WRITING, "", "Write into the table itself, and rename no work table into its place."),
     AGAIN(Group.WRITING, "", "Load input that was loaded before, from its start."),
     REPEAT(Group.WRITING, "", "As --again, but refuse where a stopped load cannot carry on."),
     LOAD_ID(Group.WRITING, "ID", "A scheduler's own name for the load, in place of the input's content."),

@@ -175,6 +175,12 @@ public final class Planner {
     }
 
     private @Nullable String whyNoSwap() {
+        if (!writing.swaps()) {
+            return "--no-swap forbids it";
+        }
+        if (given.replicaFiltersTables()) {
+            return "a replica takes only some tables, and would stop at the RENAME";
+        }
         if (!given.hasLedger()
                 || !given.grants().onDatabase("SELECT", "INSERT", "UPDATE", "DELETE", "CREATE", "ALTER", "DROP")) {
             return "the account may not create, alter and drop tables";

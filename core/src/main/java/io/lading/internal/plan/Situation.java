@@ -34,5 +34,6 @@ public record Situation(
         boolean isFar,
         Grants grants,
         boolean hasLedger,
+        boolean replicaFiltersTables,
         Set<Setback> setbacks,
         LoadRecord.@Nullable Route resumed) {}

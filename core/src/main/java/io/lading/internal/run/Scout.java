@@ -35,6 +35,7 @@ public record Scout(Run run, Site site, Cargo cargo) {
                 site.session().isFar(),
                 site.grants(),
                 site.ledger().isAvailable(),
+                run.pace().aReplicaFiltersTables(),
                 run.setbacks(),
                 resumed);
     }

@@ -7,11 +7,15 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a replica how far behind it is. */
 public final class Replica implements AutoCloseable {
     private static final int ANSWER_MILLISECONDS = 10_000;
+    private static final List<String> TABLE_FILTERS = List.of(
+            "Replicate_Do_Table", "Replicate_Ignore_Table", "Replicate_Wild_Do_Table", "Replicate_Wild_Ignore_Table");
 
     private final Target target;
     private @Nullable Connection connection;
@@ -24,11 +28,7 @@ public final class Replica implements AutoCloseable {
     public @Nullable String trouble(Duration maxLag) {
         String name = "replica " + target.name();
         try {
-            if (connection == null) {
-                connection = target.connect(false);
-                connection.setNetworkTimeout(Runnable::run, ANSWER_MILLISECONDS);
-            }
-            long lag = lagSeconds(connection);
+            long lag = lagSeconds(connect());
             if (lag < 0) {
                 return name + " is not replicating.";
             }
@@ -39,12 +39,45 @@ public final class Replica implements AutoCloseable {
         }
     }
 
+    /** Whether it takes or leaves tables by name, and so would miss a work table. False if it cannot be asked. */
+    public boolean filtersTables() {
+        try (Statement statement = connect().createStatement();
+                ResultSet source = statement.executeQuery(statusQuery(statement.getConnection()))) {
+            while (source.next()) {
+                for (String filter : TABLE_FILTERS) {
+                    if (!Objects.toString(source.getString(filter), "").isEmpty()) {
+                        return true;
+                    }
+                }
+            }
+        } catch (SQLException | LadingException e) {
+            // The load pauses for it before its first chunk, and says why.
+            close();
+        }
+        return false;
+    }
+
+    private Connection connect() throws SQLException {
+        if (connection == null) {
+            connection = target.connect(false);
+            connection.setNetworkTimeout(Runnable::run, ANSWER_MILLISECONDS);
+        }
+        return connection;
+    }
+
+    private static boolean isMariaDb(Connection connection) throws SQLException {
+        return connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
+    }
+
+    private static String statusQuery(Connection connection) throws SQLException {
+        return isMariaDb(connection) ? "SHOW ALL REPLICAS STATUS" : "SHOW REPLICA STATUS";
+    }
+
     /** The worst of its sources; negative if it has none, or one is stopped. */
     private static long lagSeconds(Connection connection) throws SQLException {
-        boolean mariaDb = connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
+        boolean mariaDb = isMariaDb(connection);
         try (Statement statement = connection.createStatement();
-                ResultSet source =
-                        statement.executeQuery(mariaDb ? "SHOW ALL REPLICAS STATUS" : "SHOW REPLICA STATUS")) {
+                ResultSet source = statement.executeQuery(statusQuery(connection))) {
             long worst = -1;
             while (source.next()) {
                 long seconds = source.getLong(mariaDb ? "Seconds_Behind_Master" : "Seconds_Behind_Source");

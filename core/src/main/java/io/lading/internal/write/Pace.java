@@ -36,6 +36,10 @@ public final class Pace implements AutoCloseable {
         return chunkRows(tuning);
     }
 
+    public boolean aReplicaFiltersTables() {
+        return replicas.stream().anyMatch(Replica::filtersTables);
+    }
+
     /** Returns when that many rows may be sent. {@code whileWaiting} may throw to end the wait. */
     public void admit(int rows, Runnable whileWaiting) {
         for (Replica replica : replicas) {
