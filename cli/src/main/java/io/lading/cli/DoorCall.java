@@ -29,6 +29,7 @@ final class DoorCall implements Caller {
             Option.REPORT,
             Option.MAX_REJECTS,
             Option.REJECTS,
+            Option.ALLOW,
             Option.ROUND,
             Option.TIME_ZONE,
             Option.ATOMIC,

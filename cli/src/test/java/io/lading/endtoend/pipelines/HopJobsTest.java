@@ -51,6 +51,24 @@ class HopJobsTest {
         assertThat(desk.rows("*")).containsExactly("1|one|a.csv", "2|two|a.csv", "3|three|b.csv.gz");
     }
 
+    @OnMariaDb
+    void aFooterThatReadsAsARowIsSkippedOnlyIfAllowed(TestDatabase database) {
+        database.execute("CREATE TABLE t (id INT, note TEXT)");
+        Desk desk = new Desk(database, folder);
+        desk.file("in/a.csv", "id;note\n1;one\n2;two\n");
+        String input = """
+                <file><name>${PROJECT_HOME}/in/a.csv</name></file>
+                <nr_headerlines>1</nr_headerlines><footer>Y</footer><nr_footerlines>1</nr_footerlines>
+                """ + TEXT;
+
+        assertThat(desk.hop(input, FIELDS, mappings("id", "note")).exits(1).out())
+                .contains("--allow footer-rows");
+        desk.hop(input, FIELDS, mappings("id", "note"), "--allow", "footer-rows")
+                .exits(0);
+
+        assertThat(desk.rows("*")).containsExactly("1|one");
+    }
+
     @OnBothServers
     void aKettleFileBringsItsConnectionAndShowsNoPassword(TestDatabase database) {
         String user = "k" + UUID.randomUUID().toString().substring(0, 8);
