@@ -8,6 +8,7 @@ import io.lading.Verification;
 import io.lading.internal.job.Job;
 import io.lading.internal.load.Loader;
 import io.lading.internal.options.Option;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -35,7 +36,7 @@ final class JobCommands {
     Outcome run(Progress progress) {
         return destination.arguments().command() == Command.LOAD
                 ? load(progress, bill -> {})
-                : report(inspect(progress));
+                : report(inspect(progress, List.of()));
     }
 
     Outcome load(Progress progress, Consumer<Bill> afterReport) {
@@ -63,9 +64,9 @@ final class JobCommands {
     }
 
     /** Plans or verifies, and tells people the result. */
-    Ending inspect(Progress progress) {
+    Ending inspect(Progress progress, List<String> loadedFirst) {
         if (destination.arguments().command() == Command.PLAN) {
-            Forecast forecast = Loader.plan(job, shell.in(), progress);
+            Forecast forecast = Loader.plan(job, shell.in(), progress, loadedFirst);
             progress.rest();
             return tell(forecast);
         }

@@ -98,7 +98,7 @@ final class PerFileCommands {
         Outcome outcome = Outcome.DONE;
         List<String> failed = new ArrayList<>();
         for (int i = 0; i < jobs.size() && outcome != Outcome.INTERRUPTED; i++) {
-            Ending ending = inspect(jobs.get(i), progress);
+            Ending ending = inspect(jobs.get(i), progress, tables(jobs.subList(0, i)));
             end(ending);
             if (!ending.isSuccess()) {
                 outcome = ending.outcome();
@@ -114,9 +114,9 @@ final class PerFileCommands {
         return finish(jobs, outcome, error, json -> {});
     }
 
-    private Ending inspect(Job job, Progress progress) {
+    private Ending inspect(Job job, Progress progress, List<String> loadedFirst) {
         try {
-            return begin(job, progress).inspect(progress);
+            return begin(job, progress).inspect(progress, loadedFirst);
         } catch (LadingException e) {
             progress.rest();
             Failures.tell(shell, e);

@@ -11,10 +11,13 @@ import io.lading.internal.row.Shape;
 import io.lading.internal.server.ForeignKey;
 import io.lading.internal.server.Index;
 import io.lading.internal.server.ServerException;
+import io.lading.internal.server.ServerFacts;
 import io.lading.internal.server.Session;
+import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +54,8 @@ public final class DryRun {
     private final LocalTimestamps timestamps;
     private final IntFunction<String> fileNames;
     private final boolean keepsRows;
+    private final ServerFacts facts;
+    private final Set<String> changingTables = new HashSet<>();
     private final Set<String> unchecked = new LinkedHashSet<>();
 
     /** For each value of a unique index that an update gives up, the position of the first row that does so. */
@@ -64,6 +69,7 @@ public final class DryRun {
         this.destination = destination;
         this.fileNames = fileNames;
         this.keepsRows = keepsRows;
+        facts = session.facts();
         strictly = new Strictly(session);
         table = destination.table();
         rule = destination.rule();
@@ -71,6 +77,12 @@ public final class DryRun {
         stage = new Stage(session, destination, transport);
         refusals = new Refusals(destination);
         timestamps = new LocalTimestamps(session, destination);
+    }
+
+    /** For tables of the same database that will have changed before these rows are written. */
+    public void skipForeignKeysWith(List<String> tables) {
+        tables.forEach(
+                name -> changingTables.add(facts.tableIdentity(Sql.quote(facts.database()) + "." + Sql.quote(name))));
     }
 
     /** Takes rows of one shape, and none that Lading refused. */
@@ -131,8 +143,8 @@ public final class DryRun {
             }
             ask("the table's unique indexes", this::findTakenValues);
             table.expressions().checks().forEach(check -> ask("CHECK " + check, () -> findBroken(check)));
-            table.parents().forEach(key -> ask("the foreign key to " + key.parent(), () -> findOrphans(key)));
-            table.children().forEach(key -> ask("the foreign key from " + key.child(), () -> findParents(key)));
+            table.parents().forEach(key -> askOf("the foreign key to ", key.parent(), () -> findOrphans(key)));
+            table.children().forEach(key -> askOf("the foreign key from ", key.child(), () -> findParents(key)));
             for (int index = 0; index < slice.size(); index++) {
                 Row row = asEncoded.row(index);
                 Misfit misfit = refused.get(index);
@@ -146,6 +158,14 @@ public final class DryRun {
                         }
                     }
                 }
+            }
+        }
+
+        private void askOf(String subject, String otherTable, Runnable queries) {
+            if (changingTables.contains(facts.tableIdentity(otherTable))) {
+                unchecked.add(subject + otherTable + ", which is loaded first");
+            } else {
+                ask(subject + otherTable, queries);
             }
         }
 

@@ -189,7 +189,7 @@ public final class Inputs {
                 throw new RefusedException(name + ": no file matches.");
             }
             // The store says why it cannot be read.
-            addFile(entry, Map.of());
+            addFile(entry, partitionOf(parts.subList(0, fixed - 1)));
         }
     }
 

@@ -28,7 +28,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Says what a load would do, from the same steps that a load takes before it writes. */
-record Forecaster(Run run, Site site) {
+record Forecaster(Run run, Site site, List<String> loadedFirst) {
     private static final int MOST_INPUTS_SHOWN = 20;
 
     Forecast forecast() {
@@ -92,7 +92,7 @@ record Forecaster(Run run, Site site) {
             notes.add("An unfinished load has put some of the rows in the table, so they were not checked against it.");
             return byValue;
         }
-        try (RefusalForecast refusals = new RefusalForecast(run, site, cargo)) {
+        try (RefusalForecast refusals = new RefusalForecast(run, site, cargo, loadedFirst)) {
             long count = refusals.count();
             notes.addAll(refusals.notes());
             return new BadRows(count, refusals.firstRejects());

@@ -83,11 +83,17 @@ public final class Loader {
 
     /** Reads and checks the whole input, and writes nothing. */
     public static Forecast plan(Job job, InputStream standardInput, ProgressListener progress) {
+        return plan(job, standardInput, progress, List.of());
+    }
+
+    /** The same for one of several tables, where those in {@code loadedFirst} will have changed by its turn. */
+    public static Forecast plan(
+            Job job, InputStream standardInput, ProgressListener progress, List<String> loadedFirst) {
         return inspect(
                 job,
                 standardInput,
                 progress,
-                (run, site) -> run.surveyingIfNeeded(new Forecaster(run, site)::forecast));
+                (run, site) -> run.surveyingIfNeeded(new Forecaster(run, site, loadedFirst)::forecast));
     }
 
     /** Compares every value of the input with the table. */

@@ -42,7 +42,7 @@ final class RefusalForecast implements DryRun.Listener, AutoCloseable {
     private final Map<List<String>, KeyGroups> groupsByColumns = new LinkedHashMap<>();
     private final Map<ForeignKey, OwnParentSearch> ownParents = new HashMap<>();
 
-    RefusalForecast(Run run, Site site, Cargo cargo) {
+    RefusalForecast(Run run, Site site, Cargo cargo, List<String> loadedFirst) {
         this.run = run;
         this.site = site;
         this.cargo = cargo;
@@ -64,6 +64,7 @@ final class RefusalForecast implements DryRun.Listener, AutoCloseable {
                 destination,
                 cargo.input()::fileName,
                 !run.job().writing().mode().removesOtherRows());
+        dryRun.skipForeignKeysWith(loadedFirst);
         List<List<String>> unique = uniqueColumns();
         int sorters = Run.COMPARISON_SORTERS + unique.size();
         refused = new Suspects(run.sorter(sorters));
