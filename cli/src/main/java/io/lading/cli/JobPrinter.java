@@ -19,6 +19,9 @@ import org.snakeyaml.engine.v2.common.FlowStyle;
 final class JobPrinter {
     private static final Set<Option> LEFT_OUT = Set.of(Option.PRINT_JOB, Option.JSON, Option.P);
 
+    private static final String SECRET_SETTING =
+            "(?i).*(password|secret|token|secretAccessKey|(secret|encryption|private)[.-]key|account\\.key\\..*)";
+
     private final Map<String, Object> job = new LinkedHashMap<>();
     private boolean hadPassword;
 
@@ -72,7 +75,7 @@ final class JobPrinter {
             return Stream.of(mayHoldKey ? literal(value.split("\\?", 2)[0]) + "?${LINEAGE_QUERY}" : literal(value));
         }
         String name = value.split("=", 2)[0];
-        if (option == Option.HADOOP_SETTING && name.matches("(?i).*(password|secret|secret\\.key|token)")) {
+        if (option == Option.HADOOP_SETTING && name.matches(SECRET_SETTING)) {
             return Stream.of(withPlaceholder(name));
         }
         if (option != Option.DRIVER_OPTION || !Login.isSecretOption(name) || value.equals(name + "=")) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.TestDatabase;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -47,6 +48,8 @@ class SettingsTest {
                 "own | table=t | lading.table",
                 "own | auto.create=true | connection.url",
                 "debezium | connection.url=jdbc:postgresql://127.0.0.1/shop?password=hush | mysql",
+                "debezium | connection.url=jdbc:mysql://127.0.0.1/shop;password=hush | holds a password",
+                "own | lading.to=mysql://127.0.0.1/shop?user=u;password=hush | holds a password",
                 "debezium | insert.mode=merge | upsert",
                 "debezium | delete.enabled=true | primary.key.mode",
                 "debezium | column.naming.strategy=com.example.Names | lading.map",
@@ -65,6 +68,15 @@ class SettingsTest {
                 .containsOnlyKeys(more.substring(0, more.indexOf('=')))
                 .allSatisfy(
                         (setting, error) -> assertThat(error).contains(reason).doesNotContain("hush", "--"));
+    }
+
+    /** What these options mean for a far server is the login's to say. */
+    @ParameterizedTest
+    @CsvSource({"'', ?verifyServerCertificate=false", "?useSSL=false, ?useSSL=false"})
+    void aJdbcSinksUrlAsksForPlainTextOnlyInItsOwnWords(String given, String used) {
+        Map<String, String> settings = settings("debezium", "connection.url=jdbc:mysql://127.0.0.1/shop" + given);
+
+        assertThat(new JdbcSettings(new HashMap<>(settings)).url).endsWith("/shop" + used);
     }
 
     @Test
