@@ -14,6 +14,7 @@ import io.lading.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A source table with no key can hold equal rows, and each event is about one of them. */
@@ -94,6 +95,17 @@ class KeylessSourceTest {
                 .contains("line 3", "--key a,b");
         lading.streamText("debezium", events, "--key", "a,b").exits(0);
         assertThat(rows(database, ALL)).containsExactly("1|y", "1|z");
+    }
+
+    @OnMariaDb
+    void flattenedRowsCanBeEqualToo(TestDatabase database) {
+        List<String> events = Stream.of(false, false, true)
+                .map(deleted -> json("{`a`:1,`b`:`x`,`__deleted`:`" + deleted + "`}"))
+                .toList();
+        Lading.on(database, folder)
+                .streamText("debezium-flat", events, "--table", "t", "--key", "a,b")
+                .exits(0);
+        assertThat(rows(database, ALL)).containsExactly("1|x");
     }
 
     @OnMariaDb

@@ -4,9 +4,7 @@ import io.lading.Mode;
 import io.lading.Reject;
 import io.lading.internal.change.Change;
 import io.lading.internal.change.Event;
-import io.lading.internal.change.Image;
 import io.lading.internal.change.SourceFacts.Statement;
-import io.lading.internal.input.CellKind;
 import io.lading.internal.input.Operation;
 import io.lading.internal.plan.Rule;
 import io.lading.internal.row.Encoding;
@@ -14,95 +12,28 @@ import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
 import io.lading.internal.row.RowEncoder;
 import io.lading.internal.row.Tally;
-import io.lading.internal.server.Column;
-import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
-import io.lading.internal.value.Codecs;
-import java.util.BitSet;
+import io.lading.internal.stream.ChangeLayout.Unfit;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and encodes the events of one table. One thread uses it. */
 final class EventEncoder {
-    /** An event that cannot be laid out as rows. */
-    private static final class Unfit extends Exception {
-        private static final long serialVersionUID = 1L;
-
-        private final transient Event.Fault fault;
-
-        Unfit(@Nullable String field, String reason, String remedy) {
-            super(reason, null, false, false);
-            fault = new Event.Fault(field, null, reason, remedy);
-        }
-    }
+    final KeyChangeTracker keyChanges;
 
     private final StreamJob job;
-    private final String table;
-    private final List<String> columns;
-    private final Slots slots;
-
-    /** The slots that tell a row's key: for a generated column, those that it is computed from. */
-    private final int[] key;
-
-    /** The slots of the key's own columns. Only a delete fills a generated one. */
-    private final int[] namedKey;
-
-    private final BitSet generated = new BitSet();
-    private final int[] nullWhenMissing;
+    private final ChangeLayout layout;
     private final RowEncoder encoder;
-    private final LaidRow row;
-    private final LaidRow oldKey;
-    private final Row view = new Row();
-    private final BitSet unsent = new BitSet();
-    private final BitSet nullable = new BitSet();
-    private final List<Column> uncheckedColumns;
     private final boolean keyIsEnforced;
-    private final boolean keyIsDocumentId;
+    private final Row view = new Row();
     private boolean addsEqualRows;
-
-    final KeyChangeTracker keyChanges;
 
     EventEncoder(StreamJob job, Table table, Encoding encoding, List<String> keyColumns) {
         this.job = job;
-        this.table = table.name();
-        columns = encoding.input().columns();
-        slots = new Slots(
-                job.columns(),
-                columns,
-                table.columns().stream()
-                        .filter(Column::generated)
-                        .map(Column::name)
-                        .filter(column -> !columns.contains(column))
-                        .toList());
-        key = table.expressions().inputsOf(keyColumns).stream()
-                .mapToInt(columns::indexOf)
-                .toArray();
-        namedKey = keyColumns.stream().mapToInt(columns::indexOf).toArray();
-        IntStream.of(namedKey)
-                .filter(slot -> slot >= 0 && table.expressions().isGenerated(columns.get(slot)))
-                .forEach(generated::set);
-        // Sparse rows that are only inserted keep one shape this way.
-        Set<String> defaulting = job.mode() == Mode.APPEND ? table.columnsDefaultingToNull() : Set.of();
-        nullWhenMissing = table.columns().stream()
-                .filter(column -> defaulting.contains(column.name())
-                        || (job.missingIsNull() && column.nullable() && Slots.canBeFed(job.columns(), column.name())))
-                .mapToInt(column -> columns.indexOf(column.name()))
-                .filter(slot -> slot >= 0 && !generated.get(slot))
-                .toArray();
-        IntStream.range(0, columns.size())
-                .filter(slot -> encoding.codec(columns.get(slot)).column().nullable())
-                .forEach(nullable::set);
-        uncheckedColumns = table.columns().stream()
-                .filter(column -> !Codecs.canCheck(column.type()))
-                .toList();
+        layout = new ChangeLayout(job, table, encoding, keyColumns);
+        keyChanges = layout.newKeyChangeTracker();
         keyIsEnforced = Rule.of(Rule.Effect.UPDATE, keyColumns).keyIsUnique(table);
-        keyIsDocumentId = keyColumns.equals(List.of("_id"));
-        keyChanges = new KeyChangeTracker(slots, key);
         encoder = new RowEncoder(encoding);
-        row = new LaidRow(columns.size());
-        oldKey = new LaidRow(columns.size());
     }
 
     /**
@@ -117,9 +48,13 @@ final class EventEncoder {
             for (Change change : event.changes()) {
                 KeyUniqueness uniqueness = keyIsEnforced && !change.facts().keyless()
                         ? KeyUniqueness.UNIQUE
-                        : KeyUniqueness.of(job, event, change, keyIsEnforced, () -> isAllKey(change.row()));
+                        : KeyUniqueness.of(job, event, change, keyIsEnforced, () -> layout.isAllKey(change.row()));
                 if (change.kind() == Change.Kind.DELETE) {
-                    append(row, layDelete(change, uniqueness), event, block);
+                    append(
+                            layout.row,
+                            layout.layDelete(change, uniqueness == KeyUniqueness.NONE && !keyIsEnforced),
+                            event,
+                            block);
                 } else if (change.kind() == Change.Kind.WRITE) {
                     appendWrite(event, change, uniqueness, block);
                 }
@@ -140,241 +75,30 @@ final class EventEncoder {
 
     private void appendWrite(Event event, Change change, KeyUniqueness uniqueness, RowBlock block) throws Unfit {
         boolean amongEqualRows = uniqueness == KeyUniqueness.NONE && !keyIsEnforced;
-        Operation operation = layWrite(change, amongEqualRows);
+        Operation operation = layout.layWrite(change, amongEqualRows);
         Statement statement = change.facts().statement();
         if (operation == Operation.WRITE && uniqueness == KeyUniqueness.NONE && statement != Statement.UPDATE) {
             operation = Operation.ADD;
         } else if (operation == Operation.WRITE
                 && amongEqualRows
                 && !change.before().fields().isEmpty()) {
-            layOldRow(change);
-            append(oldKey, Operation.MOVE, event, block);
+            layout.layOldRow(change);
+            append(layout.oldKey, Operation.MOVE, event, block);
             operation = Operation.ADD;
         } else if (operation == Operation.WRITE
                 && uniqueness == KeyUniqueness.UNPROVEN
                 && statement == Statement.INSERT) {
             operation = Operation.INSERT;
-        } else if (job.mode() != Mode.APPEND && hasMoved(change)) {
-            append(oldKey, Operation.MOVE, event, block);
+        } else if (job.mode() != Mode.APPEND && layout.hasMoved(change)) {
+            append(layout.oldKey, Operation.MOVE, event, block);
         }
         addsEqualRows |= amongEqualRows;
-        append(row, operation, event, block);
+        append(layout.row, operation, event, block);
     }
 
     private void append(LaidRow laid, Operation operation, Event event, RowBlock block) {
         laid.describe(operation, event.origin().line());
         encoder.append(laid, 0, block);
-    }
-
-    private Operation layDelete(Change change, KeyUniqueness uniqueness) throws Unfit {
-        if (key.length == 0) {
-            throw new Unfit(null, "Table " + table + " has no key for a delete to go by.", "Give it a primary key.");
-        }
-        row.clear();
-        unsent.clear();
-        layKey(change.added(), row);
-        layKey(change.key(), row);
-        layKey(change.row(), row);
-        if (uniqueness == KeyUniqueness.NONE && !keyIsEnforced) {
-            layKnown(change.row(), row);
-            layMissingAsNull();
-            requireKey(true);
-            return Operation.DELETE_ONE;
-        }
-        if (keyIsDocumentId && row.lacks(key[0]) && isDocumentKey(change.key())) {
-            row.put(key[0], change.key(), 0);
-        }
-        if (generated.isEmpty() || IntStream.of(key).noneMatch(row::lacks) || !layGeneratedKey(change)) {
-            requireKey(false);
-        }
-        return Operation.DELETE;
-    }
-
-    /** For a delete that has only the key's columns. False unless it has them all. */
-    private boolean layGeneratedKey(Change change) {
-        layKey(change.key(), row, namedKey);
-        layKey(change.row(), row, namedKey);
-        return IntStream.of(namedKey).allMatch(row::hasValue);
-    }
-
-    /** Debezium's key for a MongoDB document calls its {@code _id} "id". */
-    private static boolean isDocumentKey(Image key) {
-        return key.fields().size() == 1 && key.fields().get(0).name().equals("id");
-    }
-
-    private Operation layWrite(Change change, boolean keyMayBeNull) throws Unfit {
-        row.clear();
-        unsent.clear();
-        lay(change.added());
-        if (change.facts().keyOverrulesRow()) {
-            layKey(change.key(), row);
-        }
-        lay(change.row());
-        lay(change.key());
-        if (job.mode() != Mode.APPEND) {
-            // A minimal row image names the key only among the earlier values.
-            layKey(change.before(), row);
-        }
-        layMissingAsNull();
-        if (job.mode() != Mode.APPEND) {
-            requireKey(keyMayBeNull);
-        }
-        if (unsent.isEmpty()) {
-            return Operation.WRITE;
-        }
-        if (job.mode() == Mode.APPEND) {
-            throw new Unfit(
-                    columns.get(unsent.nextSetBit(0)),
-                    "The source did not send this value, so a new row cannot have it.",
-                    "Have the source send whole rows (REPLICA IDENTITY FULL), or leave the field out.");
-        }
-        return Operation.AMEND;
-    }
-
-    private void layMissingAsNull() {
-        for (int slot : nullWhenMissing) {
-            if (row.lacks(slot) && !unsent.get(slot)) {
-                row.putNull(slot);
-            }
-        }
-    }
-
-    /** Lays out the row as it was before an update, in the place of its old key. */
-    private void layOldRow(Change change) {
-        oldKey.clear();
-        layKey(change.added(), oldKey);
-        layKnown(change.before(), oldKey);
-        for (int slot = 0; slot < columns.size(); slot++) {
-            if (oldKey.lacks(slot) && !row.lacks(slot)) {
-                oldKey.put(slot, row);
-            }
-        }
-    }
-
-    /** Fills the empty slots from an old row, whose fields need no columns. */
-    private void layKnown(Image image, LaidRow into) {
-        int[] targets = slots.of(image.fields());
-        for (int field = 0; field < targets.length; field++) {
-            if (targets[field] >= 0 && !generated.get(targets[field]) && into.lacks(targets[field])) {
-                into.put(targets[field], image, field);
-            }
-        }
-    }
-
-    /** One field alone is more likely the key of a minimal row image, unless the table has no other. */
-    private boolean isAllKey(Image image) {
-        return (key.length > 1 || columns.size() == 1)
-                && IntStream.of(slots.of(image.fields()))
-                        .allMatch(slot -> slot < 0 || IntStream.of(key).anyMatch(part -> part == slot));
-    }
-
-    /** Fills the slots that are still empty. */
-    private void lay(Image image) throws Unfit {
-        if (image.fields().isEmpty()) {
-            return;
-        }
-        int[] targets = slots.of(image.fields());
-        for (int field = 0; field < targets.length; field++) {
-            int slot = targets[field];
-            CellKind kind = image.kind(field);
-            if (slot == Slots.HOMELESS) {
-                requireNeedsNoColumn(image.fields().get(field).name(), kind);
-            }
-            if (slot >= 0 && row.lacks(slot)) {
-                if (!generated.get(slot)) {
-                    unsent.set(slot, kind == CellKind.ABSENT);
-                    row.put(slot, image, field);
-                }
-            } else if (slot >= 0 && isFedTwice(targets, field)) {
-                throw new Unfit(
-                        image.fields().get(field).name(),
-                        "Two of the event's fields feed column \"" + columns.get(slot) + "\".",
-                        "Exclude one of them.");
-            }
-        }
-    }
-
-    private void requireNeedsNoColumn(String field, CellKind kind) throws Unfit {
-        String name = uncheckedColumns.isEmpty() ? null : Slots.columnName(job.columns(), field);
-        for (Column column : uncheckedColumns) {
-            if (name != null && Sql.sameName(name, column.name())) {
-                throw new Unfit(
-                        field,
-                        "Column \"" + column.name() + "\" has the type "
-                                + column.type().sql() + ", whose values Lading cannot check.",
-                        "Leave the field out with --exclude " + field
-                                + ", or send it to a JSON column with --map COLUMN=" + field + ".");
-            }
-        }
-        if (kind != CellKind.NULL) {
-            throw new Unfit(
-                    field,
-                    "Table " + table + " has no column that can take this field.",
-                    "Add the column, let --evolve add it, or name the field in --map or --exclude.");
-        }
-    }
-
-    private static boolean isFedTwice(int[] targets, int field) {
-        for (int earlier = 0; earlier < field; earlier++) {
-            if (targets[earlier] == targets[field]) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private void layKey(Image image, LaidRow into) {
-        layKey(image, into, key);
-    }
-
-    private void layKey(Image image, LaidRow into, int[] keySlots) {
-        if (image.fields().isEmpty()) {
-            return;
-        }
-        int[] targets = slots.of(image.fields());
-        for (int field = 0; field < targets.length; field++) {
-            for (int slot : keySlots) {
-                if (targets[field] == slot && into.lacks(slot)) {
-                    into.put(slot, image, field);
-                }
-            }
-        }
-    }
-
-    private void requireKey(boolean mayBeNull) throws Unfit {
-        for (int slot : key) {
-            if (!row.hasValue(slot)
-                    && !((mayBeNull || feedsGenerated(slot)) && !row.lacks(slot) && nullable.get(slot))) {
-                throw new Unfit(
-                        columns.get(slot),
-                        "The event has no value for this column of the key, so it matches no row.",
-                        "Name a key that every event has, or map a field to the column.");
-            }
-        }
-    }
-
-    /** Whether the key is only computed from this slot, so that a NULL in it need not be one in the key. */
-    private boolean feedsGenerated(int slot) {
-        return IntStream.of(namedKey).noneMatch(part -> part == slot);
-    }
-
-    /** Lays out the old key. A NULL among the earlier values only shows that the source did not send it. */
-    private boolean hasMoved(Change change) {
-        if (change.before().fields().isEmpty()) {
-            return false;
-        }
-        oldKey.clear();
-        layKey(change.added(), oldKey);
-        layKey(change.before(), oldKey);
-        boolean moved = false;
-        for (int slot : key) {
-            if (oldKey.hasValue(slot)) {
-                moved |= !oldKey.hasSameCell(slot, row);
-            } else {
-                oldKey.put(slot, row);
-            }
-        }
-        return moved;
     }
 
     /** Whether it has encoded a row that would be added a second time if its event came again. */
@@ -384,14 +108,14 @@ final class EventEncoder {
 
     /** Whether, since the last call, it has met a field with no column for the first time, even one that is NULL. */
     boolean takeNewField() {
-        return slots.takeNewHomeless();
+        return layout.slots.takeNewHomeless();
     }
 
     /** What it has seen since the last call; null if nothing of note. */
     @Nullable
     Tally takeTally() {
         Tally tally = encoder.takeTally();
-        for (String note : slots.takeNotes()) {
+        for (String note : layout.slots.takeNotes()) {
             tally = tally == null ? new Tally() : tally;
             tally.note(note);
         }

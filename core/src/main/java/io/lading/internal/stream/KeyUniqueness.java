@@ -3,13 +3,14 @@ package io.lading.internal.stream;
 import io.lading.Mode;
 import io.lading.internal.change.Change;
 import io.lading.internal.change.Event;
+import io.lading.internal.change.EventFormat;
 import io.lading.internal.change.SourceFacts.Statement;
 import io.lading.internal.job.StreamRisk;
 import java.util.function.BooleanSupplier;
 
 /** What is known of whether an event's key names one row at its source. */
 enum KeyUniqueness {
-    /** The source names a key, the table enforces one, or the event does not say what it does. */
+    /** The source names a key, the table enforces one, or the event is a plain record. */
     UNIQUE,
 
     /** Only {@code --key} says so. */
@@ -28,7 +29,8 @@ enum KeyUniqueness {
             StreamJob job, Event event, Change change, boolean enforced, BooleanSupplier keyIsWholeRow) {
         if ((enforced && !change.facts().keyless())
                 || !event.keyFields().isEmpty()
-                || change.facts().statement() == Statement.UNKNOWN
+                || (change.facts().statement() == Statement.UNKNOWN
+                        && change.facts().spelling() == EventFormat.PLAIN)
                 || job.mode() != Mode.UPSERT
                 || job.allows(StreamRisk.DUPLICATE_KEYS)) {
             return UNIQUE;

@@ -52,8 +52,8 @@ final class TestStream {
         url = database.url();
     }
 
-    StreamWriter open() {
-        StreamJob job = new StreamJob(
+    StreamJob job() {
+        return new StreamJob(
                 "test",
                 Login.builder().environment(Map.of()).build(url),
                 mode,
@@ -68,7 +68,10 @@ final class TestStream {
                 maxRejects,
                 allowed,
                 new Tuning(0, 0, chunkRows, 0, memoryBytes, Path.of("."), 0, List.of(), Duration.ZERO, null));
-        return StreamWriter.open(job, refused::addAll, new ProgressListener() {
+    }
+
+    StreamWriter open() {
+        return StreamWriter.open(job(), refused::addAll, new ProgressListener() {
 
             @Override
             public void say(String sentence) {
