@@ -107,4 +107,21 @@ class GaleraLoadTest {
             assertThat(content(next)).isEqualTo(expected(ids(0, 1000)));
         }
     }
+
+    @Test
+    void aClusterThatDeniesLocksStillTakesLoadsAndStreams() {
+        TestDatabase database = cluster.newDatabase();
+        database.execute(Tables.KEYED);
+        try (FaultProxy proxy = new FaultProxy(database)) {
+            proxy.refuse(
+                    "SELECT GET_LOCK|SELECT RELEASE_LOCK|LOCK TABLES", 1105, "HY000", "Prohibited by pxc_strict_mode");
+            Lading lading = new Lading(proxy.reroute(database.url()), folder);
+
+            lading.loadText(csv(ids(1, 100)), "--chunk-rows", "10").exits(0);
+            lading.streamText("jsonl", List.of("{\"id\":101,\"v\":707,\"note\":\"new\"}"), "--table", "t", "--evolve")
+                    .exits(0);
+        }
+        assertThat(content(database)).isEqualTo(expected(ids(1, 101)));
+        assertThat(database.value("SELECT note FROM t WHERE id = 101")).isEqualTo("new");
+    }
 }

@@ -8,6 +8,7 @@ import io.lading.internal.ledger.JobIdentity;
 import io.lading.internal.ledger.Ledger;
 import io.lading.internal.ledger.TableLease;
 import io.lading.internal.plan.Setback;
+import io.lading.internal.server.NamedLocks;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Sessions;
@@ -31,7 +32,7 @@ public final class TableLock implements AutoCloseable {
     private final String table;
     private final String runId;
     private final CountDownLatch closed = new CountDownLatch(1);
-    private boolean namedLocksDenied;
+    private final NamedLocks namedLocks = new NamedLocks();
     private volatile @Nullable TableLease lease;
 
     TableLock(Session session, Ledger ledger, String table, String runId) {
@@ -53,14 +54,14 @@ public final class TableLock implements AutoCloseable {
         Session idle = Objects.requireNonNullElse(spare, session);
         String twinLock = lockName(table, new JobIdentity(run.job()).command(run.files()));
         if (waitsForTwin) {
-            await(() -> tryLock(idle, twinLock, 1), run.listener());
-        } else if (!tryLock(idle, twinLock, TWIN_WAIT_SECONDS)) {
+            await(() -> namedLocks.tryLock(idle, twinLock, 1), run.listener());
+        } else if (!namedLocks.tryLock(idle, twinLock, TWIN_WAIT_SECONDS)) {
             throw new StoppedException("The same load into table " + table + " is running already.", null);
         }
-        await(() -> tryLock(session, lockName(table, ""), 1), run.listener());
+        await(() -> namedLocks.tryLock(session, lockName(table, ""), 1), run.listener());
         if (!hasServerLocks() && ledger.isAvailable()) {
             ledger.create();
-            TableLease wanted = ledger.on(idle).lease(runId, lockedNode());
+            TableLease wanted = ledger.on(idle).lease(runId, namedLocks.node(session));
             await(() -> wanted.tryAcquire() || pause(), run.listener());
             lease = wanted;
             if (spare != null) {
@@ -73,7 +74,7 @@ public final class TableLock implements AutoCloseable {
 
     /** Whether a lock that the server grants holds off every other writer. */
     public boolean hasServerLocks() {
-        return !namedLocksDenied && !session.facts().multiPrimary();
+        return namedLocks.holdEverywhere(session);
     }
 
     /** Ends the attempt if another load has taken the table over. Call it before anything commits. */
@@ -87,10 +88,10 @@ public final class TableLock implements AutoCloseable {
     /** Runs {@code work} if no load into the other table is under way. */
     public void ifIdle(String otherTable, Runnable work) {
         String name = lockName(otherTable, "");
-        if (!tryLock(session, name, 0)) {
+        if (!namedLocks.tryLock(session, name, 0)) {
             return;
         }
-        TableLease theirs = lease == null ? null : ledger.of(otherTable).lease(runId, lockedNode());
+        TableLease theirs = lease == null ? null : ledger.of(otherTable).lease(runId, namedLocks.node(session));
         try {
             if (theirs == null || theirs.tryAcquire()) {
                 work.run();
@@ -99,9 +100,7 @@ public final class TableLock implements AutoCloseable {
             if (theirs != null) {
                 theirs.release();
             }
-            if (!namedLocksDenied) {
-                session.rows("SELECT RELEASE_LOCK('" + name + "')");
-            }
+            namedLocks.release(session, name);
         }
     }
 
@@ -119,19 +118,6 @@ public final class TableLock implements AutoCloseable {
         return false;
     }
 
-    /** True also where the server denies named locks, as Percona XtraDB Cluster does. */
-    private boolean tryLock(Session holder, String name, int seconds) {
-        try {
-            return namedLocksDenied || holder.number("SELECT GET_LOCK('" + name + "', " + seconds + ")") == 1;
-        } catch (ServerException e) {
-            if (!e.isUnsupported()) {
-                throw e;
-            }
-            namedLocksDenied = true;
-            return true;
-        }
-    }
-
     private void keepRenewing(TableLease held) {
         try {
             while (!closed.await(TableLease.RENEWAL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
@@ -144,10 +130,6 @@ public final class TableLock implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-    }
-
-    private String lockedNode() {
-        return namedLocksDenied ? "" : session.facts().node();
     }
 
     private String lockName(String ofTable, String purpose) {

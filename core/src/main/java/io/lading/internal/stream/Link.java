@@ -2,13 +2,17 @@ package io.lading.internal.stream;
 
 import io.lading.StoppedException;
 import io.lading.internal.job.Target;
+import io.lading.internal.job.Workers;
 import io.lading.internal.ledger.Fingerprint;
+import io.lading.internal.ledger.Ledger;
+import io.lading.internal.ledger.TableLease;
 import io.lading.internal.server.Catalog;
 import io.lading.internal.server.Grants;
+import io.lading.internal.server.NamedLocks;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Sessions;
-import io.lading.internal.server.Sql;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -87,16 +91,41 @@ final class Link implements AutoCloseable {
 
     /** Runs {@code work} while no other stream alters the table. */
     <T> T alone(String table, Supplier<T> work) {
-        String lock = Sql.literal(Fingerprint.lockName(session().facts(), table, "alter"));
-        if (session().number("SELECT GET_LOCK(" + lock + ", " + LOCK_WAIT_SECONDS + ")") != 1) {
-            throw new StoppedException("Another stream is altering table " + table + ".", null);
-        }
+        NamedLocks locks = new NamedLocks();
         try {
-            return work.get();
+            if (!locks.tryLock(session(), Fingerprint.lockName(session().facts(), table, "alter"), LOCK_WAIT_SECONDS)) {
+                throw busy(table);
+            }
+            Ledger ledger = locks.holdEverywhere(session()) ? null : Ledger.open(session(), grants(), table);
+            return ledger == null || !ledger.isAvailable()
+                    ? work.get()
+                    : leasing(ledger, locks.node(session()), table, work);
         } finally {
             // Hanging up frees the lock, whatever state the session is in.
             close();
         }
+    }
+
+    /** The lease needs no renewal, since DDL stops the cluster's other writes too. */
+    private <T> T leasing(Ledger ledger, String lockedNode, String table, Supplier<T> work) {
+        ledger.create();
+        TableLease lease = ledger.lease(Fingerprint.fresh(), lockedNode);
+        for (int seconds = 0; !lease.tryAcquire(); seconds++) {
+            if (seconds == LOCK_WAIT_SECONDS) {
+                throw busy(table);
+            }
+            Workers.sleep(Duration.ofSeconds(1));
+        }
+        try {
+            return work.get();
+        } finally {
+            lease.release();
+        }
+    }
+
+    private static StoppedException busy(String table) {
+        return new StoppedException(
+                "Another stream or load is at work on table " + table + ", which must be altered.", null);
     }
 
     @Override
