@@ -119,7 +119,7 @@ final class Delivery {
                 throw new IllegalStateException(
                         checked.rows() + " rows were read, but " + counts + " are accounted for");
             }
-            removal.requireRows(counts.read() - counts.rejected());
+            removal.requireSoundInput(checked, counts);
             rejects.claim();
             // A cluster takes no statistics.
             boolean profiled = checked.manifest() == null || writing.report();
@@ -212,7 +212,8 @@ final class Delivery {
                 plan.removal() == Plan.Removal.EVERYTHING_FIRST
                         || site.catalog().isEmpty(berth.tableName()),
                 site.grants().onDatabase("CREATE TEMPORARY TABLES"),
-                serverFile);
+                serverFile,
+                standing.sendLog());
     }
 
     /** What must hold when a chunk commits. A work table's definition is checked once, before its swap. */
@@ -238,6 +239,7 @@ final class Delivery {
         boolean hopeful = berth.load().route().uniqueIndexWaits()
                 || (!plan.sortKey().isEmpty() && !checked.tally().keysExact());
         List<Session> sessions = site.sessions().topUp(new ArrayList<>(List.of(site.session())), plan.connections());
+        standing.sendLog().setConnections(sessions.size());
         // One transaction holds the table until it commits, and a work table's rows are counted.
         WrittenRowsCheck check = plan.strategy() == Plan.Strategy.CHUNKS
                 ? new WrittenRowsCheck(run, site, cargo, checked.rows(), progress.counts())

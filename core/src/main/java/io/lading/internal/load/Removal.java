@@ -91,7 +91,7 @@ final class Removal implements AutoCloseable {
         }
     }
 
-    void requireRows(long accepted) {
+    private void requireRows(long accepted) {
         WriteSettings writing = run.job().writing();
         if (accepted == 0
                 && writing.mode().removesOtherRows()

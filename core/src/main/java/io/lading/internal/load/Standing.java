@@ -7,6 +7,7 @@ import io.lading.Profile;
 import io.lading.Verification;
 import io.lading.internal.job.AftermathException;
 import io.lading.internal.plan.Plan;
+import io.lading.internal.plan.SendLog;
 import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.rejects.TooManyRejects;
 import io.lading.internal.row.Input;
@@ -25,6 +26,7 @@ final class Standing {
     private final long startNanos = System.nanoTime();
     private final Set<String> notes = new LinkedHashSet<>();
     private final Rejections rejections;
+    private final SendLog sendLog = new SendLog();
     private Bill.Status status = Bill.Status.DONE;
     private Aftermath.State state = Aftermath.State.CLEAN;
     private @Nullable Plan plan;
@@ -108,6 +110,10 @@ final class Standing {
         return loadId;
     }
 
+    SendLog sendLog() {
+        return sendLog;
+    }
+
     Rejections rejections() {
         return rejections;
     }
@@ -175,7 +181,7 @@ final class Standing {
                 counts,
                 removed,
                 Duration.ofNanos(System.nanoTime() - startNanos),
-                plan == null ? "" : plan.summary(),
+                plan == null ? "" : sendLog.summary(plan),
                 List.copyOf(notes),
                 rejections.first(),
                 rejections.folder(),

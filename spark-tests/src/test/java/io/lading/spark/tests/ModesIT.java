@@ -115,7 +115,7 @@ class ModesIT {
         expected.forEach((mode, table) -> {
             db.execute("DELETE FROM t", "INSERT INTO t VALUES (1, 1), (2, 2)");
 
-            JsonNode bill = save(writer(rows, db).option("mode", mode));
+            JsonNode bill = save(writer(rows, db).option("mode", mode).option("allow", "duplicate-keys"));
 
             assertThat(rows(db, "SELECT * FROM t ORDER BY id")).as(mode).isEqualTo(table);
             assertThat(bill.get("read").asInt()).as(mode).isEqualTo(4);
@@ -145,6 +145,21 @@ class ModesIT {
                 .containsExactly(8, 9001);
         assertThat(Cluster.read(folder.resolve("DataFrame.jsonl"))).startsWith("{\"id\":433,\"v\":1099511627776}\n");
         assertThat(db.rows("SHOW INDEX FROM t")).hasSize(2);
+    }
+
+    @OnMariaDb
+    void anOverwriteByTheClusterRefusesTwoDifferentRowsForOneKey(TestDatabase db) {
+        db.execute(TABLE, "INSERT INTO t VALUES (1, 1)");
+        Dataset<Row> different = sql("SELECT id % 9999 AS id, id AS v FROM range(0, 10000, 1, 3)");
+        Dataset<Row> alike = sql("SELECT id % 9999 AS id, id % 9999 AS v FROM range(0, 10000, 1, 3)");
+
+        assertThatThrownBy(() -> save(writer(different, db).mode("overwrite").option("chunk-size", "32K")))
+                .hasMessageContaining("duplicate-keys");
+        assertThat(rows(db, "SELECT * FROM t")).isEqualTo("1,1");
+        JsonNode bill = save(writer(alike, db).mode("overwrite").option("chunk-size", "32K"));
+
+        assertThat(bill.get("notes").toString()).contains(BY_CLUSTER);
+        assertThat(db.value("SELECT COUNT(*) FROM t WHERE id = v")).isEqualTo("9999");
     }
 
     @OnMariaDb
