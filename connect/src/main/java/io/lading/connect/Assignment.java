@@ -51,9 +51,14 @@ final class Assignment {
 
     private void claim(Track track) {
         track.claiming();
+        boolean knowsItsStart = track.hasBegun();
         feeder.submit(writer -> {
             if (track.owned) {
-                track.claimed(resumeCheck.claim(writer, track.partition));
+                ResumeCheck.Resume resume = resumeCheck.claim(writer, track.partition);
+                if (!knowsItsStart) {
+                    resumeCheck.requireNoLostOffset(writer, track.partition, resume);
+                }
+                track.claimed(resume);
             }
         });
     }
@@ -142,6 +147,8 @@ final class Assignment {
     /** What the database has. Once that is all that came, the records that transforms dropped since are passed too. */
     Map<TopicPartition, OffsetAndMetadata> committable(Map<TopicPartition, OffsetAndMetadata> consumed) {
         Map<String, Position> committed = committed();
+        StreamWriter writer = feeder.writer();
+        String metadata = writer == null ? "" : resumeCheck.offsetMetadata(writer);
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
         consumed.forEach((partition, current) -> {
             Track track = tracks.get(partition);
@@ -150,9 +157,9 @@ final class Assignment {
                 return;
             }
             if (track.isCaughtUp(position.offset())) {
-                offsets.put(partition, current);
+                offsets.put(partition, new OffsetAndMetadata(current.offset(), current.leaderEpoch(), metadata));
             } else if (position.offset() <= current.offset()) {
-                offsets.put(partition, new OffsetAndMetadata(position.offset()));
+                offsets.put(partition, new OffsetAndMetadata(position.offset(), metadata));
             }
         });
         return offsets;

@@ -120,10 +120,17 @@ final class BrokerMetadata implements KafkaMetadata {
 
     @Override
     public long groupOffset(TopicPartition partition) {
+        return committed(partition).map(OffsetAndMetadata::offset).orElse(NO_OFFSET);
+    }
+
+    @Override
+    public String groupOffsetMetadata(TopicPartition partition) {
+        return committed(partition).map(OffsetAndMetadata::metadata).orElse("");
+    }
+
+    private Optional<OffsetAndMetadata> committed(TopicPartition partition) {
         return await(admin.listConsumerGroupOffsets(consumerGroup).partitionsToOffsetAndMetadata())
-                .map(offsets -> offsets.get(partition))
-                .map(OffsetAndMetadata::offset)
-                .orElse(NO_OFFSET);
+                .map(offsets -> offsets.get(partition));
     }
 
     /** Empty if the topic or the group does not exist. */

@@ -35,6 +35,11 @@ interface KafkaMetadata extends AutoCloseable {
         return NO_OFFSET;
     }
 
+    /** The text that was committed with that offset. A request that sets the offset leaves none. */
+    default String groupOffsetMetadata(TopicPartition partition) {
+        return "";
+    }
+
     /** The next offset that the task's consumer reads. It does not wait, and only the task's thread may call it. */
     default long consumerPosition(TopicPartition partition) {
         return NO_OFFSET;

@@ -1,6 +1,7 @@
 package io.lading.connect;
 
 import io.lading.internal.ledger.Bookmark;
+import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.stream.Position;
 import io.lading.internal.stream.StreamWriter;
 import java.util.List;
@@ -14,9 +15,10 @@ import org.jspecify.annotations.Nullable;
  * Claims a partition, and checks that its stored offset still holds: that it is this topic's and this connector's, that
  * the records after it are still in Kafka, and that the rows before it are still in their tables.
  *
+ * @param stream its name in the ledger
  * @param table the table's name or pattern
  */
-record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String table) {
+record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String table) {
     /**
      * Where a claimed partition goes on.
      *
@@ -76,6 +78,22 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String table) {
         // Nothing shows that the records past the position are still those that went in ahead of it.
         writer.distrustAhead(name);
         return new Resume(stored, identity, start);
+    }
+
+    /** Committed to Kafka with each offset that the ledger has too. */
+    String offsetMetadata(StreamWriter writer) {
+        return writer.isExactlyOnce() ? "lading:" + Fingerprint.of(stream) : "";
+    }
+
+    /** With no stored offset a partition starts at the group's, unless that came from a ledger which has lost it. */
+    void requireNoLostOffset(StreamWriter writer, TopicPartition partition, Resume resume) {
+        if (resume.stored() == null
+                && writer.isExactlyOnce()
+                && !losses.isAllowed()
+                && kafka.groupOffsetMetadata(partition).equals(offsetMetadata(writer))
+                && kafka.groupOffset(partition) > Math.max(0, resume.startOffset())) {
+            throw Messages.offsetLost(Track.nameOf(partition));
+        }
     }
 
     private @Nullable Position checked(

@@ -87,7 +87,7 @@ final class Shift {
         assignment = new Assignment(
                 context,
                 feeder,
-                new ResumeCheck(kafka, losses, String.valueOf(settings.reading.table())),
+                new ResumeCheck(kafka, losses, job.name(), String.valueOf(settings.reading.table())),
                 !settings.says("consumer.override.auto.offset.reset", "none"));
         metrics = new SinkMetrics(feeder);
         metrics.publish(

@@ -101,6 +101,11 @@ final class Track {
         fencedNanos = System.nanoTime();
     }
 
+    /** Whether a record has come since the task was given the partition. */
+    boolean hasBegun() {
+        return first >= 0;
+    }
+
     boolean isHeld() {
         return state != State.CLAIMING && state != State.FENCED;
     }

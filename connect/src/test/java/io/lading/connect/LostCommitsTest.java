@@ -1,5 +1,6 @@
 package io.lading.connect;
 
+import static io.lading.connect.DrivenTask.PARTITION;
 import static io.lading.connect.DrivenTask.append;
 import static io.lading.connect.DrivenTask.own;
 import static io.lading.connect.DrivenTask.run;
@@ -14,6 +15,10 @@ import io.lading.testkit.ServerKind;
 import io.lading.testkit.TestDatabase;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.junit.jupiter.api.Test;
 
@@ -76,6 +81,41 @@ class LostCommitsTest {
             grow(1);
             assertThatThrownBy(driven::catchUp).hasMessageContaining("no longer has an offset for partition orders-0");
         }
+    }
+
+    @OnMariaDb
+    void doesNotStartAtAGroupOffsetThatTheDatabaseHasLost(TestDatabase database) {
+        AtomicReference<OffsetAndMetadata> group = new AtomicReference<>(new OffsetAndMetadata(0));
+        KafkaMetadata kafka = new KafkaMetadata() {
+            @Override
+            public long groupOffset(TopicPartition partition) {
+                return group.get().offset();
+            }
+
+            @Override
+            public String groupOffsetMetadata(TopicPartition partition) {
+                return group.get().metadata();
+            }
+        };
+        Runnable runTask = () -> {
+            try (DrivenTask driven = new DrivenTask(own(database, INSERT), log, kafka)) {
+                driven.position = group.get().offset();
+                driven.catchUp();
+                group.set(driven.task
+                        .preCommit(Map.of(PARTITION, new OffsetAndMetadata(driven.position)))
+                        .get(PARTITION));
+            }
+        };
+        grow(5);
+        runTask.run();
+        database.execute("DROP TABLE orders, _lading_ledger");
+        grow(5);
+
+        assertThatThrownBy(runTask::run).hasMessageContainingAll("no longer has an offset", "PATCH");
+
+        group.set(new OffsetAndMetadata(0));
+        runTask.run();
+        assertThat(database.value(TOTALS)).isEqualTo("10/10");
     }
 
     @OnMariaDb
