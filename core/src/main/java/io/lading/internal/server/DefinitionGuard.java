@@ -3,11 +3,17 @@ package io.lading.internal.server;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps rows that were checked for a table out of it, if it has been altered since in a way that could change them. */
 public final class DefinitionGuard {
     private static final Set<String> INTEGERS = Set.of("tinyint", "smallint", "mediumint", "int", "bigint");
+
+    /** Its group starts at the key's columns, so that a new name changes nothing. */
+    private static final Pattern KEY_LINE = Pattern.compile(
+            "^ {2}(?:PRIMARY KEY|UNIQUE KEY `.*?`|CONSTRAINT `.*?` FOREIGN KEY) (\\(.*?),?$", Pattern.MULTILINE);
 
     private final Table checked;
     private final List<String> key;
@@ -22,7 +28,7 @@ public final class DefinitionGuard {
     }
 
     /**
-     * The name of a column that has been altered in such a way, or null if the rows may commit.
+     * The name of a column that has been altered in such a way, or whose key has, or null if the rows may commit.
      *
      * @param session has written to the table in its open transaction, whose metadata lock now holds off any ALTER
      */
@@ -41,8 +47,26 @@ public final class DefinitionGuard {
                 return column.name();
             }
         }
-        harmless = now;
-        return null;
+        String keyColumn = alteredKeyColumn(now);
+        if (keyColumn == null) {
+            harmless = now;
+        }
+        return keyColumn;
+    }
+
+    /** Unique and foreign keys decide which rows may be reordered or merged, and which statements are safe. */
+    private @Nullable String alteredKeyColumn(String now) {
+        List<String> before = keys(checked.definition().essence());
+        List<String> after = checked.definition().isView() ? before : keys(now);
+        return Stream.concat(before.stream(), after.stream())
+                .filter(line -> !before.contains(line) || !after.contains(line))
+                .map(line -> line.replaceFirst("^[^`]*`([^`]*).*", "$1"))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static List<String> keys(String definition) {
+        return KEY_LINE.matcher(definition).results().map(line -> line.group(1)).toList();
     }
 
     private boolean isHarmless(Column before, Column now) {

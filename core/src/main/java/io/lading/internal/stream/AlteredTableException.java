@@ -5,7 +5,7 @@ final class AlteredTableException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     AlteredTableException(String table, String column) {
-        super("Column \"" + column + "\" of table " + table + " was altered while events were on their way, and could"
-                + " change their values.");
+        super("Column \"" + column + "\" of table " + table + " was altered, or a key on it was, after events had been"
+                + " checked for it.");
     }
 }

@@ -186,7 +186,7 @@ final class Books {
             claim.fenced = true;
             return;
         }
-        if (found.epoch() == 0 && !reconnected && job.mode() == Mode.APPEND) {
+        if (found.epoch() == 0 && !reconnected && mayAddRowsAgain(claim.stored)) {
             throw new RefusedException("The stream's position was erased from " + Ledger.TABLE + " while it ran. A new"
                     + " run starts at the beginning, and adds any rows that are in a second time.");
         }
@@ -194,6 +194,13 @@ final class Books {
         claim.stored = found;
         recount();
         claim.rewound = true;
+    }
+
+    /** A file's bookmark has no last row for a table that has no key. */
+    private boolean mayAddRowsAgain(Bookmark bookmark) {
+        return job.mode() == Mode.APPEND
+                || (bookmark.input().isKnown()
+                        && bookmark.tables().stream().anyMatch(table -> table.lastRow() == null));
     }
 
     /** A server loses the latest commits first, so the last one that any partition still has holds the true counts. */

@@ -43,10 +43,12 @@ final class Inventory {
         return new Losses(lost, !lost.isEmpty() && lost.containsAll(bookmark.filled()));
     }
 
-    /** Events that mirror their source can be applied twice. Those that add rows must have none left. */
+    /** Events can be applied twice to a mirror that has a key. Any other table must have none of their rows left. */
     boolean shouldStartOver(Bookmark bookmark) {
         Losses losses = losses(bookmark);
-        return mode == Mode.APPEND ? losses.areAll() : !losses.tables().isEmpty();
+        boolean canRepeat = mode != Mode.APPEND
+                && bookmark.tables().stream().allMatch(table -> table.lastRow() != null || isLost(table.name()));
+        return canRepeat ? !losses.tables().isEmpty() : losses.areAll();
     }
 
     /** For a table that {@link #lacksRows}. */

@@ -111,6 +111,10 @@ final class Passage {
             means.link().session().execute("ROLLBACK");
             means.books().reconcile(means.link());
             if (before.stream().noneMatch(claim -> claim.rewound)) {
+                if (e instanceof ServerException) {
+                    // A table that was dropped is better told as the loss that it is.
+                    means.rowsCheck().requireAllIntact();
+                }
                 throw e;
             }
         }

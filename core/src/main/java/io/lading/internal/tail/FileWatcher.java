@@ -1,6 +1,7 @@
 package io.lading.internal.tail;
 
 import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
+import static java.nio.file.StandardWatchEventKinds.ENTRY_DELETE;
 
 import io.lading.LadingException;
 import io.lading.RefusedException;
@@ -56,7 +57,7 @@ final class FileWatcher implements AutoCloseable {
         if (FileSupply.compressionOf(path) != null) {
             throw new WrongCallException(path + " is compressed, so it cannot be followed. Leave --follow out.");
         }
-        RotatedFiles.beside(path).forEach(file -> accountedFor.add(file.key()));
+        RotatedFiles.beside(path).forEach(this::accountFor);
         try {
             look();
             if (latest == null) {
@@ -75,7 +76,8 @@ final class FileWatcher implements AutoCloseable {
         try {
             WatchService service = folder.getFileSystem().newWatchService();
             try {
-                folder.register(service, ENTRY_CREATE);
+                // Linux merges equal events that follow each other, so the deletions between them are asked for too.
+                folder.register(service, ENTRY_CREATE, ENTRY_DELETE);
                 return service;
             } catch (IOException e) {
                 service.close();
@@ -108,8 +110,9 @@ final class FileWatcher implements AutoCloseable {
     private synchronized void count(@Nullable WatchKey key) {
         if (key != null) {
             for (WatchEvent<?> event : key.pollEvents()) {
-                unopened +=
-                        String.valueOf(event.context()).equals(String.valueOf(path.getFileName())) ? event.count() : 0;
+                if (event.kind() == ENTRY_CREATE && event.context().equals(path.getFileName())) {
+                    unopened += event.count();
+                }
             }
             key.reset();
         }
@@ -136,10 +139,14 @@ final class FileWatcher implements AutoCloseable {
     }
 
     private FollowedFile follow(SeenFile seen, RandomAccessFile file) throws IOException {
-        accountedFor.add(seen.key());
+        accountFor(seen);
         FollowedFile followed = new FollowedFile(this, path, seen, file);
         followed.refresh();
         return followed;
+    }
+
+    synchronized void accountFor(SeenFile file) {
+        accountedFor.add(file.key());
     }
 
     /** Null if the name has gone to another file, or to none. */
@@ -178,7 +185,7 @@ final class FileWatcher implements AutoCloseable {
             count(creations == null ? null : creations.poll());
             look();
             if (unopened > 0 && handedOut != null) {
-                openMissed();
+                openMissed(handedOut.renamed());
             }
         } catch (IOException e) {
             throw Inputs.failure(path.toString(), e);
@@ -194,11 +201,17 @@ final class FileWatcher implements AutoCloseable {
         return file;
     }
 
-    /** Files that had the name only between two looks are those that are new in the folder, if their number is right. */
-    private void openMissed() throws IOException {
+    /**
+     * Files that had the name only between two looks are those that are new in the folder and named like the one before,
+     * if their number is right.
+     */
+    private void openMissed(@Nullable SeenFile before) throws IOException {
         List<SeenFile> beside = RotatedFiles.beside(path);
         List<SeenFile> missed = beside.stream()
                 .filter(file -> !accountedFor.contains(file.key()) && !RotatedFiles.isCompressed(file))
+                .filter(file -> before != null
+                        && RotatedFiles.areOfOneSeries(file, before)
+                        && file.modifiedMicros() >= before.modifiedMicros())
                 .toList();
         List<SeenFile> inOrder = beside.stream()
                 .filter(file -> missed.contains(file) || holds(file))

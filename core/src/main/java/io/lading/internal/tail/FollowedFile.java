@@ -84,6 +84,7 @@ final class FollowedFile implements LineSource {
             RandomAccessFile candidate = size > 0 && other.size() >= size ? FileWatcher.open(other) : null;
             if (candidate != null && hasTail(candidate)) {
                 file = candidate;
+                watcher.accountFor(other);
                 return true;
             }
             if (candidate != null) {
@@ -103,10 +104,16 @@ final class FollowedFile implements LineSource {
 
     /** Whether its content is still there under another name. */
     boolean wasKept() {
-        return emptied
-                ? copied
-                : RotatedFiles.beside(name).stream()
-                        .anyMatch(other -> other.key().equals(seen.key()));
+        return emptied ? copied : renamed() != null;
+    }
+
+    /** The file under its new name, if that is in the same folder. */
+    @Nullable
+    SeenFile renamed() {
+        return RotatedFiles.beside(name).stream()
+                .filter(other -> other.key().equals(seen.key()))
+                .findFirst()
+                .orElse(null);
     }
 
     void arrived(Arrival how) {

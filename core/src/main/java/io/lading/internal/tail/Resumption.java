@@ -144,8 +144,9 @@ final class Resumption {
         StreamInput before = stored.input();
         if (stored.offset() >= 0 && !before.files().isEmpty() && !identity.hasKnownName(before) && !input.follows()) {
             note.accept(input.name() + " starts with the events of "
-                    + before.files().get(before.files().size() - 1).path() + ", which are in, so up to line "
-                    + lines.number() + " they" + LineStream.NOT_APPLIED);
+                    + before.files().get(before.files().size() - 1).path()
+                    + ", which are in. Without --again, its lines"
+                    + " up to line " + lines.number() + LineStream.NOT_APPLIED);
         }
         if (input.isFile()
                 && !identity.addedTo(before).equals(before)
