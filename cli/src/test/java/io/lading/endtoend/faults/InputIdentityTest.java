@@ -133,4 +133,30 @@ class InputIdentityTest {
 
         assertThat(content(database)).isEqualTo(expected(ids(1, 5)));
     }
+
+    @OnMariaDb
+    void aSwapThatWasCutOffIsNotTakenForACommandWithOtherValues(TestDatabase database) {
+        database.execute("CREATE TABLE t (id INT, v INT, day TEXT)");
+        Lading lading = Lading.on(database, folder);
+        String[] options = {"--table", "t", "--mode", "overwrite", "--set", "day=@file"};
+        Background.stoppedAt(
+                database, lading, Proxy.Moment.AFTER, 1, "RENAME", lading.file("mon.csv", csv(ids(1, 3))), options);
+
+        lading.load(lading.file("tue.csv", csv(ids(1, 3))), options).exits(0);
+
+        assertThat(rows(database, "SELECT DISTINCT RIGHT(day, 7) FROM t")).containsExactly("tue.csv");
+    }
+
+    @OnMariaDb
+    void aFileThatTheFirstReleaseReadOtherwiseIsNotAddedAgainUnasked(TestDatabase database) {
+        database.execute("CREATE TABLE t (code TEXT, n INT)");
+        Lading lading = Lading.on(database, folder);
+        String text = "code,n\n=\"007\",1\n=\"008\",2\n";
+        lading.loadText(text, "--convert", "code=keep-formula").exits(0);
+        database.execute("UPDATE _lading_ledger SET body = '{}' WHERE entry LIKE 'file:%'");
+
+        assertThat(lading.loadText(text).exits(1).err()).contains("earlier release", "--again");
+        assertThat(database.value("SELECT COUNT(*) FROM t")).isEqualTo("2");
+        assertThat(lading.loadText(text, "--again").exits(0).number("inserted")).isEqualTo(2);
+    }
 }

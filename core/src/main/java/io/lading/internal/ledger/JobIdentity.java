@@ -22,16 +22,21 @@ import java.util.TreeMap;
 public record JobIdentity(Job job) {
     /** Stands for the whole command: the content of its files, and its options. */
     public String seal(List<InputFile> files) {
-        return seal(files, List.copyOf(new TreeMap<>(job.columns().comments()).entrySet()));
+        return Fingerprint.of(shortSeal(files, sortedComments())
+                + options()
+                + files.stream().map(this::variant).collect(joining()));
     }
 
-    /** Whether a stored seal is this command's. A stored one may list the comments in any order of a hash table's. */
+    /**
+     * Whether a stored seal is this command's. The first release stored the short seal, with the comments in any of the
+     * orders in which a hash table gives them.
+     */
     public boolean hasSeal(String stored, List<InputFile> files) {
         List<Map.Entry<String, String>> comments =
                 new ArrayList<>(Map.copyOf(job.columns().comments()).entrySet());
-        boolean matches = stored.equals(seal(files));
+        boolean matches = stored.equals(seal(files)) || stored.equals(shortSeal(files, comments));
         for (int turn = 1; !matches && turn <= 2 * comments.size(); turn++) {
-            matches = stored.equals(seal(files, comments));
+            matches = stored.equals(shortSeal(files, comments));
             Collections.rotate(comments, 1);
             if (turn == comments.size()) {
                 Collections.reverse(comments);
@@ -40,7 +45,11 @@ public record JobIdentity(Job job) {
         return matches;
     }
 
-    private String seal(List<InputFile> files, List<Map.Entry<String, String>> comments) {
+    private List<Map.Entry<String, String>> sortedComments() {
+        return List.copyOf(new TreeMap<>(job.columns().comments()).entrySet());
+    }
+
+    private String shortSeal(List<InputFile> files, List<Map.Entry<String, String>> comments) {
         ValueSettings values = job.values();
         return Fingerprint.of(files.stream().map(Fingerprint::of).collect(joining(" "))
                 + job.writing().mode().name()

@@ -92,6 +92,11 @@ public record History(Run run, Site site) {
                 case THERE -> {}
                 case GONE -> {
                     requireSameZone(load, cargo, file);
+                    if (sameOptions
+                            && !search.hasKey()
+                            && requireNonNull(appends.get(file)).options() == AppendedFiles.Options.UNRECORDED) {
+                        requireTooFewRows(load, cargo, file);
+                    }
                     known.remove(file);
                 }
                 case UNCLEAR ->
@@ -104,6 +109,17 @@ public record History(Run run, Site site) {
             }
         }
         return known;
+    }
+
+    /** The first release read some files otherwise, so rows that are not found by their values may yet be there. */
+    private void requireTooFewRows(LoadRecord load, Cargo cargo, int file) {
+        if (site.catalog().countRows(run.table())
+                >= site.ledger().progress(load.id()).counts().inserted()) {
+            throw new RefusedException(
+                    "An earlier release of Lading loaded " + cargo.input().fileName(file) + " into table " + run.table()
+                            + " on " + load.started()
+                            + ". Its rows are not there as this release reads them, but may be there as that one did. If they are gone, --again loads it once more.");
+        }
     }
 
     /** Rows whose times were read as UTC look gone to a search in the server's zone. */

@@ -4,6 +4,7 @@ import io.lading.LadingException;
 import java.io.InputStream;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -84,7 +85,8 @@ final class Line {
                 // A driver that reconnects by itself would go on without the session's settings and locks.
                 abort();
             }
-            throw new ServerException(hasStalled ? new SQLException("A statement got no answer.", "08S01", e) : e);
+            throw new ServerException(
+                    hasStalled ? new SQLTimeoutException("A statement got no answer.", "08S01", e) : e);
         } finally {
             running = null;
             inUse.unlock();

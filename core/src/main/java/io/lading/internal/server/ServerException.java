@@ -3,6 +3,7 @@ package io.lading.internal.server;
 import io.lading.LadingException;
 import io.lading.StoppedException;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -83,6 +84,11 @@ public final class ServerException extends RuntimeException {
     /** Whether a Galera node is cut off from its cluster, or catching up. It takes connections all the same. */
     public boolean isClusterNotReady() {
         return text().contains("WSREP");
+    }
+
+    /** Whether Lading gave the connection up, which the server may not have heard. It then still has its locks. */
+    public boolean isStall() {
+        return isConnectionLost() && getCause() instanceof SQLTimeoutException;
     }
 
     public boolean isLockConflict() {
