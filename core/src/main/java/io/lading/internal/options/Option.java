@@ -64,7 +64,7 @@ public enum Option {
     LABEL(Group.WRITING, "NAME", "A name for the bill and the ledger."),
 
     FOLLOW(Group.EVENTS, "", "Wait for more at the file's end, until Ctrl-C."),
-    TRUNCATE(Group.EVENTS, "", "Let a truncate event empty its table. Default: it is skipped, and the bill says so."),
+    TRUNCATE(Group.EVENTS, "", "Let the source's truncate or drop empty its table. Default: it stops the stream."),
     SKIP_TOMBSTONES(Group.EVENTS, "", "Take no tombstone for a delete."),
     MISSING_IS_NULL(Group.EVENTS, "", "A field that an event leaves out is NULL. Default: its column keeps its value."),
     SOURCE_TYPE(
