@@ -27,7 +27,8 @@ final class Voyage {
 
     private final Run run;
     private final Standing standing;
-    private boolean hasConnected;
+    private boolean hasLoggedIn;
+    private boolean hasAskedForTurn;
     private int freshStarts;
     private int failures;
     private long firstFailureNanos;
@@ -56,13 +57,16 @@ final class Voyage {
         try {
             site = Site.open(run);
         } catch (ServerException e) {
+            hasLoggedIn = true;
             return pauseOrGiveUp(e.explained(), e.isConnectionLost());
         } catch (LadingException e) {
-            return pauseOrGiveUp(e, hasConnected && e.kind() == LadingException.Kind.INTERRUPTED);
+            // A server that has never let the load in may be a wrong address, so it is not waited for.
+            return pauseOrGiveUp(e, hasLoggedIn && e.kind() == LadingException.Kind.INTERRUPTED);
         }
         try (site) {
-            boolean isRetry = hasConnected;
-            hasConnected = true;
+            boolean isRetry = hasAskedForTurn;
+            hasLoggedIn = true;
+            hasAskedForTurn = true;
             site.awaitTurn(run, isRetry);
             attempt(site);
             return true;

@@ -19,6 +19,7 @@ import io.lading.internal.ledger.WrittenTable;
 import io.lading.internal.row.Meter;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.write.Pace;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -101,8 +102,11 @@ public final class StreamWriter implements AutoCloseable {
             // An account that is allowed one connection only would otherwise look like an outage.
             writer.means.link().retryingOnce(writer.means.link()::session);
         } catch (LadingException e) {
-            writer.close();
-            throw e;
+            // A failure with no error number is not the server's refusal but an outage, which the writer waits out.
+            if (!(e.getCause() instanceof SQLException cause && cause.getErrorCode() <= 0)) {
+                writer.close();
+                throw e;
+            }
         }
         if (!hasLedger) {
             writer.note("The account cannot keep a ledger, so events are applied at least once: after a stop or a lost"

@@ -125,7 +125,7 @@ public final class LineStream {
     }
 
     public Bill run() {
-        StreamWriter writer = StreamWriter.open(job, rejected, headway);
+        StreamWriter writer = openWriter();
         hasLedger = writer.isExactlyOnce();
         LadingException failure = null;
         Reject bad = null;
@@ -150,6 +150,18 @@ public final class LineStream {
             notes.add("Stopped by a signal." + (input.follows() ? " " + nextRun() : ""));
         }
         return bill(writer, failure, bad);
+    }
+
+    /** A server that has let the stream in is waited for. One that never has may be a wrong address. */
+    private StreamWriter openWriter() {
+        try {
+            return StreamWriter.open(job, rejected, headway);
+        } catch (StoppedException e) {
+            if (e.getCause() instanceof ServerException cause && cause.isConnectionLost()) {
+                return patience.get(() -> StreamWriter.open(job, rejected, headway));
+            }
+            throw e;
+        }
     }
 
     /** It also corrects the counts if the server has just lost commits, which the next run then makes again. */
