@@ -58,6 +58,7 @@ public final class FaultProxy implements AutoCloseable {
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private int serverPort;
     private boolean down;
+    private volatile boolean forwardsCloses;
 
     public FaultProxy(TestDatabase database) {
         this(database.server());
@@ -119,6 +120,11 @@ public final class FaultProxy implements AutoCloseable {
                 .filter(refusal -> refusal.start().matcher(sql).lookingAt())
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** From now on, a stalled connection ends on the server when its client closes it, which frees its locks. */
+    public void forwardClosesDuringStalls() {
+        forwardsCloses = true;
     }
 
     /** Runs the action once, when so many more bytes of rows have reached the server, and so within a packet. */
@@ -210,6 +216,10 @@ public final class FaultProxy implements AutoCloseable {
                 fire(() -> trigger.action().accept(connection));
             }
         }
+    }
+
+    boolean forwardsCloses() {
+        return forwardsCloses;
     }
 
     void countRows(long rows) {

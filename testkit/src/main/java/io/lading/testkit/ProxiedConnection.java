@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,8 +72,8 @@ final class ProxiedConnection {
     }
 
     void start() {
-        inBackground(() -> closingAfter(this::forwardRequests));
-        inBackground(() -> closingAfter(this::forwardAnswers));
+        inBackground(() -> closingAfter(this::forwardRequests, proxy::forwardsCloses));
+        inBackground(() -> closingAfter(this::forwardAnswers, () -> false));
     }
 
     void stall() {
@@ -88,11 +89,11 @@ final class ProxiedConnection {
         }
     }
 
-    private void closingAfter(SocketWork work) throws IOException {
+    private void closingAfter(SocketWork work, BooleanSupplier evenIfStalled) throws IOException {
         try {
             work.run();
         } finally {
-            if (!stalled) {
+            if (!stalled || evenIfStalled.getAsBoolean()) {
                 close();
             }
         }

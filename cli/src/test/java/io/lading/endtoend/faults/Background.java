@@ -14,11 +14,11 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** A call on a thread of its own. */
-final class Background {
+public final class Background {
     private final CompletableFuture<Result> result = new CompletableFuture<>();
     private final Thread thread;
 
-    Background(Supplier<Result> call) {
+    public Background(Supplier<Result> call) {
         thread = new Thread(() -> result.completeAsync(call, Runnable::run), "call");
         thread.setDaemon(true);
     }
@@ -44,9 +44,13 @@ final class Background {
         }
     }
 
-    Background start() {
+    public Background start() {
         thread.start();
         return this;
+    }
+
+    public void interrupt() {
+        thread.interrupt();
     }
 
     void strand(Proxy proxy) {
@@ -54,7 +58,7 @@ final class Background {
         proxy.goDown();
     }
 
-    Result await() {
+    public Result await() {
         return result.orTimeout(3, TimeUnit.MINUTES).join();
     }
 

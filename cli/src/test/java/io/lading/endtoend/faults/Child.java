@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** A command in a process of its own, with its folder for a home and for temporary files. */
-final class Child implements AutoCloseable {
+public final class Child implements AutoCloseable {
     private final Process process;
     private final Path out;
     private final Path err;
@@ -24,7 +24,7 @@ final class Child implements AutoCloseable {
         this(lading, load(lading, input), options);
     }
 
-    Child(Lading lading, List<String> words, String... options) throws IOException {
+    public Child(Lading lading, List<String> words, String... options) throws IOException {
         this(List.of(), lading, words, options);
     }
 
@@ -67,7 +67,11 @@ final class Child implements AutoCloseable {
         process.getOutputStream().flush();
     }
 
-    void signal(String name) {
+    public boolean isAlive() {
+        return process.isAlive();
+    }
+
+    public void signal(String name) {
         try {
             new ProcessBuilder("sh", "-c", "kill -s " + name + " " + process.pid())
                     .start()
@@ -82,7 +86,7 @@ final class Child implements AutoCloseable {
         return read(err).contains(words);
     }
 
-    Result await() {
+    public Result await() {
         process.onExit().orTimeout(3, TimeUnit.MINUTES).join();
         return Lading.result(process.exitValue(), read(out), read(err));
     }
@@ -95,7 +99,7 @@ final class Child implements AutoCloseable {
         }
     }
 
-    void kill() {
+    public void kill() {
         process.destroyForcibly().onExit().join();
     }
 

@@ -82,7 +82,8 @@ class FormatOneTest {
                 assertBillsWholeLoad(load, result);
             }
             if (load.manyOptions()) {
-                assertThat(Files.readAllLines(folder.resolve("rejects/1-a.csv"))).containsOnlyOnce(StoredLoad.BAD_ROW);
+                assertThat(Files.readAllLines(folder.resolve("rejects/1-a.csv")))
+                        .containsOnlyOnce(StoredLoad.BAD_ROW);
                 assertThat(Files.readAllLines(folder.resolve("rejects/_reasons.jsonl")))
                         .hasSize(1);
             }

@@ -9,62 +9,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lading.endtoend.Lading;
 import io.lading.endtoend.Lading.Result;
 import io.lading.endtoend.faults.Proxy.Moment;
+import io.lading.testkit.FaultProxy;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
-import io.lading.testkit.ServerKind;
 import io.lading.testkit.TestDatabase;
-import io.lading.testkit.TestServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
+/** Outages at chosen steps. {@code SeededFaultTest} has those at random ones. */
 class OutageTest {
     @TempDir
     Path folder;
-
-    @OnBothServers
-    void cutConnectionsAreMendedWithinTheRun(TestDatabase database) throws IOException {
-        for (int round = 0; round < Tables.rounds(database, 16, 3); round++) {
-            Scenario scenario = scenario(round, database);
-            Random random = scenario.random();
-            try (Proxy proxy = new Proxy(database)) {
-                proxy.at(Moment.values()[round % 2], 1 + random.nextInt(3), "COMMIT", proxy::cut);
-                proxy.at(Moment.values()[random.nextInt(2)], 1 + random.nextInt(80), "", proxy::cut);
-                proxy.atByte(1 + random.nextInt(2000), proxy::cut);
-                Result result = proxy.reroute(Lading.on(database, folder)).load(scenario.input(), scenario.options());
-                assertThat(proxy.sprung()).isPositive();
-                assertThat(result.text("status")).as("%s", result).isEqualTo("done");
-                scenario.assertFinishedBy(result, "round " + round);
-            }
-        }
-    }
-
-    @OnBothServers
-    void aStrandedLoadIsFinishedByTheSameCommand(TestDatabase database) throws IOException {
-        Lading lading = Lading.on(database, folder);
-        for (int round = 0; round < Tables.rounds(database, 16, 4); round++) {
-            Scenario scenario = scenario(round, database);
-            for (int stop = 0; stop < 2; stop++) {
-                Moment moment = Moment.values()[scenario.random().nextInt(2)];
-                try (Proxy proxy = new Proxy(database)) {
-                    String[] options = scenario.options();
-                    Background load = new Background(() -> proxy.reroute(lading).load(scenario.input(), options));
-                    proxy.at(moment, 1 + scenario.random().nextInt(3), "COMMIT", () -> load.strand(proxy));
-                    Result result = load.start().await();
-                    assertThat(result.exit()).as("%s", result).isEqualTo(proxy.sprung() == 0 ? 0 : 3);
-                }
-            }
-            scenario.assertFinishedBy(lading.load(scenario.input(), scenario.options()), "round " + round);
-        }
-    }
 
     @OnBothServers
     void publishingCanBeCutOffAtEachOfItsSteps(TestDatabase database) throws IOException {
@@ -111,51 +71,25 @@ class OutageTest {
         }
     }
 
-    @OnBothServers
-    void aKilledProcessIsFinishedByTheSameCommand(TestDatabase database) throws IOException {
-        Lading lading = Lading.on(database, folder);
-        for (int round = 0; round < Tables.rounds(database, 8, 2); round++) {
-            Scenario scenario = scenario(round, database);
-            try (Proxy proxy = new Proxy(database);
-                    Child child = new Child(proxy.reroute(lading), scenario.input(), scenario.options())) {
-                proxy.atByte(1 + scenario.random().nextInt(3000), child::kill);
-                proxy.at(Moment.values()[round % 2], 3 + scenario.random().nextInt(12), Proxy.CHANGE, child::kill);
-                proxy.at(Moment.AFTER, 1, "REPLACE.*DONE", child::kill);
-                child.await().exits(137);
-            }
-            scenario.assertFinishedBy(lading.load(scenario.input(), scenario.options()), "round " + round);
-        }
-    }
-
-    @ParameterizedTest
-    @EnumSource
-    void aCrashedServerLosesAndDoublesNothing(ServerKind kind) throws IOException {
-        try (TestServer server = TestServer.start(kind)) {
-            TestDatabase database = server.newDatabase();
-            Lading lading = Lading.on(database, folder);
-            for (int round = 0; round < Tables.rounds(database, 4, 1); round++) {
-                Scenario scenario = scenario(round, database);
-                try (Proxy proxy = new Proxy(database)) {
-                    Background load =
-                            new Background(() -> proxy.reroute(lading).load(scenario.input(), scenario.options(50, 2)));
-                    CompletableFuture<Void> crashed = new CompletableFuture<>();
-                    proxy.at(Moment.AFTER, 8 + scenario.random().nextInt(15), Proxy.CHANGE, () -> {
-                        server.crash();
-                        crashed.complete(null);
-                    });
-                    load.start();
-                    Background.until(crashed::isDone);
-                    boolean returnsInTime = round % 2 == 1;
-                    if (!returnsInTime) {
-                        load.strand(proxy);
-                        load.await().exits(3);
-                    }
-                    server.restart();
-                    Result last = returnsInTime ? load.await() : lading.load(scenario.input(), scenario.options());
-                    scenario.assertFinishedBy(last, "round " + round);
-                }
+    @OnMariaDb
+    void anOutageJustAfterTheFirstLoginIsWaitedOut(TestDatabase database) {
+        database.execute(Tables.KEYED);
+        for (String command : List.of("load", "stream")) {
+            try (FaultProxy proxy = new FaultProxy(database)) {
+                Lading lading = new Lading(proxy.reroute(database.url()), folder);
+                // The second cut fails the next login itself.
+                proxy.at(FaultProxy.Moment.AFTER, 1, "SELECT", () -> {
+                    proxy.at(FaultProxy.Moment.BEFORE, 1, "", proxy::cut);
+                    proxy.cut();
+                });
+                Result result = command.equals("load")
+                        ? lading.loadText(csv(ids(1, 1)))
+                        : lading.streamText("jsonl", List.of("{\"id\":2,\"v\":14}"), "--table", "t");
+                assertThat(result.exits(0).number("inserted")).isOne();
+                assertThat(proxy.fired()).isEqualTo(2);
             }
         }
+        assertThat(content(database)).isEqualTo(expected(ids(1, 2)));
     }
 
     @OnMariaDb
