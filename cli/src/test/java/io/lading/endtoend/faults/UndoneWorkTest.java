@@ -109,6 +109,34 @@ class UndoneWorkTest {
     }
 
     @OnBothServers
+    void aLargeWorkTableIsCountedOnlyIfOthersHaveRemovedRowsAnywhere(TestDatabase database) {
+        String input = input(
+                database,
+                ids(1, 5000).stream()
+                        .map(id -> id + "," + "x".repeat(1000) + "\n")
+                        .collect(joining("", "id,v\n", "")));
+        for (String statement : List.of("SELECT 1 FROM %s", "TRUNCATE %s", "DELETE FROM %s LIMIT 1")) {
+            database.execute("DROP TABLE IF EXISTS t");
+            try (FaultProxy proxy = new FaultProxy(database)) {
+                proxy.at(
+                        Moment.BEFORE,
+                        1,
+                        "ANALYZE",
+                        () -> database.execute(statement.formatted(database.value("SHOW TABLES LIKE '%work%'"))));
+
+                new Lading(proxy.reroute(database.url()), folder)
+                        .load(input, "--index", "id")
+                        .exits(0);
+
+                assertThat(proxy.statements().stream()
+                                .anyMatch(sql -> sql.startsWith("SELECT COUNT(*) FROM `_lading_work")))
+                        .isEqualTo(!statement.startsWith("SELECT"));
+            }
+            assertThat(database.value("SELECT COUNT(*) FROM t")).isEqualTo("5000");
+        }
+    }
+
+    @OnBothServers
     void anAppendIsNotDoneIfRowsWereTakenOutMeanwhile(TestDatabase database) {
         Lading lading = Lading.on(database, folder);
         String input = input(database, csv(ids(1, 1000)));

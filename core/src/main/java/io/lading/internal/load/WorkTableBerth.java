@@ -19,6 +19,7 @@ import io.lading.internal.run.Run;
 import io.lading.internal.run.Site;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnCatalog;
+import io.lading.internal.server.RemovalCounters;
 import io.lading.internal.value.TableDesign;
 import java.util.List;
 import java.util.function.Function;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows go into a work table, which gets its indexes and then takes the table's place. */
 final class WorkTableBerth implements Berth {
+    /** Counting reads the whole table, which adds a twentieth to a load's time. Below this size that is not noticed. */
+    private static final long INPUT_BYTES_ALWAYS_COUNTED = 4 << 20;
+
     private final Run run;
     private final Site site;
     private final Cargo cargo;
@@ -33,6 +37,7 @@ final class WorkTableBerth implements Berth {
     private final WorkTable work;
     private @Nullable LoadRecord load;
     private List<Column> columnsAtStart = List.of();
+    private @Nullable RemovalCounters removalsAtStart;
 
     WorkTableBerth(Run run, Site site, Cargo cargo, Plan plan) {
         this.run = run;
@@ -61,6 +66,10 @@ final class WorkTableBerth implements Berth {
         }
         site.ledger().save(load());
         columnsAtStart = ColumnCatalog.read(site.session(), work.name());
+        if (cargo.input().byteCount() > INPUT_BYTES_ALWAYS_COUNTED
+                && !site.session().facts().multiPrimary()) {
+            removalsAtStart = RemovalCounters.read(site.session());
+        }
         if (plan.helperIndex() && !HelperIndex.isAmong(site.catalog().indexes(work.name()))) {
             HelperIndex.add(
                     site.session(), work.name(), cargo.table(), cargo.rule().matchedColumns());
@@ -109,6 +118,9 @@ final class WorkTableBerth implements Berth {
 
     /** If someone has emptied or altered the work table, the next attempt starts over. */
     private void requireEveryRow() {
+        if (removalsAtStart != null && removalsAtStart.equals(RemovalCounters.read(site.session()))) {
+            return;
+        }
         Counts counts = site.ledger().progress(load().id()).counts();
         long missing = counts.inserted() - site.catalog().countRows(work.name());
         // With several unique indexes, REPLACE can take out more rows than it puts in.

@@ -1,0 +1,21 @@
+package io.lading.internal.server;
+
+/**
+ * The server's counts of deleted rows, and of statements that can remove rows from any table, less one session's own.
+ * While they stand still, no table has lost a row to anyone else.
+ */
+public record RemovalCounters(long byOthers) {
+    private static final String NAMES =
+            "'Handler_delete', 'Com_delete', 'Com_delete_multi', 'Com_truncate', 'Com_alter_table', 'Com_drop_table',"
+                    + " 'Com_create_table', 'Com_rename_table'";
+
+    public static RemovalCounters read(Session session) {
+        return new RemovalCounters(sum(session, "GLOBAL") - sum(session, "SESSION"));
+    }
+
+    private static long sum(Session session, String scope) {
+        return session.rows("SHOW " + scope + " STATUS WHERE Variable_name IN (" + NAMES + ")").stream()
+                .mapToLong(row -> Long.parseLong(String.valueOf(row.get(1))))
+                .sum();
+    }
+}
