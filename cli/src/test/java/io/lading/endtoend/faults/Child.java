@@ -33,6 +33,11 @@ public final class Child implements AutoCloseable {
         return new Child(List.of("prlimit", "--fsize=" + bytes), lading, load(lading, input), options);
     }
 
+    /** A command in a JVM with so small a heap. */
+    static Child withHeap(int megabytes, Lading lading, List<String> words) throws IOException {
+        return new Child(List.of("env", "JAVA_TOOL_OPTIONS=-Xmx" + megabytes + "m"), lading, words);
+    }
+
     private static List<String> load(Lading lading, String input) {
         return List.of("load", input, "--temp-dir", lading.folder().toString());
     }

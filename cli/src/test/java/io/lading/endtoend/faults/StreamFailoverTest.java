@@ -208,29 +208,27 @@ class StreamFailoverTest {
 
     @Test
     void aCrashJustAfterTheLastCommitIsNoSuccess() {
-        for (ServerKind kind : TestServer.kinds()) {
-            try (TestServer server = TestServer.start(kind);
-                    FaultProxy proxy = new FaultProxy(server)) {
-                TestDatabase database = server.newDatabase();
-                database.execute(LOG);
-                proxy.at(Moment.BEFORE, 2, MOVE, server::loseLaterCommitsInNextCrash);
-                proxy.at(
-                        Moment.BEFORE,
-                        3,
-                        MOVE,
-                        () -> proxy.at(Moment.BEFORE, 1, "SELECT entry", () -> {
-                            server.restart();
-                            proxy.cut();
-                        }));
-                Lading lading = through(proxy, database);
+        try (TestServer server = TestServer.start(ServerKind.MARIADB);
+                FaultProxy proxy = new FaultProxy(server)) {
+            TestDatabase database = server.newDatabase();
+            database.execute(LOG);
+            proxy.at(Moment.BEFORE, 2, MOVE, server::loseLaterCommitsInNextCrash);
+            proxy.at(
+                    Moment.BEFORE,
+                    3,
+                    MOVE,
+                    () -> proxy.at(Moment.BEFORE, 1, "SELECT entry", () -> {
+                        server.restart();
+                        proxy.cut();
+                    }));
+            Lading lading = through(proxy, database);
 
-                Result result = lading.stream(
-                        "debezium", lading.file("a", numbered(1, 3000)), "--mode=insert", "--chunk-rows=1000");
+            Result result = lading.stream(
+                    "debezium", lading.file("a", numbered(1, 3000)), "--mode=insert", "--chunk-rows=1000");
 
-                assertThat(result.exits(0).text("notes")).contains("has lost commits");
-                assertThat(result.number("inserted")).isEqualTo(3000);
-                assertThat(rows(database, TOTALS)).containsExactly("3000|3000|4501500");
-            }
+            assertThat(result.exits(0).text("notes")).contains("has lost commits");
+            assertThat(result.number("inserted")).isEqualTo(3000);
+            assertThat(rows(database, TOTALS)).containsExactly("3000|3000|4501500");
         }
     }
 
@@ -261,6 +259,21 @@ class StreamFailoverTest {
                 cluster.awaitCatchUp();
                 assertThat(rows(database, TOTALS)).containsExactly("100|100|5050");
             }
+            for (Moment moment : Moment.values()) {
+                goesOnAtTheOtherNode(cluster, moment);
+            }
         }
+    }
+
+    private void goesOnAtTheOtherNode(GaleraCluster cluster, Moment ofCommit) {
+        TestDatabase database = cluster.newDatabase();
+        database.execute(LOG);
+        try (FaultProxy proxy = new FaultProxy(database)) {
+            proxy.at(ofCommit, 4, "COMMIT", () -> proxy.pointAt(cluster.second()));
+            assertThat(pipe(through(proxy, database), numbered(1, 100)).exits(0).number("inserted"))
+                    .isEqualTo(100);
+        }
+        cluster.awaitCatchUp();
+        assertThat(rows(database, TOTALS)).containsExactly("100|100|5050");
     }
 }

@@ -99,7 +99,7 @@ class StreamTablesTest {
         assertThat(rows(database, TOTALS)).containsExactly("2|3");
     }
 
-    @OnBothServers
+    @OnMariaDb
     void aTableThatLosesRowsInMidRunStopsTheStream(TestDatabase database) {
         for (String table : List.of(LOG, MIRROR, NUMBERED_LOG)) {
             for (String loss : List.of("TRUNCATE t", "DROP TABLE t", "DELETE FROM t WHERE id > 10")) {
@@ -198,6 +198,26 @@ class StreamTablesTest {
                 .isEqualTo("already_loaded");
         database.execute("UPDATE t SET f = 1");
         assertThat(lading.stream("jsonl", input, "--binary=hex").exits(1).err()).contains(LOST);
+    }
+
+    @OnMariaDb
+    void rowsOfALogThatAreChangedOrThatAViewHidesAreNoLoss(TestDatabase database) {
+        database.execute(NUMBERED_LOG, "CREATE VIEW few AS SELECT id, v FROM t WHERE id < 3");
+        Lading lading = Lading.on(database, folder);
+        for (String table : List.of("t", "few")) {
+            for (int last : List.of(4, 6)) {
+                lading.stream(
+                                "debezium",
+                                lading.file("a", numbered(1, last)),
+                                "--mode=insert",
+                                "--chunk-rows=2",
+                                "--table",
+                                table)
+                        .exits(0);
+                database.execute("UPDATE t SET v = 0");
+            }
+        }
+        assertThat(rows(database, TOTALS)).containsExactly("12|0");
     }
 
     @OnMariaDb

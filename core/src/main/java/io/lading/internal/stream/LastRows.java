@@ -17,6 +17,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,46 +30,51 @@ final class LastRows {
 
     private LastRows() {}
 
-    /** Null if no index can find the row. */
-    static @Nullable LastRow take(Session session, Fit fit, Row row) {
+    /** The row with its values, for a mirror. Null if no index can find it. */
+    static @Nullable LastRow ofMirror(Session session, Fit fit, Row row) {
         Shape shape = fit.shape(row.shape());
-        String table = fit.table.name();
         List<Column> columns = fit.table.columns();
-        List<String> keyColumns = new ArrayList<>();
-        List<String> key = new ArrayList<>();
-        for (String name : indexedKey(fit, shape)) {
-            keyColumns.add(name);
-            String text = row.text(shape.indexOf(name));
-            if (text == null) {
-                return null;
-            }
-            key.add(text);
-        }
-        if (key.isEmpty()) {
-            Column id =
-                    columns.stream().filter(Column::autoIncrement).findFirst().orElse(null);
-            String greatest = id == null
-                    ? null
-                    : session.rows("SELECT MAX(" + Sql.quote(id.name()) + ") FROM " + Sql.quote(table))
-                            .get(0)
-                            .get(0);
-            if (id == null || greatest == null) {
-                return null;
-            }
-            keyColumns.add(id.name());
-            key.add(greatest);
-        }
         List<String> names = shape.names();
         BitSet written = new BitSet();
         IntStream.range(0, columns.size())
                 .filter(place -> names.contains(columns.get(place).name()))
                 .filter(place -> hasStableText(columns.get(place).type()))
                 .forEach(written::set);
-        List<Column> chosen = pick(columns, written);
-        String digest = digest(session, table, columns, keyColumns, key, chosen);
+        return byUniqueKey(session, fit, row, written);
+    }
+
+    /** Where rows are only added, a backup lacks the last one, so its values do not matter. Null as above. */
+    static @Nullable LastRow ofLog(Session session, Fit fit, Row row) {
+        LastRow found = byUniqueKey(session, fit, row, new BitSet());
+        Column id = fit.table.columns().stream()
+                .filter(Column::autoIncrement)
+                .findFirst()
+                .orElse(null);
+        if (found != null || id == null) {
+            return found;
+        }
+        String greatest = session.rows("SELECT MAX(" + Sql.quote(id.name()) + ") FROM " + Sql.quote(fit.table.name()))
+                .get(0)
+                .get(0);
+        return greatest == null ? null : take(session, fit, List.of(id.name()), List.of(greatest), new BitSet());
+    }
+
+    private static @Nullable LastRow byUniqueKey(Session session, Fit fit, Row row, BitSet compared) {
+        Shape shape = fit.shape(row.shape());
+        List<String> keyColumns = indexedKey(fit, shape);
+        List<String> key = keyColumns.stream()
+                .flatMap(name -> Stream.ofNullable(row.text(shape.indexOf(name))))
+                .toList();
+        return key.isEmpty() || key.size() < keyColumns.size() ? null : take(session, fit, keyColumns, key, compared);
+    }
+
+    private static @Nullable LastRow take(
+            Session session, Fit fit, List<String> keyColumns, List<String> key, BitSet compared) {
+        List<Column> chosen = pick(fit.table.columns(), compared);
+        String digest = digest(session, fit.table.name(), fit.table.columns(), keyColumns, key, chosen);
         return digest == null
                 ? null
-                : new LastRow(keyColumns, key, HexFormat.of().formatHex(written.toByteArray()), types(chosen), digest);
+                : new LastRow(keyColumns, key, HexFormat.of().formatHex(compared.toByteArray()), types(chosen), digest);
     }
 
     /** Whether the row is as it was left. After an ALTER of its columns, only whether it is there is compared. */

@@ -54,8 +54,8 @@ final class PositionUpdate {
             for (Map.Entry<Fit, Rows> sent :
                     written.getOrDefault(claim, Map.of()).entrySet()) {
                 WrittenTable now = requireNonNull(tables.get(sent.getKey()));
-                bookmark =
-                        bookmark.with(check.withCount(session, now, bookmark.table(now.name()), sent.getValue().count));
+                bookmark = bookmark.with(check.withCount(
+                        session, sent.getKey(), now, bookmark.table(now.name()), sent.getValue().count));
             }
             bookmarks.put(claim, bookmark);
         });

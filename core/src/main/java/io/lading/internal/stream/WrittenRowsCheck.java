@@ -63,14 +63,22 @@ final class WrittenRowsCheck {
      */
     WrittenTable describe(Session session, Fit fit, @Nullable Row last, long millis) {
         String name = fit.table.name();
-        WrittenTable.LastRow row = looksAtRows && last != null ? LastRows.take(session, fit, last) : null;
+        WrittenTable.LastRow row = null;
+        if (looksAtRows && last != null) {
+            row = job.mode() == Mode.APPEND
+                    ? LastRows.ofLog(session, fit, last)
+                    : LastRows.ofMirror(session, fit, last);
+        }
         boolean filled = (row != null && !row.digest().isEmpty()) || holdsRows(session, name);
         return new WrittenTable(name, filled, millis, row, 0);
     }
 
-    /** Where rows are only added and none can be looked up, a count stands in. */
-    WrittenTable withCount(Session session, WrittenTable now, @Nullable WrittenTable before, long added) {
-        if (!looksAtRows || now.lastRow() != null || job.mode() != Mode.APPEND) {
+    /** Where rows are only added and none can be looked up, a count stands in. A view may hide what it is given. */
+    WrittenTable withCount(Session session, Fit fit, WrittenTable now, @Nullable WrittenTable before, long added) {
+        if (!looksAtRows
+                || now.lastRow() != null
+                || job.mode() != Mode.APPEND
+                || fit.table.definition().isView()) {
             return now;
         }
         long leastRows = before == null || before.leastRows() == 0
