@@ -6,6 +6,7 @@ import io.lading.internal.load.Loader;
 import io.lading.internal.options.Jobs;
 import io.lading.internal.options.Option;
 import io.lading.internal.options.Options;
+import io.lading.internal.options.QualifiedTableName;
 import io.lading.internal.options.Servers;
 import io.lading.internal.options.SqoopOptions;
 import io.lading.internal.server.Pool;
@@ -69,11 +70,15 @@ public final class Lading {
         Objects.requireNonNull(source, "source");
         return to((options, loads, cancellation) -> {
             for (Option option : options.given()) {
-                if (option.group == Option.Group.LOGIN || option == Option.DATABASE || option == Option.REPLICA) {
+                if (option.group == Option.Group.LOGIN || option == Option.REPLICA) {
                     throw new WrongCallException(option + " needs a URL: a DataSource makes its own connections.");
                 }
             }
-            return new Servers(new Pool(source, cancellation::isCancelled), List.of());
+            Pool pool = new Pool(source, cancellation::isCancelled);
+            if (options.has(Option.DATABASE)) {
+                pool.requireDatabase(Servers.database(options));
+            }
+            return new Servers(pool, List.of());
         });
     }
 
@@ -151,6 +156,9 @@ public final class Lading {
     }
 
     private Job resolve(LoadJob job, boolean loads) {
-        return Jobs.from(job.options(), job.inputs(), database.reach(job.options(), loads, cancellation), Map.of());
+        Options options = QualifiedTableName.resolve(
+                job.options(),
+                given -> database.reach(given, false, cancellation).target());
+        return Jobs.from(options, job.inputs(), database.reach(options, loads, cancellation), Map.of());
     }
 }

@@ -31,7 +31,10 @@ public final class LoadJob implements Serializable {
         this.inputs = inputs;
     }
 
-    /** A job for a table, which is created if it is missing, except under {@code UPDATE} and {@code DELETE}. */
+    /**
+     * A job for a table, which is created if it is missing, except under {@code UPDATE} and {@code DELETE}.
+     * {@code shop.orders} names a database and a table, unless it is in backticks or a table has that very name.
+     */
     public static LoadJob into(String table) {
         return new LoadJob(Options.NONE, List.of()).with(Option.TABLE, table);
     }

@@ -6,11 +6,13 @@ import io.lading.internal.job.Target;
 import io.lading.internal.options.Jobs;
 import io.lading.internal.options.Option;
 import io.lading.internal.options.Options;
+import io.lading.internal.options.QualifiedTableName;
 import io.lading.internal.options.Servers;
 import io.lading.internal.options.SqoopOptions;
 import io.lading.internal.server.login.Login;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +24,6 @@ record Destination(Target target, List<Target> replicas, Arguments arguments) {
     private static final String VARIABLE = "LADING_TO";
 
     static Destination choose(Arguments arguments, Shell shell, SandboxTarget sandbox) {
-        Options options = arguments.options();
         boolean loads = arguments.command() == Command.LOAD || arguments.command() == Command.STREAM;
         String url = arguments.value(Option.TO).orElse(shell.environment().get(VARIABLE));
         if (url == null) {
@@ -32,8 +33,10 @@ record Destination(Target target, List<Target> replicas, Arguments arguments) {
                             + VARIABLE + "; the sandbox takes no login options.");
                 }
             }
+            Arguments resolved = resolveTable(arguments, given -> sandbox.use(Servers.database(given), false));
+            Options options = resolved.options();
             sandbox.use(Servers.database(options), loads && Servers.createsDatabase(options));
-            return new Destination(sandbox, List.of(), arguments);
+            return new Destination(sandbox, List.of(), resolved);
         }
         if (url.isBlank()) {
             throw new WrongCallException(
@@ -41,8 +44,26 @@ record Destination(Target target, List<Target> replicas, Arguments arguments) {
                             ? "--to is empty. Give it a URL, or leave it out to use the sandbox."
                             : VARIABLE + " is empty. Set it to a URL, or unset it to use the sandbox.");
         }
-        Servers servers = Servers.login(url, options, askPassword(arguments, shell), shell.environment(), loads);
-        return new Destination(servers.target(), servers.replicas(), arguments);
+        String password = askPassword(arguments, shell);
+        Arguments resolved = resolveTable(
+                arguments,
+                given -> Servers.login(url, given, password, shell.environment(), false)
+                        .target());
+        Servers servers = Servers.login(url, resolved.options(), password, shell.environment(), loads);
+        return new Destination(servers.target(), servers.replicas(), resolved);
+    }
+
+    /** Moves the database out of a table's name, which {@code stats} and {@code describe} take as their operand. */
+    private static Arguments resolveTable(Arguments arguments, Function<Options, Target> usualDatabase) {
+        Command command = arguments.command();
+        if (command != Command.STATS && command != Command.DESCRIBE) {
+            return new Arguments(
+                    command, QualifiedTableName.resolve(arguments.options(), usualDatabase), arguments.operands());
+        }
+        Options options = QualifiedTableName.resolve(
+                arguments.options().with(Option.TABLE, arguments.operands().get(0)), usualDatabase);
+        String table = QualifiedTableName.unquote(options.value(Option.TABLE).orElseThrow());
+        return new Arguments(command, options.without(Option.TABLE), List.of(table));
     }
 
     /** Starts a command that reaches the same server in the same way, and shows no password. */

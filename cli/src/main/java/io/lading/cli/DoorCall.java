@@ -7,6 +7,7 @@ import io.lading.internal.compat.FrontDoor;
 import io.lading.internal.compat.Translation;
 import io.lading.internal.input.Inputs;
 import io.lading.internal.options.Option;
+import io.lading.internal.options.QualifiedTableName;
 import io.lading.internal.server.login.Login;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -117,6 +118,8 @@ final class DoorCall implements Caller {
         if (ownOptions.getOrDefault(Option.TO, List.of()).stream().anyMatch(Login::choosesTls)) {
             options.getOrDefault(Option.DRIVER_OPTION, new ArrayList<>()).remove(Translation.UNVERIFIED_TLS);
         }
+        // The other tool's own rules have already told the table from its database.
+        options.getOrDefault(Option.TABLE, new ArrayList<>()).replaceAll(QualifiedTableName::quoteIfNeeded);
         options.putAll(ownOptions);
         return Arguments.of(Command.LOAD, options, translation.inputs());
     }

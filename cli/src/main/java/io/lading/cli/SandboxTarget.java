@@ -33,9 +33,11 @@ final class SandboxTarget implements Target, AutoCloseable {
     }
 
     /** @param name empty for the sandbox's own database */
-    void use(String name, boolean createIfMissing) {
+    synchronized SandboxTarget use(String name, boolean createIfMissing) {
         database = name;
         createsDatabase = createIfMissing;
+        login = null;
+        return this;
     }
 
     String database() {
@@ -57,12 +59,14 @@ final class SandboxTarget implements Target, AutoCloseable {
         if (closed) {
             throw new StoppedException("The sandbox was released.", null);
         }
-        if (login == null) {
+        if (lease == null) {
             try {
                 lease = new Sandbox(environment, say).use();
             } catch (SandboxException e) {
                 throw explain(e);
             }
+        }
+        if (login == null) {
             // The builder gets no environment: ~/.my.cnf and MYSQL_PWD are for other servers.
             login = Login.builder()
                     .database(database, createsDatabase)

@@ -7,6 +7,7 @@ import io.lading.internal.change.EventSettings;
 import io.lading.internal.job.Job;
 import io.lading.internal.options.Option;
 import io.lading.internal.options.Options;
+import io.lading.internal.options.QualifiedTableName;
 import io.lading.internal.options.Servers;
 import io.lading.internal.options.StreamOptions;
 import io.lading.internal.options.Values;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +83,10 @@ final class SinkSettings {
                 // Unlike a source table's name, a topic's is one of a kind, whichever task reads it.
                 options = options.with(Option.TABLE, "${topic}");
             }
-            Job shared = StreamOptions.shared(options, Servers.login(url, options, password, Map.of(), false));
+            String secret = password;
+            Function<Options, Servers> login = chosen -> Servers.login(url, chosen, secret, Map.of(), false);
+            options = QualifiedTableName.resolve(options, login.andThen(Servers::target));
+            Job shared = StreamOptions.shared(options, login.apply(options));
             reading = StreamOptions.reading(options, format, shared);
             job = StreamOptions.writing("connect:" + name, options, reading, shared);
             reader(note -> {});

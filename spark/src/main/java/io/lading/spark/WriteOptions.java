@@ -6,6 +6,7 @@ import io.lading.internal.job.Job;
 import io.lading.internal.options.Jobs;
 import io.lading.internal.options.Option;
 import io.lading.internal.options.Options;
+import io.lading.internal.options.QualifiedTableName;
 import io.lading.internal.options.Servers;
 import io.lading.internal.server.login.Login;
 import java.util.LinkedHashMap;
@@ -93,6 +94,8 @@ record WriteOptions(
             options = options.with(Option.ATOMIC);
         }
         check(options);
+        options = QualifiedTableName.resolve(
+                options, usual -> login(usual, password, false).target());
         String address = options.value(Option.REJECTS)
                 .filter(place -> place.matches("\\w{2,}:/.*"))
                 .orElse(null);
@@ -145,8 +148,8 @@ record WriteOptions(
             throw new WrongCallException(
                     "The option dbtable takes TABLE or DATABASE.TABLE, with an unusual name in `backticks`.");
         }
-        Options named = options.plus(Option.TABLE, unquoted(name.group(2)));
-        return name.group(1) == null ? named : named.with(Option.DATABASE, unquoted(name.group(1)));
+        Options named = options.plus(Option.TABLE, name.group(2));
+        return name.group(1) == null ? named : named.with(Option.DATABASE, QualifiedTableName.unquote(name.group(1)));
     }
 
     private static Options withTypes(Options options, String types) {
@@ -159,13 +162,10 @@ record WriteOptions(
             }
             typed = typed.plus(
                     Option.TYPE,
-                    unquoted(column.group(1)) + "=" + column.group(2).strip());
+                    QualifiedTableName.unquote(column.group(1)) + "="
+                            + column.group(2).strip());
         }
         return typed;
-    }
-
-    private static String unquoted(String name) {
-        return name.startsWith("`") ? name.substring(1, name.length() - 1).replace("``", "`") : name;
     }
 
     WriteOptions with(Options other) {
@@ -185,9 +185,11 @@ record WriteOptions(
     }
 
     Job job() {
-        Servers servers =
-                Servers.login(options.value(Option.TO).orElseThrow(), options, password, System.getenv(), true);
-        return Jobs.from(options, List.of(), servers, System.getenv());
+        return Jobs.from(options, List.of(), login(options, password, true), System.getenv());
+    }
+
+    private static Servers login(Options options, @Nullable String password, boolean loads) {
+        return Servers.login(options.value(Option.TO).orElseThrow(), options, password, System.getenv(), loads);
     }
 
     @Override

@@ -42,10 +42,11 @@ public final class Jobs {
     public static Job from(Options options, List<String> inputs, Servers servers, Map<String, String> environment) {
         Options.refuseUrls(inputs);
         Jobs jobs = new Jobs(options);
+        String table = options.name(Option.TABLE);
         return new Job(
                 inputs,
                 servers.target(),
-                options.name(Option.TABLE),
+                table == null ? null : QualifiedTableName.unquote(table),
                 options.name(Option.LABEL),
                 jobs.reading(),
                 jobs.columns(),

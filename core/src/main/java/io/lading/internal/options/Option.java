@@ -35,7 +35,7 @@ public enum Option {
     INIT_SQL(Group.LOGIN, "STATEMENT...", "Run this on every new connection."),
     DRIVER_OPTION(Group.LOGIN, "NAME=VALUE...", "An option of the JDBC driver."),
 
-    TABLE(Group.WRITING, "NAME", "The table. Default: the name of the single input file."),
+    TABLE(Group.WRITING, "NAME", "The table, or DATABASE.TABLE. Default: the name of the single input file."),
     TABLE_PER_FILE(Group.WRITING, "", "Load each file into the table of its name, parents first."),
     MODE(Group.WRITING, "MODE", "append (default), ignore, replace, update, upsert, delete, overwrite or sync."),
     KEY(

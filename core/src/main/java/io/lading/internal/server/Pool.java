@@ -2,6 +2,7 @@ package io.lading.internal.server;
 
 import io.lading.LadingException;
 import io.lading.StoppedException;
+import io.lading.WrongCallException;
 import io.lading.internal.job.Target;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -55,6 +56,19 @@ public final class Pool implements Target {
                     state.matches("(28|42).*") ? LadingException.Kind.REFUSED : LadingException.Kind.INTERRUPTED,
                     "The DataSource gave no connection; the cause says why.",
                     e);
+        }
+    }
+
+    /** Refuses any database but that of its connections, which must go back as they came. */
+    public void requireDatabase(String database) {
+        try (Session session = Session.open(this)) {
+            if (!session.facts().database().equals(database)) {
+                throw new WrongCallException("The DataSource connects to database "
+                        + session.facts().database() + ". Another --database, such as " + database
+                        + ", needs a URL or a DataSource of its own.");
+            }
+        } catch (ServerException e) {
+            throw e.explained();
         }
     }
 
