@@ -74,7 +74,7 @@ final class NextCommands {
             options.put("--table", List.of(bill.table()));
         }
         Mode keepingMode = switch (mode) {
-            case OVERWRITE -> Mode.APPEND;
+            case OVERWRITE -> job.writing().newer() == null ? Mode.APPEND : Mode.UPSERT;
             case SYNC -> Mode.UPSERT;
             case APPEND, IGNORE, REPLACE, UPDATE, UPSERT, DELETE -> mode;
         };

@@ -97,5 +97,12 @@ class DuplicateKeysTest {
                 .contains("tie");
 
         assertThat(rows(database, ALL)).containsExactly("5|C|3");
+        String older = lading.file("t.csv", "id,v,at\n5,G,2\n5,H,1\n");
+        String[] overwrite = with("--mode overwrite --newer at");
+        Accounts.WHOLE_DATABASE.on(database, folder, "t").load(older, overwrite).exits(1);
+        lading.verify(older, overwrite).exits(1);
+        lading.load(older, overwrite).exits(0);
+        lading.verify(older, overwrite).exits(0);
+        assertThat(rows(database, ALL)).containsExactly("5|G|2");
     }
 }

@@ -81,6 +81,24 @@ class GeneratedKeyTest {
     }
 
     @OnBothServers
+    void aLoadInChunksAndAStreamThatCarriesOn(TestDatabase database) {
+        create(database);
+        load(database, "append", "0,2024-01-01,0\n");
+        assertThat(load(database, "upsert --chunk-rows 30", days("2024-02-02", 0, 70, 1)))
+                .containsExactly(69L, 1L, 0L, 0L, 0L);
+        Lading lading = Lading.on(database, folder);
+        List<String> events = new ArrayList<>();
+
+        for (int month = 3; month <= 4; month++) {
+            events.add(Events.insert("{`id`:99,`d`:`2024-0" + month + "-01`,`v`:1}"));
+            lading.streamText("debezium", events, options(database, "--table t"))
+                    .exits(0);
+        }
+
+        assertThat(rows(database, "SELECT COUNT(*), MAX(d) FROM t")).containsExactly("71|2024-04-01");
+    }
+
+    @OnBothServers
     void aStreamMatchesByItToo(TestDatabase database) {
         create(database);
         List<String> events = List.of(

@@ -24,6 +24,11 @@ public interface Findings {
     /** A row of the table that an input row meets, and not the first. */
     default void repeated(Row stored) {}
 
+    /** Whether, under {@code --newer}, a row of the table that is as new as the input's may hold other values. */
+    default boolean acceptsNewerRow() {
+        return true;
+    }
+
     /** Whether a key that the server holds equal, but that is spelled otherwise, makes a row different. */
     default boolean mindsKeySpelling() {
         return false;

@@ -84,7 +84,9 @@ final class Walk {
                 findings.repeated(stored);
             }
             met = true;
-            boolean applies = question.winner() != Question.Winner.NEWEST || pairing.isNewer(winner, stored);
+            boolean applies = question.winner() != Question.Winner.NEWEST
+                    || !findings.acceptsNewerRow()
+                    || pairing.isNewer(winner, stored);
             String column = differs || !applies || Pairing.isByContent(winner)
                     ? null
                     : pairing.difference(winner, stored, pairsOff || findings.mindsKeySpelling());

@@ -259,6 +259,11 @@ final class Verifier {
             }
         }
 
+        @Override
+        public boolean acceptsNewerRow() {
+            return mode != Mode.OVERWRITE;
+        }
+
         /** An update keeps the table's spelling of a key. */
         @Override
         public boolean mindsKeySpelling() {

@@ -229,6 +229,11 @@ public final class Planner {
         if (writing.mode() == Mode.OVERWRITE && (rule.key().isEmpty() || !mayBeReferenced)) {
             return Removal.EVERYTHING_FIRST;
         }
+        if (writing.mode() == Mode.OVERWRITE && rule.newer() != null) {
+            throw new RefusedException("Foreign keys may point at table " + table.name() + ", so its rows are"
+                    + " overwritten by key, and under --newer an old row could then win. Use --mode sync, which keeps"
+                    + " such a row, or leave --newer out.");
+        }
         reasons.add("Only the rows whose keys the input lacks are removed.");
         // A row that is on its way out may hold a unique value that the input gives to another.
         boolean first = !rivals(rule.key(), LaterIndexes.NONE).isEmpty() && !table.refersToItself();

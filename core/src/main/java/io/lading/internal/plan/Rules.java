@@ -25,8 +25,8 @@ public final class Rules {
     /** The checks that need neither input nor server. */
     public static void checkOptions(WriteSettings writing) {
         Mode mode = writing.mode();
-        if (writing.newer() != null && mode != Mode.UPDATE && mode != Mode.UPSERT && mode != Mode.SYNC) {
-            throw new WrongCallException("--newer goes with --mode update, upsert or sync.");
+        if (writing.newer() != null && mode != Mode.UPDATE && mode != Mode.UPSERT && !mode.removesOtherRows()) {
+            throw new WrongCallException("--newer goes with --mode update, upsert, sync or overwrite.");
         }
         if (!mode.removesOtherRows()
                 && !(writing.slice().isEmpty() && writing.maxRemoved().equals(Budget.ALL))) {
@@ -61,6 +61,9 @@ public final class Rules {
                         : fed.containsAll(table.expressions().inputsOf(table.primaryKey()))
                                 ? table.primaryKey()
                                 : List.of();
+                if (key.isEmpty() && job.writing().newer() != null) {
+                    throw new WrongCallException("--newer chooses among rows with one key. Name it with --key.");
+                }
                 yield key.isEmpty() ? Rule.of(Rule.Effect.REFUSE, key) : update(job, table, mapping, key, fed);
             }
         };
