@@ -306,6 +306,12 @@ class EventFormatsTest {
                     .contains("shop.t", "${source.db}");
             assertThat(rows(database, ALL)).containsExactly("1");
         }
+        String other = lading.file("other.jsonl", events.get(1) + "\n");
+        assertThat(lading.stream("debezium", other, "--key", "id").exits(1).err())
+                .contains("shop.t");
+        database.execute("DROP TABLE t");
+        lading.stream("debezium", other, "--key", "id").exits(0);
+        assertThat(rows(database, ALL)).containsExactly("2");
         lading.streamText("debezium", events, "--key", "id", "--table", "${source.db}_${source.table}")
                 .exits(0);
         assertThat(rows(database, "SELECT * FROM depot_t, shop_t")).containsExactly("1|2");

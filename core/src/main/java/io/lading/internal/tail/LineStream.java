@@ -282,8 +282,13 @@ public final class LineStream {
         rejected.resume(partition, passed ? lines.number() : 0);
         if (passed) {
             tables.addAll(start.filled());
-            reader.recall(LineOrigin.memoryIn(start.mark()));
         }
+        // The stream's other files tell which source each table follows, as long as their rows are there.
+        patience.get(writer::bookmarks).stream()
+                .filter(known -> known.partition().equals(partition)
+                        ? passed
+                        : !known.filled().isEmpty())
+                .forEach(known -> reader.recall(LineOrigin.memoryIn(known.mark())));
         if (passed && eventsRead == 0) {
             resumed = true;
             note("Earlier runs applied " + input.name() + " up to line " + lines.number() + "; --again starts over.");
