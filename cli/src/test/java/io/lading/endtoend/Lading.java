@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.lading.cli.Main;
+import io.lading.testkit.FaultProxy;
 import io.lading.testkit.TestDatabase;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -67,6 +68,11 @@ public record Lading(String url, Path folder) {
             database.execute("GRANT " + grant + " TO " + user + "@'127.0.0.1'");
         }
         return new Lading(database.url().replace("root@", user + "@"), folder);
+    }
+
+    /** The same account and folder, through the proxy. */
+    public Lading through(FaultProxy proxy) {
+        return new Lading(proxy.reroute(url), folder);
     }
 
     /** Writes a file, and returns its path. */

@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.endtoend.Lading;
 import io.lading.endtoend.Lading.Result;
-import io.lading.endtoend.faults.Proxy.Moment;
+import io.lading.testkit.FaultProxy;
+import io.lading.testkit.FaultProxy.Moment;
 import io.lading.testkit.TestDatabase;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,11 +36,11 @@ public final class Background {
             String pattern,
             String input,
             String... options) {
-        try (Proxy proxy = new Proxy(database)) {
-            Background load = new Background(() -> proxy.reroute(lading).load(input, options));
+        try (FaultProxy proxy = new FaultProxy(database)) {
+            Background load = new Background(() -> lading.through(proxy).load(input, options));
             proxy.at(moment, nth, pattern, () -> load.strand(proxy));
             Result result = load.start().await();
-            assertThat(proxy.sprung()).as("%s, in %s", pattern, result).isOne();
+            assertThat(proxy.fired()).as("%s, in %s", pattern, result).isOne();
             return result;
         }
     }
@@ -53,7 +54,7 @@ public final class Background {
         thread.interrupt();
     }
 
-    void strand(Proxy proxy) {
+    void strand(FaultProxy proxy) {
         thread.interrupt();
         proxy.goDown();
     }

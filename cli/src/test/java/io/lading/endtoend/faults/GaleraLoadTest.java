@@ -97,7 +97,7 @@ class GaleraLoadTest {
             database.execute(Tables.KEYLESS, Tables.ROW_ZERO);
             Lading lading = Lading.on(database, folder);
             String input = lading.file("t.csv", csv(ids(1, 1000)));
-            Background.stoppedAt(database, lading, Proxy.Moment.AFTER, 3, "COMMIT", input, "--chunk-rows", "100");
+            Background.stoppedAt(database, lading, Moment.AFTER, 3, "COMMIT", input, "--chunk-rows", "100");
             TestDatabase next = sameNode ? database : database.on(cluster.second());
 
             Result result =

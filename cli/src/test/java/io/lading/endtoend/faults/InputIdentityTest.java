@@ -8,6 +8,7 @@ import static io.lading.endtoend.faults.Tables.ids;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.endtoend.Lading;
+import io.lading.testkit.FaultProxy;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
@@ -96,7 +97,7 @@ class InputIdentityTest {
             Background.stoppedAt(
                     database,
                     lading,
-                    Proxy.Moment.AFTER,
+                    FaultProxy.Moment.AFTER,
                     6,
                     "COMMIT",
                     folder.resolve("drop").toString(),
@@ -140,7 +141,13 @@ class InputIdentityTest {
         Lading lading = Lading.on(database, folder);
         String[] options = {"--table", "t", "--mode", "overwrite", "--set", "day=@file"};
         Background.stoppedAt(
-                database, lading, Proxy.Moment.AFTER, 1, "RENAME", lading.file("mon.csv", csv(ids(1, 3))), options);
+                database,
+                lading,
+                FaultProxy.Moment.AFTER,
+                1,
+                "RENAME",
+                lading.file("mon.csv", csv(ids(1, 3))),
+                options);
 
         lading.load(lading.file("tue.csv", csv(ids(1, 3))), options).exits(0);
 

@@ -9,7 +9,8 @@ import static io.lading.endtoend.faults.Tables.ids;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.endtoend.Lading;
-import io.lading.endtoend.faults.Proxy.Moment;
+import io.lading.testkit.FaultProxy;
+import io.lading.testkit.FaultProxy.Moment;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
@@ -82,10 +83,10 @@ class LedgerTest {
     void aPlanWritesNothing(TestDatabase database) {
         Lading lading = Lading.on(database, folder);
         String input = lading.file("t.csv", csv(ids(1, 50)));
-        try (Proxy proxy = new Proxy(database)) {
-            proxy.reroute(lading).plan(input).exits(0);
+        try (FaultProxy proxy = new FaultProxy(database)) {
+            lading.through(proxy).plan(input).exits(0);
             Background.stoppedAt(database, lading, Moment.AFTER, 1, "RENAME", input);
-            proxy.reroute(lading)
+            lading.through(proxy)
                     .plan(
                             input,
                             "--mode",
@@ -98,7 +99,7 @@ class LedgerTest {
                             folder.resolve("rejects").toString())
                     .exits(0);
             lading.load(input).exits(0);
-            assertThat(proxy.reroute(lading).plan(input).exits(0).text("notes")).contains("loaded before");
+            assertThat(lading.through(proxy).plan(input).exits(0).text("notes")).contains("loaded before");
             assertThat(proxy.statements())
                     .allMatch(sql -> sql.matches("(?is)(SELECT|SHOW|SET) .*") && !sql.contains("FOR UPDATE"));
         }

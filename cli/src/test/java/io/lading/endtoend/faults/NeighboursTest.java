@@ -12,7 +12,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.endtoend.Lading;
 import io.lading.endtoend.Lading.Result;
-import io.lading.endtoend.faults.Proxy.Moment;
+import io.lading.testkit.FaultProxy;
+import io.lading.testkit.FaultProxy.Moment;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
@@ -37,9 +38,10 @@ class NeighboursTest {
     void aLockTimeoutIsTriedAgain(TestDatabase database) throws SQLException {
         database.execute(Tables.KEYED, "INSERT INTO t VALUES (25, 0)");
         try (Other other = new Other(database, "UPDATE t SET v = 1");
-                Proxy proxy = new Proxy(database)) {
+                FaultProxy proxy = new FaultProxy(database)) {
             proxy.at(Moment.BEFORE, 1, "ROLLBACK$", () -> other.execute("COMMIT"));
-            proxy.reroute(Lading.on(database, folder))
+            Lading.on(database, folder)
+                    .through(proxy)
                     .loadText(
                             csv(ids(1, 50)),
                             "--mode",
@@ -51,7 +53,7 @@ class NeighboursTest {
                             "--init-sql",
                             "SET innodb_lock_wait_timeout = 1")
                     .exits(0);
-            assertThat(proxy.sprung()).isOne();
+            assertThat(proxy.fired()).isOne();
         }
         assertThat(content(database)).isEqualTo(expected(ids(1, 50)));
     }
@@ -94,8 +96,8 @@ class NeighboursTest {
     void aStatementOutsideTheChunksIsLeftOnASignalToo(TestDatabase database) throws IOException {
         Lading lading = Lading.on(database, folder);
         String input = lading.file("t.csv", csv(ids(1, 50)));
-        try (Proxy proxy = new Proxy(database);
-                Child child = new Child(proxy.reroute(lading), input, "--chunk-rows", "10", "--index", "v")) {
+        try (FaultProxy proxy = new FaultProxy(database);
+                Child child = new Child(lading.through(proxy), input, "--chunk-rows", "10", "--index", "v")) {
             proxy.at(Moment.AFTER, 1, "ALTER.* ADD ", () -> {
                 child.signal("TERM");
                 child.await();
@@ -122,9 +124,10 @@ class NeighboursTest {
             database.execute("DROP TABLE IF EXISTS t", Tables.KEYED, Tables.ROW_ZERO);
             // One row out of order leaves the input unsorted, so the first two chunks both have key 1.
             String text = csv(ids(1, 400)).replace("\n150,", "\n1,-1\n150,");
-            try (Proxy proxy = new Proxy(database)) {
+            try (FaultProxy proxy = new FaultProxy(database)) {
                 proxy.at(Moment.BEFORE, 1, "SAVEPOINT", () -> Background.until(() -> hasUncommitted(database, 1)));
-                Result result = proxy.reroute(Lading.on(database, folder))
+                Result result = Lading.on(database, folder)
+                        .through(proxy)
                         .loadText(text, "--mode", mode, "--chunk-rows", "100", "--threads", "2");
                 assertThat(result.exits(0).number("inserted")).isEqualTo(400);
                 assertThat(proxy.statements()).contains("ROLLBACK");
@@ -138,15 +141,15 @@ class NeighboursTest {
     @OnBothServers
     void withFourGrantsOnlyALostCommitIsUnknown(TestDatabase database) {
         database.execute(Tables.KEYLESS, Tables.ROW_ZERO);
-        try (Proxy proxy = new Proxy(database)) {
-            Lading lading = proxy.reroute(Lading.asAccount(database, folder, FOUR_GRANTS));
+        try (FaultProxy proxy = new FaultProxy(database)) {
+            Lading lading = Lading.asAccount(database, folder, FOUR_GRANTS).through(proxy);
             proxy.at(Moment.AFTER, 3, "LOAD DATA|INSERT", proxy::cut);
             proxy.at(Moment.AFTER, 1, "COMMIT", () -> proxy.at(Moment.BEFORE, 1, "SELECT", proxy::cut));
             assertThat(lading.loadText(csv(ids(1, 50)), "--chunk-rows", "10", "--verify")
                             .exits(0)
                             .number("inserted"))
                     .isEqualTo(50);
-            assertThat(proxy.sprung()).isEqualTo(3);
+            assertThat(proxy.fired()).isEqualTo(3);
 
             proxy.at(Moment.AFTER, 1, "COMMIT", proxy::cut);
             assertThat(lading.loadText(csv(ids(51, 100)), TENS).exits(1).err()).contains("outcome is unknown");
@@ -159,12 +162,12 @@ class NeighboursTest {
     void oneOrTwoConnectionsAreEnough(TestDatabase database) {
         for (int most = 1; most <= 2; most++) {
             database.execute("DROP TABLE IF EXISTS t", Tables.KEYED);
-            try (Proxy proxy = new Proxy(database)) {
+            try (FaultProxy proxy = new FaultProxy(database)) {
                 Lading lading = Lading.asAccount(database, folder, "ALL ON *.*");
                 String user = lading.url().replaceAll(".*//|@.*", "");
                 database.execute("ALTER USER " + user + "@'127.0.0.1' WITH MAX_USER_CONNECTIONS " + most);
                 proxy.at(Moment.AFTER, 2, "COMMIT", proxy::cut);
-                Result result = proxy.reroute(lading)
+                Result result = lading.through(proxy)
                         .loadText(csv(shuffled(ids(1, 50))), "--chunk-rows", "10", "--threads", "4");
                 assertThat(result.exits(0).text("strategy")).contains("work table");
             }

@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.endtoend.Lading;
 import io.lading.endtoend.Lading.Result;
-import io.lading.endtoend.faults.Proxy.Moment;
 import io.lading.testkit.FaultProxy;
+import io.lading.testkit.FaultProxy.Moment;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
@@ -32,18 +32,24 @@ class OutageTest {
         List<Integer> kinds = List.of(1, 3, 4, 5, 6);
         for (int kind : kinds.subList(0, Math.min(kinds.size(), Tables.rounds(database, 5, 1)))) {
             List<String> changes;
-            try (Proxy proxy = new Proxy(database)) {
+            try (FaultProxy proxy = new FaultProxy(database)) {
                 Scenario clean = scenario(kind, database);
-                proxy.reroute(lading).load(clean.input(), clean.options(200, 1)).exits(0);
+                lading.through(proxy).load(clean.input(), clean.options(200, 1)).exits(0);
                 changes = proxy.statements().stream()
-                        .filter(Pattern.compile("^" + Proxy.CHANGE).asPredicate())
+                        .filter(Pattern.compile("^" + FaultProxy.CHANGE).asPredicate())
                         .toList();
             }
             int step = changes.size();
             while (!changes.get(step - 1).contains("'range:")) {
                 Scenario scenario = scenario(kind, database);
                 Background.stoppedAt(
-                        database, lading, Moment.AFTER, step, Proxy.CHANGE, scenario.input(), scenario.options(200, 1));
+                        database,
+                        lading,
+                        Moment.AFTER,
+                        step,
+                        FaultProxy.CHANGE,
+                        scenario.input(),
+                        scenario.options(200, 1));
                 scenario.assertFinishedBy(
                         lading.load(scenario.input(), scenario.options(200, 1)), "after " + changes.get(--step));
             }
@@ -57,11 +63,11 @@ class OutageTest {
         for (int kind : kinds.subList(0, Math.min(kinds.size(), Tables.rounds(database, 4, 1)))) {
             for (Moment moment : Moment.values()) {
                 Scenario scenario = scenario(kind, database);
-                try (Proxy proxy = new Proxy(database)) {
+                try (FaultProxy proxy = new FaultProxy(database)) {
                     proxy.at(moment, 1, Scenario.KINDS.get(kind).atomic() ? "COMMIT" : "RENAME", proxy::cut);
                     Result result =
-                            proxy.reroute(Lading.on(database, folder)).load(scenario.input(), scenario.options(200, 2));
-                    assertThat(proxy.sprung()).isOne();
+                            Lading.on(database, folder).through(proxy).load(scenario.input(), scenario.options(200, 2));
+                    assertThat(proxy.fired()).isOne();
                     assertThat(result.text("status")).isEqualTo("done");
                     assertThat(result.text("rejects_command")).contains("lading load");
                     assertThat(result.number("removed")).isEqualTo(kind == 3 ? Scenario.ROWS / 2 : 0);
@@ -78,8 +84,8 @@ class OutageTest {
             try (FaultProxy proxy = new FaultProxy(database)) {
                 Lading lading = new Lading(proxy.reroute(database.url()), folder);
                 // The second cut fails the next login itself.
-                proxy.at(FaultProxy.Moment.AFTER, 1, "SELECT", () -> {
-                    proxy.at(FaultProxy.Moment.BEFORE, 1, "", proxy::cut);
+                proxy.at(Moment.AFTER, 1, "SELECT", () -> {
+                    proxy.at(Moment.BEFORE, 1, "", proxy::cut);
                     proxy.cut();
                 });
                 Result result = command.equals("load")
@@ -98,8 +104,8 @@ class OutageTest {
         Lading lading = Lading.on(database, folder);
         String input = lading.file("t.csv", csv(ids(1, 3000)));
         for (String signal : List.of("TERM", "INT")) {
-            try (Proxy proxy = new Proxy(database);
-                    Child child = new Child(proxy.reroute(lading), input, "--max-rate", "100")) {
+            try (FaultProxy proxy = new FaultProxy(database);
+                    Child child = new Child(lading.through(proxy), input, "--max-rate", "100")) {
                 proxy.at(Moment.AFTER, 2, "COMMIT", () -> child.signal(signal));
                 Result result = child.await().exits(3);
                 assertThat(content(database)).isEqualTo(expected(ids(0, (int) result.number("inserted"))));
@@ -131,9 +137,9 @@ class OutageTest {
     void aServerThatStaysAwayEndsTheLoad(TestDatabase database) {
         Assumptions.assumeTrue(Integer.getInteger("soak") != null, "It waits half a minute, so it needs -Dsoak");
         database.execute(Tables.KEYED, Tables.ROW_ZERO);
-        try (Proxy proxy = new Proxy(database)) {
+        try (FaultProxy proxy = new FaultProxy(database)) {
             proxy.at(Moment.BEFORE, 3, "COMMIT", proxy::goDown);
-            Result result = proxy.reroute(Lading.on(database, folder)).loadText(csv(ids(1, 100)), "--chunk-rows", "10");
+            Result result = Lading.on(database, folder).through(proxy).loadText(csv(ids(1, 100)), "--chunk-rows", "10");
             assertThat(result.exits(3).number("inserted")).isEqualTo(20);
         }
     }

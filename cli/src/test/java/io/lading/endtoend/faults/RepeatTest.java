@@ -9,7 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.endtoend.Lading;
 import io.lading.endtoend.Lading.Result;
-import io.lading.endtoend.faults.Proxy.Moment;
+import io.lading.testkit.FaultProxy;
+import io.lading.testkit.FaultProxy.Moment;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
@@ -146,13 +147,13 @@ class RepeatTest {
         String input = lading.file("t.csv", csv(ids(1, 50)));
         String otherInput = lading.file("other/t.csv", csv(ids(51, 100)));
         Background other = new Background(() -> lading.load(otherInput));
-        try (Proxy proxy = new Proxy(database)) {
+        try (FaultProxy proxy = new FaultProxy(database)) {
             proxy.at(Moment.BEFORE, 2, "COMMIT", () -> {
                 other.start();
                 assertThat(lading.load(input, "--chunk-rows", "10").exits(3).err())
                         .contains("running already");
             });
-            proxy.reroute(lading).load(input, "--chunk-rows", "10").exits(0);
+            lading.through(proxy).load(input, "--chunk-rows", "10").exits(0);
         }
         other.await().exits(0);
         assertThat(content(database)).isEqualTo(expected(ids(1, 100)));

@@ -10,7 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.endtoend.Lading;
 import io.lading.endtoend.Lading.Result;
-import io.lading.endtoend.faults.Proxy.Moment;
+import io.lading.testkit.FaultProxy;
+import io.lading.testkit.FaultProxy.Moment;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.ServerKind;
@@ -46,9 +47,9 @@ class ResumeTest {
         assertThat(first.number("read")).isZero();
         assertThat(content(database)).isEmpty();
         Background.pause(Duration.ofSeconds(1));
-        try (Proxy proxy = new Proxy(database)) {
+        try (FaultProxy proxy = new FaultProxy(database)) {
             Result second =
-                    proxy.reroute(lading).load(input, "--set", "at=@now", "--chunk-rows", "35", "--threads", "1");
+                    lading.through(proxy).load(input, "--set", "at=@now", "--chunk-rows", "35", "--threads", "1");
             assertThat(second.exits(0).number("inserted")).isEqualTo(100);
             assertThat(proxy.rowsSent()).isEqualTo(70);
         }

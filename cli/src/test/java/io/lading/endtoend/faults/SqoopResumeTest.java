@@ -4,7 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.endtoend.Lading;
-import io.lading.endtoend.faults.Proxy.Moment;
+import io.lading.testkit.FaultProxy;
+import io.lading.testkit.FaultProxy.Moment;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
 import java.io.InputStream;
@@ -29,9 +30,9 @@ class SqoopResumeTest {
         Lading lading = Lading.on(database, folder);
         List<String> options = List.of("--format", "sqoop", "--repeat", "--chunk-rows", "10", "--call", "p");
         String input = lading.file("part-m-00000", ROWS);
-        try (Proxy proxy = new Proxy(database)) {
+        try (FaultProxy proxy = new FaultProxy(database)) {
             Background load = new Background(
-                    () -> proxy.reroute(lading).call("load", input, InputStream.nullInputStream(), options));
+                    () -> lading.through(proxy).call("load", input, InputStream.nullInputStream(), options));
             proxy.at(Moment.AFTER, 35, "CALL", () -> load.strand(proxy));
             load.start().await().exits(3);
         }

@@ -7,7 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.endtoend.Lading;
 import io.lading.endtoend.Lading.Result;
-import io.lading.endtoend.faults.Proxy.Moment;
+import io.lading.testkit.FaultProxy;
+import io.lading.testkit.FaultProxy.Moment;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.ServerKind;
 import io.lading.testkit.TestDatabase;
@@ -61,8 +62,8 @@ class StreamFaultsTest {
                 "--mode", mode, "--max-rejects", "all", "--rejects", rejects.toString(), "--chunk-rows", "250"
             };
             for (Moment moment : List.of(Moment.BEFORE, Moment.AFTER)) {
-                try (Proxy proxy = new Proxy(database);
-                        Child child = start(proxy.reroute(lading), input, options)) {
+                try (FaultProxy proxy = new FaultProxy(database);
+                        Child child = start(lading.through(proxy), input, options)) {
                     proxy.at(moment, 4, "COMMIT", () -> {
                         child.kill();
                         proxy.goDown();

@@ -10,7 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.endtoend.Lading;
 import io.lading.endtoend.Lading.Result;
-import io.lading.endtoend.faults.Proxy.Moment;
+import io.lading.testkit.FaultProxy;
+import io.lading.testkit.FaultProxy.Moment;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
@@ -34,10 +35,10 @@ class SwapTest {
                 "DROP TABLE IF EXISTS child",
                 "DROP TABLE IF EXISTS t",
                 "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, v INT) AUTO_INCREMENT = 500");
-        try (Proxy proxy = new Proxy(database)) {
+        try (FaultProxy proxy = new FaultProxy(database)) {
             proxy.at(Moment.BEFORE, 1, statement, () -> database.execute(others));
-            Result result = proxy.reroute(Lading.on(database, folder)).loadText(csv(ids(1, 30)), TENS);
-            assertThat(proxy.sprung()).isOne();
+            Result result = Lading.on(database, folder).through(proxy).loadText(csv(ids(1, 30)), TENS);
+            assertThat(proxy.fired()).isOne();
             return result;
         }
     }

@@ -10,7 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.lading.endtoend.Lading;
-import io.lading.endtoend.faults.Proxy.Moment;
+import io.lading.testkit.FaultProxy;
+import io.lading.testkit.FaultProxy.Moment;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
 import java.io.ByteArrayInputStream;
@@ -50,9 +51,9 @@ class TemporaryFilesTest {
         }
         String[] options = {"--key", "id", "--memory", "1M", "--chunk-rows", "5000", "--temp-dir", folder.toString()};
         AtomicLong taken = new AtomicLong();
-        try (Proxy proxy = new Proxy(database)) {
+        try (FaultProxy proxy = new FaultProxy(database)) {
             proxy.at(Moment.BEFORE, 1, "COMMIT", () -> taken.set(unnamedBytes()));
-            proxy.reroute(lading).load(packed.toString(), options).exits(0);
+            lading.through(proxy).load(packed.toString(), options).exits(0);
         }
         assertThat(unnamedBytes()).isZero();
         database.execute("DROP TABLE t");
@@ -119,9 +120,9 @@ class TemporaryFilesTest {
     void aKilledLoadsFolderIsClearedButALiveOnesIsNot(TestDatabase database) throws IOException {
         Lading lading = Lading.on(database, folder);
         String input = lading.file("big.csv", csv(shuffled(ids(1, 20_000))));
-        try (Proxy proxy = new Proxy(database);
+        try (FaultProxy proxy = new FaultProxy(database);
                 Child child = new Child(
-                        proxy.reroute(lading), input, "--key", "id", "--memory", "64K", "--chunk-rows", "100")) {
+                        lading.through(proxy), input, "--key", "id", "--memory", "64K", "--chunk-rows", "100")) {
             proxy.at(Moment.BEFORE, 1, "COMMIT", () -> {
                 lading.loadText(csv(ids(1, 2)), "--temp-dir", folder.toString()).exits(0);
                 child.kill();
@@ -144,8 +145,8 @@ class TemporaryFilesTest {
         };
         for (String signal : List.of("TERM", "KILL")) {
             List<String> modes = new CopyOnWriteArrayList<>();
-            try (Proxy proxy = new Proxy(database);
-                    Child child = new Child(proxy.reroute(lading), input, options)) {
+            try (FaultProxy proxy = new FaultProxy(database);
+                    Child child = new Child(lading.through(proxy), input, options)) {
                 proxy.at(Moment.AFTER, 2, "LOAD DATA INFILE", () -> {
                     temporary().forEach(file -> modes.add(permissions(file)));
                     child.signal(signal);

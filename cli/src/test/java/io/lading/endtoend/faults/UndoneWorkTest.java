@@ -64,7 +64,7 @@ class UndoneWorkTest {
         for (String mode : List.of("sync", "upsert", "update", "replace", "delete")) {
             fillWithOldValues(database);
             String[] options = {"--mode", mode, "--chunk-rows", "100"};
-            Background.stoppedAt(database, lading, Proxy.Moment.AFTER, 4, "COMMIT", input, options);
+            Background.stoppedAt(database, lading, Moment.AFTER, 4, "COMMIT", input, options);
             database.execute(RESTORE);
 
             assertThat(lading.load(input, options).exits(0).number("read")).isEqualTo(1000);
@@ -86,7 +86,7 @@ class UndoneWorkTest {
         Lading lading = Lading.on(database, folder);
         String input = input(database, csv(ids(1, 500)));
         String[] options = {"--mode", "upsert", "--chunk-rows", "100"};
-        Background.stoppedAt(database, lading, Proxy.Moment.AFTER, 2, "COMMIT", input, options);
+        Background.stoppedAt(database, lading, Moment.AFTER, 2, "COMMIT", input, options);
 
         assertThat(lading.load(input, options).exits(0).number("inserted")).isEqualTo(500);
 

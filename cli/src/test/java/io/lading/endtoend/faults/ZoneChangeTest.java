@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.endtoend.Lading;
-import io.lading.endtoend.faults.Proxy.Moment;
+import io.lading.testkit.FaultProxy.Moment;
 import io.lading.testkit.ServerKind;
 import io.lading.testkit.TestDatabase;
 import io.lading.testkit.TestServer;
