@@ -89,7 +89,11 @@ final class Scenario {
     }
 
     private String makeRows() {
-        List<Integer> keys = random.ints(ROWS, 0, 5 * ROWS).boxed().toList();
+        // A snapshot with two rows for one key is refused.
+        boolean isSnapshot = kind.mode() == Mode.OVERWRITE || kind.mode() == Mode.SYNC;
+        IntStream drawn = random.ints(0, 5 * ROWS);
+        List<Integer> keys =
+                (isSnapshot ? drawn.distinct() : drawn).limit(ROWS).boxed().toList();
         keys = kind.shuffled() ? keys : keys.stream().sorted().toList();
         if (kind.mode() == Mode.OVERWRITE) {
             model.clear();
@@ -129,15 +133,6 @@ final class Scenario {
 
     String input() {
         return input;
-    }
-
-    Random random() {
-        return random;
-    }
-
-    /** With other threads and another chunk size at each call. */
-    String[] options() {
-        return options(40 + random.nextInt(60), 1 + random.nextInt(3));
     }
 
     String[] options(int chunkRows, int threads) {
