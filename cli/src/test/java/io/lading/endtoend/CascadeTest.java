@@ -153,6 +153,34 @@ class CascadeTest {
         }
     }
 
+    @OnBothServers
+    void aTableWithNoIndexCanHaveNoHiddenChild(TestDatabase database) {
+        database.execute("CREATE TABLE t (id INT, n INT)", "INSERT INTO t VALUES (7, 7)");
+
+        Accounts.FOUR_GRANTS
+                .on(database, folder, "t")
+                .loadText(input(0, 2), "--mode", "overwrite")
+                .exits(0);
+
+        assertThat(rows(database, "SELECT id FROM t ORDER BY id")).containsExactly("0", "1");
+    }
+
+    @OnBothServers
+    void aHiddenDeleteTriggerIsNotTakenForAForeignKey(TestDatabase database) {
+        database.execute(
+                "CREATE TABLE t (id INT PRIMARY KEY, n INT)",
+                "INSERT INTO t VALUES (0, 0), (7, 7)",
+                "CREATE TABLE log (id INT)",
+                "CREATE TRIGGER gone AFTER DELETE ON t FOR EACH ROW INSERT INTO log VALUES (OLD.id)");
+
+        Lading.asAccount(database, folder, "SELECT, INSERT, UPDATE, DELETE ON *")
+                .loadText(input(0, 2), "--mode", "sync")
+                .exits(0);
+
+        assertThat(rows(database, "SELECT id FROM t ORDER BY id")).containsExactly("0", "1");
+        assertThat(rows(database, "SELECT id FROM log")).containsExactly("7");
+    }
+
     @OnMariaDb
     void aViewDoesNotHideTheChildrenOfItsTable(TestDatabase database) {
         family(database, "", "t (id) ON DELETE CASCADE");

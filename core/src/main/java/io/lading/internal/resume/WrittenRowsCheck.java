@@ -10,10 +10,10 @@ import io.lading.internal.row.RowSample;
 import io.lading.internal.run.Cargo;
 import io.lading.internal.run.Run;
 import io.lading.internal.run.Site;
-import io.lading.internal.server.Procedure;
 import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Before a load that committed chunk by chunk reports success, checks that nobody emptied or restored the table
@@ -21,14 +21,11 @@ import java.util.function.Predicate;
  * and not the table's. Only if that raises a doubt is every row looked for.
  */
 public final class WrittenRowsCheck {
-    /** A table is counted up to the load's own size, but at least this far. */
-    private static final long LEAST_COUNTED_ROWS = 100_000;
-
     /** Others may edit any row, but a restored backup undoes all the first ones. */
     private static final int FIRST_SAMPLED_ROWS = 32;
 
-    /** By this much, chance may raise a sample's share of rows that are missing for a known reason. */
-    private static final double SAMPLING_MARGIN = 0.1;
+    /** By so many standard deviations, chance may raise the sampled rows that are missing for a known reason. */
+    private static final double SAMPLING_DEVIATIONS = 4;
 
     private final Run run;
     private final Site site;
@@ -36,7 +33,7 @@ public final class WrittenRowsCheck {
     private final RowSearch search;
     private final boolean looksUp;
     private final long insertedBefore;
-    private final long rowsBefore;
+    private final @Nullable RowCountBaseline baseline;
 
     /**
      * Call it before the first chunk.
@@ -48,39 +45,48 @@ public final class WrittenRowsCheck {
         this.site = site;
         this.cargo = cargo;
         search = new RowSearch(site.session(), cargo);
-        looksUp = search.provesAbsence() && search.usesIndex();
+        boolean keepsRows = RowCountBaseline.canCount(site.session(), cargo.table());
+        looksUp = keepsRows && search.provesAbsence() && search.usesIndex();
         insertedBefore = before.inserted();
-        rowsBefore = looksUp || !keepsRows() ? 0 : countUpTo(Math.max(LEAST_COUNTED_ROWS, inputRows));
-    }
-
-    /** A view may not show the rows that go through it, and a procedure or BLACKHOLE has none to show. */
-    private boolean keepsRows() {
-        Table table = cargo.table();
-        return Procedure.behind(table) == null
-                && !table.definition().isView()
-                && !table.definition().sql().contains(" ENGINE=BLACKHOLE");
+        baseline = looksUp || !keepsRows
+                ? null
+                : RowCountBaseline.take(
+                        site.session(), cargo.table(), cargo.input().columns(), inputRows);
     }
 
     public void require(RowSample sample, Counts done) {
-        long refusedByServer = done.rejected() - sample.unreadableRows();
-        long undone = !keepsRows() ? 0 : looksUp ? bySample(sample, done, refusedByServer) : byCount(done);
+        long undone = looksUp ? bySample(sample, done) : baseline == null ? 0 : byCount(baseline, done);
         if (undone > 0) {
             throw failure(undone, done);
         }
     }
 
-    private long bySample(RowSample sample, Counts done, long refusedByServer) {
+    private long bySample(RowSample sample, Counts done) {
+        long refusedByServer = done.rejected() - sample.unreadableRows();
+        Predicate<Row> hasKey = search.hasWholeKey();
         RowSearch.Count count = searchSample(sample, row -> true);
         boolean deletes = cargo.rule().onMatch() == Rule.Effect.DELETE;
-        long explained = deletes ? 0 : search.explainedMissing(done, refusedByServer);
-        double allowedShare = explained == 0 ? 0 : (double) explained / done.read() + SAMPLING_MARGIN;
-        boolean doubtsPresence = !deletes && count.missing() > allowedShare * count.all();
-        boolean doubtsValues = (deletes ? count.found() : search.reverted(count, 0)) > 0 && firstRowsAreUndone(sample);
+        long explained = search.explainedMissing(done, refusedByServer);
+        boolean doubtsPresence = !deletes
+                && (count.missing() > mostMissing(explained, done.read() - sample.unreadableRows(), count.all())
+                        // Rows that leave their key to the server, or have NULL in it, cannot be looked up.
+                        || (!sample.allMatch(hasKey) && countUpTo(done.inserted()) < done.inserted()));
+        boolean doubtsValues = (deletes ? count.found() : Math.min(done.updated(), search.reverted(count, 0))) > 0
+                && firstRowsAreUndone(sample);
         if (!doubtsPresence && !doubtsValues) {
             return 0;
         }
-        RowSearch.Count all = searchAll();
-        return search.lost(all, done, refusedByServer) + (doubtsValues ? search.reverted(all, refusedByServer) : 0);
+        RowSearch.Count all = searchAll().total();
+        long reverted = doubtsValues ? search.reverted(all, refusedByServer) : 0;
+        // A restore takes inserted rows away, so if more rows differ than were updated, others have edited them.
+        return search.lost(all, done, refusedByServer) + (reverted > done.updated() ? 0 : reverted);
+    }
+
+    /** How many of the sampled rows may be missing, if so many of all the rows are for a known reason. */
+    private static double mostMissing(long explained, long rows, long sampled) {
+        double share = Math.min(1, (double) explained / Math.max(1, rows));
+        double mean = share * sampled;
+        return Math.min(explained, 2 + mean + SAMPLING_DEVIATIONS * Math.sqrt(mean * (1 - share)));
     }
 
     private boolean firstRowsAreUndone(RowSample sample) {
@@ -97,31 +103,34 @@ public final class WrittenRowsCheck {
                 .total();
     }
 
-    private long byCount(Counts done) {
-        long expected = rowsBefore + done.inserted() - insertedBefore;
-        long rows = cargo.rule().onMatch() == Rule.Effect.DELETE
-                ? expected
-                : countUpTo(Math.max(expected, done.inserted()));
-        if (rows >= expected && rows >= done.inserted()) {
+    private long byCount(RowCountBaseline before, Counts done) {
+        if (cargo.rule().onMatch() == Rule.Effect.DELETE
+                || (before.hasGrownBy(done.inserted() - insertedBefore)
+                        && (insertedBefore == 0 || countUpTo(done.inserted()) == done.inserted()))) {
             return 0;
         }
         if (!search.provesAbsence()) {
-            // Others may have removed older rows, and REPLACE can take two rows out for one.
-            return cargo.rule().onMatch() == Rule.Effect.REPLACE ? 0 : Math.max(0, done.inserted() - rows);
+            // Others may have removed older rows, so only a table with fewer rows than the load added proves a loss.
+            return mayReplaceSeveral(done) ? 0 : done.inserted() - countUpTo(done.inserted());
         }
-        RowSearch.Result all = search.run(run.comparison(site.session(), cargo.encoding()), row -> true);
+        RowSearch.Result all = searchAll();
         return search.lost(all.total(), done, done.rejected() - all.unreadable());
     }
 
-    private RowSearch.Count searchAll() {
-        return search.run(run.comparison(site.session(), cargo.encoding()), row -> true)
-                .total();
+    /** Whether REPLACE may have taken two rows out for one. */
+    private boolean mayReplaceSeveral(Counts done) {
+        Table table = cargo.table();
+        return cargo.rule().onMatch() == Rule.Effect.REPLACE
+                && done.updated() > 0
+                && (table.uniqueIndexes().size() != 1 || table.refersToItself());
+    }
+
+    private RowSearch.Result searchAll() {
+        return search.run(run.comparison(site.session(), cargo.encoding()), row -> true);
     }
 
     private long countUpTo(long most) {
-        return site.session()
-                .number("SELECT COUNT(*) FROM (SELECT 1 FROM " + Sql.quote(run.table()) + " LIMIT " + most
-                        + ") AS counted");
+        return RowCountBaseline.countUpTo(site.session(), Sql.quote(run.table()), most);
     }
 
     private LadingException failure(long undone, Counts done) {

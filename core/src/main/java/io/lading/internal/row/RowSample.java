@@ -1,5 +1,7 @@
 package io.lading.internal.row;
 
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows at even steps through a stream of any length, in bounded memory. A short stream is kept whole. */
@@ -62,6 +64,11 @@ public final class RowSample {
     /** How many rows passed that Lading itself had refused. None of them is in the sample. */
     public long unreadableRows() {
         return unreadableRows;
+    }
+
+    public boolean allMatch(Predicate<Row> test) {
+        Row view = new Row();
+        return IntStream.range(0, rows.count()).allMatch(index -> test.test(rows.get(index, view)));
     }
 
     /** The sampled rows, in the order in which they passed. */

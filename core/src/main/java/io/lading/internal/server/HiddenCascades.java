@@ -19,8 +19,8 @@ public record HiddenCascades(Session session, Grants grants, Table table) {
      */
     public boolean areLikely(boolean mayWrite) {
         boolean isView = table.definition().isView();
-        // A partitioned table can have no foreign keys.
-        if ((grants.seeEverything() && !isView)
+        // A foreign key can point neither at a table that has no index, nor at a partitioned one.
+        if ((!isView && (grants.seeEverything() || table.indexes().isEmpty()))
                 || !table.transactional()
                 || table.definition().sql().contains("PARTITION BY")) {
             return false;
@@ -105,7 +105,10 @@ public record HiddenCascades(Session session, Grants grants, Table table) {
             if (rows == 0 || (unique.size() > 1 && rows < 3)) {
                 return Table.Presence.UNKNOWN;
             }
-            return deletes < Math.max(1, rows - 1) ? Table.Presence.NO : Table.Presence.YES;
+            if (deletes < Math.max(1, rows - 1)) {
+                return Table.Presence.NO;
+            }
+            return table.triggers().possible() && deleteRunsStatements() ? Table.Presence.UNKNOWN : Table.Presence.YES;
         } catch (ServerException e) {
             if (e.code() != ServerException.ROW_IS_REFERENCED) {
                 throw e;
@@ -114,6 +117,15 @@ public record HiddenCascades(Session session, Grants grants, Table table) {
         } finally {
             session.rollBackQuietly();
         }
+    }
+
+    /** A trigger that the account cannot see gives itself away by what it writes. The caller rolls back. */
+    private boolean deleteRunsStatements() {
+        String counters = "'Com_insert', 'Com_insert_select', 'Com_replace', 'Com_replace_select', 'Com_update',"
+                + " 'Com_update_multi', 'Com_delete', 'Com_delete_multi'";
+        long before = counted(counters);
+        session.execute("DELETE FROM " + quote(table.name()) + " LIMIT 1");
+        return counted(counters) - before > 1;
     }
 
     /** Row x comes back as it is, but with the values of another row, y, for the last unique index. */
