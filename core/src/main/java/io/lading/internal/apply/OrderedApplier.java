@@ -210,7 +210,11 @@ final class OrderedApplier {
         for (int index = 0; index < slice.size(); index++) {
             List<String> values = shape.literals(slice.row(index));
             String row = into + String.join(", ", values) + " FROM DUAL WHERE " + NO_ERROR_YET;
-            steps.add(new Step("SET @lading_meets = EXISTS (" + lookUp(meetsAnyUnique(matching, values)) + ")", ""));
+            // The look-up waits for locks, and after one timeout each row would wait again.
+            steps.add(new Step(
+                    "SET @lading_meets = " + NO_ERROR_YET + " AND EXISTS (" + lookUp(meetsAnyUnique(matching, values))
+                            + ")",
+                    ""));
             steps.add(new Step(
                     "REPLACE" + row + (inserts ? " AND @lading_meets" : ""),
                     "@lading_matched = " + (index == 0 ? "0" : "@lading_matched")
