@@ -90,6 +90,24 @@ class LostRowsTest {
         assertThat(database.value("SELECT COUNT(*) FROM t WHERE id > 200")).isEqualTo("200");
     }
 
+    @OnBothServers
+    void rowsWhoseKeyATriggerSetsAreNotTakenForLost(TestDatabase database) {
+        database.execute(
+                "CREATE TABLE t (id VARCHAR(40) PRIMARY KEY, v INT)",
+                "CREATE TRIGGER fresh BEFORE INSERT ON t FOR EACH ROW SET NEW.id = UUID()",
+                Tables.ROW_ZERO);
+        Lading lading = Lading.on(database, folder);
+        String input = lading.file("t.csv", csv(ids(1, 200)));
+        Background.stoppedAt(database, lading, Proxy.Moment.AFTER, 2, "COMMIT", input, "--chunk-rows", "50");
+
+        lading.load(input).exits(0);
+        assertThat(lading.load(input).exits(0).text("status")).isEqualTo("already_loaded");
+        database.execute(Tables.ROW_ZERO);
+        lading.load(input).exits(1);
+
+        assertThat(database.value("SELECT COUNT(*) FROM t WHERE v > 0")).isEqualTo("200");
+    }
+
     @OnMariaDb
     void othersMayEditEveryRowThatAnUpsertHasInserted(TestDatabase database) {
         database.execute(Tables.KEYED, "INSERT INTO t VALUES (1, 1)");

@@ -29,6 +29,7 @@ import io.lading.internal.server.DefinitionGuard;
 import io.lading.internal.server.ServerUptime;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
+import io.lading.internal.server.TriggerEffects;
 import io.lading.internal.write.ChunkWriter;
 import io.lading.internal.write.RangeCommitter;
 import java.nio.file.Path;
@@ -157,7 +158,9 @@ final class Delivery {
                 && site.ledger().isAvailable()
                 && (table.transactional()
                         ? table.triggers() == Table.Presence.YES
-                                && cargo.rowKey().isEmpty()
+                                && (cargo.rowKey().isEmpty()
+                                        || (onlyInserts
+                                                && TriggerEffects.changesAny(site.session(), table, cargo.rowKey())))
                         : onlyInserts || cargo.rowKey().isEmpty());
     }
 

@@ -28,12 +28,15 @@ enum AppendedRows {
             boolean mayBeEdited = sameOptions && (count.same() > 0 || !search.provesChange());
             return mayBeEdited || count.different() <= done.skipped() + done.rejected() ? THERE : UNCLEAR;
         }
-        if (!search.provesAbsence() && !search.hasKey()) {
+        if (search.hasKey() ? search.triggerSetsKey() : !search.provesAbsence()) {
             // A trigger may have changed the values, so only the count can speak for them.
-            boolean counted = sameOptions
-                    && load.rowsBefore() >= 0
-                    && tableRows.getAsLong() >= load.rowsBefore() + done.inserted();
-            return counted ? THERE : UNCLEAR;
+            if (!sameOptions || load.rowsBefore() < 0) {
+                return UNCLEAR;
+            }
+            long surplus = tableRows.getAsLong() - load.rowsBefore() - done.inserted();
+            // Many such triggers leave most keys alone, and then the surplus may be rows that came in their place.
+            boolean doubtsSurplus = search.hasKey() && load.state() == LoadRecord.State.DONE;
+            return surplus == 0 || (surplus > 0 && !doubtsSurplus) ? THERE : UNCLEAR;
         }
         return count.found() == 0 ? GONE : UNCLEAR;
     }

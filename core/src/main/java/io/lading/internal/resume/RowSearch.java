@@ -78,6 +78,10 @@ final class RowSearch {
         return setByTriggers != null;
     }
 
+    boolean triggerSetsKey() {
+        return setByTriggers != null && key.stream().anyMatch(setByTriggers::contains);
+    }
+
     boolean hasKey() {
         return !key.isEmpty();
     }

@@ -86,7 +86,7 @@ public final class WrittenRowsCheck {
     private static double mostMissing(long explained, long rows, long sampled) {
         double share = Math.min(1, (double) explained / Math.max(1, rows));
         double mean = share * sampled;
-        return Math.min(explained, 2 + mean + SAMPLING_DEVIATIONS * Math.sqrt(mean * (1 - share)));
+        return Math.min((double) explained, 2 + mean + SAMPLING_DEVIATIONS * Math.sqrt(mean * (1 - share)));
     }
 
     private boolean firstRowsAreUndone(RowSample sample) {

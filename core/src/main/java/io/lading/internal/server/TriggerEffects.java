@@ -12,6 +12,12 @@ public final class TriggerEffects {
 
     private TriggerEffects() {}
 
+    /** Whether a trigger that the account can read sets one of the columns. */
+    public static boolean changesAny(Session session, Table table, List<String> columns) {
+        Set<String> changed = changedColumns(session, table);
+        return changed != null && columns.stream().anyMatch(changed::contains);
+    }
+
     /** Null if the account cannot tell. */
     public static @Nullable Set<String> changedColumns(Session session, Table table) {
         if (table.triggers() != Table.Presence.YES) {
