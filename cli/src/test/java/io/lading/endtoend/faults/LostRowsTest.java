@@ -98,7 +98,7 @@ class LostRowsTest {
                 Tables.ROW_ZERO);
         Lading lading = Lading.on(database, folder);
         String input = lading.file("t.csv", csv(ids(1, 200)));
-        Background.stoppedAt(database, lading, Proxy.Moment.AFTER, 2, "COMMIT", input, "--chunk-rows", "50");
+        Background.stoppedAt(database, lading, Moment.AFTER, 2, "COMMIT", input, "--chunk-rows", "50");
 
         lading.load(input).exits(0);
         assertThat(lading.load(input).exits(0).text("status")).isEqualTo("already_loaded");
