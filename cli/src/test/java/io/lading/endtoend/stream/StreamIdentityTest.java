@@ -137,6 +137,19 @@ class StreamIdentityTest {
     }
 
     @OnMariaDb
+    void aLaterFileDoesNotMergeAnotherDatabasesTableOfTheSameName(TestDatabase database) {
+        database.execute(SWITCH);
+        Lading lading = Lading.on(database, folder);
+        lading.stream("debezium", lading.file("a", Events.numbered(1, 1))).exits(0);
+        String other = lading.file("b", Events.numbered(2, 2).replace("depot", "shop"));
+
+        assertThat(lading.stream("debezium", other).exits(1).err()).contains("${source.table}");
+        lading.stream("debezium", other, "--table=${source.table}").exits(0);
+
+        assertThat(database.value("SELECT COUNT(*) FROM t")).isEqualTo("2");
+    }
+
+    @OnMariaDb
     void aCopyOfEventsThatSayWhenTheyHappenedIsNotNew(TestDatabase database) {
         database.execute(SWITCH);
         Lading lading = Lading.on(database, folder);

@@ -133,9 +133,9 @@ public final class LineStream {
             readAll(writer);
         } catch (BadEventException e) {
             bad = e.reject();
-            failure = new RefusedException(stoppedAt(bad));
+            failure = new RefusedException(messages().stoppedAt(bad));
         } catch (LostRowsException e) {
-            failure = lostRows(e);
+            failure = messages().lostRows(e);
         } catch (ServerException e) {
             failure = e.explained();
         } catch (LadingException e) {
@@ -144,10 +144,11 @@ public final class LineStream {
         if (patience.isStopping() && failure != null && failure.kind() == LadingException.Kind.INTERRUPTED) {
             Thread.interrupted();
             LadingException loss = confirmAfterSignal(writer);
-            failure = loss != null || input.follows() ? loss : stopped(failure);
+            failure = loss != null || input.follows() ? loss : messages().stopped(failure);
         }
         if (patience.isStopping() && failure == null) {
-            notes.add("Stopped by a signal." + (input.follows() ? " " + nextRun() : ""));
+            notes.add(
+                    "Stopped by a signal." + (input.follows() ? " " + messages().nextRun() : ""));
         }
         return bill(writer, failure, bad);
     }
@@ -169,43 +170,15 @@ public final class LineStream {
         try {
             writer.confirmAfterClose();
         } catch (LostRowsException e) {
-            return lostRows(e);
+            return messages().lostRows(e);
         } catch (ServerException | LadingException e) {
             notes.add("The server was out of reach at the end, so it may have lost the last of these events.");
         }
         return null;
     }
 
-    private RefusedException lostRows(LostRowsException e) {
-        return new RefusedException(e.getMessage() + " To apply the events from the start, "
-                + (input.isFile() ? "run the command" : "send them again") + " with --again"
-                + (job.mode() == Mode.APPEND ? ", which adds any that are still in a second time" : "")
-                + ". To go on without those rows, give --allow lost-records.");
-    }
-
-    private String stoppedAt(Reject bad) {
-        return "The stream stopped at a bad event, on line " + bad.line() + " of " + bad.source()
-                + ". The events before it are in. "
-                + (!hasLedger && isRemembered()
-                        ? "Without a ledger each run starts at the first line, and an event that is applied again can clash with later ones. Stream only the lines that are not in yet"
-                        : isRemembered()
-                                ? "Mend it and run the same command, which carries on there"
-                                : "Send the events again from there on")
-                + ", or let bad events pass with " + (job.maxRejects() > 0 ? "a greater " : "") + "--max-rejects.";
-    }
-
-    private String nextRun() {
-        return hasLedger
-                ? "The same command carries on."
-                : "Without a ledger, the same command starts at the first line.";
-    }
-
-    private LadingException stopped(LadingException cause) {
-        return new StoppedException(
-                isRemembered()
-                        ? "Stopped by a signal. " + nextRun()
-                        : "Stopped by a signal while the server was out of reach, so the last events that were read are not in.",
-                cause);
+    private StopMessages messages() {
+        return new StopMessages(input, job, isRemembered(), hasLedger);
     }
 
     /** A pipe seldom brings the same events twice, and where it does, they are meant to be applied twice. */
@@ -356,11 +329,7 @@ public final class LineStream {
         // The last event's line is at most this, so no reject that counts is dropped.
         rejected.resume(partition, kept + blankLines);
         forgetPipe(writer, partition);
-        return new RefusedException("The server has lost events that it had confirmed, and " + input.name()
-                + " cannot be read again. The first " + kept + " events are in. "
-                + (isRemembered()
-                        ? "Send all of them again, under the same --load-id."
-                        : "Send the events again from number " + (kept + 1) + " on, not counting blank lines."));
+        return messages().lostFromPipe(kept);
     }
 
     /** Reads up to the first change, by which an input is known: many start with the same tombstone or marker. */
