@@ -45,6 +45,25 @@ class ReportsAndFootersTest {
     }
 
     @OnMariaDb
+    void aFeedsTrailerMustCountItsRows(TestDatabase database) {
+        Lading lading = Lading.on(database, folder);
+        database.execute("CREATE TABLE t (type CHAR(1), id INT, name TEXT)");
+        lading.loadText("H,20240105,TREES\nD,1,oak\nD,2,elm\nT,2,END\n").exits(0);
+        lading.loadText("H,20240106,TREES\nD,3,ash\nT,1,END\n", "--skip-lines", "1")
+                .exits(0);
+        String miscounted = "H,20240107,TREES\nD,4,fir\nT,3,END\n";
+        Result refused = lading.loadText(miscounted).exits(1);
+        lading.loadText(miscounted, "--skip-footer", remedy(refused, "--skip-footer"))
+                .exits(0);
+        String unended = "H,20240108\nD,5,yew\n";
+        lading.loadText(unended, "--skip-lines", remedy(lading.loadText(unended).exits(1), "--skip-lines"))
+                .exits(0);
+
+        assertThat(rows(database, "SELECT * FROM t"))
+                .containsExactly("D|1|oak", "D|2|elm", "D|3|ash", "D|4|fir", "D|5|yew");
+    }
+
+    @OnMariaDb
     void trailersAreSkipped(TestDatabase database) {
         Lading lading = Lading.on(database, folder);
         lading.file("in/a.csv", "name,n\noak,1\nelm,2\nTRAILER,2\n");

@@ -77,6 +77,8 @@ class PrintedTextTest {
                 arguments("#comment\n 2024   1   421.50\n", "- 2024/1/421.50"),
                 arguments("% a b\n#yy mm\n24  1\n24 12\n", "#yy/mm 24/1 24/12"),
                 arguments("5 Jan 10:30,5\n5 Jan  9:30,7\n", "- 5 Jan 10:30/5 5 Jan  9:30/7"),
+                arguments(
+                        "24 Sep  9 4.5\n24 Oct 10 4.5\n24 Nov 11 4.5\n", "- 24/Sep/9/4.5 24/Oct/10/4.5 24/Nov/11/4.5"),
                 arguments("1  2 3\n10 20   30\n", "- 1/2/3 10/20/30"),
                 arguments(
                         "Towns\n\nname       size  rank\nNew York    8.3     1\nRome                2\n",
@@ -147,8 +149,59 @@ class PrintedTextTest {
                         "id,query\n1,\"x;\nINSERT INTO t VALUES (1);\"\n", "id/query 1/x;\nINSERT INTO t VALUES (1);"));
     }
 
+    static List<Arguments> feeds() {
+        return List.of(
+                arguments("H,20240105,ORDERS\nD,1,oak,5\nD,2,elm,6\nT,2\n", "- D/1/oak/5 D/2/elm/6"),
+                arguments("H,20240105,ORDERS\nD,1,oak\nD,2,elm\nT,0002,END\n", "- D/1/oak D/2/elm"),
+                arguments("\"H\",\"20240105\"\n\"D\",\"1\",\"oak\"\n\"T\",\"1\"\n", "- D/1/oak"),
+                arguments("H,2024-01-05\nid,name,qty\n1,oak,5\n2,elm,6\nT,2\n", "id/name/qty 1/oak/5 2/elm/6"),
+                arguments("HDR|20240105|X\n1|oak|5\n2|elm|6\nTRL|2|11\n", "- 1/oak/5 2/elm/6"),
+                arguments("H,name,qty\nD,oak,5\nD,elm,6\nT,2,11\n", "H/name/qty D/oak/5 D/elm/6"),
+                arguments("H,20240105,ORDERS\nD,1,oak\nD,2,elm\nT,3,END\n", "- D/1/oak D/2/elm !"),
+                arguments(
+                        "H,2024-01-05,2\nD,2024-01-06,1\nD,2024-01-07,0\n",
+                        "- H/2024-01-05/2 D/2024-01-06/1 D/2024-01-07/0"),
+                arguments("H,20240105\n1,2\n3,4\nT,2\n", "- 1/2 3/4"),
+                arguments("00,20240105,X\n01,1,oak\n01,2,elm\n99,2,0\n", "- 01/1/oak 01/2/elm"),
+                arguments(
+                        "00,2024-01-05,7\n01,2024-01-05,8\n02,2024-01-05,2\n",
+                        "- 00/2024-01-05/7 01/2024-01-05/8 02/2024-01-05/2"),
+                arguments("H,Hydrogen,1\nD,Deuterium,2\nT,Tritium,3\n", "- H/Hydrogen/1 D/Deuterium/2 T/Tritium/3"),
+                arguments("type,sum\nD,10\nD,20\nT,2\n", "type/sum D/10 D/20 T/2"));
+    }
+
+    static List<Arguments> rowsThatResembleOtherLines() {
+        return List.of(
+                arguments("name,n\nAnn,1\nBo,1\nMax,4\nTotal,6\n", "name/n Ann/1 Bo/1 Max/4"),
+                arguments("name,n\nMax,4\nAnn,1\nBo,1\nTotal,6\n", "name/n Max/4 Ann/1 Bo/1"),
+                arguments("stat,n\nmin,1\nmax,9\nmean,5\nsum,15\n", "stat/n min/1 max/9 mean/5 sum/15"),
+                arguments("name,age\nAnn,30\nMax,30\nSuma,30\n", "name/age Ann/30 Max/30 Suma/30"),
+                arguments("right,bits\nread,4\nwrite,2\nrun,1\nall,7\n", "right/bits read/4 write/2 run/1 all/7"),
+                arguments("up,name,n\nx,a,1\nx,b,1\ny,c,1\n,root,3\n", "up/name/n x/a/1 x/b/1 y/c/1 /root/3"),
+                arguments("code,label\n1,Men\n2,Women\nTotal,Everyone\n", "code/label 1/Men 2/Women Total/Everyone"),
+                arguments("title,year\nHeat,1995\nDune: Part Three,\n", "title/year Heat/1995 Dune: Part Three/"),
+                arguments(
+                        "title,year,min\nHeat,1995,170\nDune: Three,,\n", "title/year/min Heat/1995/170 Dune: Three//"),
+                arguments("size,label\n36,small\n38,medium\nOne Size,\n", "size/label 36/small 38/medium One Size/"),
+                arguments(
+                        "title,year\nHeat,1995\nAlien,1979\nSource: our books,\n", "title/year Heat/1995 Alien/1979 !"),
+                arguments("comment\n--\ngood\n", "comment -- good"),
+                arguments("title\nThe  Big  Sleep\nThe  Red  Shoes\n", "title The  Big  Sleep The  Red  Shoes"),
+                arguments(
+                        "Roses are red.  Violets blue.\nSugar is sweet.  So are you.\nThe end.\n",
+                        "Roses are red.  Violets blue. Sugar is sweet.  So are you. The end."),
+                arguments("12 Main St\n140  High St\n9 Park Av\n", "12 Main St 140  High St 9 Park Av"));
+    }
+
     @ParameterizedTest
-    @MethodSource({"sqlClients", "linedUpWithSpaces", "firstRows", "aboveAndBelow"})
+    @MethodSource({
+        "sqlClients",
+        "linedUpWithSpaces",
+        "firstRows",
+        "aboveAndBelow",
+        "feeds",
+        "rowsThatResembleOtherLines"
+    })
     void readsAsMeantHoweverItIsStoredAndCut(String text, String expected) throws Exception {
         RowSource source = open(text, ReadSettings.DETECT);
         assertThat(spell(source)).isEqualTo(expected);
@@ -217,6 +270,10 @@ class PrintedTextTest {
                 arguments("Person,Place\nname,city\nAnn,Rome\nBo,Oslo\n", "--skip-lines 1"),
                 arguments("oak    tree\nrose   flower\nfern   other\n", "--delimiter space"),
                 arguments(" id | note \n----+------\n  1 | one +\n    | two\n(1 row)\n", "line 3"),
+                arguments("+----+---+\n| id | v |\n+----+---+\n|  1 | a+|\n|    | b |\n+----+---+\n", "line 4"),
+                arguments(" id │ v \n────┼───\n  1 │ a↵\n    │ b\n", "line 3"),
+                arguments("┌───┬────┐\n│ v │ id │\n├───┼────┤\n│ a↵│  1 │\n│ b │    │\n└───┴────┘\n", "line 4"),
+                arguments("H,20240105\nD,1,oak\nD,2,elm\n", "may be cut off"),
                 arguments("-[ RECORD 1 ]\nid   | 1\nname | oak\n", "a line for each field"),
                 arguments("┌───────┐\n│  id   │\n│ int32 │\n├───────┤\n│     1 │\n└───────┘\n", "CSV"),
                 arguments("n,a\nx,1\ny,2\nNorth Total,3\nz,4\nw,1\nSouth Total,5\nGrand Total,8\n", "line 4"));
@@ -249,6 +306,7 @@ class PrintedTextTest {
         assertThat(spell(open("# comment\n 2024   1   421.50\n 2024  12  1421.50\n", space)))
                 .isEqualTo("- 2024/1/421.50 2024/12/1421.50");
         assertThat(spell(open("tree   kind\noak    red one\n", space))).isEqualTo("tree/kind oak/red one");
+        assertThat(spell(open("1  c\n2 e f\n", space))).isEqualTo("- 1//c 2/e/f");
     }
 
     @Test

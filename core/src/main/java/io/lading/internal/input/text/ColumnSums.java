@@ -40,6 +40,11 @@ final class ColumnSums {
         }
     }
 
+    void copy(ColumnSums other) {
+        rows = other.rows;
+        System.arraycopy(other.sums, 0, sums, 0, sums.length);
+    }
+
     void clear() {
         rows = 0;
         Arrays.fill(sums, 0);

@@ -32,6 +32,7 @@ final class Detector {
     private final Charset encoding;
     private final Sample sample;
     private final List<String> notes = new ArrayList<>();
+    private FeedRecords.Start feedStart = FeedRecords.Start.NO_FEED;
 
     private Detector(Content content, TextStream stream, ReadSettings settings, Set<String> known, boolean wholeFile) {
         this.settings = settings;
@@ -57,6 +58,9 @@ final class Detector {
     private Layout detect() {
         refuseBinary();
         Style style = Style.of(settings.format());
+        if (wholeFile && style == Style.CSV && !isPartFile()) {
+            skipHeaderRecord();
+        }
         String declared = skipLeadingLines(style == Style.CSV);
         if (settings.delimiter() == null && (settings.format() == null || style != Style.CSV)) {
             SqlOutput.refuse(content, sample.start(Sample.FIRST_BYTES));
@@ -70,6 +74,29 @@ final class Detector {
         }
         AlignedTable aligned = findAligned(delimiter);
         return aligned == null ? delimited(delimiter, null) : rewritten(aligned);
+    }
+
+    private void skipHeaderRecord() {
+        feedStart = FeedRecords.start(sample.lines());
+        if (feedStart == FeedRecords.Start.CONTROL_RECORD && settings.skipLines() == null) {
+            if (settings.footerLines() == 0) {
+                requireTrailerRecord();
+            }
+            sample.skipLines(1);
+            notes.add("Skipped line 1, which is a feed's header record; --skip-lines 0 overrules that.");
+        }
+    }
+
+    private void requireTrailerRecord() {
+        try (TextStream stream = new TextStream(content, settings.encoding())) {
+            if (!FeedRecords.isTrailer(Footer.find(stream, 0, 1).text())) {
+                throw Faults.refused(
+                        name,
+                        1,
+                        "this is like a feed's header record, but no trailer record ends the file, so it may be cut"
+                                + " off. If it is whole, use --skip-lines 1 to skip this line, or --skip-lines 0 to keep it.");
+            }
+        }
     }
 
     private Layout dump(Style style) {
@@ -146,12 +173,19 @@ final class Detector {
     }
 
     private Layout withoutFooter(Layout layout, List<SampleRow> sampled) {
-        return Footer.leaveOut(content, layout, settings.footerLines(), body(layout, sampled));
+        Layout cut = Footer.leaveOut(content, layout, settings.footerLines(), body(layout, sampled));
+        String row = cut.end().rowInFooter();
+        return feedStart != FeedRecords.Start.NO_FEED && row != null && FeedRecords.isTrailer(row)
+                ? cut.withFooter(cut.endPosition(), null)
+                : cut;
     }
 
     private Layout withEndRules(Layout layout, List<SampleRow> sampled) {
         List<SampleRow> rows = body(layout, sampled);
         RowPattern pattern = RowPattern.ofLeadingRows(rows, layout.dialect().fields());
+        if (feedStart != FeedRecords.Start.NO_FEED) {
+            pattern = pattern.asFeed();
+        }
         boolean subtotals = rows.stream().anyMatch(Totals::hasSubtotalLabel);
         Layout ruled = layout.withEndRules(new TableEnd.Rules(pattern, settings.skipLines() == null, subtotals));
         boolean printed = layout.aligned() != null

@@ -44,7 +44,8 @@ record Header(List<String> names, String raw, int rows, List<String> notes) {
         SampleRow row = table.get(rows);
         // In a table of only text, a dash to each field may be a row whose values are missing.
         boolean plain = fromClient
-                || row.raw().contains("--")
+                || row.raw().contains("---")
+                || (row.raw().contains("--") && row.raw().length() >= raw.length())
                 || row.raw().contains("==")
                 || (names.size() > 1 && table.stream().limit(ROWS_COMPARED).anyMatch(SampleRow::hasValue));
         String note = "Skipped line " + row.line() + ", which holds only dashes; --skip-lines 0 overrules that.";

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param hasEmptyStarts whether some row's first field is empty
  * @param hasEmptyLines whether empty lines stand between rows
  * @param recordType what every row starts with, as in feeds with header, detail and trailer records; or null
+ * @param isFeed whether the file starts with a header record, and so may end with a trailer record
  */
 record RowPattern(
         int fields,
@@ -20,7 +21,8 @@ record RowPattern(
         boolean hasLoneCells,
         boolean hasEmptyStarts,
         boolean hasEmptyLines,
-        @Nullable String recordType) {
+        @Nullable String recordType,
+        boolean isFeed) {
     private static final int ROWS_COMPARED = 30;
 
     private static final Pattern FOOTER_WORDS = Pattern.compile(
@@ -46,7 +48,12 @@ record RowPattern(
                 IntStream.range(1, rows.size())
                         .anyMatch(
                                 row -> rows.get(row).line() > rows.get(row - 1).nextLine()),
-                oneType ? rows.get(0).text(0) : null);
+                oneType ? rows.get(0).text(0) : null,
+                false);
+    }
+
+    RowPattern asFeed() {
+        return new RowPattern(fields, valueFields, hasLoneCells, hasEmptyStarts, hasEmptyLines, recordType, true);
     }
 
     /** The same for a sample that may reach the file's end, whose last rows may be totals or a footer. */

@@ -56,12 +56,25 @@ final class SeparatedColumns implements ColumnCutter {
         return closed ? cells.subList(1, cells.size() - 1) : null;
     }
 
-    /** psql puts a plus sign in the margin after such a value. */
+    /** psql marks such a value in the margin after it: with a plus sign, or in Unicode an arrow or an ellipsis. */
     @Override
     public boolean continues(String line) {
-        return !boxed
-                && separator == '|'
-                && line.startsWith(" ")
-                && (line.contains("+| ") || (line.endsWith("+") && line.codePointCount(0, line.length()) == width));
+        if (boxed ? !line.startsWith(" ", 1) : !line.startsWith(" ")) {
+            return false;
+        }
+        return switch (separator) {
+            case '|' -> hasInMargin(line, "+");
+            case '\u2502' -> hasInMargin(line, "\u21b5") || hasInMargin(line, "\u2026");
+            default -> false;
+        };
+    }
+
+    private boolean hasInMargin(String line, String mark) {
+        if (!line.contains(mark)) {
+            return false;
+        }
+        String edge = mark + Character.toString(separator);
+        return (line.contains(edge + " ") && (!boxed || linesUp(line)))
+                || (line.endsWith(boxed ? edge : mark) && line.codePointCount(0, line.length()) == width);
     }
 }

@@ -16,6 +16,7 @@ final class SpacedTableFinder {
     private static final int MOST_TITLES = 5;
 
     private static final Pattern DELIMITER = Pattern.compile("[,;|\t\001\037\u00a6]");
+    private static final Pattern SENTENCE_GAP = Pattern.compile("[.!?] {2}(?=\\p{Lu})");
     private static final Pattern NUMBER_WITH_COMMAS =
             Pattern.compile("(?<!\\S)[-+\\p{Sc}]?(?:\\d[\\d.]*+,\\d++|\\d{1,3}(?:,\\d{3}){1,6}(?:\\.\\d++)?)(?!\\S)");
 
@@ -52,10 +53,12 @@ final class SpacedTableFinder {
             return null;
         }
         boolean hasValues = IntStream.range(0, width).anyMatch(column -> holdsValues(cells, column));
-        if (spaceIsGiven || hasValues || knownNames == width) {
+        boolean linesUp =
+                cutter instanceof SpacedColumns && width > 2 && !cells.get(0).contains("");
+        if (spaceIsGiven || knownNames == width || (hasValues && (linesUp || finder.isPaddedOnPurpose(cells)))) {
             return new AlignedTable(cutter, sample.line() + above, null);
         }
-        if (cutter instanceof SpacedColumns && cells.size() > 2) {
+        if (cutter instanceof SpacedColumns && cells.size() > 2 && finder.isPaddedOnPurpose(cells)) {
             throw new RefusedException(sample.fileName() + " can be read in two ways. Use --delimiter space for "
                     + width + " fields, or --delimiter tab for one column.");
         }
@@ -107,8 +110,19 @@ final class SpacedTableFinder {
         // Two spaces may also stand round an empty field, where one space is the delimiter.
         int fields = rows.get(0).split(" ", -1).length;
         boolean even = rows.stream().allMatch(row -> row.split(" ", -1).length == fields);
-        return !(even && (knownNames == fields || words(rows.get(0)).size() == fields))
+        return !(even
+                        && (knownNames == fields
+                                || rows.stream().anyMatch(row -> words(row).size() == fields)))
                 && rows.stream().noneMatch(row -> row.startsWith("\"") || row.contains(" \""));
+    }
+
+    /** A list may have a stray space, and prose two after each sentence. One name heads one column. */
+    private boolean isPaddedOnPurpose(List<List<String>> cells) {
+        long padded = rows.stream()
+                .filter(row -> hasPadding(SENTENCE_GAP.matcher(row).replaceAll(" ")))
+                .count();
+        return (2 * padded >= rows.size() || rows.stream().skip(1).allMatch(SpacedTableFinder::hasOnlyValues))
+                && cells.get(0).stream().filter(cell -> !cell.isEmpty()).count() > 1;
     }
 
     private boolean hasDelimiter() {

@@ -136,7 +136,8 @@ public final class TableEnd {
             }
         }
         if (trailing != null && trailing.line() > 0 && trailing.fault() == null) {
-            notes.add("Skipped the SQL client's count of the rows, from line " + trailing.line() + ".");
+            String whose = rules.pattern().isFeed() ? "feed's" : "SQL client's";
+            notes.add("Skipped the " + whose + " count of the rows, from line " + trailing.line() + ".");
         }
         return notes;
     }

@@ -5,8 +5,10 @@ import io.lading.internal.input.CellKind;
 import io.lading.internal.input.RowBatch;
 import io.lading.internal.input.RowSource;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a last row of totals from data: it says that it is one, and its numbers are the sums of those above. */
@@ -18,7 +20,7 @@ public final class Totals {
     private static final Pattern LABEL = Pattern.compile("(?iu)" + WORD + "(?: ?\\(.*\\))? ?:?");
 
     /** A firm may be called so too, so these need more rows to add up. */
-    private static final Pattern WEAK_LABEL = Pattern.compile("(?iu)all|" + WORD + ":? .+|.+ totals?:?");
+    private static final Pattern WEAK_LABEL = Pattern.compile("(?iu)(?-i:All|ALL)|" + WORD + ":? .+|.+ totals?:?");
 
     private static final Pattern SUBTOTAL = Pattern.compile(
             "(?iu)(?:.* )?(?:sub[- ]?total|zwischensumme|sous-total)(?:[ :].*)?|(?!grand |overall ).+ total:?");
@@ -42,6 +44,10 @@ public final class Totals {
     private final boolean emptyStartIsLabel;
     private final ColumnSums all;
     private final ColumnSums group;
+
+    /** As {@link #all}, without the averages or dashes that end the rows so far. */
+    private final ColumnSums aboveSummary;
+
     private boolean endsWithLabel;
     private long subtotalLine;
     private long summaryStart = Layout.NO_END;
@@ -52,6 +58,7 @@ public final class Totals {
         this.emptyStartIsLabel = emptyStartIsLabel;
         all = new ColumnSums(source.fieldCount());
         group = new ColumnSums(source.fieldCount());
+        aboveSummary = new ColumnSums(source.fieldCount());
     }
 
     static boolean isLabel(String cell) {
@@ -81,7 +88,9 @@ public final class Totals {
      * @param emptyStartIsLabel whether other rows have a first field, so that one without stands out
      */
     public static boolean mayBe(RowBatch batch, int row, int fields, boolean emptyStartIsLabel) {
-        return (emptyStartIsLabel && isEmpty(batch, row, 0)) || isLabel(label(batch, row, fields));
+        String label = label(batch, row, fields);
+        // Under an empty first field, any other word is the name of a row.
+        return (emptyStartIsLabel && isEmpty(batch, row, 0) && Shape.of(label) != Shape.TEXT) || isLabel(label);
     }
 
     /**
@@ -126,14 +135,30 @@ public final class Totals {
         boolean plain = LABEL.matcher(label).matches();
         endsWithLabel = mayBe(batch, row, source.fieldCount(), emptyStartIsLabel);
         if (SUMMARY_LABEL.matcher(label).matches()) {
-            // It goes with a true total above or below it, and is a row otherwise.
-            summaryStart = Math.min(summaryStart, batch.position(row));
+            // It goes with a true total above it, or one below that leaves it out. Otherwise it is a row: Max is a
+            // name.
+            if (summaryStart == Layout.NO_END) {
+                summaryStart = batch.position(row);
+                aboveSummary.copy(all);
+            }
+            all.add(numbers);
             last = last != null && last.isSum ? last : null;
             return;
         }
-        boolean isSum = endsWithLabel && all.rows() >= (plain ? 1 : 3) && all.areIn(numbers, batch, row, plain);
-        long start = isSum ? Math.min(summaryStart, batch.position(row)) : batch.position(row);
-        last = isSum || (plain && all.rows() > 0) ? new Row(start, batch.line(row), isSum) : null;
+        boolean onlyStatistics = summaryStart != Layout.NO_END && aboveSummary.rows() == 0;
+        boolean sumsAll = endsWithLabel
+                && !onlyStatistics
+                && all.rows() >= (plain ? 1 : 3)
+                && all.areIn(numbers, batch, row, plain);
+        boolean sumsAboveSummary = endsWithLabel
+                && summaryStart != Layout.NO_END
+                && aboveSummary.rows() >= (plain ? 2 : 3)
+                && aboveSummary.areIn(numbers, batch, row, plain);
+        boolean isSum = sumsAll || sumsAboveSummary;
+        long start = sumsAboveSummary ? summaryStart : batch.position(row);
+        last = isSum || (plain && all.rows() > 0 && !isLookupRow(numbers, batch, row))
+                ? new Row(start, batch.line(row), isSum)
+                : null;
         summaryStart = Layout.NO_END;
         all.add(numbers);
         if (!isSubtotalLabel(label)) {
@@ -144,6 +169,12 @@ public final class Totals {
             subtotalLine = batch.line(row);
         }
         group.clear();
+    }
+
+    /** Whether it is all words, as {@code Total,Everyone} is among codes and their meanings. */
+    private boolean isLookupRow(double[] numbers, RowBatch batch, int row) {
+        return Arrays.stream(numbers).allMatch(Double::isNaN)
+                && IntStream.range(0, source.fieldCount()).noneMatch(field -> isEmpty(batch, row, field));
     }
 
     /** The row's first filled cell. */

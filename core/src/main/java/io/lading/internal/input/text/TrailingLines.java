@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lines below a table that no option names. An SQL client's count of the rows is skipped if it is true. Any other
+ * Lines below a table that no option names. An SQL client's or a feed's count of the rows is skipped if it is true. Any other
  * such line may be a damaged row, so it is refused, with the {@code --skip-footer} that leaves it out.
  *
  * @param position where they start in the file's text
@@ -30,11 +30,19 @@ record TrailingLines(long position, long line, @Nullable Fault fault, boolean mi
     /** A number or date in the first of several fields. */
     private static final Pattern DAMAGED_ROW = Pattern.compile("\"?\\d[\\d.:/-]*+\"?[,;|\t]");
 
+    private static final Pattern REMARK_START =
+            Pattern.compile("(?i)[*(\u00a9]|(?:(?:data )?sources?|(?:foot)?notes?|quelle"
+                    + "|stand|copyright|generated|exported|printed|created|downloaded|(?:last )?updated|as of|end of|page|report"
+                    + "|(?:row|record) count|rows|records|confidential)\\b|\\d+ (?:rows|records)");
+
     /** @param plain whether it is no row by itself, and not only as part of a footer */
     private record Line(long position, long line, String text, boolean plain) {}
 
     /** Whether a row may be one of them. Asked of each batch's last row, to learn if {@link #find} is needed. */
     static boolean mayInclude(RowBatch batch, int row, RowPattern pattern) {
+        if (isTrailerRecord(batch, row, pattern)) {
+            return true;
+        }
         if (batch.fault(row) != null) {
             return !DAMAGED_ROW.matcher(text(batch, row)).lookingAt();
         }
@@ -66,6 +74,7 @@ record TrailingLines(long position, long line, @Nullable Fault fault, boolean mi
                         boolean setOff = batch.line(row) > lineBefore + 1 && !pattern.hasEmptyLines();
                         boolean plain = batch.fault(row) != null
                                 || pattern.fields() == 1
+                                || isTrailerRecord(batch, row, pattern)
                                 || (refusesRows && isRemark(batch, row, pattern, setOff));
                         last.add(new Line(batch.position(row), batch.line(row), text(batch, row), plain));
                     }
@@ -78,6 +87,14 @@ record TrailingLines(long position, long line, @Nullable Fault fault, boolean mi
     }
 
     private static TrailingLines of(List<Line> lines, long rows, RowPattern pattern, LongUnaryOperator linesFrom) {
+        Line end = lines.get(lines.size() - 1);
+        if (pattern.isFeed() && FeedRecords.isTrailer(end.text)) {
+            long above = rows + lines.size() - 1;
+            String reason = "The line is a feed's trailer record, but does not count the " + above + " rows above it.";
+            return FeedRecords.statesCount(end.text, above)
+                    ? new TrailingLines(end.position, end.line, null, false)
+                    : refused(end, reason, true, linesFrom);
+        }
         // Bad rows, or the empty rows of a single column, may stand between the good ones and the client's lines.
         int first = lines.size();
         while (first > 0 && ClientMessages.isMessage(lines.get(first - 1).text)) {
@@ -105,7 +122,10 @@ record TrailingLines(long position, long line, @Nullable Fault fault, boolean mi
                 ? new TrailingLines(start.position, start.line, null, false)
                 : refused(
                         start,
-                        "The client counted " + counted + " rows, but the file has " + found + ".",
+                        "The client counted " + counted + " rows, but the file has " + found + "."
+                                + (found > counted
+                                        ? " If values go on in a second line, export the rows as CSV instead."
+                                        : ""),
                         true,
                         linesFrom);
     }
@@ -118,15 +138,25 @@ record TrailingLines(long position, long line, @Nullable Fault fault, boolean mi
         return new TrailingLines(start.position, start.line, new Fault(reason, remedy), miscounts);
     }
 
+    private static boolean isTrailerRecord(RowBatch batch, int row, RowPattern pattern) {
+        return pattern.isFeed() && FeedRecords.isTrailer(text(batch, row));
+    }
+
     /** Spreadsheets pad a remark below the table with delimiters, so that it has as many fields as a row. */
     private static boolean isRemark(RowBatch batch, int row, RowPattern pattern, boolean setOff) {
         String cell = firstCell(batch, row);
         boolean sentence = isLone(batch, row, pattern.fields()) && (cell.contains(" ") || cell.contains(":"));
+        boolean worded = sentence && REMARK_START.matcher(cell).lookingAt();
+        // Of two fields, one may well be missing, as in "Dune: Part Three," among titles and years.
+        if (pattern.fields() == 2 && sentence && !worded && !(setOff && pattern.startsWithValues())) {
+            return cell.endsWith(".") && (setOff || pattern.startsWithValues());
+        }
         return pattern.startsWithValues()
                 ? sentence || setOff
                 : sentence
                         && (setOff
-                                || (cell.contains(": ")
+                                || (worded
+                                        && cell.contains(": ")
                                         && !pattern.valueFields().isEmpty()));
     }
 
