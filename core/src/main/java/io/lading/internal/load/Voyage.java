@@ -22,6 +22,9 @@ final class Voyage {
     /** An outage is waited out for this long, and for this many tries, before the user is told to run the load again. */
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
+    /** The server ends a stalled connection, and frees its locks, only once that has been idle for two minutes. */
+    private static final Duration PATIENCE_AFTER_STALL = Duration.ofMinutes(3);
+
     private static final int LEAST_TRIES = 3;
     private static final int MOST_FRESH_STARTS = 10;
 
@@ -29,6 +32,7 @@ final class Voyage {
     private final Standing standing;
     private boolean hasLoggedIn;
     private boolean hasAskedForTurn;
+    private Duration patience = PATIENCE;
     private int freshStarts;
     private int failures;
     private long firstFailureNanos;
@@ -84,6 +88,7 @@ final class Voyage {
             standing.holds(Counts.ZERO, 0);
             standing.reached(0);
         } catch (ServerException e) {
+            patience = e.isStall() ? PATIENCE_AFTER_STALL : patience;
             return pauseOrGiveUp(e.explained(), (e.isConnectionLost() || e.isLockConflict()) && standing.canRetry());
         }
         freshStarts++;
@@ -145,7 +150,7 @@ final class Voyage {
         }
         failures++;
         freshStarts = 0;
-        if (!mayRetry || (failures >= LEAST_TRIES && System.nanoTime() - firstFailureNanos > PATIENCE.toNanos())) {
+        if (!mayRetry || (failures >= LEAST_TRIES && System.nanoTime() - firstFailureNanos > patience.toNanos())) {
             throw failure;
         }
         if (failures == 1) {
