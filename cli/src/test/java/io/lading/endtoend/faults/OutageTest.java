@@ -99,6 +99,27 @@ class OutageTest {
     }
 
     @OnMariaDb
+    void aStartingStreamMakesTheLedgerAgainIfTheServerHasLostIt(TestDatabase database) {
+        database.execute(Tables.KEYED);
+        try (FaultProxy proxy = new FaultProxy(database)) {
+            proxy.at(
+                    Moment.AFTER,
+                    1,
+                    "CREATE TABLE.*_lading_ledger",
+                    () -> proxy.at(Moment.BEFORE, 1, "INSERT", () -> {
+                        proxy.goDown();
+                        database.execute("DROP TABLE _lading_ledger");
+                        proxy.pointAt(database.server());
+                    }));
+            Lading lading = Lading.on(database, folder).through(proxy);
+            lading.streamText("jsonl", List.of("{\"id\":1,\"v\":7}"), "--table", "t")
+                    .exits(0);
+            assertThat(proxy.fired()).isEqualTo(2);
+        }
+        assertThat(content(database)).isEqualTo(expected(ids(1, 1)));
+    }
+
+    @OnMariaDb
     void signalsEndALoadWithItsBill(TestDatabase database) throws IOException {
         database.execute(Tables.KEYLESS, Tables.ROW_ZERO);
         Lading lading = Lading.on(database, folder);

@@ -157,6 +157,10 @@ public final class StreamWriter implements AutoCloseable {
     }
 
     private Bookmarks ledger() {
+        if (desk.takeReopened()) {
+            // A replica that has taken over can lag behind even the ledger's creation.
+            Ledger.open(desk.session(), desk.grants(), "").create();
+        }
         return new Bookmarks(desk.session(), job.name());
     }
 
