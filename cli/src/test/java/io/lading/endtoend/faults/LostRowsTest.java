@@ -117,4 +117,15 @@ class LostRowsTest {
 
         assertThat(database.value("SELECT COUNT(*) FROM t WHERE v = -1")).isEqualTo("50");
     }
+
+    @OnMariaDb
+    void anAccountThatMayNotReadAColumnStillAppends(TestDatabase database) {
+        database.execute(Tables.KEYED, Tables.ROW_ZERO);
+        Lading.on(database, folder).loadText(csv(ids(1, 1))).exits(0);
+        Lading lading = Lading.asAccount(database, folder, "SELECT (id), INSERT ON t", "ALL ON _lading_ledger");
+
+        lading.loadText(csv(ids(2, 200)), "--chunk-rows", "50").exits(0);
+
+        assertThat(database.value("SELECT COUNT(*) FROM t")).isEqualTo("201");
+    }
 }

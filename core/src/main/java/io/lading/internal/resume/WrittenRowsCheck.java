@@ -46,7 +46,10 @@ public final class WrittenRowsCheck {
         this.cargo = cargo;
         search = new RowSearch(site.session(), cargo);
         boolean keepsRows = RowCountBaseline.canCount(site.session(), cargo.table());
-        looksUp = keepsRows && search.provesAbsence() && search.usesIndex();
+        looksUp = keepsRows
+                && site.grants().onTable(run.table(), "SELECT")
+                && search.provesAbsence()
+                && search.usesIndex();
         insertedBefore = before.inserted();
         baseline = looksUp || !keepsRows
                 ? null
