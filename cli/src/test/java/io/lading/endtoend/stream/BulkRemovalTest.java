@@ -132,6 +132,78 @@ class BulkRemovalTest {
         assertThat(rows(database, ALL)).containsExactly("1", "2");
     }
 
+    private static String ddl(String table, String sql) {
+        return debezium(sql, false).replace("\"table\":\"t\"", "\"table\":\"" + table + '"');
+    }
+
+    private static List<String> between(List<String> statements) {
+        return Stream.of(List.of(insert("{`id`:1}")), statements, List.of(insert("{`id`:2}")))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    @OnMariaDb
+    void aCutOverInSeveralMessagesKeepsTheRows(TestDatabase database) {
+        database.execute(TABLE);
+        String copy = ddl("_t_new", "CREATE TABLE _t_new (id INT)");
+        for (List<String> cutOver : List.of(
+                List.of(
+                        ddl("_t_del", "rename /* gh-ost */ table depot.t to depot._t_20240301120000_del"),
+                        ddl("t", "rename /* gh-ost */ table depot._t_gho to depot.t")),
+                List.of(ddl("_t_del", "alter table t rename _t_del"), ddl("t", "alter table _t_gho rename t")),
+                List.of(ddl("_t_del", "alter table t rename _t_del"), ddl("t", "alter table _t_del rename t")),
+                List.of(
+                        copy,
+                        ddl("_t_old", "RENAME TABLE t TO _t_old"),
+                        ddl("t", "RENAME TABLE _t_new TO t"),
+                        ddl("_t_old", "DROP TABLE IF EXISTS _t_old")),
+                List.of(copy, ddl("t", "DROP TABLE IF EXISTS t"), ddl("t", "RENAME TABLE _t_new TO t")),
+                List.of(
+                        ddl("_t_old", "RENAME TABLE t TO _t_old"),
+                        ddl("t", "ALTER TABLE t ADD c INT"),
+                        ddl("t", "CREATE TABLE IF NOT EXISTS t (id INT)")),
+                List.of(json("{`position`:{`snapshot`:true},`databaseName`:`depot`,`ddl`:`DROP TABLE t`}")))) {
+            Lading.on(database, folder)
+                    .streamText("debezium", between(cutOver), "--again", "--truncate")
+                    .exits(0);
+            assertThat(rows(database, ALL)).as("%s", cutOver).containsExactly("1", "2");
+        }
+    }
+
+    @OnMariaDb
+    void whatOnlyStartsLikeACutOverIsADrop(TestDatabase database) {
+        database.execute(TABLE);
+        String copy = ddl("_t_new", "CREATE TABLE _t_new (id INT)");
+        String drop = ddl("t", "DROP TABLE t");
+        String create = ddl("t", TABLE);
+        for (List<String> statements : List.of(
+                List.of(ddl("_t_old", "RENAME TABLE t TO _t_old"), create),
+                List.of(copy, drop, create),
+                List.of(copy, ddl("_t_new", "DROP TABLE _t_new"), drop))) {
+            Lading.on(database, folder)
+                    .streamText("debezium", between(statements), "--again", "--truncate")
+                    .exits(0);
+            assertThat(rows(database, ALL)).as("%s", statements).containsExactly("2");
+        }
+    }
+
+    @OnMariaDb
+    void aRenameThatBringsOtherRowsStops(TestDatabase database) {
+        database.execute(TABLE);
+        Lading lading = Lading.on(database, folder);
+        for (List<String> statements : List.of(
+                List.of(ddl("t", "DROP TABLE t"), ddl("t", "ALTER TABLE staged RENAME TO t")),
+                List.of(ddl("t", "DROP TABLE t"), ddl("t", "RENAME TABLE _t_new TO t")),
+                List.of(ddl("_t_old", "RENAME TABLE t TO _t_old"), ddl("t", "RENAME TABLE staged TO t")))) {
+            List<String> events = between(statements);
+            lading.streamText("debezium", events, "--again", "--truncate").exits(1);
+            lading.streamText("debezium", events, "--truncate").exits(1);
+            lading.streamText("debezium", events, "--truncate", "--allow", "skipped-truncate")
+                    .exits(0);
+            assertThat(rows(database, ALL)).as("%s", statements).contains("2");
+        }
+    }
+
     @OnMariaDb
     void aDropAtTheHeadOfAFileIsSeenToo(TestDatabase database) {
         database.execute(TABLE);

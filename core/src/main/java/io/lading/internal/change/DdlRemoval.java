@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * statement, and for a rename often only the new name.
  *
  * @param sources the tables; for a database, one source that names no table
+ * @param newNames for a rename, what each of them becomes
  */
-record DdlRemoval(Kind kind, List<Source> sources) {
+record DdlRemoval(Kind kind, List<Source> sources, List<Source> newNames) {
     private static final String PART = "(?:`(?:[^`]|``)++`|\"[^\"]++\"|[\\w$\\P{ASCII}]++)";
     private static final String NAME = PART + "(?:\\s*+\\.\\s*+" + PART + ")?+";
     private static final String IF_EXISTS = "(?:IF\\s+EXISTS\\s*)?+";
@@ -27,6 +27,7 @@ record DdlRemoval(Kind kind, List<Source> sources) {
     private static final Pattern DROP_TABLES =
             statement("DROP\\s+TABLES?\\b\\s*" + IF_EXISTS + "(" + NAME + "(?:\\s*+,\\s*+" + NAME + ")*+)");
     private static final Pattern REPLACE_TABLE = statement("CREATE\\s+OR\\s+REPLACE\\s+TABLE\\b\\s*(" + NAME + ")");
+    private static final Pattern CREATE_TABLE = statement("CREATE\\s+TABLE\\b\\s*+(?!IF\\s+NOT\\b)(" + NAME + ")");
     private static final Pattern DROP_DATABASE =
             statement("(?:DROP|CREATE\\s+OR\\s+REPLACE)\\s+(?:DATABASE|SCHEMA)\\b\\s*" + IF_EXISTS + "(" + PART + ")");
     private static final Pattern RENAME_TABLES = statement("RENAME\\s+TABLES?\\b\\s*" + IF_EXISTS + "(.*)");
@@ -35,16 +36,16 @@ record DdlRemoval(Kind kind, List<Source> sources) {
     private static final Pattern ALTER_TABLE =
             statement("ALTER\\s+(?:ONLINE\\s+|IGNORE\\s+)*TABLE\\b\\s*" + IF_EXISTS + "(" + NAME + ")(.*)");
     private static final Pattern RENAME_CLAUSE = Pattern.compile(
-            "(?:^|,)\\s*+RENAME\\b\\s*+(?!(?:COLUMN|INDEX|KEY|CONSTRAINT)\\b)", Pattern.CASE_INSENSITIVE);
+            "(?:^|,)\\s*+RENAME\\b\\s*+(?!(?:COLUMN|INDEX|KEY|CONSTRAINT)\\b)(?:(?:TO|AS)\\b|=)?+\\s*+(" + NAME + ")",
+            Pattern.CASE_INSENSITIVE);
     private static final Pattern PARTITION_CLAUSE =
             Pattern.compile("(?:^|,)\\s*+(?:DROP|TRUNCATE|EXCHANGE|CONVERT)\\s+PARTITION\\b", Pattern.CASE_INSENSITIVE);
-
-    /** The tables that gh-ost and pt-online-schema-change make beside the one that they alter. */
-    private static final Pattern SCHEMA_CHANGE_TABLE = Pattern.compile("_+(.+?)_(gho|ghc|(\\d{14}_)?del|new|old)");
 
     /** What the statement does, as a message says it. */
     enum Kind {
         DROP("drop of "),
+        /** It removes nothing itself, but shows that no table had the name. */
+        CREATE("replacement of "),
         RENAME("rename of "),
         PARTITION("removal of a partition of "),
         DATABASE("drop of database ");
@@ -56,12 +57,16 @@ record DdlRemoval(Kind kind, List<Source> sources) {
         }
     }
 
+    DdlRemoval(Kind kind, List<Source> sources) {
+        this(kind, sources, List.of());
+    }
+
     private static Pattern statement(String regex) {
         return Pattern.compile("\\A\\s*+" + regex, Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
     }
 
     /**
-     * Null for a statement that takes no rows away.
+     * Null for a statement that is of no such kind.
      *
      * @param named the table that the message names
      */
@@ -71,7 +76,11 @@ record DdlRemoval(Kind kind, List<Source> sources) {
         String dropped = firstGroup(DROP_TABLES, sql);
         dropped = dropped == null ? firstGroup(REPLACE_TABLE, sql) : dropped;
         if (dropped != null) {
-            return of(Kind.DROP, tables(dropped, named));
+            return new DdlRemoval(Kind.DROP, tables(dropped, named));
+        }
+        String created = firstGroup(CREATE_TABLE, sql);
+        if (created != null) {
+            return new DdlRemoval(Kind.CREATE, tables(created, named));
         }
         String database = firstGroup(DROP_DATABASE, sql);
         if (database != null) {
@@ -79,51 +88,34 @@ record DdlRemoval(Kind kind, List<Source> sources) {
         }
         String pairs = firstGroup(RENAME_TABLES, sql);
         if (pairs != null) {
-            return of(Kind.RENAME, renamed(pairs, named));
+            return renamed(pairs, named);
         }
         Matcher alter = ALTER_TABLE.matcher(sql);
         if (!alter.find()) {
             return null;
         }
-        if (RENAME_CLAUSE.matcher(alter.group(2)).find()) {
-            return of(Kind.RENAME, tables(alter.group(1), named));
+        String newName = firstGroup(RENAME_CLAUSE, alter.group(2));
+        if (newName != null) {
+            return new DdlRemoval(Kind.RENAME, tables(alter.group(1), named), tables(newName, named));
         }
         return PARTITION_CLAUSE.matcher(alter.group(2)).find()
-                ? of(Kind.PARTITION, tables(alter.group(1), named))
+                ? new DdlRemoval(Kind.PARTITION, tables(alter.group(1), named))
                 : null;
     }
 
     /** As {@link #parse}, for a message that says by its type that it drops a table, and may lack the SQL. */
     static @Nullable DdlRemoval ofDrop(@Nullable String ddl, Source named) {
-        return ddl == null || ddl.isBlank() ? of(Kind.DROP, List.of(named)) : parse(ddl, named);
+        return ddl == null || ddl.isBlank() ? new DdlRemoval(Kind.DROP, List.of(named)) : parse(ddl, named);
     }
 
-    private static @Nullable DdlRemoval of(Kind kind, List<Source> tables) {
-        List<Source> sources = tables.stream()
-                .filter(source -> source.table() != null
-                        && !source.isLadingTable()
-                        && !SCHEMA_CHANGE_TABLE.matcher(source.table()).matches())
-                .toList();
-        return sources.isEmpty() ? null : new DdlRemoval(kind, sources);
-    }
-
-    /** The tables that lose their names, unless an online schema change swaps in a copy with the same rows. */
-    private static List<Source> renamed(String pairs, Source named) {
-        List<Source> losers = new ArrayList<>();
-        List<String> swapped = new ArrayList<>();
+    private static DdlRemoval renamed(String pairs, Source named) {
+        List<Source> oldNames = new ArrayList<>();
+        List<Source> newNames = new ArrayList<>();
         for (Matcher pair = RENAME_PAIR.matcher(pairs); pair.find(); ) {
-            Source from = tables(pair.group(1), named).get(0);
-            Source to = tables(pair.group(2), named).get(0);
-            losers.add(from);
-            Matcher copy = SCHEMA_CHANGE_TABLE.matcher(Objects.toString(from.table(), ""));
-            if (copy.matches()
-                    && copy.group(1).equals(to.table())
-                    && copy.group(2).matches("gho|new")) {
-                swapped.add(to.fullName());
-            }
+            oldNames.addAll(tables(pair.group(1), named));
+            newNames.addAll(tables(pair.group(2), named));
         }
-        losers.removeIf(source -> swapped.contains(source.fullName()));
-        return losers;
+        return new DdlRemoval(Kind.RENAME, oldNames, newNames);
     }
 
     private static List<Source> tables(String names, Source named) {

@@ -90,7 +90,7 @@ final class Debezium {
     private static @Nullable DdlRemoval removal(Datum change) throws Unreadable {
         Datum block = change.get("source");
         // A snapshot drops and creates each table only to record its definition.
-        if (!Objects.toString(block.textOf("snapshot"), "false").equals("false")) {
+        if (isOfSnapshot(block) || isOfSnapshot(change.get("position"))) {
             return null;
         }
         String database = change.has("databaseName") ? change.textOf("databaseName") : block.textOf("db");
@@ -101,6 +101,11 @@ final class Debezium {
             }
         }
         return DdlRemoval.parse(Objects.toString(change.textOf("ddl"), ""), source);
+    }
+
+    /** @param block an event's "source", or the "position" in a record of the schema history */
+    private static boolean isOfSnapshot(Datum block) throws Unreadable {
+        return !Objects.toString(block.textOf("snapshot"), "false").equals("false");
     }
 
     static Report flatOrNotice(Typed message, Datum key) throws Unreadable {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param changes none for a message that is no change, such as a heartbeat, which counts as skipped
  * @param fault why it cannot be read; null if it can
  * @param removal what took rows away at the source, in an event with no changes
+ * @param unroutedKey the key of a tombstone that names no table and follows no delete, in an event with no changes
  */
 public record Event(
         Origin origin,
@@ -18,7 +19,8 @@ public record Event(
         List<String> keyFields,
         List<Change> changes,
         @Nullable Fault fault,
-        @Nullable BulkRemoval removal) {
+        @Nullable BulkRemoval removal,
+        @Nullable Image unroutedKey) {
     /**
      * Why an event is bad, in two sentences.
      *
@@ -31,23 +33,27 @@ public record Event(
     }
 
     public static Event of(Origin origin, String table, List<String> keyFields, List<Change> changes) {
-        return new Event(origin, table, keyFields, changes, null, null);
+        return new Event(origin, table, keyFields, changes, null, null, null);
     }
 
     public static Event skipped(Origin origin) {
-        return new Event(origin, "", List.of(), List.of(), null, null);
+        return new Event(origin, "", List.of(), List.of(), null, null, null);
     }
 
     public static Event bad(Origin origin, Fault fault) {
-        return new Event(origin, "", List.of(), List.of(), fault, null);
+        return new Event(origin, "", List.of(), List.of(), fault, null, null);
     }
 
     static Event removing(Origin origin, BulkRemoval removal) {
-        return new Event(origin, "", List.of(), List.of(), null, removal);
+        return new Event(origin, "", List.of(), List.of(), null, removal, null);
+    }
+
+    static Event unroutedTombstone(Origin origin, Image key) {
+        return new Event(origin, "", List.of(), List.of(), null, null, key);
     }
 
     /** The same event with another origin. */
     public Event at(Origin other) {
-        return new Event(other, table, keyFields, changes, fault, removal);
+        return new Event(other, table, keyFields, changes, fault, removal, unroutedKey);
     }
 }

@@ -17,10 +17,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EventReader {
     private static final int MOST_NOTES = 100;
+    private static final int MOST_DELETED_KEYS = 10_000;
 
     private final EventSettings settings;
     private final Consumer<String> note;
     private final Set<String> said = new HashSet<>();
+
+    /** The keys of the deletes whose tombstones have yet to come. */
+    private final Set<String> deletedKeys = new HashSet<>();
+
     private final JsonMessages keys = new JsonMessages();
     private final JsonMessages values = new JsonMessages();
     private final Canal canal = new Canal();
@@ -142,7 +147,10 @@ public final class EventReader {
         Source source = report.source();
         DdlRemoval ddl = report.ddl();
         if (ddl != null && settings.deletes() == Deletes.APPLY) {
-            return Event.removing(origin, removals.ofDdl(ddl, topic));
+            BulkRemoval removal = removals.ofDdl(ddl, topic);
+            if (removal != null) {
+                return Event.removing(origin, removal);
+            }
         }
         String subject =
                 report.action() == Action.NONE ? report.subject() : ToolTables.subject(settings.format(), report);
@@ -161,8 +169,21 @@ public final class EventReader {
         routes.admit(table, source);
         if (report.action() == Action.DELETE && settings.deletes() == Deletes.APPLY) {
             ReplicaIdentityCheck.requireKeyIsSent(settings.columns(), report, key.datum());
+            if (settings.table() == null || settings.table().contains("${")) {
+                noteDelete(key);
+            }
         }
         return changes(origin, topic, table, key, report, facts(report, givenKey.datum(), value.datum()));
+    }
+
+    private void noteDelete(Typed key) throws Unreadable {
+        // A key with a schema names its table.
+        if (!key.datum().isNull() && key.schema().name.isEmpty()) {
+            if (deletedKeys.size() == MOST_DELETED_KEYS) {
+                deletedKeys.clear();
+            }
+            deletedKeys.add(key.datum().json());
+        }
     }
 
     private SourceFacts facts(Report report, Datum key, Datum message) throws Unreadable {
@@ -253,11 +274,13 @@ public final class EventReader {
                     "The event is a tombstone that does not name its row and table, so its delete cannot be applied.",
                     "Give it its key, or have deletes sent as rows with __deleted and use --skip-tombstones.");
         }
-        return skip(
-                origin,
-                key.datum().isNull()
-                        ? "Tombstones that do not name their row and table are skipped."
-                        : "Tombstones that do not name their table are skipped. In a compacted topic they may be the only trace of a delete, so name the table with --table.");
+        if (key.datum().isNull()) {
+            return skip(origin, "Tombstones that do not name their row and table are skipped.");
+        }
+        if (deletedKeys.remove(key.datum().json()) || settings.deletes() != Deletes.APPLY) {
+            return skip(origin, "Tombstones that do not name their table are skipped.");
+        }
+        return Event.unroutedTombstone(origin, images.of(key, source, Datum.NULL));
     }
 
     private Event changes(Origin origin, String topic, String table, Typed key, Report report, SourceFacts facts)

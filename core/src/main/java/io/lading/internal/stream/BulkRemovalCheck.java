@@ -39,6 +39,7 @@ record BulkRemovalCheck(StreamJob job, Link link, Runnable drain, Consumer<Strin
                 .filter(this::holdsRows)
                 .toList();
         if (filled.isEmpty()) {
+            removal.mustHoldRows().forEach(table -> requireNotEmptied(table, removal));
             note.accept("A " + removal.description() + " was skipped, as no table has rows of it.");
             return Event.skipped(origin);
         }
@@ -52,6 +53,15 @@ record BulkRemovalCheck(StreamJob job, Link link, Runnable drain, Consumer<Strin
                         + (removal.mirroring() == Mirroring.POSSIBLE && filled.size() == 1
                                 ? "Delete them with --truncate, or keep them with --allow skipped-truncate."
                                 : "No truncate here would mirror that. Go on with --allow skipped-truncate, which keeps them."));
+    }
+
+    private void requireNotEmptied(String table, BulkRemoval removal) {
+        if (exists(table) && !holdsRows(table)) {
+            throw new RefusedException("The stream stopped at a " + removal.description() + " at the source. The events"
+                    + " before it are in, and " + table + " is empty, but its source may have got rows by the rename."
+                    + " No event brings those. Go on with --allow skipped-truncate, and have the source send the table"
+                    + " again.");
+        }
     }
 
     private static Event truncate(String table, Origin origin) {

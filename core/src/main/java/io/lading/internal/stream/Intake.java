@@ -5,6 +5,7 @@ import io.lading.Reject;
 import io.lading.internal.change.BulkRemoval;
 import io.lading.internal.change.Change;
 import io.lading.internal.change.Event;
+import io.lading.internal.change.Image;
 import io.lading.internal.change.Origin;
 import io.lading.internal.change.SourceFacts.Statement;
 import io.lading.internal.ledger.Bookmark;
@@ -31,6 +32,7 @@ final class Intake {
     private final Function<String, Claim> claims;
     private final long maxRejects;
     private final BulkRemovalCheck removals;
+    private final UnroutedTombstoneCheck tombstones;
     private final boolean mayRepeatRows;
     private final Map<String, Tally> tallies = new TreeMap<>();
     private final RowBlock encoded = new RowBlock(1024);
@@ -41,11 +43,13 @@ final class Intake {
     Intake(
             Tables tables,
             BulkRemovalCheck removals,
+            UnroutedTombstoneCheck tombstones,
             Conveyor conveyor,
             Function<String, Claim> claims,
             long maxRejects,
             boolean mayRepeatRows) {
         this.removals = removals;
+        this.tombstones = tombstones;
         this.mayRepeatRows = mayRepeatRows;
         this.tables = tables;
         this.conveyor = conveyor;
@@ -63,8 +67,7 @@ final class Intake {
             if (!claim.isHeld() || given.origin().nextOffset() <= claim.accepted) {
                 continue;
             }
-            BulkRemoval removal = given.removal();
-            Event event = removal == null ? given : removals.resolve(removal, given.origin(), claim);
+            Event event = resolve(given, claim);
             int from = index;
             Supplier<List<Event>> upcoming = () -> Stream.concat(
                             Stream.of(event), events.subList(from + 1, events.size()).stream())
@@ -93,6 +96,16 @@ final class Intake {
                 conveyor.drain();
             }
         }
+    }
+
+    /** Settles an event whose effect depends on what the tables hold. */
+    private Event resolve(Event event, Claim claim) {
+        BulkRemoval removal = event.removal();
+        if (removal != null) {
+            return removals.resolve(removal, event.origin(), claim);
+        }
+        Image key = event.unroutedKey();
+        return key == null ? event : tombstones.resolve(key, event.origin(), claim);
     }
 
     private @Nullable Reject encode(Fit fit, Event event) {

@@ -152,7 +152,7 @@ final class LastRows {
         return found.isEmpty() ? "" : String.valueOf(found.get(0).get(0));
     }
 
-    private static String literal(ColumnType type, String text) {
+    static String literal(ColumnType type, String text) {
         if (type.isBinary()) {
             return "UNHEX(" + Sql.literal(text) + ")";
         }

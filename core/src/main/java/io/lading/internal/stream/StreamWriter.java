@@ -69,6 +69,7 @@ public final class StreamWriter implements AutoCloseable {
         intake = new Intake(
                 tables,
                 new BulkRemovalCheck(job, desk, conveyor::drain, this::note),
+                new UnroutedTombstoneCheck(job, desk, conveyor::drain, this::bookmarks, this::note),
                 conveyor,
                 this::claimOf,
                 job.maxRejects(),
