@@ -92,6 +92,18 @@ class SettingsTest {
     }
 
     @OnBothServers
+    void aTablesNameMayHoldItsDatabase(TestDatabase database) {
+        try (TestDatabase shop = database.server().newDatabase()) {
+            Map<String, String> settings =
+                    DrivenTask.own(database, "lading.no-create=true", "lading.table=" + shop.name() + ".t");
+            database.execute("CREATE TABLE t (n INT)");
+            assertThat(errors(settings)).containsOnlyKeys("lading.table");
+            shop.execute("CREATE TABLE t (n INT)");
+            assertThat(errors(settings)).isEmpty();
+        }
+    }
+
+    @OnBothServers
     void validationLogsInAndOffersTheTables(TestDatabase database) {
         database.execute("CREATE TABLE a (n INT)", "CREATE TABLE b (n INT)", "CREATE TABLE _lading_work (n INT)");
         Map<String, String> settings = DrivenTask.own(database, "lading.evolve=", "lading.table=c");

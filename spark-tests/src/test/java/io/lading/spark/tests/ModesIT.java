@@ -35,6 +35,18 @@ class ModesIT {
     }
 
     @OnMariaDb
+    void aTablesNameMayHoldItsDatabaseOrADot(TestDatabase db) {
+        try (TestDatabase shop = db.server().newDatabase()) {
+            Map<String, String> options = Map.of("url", jdbcUrl(db), "user", "root", "table", shop.name() + ".t");
+            save(pairs("(1, 1)").write().format("lading").options(options));
+            save(writer(pairs("(2, 2)"), db).option("dbtable", "`sales.2024`"));
+
+            assertThat(rows(shop, "SELECT * FROM t")).isEqualTo("1,1");
+            assertThat(rows(db, "SELECT * FROM `sales.2024`")).isEqualTo("2,2");
+        }
+    }
+
+    @OnMariaDb
     void saveModesActAsWithTheJdbcWriter(TestDatabase db) {
         Dataset<Row> one = pairs("(1, 1)");
         save(writer(one, db)
