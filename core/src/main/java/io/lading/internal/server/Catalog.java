@@ -181,7 +181,7 @@ public final class Catalog {
         return keys;
     }
 
-    private static String qualified(List<@Nullable String> databaseAndTable) {
+    private static String qualified(List<? extends @Nullable String> databaseAndTable) {
         return quote(String.valueOf(databaseAndTable.get(0))) + "." + quote(String.valueOf(databaseAndTable.get(1)));
     }
 
