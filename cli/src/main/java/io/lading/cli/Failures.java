@@ -13,6 +13,7 @@ import java.nio.file.InvalidPathException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import org.mariadb.jdbc.client.ColumnDecoder;
 
 /** Turns whatever went wrong into one line. */
 final class Failures {
@@ -36,8 +37,23 @@ final class Failures {
         if (thrown instanceof UncheckedIOException e) {
             return new StoppedException("Reading or writing failed: " + e.getCause(), e);
         }
+        if (isUnknownColumnType(thrown)) {
+            return new LadingException(
+                    Kind.REFUSED,
+                    "The result has a column of a type that the driver cannot read, such as MySQL's VECTOR. Leave it"
+                            + " out, or select VECTOR_TO_STRING(column) or HEX(column).",
+                    thrown);
+        }
         return new LadingException(
                 Kind.REFUSED, "A fault in Lading: " + thrown + ". LADING_DEBUG=1 shows where it is.", thrown);
+    }
+
+    /** The driver has no check for a type code that it does not know. */
+    private static boolean isUnknownColumnType(Throwable thrown) {
+        StackTraceElement[] trace = thrown.getStackTrace();
+        return thrown instanceof NullPointerException
+                && trace.length > 0
+                && trace[0].getClassName().equals(ColumnDecoder.class.getName());
     }
 
     /** The user wrote the statement, so only the kind of failure is judged as for a load. */

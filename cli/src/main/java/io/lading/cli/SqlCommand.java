@@ -69,7 +69,7 @@ final class SqlCommand {
         String error = null;
         try {
             execute(connection, json);
-        } catch (SQLException | LadingException | OutOfMemoryError e) {
+        } catch (SQLException | RuntimeException | OutOfMemoryError e) {
             LadingException failure = Failures.explain(e);
             Failures.tell(shell, failure);
             outcome = Outcome.of(failure);
