@@ -321,4 +321,17 @@ class KeyCollisionTest {
                 .hasSize(2)
                 .allSatisfy(reject -> assertThat(reject.toString()).contains("MongoDB", "ExtractNewDocumentState"));
     }
+
+    @OnMariaDb
+    void aRowThatAForeignKeyChangedWithNoEventIsStillDeleted(TestDatabase database) {
+        database.execute("CREATE TABLE t (id INT PRIMARY KEY, parent INT)");
+        List<String> events = List.of(
+                insert("{`id`:1,`parent`:5}"),
+                envelope("d", "{`id`:1,`parent`:5}", "null"),
+                insert("{`id`:2,`parent`:5}"),
+                envelope("d", "{`id`:2,`parent`:null}", "null"),
+                insert("{`id`:3,`parent`:6}"));
+        Lading.on(database, folder).streamText("debezium", events).exits(0);
+        assertThat(rows(database, "SELECT id FROM t")).containsExactly("3");
+    }
 }

@@ -203,7 +203,20 @@ public final class EventReader {
             case MAXWELL -> EventFormat.MAXWELL;
             case CANAL, PLAIN -> EventFormat.PLAIN;
         };
-        return new SourceFacts(statement, report.keyless(), standsAlone && contradicts(key, message), spelling);
+        return new SourceFacts(
+                statement,
+                report.keyless(),
+                standsAlone && contradicts(key, message),
+                spelling,
+                statement == Statement.DELETE && isFromBinaryLog(report.source()));
+    }
+
+    private boolean isFromBinaryLog(Source source) throws Unreadable {
+        if (settings.format() == EventFormat.MAXWELL || settings.format() == EventFormat.CANAL) {
+            return true;
+        }
+        Datum connector = source.get("connector");
+        return connector.spells("mysql") || connector.spells("mariadb");
     }
 
     /** MongoDB's flattened key calls a document's {@code _id} "id", and the document can have an "id" of its own. */

@@ -75,7 +75,11 @@ final class Intake {
                     .toList();
             Reject reject = event.fault() == null ? null : event.fault().at(event.origin());
             Fit fit = event.changes().isEmpty() ? null : tables.fit(event.table(), upcoming, usual);
-            if (fit != null && fit.keepsRowsApart && fit.encoder.keyChanges.deletesOverwrittenRow(event)) {
+            // A change of key is up to three events: a delete, its tombstone and an insert.
+            boolean isCutOff = backlog && index + 2 >= events.size();
+            if (fit != null
+                    && fit.keepsRowsApart
+                    && fit.encoder.keyChanges.deletesOverwrittenRow(event, upcoming, isCutOff)) {
                 fit = null;
             }
             if (fit != null) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,8 +39,13 @@ final class KeyChangeTracker {
         this.key = key.clone();
     }
 
-    /** Takes the table's next event, and tells whether it deletes a row that a newcomer has overwritten already. */
-    boolean deletesOverwrittenRow(Event event) {
+    /**
+     * Takes the table's next event, and tells whether it deletes a row that a newcomer has overwritten already.
+     *
+     * @param upcoming the table's events that are at hand, from this one on
+     * @param isCutOff whether the events that follow at once may be left for the next call
+     */
+    boolean deletesOverwrittenRow(Event event, Supplier<List<Event>> upcoming, boolean isCutOff) {
         Origin origin = event.origin();
         // An event is offered again after an outage.
         if (lastSpared != null
@@ -53,7 +59,7 @@ final class KeyChangeTracker {
             deleted = null;
         } else if (change.kind() == Change.Kind.WRITE) {
             noteWrite(change);
-        } else if (isOfOverwrittenRow(change)) {
+        } else if (isOfOverwrittenRow(change, upcoming, isCutOff)) {
             lastSpared = origin;
             return true;
         }
@@ -75,7 +81,7 @@ final class KeyChangeTracker {
         sparedKey = List.of();
     }
 
-    private boolean isOfOverwrittenRow(Change delete) {
+    private boolean isOfOverwrittenRow(Change delete, Supplier<List<Event>> upcoming, boolean isCutOff) {
         if (delete.facts().statement() != Statement.DELETE) {
             // The tombstone that follows a delete shares its fate.
             List<ByteBuffer> named = newcomers.isEmpty() && sparedKey.isEmpty() ? List.of() : keyOf(delete.key());
@@ -87,6 +93,16 @@ final class KeyChangeTracker {
         Image newcomer = newcomers.isEmpty() ? null : newcomers.remove(keyOf(row));
         boolean differs =
                 newcomer != null && newcomer.fields().equals(row.fields()) && countEqualValues(newcomer, row) < 0;
+        if (differs && delete.facts().oldRowMayBeUnseen()) {
+            // The newcomer itself may have changed with no event. Only a change of key shows that this is another row.
+            differs = upcoming.get().stream()
+                    .skip(1)
+                    .map(later -> later.changes().get(0))
+                    .filter(later -> later.facts().statement() != Statement.UNKNOWN)
+                    .findFirst()
+                    .map(next -> next.facts().statement() == Statement.INSERT && isSameRowUnderNewKey(row, next.row()))
+                    .orElse(isCutOff);
+        }
         sparedKey = differs ? keyOf(row) : List.of();
         return differs;
     }
