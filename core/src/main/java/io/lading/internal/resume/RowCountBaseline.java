@@ -58,14 +58,10 @@ record RowCountBaseline(Session session, String rowSet, long rows) {
                 return new RowCountBaseline(session, name + " WHERE " + id + " > " + highest, 0);
             }
         }
-        return new RowCountBaseline(session, name, countUpTo(session, name, Math.max(LEAST_COUNTED_ROWS, inputRows)));
+        return new RowCountBaseline(session, name, session.countUpTo(name, Math.max(LEAST_COUNTED_ROWS, inputRows)));
     }
 
     boolean hasGrownBy(long added) {
-        return countUpTo(session, rowSet, rows + added) == rows + added;
-    }
-
-    static long countUpTo(Session session, String rowSet, long most) {
-        return session.number("SELECT COUNT(*) FROM (SELECT 1 FROM " + rowSet + " LIMIT " + most + ") AS counted");
+        return session.countUpTo(rowSet, rows + added) == rows + added;
     }
 }

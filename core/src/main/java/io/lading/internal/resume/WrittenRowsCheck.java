@@ -133,7 +133,7 @@ public final class WrittenRowsCheck {
     }
 
     private long countUpTo(long most) {
-        return RowCountBaseline.countUpTo(site.session(), Sql.quote(run.table()), most);
+        return site.session().countUpTo(Sql.quote(run.table()), most);
     }
 
     private LadingException failure(long undone, Counts done) {

@@ -191,6 +191,13 @@ public final class Session implements Queries, AutoCloseable {
         return !rows(query + " LIMIT 1").isEmpty();
     }
 
+    /** Counts the rows of a FROM clause, of which no more than {@code most} are read. */
+    public long countUpTo(String from, long most) {
+        return most == 0
+                ? 0
+                : number("SELECT COUNT(*) FROM (SELECT 1 FROM " + from + " LIMIT " + most + ") AS counted");
+    }
+
     /** The one number that a query gives; NULL is 0. */
     public long number(String sql) {
         String text = rows(sql).get(0).get(0);

@@ -67,17 +67,10 @@ final class Inventory {
     boolean lacksRows(WrittenTable written) {
         if (mode == Mode.APPEND) {
             return (written.filled() && catalog.isEmpty(written.name()))
-                    || countUpTo(session, written.name(), written.leastRows()) < written.leastRows()
+                    || session.countUpTo(Sql.quote(written.name()), written.leastRows()) < written.leastRows()
                     || lacksLastRow(written);
         }
         return lacksLastRow(written);
-    }
-
-    /** The table's rows, of which no more than {@code most} are read. */
-    static long countUpTo(Session session, String table, long most) {
-        return most == 0
-                ? 0
-                : session.number("SELECT COUNT(*) FROM (SELECT 1 FROM " + Sql.quote(table) + " LIMIT " + most + ") t");
     }
 
     /** One partition's deletes can empty a table that another has filled. */

@@ -53,13 +53,7 @@ final class Passage {
 
     /** What the passages of a stream share. */
     record Means(
-            Link link,
-            Books books,
-            WrittenRowsCheck rowsCheck,
-            Pace pace,
-            Stride stride,
-            Rejects rejects,
-            Meter meter) {}
+            Link link, Books books, LostRowsCheck rowsCheck, Pace pace, Stride stride, Rejects rejects, Meter meter) {}
 
     Passage(StreamJob job, Batch batch, Means means) {
         this.job = job;

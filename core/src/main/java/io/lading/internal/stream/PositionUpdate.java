@@ -41,7 +41,7 @@ final class PositionUpdate {
     }
 
     /** @param session has applied the events in its open transaction */
-    Map<Claim, Bookmark> bookmarks(Session session, WrittenRowsCheck check) {
+    Map<Claim, Bookmark> bookmarks(Session session, LostRowsCheck check) {
         long millis = check.nextMillis();
         Map<Fit, Integer> lastRows = new HashMap<>();
         written.values().forEach(tables -> tables.forEach((fit, rows) -> lastRows.merge(fit, rows.last, Math::max)));

@@ -79,7 +79,7 @@ public final class StreamWriter implements AutoCloseable {
         means = new Passage.Means(
                 link,
                 books,
-                new WrittenRowsCheck(job, books, link),
+                new LostRowsCheck(job, books, link),
                 new Pace(job.tuning(), listener),
                 new Stride(),
                 new Rejects(job.maxRejects(), rejects, () -> books.counts().rejected()),

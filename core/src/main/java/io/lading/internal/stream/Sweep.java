@@ -47,7 +47,7 @@ final class Sweep implements Committer {
     private final int[] sorted;
     private final Map<Claim, Origin> lastEvents;
     private final Books books;
-    private final WrittenRowsCheck rowsCheck;
+    private final LostRowsCheck rowsCheck;
     private final BitSet done;
     private final Map<Long, Cut> cuts = new ConcurrentHashMap<>();
     private int nextRank;

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Notes how each transaction leaves its tables, and stops a running stream if one has lost rows by the next: because it
  * was dropped, emptied, or restored from a backup.
  */
-final class WrittenRowsCheck {
+final class LostRowsCheck {
     /** A table with no key is counted once, when a partition first writes to it, but no further than this. */
     private static final long MOST_ROWS_COUNTED = 100_000;
 
@@ -35,7 +35,7 @@ final class WrittenRowsCheck {
     private volatile boolean looksAtRows;
     private long lastMillis;
 
-    WrittenRowsCheck(StreamJob job, Books books, Link link) {
+    LostRowsCheck(StreamJob job, Books books, Link link) {
         this.job = job;
         this.books = books;
         this.link = link;
@@ -82,7 +82,7 @@ final class WrittenRowsCheck {
             return now;
         }
         long leastRows = before == null || before.leastRows() == 0
-                ? Inventory.countUpTo(session, now.name(), added + MOST_ROWS_COUNTED)
+                ? session.countUpTo(Sql.quote(now.name()), added + MOST_ROWS_COUNTED)
                 : before.leastRows() + added;
         return new WrittenTable(now.name(), now.filled(), now.wroteAtMillis(), null, leastRows);
     }
