@@ -71,7 +71,8 @@ class SharedKeyCostTest {
     void theSameInAStream(TestDatabase database) {
         pages(database, SITE);
         List<String> events = IntStream.range(0, ROWS)
-                .mapToObj(i -> Events.insert("{`url`:`" + SITE + i + "`,`n`:1}"))
+                .mapToObj(i ->
+                        Events.envelope("u", "{`url`:`" + SITE + i + "`,`n`:0}", "{`url`:`" + SITE + i + "`,`n`:1}"))
                 .toList();
 
         readsLittle(
