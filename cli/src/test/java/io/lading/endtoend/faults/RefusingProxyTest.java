@@ -78,4 +78,25 @@ class RefusingProxyTest {
         assertThat(lading.load(file, "--mode", "upsert").exits(0).text("strategy"))
                 .endsWith(", UPDATE or INSERT row by row");
     }
+
+    @OnMariaDb
+    void aTransactionThatIsTooLargeForGroupReplicationNamesTheLimit(TestDatabase database) {
+        database.execute(TABLE, "INSERT INTO t VALUES (0, 0)");
+        try (FaultProxy proxy = new FaultProxy(database)) {
+            proxy.refuse("COMMIT", 3100, "HY000", "Error on observer while running replication hook 'before_commit'.");
+
+            assertThat(new Lading(proxy.reroute(database.url()), folder)
+                            .loadText(input(1, 301, 1), "--atomic")
+                            .exits(3)
+                            .err())
+                    .contains("group_replication_transaction_size_limit", "do without --atomic");
+        }
+        assertThat(rows(database, TOTALS)).containsExactly("1|0");
+
+        Lading.on(database, folder)
+                .loadText(input(1, 301, 1), "--chunk-size", "1K")
+                .exits(0);
+
+        assertThat(rows(database, TOTALS)).containsExactly("301|300");
+    }
 }
