@@ -35,7 +35,7 @@ class SeededFaultTest {
     @MethodSource("io.lading.testkit.TestServer#kinds")
     void everyRoundEndsWithTheRightTableBillAndRejects(ServerKind server) throws IOException {
         // MySQL may run under an emulator.
-        int count = COUNT != null ? Integer.parseInt(COUNT) : server == ServerKind.MARIADB ? 20 : 2;
+        int count = COUNT != null ? Integer.parseInt(COUNT) : server == ServerKind.MARIADB ? 28 : 2;
         Instant start = Instant.now();
         try (Servers servers = new Servers(server)) {
             for (int done = 1; done <= count; done++) {
