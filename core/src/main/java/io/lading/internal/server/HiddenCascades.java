@@ -168,8 +168,6 @@ public record HiddenCascades(Session session, Grants grants, Table table) {
     }
 
     private long counted(String counters) {
-        return session.rows("SHOW SESSION STATUS WHERE Variable_name IN (" + counters + ")").stream()
-                .mapToLong(row -> Long.parseLong(String.valueOf(row.get(1))))
-                .sum();
+        return session.statusSum("SESSION", counters);
     }
 }

@@ -10,12 +10,6 @@ public record RemovalCounters(long byOthers) {
                     + " 'Com_create_table', 'Com_rename_table'";
 
     public static RemovalCounters read(Session session) {
-        return new RemovalCounters(sum(session, "GLOBAL") - sum(session, "SESSION"));
-    }
-
-    private static long sum(Session session, String scope) {
-        return session.rows("SHOW " + scope + " STATUS WHERE Variable_name IN (" + NAMES + ")").stream()
-                .mapToLong(row -> Long.parseLong(String.valueOf(row.get(1))))
-                .sum();
+        return new RemovalCounters(session.statusSum("GLOBAL", NAMES) - session.statusSum("SESSION", NAMES));
     }
 }

@@ -5,8 +5,7 @@ import java.util.concurrent.TimeUnit;
 /** How long a server had been running at one moment, by which a later session can tell a restart or a failover. */
 public record ServerUptime(String node, long seconds, long readAtNanos) {
     public static ServerUptime read(Session session) {
-        String uptime = session.rows("SHOW GLOBAL STATUS LIKE 'Uptime'").get(0).get(1);
-        return new ServerUptime(session.facts().node(), Long.parseLong(String.valueOf(uptime)), System.nanoTime());
+        return new ServerUptime(session.facts().node(), session.statusSum("GLOBAL", "'Uptime'"), System.nanoTime());
     }
 
     /** Whether the session is on that same server, and it has been running ever since. */

@@ -198,6 +198,13 @@ public final class Session implements Queries, AutoCloseable {
                 : number("SELECT COUNT(*) FROM (SELECT 1 FROM " + from + " LIMIT " + most + ") AS counted");
     }
 
+    /** The sum of some status counters, named as a list of SQL strings, in the scope GLOBAL or SESSION. */
+    long statusSum(String scope, String names) {
+        return rows("SHOW " + scope + " STATUS WHERE Variable_name IN (" + names + ")").stream()
+                .mapToLong(row -> Long.parseLong(String.valueOf(row.get(1))))
+                .sum();
+    }
+
     /** The one number that a query gives; NULL is 0. */
     public long number(String sql) {
         String text = rows(sql).get(0).get(0);
