@@ -26,8 +26,10 @@ import io.lading.internal.spread.Spread;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One try at a load, on fresh connections: finds out where things stand, plans, checks, and has the rows delivered. */
@@ -106,10 +108,12 @@ final class Attempt {
 
     /** Two days' files can be alike by chance, and then the user must hear that one is left out. */
     private void warnOfOtherNames(Map<Integer, LoadRecord> appended) {
-        List<Integer> renamed = appended.keySet().stream()
-                .filter(file -> !requireNonNull(appended.get(file))
-                        .traces()
-                        .contains(Traces.of(run.files().get(file))))
+        Map<String, Set<String>> tracesByLoad = new HashMap<>();
+        appended.values().forEach(load -> tracesByLoad.computeIfAbsent(load.id(), id -> Set.copyOf(load.traces())));
+        List<Integer> renamed = appended.entrySet().stream()
+                .filter(file -> !requireNonNull(tracesByLoad.get(file.getValue().id()))
+                        .contains(Traces.of(run.files().get(file.getKey()))))
+                .map(Map.Entry::getKey)
                 .toList();
         if (!renamed.isEmpty()) {
             String sentence = run.files().get(renamed.get(0)).name()
