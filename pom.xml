@@ -17,20 +17,21 @@
   </licenses>
 
   <modules>
-    <module>sandbox</module>
-    <module>testkit</module>
+    <module>app/sandbox</module>
+    <module>tests/testkit</module>
     <module>core</module>
-    <module>formats</module>
-    <module>compat</module>
-    <module>remote</module>
-    <module>cli</module>
-    <module>dist</module>
-    <module>remote-tests</module>
-    <module>connect</module>
-    <module>connect-tests</module>
-    <module>spark</module>
-    <module>spark-tests</module>
-    <module>benchmarks</module>
+    <module>stream</module>
+    <module>sources/formats</module>
+    <module>sources/remote</module>
+    <module>integrations/compat</module>
+    <module>app/cli</module>
+    <module>app/dist</module>
+    <module>tests/remote</module>
+    <module>integrations/connect</module>
+    <module>tests/connect</module>
+    <module>integrations/spark</module>
+    <module>tests/spark</module>
+    <module>bench/jmh</module>
   </modules>
 
   <properties>

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs each example in a JVM with no logging library, where the driver would print to the console. */
 class ExamplesTest {
-    private static final Path SOURCES = Path.of("../examples/library/src/main/java");
+    private static final Path SOURCES = Checkout.path("examples/library/src/main/java");
     private static final String LIBRARIES = Arrays.stream(
                     System.getProperty("java.class.path").split(File.pathSeparator))
             .filter(jar -> !jar.contains("slf4j"))
@@ -41,10 +41,10 @@ class ExamplesTest {
 
     @OnMariaDb
     void aFileLoadsAndOnlyTheProgramPrints(TestDatabase database) throws Exception {
-        assertThat(run("LoadFile", database.url(), "../examples/orders.csv")).isEqualTo("20 inserted, 0 updated\n");
+        assertThat(run("LoadFile", database.url(), Checkout.path("examples/orders.csv").toString())).isEqualTo("20 inserted, 0 updated\n");
 
         database.execute("CREATE TRIGGER closed BEFORE UPDATE ON orders FOR EACH ROW SIGNAL SQLSTATE '45000'");
-        assertThat(run("LoadFile", database.url(), "../examples/orders.csv"))
+        assertThat(run("LoadFile", database.url(), Checkout.path("examples/orders.csv").toString()))
                 .startsWith("Fix line 2, column null\nException in thread \"main\" io.lading.RefusedException");
     }
 
@@ -62,7 +62,7 @@ class ExamplesTest {
                 .replaceFirst("(?s).*?args\\) \\{\n(.*)\n    }\n}\n", "$1")
                 .stripIndent();
 
-        assertThat(Files.readString(Path.of("../docs/library.md"))).contains("```java\n" + body + "\n```");
+        assertThat(Files.readString(Checkout.path("docs/library.md"))).contains("```java\n" + body + "\n```");
     }
 
     private static String source(String name) {

@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.lading</groupId>
+    <artifactId>lading-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>lading-compat</artifactId>
+  <description>Translates other tools' jobs into the arguments of lading load.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.lading</groupId>
+      <artifactId>lading-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

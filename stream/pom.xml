@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.lading</groupId>
+    <artifactId>lading-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>lading-stream</artifactId>
+  <description>Applies change events from Debezium, Maxwell and Canal, or plain records, exactly once.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.lading</groupId>
+      <artifactId>lading-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.lading</groupId>
+      <artifactId>lading-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
