@@ -48,7 +48,7 @@ public final class Cancellation {
 
     void requireNotCancelled() {
         if (cancelled || Thread.currentThread().isInterrupted()) {
-            throw new StoppedException("Stopped on request.", null, null, true);
+            throw new StoppedException(Message.of("Stopped on request."), null, null, true);
         }
     }
 }

@@ -15,7 +15,7 @@ final class Failures {
         } catch (LadingException e) {
             throw e.bill().isPresent() ? e : typed(e, null);
         } catch (InvalidPathException e) {
-            throw new WrongCallException("A path cannot be used: " + e.getReason() + ".", e, null);
+            throw new WrongCallException(Message.of("A path cannot be used: ", e.getReason(), "."), e, null);
         } catch (UncheckedIOException e) {
             throw typed(new StoppedException("Reading or writing failed: " + e.getCause(), e), null);
         }
@@ -27,13 +27,14 @@ final class Failures {
             throw typed(bill.failure(), bill);
         }
         if (bill.differs()) {
-            throw new RefusedException("The load is finished, but the table differs from the input.", null, bill, null);
+            throw new RefusedException(
+                    Message.of("The load is finished, but the table differs from the input."), null, bill, null);
         }
         return bill;
     }
 
     private static LadingException typed(LadingException failure, @Nullable Bill bill) {
-        String message = String.valueOf(failure.getMessage());
+        Message message = failure.message();
         Throwable cause = failure.getCause();
         while (cause instanceof LadingException) {
             cause = cause.getCause();
@@ -47,7 +48,8 @@ final class Failures {
                 Reject first = bill == null || bill.firstRejects().isEmpty()
                         ? null
                         : bill.firstRejects().get(0);
-                yield new RefusedException(first == null ? message : message + position(first), cause, bill, first);
+                yield new RefusedException(
+                        first == null ? message : Message.of(message, position(first)), cause, bill, first);
             }
         };
     }

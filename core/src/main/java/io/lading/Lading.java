@@ -1,15 +1,14 @@
 package io.lading;
 
-import io.lading.internal.input.InputFile;
 import io.lading.internal.job.Job;
 import io.lading.internal.load.Loader;
+import io.lading.internal.options.JobServers;
 import io.lading.internal.options.Jobs;
-import io.lading.internal.options.Option;
 import io.lading.internal.options.Options;
 import io.lading.internal.options.QualifiedTableName;
-import io.lading.internal.options.Servers;
 import io.lading.internal.options.SqoopOptions;
-import io.lading.internal.server.Pool;
+import io.lading.internal.server.DataSourceTarget;
+import io.lading.internal.source.InputFile;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Lading {
     private interface Database {
-        Servers reach(Options options, boolean loads, Cancellation cancellation);
+        JobServers reach(Options options, boolean loads, Cancellation cancellation);
     }
 
     private final Database database;
@@ -59,7 +58,7 @@ public final class Lading {
     /** As {@link #to(String)}, with a password that needs no escaping, and overrules the URL's unless it is null. */
     public static Lading to(String url, @Nullable String password) {
         Objects.requireNonNull(url, "url");
-        return to((options, loads, cancellation) -> Servers.login(url, options, password, Map.of(), loads));
+        return to((options, loads, cancellation) -> JobServers.login(url, options, password, Map.of(), loads));
     }
 
     /**
@@ -74,11 +73,11 @@ public final class Lading {
                     throw new WrongCallException(option + " needs a URL: a DataSource makes its own connections.");
                 }
             }
-            Pool pool = new Pool(source, cancellation::isCancelled);
+            DataSourceTarget pool = new DataSourceTarget(source, cancellation::isCancelled);
             if (options.has(Option.DATABASE)) {
-                pool.requireDatabase(Servers.database(options));
+                pool.requireDatabase(JobServers.database(options));
             }
-            return new Servers(pool, List.of());
+            return new JobServers(pool, List.of());
         });
     }
 

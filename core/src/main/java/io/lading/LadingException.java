@@ -21,17 +21,29 @@ public class LadingException extends RuntimeException {
     }
 
     private final Kind kind;
+    private final Message message;
     private final transient @Nullable Bill bill;
 
-    /** A failure of any kind, with no bill. */
+    /** A failure of any kind, with no bill, whose message names no option. */
     public LadingException(Kind kind, String message, @Nullable Throwable cause) {
+        this(kind, Message.of(message), cause, null);
+    }
+
+    /** A failure of any kind, with no bill. */
+    public LadingException(Kind kind, Message message, @Nullable Throwable cause) {
         this(kind, message, cause, null);
     }
 
-    LadingException(Kind kind, String message, @Nullable Throwable cause, @Nullable Bill bill) {
-        super(message, cause);
+    LadingException(Kind kind, Message message, @Nullable Throwable cause, @Nullable Bill bill) {
+        super(message.toString(), cause);
         this.kind = kind;
+        this.message = message;
         this.bill = bill;
+    }
+
+    /** The message in parts, for a program that has its own names for options. */
+    public Message message() {
+        return message;
     }
 
     /** What the caller can do about it. */

@@ -1,8 +1,7 @@
 package io.lading;
 
-import io.lading.internal.options.Option;
+import io.lading.internal.options.OptionValues;
 import io.lading.internal.options.Options;
-import io.lading.internal.options.Values;
 import java.io.Serializable;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
@@ -60,7 +59,7 @@ public final class LoadJob implements Serializable {
 
     /** The columns that match rows, and a new table's primary key. Default: the table's primary key. */
     public LoadJob key(String... columns) {
-        return with(Option.KEY, Values.list(List.of(columns)));
+        return with(Option.KEY, OptionValues.list(List.of(columns)));
     }
 
     /**

@@ -13,11 +13,26 @@ public interface ProgressListener {
      */
     default void step(String name, long total) {}
 
+    /** As {@link #step(String, long)}, which it calls with the step's label unless it is overridden. */
+    default void step(Step step, long total) {
+        step(step.label(), total);
+    }
+
     /** The step has done {@code done} of its total, and {@code rows} rows, since it began. */
     default void advance(long done, long rows) {}
 
     /** Something to know at once, such as a retry or a pause. */
     default void say(String sentence) {}
+
+    /** As {@link #say(String)}, which it calls with the command line's option names unless it is overridden. */
+    default void say(Message sentence) {
+        say(sentence.toString());
+    }
+
+    /** As {@link #warn(String)}, which it calls with the command line's option names unless it is overridden. */
+    default void warn(Message sentence) {
+        warn(sentence.toString());
+    }
 
     /** The same for something that the user may not have meant, which should be heard even where progress is not. */
     default void warn(String sentence) {

@@ -11,10 +11,15 @@ public final class RefusedException extends LadingException {
 
     /** A refusal that names no row. */
     public RefusedException(String message) {
+        this(Message.of(message));
+    }
+
+    /** A refusal that names no row, and may name options. */
+    public RefusedException(Message message) {
         this(message, null, null, null);
     }
 
-    RefusedException(String message, @Nullable Throwable cause, @Nullable Bill bill, @Nullable Reject reject) {
+    RefusedException(Message message, @Nullable Throwable cause, @Nullable Bill bill, @Nullable Reject reject) {
         super(Kind.REFUSED, message, cause, bill);
         this.reject = reject;
     }

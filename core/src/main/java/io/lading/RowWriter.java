@@ -1,6 +1,6 @@
 package io.lading;
 
-import io.lading.internal.pushed.Spool;
+import io.lading.internal.source.spool.Spool;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -10,10 +10,15 @@ public final class StoppedException extends LadingException {
 
     /** One that nobody asked for. */
     public StoppedException(String message, @Nullable Throwable cause) {
+        this(Message.of(message), cause);
+    }
+
+    /** One that nobody asked for, whose message may name options. */
+    public StoppedException(Message message, @Nullable Throwable cause) {
         this(message, cause, null, false);
     }
 
-    StoppedException(String message, @Nullable Throwable cause, @Nullable Bill bill, boolean wasCancelled) {
+    StoppedException(Message message, @Nullable Throwable cause, @Nullable Bill bill, boolean wasCancelled) {
         super(Kind.INTERRUPTED, message, cause, bill);
         this.wasCancelled = wasCancelled;
     }

@@ -8,10 +8,15 @@ public final class WrongCallException extends LadingException {
 
     /** One with no cause. */
     public WrongCallException(String message) {
+        this(Message.of(message));
+    }
+
+    /** One with no cause, whose message may name options. */
+    public WrongCallException(Message message) {
         this(message, null, null);
     }
 
-    WrongCallException(String message, @Nullable Throwable cause, @Nullable Bill bill) {
+    WrongCallException(Message message, @Nullable Throwable cause, @Nullable Bill bill) {
         super(Kind.WRONG_CALL, message, cause, bill);
     }
 }

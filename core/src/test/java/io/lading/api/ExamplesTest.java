@@ -3,6 +3,7 @@ package io.lading.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lading.testkit.Checkout;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
 import java.io.File;
@@ -41,10 +42,17 @@ class ExamplesTest {
 
     @OnMariaDb
     void aFileLoadsAndOnlyTheProgramPrints(TestDatabase database) throws Exception {
-        assertThat(run("LoadFile", database.url(), Checkout.path("examples/orders.csv").toString())).isEqualTo("20 inserted, 0 updated\n");
+        assertThat(run(
+                        "LoadFile",
+                        database.url(),
+                        Checkout.path("examples/orders.csv").toString()))
+                .isEqualTo("20 inserted, 0 updated\n");
 
         database.execute("CREATE TRIGGER closed BEFORE UPDATE ON orders FOR EACH ROW SIGNAL SQLSTATE '45000'");
-        assertThat(run("LoadFile", database.url(), Checkout.path("examples/orders.csv").toString()))
+        assertThat(run(
+                        "LoadFile",
+                        database.url(),
+                        Checkout.path("examples/orders.csv").toString()))
                 .startsWith("Fix line 2, column null\nException in thread \"main\" io.lading.RefusedException");
     }
 

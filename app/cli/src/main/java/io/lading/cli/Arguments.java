@@ -1,8 +1,8 @@
 package io.lading.cli;
 
 import io.lading.LadingException;
+import io.lading.Option;
 import io.lading.WrongCallException;
-import io.lading.internal.options.Option;
 import io.lading.internal.options.Options;
 import io.lading.internal.options.Spelling;
 import io.lading.internal.server.login.MisplacedPassword;

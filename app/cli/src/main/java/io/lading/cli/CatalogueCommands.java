@@ -1,9 +1,9 @@
 package io.lading.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.lading.Option;
 import io.lading.RefusedException;
-import io.lading.internal.options.Option;
-import io.lading.internal.server.Listing;
+import io.lading.internal.server.CatalogReport;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import java.io.IOException;
@@ -22,13 +22,13 @@ final class CatalogueCommands {
     }
 
     Outcome tables() {
-        return print(null, read(session -> List.of(Listing.tables(session))));
+        return print(null, read(session -> List.of(CatalogReport.tables(session))));
     }
 
     Outcome describe() {
         String table = destination.arguments().operands().get(0);
-        List<Listing> listings =
-                read(session -> List.of(Listing.columns(session, table), Listing.indexes(session, table)));
+        List<CatalogReport> listings =
+                read(session -> List.of(CatalogReport.columns(session, table), CatalogReport.indexes(session, table)));
         if (listings.get(0).rows().isEmpty()) {
             throw new RefusedException("There is no table \"" + table + "\" that this account can see in "
                     + destination.target().name() + ". To list them: " + destination.command(Command.TABLES));
@@ -36,7 +36,7 @@ final class CatalogueCommands {
         return print(table, listings);
     }
 
-    private List<Listing> read(Function<Session, List<Listing>> reading) {
+    private List<CatalogReport> read(Function<Session, List<CatalogReport>> reading) {
         try (Session session = Session.open(destination.target())) {
             return reading.apply(session);
         } catch (ServerException e) {
@@ -48,7 +48,7 @@ final class CatalogueCommands {
         return name.equals("nullable") || name.equals("unique");
     }
 
-    private Outcome print(@Nullable String table, List<Listing> listings) {
+    private Outcome print(@Nullable String table, List<CatalogReport> listings) {
         if (destination.arguments().has(Option.JSON)) {
             Json.print(shell.out(), json -> {
                 Json.status(json, Outcome.DONE, null);
@@ -56,14 +56,14 @@ final class CatalogueCommands {
                 if (table != null) {
                     json.writeStringField("table", table);
                 }
-                for (Listing listing : listings) {
+                for (CatalogReport listing : listings) {
                     write(json, listing);
                 }
             });
             return Outcome.DONE;
         }
         printRows(listings.get(0).names(), listings.get(0));
-        for (Listing listing : listings.subList(1, listings.size())) {
+        for (CatalogReport listing : listings.subList(1, listings.size())) {
             if (!listing.rows().isEmpty()) {
                 shell.print("");
                 printRows(List.of("index", "unique", "columns"), listing);
@@ -72,13 +72,13 @@ final class CatalogueCommands {
         return Outcome.DONE;
     }
 
-    private void printRows(List<String> headings, Listing listing) {
+    private void printRows(List<String> headings, CatalogReport listing) {
         RowPrinter printer = new RowPrinter(shell, shell.outIsTerminal(), headings);
         listing.rows().forEach(printer::print);
         printer.finish();
     }
 
-    private static void write(JsonGenerator json, Listing listing) throws IOException {
+    private static void write(JsonGenerator json, CatalogReport listing) throws IOException {
         json.writeArrayFieldStart(listing.title());
         for (List<@Nullable String> row : listing.rows()) {
             json.writeStartObject();

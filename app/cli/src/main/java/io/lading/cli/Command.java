@@ -1,8 +1,8 @@
 package io.lading.cli;
 
-import io.lading.internal.options.Option;
-import io.lading.internal.options.Option.Group;
-import io.lading.internal.options.StreamOptions;
+import io.lading.Option;
+import io.lading.Option.Group;
+import io.lading.internal.stream.options.StreamOptions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

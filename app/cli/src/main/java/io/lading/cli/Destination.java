@@ -1,13 +1,13 @@
 package io.lading.cli;
 
+import io.lading.Option;
 import io.lading.WrongCallException;
 import io.lading.internal.job.Job;
-import io.lading.internal.job.Target;
+import io.lading.internal.job.ServerAddress;
+import io.lading.internal.options.JobServers;
 import io.lading.internal.options.Jobs;
-import io.lading.internal.options.Option;
 import io.lading.internal.options.Options;
 import io.lading.internal.options.QualifiedTableName;
-import io.lading.internal.options.Servers;
 import io.lading.internal.options.SqoopOptions;
 import io.lading.internal.server.login.Login;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param arguments where the login options are
  */
-record Destination(Target target, List<Target> replicas, Arguments arguments) {
+record Destination(ServerAddress target, List<ServerAddress> replicas, Arguments arguments) {
     private static final String VARIABLE = "LADING_TO";
 
     static Destination choose(Arguments arguments, Shell shell, SandboxTarget sandbox) {
@@ -33,9 +33,9 @@ record Destination(Target target, List<Target> replicas, Arguments arguments) {
                             + VARIABLE + "; the sandbox takes no login options.");
                 }
             }
-            Arguments resolved = resolveTable(arguments, given -> sandbox.use(Servers.database(given), false));
+            Arguments resolved = resolveTable(arguments, given -> sandbox.use(JobServers.database(given), false));
             Options options = resolved.options();
-            sandbox.use(Servers.database(options), loads && Servers.createsDatabase(options));
+            sandbox.use(JobServers.database(options), loads && JobServers.createsDatabase(options));
             return new Destination(sandbox, List.of(), resolved);
         }
         if (url.isBlank()) {
@@ -47,14 +47,14 @@ record Destination(Target target, List<Target> replicas, Arguments arguments) {
         String password = askPassword(arguments, shell);
         Arguments resolved = resolveTable(
                 arguments,
-                given -> Servers.login(url, given, password, shell.environment(), false)
+                given -> JobServers.login(url, given, password, shell.environment(), false)
                         .target());
-        Servers servers = Servers.login(url, resolved.options(), password, shell.environment(), loads);
+        JobServers servers = JobServers.login(url, resolved.options(), password, shell.environment(), loads);
         return new Destination(servers.target(), servers.replicas(), resolved);
     }
 
     /** Moves the database out of a table's name, which {@code stats} and {@code describe} take as their operand. */
-    private static Arguments resolveTable(Arguments arguments, Function<Options, Target> usualDatabase) {
+    private static Arguments resolveTable(Arguments arguments, Function<Options, ServerAddress> usualDatabase) {
         Command command = arguments.command();
         if (command != Command.STATS && command != Command.DESCRIBE) {
             return new Arguments(
@@ -100,7 +100,7 @@ record Destination(Target target, List<Target> replicas, Arguments arguments) {
 
     /** The job that the arguments describe. */
     Job job(Map<String, String> environment) {
-        Job job = Jobs.from(arguments.options(), arguments.operands(), new Servers(target, replicas), environment);
+        Job job = Jobs.from(arguments.options(), arguments.operands(), new JobServers(target, replicas), environment);
         if (arguments.command() == Command.VERIFY) {
             SqoopOptions.requireTable(arguments.options());
         }

@@ -1,14 +1,14 @@
 package io.lading.cli;
 
 import io.lading.Bill;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import io.lading.internal.compat.Caller;
 import io.lading.internal.compat.FrontDoor;
 import io.lading.internal.compat.Translation;
-import io.lading.internal.input.Inputs;
-import io.lading.internal.options.Option;
 import io.lading.internal.options.QualifiedTableName;
 import io.lading.internal.server.login.Login;
+import io.lading.internal.source.Inputs;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.Iterator;

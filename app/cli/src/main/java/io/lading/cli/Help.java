@@ -2,7 +2,7 @@ package io.lading.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.internal.options.Option;
+import io.lading.Option;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,11 +1,11 @@
 package io.lading.cli;
 
 import io.lading.LadingException;
+import io.lading.Option;
 import io.lading.StoppedException;
 import io.lading.WrongCallException;
-import io.lading.internal.options.Option;
+import io.lading.internal.options.OptionValues;
 import io.lading.internal.options.Options;
-import io.lading.internal.options.Values;
 import io.lading.internal.sandbox.SandboxException;
 import io.lading.internal.server.login.Login;
 import java.io.IOException;
@@ -198,7 +198,7 @@ final class Invocation {
         return Arrays.stream(Command.values())
                 .filter(command -> command.toString().equalsIgnoreCase(word))
                 .findFirst()
-                .orElseThrow(() -> Values.noneOf("lading", word, names));
+                .orElseThrow(() -> OptionValues.noneOf("lading", word, names));
     }
 
     /** Under a locale that is not UTF-8, Java has replaced each byte outside ASCII before Lading sees it. */

@@ -1,7 +1,7 @@
 package io.lading.cli;
 
-import io.lading.internal.options.Option;
-import io.lading.internal.options.Servers;
+import io.lading.Option;
+import io.lading.internal.options.JobServers;
 import io.lading.internal.server.login.Login;
 import java.net.URI;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ final class JobPrinter {
 
     static Outcome print(Arguments arguments, Shell shell) {
         // A misspelt option could hold a password where none is looked for.
-        Servers.checkSpelling(arguments.options());
+        JobServers.checkSpelling(arguments.options());
         JobPrinter printer = new JobPrinter();
         printer.job.put(JobFile.VERSION_KEY, Integer.valueOf(JobFile.VERSION));
         printer.put(

@@ -2,7 +2,7 @@ package io.lading.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.lading.internal.options.Option;
+import io.lading.Option;
 import java.util.Arrays;
 import java.util.List;
 

@@ -2,9 +2,9 @@ package io.lading.cli;
 
 import io.lading.Bill;
 import io.lading.Mode;
+import io.lading.Option;
 import io.lading.Reject;
 import io.lading.internal.job.Job;
-import io.lading.internal.options.Option;
 import io.lading.internal.server.Sql;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.Bill;
 import io.lading.LadingException;
+import io.lading.Option;
 import io.lading.WrongCallException;
-import io.lading.internal.disk.DiskFailure;
-import io.lading.internal.explain.Profiles;
 import io.lading.internal.job.Job;
-import io.lading.internal.options.Option;
+import io.lading.internal.load.report.Profiles;
+import io.lading.internal.scratch.DiskFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

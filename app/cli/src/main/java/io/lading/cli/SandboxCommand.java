@@ -1,7 +1,7 @@
 package io.lading.cli;
 
-import io.lading.internal.options.Option;
-import io.lading.internal.options.Values;
+import io.lading.Option;
+import io.lading.internal.options.OptionValues;
 import io.lading.internal.sandbox.Sandbox;
 import io.lading.internal.sandbox.SandboxException;
 import java.util.List;
@@ -12,7 +12,7 @@ final class SandboxCommand {
     private SandboxCommand() {}
 
     static Outcome run(Arguments arguments, Shell shell, Consumer<String> say) {
-        String action = Values.choice(
+        String action = OptionValues.choice(
                 Command.SANDBOX, arguments.operands().get(0), List.of("start", "stop", "status", "reset"));
         Sandbox.Status status;
         try {

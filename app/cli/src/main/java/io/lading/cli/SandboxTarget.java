@@ -3,7 +3,7 @@ package io.lading.cli;
 import io.lading.LadingException;
 import io.lading.LadingException.Kind;
 import io.lading.StoppedException;
-import io.lading.internal.job.Target;
+import io.lading.internal.job.ServerAddress;
 import io.lading.internal.sandbox.Sandbox;
 import io.lading.internal.sandbox.SandboxException;
 import io.lading.internal.server.login.Login;
@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The sandbox as a target. It starts at the first connection, so that a missing file does not start it. */
-final class SandboxTarget implements Target, AutoCloseable {
+final class SandboxTarget implements ServerAddress, AutoCloseable {
     private final Map<String, String> environment;
     private final Consumer<String> say;
     private Sandbox.@Nullable Lease lease;

@@ -1,8 +1,8 @@
 package io.lading.cli;
 
 import io.lading.Mode;
+import io.lading.Option;
 import io.lading.internal.job.ReadSettings;
-import io.lading.internal.options.Option;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

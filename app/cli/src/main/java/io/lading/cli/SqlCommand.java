@@ -3,7 +3,7 @@ package io.lading.cli;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import io.lading.LadingException;
-import io.lading.internal.options.Option;
+import io.lading.Option;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

@@ -1,8 +1,8 @@
 package io.lading.cli;
 
+import io.lading.Option;
 import io.lading.Profile;
-import io.lading.internal.options.Option;
-import io.lading.internal.stats.TableCensus;
+import io.lading.internal.stats.TableStats;
 
 /** {@code stats}. */
 final class StatsCommand {
@@ -11,7 +11,7 @@ final class StatsCommand {
     static Outcome run(Shell shell, Destination destination, Progress progress) {
         String table = destination.arguments().operands().get(0);
         String server = destination.target().name();
-        Profile profile = TableCensus.of(destination.target(), table, progress);
+        Profile profile = TableStats.of(destination.target(), table, progress);
         progress.rest();
         if (destination.arguments().has(Option.JSON)) {
             Json.print(shell.out(), new Ending(Outcome.DONE, null, json -> {

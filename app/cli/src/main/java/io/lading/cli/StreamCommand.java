@@ -2,22 +2,22 @@ package io.lading.cli;
 
 import io.lading.Bill;
 import io.lading.LadingException;
+import io.lading.Option;
 import io.lading.WrongCallException;
-import io.lading.internal.change.EventFormat;
-import io.lading.internal.change.EventSettings;
-import io.lading.internal.input.InputFile;
-import io.lading.internal.input.Inputs;
 import io.lading.internal.job.Job;
-import io.lading.internal.options.Option;
+import io.lading.internal.mapping.SqlNames;
+import io.lading.internal.options.JobServers;
+import io.lading.internal.options.OptionValues;
 import io.lading.internal.options.Options;
-import io.lading.internal.options.Servers;
-import io.lading.internal.options.StreamOptions;
-import io.lading.internal.options.Values;
 import io.lading.internal.rejects.RejectedLines;
-import io.lading.internal.schema.Names;
-import io.lading.internal.tail.LineInput;
-import io.lading.internal.tail.LineStream;
-import io.lading.internal.tail.RowOptions;
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.Inputs;
+import io.lading.internal.stream.event.EventFormat;
+import io.lading.internal.stream.event.EventSettings;
+import io.lading.internal.stream.options.StreamOptions;
+import io.lading.internal.stream.source.LineInput;
+import io.lading.internal.stream.source.LineStream;
+import io.lading.internal.stream.source.RowOptions;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.EnumSet;
@@ -57,7 +57,7 @@ final class StreamCommand {
         EventFormat format = format(arguments);
         LineInput input = LineInput.of(arguments.operands().get(0), shell.in(), arguments.has(Option.FOLLOW));
         options = withTable(arguments.options(), format, input);
-        Job shared = StreamOptions.shared(options, new Servers(destination.target(), destination.replicas()));
+        Job shared = StreamOptions.shared(options, new JobServers(destination.target(), destination.replicas()));
         EventSettings reading = StreamOptions.reading(options, format, shared);
         String name = String.join(
                 " ",
@@ -116,7 +116,7 @@ final class StreamCommand {
                 .value(Option.FORMAT)
                 .orElseThrow(() -> new WrongCallException(
                         "Name the events' form with --format: " + String.join(", ", formatWords()) + "."));
-        return FORMATS.get(formatWords().indexOf(Values.choice(Option.FORMAT, given, formatWords())));
+        return FORMATS.get(formatWords().indexOf(OptionValues.choice(Option.FORMAT, given, formatWords())));
     }
 
     /** Plain records name no table, so their file lends its name. */
@@ -130,7 +130,7 @@ final class StreamCommand {
         List<InputFile> files = input.isFile()
                 ? Inputs.resolve(List.of(input.name()), InputStream.nullInputStream(), () -> Path.of(""))
                 : List.of();
-        return options.with(Option.TABLE, Names.table(null, files));
+        return options.with(Option.TABLE, SqlNames.table(null, files));
     }
 
     /** As {@link LineStream#stop}. */

@@ -2,7 +2,8 @@ package io.lading.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lading.internal.options.Option;
+import io.lading.Option;
+import io.lading.testkit.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

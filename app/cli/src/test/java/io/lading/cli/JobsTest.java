@@ -3,11 +3,11 @@ package io.lading.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.Mode;
-import io.lading.internal.job.Budget;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.ReadSettings;
-import io.lading.internal.job.Target;
+import io.lading.internal.job.RowLimit;
+import io.lading.internal.job.ServerAddress;
 import io.lading.internal.job.Tuning;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.job.WriteSettings;
@@ -39,8 +39,8 @@ class JobsTest {
                         Mode.APPEND,
                         null,
                         Map.of(),
-                        Budget.NONE,
-                        Budget.ALL,
+                        RowLimit.NONE,
+                        RowLimit.ALL,
                         Set.of(),
                         null,
                         true,
@@ -111,8 +111,8 @@ class JobsTest {
                         Mode.SYNC,
                         "v",
                         Map.of("day", "1"),
-                        new Budget(0, 0.5),
-                        new Budget(1000, 0),
+                        new RowLimit(0, 0.5),
+                        new RowLimit(1000, 0),
                         Set.of(Risk.EMPTY_INPUT, Risk.CASCADE),
                         Path.of("bad"),
                         false,
@@ -123,8 +123,8 @@ class JobsTest {
                         true,
                         false,
                         false));
-        List<Target> replicas = job.tuning().replicas();
-        assertThat(replicas).extracting(Target::name).containsExactly("localhost:1/shop");
+        List<ServerAddress> replicas = job.tuning().replicas();
+        assertThat(replicas).extracting(ServerAddress::name).containsExactly("localhost:1/shop");
         assertThat(job.tuning())
                 .isEqualTo(new Tuning(3, 16 << 20, 7, 9, 3L << 29, Path.of("t"), 100, replicas, Duration.ZERO, null));
     }

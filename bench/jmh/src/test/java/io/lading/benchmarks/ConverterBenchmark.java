@@ -2,16 +2,16 @@ package io.lading.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.login.Login;
+import io.lading.internal.source.CellKind;
 import io.lading.internal.value.BadValueException;
 import io.lading.internal.value.Codecs;
 import io.lading.internal.value.ColumnCodec;
-import io.lading.internal.value.ColumnSurvey;
+import io.lading.internal.value.ColumnInference;
 import io.lading.internal.value.WireBuffer;
 import io.lading.testkit.ServerKind;
 import io.lading.testkit.TestDatabase;
@@ -52,7 +52,7 @@ public class ConverterBenchmark {
                         Session.open(Login.builder().environment(Map.of()).build(database.url()))) {
             Column column = Column.plain("c", ColumnType.parse(type, session.flavor()), true);
             codec = new Codecs(session, ValueSettings.DEFAULTS)
-                    .of(column, new ColumnSurvey("c", ValueSettings.DEFAULTS));
+                    .of(column, new ColumnInference("c", ValueSettings.DEFAULTS));
         }
         Random random = new Random(1);
         for (int cell = 1; cell <= CELLS; cell++) {

@@ -2,12 +2,12 @@ package io.lading.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lading.internal.input.InputFile;
-import io.lading.internal.input.Inputs;
-import io.lading.internal.input.RowBatch;
-import io.lading.internal.input.RowSource;
-import io.lading.internal.input.Sources;
 import io.lading.internal.job.ReadSettings;
+import io.lading.internal.source.FormatDetection;
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.Inputs;
+import io.lading.internal.source.RowBatch;
+import io.lading.internal.source.RowReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -34,7 +34,7 @@ public class ScannerBenchmark {
     public String style;
 
     private Path file;
-    private RowSource source;
+    private RowReader source;
 
     @Setup
     public void write() throws IOException {
@@ -54,7 +54,7 @@ public class ScannerBenchmark {
         file = Files.writeString(Files.createTempFile("rows", style.equals("jsonl") ? ".jsonl" : ".csv"), text);
         InputFile input = Inputs.resolve(List.of(file.toString()), InputStream.nullInputStream(), file::getParent)
                 .get(0);
-        source = Sources.open(input, ReadSettings.DETECT, List.of());
+        source = FormatDetection.open(input, ReadSettings.DETECT, List.of());
     }
 
     @TearDown
@@ -66,7 +66,7 @@ public class ScannerBenchmark {
     @OperationsPerInvocation(ROWS)
     public int scan() throws Exception {
         int rows = 0;
-        try (RowSource.Pass pass = source.read(BATCH_BYTES)) {
+        try (RowReader.Pass pass = source.read(BATCH_BYTES)) {
             for (Callable<RowBatch> task = pass.next(); task != null; task = pass.next()) {
                 RowBatch batch = task.call();
                 rows += batch.rowCount();

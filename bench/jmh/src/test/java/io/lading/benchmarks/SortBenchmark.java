@@ -1,12 +1,12 @@
 package io.lading.benchmarks;
 
 import io.lading.ProgressListener;
-import io.lading.internal.job.Workers;
-import io.lading.internal.row.Meter;
+import io.lading.internal.job.WorkerPool;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
-import io.lading.internal.sort.Scratch;
-import io.lading.internal.sort.Sorter;
+import io.lading.internal.row.StepProgress;
+import io.lading.internal.row.sort.Sorter;
+import io.lading.internal.scratch.ScratchFolder;
 import io.lading.internal.value.WireBuffer;
 import java.nio.file.Path;
 import java.util.Random;
@@ -48,14 +48,14 @@ public class SortBenchmark {
     @Benchmark
     @OperationsPerInvocation(ROWS)
     public long sort() {
-        try (Scratch scratch = new Scratch(Path.of(System.getProperty("java.io.tmpdir")));
-                Workers workers = new Workers("sorter", 1);
+        try (ScratchFolder scratch = new ScratchFolder(Path.of(System.getProperty("java.io.tmpdir")));
+                WorkerPool workers = new WorkerPool("sorter", 1);
                 Sorter sorter = new Sorter(scratch, workers, memoryMebibytes << 20)) {
             Row view = new Row();
             for (int row = 0; row < ROWS; row++) {
                 sorter.add(rows.get(row, view));
             }
-            return new Meter(ProgressListener.NONE).drain(sorter.sorted(), row -> {});
+            return new StepProgress(ProgressListener.NONE).drain(sorter.sorted(), row -> {});
         }
     }
 }

@@ -1,11 +1,16 @@
 package io.lading.internal.job;
 
 import io.lading.LadingException;
+import io.lading.Message;
 import org.jspecify.annotations.Nullable;
 
 /** A failure whose message already says what the table holds now, and how to go on. */
 public final class AftermathException extends LadingException {
     private static final long serialVersionUID = 1L;
+
+    public AftermathException(Kind kind, Message message, @Nullable Throwable cause) {
+        super(kind, message, cause);
+    }
 
     public AftermathException(Kind kind, String message, @Nullable Throwable cause) {
         super(kind, message, cause);

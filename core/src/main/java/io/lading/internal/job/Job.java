@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Job(
         List<String> inputs,
-        Target target,
+        ServerAddress target,
         @Nullable String table,
         @Nullable String label,
         ReadSettings reading,

@@ -23,7 +23,7 @@ public record Tuning(
         long memoryBytes,
         Path tempFolder,
         long maxRate,
-        List<Target> replicas,
+        List<ServerAddress> replicas,
         Duration maxLag,
         @Nullable Path serverFile) {
     public Tuning {

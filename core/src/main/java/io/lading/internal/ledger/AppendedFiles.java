@@ -1,12 +1,12 @@
 package io.lading.internal.ledger;
 
-import static io.lading.internal.ledger.Entries.FILE;
-import static io.lading.internal.ledger.Entries.LOAD;
+import static io.lading.internal.ledger.LedgerEntries.FILE;
+import static io.lading.internal.ledger.LedgerEntries.LOAD;
 import static io.lading.internal.server.Sql.literal;
 import static java.util.stream.Collectors.joining;
 
-import io.lading.internal.input.InputFile;
-import io.lading.internal.ledger.Entries.Entry;
+import io.lading.internal.ledger.LedgerEntries.Entry;
+import io.lading.internal.source.InputFile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,10 +32,10 @@ public final class AppendedFiles {
     private static final int FILES_PER_STATEMENT = 1000;
 
     private final Ledger ledger;
-    private final Entries entries;
+    private final LedgerEntries entries;
     private final JobIdentity identity;
 
-    AppendedFiles(Ledger ledger, Entries entries, JobIdentity identity) {
+    AppendedFiles(Ledger ledger, LedgerEntries entries, JobIdentity identity) {
         this.ledger = ledger;
         this.entries = entries;
         this.identity = identity;

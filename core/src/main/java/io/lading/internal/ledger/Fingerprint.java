@@ -3,8 +3,8 @@ package io.lading.internal.ledger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.dynatrace.hash4j.hashing.Hashing;
-import io.lading.internal.input.InputFile;
 import io.lading.internal.server.ServerFacts;
+import io.lading.internal.source.InputFile;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.TreeMap;

@@ -1,13 +1,13 @@
 package io.lading.internal.ledger;
 
-import static io.lading.internal.ledger.Entries.LOAD;
-import static io.lading.internal.ledger.Entries.RANGE;
+import static io.lading.internal.ledger.LedgerEntries.LOAD;
+import static io.lading.internal.ledger.LedgerEntries.RANGE;
 import static io.lading.internal.server.Sql.literal;
 
 import io.lading.StoppedException;
 import io.lading.internal.job.Job;
-import io.lading.internal.ledger.Entries.Entry;
-import io.lading.internal.schema.Names;
+import io.lading.internal.ledger.LedgerEntries.Entry;
+import io.lading.internal.mapping.SqlNames;
 import io.lading.internal.server.Catalog;
 import io.lading.internal.server.Grants;
 import io.lading.internal.server.Session;
@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
  * account can keep no ledger, it remembers nothing.
  */
 public final class Ledger {
-    public static final String TABLE = Names.OWN_PREFIX + "_ledger";
+    public static final String TABLE = SqlNames.OWN_PREFIX + "_ledger";
 
     private final Session session;
     private final String table;
-    private final Entries entries;
+    private final LedgerEntries entries;
     private final boolean available;
     private boolean exists;
 
@@ -32,7 +32,7 @@ public final class Ledger {
         this.table = table;
         this.available = available;
         this.exists = exists;
-        entries = new Entries(session, table);
+        entries = new LedgerEntries(session, table);
     }
 
     /** Writes nothing. */
@@ -68,7 +68,7 @@ public final class Ledger {
     /** Creates the ledger's table if need be, which commits. */
     public void create() {
         if (available && !exists) {
-            session.execute(Entries.CREATE);
+            session.execute(LedgerEntries.CREATE);
             exists = true;
         }
     }
@@ -80,7 +80,7 @@ public final class Ledger {
 
     public void save(LoadRecord load) {
         write("REPLACE INTO " + TABLE + " VALUES "
-                + entries.values(LOAD, load.id(), load.state() != LoadRecord.State.DONE, Bodies.of(load)));
+                + entries.values(LOAD, load.id(), load.state() != LoadRecord.State.DONE, EntryJson.of(load)));
     }
 
     /** The loads that have not ended, the latest first. */
@@ -90,11 +90,11 @@ public final class Ledger {
 
     /** The finished load with this {@code --load-id}. */
     public @Nullable LoadRecord named(String name) {
-        return first(loads("NOT open AND " + Entries.member("name") + " = " + literal(name)));
+        return first(loads("NOT open AND " + LedgerEntries.member("name") + " = " + literal(name)));
     }
 
     public @Nullable LoadRecord find(String id) {
-        return first(loads(Entries.isOfLoad(id)));
+        return first(loads(LedgerEntries.isOfLoad(id)));
     }
 
     /** Waits for any commit of the load's that is under way, such as that of a process that was killed. */
@@ -102,20 +102,20 @@ public final class Ledger {
         read(rangesOf(id) + " FOR UPDATE");
     }
 
-    public Progress progress(String id) {
-        return new Progress(
+    public CommittedRanges progress(String id) {
+        return new CommittedRanges(
                 read(rangesOf(id)).stream()
-                        .map(entry -> Bodies.range(entry.body()))
+                        .map(entry -> EntryJson.range(entry.body()))
                         .toList(),
                 null);
     }
 
     private static String rangesOf(String id) {
-        return Entries.isOfLoad(id) + " AND entry LIKE '" + RANGE + "%'";
+        return LedgerEntries.isOfLoad(id) + " AND entry LIKE '" + RANGE + "%'";
     }
 
     /** Stretches a range, or adds it if {@code before} holds no rows. It fails if another writer was there first. */
-    public void advance(String id, Range before, Range after) {
+    public void advance(String id, CommittedRange before, CommittedRange after) {
         if (!available) {
             return;
         }
@@ -125,9 +125,10 @@ public final class Ledger {
         long changed = write(
                 before.counts().read() == 0
                         ? "INSERT IGNORE INTO " + TABLE + " VALUES "
-                                + entries.values(entry, id, false, Bodies.of(after))
+                                + entries.values(entry, id, false, EntryJson.of(after))
                         : entries.update(
-                                Bodies.of(after), Entries.is(entry, id) + " AND body = " + literal(Bodies.of(before))));
+                                EntryJson.of(after),
+                                LedgerEntries.is(entry, id) + " AND body = " + literal(EntryJson.of(before))));
         if (changed != 1) {
             throw new StoppedException("Another process moved this load's progress in the ledger.", null);
         }
@@ -150,24 +151,24 @@ public final class Ledger {
     /** Forgets the loads that are no longer of use. */
     public void prune(Grants grants) {
         if (exists) {
-            Retention retention = new Retention(entries);
+            LedgerRetention retention = new LedgerRetention(entries);
             retention.surplus().forEach(this::forget);
             retention.expired(grants.onDatabase("SELECT")).forEach(this::forget);
         }
     }
 
     public void forget(String id) {
-        write("DELETE FROM " + TABLE + " WHERE " + Entries.isOfLoad(id));
+        write("DELETE FROM " + TABLE + " WHERE " + LedgerEntries.isOfLoad(id));
     }
 
     /** Other tables with an unfinished load that nothing has touched for a day. */
     public List<String> neglectedTables() {
-        return exists ? new Retention(entries).neglectedTables() : List.of();
+        return exists ? new LedgerRetention(entries).neglectedTables() : List.of();
     }
 
     private List<LoadRecord> loads(String condition) {
         return read("entry = '" + LOAD + "' AND " + condition + " ORDER BY changed_at DESC").stream()
-                .map(entry -> Bodies.load(entry.load(), entry.body()))
+                .map(entry -> EntryJson.load(entry.load(), entry.body()))
                 .toList();
     }
 

@@ -24,7 +24,7 @@ public final class QueryProgress {
     public record Entry(long nextEpoch, long lastRows, TableState table) {}
 
     private final Session session;
-    private final Entries entries;
+    private final LedgerEntries entries;
     private final String query;
     private final String table;
     private final String entry;
@@ -35,13 +35,13 @@ public final class QueryProgress {
         this.session = session;
         this.query = query;
         this.table = table;
-        entries = new Entries(session, "");
+        entries = new LedgerEntries(session, "");
         entry = QUERY + Fingerprint.of(session.facts().tableIdentity(table));
         id = Fingerprint.of(QUERY + query);
     }
 
     public @Nullable Entry read() {
-        List<Entries.Entry> found = entries.read(Entries.is(entry, id));
+        List<LedgerEntries.Entry> found = entries.read(LedgerEntries.is(entry, id));
         if (found.isEmpty()) {
             return null;
         }

@@ -24,7 +24,7 @@ public final class TableLease {
     private static final String ENTRY = "lease";
 
     private final Ledger ledger;
-    private final Entries entries;
+    private final LedgerEntries entries;
     private final String holder;
     private final String lockedNode;
     private @Nullable String lastSeen;
@@ -34,7 +34,7 @@ public final class TableLease {
     private long renewedNanos;
 
     /** @param lockedNode the server on which the holder has the table's named lock; empty if there is none */
-    TableLease(Ledger ledger, Entries entries, String holder, String lockedNode) {
+    TableLease(Ledger ledger, LedgerEntries entries, String holder, String lockedNode) {
         this.ledger = ledger;
         this.entries = entries;
         this.holder = holder;
@@ -44,7 +44,7 @@ public final class TableLease {
     /** Takes the lease if it is free or abandoned. Call it once a second. */
     public synchronized boolean tryAcquire() {
         try {
-            List<Entries.Entry> found = ledger.read(Entries.is(ENTRY, ""));
+            List<LedgerEntries.Entry> found = ledger.read(LedgerEntries.is(ENTRY, ""));
             String seen = found.isEmpty() ? null : found.get(0).body();
             unchangedLooks = seen != null && seen.equals(lastSeen) ? unchangedLooks + 1 : 0;
             lastSeen = seen;
@@ -77,8 +77,8 @@ public final class TableLease {
     public synchronized void release() {
         if (held != null) {
             held = null;
-            ledger.write(
-                    entries.delete(Entries.is(ENTRY, "") + " AND " + Entries.member("run") + " = " + literal(holder)));
+            ledger.write(entries.delete(
+                    LedgerEntries.is(ENTRY, "") + " AND " + LedgerEntries.member("run") + " = " + literal(holder)));
         }
     }
 
@@ -92,7 +92,7 @@ public final class TableLease {
         long changed = ledger.write(
                 before == null
                         ? "INSERT IGNORE INTO " + Ledger.TABLE + " VALUES " + entries.values(ENTRY, "", false, body)
-                        : entries.update(body, Entries.is(ENTRY, "") + " AND body = " + literal(before)));
+                        : entries.update(body, LedgerEntries.is(ENTRY, "") + " AND body = " + literal(before)));
         held = changed == 1 ? body : null;
         renewedNanos = started;
         return held != null;

@@ -4,25 +4,25 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.Counts;
 import io.lading.Mode;
+import io.lading.internal.cluster.CheckedClusterRows;
+import io.lading.internal.cluster.ClusterLoad;
+import io.lading.internal.job.ReplanReason;
 import io.lading.internal.job.WriteSettings;
+import io.lading.internal.ledger.CommittedRanges;
 import io.lading.internal.ledger.JobIdentity;
 import io.lading.internal.ledger.LoadRecord;
-import io.lading.internal.ledger.Progress;
-import io.lading.internal.plan.Plan;
-import io.lading.internal.plan.Planner;
-import io.lading.internal.plan.Setback;
+import io.lading.internal.load.plan.Plan;
+import io.lading.internal.load.plan.Planner;
+import io.lading.internal.load.prepare.Cargo;
+import io.lading.internal.load.prepare.Checked;
+import io.lading.internal.load.prepare.Run;
+import io.lading.internal.load.prepare.Scout;
+import io.lading.internal.load.prepare.Site;
+import io.lading.internal.load.resume.History;
+import io.lading.internal.load.resume.Resumption;
+import io.lading.internal.load.resume.Tidying;
+import io.lading.internal.load.resume.Traces;
 import io.lading.internal.rejects.RejectLog;
-import io.lading.internal.resume.History;
-import io.lading.internal.resume.Resumption;
-import io.lading.internal.resume.Tidying;
-import io.lading.internal.resume.Traces;
-import io.lading.internal.run.Cargo;
-import io.lading.internal.run.Checked;
-import io.lading.internal.run.Run;
-import io.lading.internal.run.Scout;
-import io.lading.internal.run.Site;
-import io.lading.internal.spread.Manifest;
-import io.lading.internal.spread.Spread;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Comparator;
@@ -80,7 +80,7 @@ final class Attempt {
             return;
         }
         Cargo cargo = Cargo.of(run, site, writing.create() && writing.mode().inserts());
-        if (run.terms() == Spread.Terms.NEW_TABLE_ONLY && !cargo.isNew() && standing.loadId() == null) {
+        if (run.terms() == ClusterLoad.Terms.NEW_TABLE_ONLY && !cargo.isNew() && standing.loadId() == null) {
             standing.alreadyLoaded("Another load has made the table meanwhile.");
             return;
         }
@@ -167,7 +167,8 @@ final class Attempt {
 
     private void load(Cargo fresh) {
         LoadRecord unfinished = history.unfinished(fresh);
-        Progress progress = unfinished == null ? Progress.NONE : site.ledger().progress(unfinished.id());
+        CommittedRanges progress =
+                unfinished == null ? CommittedRanges.NONE : site.ledger().progress(unfinished.id());
         Cargo cargo = unfinished == null ? fresh : Resumption.asOf(unfinished, progress, fresh);
         Resumption resumption = unfinished == null ? null : new Resumption(run, site, cargo, unfinished, progress);
         if (resumption != null) {
@@ -205,7 +206,7 @@ final class Attempt {
     }
 
     private Checked check(Cargo cargo, Plan plan) {
-        Manifest manifest = run.manifest(cargo, site.session());
+        CheckedClusterRows manifest = run.manifest(cargo, site.session());
         Checked checked = run.checked(
                 List.of(
                         cargo.meaning(run.job()),
@@ -226,7 +227,7 @@ final class Attempt {
                 });
         if (!plan.sortKey().isEmpty()
                 && !(checked.hasOneShape() && (checked.tally().keysExact() || plan.mayHope()))) {
-            throw Setback.ORDER_MATTERS.signal();
+            throw ReplanReason.ORDER_MATTERS.exception();
         }
         return checked;
     }

@@ -3,12 +3,12 @@ package io.lading.internal.load;
 import static io.lading.internal.server.Sql.quote;
 
 import io.lading.RefusedException;
-import io.lading.internal.apply.ChildRows;
 import io.lading.internal.job.WriteSettings;
-import io.lading.internal.run.Site;
+import io.lading.internal.load.prepare.Site;
 import io.lading.internal.server.ForeignKey;
 import io.lading.internal.server.HiddenCascades;
 import io.lading.internal.server.Table;
+import io.lading.internal.write.sql.ChildRows;
 import java.util.List;
 
 /** Refuses a load whose deletes a foreign key would forbid, or carry on into other tables. */

@@ -5,33 +5,33 @@ import static java.util.Objects.requireNonNull;
 import io.lading.Counts;
 import io.lading.Mode;
 import io.lading.RefusedException;
-import io.lading.internal.apply.Destination;
-import io.lading.internal.apply.ServerFile;
-import io.lading.internal.explain.Profiles;
-import io.lading.internal.input.InputFile;
+import io.lading.internal.job.ReplanReason;
 import io.lading.internal.job.WriteSettings;
+import io.lading.internal.ledger.CommittedRanges;
 import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.ledger.LoadRecord;
-import io.lading.internal.ledger.Progress;
-import io.lading.internal.plan.Plan;
-import io.lading.internal.plan.Rule;
-import io.lading.internal.plan.Setback;
+import io.lading.internal.load.plan.Plan;
+import io.lading.internal.load.prepare.Cargo;
+import io.lading.internal.load.prepare.Checked;
+import io.lading.internal.load.prepare.Run;
+import io.lading.internal.load.prepare.Site;
+import io.lading.internal.load.report.Profiles;
+import io.lading.internal.load.resume.Traces;
+import io.lading.internal.load.resume.WrittenRowsCheck;
+import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.rejects.RejectLog;
-import io.lading.internal.resume.Traces;
-import io.lading.internal.resume.WrittenRowsCheck;
-import io.lading.internal.row.Input;
+import io.lading.internal.row.MappedInput;
 import io.lading.internal.row.RowSample;
-import io.lading.internal.run.Cargo;
-import io.lading.internal.run.Checked;
-import io.lading.internal.run.Run;
-import io.lading.internal.run.Site;
 import io.lading.internal.server.DefinitionGuard;
 import io.lading.internal.server.ServerUptime;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
 import io.lading.internal.server.TriggerEffects;
+import io.lading.internal.source.InputFile;
 import io.lading.internal.write.ChunkWriter;
 import io.lading.internal.write.RangeCommitter;
+import io.lading.internal.write.sql.ServerFile;
+import io.lading.internal.write.sql.WriteTarget;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,7 +61,7 @@ final class Delivery {
     }
 
     /** @param resumed the record of the load that this carries on */
-    void deliver(Checked checked, @Nullable LoadRecord resumed, Progress progress) {
+    void deliver(Checked checked, @Nullable LoadRecord resumed, CommittedRanges progress) {
         String id = resumed != null ? resumed.id() : Fingerprint.fresh();
         Path folder = resumed != null && progress.counts().rejected() > 0
                 ? Path.of(resumed.rejectsFolder())
@@ -153,7 +153,7 @@ final class Delivery {
     /** Where rows cannot be found again by key or value, their number is the only evidence that a later run has. */
     private boolean needsCount() {
         Table table = cargo.table();
-        boolean onlyInserts = cargo.rule().onMatch() == Rule.Effect.REFUSE;
+        boolean onlyInserts = cargo.rule().onMatch() == MergeRule.Effect.REFUSE;
         return plan.strategy() != Plan.Strategy.WORK_TABLE
                 && site.ledger().isAvailable()
                 && (table.transactional()
@@ -165,7 +165,7 @@ final class Delivery {
     }
 
     private LoadRecord record(String id, Path rejectsFolder, long rowsBefore, List<String> laterIndexes) {
-        Input input = cargo.input();
+        MappedInput input = cargo.input();
         int others = input.sources().size() - 1;
         return new LoadRecord(
                 id,
@@ -203,9 +203,9 @@ final class Delivery {
                         .toList();
     }
 
-    private Destination destination(Berth berth) {
-        Rule rule = cargo.rule();
-        return new Destination(
+    private WriteTarget destination(Berth berth) {
+        MergeRule rule = cargo.rule();
+        return new WriteTarget(
                 berth.tableName(),
                 cargo.table(),
                 rule,
@@ -232,13 +232,13 @@ final class Delivery {
             site.lock().requireHeld();
             if (guard != null && guard.alteredColumn(session) != null) {
                 // The next attempt checks the rows by the new definition, or says why it cannot carry on.
-                throw Setback.TABLE_CHANGED.signal();
+                throw ReplanReason.TABLE_CHANGED.exception();
             }
         };
     }
 
-    private Counts write(Checked checked, Progress progress, Berth berth, RangeCommitter committer) {
-        Destination destination = destination(berth);
+    private Counts write(Checked checked, CommittedRanges progress, Berth berth, RangeCommitter committer) {
+        WriteTarget destination = destination(berth);
         boolean hopeful = berth.load().route().uniqueIndexWaits()
                 || (!plan.sortKey().isEmpty() && !checked.tally().keysExact());
         List<Session> sessions = site.sessions().topUp(new ArrayList<>(List.of(site.session())), plan.connections());

@@ -3,39 +3,41 @@ package io.lading.internal.load;
 import io.lading.Counts;
 import io.lading.LadingException;
 import io.lading.ProgressListener;
-import io.lading.internal.apply.Destination;
+import io.lading.Step;
+import io.lading.internal.cluster.CheckedClusterRows;
+import io.lading.internal.job.ReplanException;
+import io.lading.internal.job.ReplanReason;
 import io.lading.internal.job.Tuning;
-import io.lading.internal.ledger.Leg;
-import io.lading.internal.ledger.Parts;
-import io.lading.internal.ledger.Range;
-import io.lading.internal.plan.Plan;
-import io.lading.internal.plan.Rule;
-import io.lading.internal.plan.Setback;
+import io.lading.internal.ledger.ClusterPartLog;
+import io.lading.internal.ledger.CommittedRange;
+import io.lading.internal.ledger.FileRange;
+import io.lading.internal.load.plan.Plan;
+import io.lading.internal.load.prepare.Checked;
+import io.lading.internal.load.prepare.Run;
+import io.lading.internal.load.prepare.Site;
+import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.rejects.RejectedRow;
-import io.lading.internal.row.Meter;
-import io.lading.internal.run.Checked;
-import io.lading.internal.run.Run;
-import io.lading.internal.run.Site;
+import io.lading.internal.row.StepProgress;
 import io.lading.internal.server.login.Login;
-import io.lading.internal.spread.Manifest;
+import io.lading.internal.write.sql.WriteTarget;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Has a cluster write a load's rows to its work table, where their order across parts cannot matter. */
-record Dispatch(Run run, Site site, Plan plan, Checked checked, Manifest manifest, Login login) {
+record Dispatch(Run run, Site site, Plan plan, Checked checked, CheckedClusterRows manifest, Login login) {
     private static final int REJECTS_AT_ONCE = 1000;
 
     /** Null if this process must write the rows. */
     static @Nullable Dispatch of(Run run, Site site, Plan plan, Checked checked) {
-        Manifest manifest = checked.manifest();
+        CheckedClusterRows manifest = checked.manifest();
         Tuning tuning = run.job().tuning();
-        Rule rule = checked.cargo().rule();
+        MergeRule rule = checked.cargo().rule();
         // Rows with one key meet in one part if they are sorted by it; elsewhere any clash is a refusal, and shows.
         boolean partsAreApart = !plan.sortKey().isEmpty()
                 || (rule.key().isEmpty()
-                        && (rule.onMatch() == Rule.Effect.REFUSE
+                        && (rule.onMatch() == MergeRule.Effect.REFUSE
                                 || checked.cargo().table().uniqueIndexes().isEmpty()));
         boolean suits = plan.strategy() == Plan.Strategy.WORK_TABLE
                 && plan.connections() > 1
@@ -44,17 +46,17 @@ record Dispatch(Run run, Site site, Plan plan, Checked checked, Manifest manifes
                 && tuning.serverFile() == null
                 && tuning.maxRate() == 0
                 && tuning.replicas().isEmpty()
-                && !run.setbacks().contains(Setback.PARTS_FAILED)
-                && !run.setbacks().contains(Setback.ORDER_MATTERS);
+                && !run.setbacks().contains(ReplanReason.STRATEGY_FAILED)
+                && !run.setbacks().contains(ReplanReason.ORDER_MATTERS);
         return manifest != null && suits && run.job().target() instanceof Login login
                 ? new Dispatch(run, site, plan, checked, manifest, login)
                 : null;
     }
 
-    Counts write(Destination destination, Berth berth, RejectLog rejects) {
+    Counts write(WriteTarget destination, Berth berth, RejectLog rejects) {
         try {
             return write(destination, berth.load().id(), rejects);
-        } catch (LadingException | Setback.Signal e) {
+        } catch (LadingException | ReplanException e) {
             // No later run could carry on from these parts.
             berth.abort();
             rejects.discard();
@@ -62,28 +64,28 @@ record Dispatch(Run run, Site site, Plan plan, Checked checked, Manifest manifes
         }
     }
 
-    private Counts write(Destination destination, String loadId, RejectLog rejects) {
-        run.listener().step("Loading across the cluster", 0);
+    private Counts write(WriteTarget destination, String loadId, RejectLog rejects) {
+        run.listener().step(Step.LOADING, 0);
         Counts written = manifest.write(
                 login.passport(),
                 destination,
-                new Parts(site.session(), run.table(), loadId),
+                new ClusterPartLog(site.session(), run.table(), loadId),
                 plan,
                 why -> run.notes().add("The cluster did not write the rows, so one process did. " + why));
         if (written == null) {
-            throw Setback.PARTS_FAILED.signal();
+            throw ReplanReason.STRATEGY_FAILED.exception();
         }
         keepRejects(rejects);
         Counts counts = written.plus(Counts.ofRejected(checked.badRows()));
-        Range none =
-                Range.atStartOf(new Leg(0, checked.cargo().input().sources().size()));
+        CommittedRange none = CommittedRange.atStartOf(
+                new FileRange(0, checked.cargo().input().sources().size()));
         site.ledger().advance(loadId, none, none.plus(none.through(), none.digest(), counts, 0));
         return counts;
     }
 
     private void keepRejects(RejectLog log) {
         List<RejectedRow> rejects = new ArrayList<>();
-        new Meter(ProgressListener.NONE)
+        new StepProgress(ProgressListener.NONE)
                 .drain(manifest.fetchRejects(checked.cargo().encoding()), row -> {
                     rejects.add(RejectedRow.of(row, checked.cargo().input()::fileName));
                     if (rejects.size() == REJECTS_AT_ONCE) {

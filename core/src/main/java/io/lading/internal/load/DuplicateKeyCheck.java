@@ -5,18 +5,19 @@ import static java.util.stream.Collectors.joining;
 import io.lading.Counts;
 import io.lading.Mode;
 import io.lading.RefusedException;
-import io.lading.internal.compare.KeyGroups;
-import io.lading.internal.compare.Question;
+import io.lading.Step;
 import io.lading.internal.job.WriteSettings;
+import io.lading.internal.load.prepare.Cargo;
+import io.lading.internal.load.prepare.Checked;
+import io.lading.internal.load.prepare.Run;
+import io.lading.internal.mapping.ColumnSource;
 import io.lading.internal.row.Excerpt;
-import io.lading.internal.row.Meter;
 import io.lading.internal.row.Row;
-import io.lading.internal.row.Shape;
-import io.lading.internal.run.Cargo;
-import io.lading.internal.run.Checked;
-import io.lading.internal.run.Run;
-import io.lading.internal.schema.Feed;
+import io.lading.internal.row.RowLayout;
+import io.lading.internal.row.StepProgress;
 import io.lading.internal.server.Session;
+import io.lading.internal.verify.CompareRequest;
+import io.lading.internal.verify.KeyGroups;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -42,20 +43,20 @@ record DuplicateKeyCheck(Run run, Session session, Cargo cargo) {
         }
         // A row that is merely repeated has another line number.
         List<String> columns = cargo.input()
-                .withFeeds(feed -> feed.kind() != Feed.Kind.LINE
+                .withFeeds(feed -> feed.kind() != ColumnSource.Kind.LINE
                         || key.contains(feed.column())
                         || feed.column().equals(cargo.rule().newer()))
                 .columns();
-        Question question = new Question(
+        CompareRequest question = new CompareRequest(
                 cargo.table(),
                 key,
                 columns,
-                Question.Winner.NEWEST,
+                CompareRequest.Winner.NEWEST,
                 false,
                 cargo.rule().newer());
         try (KeyGroups groups =
                 new KeyGroups(session, question, cargo.encoding().shapes(), run.sorter(Run.COMPARISON_SORTERS))) {
-            Meter meter = Meter.start(run.listener(), "Comparing rows that share a key");
+            StepProgress meter = StepProgress.start(run.listener(), Step.COMPARING_DUPLICATE_KEYS);
             meter.drain(checked.open(), groups::add);
             Conflicts conflicts = new Conflicts(groups, this);
             groups.read(meter, conflicts);
@@ -120,7 +121,7 @@ record DuplicateKeyCheck(Run run, Session session, Cargo cargo) {
     }
 
     private String value(Row row, String column) {
-        Shape shape = cargo.encoding().shapes().get(row.shape());
+        RowLayout shape = cargo.encoding().shapes().get(row.shape());
         if (shape.indexOf(column) < 0) {
             return "no value";
         }

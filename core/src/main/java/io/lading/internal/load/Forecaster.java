@@ -2,25 +2,25 @@ package io.lading.internal.load;
 
 import io.lading.Forecast;
 import io.lading.Reject;
-import io.lading.internal.ddl.HelperIndex;
-import io.lading.internal.ddl.WorkTable;
-import io.lading.internal.evolve.Evolution;
-import io.lading.internal.job.Budget;
+import io.lading.internal.job.RowLimit;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.ledger.LoadRecord;
-import io.lading.internal.plan.Plan;
-import io.lading.internal.plan.Planner;
-import io.lading.internal.resume.History;
-import io.lading.internal.row.Input;
-import io.lading.internal.run.Cargo;
-import io.lading.internal.run.Checked;
-import io.lading.internal.run.Run;
-import io.lading.internal.run.Scout;
-import io.lading.internal.run.Site;
-import io.lading.internal.run.SortingRoom;
-import io.lading.internal.server.Definition;
+import io.lading.internal.load.plan.Plan;
+import io.lading.internal.load.plan.Planner;
+import io.lading.internal.load.prepare.Cargo;
+import io.lading.internal.load.prepare.Checked;
+import io.lading.internal.load.prepare.Run;
+import io.lading.internal.load.prepare.Scout;
+import io.lading.internal.load.prepare.Site;
+import io.lading.internal.load.prepare.SortingRoom;
+import io.lading.internal.load.resume.History;
+import io.lading.internal.mapping.evolve.Evolution;
+import io.lading.internal.row.MappedInput;
 import io.lading.internal.server.Procedure;
 import io.lading.internal.server.Table;
+import io.lading.internal.server.TableDefinition;
+import io.lading.internal.write.table.HelperIndex;
+import io.lading.internal.write.table.WorkTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +38,7 @@ record Forecaster(Run run, Site site, List<String> loadedFirst) {
         cargo.requireNeededColumns();
         Plan plan = Planner.plan(new Scout(run, site, cargo).situation(null));
         try (Checked checked =
-                        new Checked(run, cargo, site.session().flavor(), List.of()).check(List.of(), Budget.ALL);
+                        new Checked(run, cargo, site.session().flavor(), List.of()).check(List.of(), RowLimit.ALL);
                 Removal removal = new Removal(run, site, cargo, plan)) {
             List<String> notes = new ArrayList<>(Notes.of(cargo, plan, checked.tally()));
             notes.addAll(new SortingRoom(run, cargo).sentences(plan.sortKey()));
@@ -99,7 +99,7 @@ record Forecaster(Run run, Site site, List<String> loadedFirst) {
         }
     }
 
-    private static List<String> inputs(Input input) {
+    private static List<String> inputs(MappedInput input) {
         List<String> lines = new ArrayList<>();
         input.sources().stream()
                 .limit(MOST_INPUTS_SHOWN)
@@ -135,13 +135,13 @@ record Forecaster(Run run, Site site, List<String> loadedFirst) {
         }
         WorkTable work = site.workTable();
         List<String> statements = new ArrayList<>(List.of(work.copyStatement(cargo.table())));
-        List<Definition.IndexClause> later = WorkTable.laterIndexes(
+        List<TableDefinition.IndexClause> later = WorkTable.laterIndexes(
                 cargo.table().definition(),
                 cargo.table().indexes(),
                 index -> plan.defers(index, cargo.table(), cargo.rule()));
         if (!later.isEmpty()) {
             statements.add(work.indexStatement(
-                    later.stream().map(Definition.IndexClause::sql).toList()));
+                    later.stream().map(TableDefinition.IndexClause::sql).toList()));
         }
         statements.add(site.swap().statement(false));
         return statements;

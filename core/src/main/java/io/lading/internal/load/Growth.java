@@ -4,16 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
 import io.lading.Reject;
-import io.lading.internal.ddl.Ddl;
-import io.lading.internal.evolve.Evolution;
+import io.lading.Step;
 import io.lading.internal.job.AftermathException;
-import io.lading.internal.run.Cargo;
-import io.lading.internal.run.Checked;
-import io.lading.internal.run.Fitting;
-import io.lading.internal.run.Run;
-import io.lading.internal.run.Site;
+import io.lading.internal.load.prepare.Cargo;
+import io.lading.internal.load.prepare.Checked;
+import io.lading.internal.load.prepare.Fitting;
+import io.lading.internal.load.prepare.Run;
+import io.lading.internal.load.prepare.Site;
+import io.lading.internal.mapping.evolve.Evolution;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Table;
+import io.lading.internal.write.table.Ddl;
 import java.util.List;
 
 /** {@code --evolve}: makes an existing table fit the input before the load begins, or says how that would be done. */
@@ -44,7 +45,7 @@ record Growth(Run run) {
             new Checked(run, cargo, site.session().flavor(), List.of())
                     .check(List.of(), run.job().writing().maxRejects())
                     .close();
-            run.listener().step("Altering the table", 0);
+            run.listener().step(Step.ALTERING_TABLE, 0);
             Ddl.patiently(site.session(), evolution.statement());
         }
         return evolution.notes();

@@ -1,14 +1,16 @@
 package io.lading.internal.load;
 
 import io.lading.ProgressListener;
-import io.lading.internal.ledger.Leg;
-import io.lading.internal.ledger.Progress;
-import io.lading.internal.plan.Plan;
-import io.lading.internal.row.Meter;
+import io.lading.Step;
+import io.lading.internal.ledger.CommittedRanges;
+import io.lading.internal.ledger.FileRange;
+import io.lading.internal.load.plan.Plan;
+import io.lading.internal.load.prepare.Checked;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowSample;
 import io.lading.internal.row.RowStream;
-import io.lading.internal.run.Checked;
+import io.lading.internal.row.StepProgress;
+import io.lading.internal.write.ChunkSize;
 import io.lading.internal.write.ChunkWriter;
 import io.lading.internal.write.RangeCommitter;
 import java.util.List;
@@ -26,30 +28,32 @@ record Legs(
         RowSample sample,
         ProgressListener listener) {
     /** @param recorded reads the progress from the ledger */
-    void write(Progress before, Supplier<Progress> recorded) {
-        Progress progress = before;
-        Progress.Stray stray = before.stray();
+    void write(CommittedRanges before, Supplier<CommittedRanges> recorded) {
+        CommittedRanges progress = before;
+        CommittedRanges.Stray stray = before.stray();
         if (stray != null) {
             committer.begin(stray);
-            write(new Some(checked.open(), row -> row.position() == stray.position()), Progress.NONE);
+            write(new Some(checked.open(), row -> row.position() == stray.position()), CommittedRanges.NONE);
             progress = recorded.get();
         }
-        List<Leg> legs = progress.legs(checked.cargo().input().sources().size());
-        for (Leg leg : legs) {
+        List<FileRange> legs = progress.legs(checked.cargo().input().sources().size());
+        for (FileRange leg : legs) {
             committer.begin(leg);
             write(sample.watch(legs.size() == 1 ? checked.open() : new Some(checked.open(), leg::has)), progress);
         }
     }
 
-    private void write(RowStream rows, Progress progress) {
+    private void write(RowStream rows, CommittedRanges progress) {
         try (rows) {
             writer.write(
                     rows,
                     checked.cargo().input().byteCount(),
                     progress,
-                    plan,
+                    plan.steersChunks()
+                            ? ChunkSize.steered(plan.chunkBytes(), writer.isFar())
+                            : ChunkSize.fixed(plan.chunkBytes()),
                     hopeful,
-                    Meter.start(listener, "Loading"));
+                    StepProgress.start(listener, Step.LOADING));
         }
     }
 

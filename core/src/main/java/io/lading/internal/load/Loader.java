@@ -7,13 +7,13 @@ import io.lading.Forecast;
 import io.lading.LadingException;
 import io.lading.ProgressListener;
 import io.lading.Verification;
-import io.lading.internal.input.InputFile;
+import io.lading.internal.cluster.ClusterLoad;
 import io.lading.internal.job.Job;
+import io.lading.internal.load.prepare.Run;
+import io.lading.internal.load.prepare.Site;
 import io.lading.internal.rejects.TooManyRejects;
-import io.lading.internal.run.Run;
-import io.lading.internal.run.Site;
 import io.lading.internal.server.ServerException;
-import io.lading.internal.spread.Spread;
+import io.lading.internal.source.InputFile;
 import java.io.InputStream;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -39,7 +39,7 @@ public final class Loader {
      * @param files stand in for the job's inputs, unless there are none
      */
     public static Bill load(
-            Job job, InputStream standardInput, List<InputFile> files, Spread spread, ProgressListener progress) {
+            Job job, InputStream standardInput, List<InputFile> files, ClusterLoad spread, ProgressListener progress) {
         return load(job, progress, run -> {
             if (files.isEmpty()) {
                 run.findInput(standardInput);
@@ -55,10 +55,10 @@ public final class Loader {
             Standing standing = new Standing(run);
             try {
                 finder.accept(run);
-                StagingTable.check(run);
+                SqoopStagingTable.check(run);
                 run.notes().addAll(evolve(run, standing));
                 new Voyage(run, standing).sail();
-                StagingTable.clear(run, standing);
+                SqoopStagingTable.clear(run, standing);
                 return standing.bill(null);
             } catch (LadingException e) {
                 Bill bill = standing.bill(e);

@@ -3,16 +3,16 @@ package io.lading.internal.load;
 import static java.util.stream.Collectors.joining;
 
 import io.lading.Mode;
-import io.lading.internal.input.RowSource;
 import io.lading.internal.job.ReadSettings;
 import io.lading.internal.job.SetValues;
 import io.lading.internal.job.ValueSettings;
-import io.lading.internal.plan.Plan;
-import io.lading.internal.plan.Rule;
-import io.lading.internal.row.Tally;
-import io.lading.internal.run.Cargo;
+import io.lading.internal.load.plan.Plan;
+import io.lading.internal.load.prepare.Cargo;
+import io.lading.internal.mapping.MergeRule;
+import io.lading.internal.row.PassCounts;
 import io.lading.internal.server.Column;
-import io.lading.internal.value.ColumnSurvey;
+import io.lading.internal.source.RowReader;
+import io.lading.internal.value.ColumnInference;
 import io.lading.internal.value.TableDesign;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,16 +28,16 @@ final class Notes {
 
     private Notes() {}
 
-    static List<String> of(Cargo cargo, Plan plan, Tally tally) {
+    static List<String> of(Cargo cargo, Plan plan, PassCounts tally) {
         List<String> notes = new ArrayList<>(plan.cautions());
         if (cargo.evolution() != null) {
             notes.addAll(cargo.evolution().notes());
         }
-        List<RowSource> noted = cargo.input().sources().stream()
+        List<RowReader> noted = cargo.input().sources().stream()
                 .filter(source -> !tally.notesOn(source).isEmpty())
                 .toList();
         boolean several = cargo.input().sources().size() > 1;
-        for (RowSource source : noted.subList(0, Math.min(MOST_FILES_NOTED, noted.size()))) {
+        for (RowReader source : noted.subList(0, Math.min(MOST_FILES_NOTED, noted.size()))) {
             tally.notesOn(source)
                     .forEach(note -> notes.add(several ? source.file().name() + ": " + note : note));
         }
@@ -62,8 +62,8 @@ final class Notes {
                 .filter(column -> !column.generated() && !fed.contains(column.name()))
                 .map(Column::name)
                 .toList();
-        if (!unfed.isEmpty() && !fed.isEmpty() && cargo.rule().onMatch() != Rule.Effect.DELETE) {
-            boolean keeps = cargo.rule().onMatch() == Rule.Effect.UPDATE
+        if (!unfed.isEmpty() && !fed.isEmpty() && cargo.rule().onMatch() != MergeRule.Effect.DELETE) {
+            boolean keeps = cargo.rule().onMatch() == MergeRule.Effect.UPDATE
                     && !cargo.rule().resetsOthers();
             boolean someFiles = fed.size() < cargo.input().columns().size();
             notes.add("Columns with no field" + (someFiles ? " in some or all files" : "") + ", which "
@@ -71,7 +71,7 @@ final class Notes {
         }
     }
 
-    private static Stream<ColumnSurvey> typedSurveys(Cargo cargo) {
+    private static Stream<ColumnInference> typedSurveys(Cargo cargo) {
         return cargo.surveys().values().stream().filter(survey -> {
             Column column = cargo.table().column(survey.columnName());
             return column != null && !column.type().isText() && !column.type().isBinary();
@@ -83,7 +83,7 @@ final class Notes {
         Map<String, List<String>> options = new LinkedHashMap<>();
         List<ReadSettings> dialects = cargo.input().sources().stream()
                 .filter(source -> source.fieldCount() > 0)
-                .map(RowSource::rawSettings)
+                .map(RowReader::rawSettings)
                 .distinct()
                 .toList();
         if (dialects.size() == 1) {

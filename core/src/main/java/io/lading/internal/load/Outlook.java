@@ -2,8 +2,8 @@ package io.lading.internal.load;
 
 import io.lading.ProgressListener;
 import io.lading.internal.job.Job;
-import io.lading.internal.run.Run;
-import io.lading.internal.run.Site;
+import io.lading.internal.load.prepare.Run;
+import io.lading.internal.load.prepare.Site;
 import io.lading.internal.server.ServerException;
 import java.util.List;
 

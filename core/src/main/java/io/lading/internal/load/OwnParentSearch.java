@@ -1,14 +1,14 @@
 package io.lading.internal.load;
 
-import io.lading.internal.compare.KeyGroups;
-import io.lading.internal.input.Operation;
-import io.lading.internal.row.Encoding;
-import io.lading.internal.row.Meter;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
-import io.lading.internal.row.Shape;
+import io.lading.internal.row.RowEncoding;
+import io.lading.internal.row.RowLayout;
+import io.lading.internal.row.StepProgress;
 import io.lading.internal.server.ForeignKey;
+import io.lading.internal.source.Operation;
 import io.lading.internal.value.WireBuffer;
+import io.lading.internal.verify.KeyGroups;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -17,7 +17,7 @@ import java.util.function.Consumer;
  * keys and children's references are sorted together, so an orphan is a reference with no key before it.
  */
 final class OwnParentSearch implements AutoCloseable {
-    private final Encoding encoding;
+    private final RowEncoding encoding;
     private final ForeignKey key;
     private final KeyGroups groups;
     private final int parentShape;
@@ -31,13 +31,13 @@ final class OwnParentSearch implements AutoCloseable {
     private final Row view = new Row();
 
     /** @param groups by the key's parent columns */
-    OwnParentSearch(Encoding encoding, ForeignKey key, KeyGroups groups) {
+    OwnParentSearch(RowEncoding encoding, ForeignKey key, KeyGroups groups) {
         this.encoding = encoding;
         this.key = key;
         this.groups = groups;
-        Shape shape = encoding.shape(key.parentColumns());
+        RowLayout shape = encoding.shape(key.parentColumns());
         parentShape = encoding.shapes().numberOf(shape);
-        referenceShape = encoding.shapes().numberOf(new Shape(Operation.AMEND, shape.codecs()));
+        referenceShape = encoding.shapes().numberOf(new RowLayout(Operation.AMEND, shape.codecs()));
     }
 
     void addParent(Row row) {
@@ -69,7 +69,7 @@ final class OwnParentSearch implements AutoCloseable {
     }
 
     /** Hands over each orphan, as a row that has only the foreign key's columns. */
-    void findOrphans(Meter meter, Consumer<Row> orphans) {
+    void findOrphans(StepProgress meter, Consumer<Row> orphans) {
         int childShape = encoding.shapes().numberOf(encoding.shape(key.childColumns()));
         groups.read(meter, new KeyGroups.Reader() {
             @Override

@@ -1,23 +1,24 @@
 package io.lading.internal.load;
 
 import io.lading.Reject;
-import io.lading.internal.apply.Destination;
-import io.lading.internal.apply.DryRun;
-import io.lading.internal.compare.KeyGroups;
-import io.lading.internal.compare.Question;
-import io.lading.internal.compare.Suspects;
-import io.lading.internal.plan.Rule;
+import io.lading.Step;
+import io.lading.internal.load.prepare.Cargo;
+import io.lading.internal.load.prepare.Run;
+import io.lading.internal.load.prepare.Site;
+import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.rejects.RejectLog;
-import io.lading.internal.row.Meter;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
-import io.lading.internal.row.Shapes;
-import io.lading.internal.run.Cargo;
-import io.lading.internal.run.Run;
-import io.lading.internal.run.Site;
+import io.lading.internal.row.RowLayouts;
+import io.lading.internal.row.StepProgress;
 import io.lading.internal.server.ForeignKey;
 import io.lading.internal.server.Index;
 import io.lading.internal.server.Table;
+import io.lading.internal.verify.CompareRequest;
+import io.lading.internal.verify.KeyGroups;
+import io.lading.internal.verify.PossiblyMissingRows;
+import io.lading.internal.write.sql.RefusalQueries;
+import io.lading.internal.write.sql.WriteTarget;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,17 +28,17 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /** Finds, without writing, the rows that a load would reject: for their values, for the table's rules, or as repeats. */
-final class RefusalForecast implements DryRun.Listener, AutoCloseable {
+final class RefusalForecast implements RefusalQueries.Listener, AutoCloseable {
     private static final int MOST_BATCH_BYTES = 2 << 20;
 
     private final Run run;
     private final Site site;
     private final Cargo cargo;
     private final Table table;
-    private final Rule rule;
-    private final Shapes shapes;
-    private final DryRun dryRun;
-    private final Suspects refused;
+    private final MergeRule rule;
+    private final RowLayouts shapes;
+    private final RefusalQueries dryRun;
+    private final PossiblyMissingRows refused;
     private final TreeMap<Long, Reject> first = new TreeMap<>();
     private final Map<List<String>, KeyGroups> groupsByColumns = new LinkedHashMap<>();
     private final Map<ForeignKey, OwnParentSearch> ownParents = new HashMap<>();
@@ -49,7 +50,7 @@ final class RefusalForecast implements DryRun.Listener, AutoCloseable {
         table = cargo.table();
         rule = cargo.rule();
         shapes = cargo.encoding().shapes();
-        Destination destination = new Destination(
+        WriteTarget destination = new WriteTarget(
                 table.name(),
                 table,
                 rule,
@@ -59,7 +60,7 @@ final class RefusalForecast implements DryRun.Listener, AutoCloseable {
                 cargo.isNew() || site.catalog().isEmpty(table.name()),
                 false,
                 null);
-        dryRun = new DryRun(
+        dryRun = new RefusalQueries(
                 site.session(),
                 destination,
                 cargo.input()::fileName,
@@ -67,7 +68,7 @@ final class RefusalForecast implements DryRun.Listener, AutoCloseable {
         dryRun.skipForeignKeysWith(loadedFirst);
         List<List<String>> unique = uniqueColumns();
         int sorters = Run.COMPARISON_SORTERS + unique.size();
-        refused = new Suspects(run.sorter(sorters));
+        refused = new PossiblyMissingRows(run.sorter(sorters));
         unique.forEach(columns -> groupsByColumns.put(columns, groups(columns, sorters)));
         for (ForeignKey key : table.parents()) {
             if (key.circular() && isFed(key.parentColumns()) && isFed(key.childColumns())) {
@@ -81,22 +82,22 @@ final class RefusalForecast implements DryRun.Listener, AutoCloseable {
     }
 
     private KeyGroups groups(List<String> columns, int sorters) {
-        Question question = new Question(table, columns, columns, Question.Winner.FIRST, false, null);
+        CompareRequest question = new CompareRequest(table, columns, columns, CompareRequest.Winner.FIRST, false, null);
         return new KeyGroups(site.session(), question, shapes, run.sorter(sorters));
     }
 
     /** The lists of columns in which two of the input's rows may not agree; and the key, whose repeats may excuse them. */
     private List<List<String>> uniqueColumns() {
-        boolean forgives = rule.onMatch() == Rule.Effect.REPLACE
-                || (rule.onMatch() == Rule.Effect.SKIP && rule.key().isEmpty());
-        List<List<String>> rivals = rule.rivals(table, cargo.input().columns(), rule::isKeyOf).stream()
+        boolean forgives = rule.onMatch() == MergeRule.Effect.REPLACE
+                || (rule.onMatch() == MergeRule.Effect.SKIP && rule.key().isEmpty());
+        List<List<String>> rivals = rule.otherUniqueIndexes(table, cargo.input().columns(), rule::isKeyOf).stream()
                 .map(Index::columns)
                 .filter(columns -> !forgives
                         && cargo.input()
                                 .columns()
                                 .containsAll(table.expressions().inputsOf(columns)))
                 .toList();
-        boolean needsKey = !rule.key().isEmpty() && (rule.onMatch() == Rule.Effect.REFUSE || !rivals.isEmpty());
+        boolean needsKey = !rule.key().isEmpty() && (rule.onMatch() == MergeRule.Effect.REFUSE || !rivals.isEmpty());
         return Stream.concat(needsKey ? Stream.of(rule.key()) : Stream.empty(), rivals.stream())
                 .distinct()
                 .toList();
@@ -104,10 +105,10 @@ final class RefusalForecast implements DryRun.Listener, AutoCloseable {
 
     /** Returns how many rows would be rejected. */
     long count() {
-        Meter meter = Meter.start(run.listener(), "Checking against the table");
+        StepProgress meter = StepProgress.start(run.listener(), Step.CHECKING_AGAINST_TABLE);
         judgeEachRow(meter);
         // A key that comes again may give up a unique value, or have its own again.
-        KeyGroups byKey = rule.onMatch() == Rule.Effect.REFUSE ? null : groupsByColumns.get(rule.key());
+        KeyGroups byKey = rule.onMatch() == MergeRule.Effect.REFUSE ? null : groupsByColumns.get(rule.key());
         if (byKey == null || !byKey.hasRepeats(meter)) {
             groupsByColumns.forEach((columns, groups) -> groups.read(meter, (earlier, row) -> {
                 refused(row, dryRun.repeat(row, earlier, columns));
@@ -121,11 +122,11 @@ final class RefusalForecast implements DryRun.Listener, AutoCloseable {
         return rows.get();
     }
 
-    private void judgeEachRow(Meter meter) {
+    private void judgeEachRow(StepProgress meter) {
         long batchBytes = Math.min(MOST_BATCH_BYTES, site.session().facts().maxPacketBytes() / 8);
         // Rows that differ in shape would each make a query of their own, if they had to stay in order.
         Map<Integer, RowBlock> batches = new TreeMap<>();
-        boolean keepsOrder = !ownParents.isEmpty() || rule.onMatch() == Rule.Effect.UPDATE;
+        boolean keepsOrder = !ownParents.isEmpty() || rule.onMatch() == MergeRule.Effect.UPDATE;
         AtomicLong bytes = new AtomicLong();
         meter.drain(cargo.encoding().open(run.workers()), row -> {
             if (row.shape() == Row.REJECTED) {

@@ -4,13 +4,13 @@ import io.lading.Bill;
 import io.lading.LadingException;
 import io.lading.RefusedException;
 import io.lading.Reject;
-import io.lading.internal.job.Budget;
+import io.lading.internal.job.RowLimit;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.rejects.RejectedRow;
 import io.lading.internal.rejects.TooManyRejects;
-import io.lading.internal.row.Input;
+import io.lading.internal.row.MappedInput;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
@@ -45,7 +45,7 @@ final class Rejections {
     }
 
     /** Words the refusal. Of a load that leaves nothing in the table, rejects stay only in a folder that was named. */
-    LadingException overBudget(TooManyRejects tooMany, boolean nothingShows, @Nullable Input input) {
+    LadingException overBudget(TooManyRejects tooMany, boolean nothingShows, @Nullable MappedInput input) {
         Path folder = writing.rejectsFolder();
         fatal = tooMany.rows().stream()
                 .limit(RejectLog.SHOWN)
@@ -62,7 +62,7 @@ final class Rejections {
                 + " refused, and --max-rejects allows " + spelled(writing.maxRejects()) + ".");
     }
 
-    private static String spelled(Budget budget) {
+    private static String spelled(RowLimit budget) {
         if (budget.isShare()) {
             return BigDecimal.valueOf(budget.percent()).stripTrailingZeros().toPlainString() + "%";
         }

@@ -7,26 +7,27 @@ import io.lading.Counts;
 import io.lading.Mode;
 import io.lading.RefusedException;
 import io.lading.Reject;
-import io.lading.internal.compare.Findings;
-import io.lading.internal.compare.KeyBatches;
-import io.lading.internal.compare.Question;
-import io.lading.internal.compare.WholeKey;
-import io.lading.internal.input.InputFile;
-import io.lading.internal.job.Budget;
+import io.lading.Step;
+import io.lading.internal.job.RowLimit;
 import io.lading.internal.job.WriteSettings;
-import io.lading.internal.plan.Plan;
+import io.lading.internal.load.plan.Plan;
+import io.lading.internal.load.prepare.Cargo;
+import io.lading.internal.load.prepare.Checked;
+import io.lading.internal.load.prepare.Run;
+import io.lading.internal.load.prepare.Site;
 import io.lading.internal.rejects.RejectLog;
-import io.lading.internal.row.Encoding;
 import io.lading.internal.row.Row;
+import io.lading.internal.row.RowEncoding;
 import io.lading.internal.row.RowStream;
-import io.lading.internal.run.Cargo;
-import io.lading.internal.run.Checked;
-import io.lading.internal.run.Run;
-import io.lading.internal.run.Site;
+import io.lading.internal.row.sort.Sorter;
 import io.lading.internal.server.ForeignKey;
 import io.lading.internal.server.Session;
-import io.lading.internal.sort.Sorter;
-import io.lading.internal.write.Pace;
+import io.lading.internal.source.InputFile;
+import io.lading.internal.verify.CompareRequest;
+import io.lading.internal.verify.DiffListener;
+import io.lading.internal.verify.KeyBatches;
+import io.lading.internal.verify.NullKeyFilter;
+import io.lading.internal.write.Throttle;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
@@ -131,7 +132,7 @@ final class Removal implements AutoCloseable {
         if (checked.isCounted()) {
             requireRows(checked.rows() - checked.badRows());
         }
-        boolean limited = !writing.maxRemoved().equals(Budget.ALL);
+        boolean limited = !writing.maxRemoved().equals(RowLimit.ALL);
         boolean keyed = !cargo.rule().key().isEmpty();
         if (isByKey() || (limited && keyed)) {
             findAbsentKeys(isByKey() || checked.badRows() == 0);
@@ -161,44 +162,46 @@ final class Removal implements AutoCloseable {
         List<String> key = cargo.rule().key();
         boolean overwrites = run.job().writing().mode() == Mode.OVERWRITE;
         List<String> inputs = cargo.rule().keyInputs(cargo.table());
-        Encoding keys = keysOnly
+        RowEncoding keys = keysOnly
                 ? cargo.encoding().of(cargo.input().withFeeds(feed -> inputs.contains(feed.column())))
                 : cargo.encoding();
         List<String> columns =
                 Stream.concat(key.stream(), inputs.stream()).distinct().toList();
-        Question question = new Question(cargo.table(), key, columns, Question.Winner.LAST, true, null);
-        run.comparison(session, keys).run(question, new WholeKey(cargo.table(), key, keys.shapes()), new Findings() {
-            @Override
-            public void superseded(Row input, boolean keyIsInTable) {
-                keysRepeat = true;
-            }
+        CompareRequest question =
+                new CompareRequest(cargo.table(), key, columns, CompareRequest.Winner.LAST, true, null);
+        run.comparison(session, keys)
+                .run(question, new NullKeyFilter(cargo.table(), key, keys.shapes()), new DiffListener() {
+                    @Override
+                    public void superseded(Row input, boolean keyIsInTable) {
+                        keysRepeat = true;
+                    }
 
-            @Override
-            public void repeated(Row stored) {
-                // The table is to have one row for the key, so all go, and the input's is inserted.
-                if (overwrites) {
-                    anyLeaves |= isByKey();
-                    absent.add(stored);
-                }
-            }
+                    @Override
+                    public void repeated(Row stored) {
+                        // The table is to have one row for the key, so all go, and the input's is inserted.
+                        if (overwrites) {
+                            anyLeaves |= isByKey();
+                            absent.add(stored);
+                        }
+                    }
 
-            @Override
-            public void unreadable(Row input) {
-                if (isByKey()) {
-                    Reject reject = input.reject(cargo.input().fileName(input.file()));
-                    throw new RefusedException(reject.source() + ", line " + reject.line()
-                            + ": the row's key cannot be read. " + reject.reason()
-                            + " Its row in the table would look absent, so nothing is removed. Fix the line.");
-                }
-            }
+                    @Override
+                    public void unreadable(Row input) {
+                        if (isByKey()) {
+                            Reject reject = input.reject(cargo.input().fileName(input.file()));
+                            throw new RefusedException(reject.source() + ", line " + reject.line()
+                                    + ": the row's key cannot be read. " + reject.reason()
+                                    + " Its row in the table would look absent, so nothing is removed. Fix the line.");
+                        }
+                    }
 
-            @Override
-            public void extra(Row stored) {
-                absentRows++;
-                anyLeaves |= isByKey();
-                absent.add(stored);
-            }
-        });
+                    @Override
+                    public void extra(Row stored) {
+                        absentRows++;
+                        anyLeaves |= isByKey();
+                        absent.add(stored);
+                    }
+                });
     }
 
     /** Hands out conditions that together take in every row that is to go. */
@@ -224,7 +227,7 @@ final class Removal implements AutoCloseable {
 
     /** @param record is told how many rows went, inside the transaction that removes them */
     void execute(LongConsumer record) {
-        run.listener().step("Removing rows", 0);
+        run.listener().step(Step.REMOVING_ROWS, 0);
         // A table that refers to this one may have been made since the load began.
         List<ForeignKey> children = anyLeaves ? site.catalog().children(run.table()) : List.of();
         if (cargo.table().refersToItself()) {
@@ -235,7 +238,7 @@ final class Removal implements AutoCloseable {
         boolean commitsEach = plan.strategy() == Plan.Strategy.CHUNKS;
         int size = Math.min(
                 plan.helperIndex() ? KEYS_PER_STATEMENT : batchKeys(),
-                Pace.chunkRows(run.job().tuning()));
+                Throttle.chunkRows(run.job().tuning()));
         eachBatch(size, condition -> {
             if (commitsEach) {
                 session.execute("START TRANSACTION");

@@ -6,14 +6,14 @@ import io.lading.LadingException;
 import io.lading.Profile;
 import io.lading.Verification;
 import io.lading.internal.job.AftermathException;
-import io.lading.internal.plan.Plan;
-import io.lading.internal.plan.SendLog;
+import io.lading.internal.load.plan.Plan;
+import io.lading.internal.load.prepare.Run;
 import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.rejects.TooManyRejects;
-import io.lading.internal.row.Input;
-import io.lading.internal.run.Run;
+import io.lading.internal.row.MappedInput;
 import io.lading.internal.server.ServerUptime;
 import io.lading.internal.server.Session;
+import io.lading.internal.write.sql.TransportLog;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,11 +26,11 @@ final class Standing {
     private final long startNanos = System.nanoTime();
     private final Set<String> notes = new LinkedHashSet<>();
     private final Rejections rejections;
-    private final SendLog sendLog = new SendLog();
+    private final TransportLog sendLog = new TransportLog();
     private Bill.Status status = Bill.Status.DONE;
     private Aftermath.State state = Aftermath.State.CLEAN;
     private @Nullable Plan plan;
-    private @Nullable Input input;
+    private @Nullable MappedInput input;
     private Counts counts = Counts.ZERO;
     private long removed;
     private long rowsReached;
@@ -65,7 +65,7 @@ final class Standing {
         rejections.forgetLog();
     }
 
-    void planned(Plan chosen, Input planned) {
+    void planned(Plan chosen, MappedInput planned) {
         plan = chosen;
         input = planned;
     }
@@ -110,7 +110,7 @@ final class Standing {
         return loadId;
     }
 
-    SendLog sendLog() {
+    TransportLog sendLog() {
         return sendLog;
     }
 
@@ -181,7 +181,7 @@ final class Standing {
                 counts,
                 removed,
                 Duration.ofNanos(System.nanoTime() - startNanos),
-                plan == null ? "" : sendLog.summary(plan),
+                plan == null ? "" : plan.summary(sendLog),
                 List.copyOf(notes),
                 rejections.first(),
                 rejections.folder(),

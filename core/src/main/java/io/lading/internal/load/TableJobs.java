@@ -6,16 +6,16 @@ import io.lading.LadingException;
 import io.lading.Mode;
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
-import io.lading.internal.input.Archives;
-import io.lading.internal.input.InputFile;
-import io.lading.internal.input.Inputs;
-import io.lading.internal.input.SkippedFiles;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.WriteSettings;
-import io.lading.internal.schema.Names;
+import io.lading.internal.mapping.SqlNames;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Sql;
+import io.lading.internal.source.Archives;
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.Inputs;
+import io.lading.internal.source.SkippedFiles;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -105,7 +105,7 @@ public final class TableJobs {
 
     private static String table(InputFile file) {
         try {
-            return Names.table(null, List.of(file));
+            return SqlNames.table(null, List.of(file));
         } catch (LadingException e) {
             throw new WrongCallException(
                     "The name of " + file.name() + " cannot be a table's. Rename the file, or load it with --table.");

@@ -5,23 +5,23 @@ import static java.util.stream.Collectors.joining;
 import io.lading.Mode;
 import io.lading.Reject;
 import io.lading.Verification;
-import io.lading.internal.compare.Comparison;
-import io.lading.internal.compare.Findings;
-import io.lading.internal.compare.Question;
-import io.lading.internal.compare.SparseColumns;
-import io.lading.internal.compare.Suspects;
-import io.lading.internal.compare.WholeKey;
-import io.lading.internal.plan.Rule;
+import io.lading.internal.load.prepare.Cargo;
+import io.lading.internal.load.prepare.Run;
+import io.lading.internal.load.prepare.Site;
+import io.lading.internal.load.prepare.SortingRoom;
+import io.lading.internal.mapping.ColumnSource;
+import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.row.Excerpt;
 import io.lading.internal.row.Row;
-import io.lading.internal.row.Shape;
-import io.lading.internal.run.Cargo;
-import io.lading.internal.run.Run;
-import io.lading.internal.run.Site;
-import io.lading.internal.run.SortingRoom;
-import io.lading.internal.schema.Feed;
+import io.lading.internal.row.RowLayout;
 import io.lading.internal.server.Index;
+import io.lading.internal.verify.CompareRequest;
+import io.lading.internal.verify.Comparison;
+import io.lading.internal.verify.DiffListener;
+import io.lading.internal.verify.NullKeyFilter;
+import io.lading.internal.verify.PossiblyMissingRows;
+import io.lading.internal.verify.SparseColumns;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -67,35 +67,37 @@ final class Verifier {
 
     private Verification verify(Cargo cargo, boolean wantsExtras, Predicate<Row> wanted) {
         new SortingRoom(run, cargo).requireForVerifying();
-        Rule rule = cargo.rule();
+        MergeRule rule = cargo.rule();
         List<String> key = pairingKey(cargo);
-        List<String> columns =
-                cargo.input().withFeeds(feed -> feed.kind() != Feed.Kind.NOW).columns();
-        Question.Winner winner = switch (rule.onMatch()) {
-            case REFUSE -> Question.Winner.EVERY;
-            case SKIP -> Question.Winner.FIRST;
-            case REPLACE, UPDATE, DELETE -> rule.newer() == null ? Question.Winner.LAST : Question.Winner.NEWEST;
+        List<String> columns = cargo.input()
+                .withFeeds(feed -> feed.kind() != ColumnSource.Kind.NOW)
+                .columns();
+        CompareRequest.Winner winner = switch (rule.onMatch()) {
+            case REFUSE -> CompareRequest.Winner.EVERY;
+            case SKIP -> CompareRequest.Winner.FIRST;
+            case REPLACE, UPDATE, DELETE ->
+                rule.newer() == null ? CompareRequest.Winner.LAST : CompareRequest.Winner.NEWEST;
         };
-        if (winner == Question.Winner.EVERY && !rule.key().isEmpty()) {
+        if (winner == CompareRequest.Winner.EVERY && !rule.key().isEmpty()) {
             // No index makes this key unique, and rows that share it could be paired crosswise.
-            Verification byContent =
-                    ask(cargo, new Question(cargo.table(), List.of(), columns, winner, wantsExtras, null), wanted);
+            Verification byContent = ask(
+                    cargo, new CompareRequest(cargo.table(), List.of(), columns, winner, wantsExtras, null), wanted);
             if (byContent.matches()) {
                 return byContent;
             }
         }
         // The row that was there first may be one that the input never had.
-        List<String> compared = winner == Question.Winner.FIRST && !key.isEmpty()
+        List<String> compared = winner == CompareRequest.Winner.FIRST && !key.isEmpty()
                 ? cargo.table().expressions().withoutGenerated(key)
                 : columns;
-        return ask(cargo, new Question(cargo.table(), key, compared, winner, wantsExtras, rule.newer()), wanted);
+        return ask(cargo, new CompareRequest(cargo.table(), key, compared, winner, wantsExtras, rule.newer()), wanted);
     }
 
-    private Verification ask(Cargo cargo, Question question, Predicate<Row> wanted) {
+    private Verification ask(Cargo cargo, CompareRequest question, Predicate<Row> wanted) {
         Comparison comparison = run.comparison(site.session(), cargo.encoding());
         Report report = new Report(cargo, question);
         List<List<String>> otherKeys = otherKeys(cargo, question.key());
-        try (Suspects suspects = new Suspects(run.sorter(Run.COMPARISON_SORTERS))) {
+        try (PossiblyMissingRows suspects = new PossiblyMissingRows(run.sorter(Run.COMPARISON_SORTERS))) {
             report.onMissing = otherKeys.isEmpty() ? report::nameMissing : suspects::add;
             SparseColumns sparse = new SparseColumns(question, cargo.encoding().shapes());
             comparison.run(
@@ -111,7 +113,7 @@ final class Verifier {
             if (!suspects.isEmpty()) {
                 for (List<String> key : otherKeys) {
                     comparison.run(
-                            new Question(
+                            new CompareRequest(
                                     cargo.table(),
                                     key,
                                     cargo.table().expressions().withoutGenerated(key),
@@ -149,8 +151,8 @@ final class Verifier {
         return cargo.repeatableColumns().containsAll(cargo.table().expressions().inputsOf(columns));
     }
 
-    private static WholeKey wholeKey(Cargo cargo, List<String> key) {
-        return new WholeKey(cargo.table(), key, cargo.encoding().shapes());
+    private static NullKeyFilter wholeKey(Cargo cargo, List<String> key) {
+        return new NullKeyFilter(cargo.table(), key, cargo.encoding().shapes());
     }
 
     /** The further unique keys on which a row may have been skipped or replaced. */
@@ -165,10 +167,10 @@ final class Verifier {
     }
 
     /** A row was skipped if the table has its value, and replaced if a later row has. */
-    private final class Excuses implements Findings {
-        private final Suspects suspects;
+    private final class Excuses implements DiffListener {
+        private final PossiblyMissingRows suspects;
 
-        Excuses(Suspects suspects) {
+        Excuses(PossiblyMissingRows suspects) {
             this.suspects = suspects;
         }
 
@@ -187,7 +189,7 @@ final class Verifier {
         }
     }
 
-    private final class Report implements Findings {
+    private final class Report implements DiffListener {
         private final Cargo cargo;
         private final List<String> key;
         private final List<String> examples = new ArrayList<>();
@@ -198,7 +200,7 @@ final class Verifier {
         private long extra;
         private long different;
 
-        Report(Cargo cargo, Question question) {
+        Report(Cargo cargo, CompareRequest question) {
             this.cargo = cargo;
             key = question.key();
             wantsExtras = question.wantsExtras();
@@ -235,8 +237,8 @@ final class Verifier {
             }
         }
 
-        Findings differencesIn(String column) {
-            return new Findings() {
+        DiffListener differencesIn(String column) {
+            return new DiffListener() {
                 @Override
                 public void missing(Row input) {
                     different++;
@@ -294,7 +296,7 @@ final class Verifier {
         }
 
         private String identity(Row row) {
-            Shape shape = cargo.encoding().shapes().get(row.shape());
+            RowLayout shape = cargo.encoding().shapes().get(row.shape());
             List<String> columns = key.isEmpty() || !shape.has(key) ? shape.names() : key;
             return Excerpt.of(columns.stream()
                     .map(column -> column + " = " + value(row, column))

@@ -3,18 +3,18 @@ package io.lading.internal.load;
 import io.lading.Counts;
 import io.lading.LadingException;
 import io.lading.StoppedException;
-import io.lading.internal.job.Workers;
+import io.lading.internal.job.ReplanException;
+import io.lading.internal.job.ReplanReason;
+import io.lading.internal.job.WorkerPool;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.ledger.LoadRecord;
-import io.lading.internal.plan.Setback;
+import io.lading.internal.load.prepare.Run;
+import io.lading.internal.load.prepare.Site;
+import io.lading.internal.load.resume.Resumption;
+import io.lading.internal.load.resume.Tidying;
 import io.lading.internal.rejects.RejectsFolder;
 import io.lading.internal.rejects.TooManyRejects;
-import io.lading.internal.resume.Resumption;
-import io.lading.internal.resume.Tidying;
-import io.lading.internal.run.Run;
-import io.lading.internal.run.Site;
 import io.lading.internal.server.ServerException;
-import io.lading.internal.value.SurveyNeededException;
 import java.time.Duration;
 
 /** A load from start to bill: attempts it until it is done, refused, or has met too many failures in a row. */
@@ -74,16 +74,17 @@ final class Voyage {
             site.awaitTurn(run, isRetry);
             attempt(site);
             return true;
-        } catch (Setback.Signal signal) {
-            run.setbacks().add(signal.setback());
-            if (signal.setback() == Setback.ROWS_CHANGED) {
+        } catch (ReplanException signal) {
+            if (signal.reason() == ReplanReason.NEEDS_FULL_SCAN) {
+                run.surveyAll();
+            }
+            run.setbacks().add(signal.reason());
+            if (signal.reason() == ReplanReason.SOURCE_CHANGED) {
                 run.listener()
                         .say(
                                 "The cluster lost rows, and they came out otherwise when it made them again. Starting over.");
                 run.dropManifest();
             }
-        } catch (SurveyNeededException e) {
-            run.surveyAll();
         } catch (Resumption.StartOver e) {
             standing.holds(Counts.ZERO, 0);
             standing.reached(0);
@@ -122,7 +123,7 @@ final class Voyage {
         if (id != null && standing.isFinished() && site.ledger().isAvailable()) {
             LoadRecord own = site.ledger().find(id);
             if (own == null || own.state() != LoadRecord.State.DONE) {
-                throw Setback.TABLE_CHANGED.signal();
+                throw ReplanReason.TABLE_CHANGED.exception();
             }
         }
     }
@@ -142,7 +143,7 @@ final class Voyage {
     }
 
     private boolean pauseOrGiveUp(LadingException failure, boolean mayRetry) {
-        Workers.requireRunning();
+        WorkerPool.requireRunning();
         if (failures == 0 || standing.rowsReached() > rowsAtFailure) {
             failures = 0;
             firstFailureNanos = System.nanoTime();
@@ -156,7 +157,7 @@ final class Voyage {
         if (failures == 1) {
             run.listener().say(failure.getMessage() + " Trying again.");
         }
-        Workers.backOff(failures);
+        WorkerPool.backOff(failures);
         return false;
     }
 }

@@ -4,23 +4,24 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.Counts;
 import io.lading.Mode;
-import io.lading.internal.ddl.HelperIndex;
-import io.lading.internal.ddl.Histograms;
-import io.lading.internal.ddl.Swap;
-import io.lading.internal.ddl.WorkTable;
+import io.lading.Step;
+import io.lading.internal.job.ReplanReason;
 import io.lading.internal.ledger.JobIdentity;
 import io.lading.internal.ledger.LoadRecord;
-import io.lading.internal.plan.Plan;
-import io.lading.internal.plan.Rule;
-import io.lading.internal.plan.Setback;
-import io.lading.internal.resume.Tidying;
-import io.lading.internal.run.Cargo;
-import io.lading.internal.run.Run;
-import io.lading.internal.run.Site;
+import io.lading.internal.load.plan.Plan;
+import io.lading.internal.load.prepare.Cargo;
+import io.lading.internal.load.prepare.Run;
+import io.lading.internal.load.prepare.Site;
+import io.lading.internal.load.resume.Tidying;
+import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnCatalog;
 import io.lading.internal.server.RemovalCounters;
 import io.lading.internal.value.TableDesign;
+import io.lading.internal.write.table.HelperIndex;
+import io.lading.internal.write.table.Histograms;
+import io.lading.internal.write.table.TableSwap;
+import io.lading.internal.write.table.WorkTable;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +59,11 @@ final class WorkTableBerth implements Berth {
             // Recorded first, so that no work table is ever without a record by which to find it.
             load = recordFor.apply(List.of());
             site.ledger().begin(load);
-            load = recordFor.apply(work.create(creation(), cargo.table(), cargo.isNew(), plan, cargo.rule()));
+            load = recordFor.apply(work.create(
+                    creation(),
+                    cargo.table(),
+                    cargo.isNew(),
+                    index -> plan.defers(index, cargo.table(), cargo.rule())));
         } else {
             load = resumed;
             // A chunk that was cut off has spent ids.
@@ -88,10 +93,10 @@ final class WorkTableBerth implements Berth {
         }
         if (!load().route().laterIndexes().isEmpty()) {
             run.pace().admit(0, () -> {});
-            run.listener().step("Building indexes", 0);
+            run.listener().step(Step.BUILDING_INDEXES, 0);
             work.addIndexes(load().route().laterIndexes());
         }
-        run.listener().step("Publishing", 0);
+        run.listener().step(Step.PUBLISHING, 0);
         work.updateStatistics();
         if (!cargo.isNew()) {
             Histograms.rebuild(site.session(), run.table(), work.name());
@@ -105,7 +110,7 @@ final class WorkTableBerth implements Berth {
         LoadRecord.State step = cargo.isNew() ? LoadRecord.State.INTRODUCING : LoadRecord.State.SWAPPING;
         load = load().sealed(step, new JobIdentity(run.job()).seal(run.files()));
         site.ledger().save(load());
-        Swap swap = site.swap();
+        TableSwap swap = site.swap();
         if (cargo.isNew()) {
             swap.introduce();
         } else {
@@ -124,14 +129,14 @@ final class WorkTableBerth implements Berth {
         Counts counts = site.ledger().progress(load().id()).counts();
         long missing = counts.inserted() - site.catalog().countRows(work.name());
         // With several unique indexes, REPLACE can take out more rows than it puts in.
-        long mayBeMissing = cargo.rule().onMatch() == Rule.Effect.REPLACE
+        long mayBeMissing = cargo.rule().onMatch() == MergeRule.Effect.REPLACE
                 ? counts.updated() * Math.max(0, cargo.table().uniqueIndexes().size() - 1)
                 : 0;
         if (missing < 0
                 || missing > mayBeMissing
                 || !columnsAtStart.equals(ColumnCatalog.read(site.session(), work.name()))) {
             abort();
-            throw Setback.TABLE_CHANGED.signal();
+            throw ReplanReason.TABLE_CHANGED.exception();
         }
     }
 

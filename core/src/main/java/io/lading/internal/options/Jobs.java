@@ -1,11 +1,12 @@
 package io.lading.internal.options;
 
 import io.lading.Mode;
+import io.lading.Option;
 import io.lading.WrongCallException;
-import io.lading.internal.job.Budget;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.ReadSettings;
+import io.lading.internal.job.RowLimit;
 import io.lading.internal.job.Tuning;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.job.ValueSettings.BinaryText;
@@ -39,7 +40,7 @@ public final class Jobs {
     }
 
     /** The environment gives {@code TMPDIR}. */
-    public static Job from(Options options, List<String> inputs, Servers servers, Map<String, String> environment) {
+    public static Job from(Options options, List<String> inputs, JobServers servers, Map<String, String> environment) {
         Options.refuseUrls(inputs);
         Jobs jobs = new Jobs(options);
         String table = options.name(Option.TABLE);
@@ -68,9 +69,9 @@ public final class Jobs {
                 options.characters(Option.DELIMITER),
                 options.characters(Option.QUOTE),
                 options.characters(Option.ESCAPE),
-                encoding == null ? null : Values.encoding(encoding),
+                encoding == null ? null : OptionValues.encoding(encoding),
                 headerIsGiven ? options.has(Option.HEADER) : null,
-                skipLines == null ? null : (int) Values.count(Option.SKIP_LINES, skipLines, 0, Integer.MAX_VALUE),
+                skipLines == null ? null : (int) OptionValues.count(Option.SKIP_LINES, skipLines, 0, Integer.MAX_VALUE),
                 options.name(Option.SHEET),
                 (int) count(Option.SKIP_FOOTER, MAX_FOOTER_LINES),
                 options.has(Option.ESCAPE_MARKS_ONLY));
@@ -79,7 +80,7 @@ public final class Jobs {
     private ColumnSettings columns() {
         List<List<String>> indexes = new ArrayList<>();
         for (String index : options.values(Option.INDEX)) {
-            indexes.add(Values.names(Option.INDEX, List.of(index)));
+            indexes.add(OptionValues.names(Option.INDEX, List.of(index)));
         }
         return new ColumnSettings(
                 names(Option.COLUMNS),
@@ -98,16 +99,16 @@ public final class Jobs {
     private ValueSettings values() {
         Map<String, String> dateFormats = options.byColumn(Option.DATE_FORMAT);
         for (Map.Entry<String, String> format : dateFormats.entrySet()) {
-            format.setValue(Values.datePattern(format.getValue()));
+            format.setValue(OptionValues.datePattern(format.getValue()));
         }
         Map<String, Character> decimalMarks = new HashMap<>();
         for (Map.Entry<String, String> mark :
                 options.byColumn(Option.DECIMAL_MARK).entrySet()) {
-            decimalMarks.put(mark.getKey(), Values.decimalMark(mark.getValue()));
+            decimalMarks.put(mark.getKey(), OptionValues.decimalMark(mark.getValue()));
         }
         Map<String, List<String>> conversions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (String pair : options.values(Option.CONVERT)) {
-            Values.byColumn(Option.CONVERT, List.of(pair))
+            OptionValues.byColumn(Option.CONVERT, List.of(pair))
                     .forEach((column, step) -> conversions
                             .computeIfAbsent(column, first -> new ArrayList<>())
                             .add(step));
@@ -117,8 +118,9 @@ public final class Jobs {
                 options.has(Option.NULL) ? options.values(Option.NULL) : null,
                 dateFormats,
                 decimalMarks,
-                zone == null ? null : Values.zone(zone),
-                Values.constant(Option.BINARY, options.value(Option.BINARY).orElse("raw"), BinaryText.values()),
+                zone == null ? null : OptionValues.zone(zone),
+                OptionValues.constant(
+                        Option.BINARY, options.value(Option.BINARY).orElse("raw"), BinaryText.values()),
                 options.has(Option.ROUND),
                 conversions,
                 !reading().followsSqoop());
@@ -127,15 +129,15 @@ public final class Jobs {
     private WriteSettings writing() {
         Set<Risk> allowed = EnumSet.noneOf(Risk.class);
         for (String risk : names(Option.ALLOW)) {
-            allowed.add(Values.constant(Option.ALLOW, risk, Risk.values()));
+            allowed.add(OptionValues.constant(Option.ALLOW, risk, Risk.values()));
         }
         String rejects = options.name(Option.REJECTS);
         return new WriteSettings(
-                Values.constant(Option.MODE, options.value(Option.MODE).orElse("append"), Mode.values()),
+                OptionValues.constant(Option.MODE, options.value(Option.MODE).orElse("append"), Mode.values()),
                 options.name(Option.NEWER),
                 options.byColumn(Option.WHERE),
-                budget(Option.MAX_REJECTS, Budget.NONE),
-                budget(Option.MAX_REMOVED, Budget.ALL),
+                budget(Option.MAX_REJECTS, RowLimit.NONE),
+                budget(Option.MAX_REMOVED, RowLimit.ALL),
                 allowed,
                 rejects == null ? null : Path.of(rejects),
                 !options.has(Option.NO_CREATE),
@@ -155,7 +157,7 @@ public final class Jobs {
         return options.has(Option.REPEAT) ? Repeat.IF_FINISHED : Repeat.NEVER;
     }
 
-    private Tuning tuning(Servers servers, Map<String, String> environment) {
+    private Tuning tuning(JobServers servers, Map<String, String> environment) {
         String maxLag = text(Option.MAX_LAG);
         if (maxLag != null && !options.has(Option.REPLICA)) {
             throw new WrongCallException("--max-lag needs a replica to watch: add --replica URL.");
@@ -177,7 +179,7 @@ public final class Jobs {
                 Duration.ofSeconds(
                         maxLag == null
                                 ? DEFAULT_MAX_LAG_SECONDS
-                                : Values.count(Option.MAX_LAG, maxLag, 0, Integer.MAX_VALUE)),
+                                : OptionValues.count(Option.MAX_LAG, maxLag, 0, Integer.MAX_VALUE)),
                 serverFile == null ? null : Path.of(serverFile));
     }
 
@@ -187,20 +189,20 @@ public final class Jobs {
 
     private long count(Option option, long most) {
         String text = text(option);
-        return text == null ? 0 : Values.count(option, text, 1, most);
+        return text == null ? 0 : OptionValues.count(option, text, 1, most);
     }
 
     private long bytes(Option option, long most) {
         String text = text(option);
-        return text == null ? 0 : Values.bytes(option, text, most);
+        return text == null ? 0 : OptionValues.bytes(option, text, most);
     }
 
-    private Budget budget(Option option, Budget fallback) {
+    private RowLimit budget(Option option, RowLimit fallback) {
         String text = text(option);
-        return text == null ? fallback : Values.budget(option, text);
+        return text == null ? fallback : OptionValues.budget(option, text);
     }
 
     private List<String> names(Option option) {
-        return Values.names(option, options.values(option));
+        return OptionValues.names(option, options.values(option));
     }
 }

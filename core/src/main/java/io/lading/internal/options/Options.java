@@ -1,6 +1,7 @@
 package io.lading.internal.options;
 
 import io.lading.LadingException;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import io.lading.internal.server.login.Login;
 import java.io.Serializable;
@@ -66,7 +67,7 @@ public final class Options implements Serializable {
         if (!option.isFlag()) {
             return plus(option, value);
         }
-        if (Values.choice(option, value.strip(), List.of("true", "false")).equals("true")) {
+        if (OptionValues.choice(option, value.strip(), List.of("true", "false")).equals("true")) {
             return with(option);
         }
         return option == Option.HEADER ? with(Option.NO_HEADER) : without(option);
@@ -112,17 +113,17 @@ public final class Options implements Serializable {
     /** The option's value, which must not be blank; null if it is not given. */
     @Nullable
     String name(Option option) {
-        return value(option).map(text -> Values.name(option, text)).orElse(null);
+        return value(option).map(text -> OptionValues.name(option, text)).orElse(null);
     }
 
     /** The characters that the option's value spells; null if it is not given. */
     @Nullable
     String characters(Option option) {
-        return value(option).map(text -> Values.characters(option, text)).orElse(null);
+        return value(option).map(text -> OptionValues.characters(option, text)).orElse(null);
     }
 
-    Map<String, String> byColumn(Option option) {
-        return Values.byColumn(option, values(option));
+    public Map<String, String> byColumn(Option option) {
+        return OptionValues.byColumn(option, values(option));
     }
 
     public List<String> values(Option option) {

@@ -1,9 +1,10 @@
 package io.lading.internal.options;
 
 import io.lading.LadingException;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
-import io.lading.internal.job.Target;
+import io.lading.internal.job.ServerAddress;
 import io.lading.internal.server.Catalog;
 import io.lading.internal.server.Grants;
 import io.lading.internal.server.ServerException;
@@ -37,7 +38,7 @@ public final class QualifiedTableName {
      *
      * @param usualDatabase gives the database that the job would write to if the name had no dot
      */
-    public static Options resolve(Options options, Function<Options, Target> usualDatabase) {
+    public static Options resolve(Options options, Function<Options, ServerAddress> usualDatabase) {
         String given = options.value(Option.TABLE).orElse("");
         if (given.isEmpty() || ONE_NAME.matcher(given).matches()) {
             return options;
@@ -64,7 +65,7 @@ public final class QualifiedTableName {
     }
 
     /** Refuses a name that is neither a table nor in a database, as {@code orders.csv} is more likely a slip. */
-    private static boolean isExistingTable(String given, String database, Supplier<Target> usualDatabase) {
+    private static boolean isExistingTable(String given, String database, Supplier<ServerAddress> usualDatabase) {
         Session opened = openIfThere(usualDatabase);
         if (opened == null) {
             return false;
@@ -87,7 +88,7 @@ public final class QualifiedTableName {
     }
 
     /** Null if the URL names no database, or one that does not exist. */
-    private static @Nullable Session openIfThere(Supplier<Target> usualDatabase) {
+    private static @Nullable Session openIfThere(Supplier<ServerAddress> usualDatabase) {
         try {
             return Session.open(usualDatabase.get());
         } catch (WrongCallException e) {

@@ -1,5 +1,6 @@
 package io.lading.internal.options;
 
+import io.lading.Option;
 import io.lading.WrongCallException;
 import io.lading.internal.job.SqoopSettings;
 import java.util.Set;

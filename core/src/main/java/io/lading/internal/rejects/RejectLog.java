@@ -1,7 +1,7 @@
 package io.lading.internal.rejects;
 
 import io.lading.Reject;
-import io.lading.internal.input.RowSource;
+import io.lading.internal.source.RowReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,12 +30,12 @@ public final class RejectLog {
 
     private final RejectsFolder folder;
     private final String loadId;
-    private final List<RowSource> sources;
+    private final List<RowReader> sources;
     private final List<Reject> first = new ArrayList<>();
     private final Map<String, Long> lengthByFile = new HashMap<>();
     private boolean claimed;
 
-    public RejectLog(Path folder, String loadId, List<RowSource> sources) {
+    public RejectLog(Path folder, String loadId, List<RowReader> sources) {
         this.folder = new RejectsFolder(folder);
         this.loadId = loadId;
         this.sources = sources;
@@ -178,7 +178,7 @@ public final class RejectLog {
     }
 
     private String fileName(int file) {
-        RowSource source = sources.get(file);
+        RowReader source = sources.get(file);
         String name = Objects.toString(source.file().tableName(), "input") + "." + source.rawExtension();
         boolean asItIs = sources.size() == 1 && !name.startsWith("_") && !name.startsWith(".");
         return RejectsFolder.partitionFolders(source.file()) + (asItIs ? name : (file + 1) + "-" + name);

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
 import io.lading.WrongCallException;
-import io.lading.internal.disk.DiskFailure;
-import io.lading.internal.input.InputFile;
+import io.lading.internal.scratch.DiskFailure;
+import io.lading.internal.source.InputFile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

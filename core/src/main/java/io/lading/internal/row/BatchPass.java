@@ -1,10 +1,8 @@
 package io.lading.internal.row;
 
-import io.lading.internal.input.MoreFieldsException;
-import io.lading.internal.input.RowBatch;
-import io.lading.internal.input.RowSource;
-import io.lading.internal.job.Workers;
-import io.lading.internal.value.SurveyNeededException;
+import io.lading.internal.job.WorkerPool;
+import io.lading.internal.source.RowBatch;
+import io.lading.internal.source.RowReader;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -24,17 +22,17 @@ final class BatchPass<T> implements AutoCloseable {
 
     private record Done<T>(T result, int file, long fileBytes) {}
 
-    private final List<RowSource> sources;
-    private final Workers workers;
+    private final List<RowReader> sources;
+    private final WorkerPool workers;
     private final Work<T> work;
     private final long totalBytes;
     private final Deque<Future<Done<T>>> ahead = new ArrayDeque<>();
-    private final Deque<RowSource.Pass> open = new ArrayDeque<>();
+    private final Deque<RowReader.Pass> open = new ArrayDeque<>();
     private boolean reading;
     private int file;
     private long doneBytes;
 
-    BatchPass(List<RowSource> sources, Workers workers, Work<T> work) {
+    BatchPass(List<RowReader> sources, WorkerPool workers, Work<T> work) {
         this.sources = sources;
         this.workers = workers;
         this.work = work;
@@ -51,12 +49,7 @@ final class BatchPass<T> implements AutoCloseable {
         if (first == null) {
             return null;
         }
-        Done<T> done;
-        try {
-            done = Workers.await(first);
-        } catch (MoreFieldsException e) {
-            throw new SurveyNeededException();
-        }
+        Done<T> done = WorkerPool.await(first);
         doneBytes += done.fileBytes();
         closeFilesBefore(done.file());
         return done.result();
@@ -87,7 +80,7 @@ final class BatchPass<T> implements AutoCloseable {
 
     /** Waits for the batches that have started, and starts no more. */
     void finishStarted() {
-        ahead.forEach(Workers::await);
+        ahead.forEach(WorkerPool::await);
     }
 
     double share() {
@@ -105,7 +98,7 @@ final class BatchPass<T> implements AutoCloseable {
     @Override
     public void close() {
         ahead.clear();
-        open.forEach(RowSource.Pass::close);
+        open.forEach(RowReader.Pass::close);
         open.clear();
     }
 }

@@ -1,9 +1,9 @@
 package io.lading.internal.row;
 
-import io.lading.internal.input.RowBatch;
-import io.lading.internal.job.Workers;
-import io.lading.internal.stats.Census;
-import io.lading.internal.stats.Sheet;
+import io.lading.internal.job.WorkerPool;
+import io.lading.internal.source.RowBatch;
+import io.lading.internal.stats.StatsCollector;
+import io.lading.internal.stats.ThreadStats;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -13,15 +13,15 @@ import org.jspecify.annotations.Nullable;
 public final class EncodedRows implements RowStream {
     private static final int HUGE_BATCH_BYTES = 16 << 20;
 
-    private record Encoded(RowBlock block, Tally tally) {}
+    private record Encoded(RowBlock block, PassCounts tally) {}
 
-    private final Encoding encoding;
+    private final RowEncoding encoding;
     private final List<String> columns;
-    private final @Nullable Census census;
+    private final @Nullable StatsCollector census;
     private final BlockPool pool = new BlockPool(2 * BatchPass.BATCH_BYTES);
     private final Queue<Desk> freeDesks = new ConcurrentLinkedQueue<>();
     private final BatchPass<Encoded> pass;
-    private final Tally tally = new Tally();
+    private final PassCounts tally = new PassCounts();
     private final Row view = new Row();
     private RowBlock block = pool.take();
     private int next;
@@ -30,14 +30,14 @@ public final class EncodedRows implements RowStream {
 
     /** What a thread needs for a batch. There are never more of them than threads. */
     private final class Desk {
-        private final @Nullable Sheet sheet = census == null ? null : census.newSheet();
+        private final @Nullable ThreadStats sheet = census == null ? null : census.newSheet();
         private @Nullable RowEncoder encoder;
 
-        Tally encode(int file, RowBatch batch, RowBlock rows) {
+        PassCounts encode(int file, RowBatch batch, RowBlock rows) {
             if (encoder == null || encoder.file() != file) {
                 encoder = new RowEncoder(encoding, columns, file, sheet);
             }
-            Tally seen = encoder.encode(batch, rows);
+            PassCounts seen = encoder.encode(batch, rows);
             if (batch.bytes().length > HUGE_BATCH_BYTES) {
                 // It still points into the batch.
                 encoder = null;
@@ -46,14 +46,14 @@ public final class EncodedRows implements RowStream {
         }
     }
 
-    EncodedRows(Encoding encoding, Workers workers) {
+    EncodedRows(RowEncoding encoding, WorkerPool workers) {
         this.encoding = encoding;
         columns = encoding.input().columns();
         Profiling profiling = encoding.profiling();
-        Census finished = profiling.finished().get();
+        StatsCollector finished = profiling.finished().get();
         census = profiling.depth() == Profiling.Depth.NONE || finished != null
                 ? null
-                : new Census(
+                : new StatsCollector(
                         columns.stream()
                                 .map(name -> encoding.codec(name).column())
                                 .toList(),
@@ -63,13 +63,13 @@ public final class EncodedRows implements RowStream {
     }
 
     private Encoded encode(int file, RowBatch batch) {
-        Surveyor surveyor = encoding.surveyor();
+        TypeInference surveyor = encoding.surveyor();
         if (surveyor != null) {
             surveyor.add(encoding.input(), file, batch);
         }
         RowBlock rows = pool.take();
         if (batch.rowCount() == 0) {
-            return new Encoded(rows, new Tally());
+            return new Encoded(rows, new PassCounts());
         }
         Desk free = freeDesks.poll();
         Desk desk = free != null ? free : new Desk();
@@ -100,7 +100,7 @@ public final class EncodedRows implements RowStream {
     }
 
     /** Complete at the end of the stream. */
-    public Tally tally() {
+    public PassCounts tally() {
         return tally;
     }
 

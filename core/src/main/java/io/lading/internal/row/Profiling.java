@@ -1,6 +1,6 @@
 package io.lading.internal.row;
 
-import io.lading.internal.stats.Census;
+import io.lading.internal.stats.StatsCollector;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param finished the figures of a pass that reached the end, which later passes over the same input need not take
  */
-public record Profiling(Depth depth, AtomicReference<@Nullable Census> finished) {
+public record Profiling(Depth depth, AtomicReference<@Nullable StatsCollector> finished) {
     enum Depth {
         NONE,
         FIGURES,

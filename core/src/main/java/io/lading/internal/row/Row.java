@@ -99,7 +99,7 @@ public final class Row {
         return (int) INT.get(bytes, start + SIZE);
     }
 
-    /** Its number among the load's {@link Shapes}, or {@link #REJECTED}. */
+    /** Its number among the load's {@link RowLayouts}, or {@link #REJECTED}. */
     public int shape() {
         return (int) INT.get(bytes, start + SHAPE);
     }

@@ -1,10 +1,10 @@
 package io.lading.internal.row;
 
-import io.lading.internal.input.CellKind;
-import io.lading.internal.input.Operation;
-import io.lading.internal.input.RowBatch;
-import io.lading.internal.schema.Feed;
-import io.lading.internal.stats.Sheet;
+import io.lading.internal.mapping.ColumnSource;
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.Operation;
+import io.lading.internal.source.RowBatch;
+import io.lading.internal.stats.ThreadStats;
 import io.lading.internal.value.BadValueException;
 import io.lading.internal.value.ColumnCodec;
 import io.lading.internal.value.ColumnCodec.Outcome;
@@ -27,24 +27,24 @@ public final class RowEncoder {
 
     private final int file;
     private final boolean keepRaw;
-    private final @Nullable Sheet sheet;
+    private final @Nullable ThreadStats sheet;
 
     // For each value of a row: its field or -1, its cells unless the file lacks it, and its place in the input.
     private final int[] fields;
 
     private final BitSet jsonFields = new BitSet();
-    private final @Nullable Cells[] cells;
+    private final @Nullable CellReader[] cells;
     private final int[] places;
     private final ColumnCodec[] codecs;
     private final boolean[] nullWhenAbsent;
 
     private final int[] keyColumns;
     private final int[] requiredColumns;
-    private final SliceGuard[] guards;
+    private final WhereCheck[] guards;
     private final int fullShape;
-    private Tally tally = new Tally();
+    private PassCounts tally = new PassCounts();
 
-    /** The values' bounds as a {@link Sheet} takes them: of the rows that it has yet to see, then of the row at hand. */
+    /** The values' bounds as a {@link ThreadStats} takes them: of the rows that it has yet to see, then of the row at hand. */
     private final int[] bounds;
 
     private final int groupRows;
@@ -52,22 +52,22 @@ public final class RowEncoder {
 
     // The row at hand.
     private final WireBuffer key = new WireBuffer(64);
-    private final Oddities oddities;
+    private final ValueFlags oddities;
     private int base;
     private boolean plain;
     private int column;
 
     /** For rows that come from no file, and get no statistics. */
-    public RowEncoder(Encoding encoding) {
+    public RowEncoder(RowEncoding encoding) {
         this(encoding, encoding.input().columns(), 0, null);
     }
 
     /** @param columns all that the input feeds, in the order that every row has them in */
-    public RowEncoder(Encoding encoding, List<String> columns, int file, @Nullable Sheet sheet) {
+    public RowEncoder(RowEncoding encoding, List<String> columns, int file, @Nullable ThreadStats sheet) {
         this.file = file;
         this.sheet = sheet;
         keepRaw = encoding.demands().keepRaw();
-        Map<String, Feed> feeds = new HashMap<>();
+        Map<String, ColumnSource> feeds = new HashMap<>();
         encoding.input().feeds().get(file).forEach(feed -> feeds.put(feed.column(), feed));
         places = IntStream.range(0, columns.size())
                 .filter(place -> feeds.containsKey(columns.get(place))
@@ -75,21 +75,21 @@ public final class RowEncoder {
                 .toArray();
         List<String> names = Arrays.stream(places).mapToObj(columns::get).toList();
         fields = new int[places.length];
-        cells = new Cells[places.length];
+        cells = new CellReader[places.length];
         codecs = new ColumnCodec[places.length];
         nullWhenAbsent = new boolean[places.length];
-        List<SliceGuard> sliceGuards = new ArrayList<>();
+        List<WhereCheck> sliceGuards = new ArrayList<>();
         for (int i = 0; i < places.length; i++) {
             String name = names.get(i);
-            Feed feed = feeds.get(name);
+            ColumnSource feed = feeds.get(name);
             codecs[i] = encoding.codec(name);
             nullWhenAbsent[i] = encoding.demands().nullWhenAbsent().contains(name);
-            fields[i] = feed != null && feed.kind() == Feed.Kind.FIELD ? feed.field() : -1;
+            fields[i] = feed != null && feed.kind() == ColumnSource.Kind.FIELD ? feed.field() : -1;
             String typeName = codecs[i].column().type().name();
             if (feed != null) {
-                Cells ofFeed = encoding.input().cells(file, feed, typeName);
+                CellReader ofFeed = encoding.input().cells(file, feed, typeName);
                 cells[i] = ofFeed;
-                if (typeName.equals("json") && Cells.isDeclaredJson(encoding.input(), file, feed)) {
+                if (typeName.equals("json") && CellReader.isDeclaredJson(encoding.input(), file, feed)) {
                     ofFeed.spellAsJson();
                     jsonFields.set(feed.field());
                     fields[i] = -1;
@@ -97,16 +97,16 @@ public final class RowEncoder {
             }
             String sliceText = encoding.demands().slice().get(name);
             if (sliceText != null) {
-                sliceGuards.add(new SliceGuard(encoding, name, sliceText, i));
+                sliceGuards.add(new WhereCheck(encoding, name, sliceText, i));
             }
         }
-        guards = sliceGuards.toArray(new SliceGuard[0]);
+        guards = sliceGuards.toArray(new WhereCheck[0]);
         keyColumns = indexes(encoding.sortKey(), names);
         requiredColumns = indexes(encoding.demands().required(), names);
-        groupRows = sheet == null ? 1 : Sheet.groupRows(places.length);
+        groupRows = sheet == null ? 1 : ThreadStats.groupRows(places.length);
         bounds = new int[2 * places.length * groupRows];
-        oddities = new Oddities(encoding.shapes(), List.of(codecs));
-        fullShape = encoding.shapes().numberOf(new Shape(Operation.WRITE, List.of(codecs)));
+        oddities = new ValueFlags(encoding.shapes(), List.of(codecs));
+        fullShape = encoding.shapes().numberOf(new RowLayout(Operation.WRITE, List.of(codecs)));
     }
 
     private static int[] indexes(List<String> wanted, List<String> names) {
@@ -120,8 +120,8 @@ public final class RowEncoder {
         return file;
     }
 
-    Tally encode(RowBatch batch, RowBlock block) {
-        tally = new Tally();
+    PassCounts encode(RowBatch batch, RowBlock block) {
+        tally = new PassCounts();
         for (int row = 0; row < batch.rowCount(); row++) {
             append(batch, row, block);
         }
@@ -137,12 +137,12 @@ public final class RowEncoder {
     }
 
     /** What it has seen since the last call; null if nothing of note. */
-    public @Nullable Tally takeTally() {
+    public @Nullable PassCounts takeTally() {
         if (tally.isBlank()) {
             return null;
         }
-        Tally seen = tally;
-        tally = new Tally();
+        PassCounts seen = tally;
+        tally = new PassCounts();
         return seen;
     }
 
@@ -213,7 +213,7 @@ public final class RowEncoder {
 
     /** Null if the row has no value for the column. */
     private @Nullable Outcome encodeWithoutField(RowBatch batch, int row, WireBuffer out) throws BadValueException {
-        Cells cell = cells[column];
+        CellReader cell = cells[column];
         if (cell != null) {
             cell.moveTo(batch, row);
             if (!cell.isAbsent()) {
@@ -235,7 +235,7 @@ public final class RowEncoder {
         }
         // NULL for an AUTO_INCREMENT column asks for the next id, which is what leaving it out does.
         boolean stays = outcome != null && !codecs[column].column().autoIncrement();
-        bounds[base + 2 * column + 1] = stays ? Sheet.NULL : Sheet.ABSENT;
+        bounds[base + 2 * column + 1] = stays ? ThreadStats.NULL : ThreadStats.ABSENT;
         plain &= stays && requiredColumns.length == 0;
         if (!stays) {
             oddities.absent.set(column);
@@ -252,7 +252,7 @@ public final class RowEncoder {
                 throw new BadValueException("The key is NULL, which matches no row.", "Give the row a key.");
             }
         }
-        for (SliceGuard guard : guards) {
+        for (WhereCheck guard : guards) {
             column = guard.column;
             guard.check(out.bytes(), start(column), end(column));
         }
@@ -293,7 +293,7 @@ public final class RowEncoder {
     }
 
     private @Nullable String shown(RowBatch batch, int row) {
-        Cells cell = cells[column];
+        CellReader cell = cells[column];
         if (cell == null) {
             return null;
         }

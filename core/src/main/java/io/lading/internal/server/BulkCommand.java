@@ -36,7 +36,7 @@ final class BulkCommand implements ClientMessage {
     }
 
     /** Sends each body, and stops at the first that raises a warning. */
-    static Answer run(org.mariadb.jdbc.Connection connection, String sql, Iterator<ByteBuffer> bodies)
+    static UpdateResult run(org.mariadb.jdbc.Connection connection, String sql, Iterator<ByteBuffer> bodies)
             throws SQLException {
         Client client = connection.getClient();
         Prepare prepared =
@@ -49,7 +49,7 @@ final class BulkCommand implements ClientMessage {
                 rows += ((OkPacket) client.execute(command, false).get(0)).getAffectedRows();
                 warnings = client.getContext().getWarning();
             }
-            return new Answer(rows, warnings);
+            return new UpdateResult(rows, warnings);
         } finally {
             if (!client.isClosed()) {
                 client.closePrepare(prepared);

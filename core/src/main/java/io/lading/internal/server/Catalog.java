@@ -62,7 +62,7 @@ public final class Catalog {
         if (procedure != null && isProcedure(name)) {
             return Procedure.read(session, procedure);
         }
-        Definition definition = Definition.read(session, name);
+        TableDefinition definition = TableDefinition.read(session, name);
         List<ForeignKey> children = withChildren ? children(name) : List.of();
         return new Table(
                 name,
@@ -94,7 +94,7 @@ public final class Catalog {
     private Table.Presence triggers(String table) {
         boolean seen = session.exists("SELECT 1 FROM information_schema.TRIGGERS WHERE " + is("EVENT_OBJECT", table));
         // MariaDB lists triggers to whoever may write to the table; MySQL hides them without a word.
-        String revealing = session.flavor() == Flavor.MARIADB ? "INSERT" : "TRIGGER";
+        String revealing = session.flavor() == ServerFlavor.MARIADB ? "INSERT" : "TRIGGER";
         return Table.Presence.of(seen, grants.onTable(table, revealing) || grants.onTable(table, "TRIGGER"));
     }
 

@@ -27,7 +27,7 @@ public final class ColumnCatalog {
         List<Column> columns = new ArrayList<>();
         for (List<@Nullable String> row : server.rows("SELECT COLUMN_NAME, DATA_TYPE, COLUMN_TYPE,"
                 + " CHARACTER_SET_NAME, COLLATION_NAME, IS_NULLABLE, COLUMN_DEFAULT IS NOT NULL, EXTRA, "
-                + (server.flavor() == Flavor.MYSQL ? "SRS_ID" : "NULL")
+                + (server.flavor() == ServerFlavor.MYSQL ? "SRS_ID" : "NULL")
                 + " FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = "
                 + Sql.literal(table) + " ORDER BY ORDINAL_POSITION")) {
             columns.add(catalog.column(row));
@@ -56,12 +56,12 @@ public final class ColumnCatalog {
         if (!labelled && sql.contains(" /*")) {
             sql = sql.substring(0, sql.indexOf(" /*"));
         }
-        if (server.flavor() == Flavor.MARIADB) {
+        if (server.flavor() == ServerFlavor.MARIADB) {
             if (name.equals("longtext") && isCheckedAsJson(column)) {
                 name = "json";
                 sql = "json";
             } else if (labelled && sql.contains("?")) {
-                sql = Labels.typeSql(name, exactLabels(column, new ColumnType(name, sql, null, null)));
+                sql = EnumLabels.typeSql(name, exactLabels(column, new ColumnType(name, sql, null, null)));
             } else if (ColumnType.SPATIAL.contains(name)) {
                 srid = mariaDbSrid(column);
             }
@@ -74,7 +74,7 @@ public final class ColumnCatalog {
     /** CHECK_CONSTRAINTS is empty for an account with rights on the table alone. */
     private boolean isCheckedAsJson(String column) {
         if (createTable == null) {
-            createTable = Definition.read(server, table).sql();
+            createTable = TableDefinition.read(server, table).sql();
         }
         return createTable.contains("CHECK (json_valid(" + Sql.quote(column) + "))");
     }

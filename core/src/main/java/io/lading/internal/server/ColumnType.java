@@ -39,9 +39,9 @@ public record ColumnType(
             "geomcollection");
 
     /** An SRID, which the two servers declare in different words. */
-    public record SpatialReference(int id, Flavor flavor) implements Serializable {
+    public record SpatialReference(int id, ServerFlavor flavor) implements Serializable {
         String definition() {
-            return (flavor == Flavor.MYSQL ? "SRID " : "REF_SYSTEM_ID=") + id;
+            return (flavor == ServerFlavor.MYSQL ? "SRID " : "REF_SYSTEM_ID=") + id;
         }
     }
 
@@ -65,7 +65,7 @@ public record ColumnType(
     }
 
     /** Reads a type as a user writes it. Anything that is not just a type is a wrong call. */
-    public static ColumnType parse(String sqlType, Flavor flavor) {
+    public static ColumnType parse(String sqlType, ServerFlavor flavor) {
         return new TypeParser(sqlType, flavor).parse();
     }
 
@@ -138,7 +138,7 @@ public record ColumnType(
 
     /** The labels of an ENUM or SET, in their order. */
     public List<String> labels() {
-        return Labels.parse(sql.substring(sql.indexOf('(') + 1, sql.lastIndexOf(')')));
+        return EnumLabels.parse(sql.substring(sql.indexOf('(') + 1, sql.lastIndexOf(')')));
     }
 
     private int argument(int index) {

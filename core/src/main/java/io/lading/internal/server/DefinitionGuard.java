@@ -37,7 +37,7 @@ public final class DefinitionGuard {
         String now = checked.definition().isView()
                 ? session.rows("SHOW FULL COLUMNS FROM " + Sql.quote(checked.name()))
                         .toString()
-                : Definition.read(session, checked.name()).essence();
+                : TableDefinition.read(session, checked.name()).essence();
         if (now.equals(harmless)) {
             return null;
         }

@@ -25,7 +25,7 @@ public record HiddenCascades(Session session, Grants grants, Table table) {
                 || table.definition().sql().contains("PARTITION BY")) {
             return false;
         }
-        boolean onMariaDb = session.flavor() == Flavor.MARIADB;
+        boolean onMariaDb = session.flavor() == ServerFlavor.MARIADB;
         if (!onMariaDb && !mayWrite) {
             return false;
         }

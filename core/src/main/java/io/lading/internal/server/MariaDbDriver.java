@@ -14,7 +14,7 @@ import org.mariadb.jdbc.client.impl.StandardClient;
 import org.mariadb.jdbc.util.constants.Capabilities;
 
 /** MariaDB Connector/J, which Lading's own connections use for both servers. */
-record MariaDbDriver(Connection connection) implements Driver {
+record MariaDbDriver(Connection connection) implements DriverSupport {
     /** The driver reads on in one result and asks nothing more of the server, so a larger size would only hold more. */
     @Override
     public int streamingFetchSize() {
@@ -56,7 +56,7 @@ record MariaDbDriver(Connection connection) implements Driver {
     }
 
     @Override
-    public Answer bulk(String sql, Iterator<ByteBuffer> packets) throws SQLException {
+    public UpdateResult bulk(String sql, Iterator<ByteBuffer> packets) throws SQLException {
         return BulkCommand.run(connection, sql, packets);
     }
 

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param streamSetter null if the connection cannot stream
  */
-record OtherDriver(@Nullable Method streamSetter, boolean countsFoundRows, int streamingFetchSize) implements Driver {
+record OtherDriver(@Nullable Method streamSetter, boolean countsFoundRows, int streamingFetchSize)
+        implements DriverSupport {
     /** An unknown driver may go to the server for each fetch. */
     private static final int FETCH_ROWS = 200;
 

@@ -65,7 +65,7 @@ public final class Procedure {
                 tableName(name),
                 columns,
                 List.of(),
-                new Definition(DEFINITION_START
+                new TableDefinition(DEFINITION_START
                         + columns.stream()
                                 .map(column -> column.type().definition())
                                 .toList()),

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads from a server. */
 public interface Queries {
-    Flavor flavor();
+    ServerFlavor flavor();
 
     /** Every row of a query, as text. A failure is an unchecked exception. */
     List<List<@Nullable String>> rows(String sql);

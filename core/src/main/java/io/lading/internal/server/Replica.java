@@ -1,7 +1,7 @@
 package io.lading.internal.server;
 
 import io.lading.LadingException;
-import io.lading.internal.job.Target;
+import io.lading.internal.job.ServerAddress;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,10 +17,10 @@ public final class Replica implements AutoCloseable {
     private static final List<String> TABLE_FILTERS = List.of(
             "Replicate_Do_Table", "Replicate_Ignore_Table", "Replicate_Wild_Do_Table", "Replicate_Wild_Ignore_Table");
 
-    private final Target target;
+    private final ServerAddress target;
     private @Nullable Connection connection;
 
-    public Replica(Target target) {
+    public Replica(ServerAddress target) {
         this.target = target;
     }
 

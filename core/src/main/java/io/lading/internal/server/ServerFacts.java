@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param multiPrimary whether it is one of several servers that take writes to the same tables
  */
 public record ServerFacts(
-        Flavor flavor,
+        ServerFlavor flavor,
         String database,
         boolean localInfile,
         long maxPacketBytes,

@@ -5,14 +5,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What {@code VERSION()} says. */
-public record ServerVersion(Flavor flavor, int major, int minor, int patch) {
+public record ServerVersion(ServerFlavor flavor, int major, int minor, int patch) {
     private static final Pattern NUMBERS = Pattern.compile("(\\d{1,4})\\.(\\d{1,4})\\.(\\d{1,4})");
 
     /** The first with SHOW REPLICA STATUS. CAST to FLOAT and utf8mb4_0900_bin came in 8.0.17. */
-    private static final ServerVersion OLDEST_MYSQL = new ServerVersion(Flavor.MYSQL, 8, 0, 22);
+    private static final ServerVersion OLDEST_MYSQL = new ServerVersion(ServerFlavor.MYSQL, 8, 0, 22);
 
     /** The first with SHOW ALL REPLICAS STATUS. */
-    private static final ServerVersion OLDEST_MARIADB = new ServerVersion(Flavor.MARIADB, 10, 5, 1);
+    private static final ServerVersion OLDEST_MARIADB = new ServerVersion(ServerFlavor.MARIADB, 10, 5, 1);
 
     public static ServerVersion parse(String text) {
         Matcher numbers = NUMBERS.matcher(text);
@@ -25,7 +25,7 @@ public record ServerVersion(Flavor flavor, int major, int minor, int patch) {
             throw new RefusedException("The server's version, " + text + ", is neither MySQL's nor MariaDB's.");
         }
         return new ServerVersion(
-                text.contains("MariaDB") ? Flavor.MARIADB : Flavor.MYSQL,
+                text.contains("MariaDB") ? ServerFlavor.MARIADB : ServerFlavor.MYSQL,
                 Integer.parseInt(numbers.group(1)),
                 Integer.parseInt(numbers.group(2)),
                 Integer.parseInt(numbers.group(3)));
@@ -33,11 +33,11 @@ public record ServerVersion(Flavor flavor, int major, int minor, int patch) {
 
     /** Whether it is MariaDB, of that series or a later one. */
     public boolean isMariaDbSince(int sinceMajor, int sinceMinor) {
-        return flavor == Flavor.MARIADB && !isBefore(new ServerVersion(flavor, sinceMajor, sinceMinor, 0));
+        return flavor == ServerFlavor.MARIADB && !isBefore(new ServerVersion(flavor, sinceMajor, sinceMinor, 0));
     }
 
     ServerVersion requireSupported() {
-        if (isBefore(flavor == Flavor.MYSQL ? OLDEST_MYSQL : OLDEST_MARIADB)) {
+        if (isBefore(flavor == ServerFlavor.MYSQL ? OLDEST_MYSQL : OLDEST_MARIADB)) {
             throw new RefusedException("The server is " + this + ". Lading needs " + OLDEST_MYSQL + " or "
                     + OLDEST_MARIADB + ", or a later one.");
         }
@@ -52,7 +52,7 @@ public record ServerVersion(Flavor flavor, int major, int minor, int patch) {
 
     @Override
     public String toString() {
-        return (flavor == Flavor.MYSQL ? "MySQL " : "MariaDB ") + major + "." + minor + "." + patch;
+        return (flavor == ServerFlavor.MYSQL ? "MySQL " : "MariaDB ") + major + "." + minor + "." + patch;
     }
 
     /** The end of TIMESTAMP, in seconds since 1970. From 11.5 on, MariaDB counts them without a sign. */

@@ -1,6 +1,6 @@
 package io.lading.internal.server;
 
-import io.lading.internal.job.Target;
+import io.lading.internal.job.ServerAddress;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
@@ -42,15 +42,15 @@ public final class Session implements Queries, AutoCloseable {
     /** From here on, waiting for answers costs more than parsing rows does. */
     private static final Duration FAR = Duration.ofMillis(10);
 
-    private final Line line;
-    private final Driver driver;
+    private final ConnectionKeeper line;
+    private final DriverSupport driver;
     private final @Nullable ClusterKind clusterKind;
     private final ServerFacts facts;
     private String usualLockWait = "DEFAULT";
     private long quickestNanos = Long.MAX_VALUE;
     private final SessionZone zone = new SessionZone(this);
 
-    private Session(Line line) {
+    private Session(ConnectionKeeper line) {
         this.line = line;
         driver = line.driver();
         List<@Nullable String> settings = rows(ServerFacts.QUERY).get(0);
@@ -58,13 +58,13 @@ public final class Session implements Queries, AutoCloseable {
         facts = ServerFacts.parse(settings, driver.streams(), clusterKind != null);
     }
 
-    public static Session open(Target target) {
+    public static Session open(ServerAddress target) {
         return on(target.connect(true), target);
     }
 
     /** @param connection one of the target's */
-    static Session on(Connection connection, Target target) {
-        Line line = Line.open(connection, target.lends());
+    static Session on(Connection connection, ServerAddress target) {
+        ConnectionKeeper line = ConnectionKeeper.open(connection, target.lends());
         try {
             Session session = new Session(line);
             ServerFacts facts = session.facts;
@@ -89,7 +89,9 @@ public final class Session implements Queries, AutoCloseable {
                 + ", foreign_key_checks = 1, unique_checks = 1, max_sort_length = 16384"
                 + ", wait_timeout = " + IDLE_SECONDS + ", net_read_timeout = " + IDLE_SECONDS
                 + ", net_write_timeout = " + STALL_SECONDS + ", " + liftedTimeLimit()
-                + (flavor() == Flavor.MARIADB ? ", max_error_count = 65535" : ", information_schema_stats_expiry = 0"));
+                + (flavor() == ServerFlavor.MARIADB
+                        ? ", max_error_count = 65535"
+                        : ", information_schema_stats_expiry = 0"));
 
         // READ COMMITTED takes no gap locks, but a server that logs statements forbids it.
         execute("SET SESSION TRANSACTION ISOLATION LEVEL "
@@ -114,7 +116,7 @@ public final class Session implements Queries, AutoCloseable {
     }
 
     @Override
-    public Flavor flavor() {
+    public ServerFlavor flavor() {
         return facts.flavor();
     }
 
@@ -138,18 +140,18 @@ public final class Session implements Queries, AutoCloseable {
         });
     }
 
-    public Answer execute(String sql) {
+    public UpdateResult execute(String sql) {
         return load(sql, InputStream.nullInputStream());
     }
 
     /** Runs a {@code LOAD DATA LOCAL} statement on {@code rows}, whatever file it names. */
-    public Answer load(String sql, InputStream rows) {
+    public UpdateResult load(String sql, InputStream rows) {
         return line.run(List.of(sql), rows, statement -> {
             long started = System.nanoTime();
             statement.execute(sql);
             quickestNanos = Math.min(quickestNanos, System.nanoTime() - started);
             long count = statement.getLargeUpdateCount();
-            return new Answer(count, driver.warningCount(statement));
+            return new UpdateResult(count, driver.warningCount(statement));
         });
     }
 
@@ -164,7 +166,7 @@ public final class Session implements Queries, AutoCloseable {
     }
 
     /** Runs a statement for each row of some packets, each of which starts with its values' types. */
-    public Answer bulk(String sql, Iterator<ByteBuffer> packets) {
+    public UpdateResult bulk(String sql, Iterator<ByteBuffer> packets) {
         return line.run(List.of(), InputStream.nullInputStream(), statement -> driver.bulk(sql, packets));
     }
 

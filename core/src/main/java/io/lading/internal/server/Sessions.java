@@ -1,17 +1,17 @@
 package io.lading.internal.server;
 
 import io.lading.LadingException;
-import io.lading.internal.job.Target;
+import io.lading.internal.job.ServerAddress;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** The sessions of one attempt at a job, so that all can be ended at once. Safe for use by several threads. */
 public final class Sessions implements AutoCloseable {
-    private final Target target;
+    private final ServerAddress target;
     private final List<Session> opened = new CopyOnWriteArrayList<>();
 
-    public Sessions(Target target) {
+    public Sessions(ServerAddress target) {
         this.target = target;
     }
 

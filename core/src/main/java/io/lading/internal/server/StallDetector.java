@@ -49,7 +49,8 @@ final class StallDetector {
         } else if (probe == null) {
             return waitedSeconds > SET_UP_SECONDS;
         } else if (finding == null && waitedSeconds >= nextProbeSecond) {
-            finding = CompletableFuture.supplyAsync(() -> probe.probe(sql), work -> Line.start(work, "lading-probe"));
+            finding = CompletableFuture.supplyAsync(
+                    () -> probe.probe(sql), work -> ConnectionKeeper.start(work, "lading-probe"));
         } else if (finding != null && finding.isDone()) {
             found(finding.join());
             finding = null;

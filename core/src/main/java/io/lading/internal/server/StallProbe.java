@@ -1,7 +1,7 @@
 package io.lading.internal.server;
 
 import io.lading.LadingException;
-import io.lading.internal.job.Target;
+import io.lading.internal.job.ServerAddress;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -14,7 +14,7 @@ import java.util.List;
  *
  * @param node the server that the statement was sent to, as {@link ServerFacts#NODE} names it
  */
-record StallProbe(Target target, String node, long connectionId, boolean multiPrimary) {
+record StallProbe(ServerAddress target, String node, long connectionId, boolean multiPrimary) {
     /** What a probe found. */
     enum Finding {
         /** The server is at work on the statement, or nothing says otherwise. */

@@ -20,7 +20,7 @@ public record Table(
         String name,
         List<Column> columns,
         List<Index> indexes,
-        Definition definition,
+        TableDefinition definition,
         boolean transactional,
         List<ForeignKey> parents,
         List<ForeignKey> children,
@@ -50,7 +50,7 @@ public record Table(
                 name,
                 columns,
                 indexes,
-                new Definition(createSql),
+                new TableDefinition(createSql),
                 true,
                 List.of(),
                 List.of(),
@@ -96,7 +96,7 @@ public record Table(
     public boolean servesQueries(Index index) {
         return definition.secondaryIndexes().stream()
                 .filter(clause -> clause.name().equals(index.name()))
-                .map(Definition.IndexClause::sql)
+                .map(TableDefinition.IndexClause::sql)
                 .noneMatch(sql -> HIDDEN_INDEX.matcher(sql).find() || (!index.exact() && sql.contains(") USING HASH")));
     }
 

@@ -24,10 +24,10 @@ final class TypeParser {
     private static final int MOST_BITS_IN_FLOAT = 24;
 
     private final String text;
-    private final Flavor flavor;
+    private final ServerFlavor flavor;
     private final Matcher parts;
 
-    TypeParser(String text, Flavor flavor) {
+    TypeParser(String text, ServerFlavor flavor) {
         this.text = text;
         this.flavor = flavor;
         this.parts = TYPE.matcher(text.strip());
@@ -80,7 +80,7 @@ final class TypeParser {
             case "date", "year", "json" -> alone(name);
             case "enum", "set" -> labelled(name);
             case "uuid", "inet4", "inet6" -> {
-                if (flavor != Flavor.MARIADB) {
+                if (flavor != ServerFlavor.MARIADB) {
                     throw wrong("only MariaDB has it");
                 }
                 yield alone(name);
@@ -99,11 +99,12 @@ final class TypeParser {
 
     private String labelled(String name) {
         String arguments = parts.group("arguments");
-        List<String> labels = arguments == null ? List.of() : Labels.parse(arguments);
+        List<String> labels = arguments == null ? List.of() : EnumLabels.parse(arguments);
         if (labels.isEmpty()) {
             throw wrong("list its labels in single quotes, such as ('a','b')");
         }
-        return Labels.typeSql(name, labels.stream().map(String::stripTrailing).toList());
+        return EnumLabels.typeSql(
+                name, labels.stream().map(String::stripTrailing).toList());
     }
 
     private String alone(String sql) {
@@ -129,7 +130,7 @@ final class TypeParser {
             return otherwise;
         }
         int precision = number(1, 1, mostDigits);
-        int mostScale = flavor == Flavor.MARIADB && mostDigits == 65 ? 38 : 30;
+        int mostScale = flavor == ServerFlavor.MARIADB && mostDigits == 65 ? 38 : 30;
         return "(" + precision + "," + number(2, 0, Math.min(precision, mostScale)) + ")";
     }
 

@@ -16,10 +16,10 @@ final class ColumnFigures {
 
     private final Column column;
     private final Order order;
-    private final Extreme least;
-    private final Extreme greatest;
+    private final MinMax least;
+    private final MinMax greatest;
     private final Distinct distinct;
-    private final @Nullable Commonest commonest;
+    private final @Nullable TopValues commonest;
     private final @Nullable Histogram histogram;
     private long cells;
     private long gaps;
@@ -28,11 +28,11 @@ final class ColumnFigures {
     ColumnFigures(Column column, int columnCount, boolean withCharts) {
         this.column = column;
         order = Order.of(column.type());
-        least = new Extreme(order, -1);
-        greatest = new Extreme(order, 1);
+        least = new MinMax(order, -1);
+        greatest = new MinMax(order, 1);
         distinct = new Distinct(Math.min(MOST_SLOTS, Integer.highestOneBit(SLOTS / columnCount)));
-        int counters = Math.max(Commonest.SHOWN, Math.min(MOST_COUNTERS, COUNTERS / columnCount));
-        commonest = withCharts ? new Commonest(counters) : null;
+        int counters = Math.max(TopValues.SHOWN, Math.min(MOST_COUNTERS, COUNTERS / columnCount));
+        commonest = withCharts ? new TopValues(counters) : null;
         histogram = withCharts && Histogram.suits(order) ? new Histogram(column.type()) : null;
     }
 
@@ -61,9 +61,9 @@ final class ColumnFigures {
             if (to < 0) {
                 addGap(to);
             } else {
-                long hash = Texts.hash(wire, from, to);
+                long hash = TextStats.hash(wire, from, to);
                 if (!distinct.isRepeat(hash)) {
-                    widenRange(wire, from, to, Texts.rank(wire, from, to), hash);
+                    widenRange(wire, from, to, TextStats.rank(wire, from, to), hash);
                 }
             }
         }
@@ -87,7 +87,7 @@ final class ColumnFigures {
 
     private void addGap(int kind) {
         gaps++;
-        nulls += kind == Sheet.NULL ? 1 : 0;
+        nulls += kind == ThreadStats.NULL ? 1 : 0;
     }
 
     private void widenRange(byte[] wire, int from, int to, long rank, long hash) {
@@ -99,7 +99,7 @@ final class ColumnFigures {
         }
     }
 
-    private void chart(byte[] wire, int from, int to, Commonest counter) {
+    private void chart(byte[] wire, int from, int to, TopValues counter) {
         if (histogram == null || counter.canShowAll()) {
             counter.add(wire, from, to, order.hash(wire, from, to, order.rank(wire, from, to)));
         }
@@ -138,8 +138,8 @@ final class ColumnFigures {
                 nulls,
                 Math.min(values, distinct.estimate()),
                 distinct.isExact(),
-                hasRange ? Shown.value(type, least.value()) : null,
-                hasRange ? Shown.value(type, greatest.value()) : null,
+                hasRange ? ValueFormatter.value(type, least.value()) : null,
+                hasRange ? ValueFormatter.value(type, greatest.value()) : null,
                 chart());
     }
 

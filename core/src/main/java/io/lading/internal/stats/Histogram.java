@@ -15,7 +15,7 @@ import java.util.List;
 final class Histogram {
     private static final int BINS = 512;
     private static final int MOST_BARS = 48;
-    private static final long DAY = Moments.SECONDS_IN_DAY;
+    private static final long DAY = DateTimeStats.SECONDS_IN_DAY;
     private static final long[] SECONDS = {1, 10, 60, 600, 3600, DAY, 10 * DAY, 100 * DAY, 1000 * DAY, 10_000 * DAY};
     private static final int DAY_LEVEL = 5;
     private static final int BELOW_ANY_DOUBLE = -400;
@@ -47,10 +47,10 @@ final class Histogram {
 
     void add(byte[] wire, int from, int to) {
         if (order.isNumeric()) {
-            long rank = Numbers.rank(wire, from, to);
-            add(Numbers.digits(rank), rank == 0 ? level : Numbers.lastPlace(rank), 1);
+            long rank = NumberStats.rank(wire, from, to);
+            add(NumberStats.digits(rank), rank == 0 ? level : NumberStats.lastPlace(rank), 1);
         } else if (order == Order.MOMENT) {
-            add(Moments.epochSecond(wire, from, to), 0, 1);
+            add(DateTimeStats.epochSecond(wire, from, to), 0, 1);
         } else {
             add(Math.floorDiv(WireTimes.micros(wire, from, to), WireTimes.MICROS_IN_SECOND), 0, 1);
         }
@@ -122,9 +122,11 @@ final class Histogram {
 
     private String label(long bin) {
         if (order.isNumeric()) {
-            return Shown.number(BigDecimal.valueOf(bin, -level));
+            return ValueFormatter.number(BigDecimal.valueOf(bin, -level));
         }
         long seconds = bin * SECONDS[level];
-        return order == Order.DURATION ? Shown.duration(seconds) : Shown.moment(seconds, level < DAY_LEVEL);
+        return order == Order.DURATION
+                ? ValueFormatter.duration(seconds)
+                : ValueFormatter.moment(seconds, level < DAY_LEVEL);
     }
 }

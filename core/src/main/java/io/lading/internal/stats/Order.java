@@ -35,16 +35,16 @@ enum Order {
     /** Less than 2^62 from zero. */
     long rank(byte[] wire, int from, int to) {
         if (this == INTEGER) {
-            return Numbers.integerRank(wire, from, to);
+            return NumberStats.integerRank(wire, from, to);
         }
         if (this == TEXT) {
-            return Texts.rank(wire, from, to);
+            return TextStats.rank(wire, from, to);
         }
         if (this == NUMBER || this == FLOAT) {
-            return Numbers.rank(wire, from, to);
+            return NumberStats.rank(wire, from, to);
         }
         if (this == MOMENT) {
-            return Moments.rank(wire, from, to);
+            return DateTimeStats.rank(wire, from, to);
         }
         return this == DURATION ? WireTimes.micros(wire, from, to) : address(wire, from, to);
     }
@@ -52,22 +52,24 @@ enum Order {
     /** The same for all spellings of a value. */
     long hash(byte[] wire, int from, int to, long rank) {
         if (this == TEXT) {
-            return Texts.hash(wire, from, to);
+            return TextStats.hash(wire, from, to);
         }
         if (this == FLOAT) {
-            return Hashes.finish(Float.floatToRawIntBits(Numbers.nearestFloat(rank)));
+            return Hashes.finish(Float.floatToRawIntBits(NumberStats.nearestFloat(rank)));
         }
         long rest = this == INTEGER
                 ? wire[to - 1]
-                : this == NUMBER ? Numbers.rest(wire, from, to) : this == MOMENT ? Moments.rest(wire, from, to) : 0;
+                : this == NUMBER
+                        ? NumberStats.rest(wire, from, to)
+                        : this == MOMENT ? DateTimeStats.rest(wire, from, to) : 0;
         return Hashes.finish(rank + rest * Hashes.ODD);
     }
 
     /** Compares two values of one rank. */
     int compare(byte[] left, int leftFrom, int leftTo, byte[] right, int rightFrom, int rightTo) {
         return isNumeric()
-                ? Numbers.compare(left, leftFrom, leftTo, right, rightFrom, rightTo)
-                : Texts.compare(left, leftFrom, leftTo, right, rightFrom, rightTo);
+                ? NumberStats.compare(left, leftFrom, leftTo, right, rightFrom, rightTo)
+                : TextStats.compare(left, leftFrom, leftTo, right, rightFrom, rightTo);
     }
 
     private static long address(byte[] wire, int from, int to) {

@@ -1,8 +1,8 @@
 package io.lading.internal.value;
 
-import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
+import io.lading.internal.source.CellKind;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 

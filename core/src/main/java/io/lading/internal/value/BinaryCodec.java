@@ -1,10 +1,10 @@
 package io.lading.internal.value;
 
-import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.job.ValueSettings.BinaryText;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
+import io.lading.internal.source.CellKind;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;

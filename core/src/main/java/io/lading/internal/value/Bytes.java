@@ -7,7 +7,7 @@ final class Bytes {
     private Bytes() {}
 
     static void appendBigEndian(long value, int byteCount, WireBuffer out) {
-        Words.set(out.reserve(Long.BYTES), out.length(), Long.reverseBytes(value << (Long.SIZE - 8 * byteCount)));
+        LongScan.set(out.reserve(Long.BYTES), out.length(), Long.reverseBytes(value << (Long.SIZE - 8 * byteCount)));
         out.setLength(out.length() + byteCount);
     }
 

@@ -2,9 +2,9 @@ package io.lading.internal.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
+import io.lading.internal.source.CellKind;
 import java.util.Locale;
 
 /** What all codecs share: the rules for NULL, and a wire value that is stored and read as it stands. */
@@ -19,7 +19,7 @@ abstract class Codec implements ColumnCodec {
     }
 
     final ValueSettings settings;
-    final Remedies remedies;
+    final ValueRemedies remedies;
     private final Column column;
     private final Content content;
     private final NullMarkers nulls;
@@ -28,7 +28,7 @@ abstract class Codec implements ColumnCodec {
         this.column = column;
         this.settings = settings;
         this.content = content;
-        this.remedies = new Remedies(column);
+        this.remedies = new ValueRemedies(column);
         this.nulls = new NullMarkers(settings);
     }
 
@@ -136,7 +136,7 @@ abstract class Codec implements ColumnCodec {
     static String trimmedText(byte[] bytes, int from, int to) {
         int start = Bytes.trimStart(bytes, from, to);
         int length = Bytes.trimEnd(bytes, start, to) - start;
-        return length > MomentScanner.MOST_BYTES ? "" : new String(bytes, start, length, UTF_8);
+        return length > DateTimeScanner.MOST_BYTES ? "" : new String(bytes, start, length, UTF_8);
     }
 
     final String typeName() {

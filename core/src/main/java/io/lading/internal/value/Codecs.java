@@ -34,8 +34,8 @@ public final class Codecs {
         }
     }
 
-    /** Without a survey, the codec throws {@link SurveyNeededException} for a value that needs one. */
-    public synchronized ColumnCodec of(Column column, @Nullable ColumnSurvey survey) {
+    /** Without a survey, the codec throws {@link ReplanException} for a value that needs one. */
+    public synchronized ColumnCodec of(Column column, @Nullable ColumnInference survey) {
         ColumnCodec codec = ofType(column, survey);
         Conversion conversion = Conversion.given(column.name(), settings, codec);
         return conversion == null ? codec : new ConvertingCodec(conversion, codec);
@@ -50,7 +50,7 @@ public final class Codecs {
                 || OTHER_TYPES.contains(type.name());
     }
 
-    private ColumnCodec ofType(Column column, @Nullable ColumnSurvey survey) {
+    private ColumnCodec ofType(Column column, @Nullable ColumnInference survey) {
         ColumnType type = column.type();
         if (type.isText()) {
             return new TextCodec(column, settings, characterSet(type));

@@ -1,8 +1,8 @@
 package io.lading.internal.value;
 
-import io.lading.internal.input.CellKind;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ServerZone;
+import io.lading.internal.source.CellKind;
 
 /** The one conversion for a column, shared by every format and front door. Safe for use by several threads. */
 public interface ColumnCodec {
@@ -24,7 +24,7 @@ public interface ColumnCodec {
      * Appends a cell that is not absent in the wire form, with no separator. At least 8 readable bytes follow it. NULL
      * passes for an AUTO_INCREMENT column. After a throw, {@code out} may hold part of the value.
      *
-     * @throws SurveyNeededException if the codec was made without a survey, and this value needs one
+     * @throws ReplanException if the codec was made without a survey, and this value needs one
      */
     Outcome encode(CellKind kind, byte[] bytes, int from, int to, WireBuffer out) throws BadValueException;
 

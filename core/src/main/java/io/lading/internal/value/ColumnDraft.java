@@ -1,9 +1,9 @@
 package io.lading.internal.value;
 
-import io.lading.internal.input.FieldType;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
-import io.lading.internal.server.Flavor;
+import io.lading.internal.server.ServerFlavor;
+import io.lading.internal.source.FieldType;
 import org.jspecify.annotations.Nullable;
 
 /** A column of a new table, whose type can give way until the table fits the server's limits. */
@@ -25,13 +25,13 @@ final class ColumnDraft {
     /** Four such columns fit in a key. */
     private static final int OPEN_KEY_LENGTH = 191;
 
-    final ColumnSurvey survey;
+    final ColumnInference survey;
     final boolean key;
     private final @Nullable ColumnType given;
-    private final Flavor flavor;
+    private final ServerFlavor flavor;
     private ColumnType type;
 
-    ColumnDraft(ColumnSurvey survey, @Nullable ColumnType given, boolean key, Flavor flavor) {
+    ColumnDraft(ColumnInference survey, @Nullable ColumnType given, boolean key, ServerFlavor flavor) {
         this.survey = survey;
         this.given = given;
         this.key = key;
@@ -129,7 +129,7 @@ final class ColumnDraft {
         if (given == null && survey.hasRawBytes()) {
             return new ColumnType(name, sql, null, null);
         }
-        String exact = flavor == Flavor.MYSQL ? "utf8mb4_0900_bin" : "utf8mb4_nopad_bin";
+        String exact = flavor == ServerFlavor.MYSQL ? "utf8mb4_0900_bin" : "utf8mb4_nopad_bin";
         return new ColumnType(name, sql, characterSet, key ? exact : null);
     }
 }

@@ -2,8 +2,8 @@ package io.lading.internal.value;
 
 import io.lading.LadingException;
 import io.lading.WrongCallException;
-import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
+import io.lading.internal.source.CellKind;
 import io.lading.internal.value.ColumnCodec.Outcome;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +83,7 @@ final class Conversion {
             case "extended-json" ->
                 ExtendedJson.step(target != null && target.column().type().isBinary());
             case "amount", "amount:" -> onQuantity(new AmountStep(argument));
-            case "years-from:" -> onQuantity(MomentSteps.yearsFrom(argument));
+            case "years-from:" -> onQuantity(DateTimeSteps.yearsFrom(argument));
             case "default:" -> onNull(ConvertedCell.padded(argument));
             case "prefix:" -> onText(TextSteps.prefix(argument));
             case "base-name" -> onText(TextSteps::baseName);
@@ -91,11 +91,11 @@ final class Conversion {
             case "boolean", "boolean:" -> onQuantity(TextSteps.truth(argument, target));
             case "mask:" -> onQuantity(NumberSteps.mask(argument));
             case "number:" -> onQuantity(NumberSteps.number(argument));
-            case "epoch:" -> onQuantity(MomentSteps.epoch(argument));
-            case "clock:" -> onQuantity(MomentSteps.clock(argument));
-            case "day" -> onQuantity(new MomentSteps(column, settings)::day);
-            case "second" -> onQuantity(new MomentSteps(column, settings)::second);
-            case "year" -> isYear() ? onQuantity(new MomentSteps(column, settings)::year) : cell -> {};
+            case "epoch:" -> onQuantity(DateTimeSteps.epoch(argument));
+            case "clock:" -> onQuantity(DateTimeSteps.clock(argument));
+            case "day" -> onQuantity(new DateTimeSteps(column, settings)::day);
+            case "second" -> onQuantity(new DateTimeSteps(column, settings)::second);
+            case "year" -> isYear() ? onQuantity(new DateTimeSteps(column, settings)::year) : cell -> {};
             default ->
                 throw wrong(
                         given,

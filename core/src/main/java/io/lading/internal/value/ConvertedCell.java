@@ -2,7 +2,7 @@ package io.lading.internal.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.internal.input.CellKind;
+import io.lading.internal.source.CellKind;
 import io.lading.internal.value.ColumnCodec.Outcome;
 import java.util.Arrays;
 
@@ -16,7 +16,7 @@ final class ConvertedCell {
     Outcome outcome = Outcome.EXACT;
 
     final NumberText number = new NumberText();
-    final MomentScanner moments = new MomentScanner();
+    final DateTimeScanner moments = new DateTimeScanner();
     private final WireBuffer one = new WireBuffer(64);
     private final WireBuffer other = new WireBuffer(64);
 

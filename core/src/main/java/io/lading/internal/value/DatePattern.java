@@ -62,7 +62,7 @@ final class DatePattern {
             if (!part.group().startsWith("'")) {
                 builder.appendPattern(pattern.substring(done, part.start()));
                 if (part.group().length() == 2) {
-                    builder.appendValueReduced(ChronoField.YEAR, 2, 2, Moment.FIRST_SHORT_YEAR);
+                    builder.appendValueReduced(ChronoField.YEAR, 2, 2, DateTimeValue.FIRST_SHORT_YEAR);
                 } else {
                     builder.appendValue(ChronoField.YEAR, 4);
                 }
@@ -113,8 +113,8 @@ final class DatePattern {
     }
 
     /** Fills the moment if the slice fits the pattern. */
-    boolean read(byte[] bytes, int from, int to, Moment moment) {
-        if (to - from > MomentScanner.MOST_BYTES) {
+    boolean read(byte[] bytes, int from, int to, DateTimeValue moment) {
+        if (to - from > DateTimeScanner.MOST_BYTES) {
             return false;
         }
         String text = new String(bytes, from, to - from, UTF_8);
@@ -145,7 +145,7 @@ final class DatePattern {
         return date != null || time != null;
     }
 
-    private static void fillTime(LocalTime time, Moment moment) {
+    private static void fillTime(LocalTime time, DateTimeValue moment) {
         moment.hasTime = true;
         moment.plainlyHours = true;
         moment.hour = time.getHour();

@@ -4,10 +4,11 @@ import static io.lading.internal.value.WireTimes.DATE_LENGTH;
 import static io.lading.internal.value.WireTimes.DATE_TIME_LENGTH;
 import static io.lading.internal.value.WireTimes.pair;
 
-import io.lading.internal.input.CellKind;
+import io.lading.internal.job.ReplanReason;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ServerZone;
+import io.lading.internal.source.CellKind;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -45,7 +46,7 @@ final class DateTimeCodec extends TemporalCodec {
     DateTimeCodec(
             Column column,
             ValueSettings settings,
-            @Nullable ColumnSurvey survey,
+            @Nullable ColumnInference survey,
             CalendarLimits limits,
             ServerZone serverZone) {
         super(column, settings);
@@ -89,7 +90,7 @@ final class DateTimeCodec extends TemporalCodec {
     }
 
     private boolean isPlainDate(byte[] bytes, int at) {
-        if (!hasShape(Words.at(bytes, at), 0x2D30_302D_3030_3030L, 0xFF00_00FF_0000_0000L) // 0000-00-
+        if (!hasShape(LongScan.at(bytes, at), 0x2D30_302D_3030_3030L, 0xFF00_00FF_0000_0000L) // 0000-00-
                 || !Bytes.isDigit(bytes[at + 8])
                 || !Bytes.isDigit(bytes[at + 9])) {
             return false;
@@ -97,7 +98,7 @@ final class DateTimeCodec extends TemporalCodec {
         int year = pair(bytes, at) * 100 + pair(bytes, at + 2);
         return year >= firstQuickYear
                 && year <= lastQuickYear
-                && Moment.isDate(year, pair(bytes, at + 5), pair(bytes, at + 8));
+                && DateTimeValue.isDate(year, pair(bytes, at + 5), pair(bytes, at + 8));
     }
 
     private boolean hasPlainTime(byte[] bytes, int from, int to) {
@@ -113,7 +114,7 @@ final class DateTimeCodec extends TemporalCodec {
     }
 
     static boolean isPlainClock(byte[] bytes, int at) {
-        return hasShape(Words.at(bytes, at), 0x3030_3A30_303A_3030L, 0x0000_FF00_00FF_0000L) // 00:00:00
+        return hasShape(LongScan.at(bytes, at), 0x3030_3A30_303A_3030L, 0x0000_FF00_00FF_0000L) // 00:00:00
                 && pair(bytes, at) < 24
                 && bytes[at + 3] < '6'
                 && bytes[at + 6] < '6';
@@ -122,17 +123,17 @@ final class DateTimeCodec extends TemporalCodec {
     /** Whether eight bytes have a digit where the shape has a zero, and the shape's own bytes at its separators. */
     private static boolean hasShape(long word, long shape, long separators) {
         long digits = word ^ shape;
-        return ((digits | (digits + 6 * Words.ONES)) & 0xF0F0_F0F0_F0F0_F0F0L) == 0 && (digits & separators) == 0;
+        return ((digits | (digits + 6 * LongScan.ONES)) & 0xF0F0_F0F0_F0F0_F0F0L) == 0 && (digits & separators) == 0;
     }
 
     private Outcome encodeSlowly(CellKind kind, byte[] bytes, int from, int to, WireBuffer out)
             throws BadValueException {
-        Moment moment = read(kind, bytes, from, to);
+        DateTimeValue moment = read(kind, bytes, from, to);
         if (moment == null || !moment.hasDate) {
             throw notDate(trimmedText(bytes, from, to));
         }
         if (moment.twoDigitYear && !hasSurvey) {
-            throw new SurveyNeededException();
+            throw ReplanReason.NEEDS_FULL_SCAN.exception();
         }
         if (moment.twoDigitYear && shortYearMayComeFirst) {
             throw new BadValueException(
@@ -183,24 +184,24 @@ final class DateTimeCodec extends TemporalCodec {
     }
 
     /** The option that reads dates in this order, with the moment's separator and time. */
-    private String dateFormat(String slashed, Moment moment) {
+    private String dateFormat(String slashed, DateTimeValue moment) {
         String date = moment.orderSeparator == 0 ? slashed : slashed.replace('/', (char) moment.orderSeparator);
         return remedies.option("--date-format", moment.hasTime && moment.twoDigitYear ? date + "[ H:mm[:ss]]" : date);
     }
 
-    private void checkCentury(Moment moment) throws BadValueException {
-        boolean future = Moment.isAfter(moment.year, moment.month, moment.day, Moment.latestToday());
+    private void checkCentury(DateTimeValue moment) throws BadValueException {
+        boolean future = DateTimeValue.isAfter(moment.year, moment.month, moment.day, DateTimeValue.latestToday());
         if (future || doubtfulCentury) {
             throw new BadValueException(
                     "The year has two digits, and "
                             + (future
                                     ? "as " + moment.year + " it lies in the future, so it can be of either century."
                                     : "those from 40 to 69 in the column can be of either century."),
-                    "Write four, or " + MomentSteps.centuryRemedy(column().name()) + ".");
+                    "Write four, or " + DateTimeSteps.centuryRemedy(column().name()) + ".");
         }
     }
 
-    private void settleOrder(Moment moment) throws BadValueException {
+    private void settleOrder(DateTimeValue moment) throws BadValueException {
         boolean dayFirst = moment.dateExists();
         boolean monthFirst = moment.swappedDateExists();
         if (!dayFirst && !monthFirst) {
@@ -210,7 +211,7 @@ final class DateTimeCodec extends TemporalCodec {
             return;
         }
         if (order == DayOrder.UNSURVEYED) {
-            throw new SurveyNeededException();
+            throw ReplanReason.NEEDS_FULL_SCAN.exception();
         }
         if (order == DayOrder.UNDECIDED) {
             throw new BadValueException(
@@ -232,7 +233,7 @@ final class DateTimeCodec extends TemporalCodec {
         }
     }
 
-    private LocalDateTime inWireZone(Moment moment) throws BadValueException {
+    private LocalDateTime inWireZone(DateTimeValue moment) throws BadValueException {
         LocalDateTime local = moment.toWholeSecond();
         if (moment.zone == null && !timestamp) {
             return local;
@@ -269,7 +270,7 @@ final class DateTimeCodec extends TemporalCodec {
         return zone.getRules().getOffset(local);
     }
 
-    private void checkRange(LocalDateTime stored, Moment moment) throws BadValueException {
+    private void checkRange(LocalDateTime stored, DateTimeValue moment) throws BadValueException {
         if (dateOnly && (stored.toLocalTime().toSecondOfDay() != 0 || moment.neededFractionDigits > 0)) {
             throw new BadValueException(
                     "The value has a time of day" + (moment.zone == null ? "" : " in " + settings.timeZone())
@@ -287,7 +288,7 @@ final class DateTimeCodec extends TemporalCodec {
         }
         if (stored.getYear() < 0
                 || stored.getYear() > LAST_YEAR
-                || !Moment.isDate(stored.getYear(), stored.getMonthValue(), stored.getDayOfMonth())) {
+                || !DateTimeValue.isDate(stored.getYear(), stored.getMonthValue(), stored.getDayOfMonth())) {
             throw new BadValueException(
                     "The value falls outside the server's calendar, which ends with the year 9999.",
                     "Correct the value, or load it into a text column.");
@@ -295,7 +296,7 @@ final class DateTimeCodec extends TemporalCodec {
     }
 
     /** Dates such as 0000-00-00 and 2023-00-10, which only some servers take, and nothing can shift or round. */
-    private void appendWithZeros(Moment moment, String text, WireBuffer out) throws BadValueException {
+    private void appendWithZeros(DateTimeValue moment, String text, WireBuffer out) throws BadValueException {
         if ((moment.month != 0 && moment.day != 0) || moment.month > 12 || moment.day > 31 || moment.zone != null) {
             throw noSuchDate();
         }

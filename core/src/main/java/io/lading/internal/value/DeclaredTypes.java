@@ -1,6 +1,6 @@
 package io.lading.internal.value;
 
-import io.lading.internal.input.FieldType;
+import io.lading.internal.source.FieldType;
 import org.jspecify.annotations.Nullable;
 
 /** The column types for the types that a file's schema declares. */
@@ -9,7 +9,7 @@ final class DeclaredTypes {
 
     /** Null where the values must decide: for text and bytes, and for a decimal wider than the servers'. */
     static @Nullable String sql(FieldType type) {
-        int digits = Math.min(type.scale(), Moment.MOST_STORED_DIGITS);
+        int digits = Math.min(type.scale(), DateTimeValue.MOST_STORED_DIGITS);
         String fraction = digits == 0 ? "" : "(" + digits + ")";
         return switch (type.kind()) {
             case BOOLEAN -> "tinyint(1)";

@@ -1,19 +1,19 @@
 package io.lading.internal.value;
 
-import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
-import io.lading.internal.server.Flavor;
+import io.lading.internal.server.ServerFlavor;
+import io.lading.internal.source.CellKind;
 
 /** FLOAT and DOUBLE, which store the nearest binary value. */
 final class FloatCodec extends NumberCodec {
-    private final Flavor flavor;
+    private final ServerFlavor flavor;
     private final boolean single;
     private final boolean unsigned;
     private final int quickBefore;
     private final int quickAfter;
 
-    FloatCodec(Column column, ValueSettings settings, DecimalMark mark, Flavor flavor) {
+    FloatCodec(Column column, ValueSettings settings, DecimalMark mark, ServerFlavor flavor) {
         super(column, settings, mark);
         this.flavor = flavor;
         single = column.type().name().equals("float");
@@ -60,7 +60,7 @@ final class FloatCodec extends NumberCodec {
     @Override
     public String readExpression(String columnSql) {
         String wide = columnSql + " * 1e0";
-        return super.readExpression(flavor == Flavor.MYSQL ? "CAST(" + wide + " AS JSON)" : wide);
+        return super.readExpression(flavor == ServerFlavor.MYSQL ? "CAST(" + wide + " AS JSON)" : wide);
     }
 
     @Override

@@ -1,9 +1,9 @@
 package io.lading.internal.value;
 
-import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType.SpatialReference;
+import io.lading.internal.source.CellKind;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,7 +39,7 @@ final class GeometryCodec extends Codec {
         int srid = required == null ? 0 : required.id();
         Geometry geometry;
         if (kind == CellKind.BYTES) {
-            geometry = StoredShapes.read(bytes, from, to);
+            geometry = WkbReader.read(bytes, from, to);
             srid = geometry.getSRID();
         } else {
             String text = Bytes.ascii(bytes, from, to).strip();

@@ -1,8 +1,8 @@
 package io.lading.internal.value;
 
-import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
+import io.lading.internal.source.CellKind;
 import java.math.BigInteger;
 
 /** The integers, signed and unsigned, and BOOLEAN. */
@@ -63,13 +63,13 @@ class IntegerCodec extends NumberCodec {
 
     /** Checks and copies from one to eight digits as one word; else appends nothing. */
     private static boolean copyDigits(byte[] bytes, int from, int to, WireBuffer out) {
-        long word = Words.at(bytes, from);
-        long digits = word ^ ('0' * Words.ONES);
-        long strays = (digits | (digits + 6 * Words.ONES)) & 0xF0F0_F0F0_F0F0_F0F0L;
+        long word = LongScan.at(bytes, from);
+        long digits = word ^ ('0' * LongScan.ONES);
+        long strays = (digits | (digits + 6 * LongScan.ONES)) & 0xF0F0_F0F0_F0F0_F0F0L;
         if (strays << (Long.SIZE - Byte.SIZE * (to - from)) != 0) {
             return false;
         }
-        Words.set(out.reserve(Long.BYTES), out.length(), word);
+        LongScan.set(out.reserve(Long.BYTES), out.length(), word);
         out.setLength(out.length() + to - from);
         return true;
     }

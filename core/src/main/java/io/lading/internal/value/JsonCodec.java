@@ -9,10 +9,11 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import io.lading.internal.input.CellKind;
+import io.lading.internal.job.ReplanReason;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
-import io.lading.internal.server.Flavor;
+import io.lading.internal.server.ServerFlavor;
+import io.lading.internal.source.CellKind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Objects;
@@ -29,18 +30,18 @@ final class JsonCodec extends Codec {
     private final TextCodec text;
     private final JsonFactory parsers;
     private final int mostDepth;
-    private final @Nullable ColumnSurvey survey;
+    private final @Nullable ColumnInference survey;
 
     JsonCodec(
             Column column,
             ValueSettings settings,
-            Flavor flavor,
+            ServerFlavor flavor,
             CharacterSet characterSet,
-            @Nullable ColumnSurvey survey) {
+            @Nullable ColumnInference survey) {
         super(column, settings, Content.STRUCTURE);
         this.survey = survey;
         mostDepth = mostDepth(flavor);
-        mysql = flavor == Flavor.MYSQL;
+        mysql = flavor == ServerFlavor.MYSQL;
         text = new TextCodec(column, settings, characterSet);
         parsers = JsonFactory.builder()
                 .configure(StreamReadFeature.STRICT_DUPLICATE_DETECTION, mysql)
@@ -52,15 +53,15 @@ final class JsonCodec extends Codec {
                 .build();
     }
 
-    static int mostDepth(Flavor flavor) {
-        return flavor == Flavor.MYSQL ? MOST_DEPTH_ON_MYSQL : MOST_DEPTH_ON_MARIADB;
+    static int mostDepth(ServerFlavor flavor) {
+        return flavor == ServerFlavor.MYSQL ? MOST_DEPTH_ON_MYSQL : MOST_DEPTH_ON_MARIADB;
     }
 
     /** Beside nested values, a typed text is a JSON string. In a column of texts, each spells a document. */
     @Override
     boolean takesAsString(CellKind kind) {
         if (kind == CellKind.STRING && survey == null) {
-            throw new SurveyNeededException();
+            throw ReplanReason.NEEDS_FULL_SCAN.exception();
         }
         return kind == CellKind.TEMPORAL || (kind == CellKind.STRING && survey != null && survey.hasNestedValues());
     }

@@ -2,10 +2,10 @@ package io.lading.internal.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
-import io.lading.internal.server.Flavor;
+import io.lading.internal.server.ServerFlavor;
+import io.lading.internal.source.CellKind;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +28,7 @@ final class LabelCodec extends Codec {
 
     private final boolean serverTellsEmojiApart;
 
-    LabelCodec(Column column, ValueSettings settings, Flavor flavor) {
+    LabelCodec(Column column, ValueSettings settings, ServerFlavor flavor) {
         super(column, settings, Content.TEXT);
         labels = column.type().labels();
         for (int i = 0; i < labels.size(); i++) {
@@ -36,7 +36,7 @@ final class LabelCodec extends Codec {
         }
         isSet = column.type().name().equals("set");
         String collation = Objects.toString(column.type().collation(), "");
-        emojiHidden = flavor == Flavor.MYSQL && column.type().sql().contains("?");
+        emojiHidden = flavor == ServerFlavor.MYSQL && column.type().sql().contains("?");
         serverTellsEmojiApart =
                 collation.endsWith("_bin") || collation.contains("_0900_") || collation.contains("_520_");
     }

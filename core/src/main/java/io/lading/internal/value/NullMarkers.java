@@ -2,8 +2,8 @@ package io.lading.internal.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
+import io.lading.internal.source.CellKind;
 import java.util.Arrays;
 import java.util.List;
 

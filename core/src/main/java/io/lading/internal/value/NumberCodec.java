@@ -1,8 +1,9 @@
 package io.lading.internal.value;
 
-import io.lading.internal.input.CellKind;
+import io.lading.internal.job.ReplanReason;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
+import io.lading.internal.source.CellKind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
@@ -123,7 +124,7 @@ abstract class NumberCodec extends Codec {
             return withPoint;
         }
         if (known == DecimalMark.UNSURVEYED) {
-            throw new SurveyNeededException();
+            throw ReplanReason.NEEDS_FULL_SCAN.exception();
         }
         if (!point) {
             return withComma;

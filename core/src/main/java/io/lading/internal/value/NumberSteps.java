@@ -2,7 +2,7 @@ package io.lading.internal.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.internal.input.CellKind;
+import io.lading.internal.source.CellKind;
 import io.lading.internal.value.Conversion.Step;
 import java.math.BigDecimal;
 import java.text.DecimalFormat;

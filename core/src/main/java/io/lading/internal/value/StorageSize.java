@@ -1,7 +1,7 @@
 package io.lading.internal.value;
 
 import io.lading.internal.server.ColumnType;
-import io.lading.internal.server.Flavor;
+import io.lading.internal.server.ServerFlavor;
 import java.util.Objects;
 
 /** The most bytes that a column takes of each of InnoDB's limits, in the DYNAMIC row format. */
@@ -60,12 +60,12 @@ final class StorageSize {
      * Of the half page that a row must fit in. MariaDB creates a table that fits with every movable value moved, so
      * there the values that were seen decide.
      */
-    static int inPage(ColumnType type, int mostValueBytes, Flavor flavor) {
+    static int inPage(ColumnType type, int mostValueBytes, ServerFlavor flavor) {
         boolean movable = type.isLarge() || (isString(type) && inKey(type) > MOST_BYTES_KEPT_IN_PAGE);
         if (!movable || type.name().equals("binary")) {
             return inRow(type);
         }
-        return flavor == Flavor.MARIADB && type.isText() && "utf8mb4".equals(type.characterSet())
+        return flavor == ServerFlavor.MARIADB && type.isText() && "utf8mb4".equals(type.characterSet())
                 ? Math.max(POINTER_BYTES, Math.min(MOVABLE_BYTES, mostValueBytes + 1))
                 : MOVABLE_BYTES;
     }

@@ -5,8 +5,8 @@ import io.lading.RefusedException;
 import io.lading.WrongCallException;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
-import io.lading.internal.server.Flavor;
 import io.lading.internal.server.Queries;
+import io.lading.internal.server.ServerFlavor;
 import io.lading.internal.server.Sql;
 import io.lading.internal.value.ColumnDraft.Fit;
 import java.util.ArrayList;
@@ -42,11 +42,11 @@ public final class TableDesign {
      * @param key the primary key's columns, if any
      */
     public static TableDesign of(
-            List<ColumnSurvey> surveys,
+            List<ColumnInference> surveys,
             Map<String, String> givenTypes,
             List<String> key,
             List<List<String>> indexes,
-            Flavor flavor) {
+            ServerFlavor flavor) {
         if (surveys.size() > MOST_COLUMNS) {
             throw new RefusedException("The input has " + surveys.size() + " columns, but a table holds " + MOST_COLUMNS
                     + ". Leave some out with --exclude.");
@@ -58,12 +58,12 @@ public final class TableDesign {
     }
 
     private TableDesign(
-            List<ColumnSurvey> surveys,
+            List<ColumnInference> surveys,
             Map<String, String> givenTypes,
             List<String> keyNames,
             List<List<String>> indexes,
-            Flavor flavor) {
-        for (ColumnSurvey survey : surveys) {
+            ServerFlavor flavor) {
+        for (ColumnInference survey : surveys) {
             String given = ColumnOptions.find(givenTypes, survey.columnName());
             boolean inKey = false;
             for (String name : keyNames) {

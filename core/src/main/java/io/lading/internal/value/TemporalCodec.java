@@ -1,8 +1,8 @@
 package io.lading.internal.value;
 
-import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
+import io.lading.internal.source.CellKind;
 import org.jspecify.annotations.Nullable;
 
 /** What the codecs of dates and times share: reading any spelling, and the fraction of a second. */
@@ -17,10 +17,10 @@ abstract class TemporalCodec extends Codec {
     }
 
     /** The value's parts, or null if it has no known shape. */
-    final @Nullable Moment read(CellKind kind, byte[] bytes, int from, int to) {
+    final @Nullable DateTimeValue read(CellKind kind, byte[] bytes, int from, int to) {
         int start = Bytes.trimStart(bytes, from, to);
         int end = Bytes.trimEnd(bytes, start, to);
-        MomentScanner scanner = new MomentScanner();
+        DateTimeScanner scanner = new DateTimeScanner();
         if (pattern != null && kind != CellKind.TEMPORAL) {
             if (pattern.read(bytes, start, end, scanner.moment)) {
                 return scanner.moment;
@@ -32,7 +32,7 @@ abstract class TemporalCodec extends Codec {
         return scanner.scan(bytes, start, end) ? scanner.moment : null;
     }
 
-    final Outcome checkFraction(Moment moment) throws BadValueException {
+    final Outcome checkFraction(DateTimeValue moment) throws BadValueException {
         if (moment.neededFractionDigits <= fractionDigits) {
             return Outcome.EXACT;
         }
@@ -53,8 +53,8 @@ abstract class TemporalCodec extends Codec {
         appendDigits(second, 2, out);
         if (nano != 0) {
             out.append((byte) '.');
-            appendDigits(nano, Moment.NANO_DIGITS, out);
-            out.setLength(out.length() - Moment.NANO_DIGITS + fractionDigits);
+            appendDigits(nano, DateTimeValue.NANO_DIGITS, out);
+            out.setLength(out.length() - DateTimeValue.NANO_DIGITS + fractionDigits);
         }
     }
 

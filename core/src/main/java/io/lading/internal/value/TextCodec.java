@@ -1,9 +1,9 @@
 package io.lading.internal.value;
 
-import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
+import io.lading.internal.source.CellKind;
 import java.util.Locale;
 
 /** CHAR, VARCHAR and the TEXTs, in any character set. */
@@ -61,11 +61,12 @@ final class TextCodec extends Codec {
         byte[] wire = out.reserve(length);
         int at = out.length();
         for (int done = 0; done < length; done += Long.BYTES) {
-            long word = Words.at(bytes, from + done);
-            Words.set(wire, at + done, word);
+            long word = LongScan.at(bytes, from + done);
+            LongScan.set(wire, at + done, word);
             // A high bit for each byte past ASCII, up to a line feed, or a backslash. The lowest one is never false.
-            long special = word | (word - ('\n' + 1) * Words.ONES) | ((word ^ ('\\' * Words.ONES)) - Words.ONES);
-            special &= Words.HIGH_BITS;
+            long special =
+                    word | (word - ('\n' + 1) * LongScan.ONES) | ((word ^ ('\\' * LongScan.ONES)) - LongScan.ONES);
+            special &= LongScan.HIGH_BITS;
             if (special != 0) {
                 return Math.min(length, done + (Long.numberOfTrailingZeros(special) >>> 3));
             }

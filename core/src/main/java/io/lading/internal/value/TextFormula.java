@@ -1,6 +1,6 @@
 package io.lading.internal.value;
 
-import io.lading.internal.input.CellKind;
+import io.lading.internal.source.CellKind;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

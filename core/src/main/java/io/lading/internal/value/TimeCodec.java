@@ -1,9 +1,9 @@
 package io.lading.internal.value;
 
-import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
-import io.lading.internal.server.Flavor;
+import io.lading.internal.server.ServerFlavor;
+import io.lading.internal.source.CellKind;
 
 /** TIME: a time of day, or a signed duration. */
 final class TimeCodec extends TemporalCodec {
@@ -11,10 +11,11 @@ final class TimeCodec extends TemporalCodec {
 
     private final long mostNanos;
 
-    TimeCodec(Column column, ValueSettings settings, Flavor flavor) {
+    TimeCodec(Column column, ValueSettings settings, ServerFlavor flavor) {
         super(column, settings);
         // MySQL stops at 838:59:59 sharp.
-        mostNanos = (Moment.MOST_HOURS + 1) * 3600 * NANOS_IN_SECOND - (flavor == Flavor.MYSQL ? NANOS_IN_SECOND : 1);
+        mostNanos = (DateTimeValue.MOST_HOURS + 1) * 3600 * NANOS_IN_SECOND
+                - (flavor == ServerFlavor.MYSQL ? NANOS_IN_SECOND : 1);
     }
 
     @Override
@@ -23,7 +24,7 @@ final class TimeCodec extends TemporalCodec {
             out.append(bytes, from, to);
             return Outcome.EXACT;
         }
-        Moment moment = read(kind, bytes, from, to);
+        DateTimeValue moment = read(kind, bytes, from, to);
         if (moment == null || moment.hasDate || !moment.timeExists()) {
             throw new BadValueException(
                     "The value is not a time or a duration.",

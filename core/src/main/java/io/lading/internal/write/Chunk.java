@@ -1,6 +1,6 @@
 package io.lading.internal.write;
 
-import io.lading.internal.ledger.Range;
+import io.lading.internal.ledger.CommittedRange;
 import io.lading.internal.row.RowBlock;
 import org.jspecify.annotations.Nullable;
 
@@ -14,4 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param share how much of the input has passed with it
  */
 public record Chunk(
-        long number, RowBlock rows, @Nullable Range resumes, boolean endsKey, boolean needsHead, double share) {}
+        long number,
+        RowBlock rows,
+        @Nullable CommittedRange resumes,
+        boolean endsKey,
+        boolean needsHead,
+        double share) {}

@@ -1,6 +1,6 @@
 package io.lading.internal.write;
 
-import io.lading.internal.job.Workers;
+import io.lading.internal.job.WorkerPool;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.BooleanSupplier;
@@ -97,7 +97,7 @@ final class ChunkQueue {
                 wait();
             }
         } catch (InterruptedException e) {
-            throw Workers.stopped(e);
+            throw WorkerPool.stopped(e);
         }
         requireRunning();
     }

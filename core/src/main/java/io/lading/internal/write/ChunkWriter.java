@@ -1,13 +1,12 @@
 package io.lading.internal.write;
 
-import io.lading.internal.apply.Destination;
-import io.lading.internal.job.Workers;
-import io.lading.internal.ledger.Progress;
-import io.lading.internal.plan.Plan;
+import io.lading.internal.job.WorkerPool;
+import io.lading.internal.ledger.CommittedRanges;
 import io.lading.internal.row.BlockPool;
-import io.lading.internal.row.Meter;
 import io.lading.internal.row.RowStream;
+import io.lading.internal.row.StepProgress;
 import io.lading.internal.server.Session;
+import io.lading.internal.write.sql.WriteTarget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -19,13 +18,13 @@ import org.jspecify.annotations.Nullable;
 public final class ChunkWriter {
     /** What the lanes have in common. */
     record Shared(
-            Destination destination,
+            WriteTarget destination,
             IntFunction<String> fileNames,
-            Committer committer,
+            ChunkCommitter committer,
             ChunkQueue queue,
             BlockPool pool,
             ChunkSize size,
-            Meter meter,
+            StepProgress meter,
             boolean sideBySide,
             boolean hopeful) {}
 
@@ -36,17 +35,17 @@ public final class ChunkWriter {
     private static final int FIRST_BLOCK_BYTES = 1 << 20;
 
     private final List<Session> sessions;
-    private final Destination destination;
+    private final WriteTarget destination;
     private final IntFunction<String> fileNames;
-    private final Committer committer;
-    private final Pace pace;
+    private final ChunkCommitter committer;
+    private final Throttle pace;
 
     public ChunkWriter(
             List<Session> sessions,
-            Destination destination,
+            WriteTarget destination,
             IntFunction<String> fileNames,
-            Committer committer,
-            Pace pace) {
+            ChunkCommitter committer,
+            Throttle pace) {
         this.sessions = sessions;
         this.destination = destination;
         this.fileNames = fileNames;
@@ -54,15 +53,22 @@ public final class ChunkWriter {
         this.pace = pace;
     }
 
+    public boolean isFar() {
+        return sessions.get(0).isFar();
+    }
+
     /** Writes the rows that {@code progress} does not cover. */
-    public void write(RowStream rows, long inputBytes, Progress progress, Plan plan, boolean hopeful, Meter meter) {
+    public void write(
+            RowStream rows,
+            long inputBytes,
+            CommittedRanges progress,
+            ChunkSize size,
+            boolean hopeful,
+            StepProgress meter) {
         BlockPool pool = new BlockPool(
                 inputBytes < FIRST_BLOCK_BYTES
                         ? FIRST_BLOCK_BYTES
-                        : Math.min(plan.chunkBytes(), 16 * FIRST_BLOCK_BYTES));
-        ChunkSize size = plan.steersChunks()
-                ? ChunkSize.steered(plan.chunkBytes(), sessions.get(0).isFar())
-                : ChunkSize.fixed(plan.chunkBytes());
+                        : Math.min(size.mostBytes(), 16 * FIRST_BLOCK_BYTES));
         write(new Chunker(rows, progress, destination, pool, size, pace.chunkRows())::next, pool, size, hopeful, meter);
     }
 
@@ -73,7 +79,8 @@ public final class ChunkWriter {
      * @param pool gets each chunk's rows back
      * @param size is told how long each took
      */
-    public void write(Supplier<@Nullable Chunk> chunks, BlockPool pool, ChunkSize size, boolean hopeful, Meter meter) {
+    public void write(
+            Supplier<@Nullable Chunk> chunks, BlockPool pool, ChunkSize size, boolean hopeful, StepProgress meter) {
         ChunkQueue queue = new ChunkQueue(MOST_QUEUED_BYTES);
         Shared shared =
                 new Shared(destination, fileNames, committer, queue, pool, size, meter, sessions.size() > 1, hopeful);
@@ -107,7 +114,7 @@ public final class ChunkWriter {
     private void runLane(Session session, Shared shared) {
         boolean ended = false;
         try {
-            new Lane(session, shared).run();
+            new ConnectionWorker(session, shared).run();
             ended = true;
         } finally {
             if (!ended && committer.commitsEachChunk()) {
@@ -137,10 +144,10 @@ public final class ChunkWriter {
                     lane.join(told ? GRACE_MILLISECONDS : 0);
                     if (lane.isAlive()) {
                         sessions.forEach(Session::close);
-                        throw Workers.stopped(new InterruptedException());
+                        throw WorkerPool.stopped(new InterruptedException());
                     }
                 } catch (InterruptedException e) {
-                    failure.compareAndSet(null, Workers.stopped(e));
+                    failure.compareAndSet(null, WorkerPool.stopped(e));
                     queue.stop();
                     told = Thread.interrupted();
                 }

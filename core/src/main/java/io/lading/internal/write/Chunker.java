@@ -1,20 +1,20 @@
 package io.lading.internal.write;
 
-import io.lading.internal.apply.Destination;
-import io.lading.internal.ledger.Progress;
-import io.lading.internal.ledger.Range;
+import io.lading.internal.ledger.CommittedRange;
+import io.lading.internal.ledger.CommittedRanges;
 import io.lading.internal.row.BlockPool;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
+import io.lading.internal.row.RowLayout;
 import io.lading.internal.row.RowStream;
-import io.lading.internal.row.Shape;
+import io.lading.internal.write.sql.WriteTarget;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts the rows that are not committed yet into chunks. */
 final class Chunker {
     private final RowStream stream;
-    private final Progress progress;
-    private final Destination destination;
+    private final CommittedRanges progress;
+    private final WriteTarget destination;
     private final BlockPool pool;
     private final ChunkSize size;
     private final int chunkRows;
@@ -24,8 +24,8 @@ final class Chunker {
 
     Chunker(
             RowStream stream,
-            Progress progress,
-            Destination destination,
+            CommittedRanges progress,
+            WriteTarget destination,
             BlockPool pool,
             ChunkSize size,
             int chunkRows) {
@@ -41,7 +41,7 @@ final class Chunker {
     /** Null at the end. */
     @Nullable
     Chunk next() {
-        Range resumes = skipCommitted();
+        CommittedRange resumes = skipCommitted();
         Row row = waiting;
         if (row == null) {
             return null;
@@ -64,10 +64,10 @@ final class Chunker {
         return new Chunk(number++, rows, resumes, endsKey, needsHead, stream.share());
     }
 
-    private @Nullable Range skipCommitted() {
-        Range passed = null;
+    private @Nullable CommittedRange skipCommitted() {
+        CommittedRange passed = null;
         while (waiting != null) {
-            Range range = progress.rangeOf(waiting);
+            CommittedRange range = progress.rangeOf(waiting);
             if (range == null) {
                 break;
             }
@@ -95,7 +95,7 @@ final class Chunker {
         return row.valuesStart() > row.keyStart();
     }
 
-    private boolean getsId(Shape shape) {
+    private boolean getsId(RowLayout shape) {
         return destination.rule().insertsUnmatched() && destination.table().assignsIds(shape.names());
     }
 }

@@ -1,33 +1,33 @@
 package io.lading.internal.write;
 
 import io.lading.Counts;
-import io.lading.internal.apply.Outcome;
-import io.lading.internal.ledger.Digest;
+import io.lading.internal.ledger.CommittedRange;
+import io.lading.internal.ledger.CommittedRanges;
+import io.lading.internal.ledger.FileRange;
 import io.lading.internal.ledger.Ledger;
-import io.lading.internal.ledger.Leg;
-import io.lading.internal.ledger.Mark;
-import io.lading.internal.ledger.Progress;
-import io.lading.internal.ledger.Range;
+import io.lading.internal.ledger.RowDigest;
+import io.lading.internal.ledger.RowPosition;
 import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.rejects.RejectedRow;
 import io.lading.internal.rejects.TooManyRejects;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
 import io.lading.internal.server.Session;
+import io.lading.internal.write.sql.ChunkResult;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Commits a load's chunk: its rejects go to disk, and its range into the ledger, in the chunk's own transaction. */
-public final class RangeCommitter implements Committer {
+public final class RangeCommitter implements ChunkCommitter {
     private final Ledger ledger;
     private final String loadId;
     private final RejectLog rejects;
     private final long allowedRejects;
     private final boolean commitsEachChunk;
     private final Consumer<Session> condition;
-    private Range current = Range.atStartOf(new Leg(0, 0));
-    private @Nullable Digest mended;
+    private CommittedRange current = CommittedRange.atStartOf(new FileRange(0, 0));
+    private @Nullable RowDigest mended;
     private volatile Counts counts;
 
     /**
@@ -52,13 +52,13 @@ public final class RangeCommitter implements Committer {
     }
 
     /** The next chunks are of this leg. */
-    public void begin(Leg leg) {
-        current = Range.atStartOf(leg);
+    public void begin(FileRange leg) {
+        current = CommittedRange.atStartOf(leg);
         mended = null;
     }
 
     /** The next chunk is this one row, which joins its range without stretching it. */
-    public void begin(Progress.Stray stray) {
+    public void begin(CommittedRanges.Stray stray) {
         current = stray.range();
         mended = stray.digestWithIt();
     }
@@ -79,7 +79,7 @@ public final class RangeCommitter implements Committer {
     }
 
     @Override
-    public void commit(Session session, Chunk chunk, Outcome outcome, boolean canUndo) {
+    public void commit(Session session, Chunk chunk, ChunkResult outcome, boolean canUndo) {
         condition.accept(session);
         if (outcome.counts().rejected() <= room()) {
             record(session, chunk, outcome);
@@ -94,20 +94,21 @@ public final class RangeCommitter implements Committer {
         }
     }
 
-    private void record(Session session, Chunk chunk, Outcome outcome) {
+    private void record(Session session, Chunk chunk, ChunkResult outcome) {
         RowBlock rows = chunk.rows();
         int done = (int) outcome.counts().read();
         if (done > rows.count() || (done < rows.count() && outcome.counts().rejected() < room())) {
             throw new IllegalStateException(outcome.counts() + " do not account for " + rows.count() + " rows");
         }
-        Range before = chunk.resumes() != null ? chunk.resumes() : current;
-        Digest.Builder digest = new Digest.Builder(before.digest());
+        CommittedRange before = chunk.resumes() != null ? chunk.resumes() : current;
+        RowDigest.Builder digest = new RowDigest.Builder(before.digest());
         Row view = new Row();
         for (int index = 0; index < done; index++) {
             digest.add(rows.get(index, view));
         }
-        Mark last = chunk.endsKey() && done == rows.count() ? Mark.afterKeyOf(view) : Mark.at(view);
-        Range after = mended != null
+        RowPosition last =
+                chunk.endsKey() && done == rows.count() ? RowPosition.afterKeyOf(view) : RowPosition.at(view);
+        CommittedRange after = mended != null
                 ? before.plus(before.through(), mended, outcome.counts(), outcome.turnedAway())
                 : before.plus(last, digest.build(), outcome.counts(), outcome.turnedAway());
         rejects.add(outcome.rejects());

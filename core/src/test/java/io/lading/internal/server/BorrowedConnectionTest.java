@@ -22,7 +22,7 @@ import org.mariadb.jdbc.MariaDbDataSource;
 /** What Lading does to a connection must be over before a pool can lend it again. */
 @Timeout(60)
 class BorrowedConnectionTest {
-    static final Pool LENDER = new Pool(new MariaDbDataSource(), () -> false);
+    static final DataSourceTarget LENDER = new DataSourceTarget(new MariaDbDataSource(), () -> false);
 
     /** Hears a call before it is made. */
     private interface Listener {

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ColumnCatalogTest {
     @OnBothServers
     void anAccountWithRightsOnOneTableSeesEverythingAboutItsColumns(TestDatabase database) throws Exception {
-        Flavor flavor = Flavor.valueOf(database.server().kind().name());
+        ServerFlavor flavor = ServerFlavor.valueOf(database.server().kind().name());
         String user = "'catalog_" + database.name() + "'@'127.0.0.1'";
         database.execute(
                 "CREATE TABLE `o'dd` (id INT AUTO_INCREMENT PRIMARY KEY, required INT NOT NULL,"
@@ -41,7 +41,7 @@ class ColumnCatalogTest {
             assertThat(columns.stream().filter(column -> !column.hasDefault()).map(Column::name))
                     .containsExactly("required");
             assertThat(columns.get(8).type().labels())
-                    .containsExactly("it's", "a\\b", flavor == Flavor.MARIADB ? "🚢" : "?", "?");
+                    .containsExactly("it's", "a\\b", flavor == ServerFlavor.MARIADB ? "🚢" : "?", "?");
             assertThat(columns.get(9).type().spatialReference().id()).isEqualTo(4326);
             assertThat(ColumnCatalog.read(session, "O'DD")).isEmpty();
             assertThat(ColumnCatalog.read(session, "missing")).isEmpty();
@@ -98,7 +98,7 @@ class ColumnCatalogTest {
                 "ENUM()", "ENUM('a'), b ENUM('c')", "ENUM('a\\')", "TEXT COLLATE a-b"
             })
     void anythingButATypeIsAWrongCall(String text) {
-        assertThatThrownBy(() -> ColumnType.parse(text, Flavor.MYSQL))
+        assertThatThrownBy(() -> ColumnType.parse(text, ServerFlavor.MYSQL))
                 .isInstanceOfSatisfying(
                         LadingException.class, e -> assertThat(e.kind()).isEqualTo(LadingException.Kind.WRONG_CALL));
     }

@@ -2,7 +2,7 @@ package io.lading.internal.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lading.internal.job.Target;
+import io.lading.internal.job.ServerAddress;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.TestDatabase;
 import java.io.IOException;
@@ -19,7 +19,7 @@ class LocalFileSafetyTest {
         String asking = "LOAD DATA LOCAL INFILE "
                 + Sql.literal(
                         Files.writeString(folder.resolve("private"), "secret\n").toString()) + " INTO TABLE t";
-        Target target = new Target() {
+        ServerAddress target = new ServerAddress() {
             @Override
             public String name() {
                 return database.name();

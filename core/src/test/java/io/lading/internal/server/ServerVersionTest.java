@@ -17,7 +17,7 @@ class ServerVersionTest {
         "11.5.2-MariaDB, MARIADB, true",
         "12.0.2-MariaDB-ubu2404, MARIADB, true"
     })
-    void versionsCompareAsNumbers(String text, Flavor flavor, boolean isLateMariaDb) {
+    void versionsCompareAsNumbers(String text, ServerFlavor flavor, boolean isLateMariaDb) {
         ServerVersion version = ServerVersion.parse(text).requireSupported();
 
         assertThat(version.flavor()).isEqualTo(flavor);

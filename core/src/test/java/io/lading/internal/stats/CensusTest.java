@@ -9,7 +9,7 @@ import io.lading.Profile.Bar;
 import io.lading.Profile.Chart;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
-import io.lading.internal.server.Flavor;
+import io.lading.internal.server.ServerFlavor;
 import io.lading.internal.value.WireBuffer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -155,9 +155,9 @@ class CensusTest {
 
     /** The values go to two sheets in small groups, through a buffer that is written over. */
     private static Profile.Column profile(String type, List<String> values, int columnCount) {
-        Column column = Column.plain("c", ColumnType.parse(type, Flavor.MARIADB), true);
-        Census census = new Census(Collections.nCopies(columnCount, column), true);
-        List<Sheet> sheets = List.of(census.newSheet(), census.newSheet());
+        Column column = Column.plain("c", ColumnType.parse(type, ServerFlavor.MARIADB), true);
+        StatsCollector census = new StatsCollector(Collections.nCopies(columnCount, column), true);
+        List<ThreadStats> sheets = List.of(census.newSheet(), census.newSheet());
         WireBuffer wire = new WireBuffer(0);
         int[] bounds = new int[6];
         for (int first = 0; first < values.size(); first += 3) {

@@ -2,8 +2,8 @@ package io.lading.internal.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
+import io.lading.internal.source.CellKind;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -33,8 +33,8 @@ record Cell(CellKind kind, byte[] value) {
                 : bare(text);
     }
 
-    static ColumnSurvey survey(String column, ValueSettings settings, List<Cell> cells) {
-        ColumnSurvey survey = new ColumnSurvey(column, settings);
+    static ColumnInference survey(String column, ValueSettings settings, List<Cell> cells) {
+        ColumnInference survey = new ColumnInference(column, settings);
         for (Cell cell : cells) {
             survey.add(cell.kind, cell.padded(), MARGIN, MARGIN + cell.value.length);
         }

@@ -4,10 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lading.LadingException;
+import io.lading.internal.job.ReplanException;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
-import io.lading.internal.server.Flavor;
+import io.lading.internal.server.ServerFlavor;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
 import java.time.ZoneOffset;
@@ -100,8 +101,8 @@ class ColumnSurveyTest {
             bytes:FF00                             | varbinary(16)  |                    |
             """)
     void choosesTheTypeAndSaysWhy(String values, String type, String note, String option) {
-        ColumnSurvey survey = survey(values, Options.settings(option == null ? "" : option));
-        TableDesign design = TableDesign.of(List.of(survey), Map.of(), List.of(), List.of(), Flavor.MARIADB);
+        ColumnInference survey = survey(values, Options.settings(option == null ? "" : option));
+        TableDesign design = TableDesign.of(List.of(survey), Map.of(), List.of(), List.of(), ServerFlavor.MARIADB);
 
         assertThat(design.columns().get(0).type().sql()).isEqualTo(type);
         if (note == null) {
@@ -113,16 +114,16 @@ class ColumnSurveyTest {
 
     @Test
     void besideDecimalCommasAPointBeforeThreeDigitsIsInDoubt() {
-        List<ColumnSurvey> columns = Stream.of("1.234,50;2", "3;1.500", "3;1.5")
+        List<ColumnInference> columns = Stream.of("1.234,50;2", "3;1.500", "3;1.5")
                 .map(values -> survey(values, ValueSettings.DEFAULTS))
                 .toList();
 
-        ColumnSurvey.compare(columns);
+        ColumnInference.compare(columns);
 
         assertThat(columns)
-                .extracting(column -> column.type(true, Flavor.MARIADB))
+                .extracting(column -> column.type(true, ServerFlavor.MARIADB))
                 .containsExactly("decimal(11,2)", null, "decimal(10,1)");
-        assertThat(columns.get(1).notes(Flavor.MARIADB))
+        assertThat(columns.get(1).notes(ServerFlavor.MARIADB))
                 .singleElement()
                 .asString()
                 .contains("--decimal-mark");
@@ -131,8 +132,8 @@ class ColumnSurveyTest {
     @OnMariaDb
     void theWholeColumnDecidesAndItsOptionsRepeatTheDecision(TestDatabase database) throws Exception {
         try (ValueSession session = new ValueSession(database)) {
-            ColumnSurvey dates = survey("03.04.2024;13.04.2024;junk", ValueSettings.DEFAULTS);
-            ColumnSurvey prices = survey("1.234;1,5;junk", ValueSettings.DEFAULTS);
+            ColumnInference dates = survey("03.04.2024;13.04.2024;junk", ValueSettings.DEFAULTS);
+            ColumnInference prices = survey("1.234;1,5;junk", ValueSettings.DEFAULTS);
             Codecs plain = new Codecs(session, ValueSettings.DEFAULTS);
             Codecs told = new Codecs(
                     session,
@@ -179,13 +180,13 @@ class ColumnSurveyTest {
             ColumnCodec prices = codecs.of(column("double"), null);
 
             for (String text : List.of("13/04/2024", "03/04/2024", "1/25/2024")) {
-                assertThatThrownBy(() -> Cell.bare(text).encode(dates)).isInstanceOf(SurveyNeededException.class);
+                assertThatThrownBy(() -> Cell.bare(text).encode(dates)).isInstanceOf(ReplanException.class);
             }
             for (String text : List.of("1,5", "1,234", "1.234,56")) {
-                assertThatThrownBy(() -> Cell.bare(text).encode(prices)).isInstanceOf(SurveyNeededException.class);
+                assertThatThrownBy(() -> Cell.bare(text).encode(prices)).isInstanceOf(ReplanException.class);
             }
             assertThatThrownBy(() -> Cell.bare("1.234").encode(codecs.of(column("decimal(9,2)"), null)))
-                    .isInstanceOf(SurveyNeededException.class);
+                    .isInstanceOf(ReplanException.class);
             assertThatThrownBy(() -> Cell.bare("33/44/2024").encode(dates)).isInstanceOf(BadValueException.class);
             assertThatThrownBy(() -> Cell.bare("1,2,3").encode(prices)).isInstanceOf(BadValueException.class);
         }
@@ -206,13 +207,13 @@ class ColumnSurveyTest {
                 ""
             })
     void aPatternThatWouldLosePartOfAValueIsAWrongCall(String pattern) {
-        assertThatThrownBy(() -> new ColumnSurvey("born", Options.settings("--date-format=" + pattern)))
+        assertThatThrownBy(() -> new ColumnInference("born", Options.settings("--date-format=" + pattern)))
                 .isInstanceOfSatisfying(
                         LadingException.class, e -> assertThat(e.kind()).isEqualTo(LadingException.Kind.WRONG_CALL))
                 .hasMessageContaining("--date-format");
     }
 
-    private static ColumnSurvey survey(String values, ValueSettings settings) {
+    private static ColumnInference survey(String values, ValueSettings settings) {
         return Cell.survey(
                 "Price",
                 settings,
@@ -220,6 +221,6 @@ class ColumnSurveyTest {
     }
 
     static Column column(String type) {
-        return Column.plain("Price", ColumnType.parse(type, Flavor.MARIADB), true);
+        return Column.plain("Price", ColumnType.parse(type, ServerFlavor.MARIADB), true);
     }
 }

@@ -3,9 +3,9 @@ package io.lading.internal.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lading.internal.input.CellKind;
 import io.lading.internal.job.ValueSettings;
-import io.lading.internal.server.Flavor;
+import io.lading.internal.server.ServerFlavor;
+import io.lading.internal.source.CellKind;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
@@ -87,15 +87,15 @@ class FuzzTest {
             Codecs codecs = new Codecs(session, settings);
             for (int round = 0; round < 30_000; round++) {
                 List<Cell> cells = mutations(List.of(NUMBERS, DATES, TIMES).get(round % 3), random.nextInt(1, 5));
-                ColumnSurvey whole = Cell.survey("c", settings, cells);
+                ColumnInference whole = Cell.survey("c", settings, cells);
                 Collections.shuffle(cells, random);
                 int cut = random.nextInt(cells.size() + 1);
-                ColumnSurvey merged = Cell.survey("c", settings, cells.subList(0, cut));
+                ColumnInference merged = Cell.survey("c", settings, cells.subList(0, cut));
                 merged.merge(Cell.survey("c", settings, cells.subList(cut, cells.size())));
                 ColumnCodec codec = codecs.of(design(whole).columns().get(0), whole);
 
-                assertThat(List.of(design(merged).columns(), merged.notes(Flavor.MYSQL), merged.options()))
-                        .isEqualTo(List.of(design(whole).columns(), whole.notes(Flavor.MYSQL), whole.options()));
+                assertThat(List.of(design(merged).columns(), merged.notes(ServerFlavor.MYSQL), merged.options()))
+                        .isEqualTo(List.of(design(whole).columns(), whole.notes(ServerFlavor.MYSQL), whole.options()));
                 assertThat(cells.stream().flatMap(cell -> wireOf(cell, codec)))
                         .as("%s into %s", cells, codec.column().type())
                         .hasSameSizeAs(cells);
@@ -143,7 +143,7 @@ class FuzzTest {
                     .round(new MathContext(value.precision(), RoundingMode.HALF_EVEN));
             List<Cell> cells = List.of(Cell.bare(value.toString()), Cell.bare("1.5e300"));
 
-            assertThat(Cell.survey("c", ValueSettings.DEFAULTS, cells).type(true, Flavor.MARIADB))
+            assertThat(Cell.survey("c", ValueSettings.DEFAULTS, cells).type(true, ServerFlavor.MARIADB))
                     .as("%s", value)
                     .isEqualTo(back.compareTo(value) == 0 ? "double" : null);
         }
@@ -177,8 +177,8 @@ class FuzzTest {
         }
     }
 
-    private static TableDesign design(ColumnSurvey survey) {
-        return TableDesign.of(List.of(survey), Map.of(), List.of(), List.of(), Flavor.MARIADB);
+    private static TableDesign design(ColumnInference survey) {
+        return TableDesign.of(List.of(survey), Map.of(), List.of(), List.of(), ServerFlavor.MARIADB);
     }
 
     private static Stream<byte[]> wireOf(Cell cell, ColumnCodec codec) {

@@ -1,6 +1,6 @@
 package io.lading.internal.value;
 
-import io.lading.internal.server.Flavor;
+import io.lading.internal.server.ServerFlavor;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDateTime;
@@ -31,7 +31,7 @@ final class RandomValues {
         this.random = random;
     }
 
-    List<Kind> kinds(Flavor flavor) {
+    List<Kind> kinds(ServerFlavor flavor) {
         List<Kind> kinds = new ArrayList<>();
         List<String> integers = List.of("tinyint", "smallint", "mediumint", "int", "bigint");
         for (int i = 0; i < integers.size(); i++) {
@@ -66,7 +66,7 @@ final class RandomValues {
         }
         kinds.add(new Kind("json", null, false, () -> json(0)));
         kinds.add(new Kind("linestring", null, false, this::line));
-        if (flavor == Flavor.MARIADB) {
+        if (flavor == ServerFlavor.MARIADB) {
             kinds.add(exact("uuid", this::uuid));
             kinds.add(new Kind("inet6", null, true, () -> text("0123abc", 1, 4) + "::" + text("01f", 0, 4)));
             kinds.add(exact("inet4", () -> random.nextInt(256) + ".0." + random.nextInt(256) + ".9"));
@@ -74,14 +74,14 @@ final class RandomValues {
         return kinds;
     }
 
-    private static List<String> collations(Flavor flavor) {
+    private static List<String> collations(ServerFlavor flavor) {
         return List.of(
                 "utf8mb4_bin",
                 "utf8mb4_general_ci",
                 "utf8mb4_unicode_ci",
                 "latin1_swedish_ci",
-                flavor == Flavor.MYSQL ? "utf8mb4_0900_ai_ci" : "utf8mb4_uca1400_ai_ci",
-                flavor == Flavor.MYSQL ? "utf8mb4_0900_bin" : "utf8mb4_nopad_bin");
+                flavor == ServerFlavor.MYSQL ? "utf8mb4_0900_ai_ci" : "utf8mb4_uca1400_ai_ci",
+                flavor == ServerFlavor.MYSQL ? "utf8mb4_0900_bin" : "utf8mb4_nopad_bin");
     }
 
     private static Kind exact(String definition, Supplier<String> values) {

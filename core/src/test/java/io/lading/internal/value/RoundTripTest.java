@@ -3,7 +3,7 @@ package io.lading.internal.value;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.internal.job.ValueSettings;
-import io.lading.internal.server.Flavor;
+import io.lading.internal.server.ServerFlavor;
 import io.lading.internal.value.RandomValues.Kind;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.TestDatabase;
@@ -61,7 +61,7 @@ class RoundTripTest {
                         .as("%s stored as %s", numbers.get(i), stored[i])
                         .isEqualTo(kept ? ColumnCodec.Outcome.EXACT : ColumnCodec.Outcome.ROUNDED);
             }
-            assertThat(changed > 0).isEqualTo(session.flavor() == Flavor.MYSQL);
+            assertThat(changed > 0).isEqualTo(session.flavor() == ServerFlavor.MYSQL);
         }
     }
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnCatalog;
-import io.lading.internal.server.Flavor;
+import io.lading.internal.server.ServerFlavor;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.TestDatabase;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ class TableDesignTest {
             fill(session, "codes", 1017, "abcde");
             fill(session, "integers", 1017, "2147483647");
             fill(session, "decimals", 1017, "12345.1234567");
-            if (session.flavor() == Flavor.MARIADB) {
+            if (session.flavor() == ServerFlavor.MARIADB) {
                 fill(session, "texts", 350, "é".repeat(10));
             }
         }
@@ -59,7 +59,7 @@ class TableDesignTest {
 
     @OnBothServers
     void longColumnsGetAWholeKeyAndPrefixIndexes(TestDatabase database) throws Exception {
-        List<ColumnSurvey> surveys = List.of(
+        List<ColumnInference> surveys = List.of(
                 survey("id", "k".repeat(768)),
                 survey("a`b", "x".repeat(5000)),
                 survey("title", "y".repeat(500)),
@@ -80,21 +80,22 @@ class TableDesignTest {
     @Test
     void refusesWhatNoTableCanHold() {
         List<String> none = List.of();
-        assertThatThrownBy(() -> design(surveys(1018, "1"), none, List.of(), Flavor.MARIADB))
+        assertThatThrownBy(() -> design(surveys(1018, "1"), none, List.of(), ServerFlavor.MARIADB))
                 .hasMessageContaining("1018 columns", "1017");
-        assertThatThrownBy(() -> design(surveys(300, "x".repeat(50)), none, List.of(), Flavor.MYSQL))
+        assertThatThrownBy(() -> design(surveys(300, "x".repeat(50)), none, List.of(), ServerFlavor.MYSQL))
                 .hasMessageContaining("--exclude");
-        assertThatThrownBy(() -> design(surveys(2, "x".repeat(400)), List.of("c0", "c1"), List.of(), Flavor.MYSQL))
+        assertThatThrownBy(
+                        () -> design(surveys(2, "x".repeat(400)), List.of("c0", "c1"), List.of(), ServerFlavor.MYSQL))
                 .hasMessageContaining("768 characters");
-        assertThatThrownBy(() -> design(surveys(1, "x"), List.of("id"), List.of(), Flavor.MYSQL))
+        assertThatThrownBy(() -> design(surveys(1, "x"), List.of("id"), List.of(), ServerFlavor.MYSQL))
                 .hasMessageContaining("--key names \"id\"");
-        assertThatThrownBy(() ->
-                        TableDesign.of(surveys(1, "x"), Map.of("c0", "TEXT"), List.of("c0"), List.of(), Flavor.MYSQL))
+        assertThatThrownBy(() -> TableDesign.of(
+                        surveys(1, "x"), Map.of("c0", "TEXT"), List.of("c0"), List.of(), ServerFlavor.MYSQL))
                 .hasMessageContaining("cannot be indexed whole");
     }
 
     private static void fill(ValueSession session, String table, int columnCount, String value) throws Exception {
-        List<ColumnSurvey> surveys = surveys(columnCount, value);
+        List<ColumnInference> surveys = surveys(columnCount, value);
         session.execute(design(surveys, List.of(), List.of(), session.flavor()).createSql(table));
         Codecs codecs = new Codecs(session, ValueSettings.DEFAULTS);
         List<ColumnCodec> all = new ArrayList<>();
@@ -110,19 +111,19 @@ class TableDesignTest {
     }
 
     private static TableDesign design(
-            List<ColumnSurvey> surveys, List<String> key, List<List<String>> indexes, Flavor flavor) {
+            List<ColumnInference> surveys, List<String> key, List<List<String>> indexes, ServerFlavor flavor) {
         return TableDesign.of(surveys, Map.of(), key, indexes, flavor);
     }
 
-    private static List<ColumnSurvey> surveys(int count, String value) {
-        List<ColumnSurvey> surveys = new ArrayList<>();
+    private static List<ColumnInference> surveys(int count, String value) {
+        List<ColumnInference> surveys = new ArrayList<>();
         while (surveys.size() < count) {
             surveys.add(survey("c" + surveys.size(), value));
         }
         return surveys;
     }
 
-    private static ColumnSurvey survey(String name, String value) {
+    private static ColumnInference survey(String name, String value) {
         return Cell.survey(name, ValueSettings.DEFAULTS, List.of(Cell.bare(value)));
     }
 }

@@ -3,11 +3,12 @@ package io.lading.internal.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lading.internal.job.ReplanException;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnCatalog;
 import io.lading.internal.server.ColumnType;
-import io.lading.internal.server.Flavor;
+import io.lading.internal.server.ServerFlavor;
 import io.lading.internal.value.ColumnCodec.Outcome;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.TestDatabase;
@@ -72,7 +73,7 @@ class ValueCasesTest {
                 Cell.Encoded encoded;
                 try {
                     encoded = one.cell.encode(codec);
-                } catch (SurveyNeededException e) {
+                } catch (ReplanException e) {
                     encoded =
                             one.cell.encode(codecs.of(column, Cell.survey(column.name(), settings, List.of(one.cell))));
                 }
@@ -100,11 +101,11 @@ class ValueCasesTest {
         };
     }
 
-    private static String shown(Column column, Flavor flavor) {
+    private static String shown(Column column, ServerFlavor flavor) {
         ColumnType type = column.type();
         String name = column.name();
         if (type.isSpatial()) {
-            String order = flavor == Flavor.MYSQL ? ", 'axis-order=long-lat'" : "";
+            String order = flavor == ServerFlavor.MYSQL ? ", 'axis-order=long-lat'" : "";
             return "CONCAT(ST_SRID(" + name + "), ';', ST_AsText(" + name + order + "))";
         }
         if (type.name().equals("bit")) {
@@ -115,7 +116,7 @@ class ValueCasesTest {
                 : "CONCAT(" + name + (type.sql().equals("float") ? " + 0e0)" : ")");
     }
 
-    private static List<Group> readGroups(Flavor flavor) throws IOException {
+    private static List<Group> readGroups(ServerFlavor flavor) throws IOException {
         List<Group> groups = new ArrayList<>();
         List<Case> cases = new ArrayList<>();
         try (InputStream in = ValueCasesTest.class.getResourceAsStream("values.txt")) {
@@ -129,7 +130,7 @@ class ValueCasesTest {
                     }
                 } else if (!line.isEmpty() && !line.startsWith("#")) {
                     String[] parts = line.split(" \\| ");
-                    String expected = parts[flavor == Flavor.MYSQL ? parts.length - 1 : 1];
+                    String expected = parts[flavor == ServerFlavor.MYSQL ? parts.length - 1 : 1];
                     cases.add(new Case(Cell.parse(expand(parts[0])), expand(expected)));
                 }
             }

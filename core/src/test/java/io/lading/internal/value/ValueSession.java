@@ -3,8 +3,8 @@ package io.lading.internal.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lading.internal.server.Flavor;
 import io.lading.internal.server.Queries;
+import io.lading.internal.server.ServerFlavor;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Sql;
 import io.lading.internal.server.login.Login;
@@ -27,7 +27,7 @@ public final class ValueSession implements Queries, AutoCloseable {
     }
 
     @Override
-    public Flavor flavor() {
+    public ServerFlavor flavor() {
         return session.flavor();
     }
 

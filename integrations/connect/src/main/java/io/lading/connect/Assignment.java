@@ -1,7 +1,7 @@
 package io.lading.connect;
 
-import io.lading.internal.stream.Position;
-import io.lading.internal.stream.StreamWriter;
+import io.lading.internal.stream.writer.StreamPosition;
+import io.lading.internal.stream.writer.StreamWriter;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -105,7 +105,7 @@ final class Assignment {
         // Read after the answers, so that it speaks of their claims and not of earlier ones.
         Set<String> fenced = writer == null ? Set.of() : writer.fenced();
         Set<String> rewound = writer == null ? Set.of() : writer.rewound();
-        Map<String, Position> committed = committed();
+        Map<String, StreamPosition> committed = committed();
         for (Track track : tracks.values()) {
             if (track.isHeld() && fenced.contains(track.name)) {
                 LOG.warn("Another task has taken partition {} over, so this one writes nothing of it.", track.name);
@@ -120,7 +120,7 @@ final class Assignment {
                         track.name);
                 claim(track);
             }
-            Position position = committed.get(track.name);
+            StreamPosition position = committed.get(track.name);
             if (position != null) {
                 track.committed(position.offset());
             }
@@ -139,20 +139,20 @@ final class Assignment {
         track.paused = wanted;
     }
 
-    Map<String, Position> committed() {
+    Map<String, StreamPosition> committed() {
         StreamWriter writer = feeder.writer();
         return writer == null ? Map.of() : writer.committed();
     }
 
     /** What the database has. Once that is all that came, the records that transforms dropped since are passed too. */
     Map<TopicPartition, OffsetAndMetadata> committable(Map<TopicPartition, OffsetAndMetadata> consumed) {
-        Map<String, Position> committed = committed();
+        Map<String, StreamPosition> committed = committed();
         StreamWriter writer = feeder.writer();
         String metadata = writer == null ? "" : resumeCheck.offsetMetadata(writer);
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
         consumed.forEach((partition, current) -> {
             Track track = tracks.get(partition);
-            Position position = track == null ? null : committed.get(track.name);
+            StreamPosition position = track == null ? null : committed.get(track.name);
             if (track == null || position == null || !track.isHeld()) {
                 return;
             }

@@ -1,7 +1,7 @@
 package io.lading.connect;
 
 import io.lading.LadingException;
-import io.lading.internal.job.Workers;
+import io.lading.internal.job.WorkerPool;
 import io.lading.internal.ledger.Fingerprint;
 import java.time.Duration;
 import java.util.Collection;
@@ -138,7 +138,7 @@ final class BrokerMetadata implements KafkaMetadata {
         try {
             return Optional.of(answer.get());
         } catch (InterruptedException e) {
-            throw Workers.stopped(e);
+            throw WorkerPool.stopped(e);
         } catch (ExecutionException e) {
             Throwable cause = e.getCause();
             if (cause instanceof UnknownTopicOrPartitionException || cause instanceof GroupIdNotFoundException) {

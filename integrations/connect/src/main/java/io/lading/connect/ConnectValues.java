@@ -1,9 +1,9 @@
 package io.lading.connect;
 
-import io.lading.internal.change.Datum;
-import io.lading.internal.change.Memo;
-import io.lading.internal.change.Typed;
-import io.lading.internal.change.ValueSchema;
+import io.lading.internal.stream.event.BoundedCache;
+import io.lading.internal.stream.event.MessageValue;
+import io.lading.internal.stream.event.ValueSchema;
+import io.lading.internal.stream.event.ValueWithSchema;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -51,8 +51,8 @@ final class ConnectValues {
     private final Manner manner;
     private final Consumer<Risk> risks;
 
-    private final Memo<Schema, Form> byIdentity = Memo.byIdentity(MOST_SCHEMAS);
-    private final Memo<Schema, Form> byContent = Memo.byEquality(MOST_SCHEMAS);
+    private final BoundedCache<Schema, Form> byIdentity = BoundedCache.byIdentity(MOST_SCHEMAS);
+    private final BoundedCache<Schema, Form> byContent = BoundedCache.byEquality(MOST_SCHEMAS);
 
     /** What a converter may have done to a value, which cannot be seen from here. */
     enum Risk {
@@ -65,13 +65,13 @@ final class ConnectValues {
         this.risks = risks;
     }
 
-    Typed typed(@Nullable Schema given, @Nullable Object value) {
+    ValueWithSchema typed(@Nullable Schema given, @Nullable Object value) {
         Schema schema = value instanceof Struct struct ? struct.schema() : given;
         if (schema == null) {
-            return new Typed(Datum.of(schemaless(value)), ValueSchema.NONE);
+            return new ValueWithSchema(MessageValue.of(schemaless(value)), ValueSchema.NONE);
         }
         Form form = byIdentity.get(schema, unseen -> byContent.get(unseen, this::form));
-        return new Typed(Datum.of(form.convert(value)), form.schema());
+        return new ValueWithSchema(MessageValue.of(form.convert(value)), form.schema());
     }
 
     private @Nullable Object schemaless(@Nullable Object value) {
@@ -160,7 +160,7 @@ final class ConnectValues {
             for (int index = 0; index < names.size(); index++) {
                 members.add(forms.get(index).convert(member((Struct) value, fields.get(index))));
             }
-            return Datum.struct(names, members);
+            return MessageValue.struct(names, members);
         });
     }
 

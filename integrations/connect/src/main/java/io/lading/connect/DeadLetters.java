@@ -2,8 +2,8 @@ package io.lading.connect;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lading.internal.job.Workers;
-import io.lading.internal.stream.RejectSink;
+import io.lading.internal.job.WorkerPool;
+import io.lading.internal.stream.writer.RejectSink;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +64,7 @@ final class DeadLetters implements RejectSink {
                 report.get();
             }
         } catch (InterruptedException e) {
-            throw Workers.stopped(e);
+            throw WorkerPool.stopped(e);
         } catch (ExecutionException e) {
             throw e.getCause() instanceof ConnectException worded ? worded : new ConnectException(NOT_TAKEN, e);
         }

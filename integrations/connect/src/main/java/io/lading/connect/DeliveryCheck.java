@@ -1,8 +1,8 @@
 package io.lading.connect;
 
-import io.lading.internal.change.BulkRemoval;
-import io.lading.internal.change.Event;
-import io.lading.internal.stream.StreamWriter;
+import io.lading.internal.stream.event.BulkRemoval;
+import io.lading.internal.stream.event.ChangeEvent;
+import io.lading.internal.stream.writer.StreamWriter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -82,7 +82,7 @@ final class DeliveryCheck {
         }
     }
 
-    static boolean isTruncate(Event event) {
+    static boolean isTruncate(ChangeEvent event) {
         BulkRemoval removal = event.removal();
         return removal != null
                 && removal.mirroring() == BulkRemoval.Mirroring.REQUESTED

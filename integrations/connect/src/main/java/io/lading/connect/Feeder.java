@@ -1,8 +1,8 @@
 package io.lading.connect;
 
 import io.lading.LadingException;
-import io.lading.internal.stream.Patience;
-import io.lading.internal.stream.StreamWriter;
+import io.lading.internal.stream.writer.OutageRetry;
+import io.lading.internal.stream.writer.StreamWriter;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -23,7 +23,7 @@ final class Feeder implements AutoCloseable {
     private static final long GRACE_MILLIS = 1500;
 
     private final Supplier<StreamWriter> opener;
-    private final Patience patience = new Patience(this::noteOutage);
+    private final OutageRetry patience = new OutageRetry(this::noteOutage);
     private final Thread thread = new Thread(this::work, "lading-feeder");
 
     /** The first is the one under way. */

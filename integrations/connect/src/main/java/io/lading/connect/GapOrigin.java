@@ -1,12 +1,12 @@
 package io.lading.connect;
 
-import io.lading.internal.change.Origin;
+import io.lading.internal.stream.event.EventPosition;
 
 /**
  * Moves a stored offset past transaction markers and filtered records. If it stayed before them, they would look like
  * lost records once retention had taken them.
  */
-record GapOrigin(String partition, long nextOffset, String mark) implements Origin {
+record GapOrigin(String partition, long nextOffset, String mark) implements EventPosition {
     @Override
     public long line() {
         return nextOffset - 1;

@@ -2,12 +2,12 @@ package io.lading.connect;
 
 import io.lading.RefusedException;
 import io.lading.connect.JdbcRules.KeyMode;
-import io.lading.internal.change.Change;
-import io.lading.internal.change.Event;
-import io.lading.internal.change.Field;
-import io.lading.internal.change.Image;
-import io.lading.internal.change.Memo;
-import io.lading.internal.change.Origin;
+import io.lading.internal.stream.event.BoundedCache;
+import io.lading.internal.stream.event.ChangeEvent;
+import io.lading.internal.stream.event.EventField;
+import io.lading.internal.stream.event.EventPosition;
+import io.lading.internal.stream.event.RowChange;
+import io.lading.internal.stream.event.RowImage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,16 +22,17 @@ final class JdbcEvents {
     private static final int MOST_LAYOUTS = 2000;
 
     /** The fields of a new image, and the places in the old one of those that come from it. */
-    private record Selection(List<Field> fields, List<Integer> places) {}
+    private record Selection(List<EventField> fields, List<Integer> places) {}
 
     private final JdbcRules rules;
     private final String database;
     private final Consumer<String> note;
-    private final Image.Builder cells = new Image.Builder();
-    private final Memo<List<Field>, Selection> keySelections = Memo.byIdentity(MOST_LAYOUTS);
+    private final RowImage.Builder cells = new RowImage.Builder();
+    private final BoundedCache<List<EventField>, Selection> keySelections = BoundedCache.byIdentity(MOST_LAYOUTS);
 
     /** By the row's fields, and then by the topic and the key's fields. */
-    private final Memo<List<Field>, Map<List<?>, Selection>> rowSelections = Memo.byIdentity(MOST_LAYOUTS);
+    private final BoundedCache<List<EventField>, Map<List<?>, Selection>> rowSelections =
+            BoundedCache.byIdentity(MOST_LAYOUTS);
 
     JdbcEvents(JdbcRules rules, String database, Consumer<String> note) {
         this.rules = rules;
@@ -39,40 +40,40 @@ final class JdbcEvents {
         this.note = note;
     }
 
-    Event adjust(Event event, String topic) {
+    ChangeEvent adjust(ChangeEvent event, String topic) {
         if (event.changes().isEmpty()) {
             return event;
         }
-        List<Change> changes = new ArrayList<>();
-        for (Change change : event.changes()) {
-            Image key = key(change.key());
-            Image row = row(change.row(), key, topic);
-            Change.Kind kind = change.kind();
-            if (kind == Change.Kind.DELETE && !rules.deletes()) {
+        List<RowChange> changes = new ArrayList<>();
+        for (RowChange change : event.changes()) {
+            RowImage key = key(change.key());
+            RowImage row = row(change.row(), key, topic);
+            RowChange.Kind kind = change.kind();
+            if (kind == RowChange.Kind.DELETE && !rules.deletes()) {
                 if (!has(row, DELETED)) {
                     return skipped(event.origin(), topic);
                 }
                 note.accept("Rows of topic " + topic + " that are marked " + DELETED + " are written with that mark."
                         + " delete.enabled=true deletes them.");
-                kind = Change.Kind.WRITE;
+                kind = RowChange.Kind.WRITE;
             }
-            changes.add(new Change(kind, row, key, change.before(), change.added(), change.facts()));
+            changes.add(new RowChange(kind, row, key, change.before(), change.added(), change.facts()));
         }
-        Change first = changes.get(0);
-        Image keyed = rules.keyMode() == KeyMode.RECORD_VALUE ? first.row() : first.key();
+        RowChange first = changes.get(0);
+        RowImage keyed = rules.keyMode() == KeyMode.RECORD_VALUE ? first.row() : first.key();
         List<String> keyFields = rules.keyFields().isEmpty()
-                ? keyed.fields().stream().map(Field::name).toList()
+                ? keyed.fields().stream().map(EventField::name).toList()
                 : rules.keyFields();
-        return Event.of(event.origin(), table(event, topic), keyFields, changes);
+        return ChangeEvent.of(event.origin(), table(event, topic), keyFields, changes);
     }
 
-    Event skipped(Origin origin, String topic) {
+    ChangeEvent skipped(EventPosition origin, String topic) {
         note.accept("A delete in topic " + topic + " was skipped, so its row stays; further ones are only counted."
                 + " delete.enabled=true applies them.");
-        return Event.skipped(origin);
+        return ChangeEvent.skipped(origin);
     }
 
-    private String table(Event event, String topic) {
+    private String table(ChangeEvent event, String topic) {
         String format = rules.dottedFormat();
         if (format == null || topic.indexOf('.') < 0 || !format.contains("${topic}")) {
             return event.table();
@@ -86,7 +87,7 @@ final class JdbcEvents {
         return name.substring(database.length() + 1);
     }
 
-    private Image key(Image key) {
+    private RowImage key(RowImage key) {
         if (rules.keyFields().isEmpty()) {
             return key;
         }
@@ -96,7 +97,7 @@ final class JdbcEvents {
     }
 
     /** The record's key comes first, and overrules the fields of its name. */
-    private Image row(Image row, Image key, String topic) {
+    private RowImage row(RowImage row, RowImage key, String topic) {
         Selection selection = rowSelections
                 .get(row.fields(), fields -> new HashMap<>())
                 .computeIfAbsent(
@@ -119,15 +120,15 @@ final class JdbcEvents {
     }
 
     /** Fields such as {@code __op} are columns like any other, but for the mark of a delete that is applied. */
-    private Selection select(List<Field> leading, List<Field> fields, Predicate<String> wanted) {
+    private Selection select(List<EventField> leading, List<EventField> fields, Predicate<String> wanted) {
         List<Integer> places = IntStream.range(0, fields.size())
                 .filter(place -> wanted.test(fields.get(place).name()))
                 .boxed()
                 .toList();
-        List<Field> selected = new ArrayList<>(leading);
+        List<EventField> selected = new ArrayList<>(leading);
         for (int place : places) {
-            Field field = fields.get(place);
-            selected.add(new Field(
+            EventField field = fields.get(place);
+            selected.add(new EventField(
                     field.name(),
                     field.sqlType(),
                     rules.deletes() && field.name().equals(DELETED)));
@@ -135,18 +136,18 @@ final class JdbcEvents {
         return new Selection(selected, places);
     }
 
-    private Image cut(Image image, Selection selection) {
+    private RowImage cut(RowImage image, Selection selection) {
         for (int place : selection.places()) {
             copy(image, place);
         }
         return cells.build(selection.fields());
     }
 
-    private void copy(Image image, int place) {
+    private void copy(RowImage image, int place) {
         cells.add(image.kind(place), image.bytes(), image.start(place), image.end(place));
     }
 
-    private static boolean has(Image image, String name) {
+    private static boolean has(RowImage image, String name) {
         return image.fields().stream().anyMatch(field -> field.name().equals(name));
     }
 }

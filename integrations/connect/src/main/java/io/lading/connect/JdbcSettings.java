@@ -2,10 +2,10 @@ package io.lading.connect;
 
 import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.Option;
 import io.lading.connect.JdbcRules.KeyMode;
-import io.lading.internal.options.Option;
+import io.lading.internal.options.OptionValues;
 import io.lading.internal.options.Options;
-import io.lading.internal.options.Values;
 import io.lading.internal.server.login.Login;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -165,7 +165,7 @@ final class JdbcSettings {
     private boolean hasZone() {
         pass("db.timezone", Option.TIME_ZONE);
         try {
-            return !Values.zone(options.value(Option.TIME_ZONE).orElse("UTC"))
+            return !OptionValues.zone(options.value(Option.TIME_ZONE).orElse("UTC"))
                     .normalized()
                     .equals(ZoneOffset.UTC);
         } catch (LadingException e) {

@@ -1,6 +1,6 @@
 package io.lading.connect;
 
-import io.lading.internal.change.Origin;
+import io.lading.internal.stream.event.EventPosition;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ record KafkaOrigin(
         OffsetMark identity,
         @Nullable SinkRecord record,
         int heldBytes)
-        implements Origin {
+        implements EventPosition {
     static final long NO_TIMESTAMP = -1;
 
     static long timestampOf(SinkRecord record) {

@@ -1,7 +1,7 @@
 package io.lading.connect;
 
 import io.lading.LadingException;
-import io.lading.internal.stream.StreamWriter;
+import io.lading.internal.stream.writer.StreamWriter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,9 +3,9 @@ package io.lading.connect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.connect.JdbcRules.KeyMode;
-import io.lading.internal.change.Event;
-import io.lading.internal.change.EventReader;
-import io.lading.internal.change.Typed;
+import io.lading.internal.stream.event.ChangeEvent;
+import io.lading.internal.stream.event.EventReader;
+import io.lading.internal.stream.event.ValueWithSchema;
 import java.nio.ByteBuffer;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -46,15 +46,15 @@ final class RecordReader {
         jdbc = rules == null ? null : new JdbcEvents(rules, target.substring(target.indexOf('/') + 1), this::note);
     }
 
-    Event read(SinkRecord record, KafkaOrigin origin) {
+    ChangeEvent read(SinkRecord record, KafkaOrigin origin) {
         try {
             return readByRules(record, origin);
         } catch (ConverterRepair.UnknownOriginalException e) {
-            return Event.bad(origin, e.fault);
+            return ChangeEvent.bad(origin, e.fault);
         }
     }
 
-    private Event readByRules(SinkRecord record, KafkaOrigin origin) {
+    private ChangeEvent readByRules(SinkRecord record, KafkaOrigin origin) {
         JdbcRules rules = settings.rules;
         if (jdbc == null || rules == null) {
             return read(record, origin, key(record));
@@ -65,12 +65,13 @@ final class RecordReader {
         // A tombstone has nothing but its key to go by, whatever the mode.
         boolean byKey = rules.keyMode() == KeyMode.RECORD_KEY
                 || (rules.keyMode() == KeyMode.RECORD_VALUE && record.value() == null);
-        Typed key =
-                rules.keyMode() == KeyMode.RECORD_HEADER ? headers(record, rules) : byKey ? key(record) : Typed.NULL;
+        ValueWithSchema key = rules.keyMode() == KeyMode.RECORD_HEADER
+                ? headers(record, rules)
+                : byKey ? key(record) : ValueWithSchema.NULL;
         return jdbc.adjust(read(record, origin, key), record.topic());
     }
 
-    private Event read(SinkRecord record, KafkaOrigin origin, Typed key) {
+    private ChangeEvent read(SinkRecord record, KafkaOrigin origin, ValueWithSchema key) {
         ByteBuffer json = json(record.value());
         return json == null
                 ? reader.read(
@@ -82,7 +83,7 @@ final class RecordReader {
     }
 
     /** Text is JSON only if it is an object, so that a key such as 1.50 or null stays what it is. */
-    private Typed key(SinkRecord record) {
+    private ValueWithSchema key(SinkRecord record) {
         Object key = record.key();
         ByteBuffer json = json(key);
         boolean isObject = json != null && json.hasRemaining() && json.get(0) == '{';
@@ -93,7 +94,7 @@ final class RecordReader {
                 : typed(record, record.keySchema(), key, ConsumerRecord::key);
     }
 
-    private Typed typed(
+    private ValueWithSchema typed(
             SinkRecord record,
             @Nullable Schema schema,
             @Nullable Object value,
@@ -114,7 +115,7 @@ final class RecordReader {
         return value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : null;
     }
 
-    private Typed headers(SinkRecord record, JdbcRules rules) {
+    private ValueWithSchema headers(SinkRecord record, JdbcRules rules) {
         Map<String, Header> wanted = new LinkedHashMap<>();
         for (Header header : record.headers()) {
             if (rules.keyFields().isEmpty() || rules.keyFields().contains(header.key())) {
@@ -127,7 +128,7 @@ final class RecordReader {
         Schema schema = fields.build();
         Struct key = new Struct(schema);
         wanted.forEach((name, header) -> key.put(name, header.value()));
-        return wanted.isEmpty() ? Typed.NULL : values.typed(schema, key);
+        return wanted.isEmpty() ? ValueWithSchema.NULL : values.typed(schema, key);
     }
 
     private void warn(ConnectValues.Risk risk) {

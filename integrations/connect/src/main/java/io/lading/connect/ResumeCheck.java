@@ -1,9 +1,9 @@
 package io.lading.connect;
 
-import io.lading.internal.ledger.Bookmark;
 import io.lading.internal.ledger.Fingerprint;
-import io.lading.internal.stream.Position;
-import io.lading.internal.stream.StreamWriter;
+import io.lading.internal.ledger.StreamOffset;
+import io.lading.internal.stream.writer.StreamPosition;
+import io.lading.internal.stream.writer.StreamWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,7 +26,7 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String
      * @param identity what to store beside its offsets from now on
      * @param startOffset the first that the partition still has; {@link KafkaMetadata#NO_OFFSET} if it is unknown
      */
-    record Resume(@Nullable Position stored, OffsetMark identity, long startOffset) {}
+    record Resume(@Nullable StreamPosition stored, OffsetMark identity, long startOffset) {}
 
     /**
      * Erases the offsets of the partitions that a request names. {@code DELETE /offsets} names only those that the
@@ -57,7 +57,7 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String
         long start = topic == null
                 ? KafkaMetadata.NO_OFFSET
                 : kafka.startOffsets(List.of(partition)).getOrDefault(partition, KafkaMetadata.NO_OFFSET);
-        Position stored = writer.claim(List.of(name)).get(name);
+        StreamPosition stored = writer.claim(List.of(name)).get(name);
         // Before a partition's first record, the worker may already have committed the offset at which it starts.
         if (stored != null
                 && OffsetMark.parse(stored.mark()).mayBeReset()
@@ -96,8 +96,8 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String
         }
     }
 
-    private @Nullable Position checked(
-            StreamWriter writer, TopicPartition partition, Position stored, OffsetMark identity, long start) {
+    private @Nullable StreamPosition checked(
+            StreamWriter writer, TopicPartition partition, StreamPosition stored, OffsetMark identity, long start) {
         String name = Track.nameOf(partition);
         OffsetMark mark = OffsetMark.parse(stored.mark());
         long end = start < 0 ? KafkaMetadata.NO_OFFSET : kafka.endOffset(partition);
@@ -123,7 +123,7 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String
             return stored;
         }
         writer.amend(name, bookmark -> {
-            Bookmark amended =
+            StreamOffset amended =
                     bookmark.offset() == stored.offset() ? bookmark.at(stored.offset(), current.text()) : bookmark;
             for (String lost : lostTables) {
                 amended = amended.without(lost);

@@ -1,7 +1,7 @@
 package io.lading.connect;
 
-import io.lading.internal.options.Option;
-import io.lading.internal.options.StreamOptions;
+import io.lading.Option;
+import io.lading.internal.stream.options.StreamOptions;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;

@@ -1,12 +1,12 @@
 package io.lading.connect;
 
 import io.lading.ProgressListener;
-import io.lading.internal.change.Event;
-import io.lading.internal.job.StreamRisk;
-import io.lading.internal.stream.Position;
-import io.lading.internal.stream.RejectSink;
-import io.lading.internal.stream.StreamJob;
-import io.lading.internal.stream.StreamWriter;
+import io.lading.internal.stream.event.ChangeEvent;
+import io.lading.internal.stream.writer.RejectSink;
+import io.lading.internal.stream.writer.StreamJob;
+import io.lading.internal.stream.writer.StreamPosition;
+import io.lading.internal.stream.writer.StreamRisk;
+import io.lading.internal.stream.writer.StreamWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -62,7 +62,7 @@ final class Shift {
     private final Assignment assignment;
     private final SinkMetrics metrics;
     private final Backlog backlog = new Backlog();
-    private Map<String, Position> announced = Map.of();
+    private Map<String, StreamPosition> announced = Map.of();
     private long announcedNanos = System.nanoTime() - COMMIT_INTERVAL.toNanos();
 
     Shift(SinkSettings settings, SinkTaskContext context, KafkaMetadata kafka) {
@@ -133,10 +133,10 @@ final class Shift {
 
     private void checkDelivery(boolean tookRecords) {
         List<Track> tracks = assignment.tracks();
-        List<Event> moves = tracks.stream()
+        List<ChangeEvent> moves = tracks.stream()
                 .map(track -> track.followConsumer(kafka))
                 .filter(Objects::nonNull)
-                .map(Event::skipped)
+                .map(ChangeEvent::skipped)
                 .toList();
         if (tookRecords || !moves.isEmpty()) {
             deliveryCheck.before(tracks).ifPresent(feeder::submit);
@@ -168,9 +168,9 @@ final class Shift {
         if (sharesHeap) {
             writer.limitMemory(Runtime.getRuntime().maxMemory() / 4 / Math.max(1, RUNNING.size()));
         }
-        List<Event> events = new ArrayList<>(records.size());
+        List<ChangeEvent> events = new ArrayList<>(records.size());
         for (int index = 0; index < records.size(); index++) {
-            Event event = reader.read(records.get(index), origins.get(index));
+            ChangeEvent event = reader.read(records.get(index), origins.get(index));
             if (DeliveryCheck.isTruncate(event)) {
                 writer.add(List.copyOf(events), more);
                 events.clear();
@@ -196,7 +196,7 @@ final class Shift {
     /** Keeps the consumer group close to the database: tools read lag from it, and a reset goes by its partitions. */
     private void announce() {
         if (System.nanoTime() - announcedNanos >= COMMIT_INTERVAL.toNanos()) {
-            Map<String, Position> committed = assignment.committed();
+            Map<String, StreamPosition> committed = assignment.committed();
             if (!committed.equals(announced)) {
                 announced = committed;
                 announcedNanos = System.nanoTime();

@@ -1,7 +1,7 @@
 package io.lading.connect;
 
 import io.lading.Counts;
-import io.lading.internal.stream.StreamWriter;
+import io.lading.internal.stream.writer.StreamWriter;
 import java.lang.management.ManagementFactory;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,18 +1,18 @@
 package io.lading.connect;
 
 import io.lading.LadingException;
-import io.lading.internal.change.EventFormat;
-import io.lading.internal.change.EventReader;
-import io.lading.internal.change.EventSettings;
+import io.lading.Option;
 import io.lading.internal.job.Job;
-import io.lading.internal.options.Option;
+import io.lading.internal.options.JobServers;
+import io.lading.internal.options.OptionValues;
 import io.lading.internal.options.Options;
 import io.lading.internal.options.QualifiedTableName;
-import io.lading.internal.options.Servers;
-import io.lading.internal.options.StreamOptions;
-import io.lading.internal.options.Values;
 import io.lading.internal.server.login.Login;
-import io.lading.internal.stream.StreamJob;
+import io.lading.internal.stream.event.EventFormat;
+import io.lading.internal.stream.event.EventReader;
+import io.lading.internal.stream.event.EventSettings;
+import io.lading.internal.stream.options.StreamOptions;
+import io.lading.internal.stream.writer.StreamJob;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -84,8 +84,8 @@ final class SinkSettings {
                 options = options.with(Option.TABLE, "${topic}");
             }
             String secret = password;
-            Function<Options, Servers> login = chosen -> Servers.login(url, chosen, secret, Map.of(), false);
-            options = QualifiedTableName.resolve(options, login.andThen(Servers::target));
+            Function<Options, JobServers> login = chosen -> JobServers.login(url, chosen, secret, Map.of(), false);
+            options = QualifiedTableName.resolve(options, login.andThen(JobServers::target));
             Job shared = StreamOptions.shared(options, login.apply(options));
             reading = StreamOptions.reading(options, format, shared);
             job = StreamOptions.writing("connect:" + name, options, reading, shared);
@@ -149,7 +149,8 @@ final class SinkSettings {
     private static EventFormat format(Options options) {
         List<String> words =
                 Arrays.stream(EventFormat.values()).map(EventFormat::word).toList();
-        String word = Values.choice(Option.FORMAT, options.value(Option.FORMAT).orElse("auto"), words);
+        String word =
+                OptionValues.choice(Option.FORMAT, options.value(Option.FORMAT).orElse("auto"), words);
         return List.of(EventFormat.values()).get(words.indexOf(word));
     }
 

@@ -2,7 +2,7 @@ package io.lading.connect;
 
 import io.lading.connect.DeliveryCheck.Gap;
 import io.lading.connect.ResumeCheck.Resume;
-import io.lading.internal.stream.Position;
+import io.lading.internal.stream.writer.StreamPosition;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.OptionalLong;
@@ -135,7 +135,7 @@ final class Track {
         if (state != State.CLAIMING || given == null) {
             return OptionalLong.empty();
         }
-        Position stored = given.stored();
+        StreamPosition stored = given.stored();
         identity = given.identity();
         startOffset = given.startOffset();
         state = State.RUNNING;

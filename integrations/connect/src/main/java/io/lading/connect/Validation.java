@@ -5,7 +5,7 @@ import io.lading.internal.server.Catalog;
 import io.lading.internal.server.Grants;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
-import io.lading.internal.stream.StreamJob;
+import io.lading.internal.stream.writer.StreamJob;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

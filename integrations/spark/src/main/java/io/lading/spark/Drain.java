@@ -1,6 +1,6 @@
 package io.lading.spark;
 
-import io.lading.internal.spread.Flow;
+import io.lading.internal.cluster.PacketIterator;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import org.apache.spark.TaskContext;
@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A flow as a task iterates it. It is closed at its end, or else with the task. */
 final class Drain implements Iterator<byte[]>, TaskCompletionListener {
-    private @Nullable Flow flow;
+    private @Nullable PacketIterator flow;
     private byte @Nullable [] next;
 
-    Drain(Flow flow) {
+    Drain(PacketIterator flow) {
         this.flow = flow;
         TaskContext.get().addTaskCompletionListener(this);
     }

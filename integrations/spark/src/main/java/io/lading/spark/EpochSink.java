@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.lading.Bill;
 import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.Option;
 import io.lading.WrongCallException;
+import io.lading.internal.cluster.ClusterLoad;
 import io.lading.internal.job.Job;
-import io.lading.internal.options.Option;
+import io.lading.internal.options.OptionValues;
 import io.lading.internal.options.Options;
-import io.lading.internal.options.Values;
-import io.lading.internal.spread.Spread;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.SparkException;
@@ -34,7 +34,7 @@ final class EpochSink implements Sink {
     EpochSink(WriteOptions all, OutputMode mode) {
         // That risk is the stream's, and a load does not know it.
         List<String> risks =
-                new ArrayList<>(Values.names(Option.ALLOW, all.options().values(Option.ALLOW)));
+                new ArrayList<>(OptionValues.names(Option.ALLOW, all.options().values(Option.ALLOW)));
         allowsLoss = risks.removeIf(EpochCheck.RISK::equalsIgnoreCase);
         Options options = risks.isEmpty()
                 ? all.options().without(Option.ALLOW)
@@ -95,7 +95,7 @@ final class EpochSink implements Sink {
                         given.password(),
                         given.bill() == null ? null : given.bill() + name + ".json",
                         given.rejectsAddress()),
-                Spread.Terms.ONCE_FOR_GOOD);
+                ClusterLoad.Terms.ONCE_FOR_GOOD);
     }
 
     private static long count(Dataset<Row> data) {

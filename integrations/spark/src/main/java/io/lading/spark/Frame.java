@@ -1,9 +1,9 @@
 package io.lading.spark;
 
-import io.lading.internal.input.InputFile;
-import io.lading.internal.spread.Opening;
-import io.lading.internal.spread.Origin;
-import io.lading.internal.spread.Parcels;
+import io.lading.internal.cluster.ClusterSource;
+import io.lading.internal.cluster.Opening;
+import io.lading.internal.cluster.PacketDataset;
+import io.lading.internal.source.InputFile;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
@@ -14,7 +14,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** A DataFrame as a load's input. It is computed once: if the load reads it more often, Spark keeps its rows. */
-final class Frame implements Origin, AutoCloseable {
+final class Frame implements ClusterSource, AutoCloseable {
     private final SparkSession spark;
     private final StructType schema;
     private final Dataset<Row> data;
@@ -59,7 +59,7 @@ final class Frame implements Origin, AutoCloseable {
     }
 
     @Override
-    public Parcels read(List<InputFile> files, Opening opening, Reader reader) {
+    public PacketDataset read(List<InputFile> files, Opening opening, Reader reader) {
         StructType fields = schema;
         KeptRows.Work work = (share, some) -> reader.read(share, 0, () -> new FrameFile(fields, () -> some).rows());
         return isReadAgain || opening.needsEveryField() ? kept().map(work) : KeptRows.over(spark, rows(), work);

@@ -2,12 +2,12 @@ package io.lading.spark;
 
 import io.lading.LadingException;
 import io.lading.StoppedException;
-import io.lading.internal.input.InputFile;
-import io.lading.internal.input.RowSource;
-import io.lading.internal.typed.Field;
-import io.lading.internal.typed.RowDecoder;
-import io.lading.internal.typed.TypedBatch;
-import io.lading.internal.typed.TypedSource;
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.RowReader;
+import io.lading.internal.source.typed.RowDecoder;
+import io.lading.internal.source.typed.TypedBatch;
+import io.lading.internal.source.typed.TypedField;
+import io.lading.internal.source.typed.TypedReader;
 import java.io.InputStream;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
@@ -37,11 +37,11 @@ final class FrameFile implements InputFile {
     }
 
     @Override
-    public RowSource rows() {
-        List<Field> fields = Arrays.stream(schema.fields())
-                .map(field -> new Field(field.name(), Spellings.declared(field)))
+    public RowReader rows() {
+        List<TypedField> fields = Arrays.stream(schema.fields())
+                .map(field -> new TypedField(field.name(), Spellings.declared(field)))
                 .toList();
-        return new TypedSource(this, NAME, fields) {
+        return new TypedReader(this, NAME, fields) {
             @Override
             protected RowDecoder decoder() {
                 return new Decoder(Spellings.of(schema), opener.get());

@@ -3,17 +3,17 @@ package io.lading.spark;
 import io.lading.Bill;
 import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.Option;
 import io.lading.ProgressListener;
 import io.lading.RefusedException;
 import io.lading.Verification;
+import io.lading.internal.cluster.ClusterLoad;
 import io.lading.internal.job.AftermathException;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.ledger.Ledger;
 import io.lading.internal.load.Loader;
 import io.lading.internal.load.Outlook;
-import io.lading.internal.options.Option;
-import io.lading.internal.spread.Spread;
 import java.io.InputStream;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
@@ -45,12 +45,12 @@ final class FrameLoad {
         boolean wantsNewTable = mode == SaveMode.Ignore
                 || (mode == SaveMode.ErrorIfExists && !given.options().has(Option.MODE));
         if (!wantsNewTable) {
-            run(data, mode == SaveMode.Overwrite ? given.overwriting() : given, Spread.Terms.NONE);
+            run(data, mode == SaveMode.Overwrite ? given.overwriting() : given, ClusterLoad.Terms.NONE);
             return;
         }
         // The load looks again once it has its turn, since another's new table shows only at the end.
         boolean exists = Outlook.of(given.job()).tableExists()
-                || run(data, given, Spread.Terms.NEW_TABLE_ONLY).status() == Bill.Status.ALREADY_LOADED;
+                || run(data, given, ClusterLoad.Terms.NEW_TABLE_ONLY).status() == Bill.Status.ALREADY_LOADED;
         if (exists && mode == SaveMode.ErrorIfExists) {
             throw new RefusedException(
                     "Table " + given.job().table() + " already exists, and the save mode is ErrorIfExists."
@@ -70,10 +70,10 @@ final class FrameLoad {
         return keepsLedger;
     }
 
-    static Bill run(Dataset<Row> data, WriteOptions given, Spread.Terms terms) {
+    static Bill run(Dataset<Row> data, WriteOptions given, ClusterLoad.Terms terms) {
         Job job = given.job();
         WriteSettings writing = job.writing();
-        if (terms != Spread.Terms.ONCE_FOR_GOOD && writing.loadId() != null) {
+        if (terms != ClusterLoad.Terms.ONCE_FOR_GOOD && writing.loadId() != null) {
             requireLedgerIfRowsCanDouble(job, "load-id cannot keep a second write from adding the rows again");
         }
         Bill bill;
@@ -82,10 +82,13 @@ final class FrameLoad {
                     job,
                     InputStream.nullInputStream(),
                     List.of(frame.file()),
-                    new Spread(given.options(), frame, terms),
+                    new ClusterLoad(given.options(), frame, terms),
                     new Logged());
         }
-        new Papers(data.sparkSession().sparkContext().hadoopConfiguration(), given, terms == Spread.Terms.ONCE_FOR_GOOD)
+        new Papers(
+                        data.sparkSession().sparkContext().hadoopConfiguration(),
+                        given,
+                        terms == ClusterLoad.Terms.ONCE_FOR_GOOD)
                 .file(bill);
         LadingException failure = bill.failure();
         if (failure != null) {

@@ -1,11 +1,11 @@
 package io.lading.spark;
 
 import io.lading.StoppedException;
-import io.lading.internal.spread.Flow;
-import io.lading.internal.spread.Haul;
-import io.lading.internal.spread.Parcel;
-import io.lading.internal.spread.Parcels;
-import io.lading.internal.typed.ValueBuffer;
+import io.lading.internal.cluster.PacketDataset;
+import io.lading.internal.cluster.PacketFetcher;
+import io.lading.internal.cluster.PacketIterator;
+import io.lading.internal.cluster.RowPacket;
+import io.lading.internal.source.typed.ValueBuffer;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -25,26 +25,26 @@ final class KeptRows {
 
     /** Runs where a partition is. */
     interface Work extends Serializable {
-        Flow on(int share, Iterator<InternalRow> rows);
+        PacketIterator on(int share, Iterator<InternalRow> rows);
     }
 
-    private final Parcels parcels;
+    private final PacketDataset parcels;
     private final int fields;
     private final long[] bytes;
     private final long[] hashes;
 
-    private KeptRows(Parcels parcels, int fields) {
+    private KeptRows(PacketDataset parcels, int fields) {
         this.parcels = parcels;
         this.fields = fields;
         List<long[]> measures = parcels.map((share, some) -> measure(some, fields)).fetchAll().stream()
-                .map(reply -> Parcel.object(reply, long[].class))
+                .map(reply -> RowPacket.object(reply, long[].class))
                 .toList();
         bytes = measures.stream().mapToLong(measure -> measure[0]).toArray();
         hashes = measures.stream().mapToLong(measure -> measure[1]).toArray();
     }
 
     static KeptRows of(SparkSession spark, JavaRDD<InternalRow> rows, StructType schema) {
-        Parcels parcels =
+        PacketDataset parcels =
                 over(spark, rows, (share, some) -> pack(share, some, schema)).keep();
         try {
             return new KeptRows(parcels, schema.length());
@@ -55,12 +55,12 @@ final class KeptRows {
     }
 
     /** Works on rows as they are computed, and keeps none. */
-    static Parcels over(SparkSession spark, JavaRDD<InternalRow> rows, Work work) {
+    static PacketDataset over(SparkSession spark, JavaRDD<InternalRow> rows, Work work) {
         return new RddParcels(
                 spark, rows.mapPartitionsWithIndex((share, some) -> new Drain(work.on(share, some)), false));
     }
 
-    Parcels map(Work work) {
+    PacketDataset map(Work work) {
         long[] expected = hashes;
         int width = fields;
         return parcels.map((share, some) -> work.on(share, new Rows(some, width, expected[share])));
@@ -68,7 +68,8 @@ final class KeptRows {
 
     /** All rows, on the driver. */
     Iterator<InternalRow> fetch() {
-        return new Rows(new Haul(parcels, bytes), fields, Arrays.stream(hashes).sum());
+        return new Rows(
+                new PacketFetcher(parcels, bytes), fields, Arrays.stream(hashes).sum());
     }
 
     void release() {
@@ -76,7 +77,7 @@ final class KeptRows {
     }
 
     /** Each row has its size before it and four bytes after it, which keeps its words aligned. */
-    private static Flow pack(int share, Iterator<InternalRow> rows, StructType schema) {
+    private static PacketIterator pack(int share, Iterator<InternalRow> rows, StructType schema) {
         UnsafeProjection projection = UnsafeProjection.create(schema);
         ValueBuffer out = new ValueBuffer(Integer.MAX_VALUE - PARCEL_BYTES, "a row takes");
         return () -> {
@@ -88,20 +89,20 @@ final class KeptRows {
                 Platform.putInt(out.bytes(), Platform.BYTE_ARRAY_OFFSET + (long) at, row.getSizeInBytes());
                 row.writeToMemory(out.bytes(), Platform.BYTE_ARRAY_OFFSET + (long) at + Integer.BYTES);
             }
-            return out.length() == 0 ? null : Parcel.of(share, out.bytes(), out.length());
+            return out.length() == 0 ? null : RowPacket.of(share, out.bytes(), out.length());
         };
     }
 
-    private static Flow measure(Flow parcels, int fields) {
+    private static PacketIterator measure(PacketIterator parcels, int fields) {
         Rows rows = new Rows(parcels, fields, null);
         while (rows.hasNext()) {
             rows.next();
         }
-        return Flow.of(List.of(Parcel.ofObject(new long[] {rows.bytes, rows.hash})));
+        return PacketIterator.of(List.of(RowPacket.ofObject(new long[] {rows.bytes, rows.hash})));
     }
 
     private static final class Rows implements Iterator<InternalRow> {
-        private final Flow parcels;
+        private final PacketIterator parcels;
         private final UnsafeRow row;
         private final @Nullable Long expected;
         private byte[] parcel = {};
@@ -109,7 +110,7 @@ final class KeptRows {
         private long bytes;
         private long hash;
 
-        Rows(Flow parcels, int fields, @Nullable Long expected) {
+        Rows(PacketIterator parcels, int fields, @Nullable Long expected) {
             this.parcels = parcels;
             this.expected = expected;
             row = new UnsafeRow(fields);
@@ -120,7 +121,7 @@ final class KeptRows {
             byte[] more = at < parcel.length ? null : parcels.next();
             if (more != null) {
                 parcel = more;
-                at = Parcel.HEADER_BYTES;
+                at = RowPacket.HEADER_BYTES;
                 bytes += parcel.length - at;
             }
             if (at == parcel.length && expected != null && expected != hash) {

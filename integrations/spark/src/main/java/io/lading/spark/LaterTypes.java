@@ -1,9 +1,9 @@
 package io.lading.spark;
 
 import io.lading.LadingException;
-import io.lading.internal.input.CellKind;
 import io.lading.internal.job.AftermathException;
-import io.lading.internal.typed.Moments;
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.typed.DateTimeText;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import org.apache.spark.sql.types.DataType;
@@ -28,7 +28,7 @@ final class LaterTypes {
             try {
                 long micros = value.getClass().getField("epochMicros").getLong(value);
                 int rest = value.getClass().getField("nanosWithinMicro").getInt(value);
-                return Moments.GREGORIAN.timestamp(
+                return DateTimeText.GREGORIAN.timestamp(
                         Math.floorDiv(micros, 1_000_000), Math.floorMod(micros, 1_000_000) * 1000 + rest, instant, out);
             } catch (ReflectiveOperationException e) {
                 throw unspellable(type, e);

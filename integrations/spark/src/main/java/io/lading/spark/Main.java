@@ -3,11 +3,11 @@ package io.lading.spark;
 import io.lading.Bill;
 import io.lading.ProgressListener;
 import io.lading.cli.Host;
+import io.lading.internal.cluster.ClusterFiles;
+import io.lading.internal.cluster.ClusterLoad;
 import io.lading.internal.job.Job;
 import io.lading.internal.load.Loader;
 import io.lading.internal.options.Options;
-import io.lading.internal.spread.FileOrigin;
-import io.lading.internal.spread.Spread;
 import java.io.InputStream;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
@@ -36,8 +36,9 @@ public final class Main {
     }
 
     private Bill load(Job job, Options options, InputStream standardInput, ProgressListener progress) {
-        FileOrigin files = new FileOrigin(options, shares -> RddParcels.deal(spark(), shares));
-        return Loader.load(job, standardInput, List.of(), new Spread(options, files, Spread.Terms.NONE), progress);
+        ClusterFiles files = new ClusterFiles(options, shares -> RddParcels.deal(spark(), shares));
+        return Loader.load(
+                job, standardInput, List.of(), new ClusterLoad(options, files, ClusterLoad.Terms.NONE), progress);
     }
 
     private SparkSession spark() {

@@ -2,8 +2,8 @@ package io.lading.spark;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lading.internal.spread.Consignment;
-import io.lading.internal.spread.PartWriter;
+import io.lading.internal.cluster.PartWriter;
+import io.lading.internal.cluster.WriteTask;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -32,7 +32,7 @@ final class PartsTable implements SupportsWrite, WriteBuilder, Write, BatchWrite
     private static final ThreadLocal<PartsTable> UNDER_WAY = new ThreadLocal<>();
 
     private final StructType schema;
-    private final @Nullable Consignment consignment;
+    private final @Nullable WriteTask consignment;
     private volatile List<PartWriter.Trouble> troubles = List.of();
 
     /** No record, and it holds none: Kryo, which may be Spark's serializer, cannot write one. */
@@ -52,7 +52,7 @@ final class PartsTable implements SupportsWrite, WriteBuilder, Write, BatchWrite
         }
     }
 
-    private record Writers(Consignment consignment) implements DataWriterFactory {
+    private record Writers(WriteTask consignment) implements DataWriterFactory {
         @Override
         public DataWriter<InternalRow> createWriter(int partition, long task) {
             return new TaskWriter(new PartWriter(consignment));
@@ -82,12 +82,12 @@ final class PartsTable implements SupportsWrite, WriteBuilder, Write, BatchWrite
         }
     }
 
-    private PartsTable(StructType schema, @Nullable Consignment consignment) {
+    private PartsTable(StructType schema, @Nullable WriteTask consignment) {
         this.schema = schema;
         this.consignment = consignment;
     }
 
-    static List<PartWriter.Trouble> write(Dataset<byte[]> parcels, Consignment consignment) {
+    static List<PartWriter.Trouble> write(Dataset<byte[]> parcels, WriteTask consignment) {
         PartsTable table = new PartsTable(parcels.schema(), consignment);
         UNDER_WAY.set(table);
         try {

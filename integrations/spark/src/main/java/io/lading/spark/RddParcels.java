@@ -1,11 +1,11 @@
 package io.lading.spark;
 
 import io.lading.StoppedException;
-import io.lading.internal.job.Workers;
-import io.lading.internal.spread.Consignment;
-import io.lading.internal.spread.Parcel;
-import io.lading.internal.spread.Parcels;
-import io.lading.internal.spread.PartWriter;
+import io.lading.internal.cluster.PacketDataset;
+import io.lading.internal.cluster.PartWriter;
+import io.lading.internal.cluster.RowPacket;
+import io.lading.internal.cluster.WriteTask;
+import io.lading.internal.job.WorkerPool;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -19,7 +19,7 @@ import org.apache.spark.storage.StorageLevel;
 import scala.Tuple2;
 
 /** Parcels as an RDD, with a partition for each share. Only bytes and longs pass Spark's serializer, whichever it is. */
-record RddParcels(SparkSession spark, JavaRDD<byte[]> rdd) implements Parcels {
+record RddParcels(SparkSession spark, JavaRDD<byte[]> rdd) implements PacketDataset {
     private static final class ByPart extends Partitioner {
         private static final long serialVersionUID = 1L;
 
@@ -36,12 +36,12 @@ record RddParcels(SparkSession spark, JavaRDD<byte[]> rdd) implements Parcels {
 
         @Override
         public int getPartition(Object address) {
-            return Parcel.part((Long) address);
+            return RowPacket.part((Long) address);
         }
     }
 
     /** A share for each parcel. */
-    static Parcels deal(SparkSession spark, List<byte[]> parcels) {
+    static PacketDataset deal(SparkSession spark, List<byte[]> parcels) {
         return new RddParcels(
                 spark, JavaSparkContext.fromSparkContext(spark.sparkContext()).parallelize(parcels, parcels.size()));
     }
@@ -52,7 +52,7 @@ record RddParcels(SparkSession spark, JavaRDD<byte[]> rdd) implements Parcels {
     }
 
     @Override
-    public Parcels map(Work work) {
+    public PacketDataset map(Work work) {
         return new RddParcels(
                 spark,
                 rdd.mapPartitionsWithIndex(
@@ -61,7 +61,7 @@ record RddParcels(SparkSession spark, JavaRDD<byte[]> rdd) implements Parcels {
     }
 
     @Override
-    public Parcels keep() {
+    public PacketDataset keep() {
         return new RddParcels(spark, rdd.setName("Lading's rows").persist(StorageLevel.DISK_ONLY()));
     }
 
@@ -73,10 +73,10 @@ record RddParcels(SparkSession spark, JavaRDD<byte[]> rdd) implements Parcels {
     }
 
     @Override
-    public Parcels regroup(int parts) {
+    public PacketDataset regroup(int parts) {
         return new RddParcels(
                 spark,
-                rdd.mapToPair(parcel -> new Tuple2<>(Parcel.address(parcel), parcel))
+                rdd.mapToPair(parcel -> new Tuple2<>(RowPacket.address(parcel), parcel))
                         .repartitionAndSortWithinPartitions(new ByPart(parts))
                         .values());
     }
@@ -91,7 +91,7 @@ record RddParcels(SparkSession spark, JavaRDD<byte[]> rdd) implements Parcels {
     }
 
     @Override
-    public List<PartWriter.Trouble> deliver(Consignment consignment, int writers) {
+    public List<PartWriter.Trouble> deliver(WriteTask consignment, int writers) {
         return run(() ->
                 PartsTable.write(spark.createDataset(rdd.coalesce(writers).rdd(), Encoders.BINARY()), consignment));
     }
@@ -100,7 +100,7 @@ record RddParcels(SparkSession spark, JavaRDD<byte[]> rdd) implements Parcels {
         try {
             return job.call();
         } catch (InterruptedException e) {
-            throw Workers.stopped(e);
+            throw WorkerPool.stopped(e);
         } catch (Exception e) {
             Throwable root = e;
             while (root.getCause() != null) {

@@ -2,12 +2,12 @@ package io.lading.spark;
 
 import io.lading.LadingException;
 import io.lading.RefusedException;
-import io.lading.internal.input.CellKind;
-import io.lading.internal.input.FieldType;
-import io.lading.internal.typed.Json;
-import io.lading.internal.typed.Moments;
-import io.lading.internal.typed.Scalars;
-import io.lading.internal.typed.ValueBuffer;
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.FieldType;
+import io.lading.internal.source.typed.DateTimeText;
+import io.lading.internal.source.typed.JsonText;
+import io.lading.internal.source.typed.ScalarText;
+import io.lading.internal.source.typed.ValueBuffer;
 import java.time.Duration;
 import java.time.Period;
 import java.util.Arrays;
@@ -78,33 +78,36 @@ final class Spellings {
         FieldType shortText = new FieldType(FieldType.Kind.TEXT, 64, 0);
         FieldType moment = new FieldType(FieldType.Kind.DATETIME, 0, MICRO_DIGITS);
         FieldType json = FieldType.of(FieldType.Kind.JSON);
-        Moments calendar = Moments.GREGORIAN;
+        DateTimeText calendar = DateTimeText.GREGORIAN;
         return switch (type.getClass().getSimpleName().replace("$", "")) {
             case "NullType" -> new Known((from, at, out) -> CellKind.NULL, anyText);
             case "BooleanType" ->
                 new Known(
-                        (from, at, out) -> Scalars.truth(from.getBoolean(at), out),
+                        (from, at, out) -> ScalarText.truth(from.getBoolean(at), out),
                         FieldType.of(FieldType.Kind.BOOLEAN));
             case "ByteType" ->
                 new Known(
-                        (from, at, out) -> Scalars.integer(from.getByte(at), out), FieldType.integer(Byte.SIZE, true));
+                        (from, at, out) -> ScalarText.integer(from.getByte(at), out),
+                        FieldType.integer(Byte.SIZE, true));
             case "ShortType" ->
                 new Known(
-                        (from, at, out) -> Scalars.integer(from.getShort(at), out),
+                        (from, at, out) -> ScalarText.integer(from.getShort(at), out),
                         FieldType.integer(Short.SIZE, true));
             case "IntegerType" ->
                 new Known(
-                        (from, at, out) -> Scalars.integer(from.getInt(at), out),
+                        (from, at, out) -> ScalarText.integer(from.getInt(at), out),
                         FieldType.integer(Integer.SIZE, true));
             case "LongType" ->
                 new Known(
-                        (from, at, out) -> Scalars.integer(from.getLong(at), out), FieldType.integer(Long.SIZE, true));
+                        (from, at, out) -> ScalarText.integer(from.getLong(at), out),
+                        FieldType.integer(Long.SIZE, true));
             case "FloatType" ->
                 new Known(
-                        (from, at, out) -> Scalars.float32(from.getFloat(at), out), FieldType.of(FieldType.Kind.FLOAT));
+                        (from, at, out) -> ScalarText.float32(from.getFloat(at), out),
+                        FieldType.of(FieldType.Kind.FLOAT));
             case "DoubleType" ->
                 new Known(
-                        (from, at, out) -> Scalars.float64(from.getDouble(at), out),
+                        (from, at, out) -> ScalarText.float64(from.getDouble(at), out),
                         FieldType.of(FieldType.Kind.DOUBLE));
             case "DecimalType" -> decimal((DecimalType) type);
             case "CharType", "VarcharType" -> new Known(Spellings::string, anyText);
@@ -114,11 +117,11 @@ final class Spellings {
                 new Known((from, at, out) -> calendar.date(from.getInt(at), out), FieldType.of(FieldType.Kind.DATE));
             case "TimestampType" ->
                 new Known(
-                        (from, at, out) -> calendar.timestamp(from.getLong(at), Moments.Unit.MICROS, true, out),
+                        (from, at, out) -> calendar.timestamp(from.getLong(at), DateTimeText.Unit.MICROS, true, out),
                         moment);
             case "TimestampNTZType" ->
                 new Known(
-                        (from, at, out) -> calendar.timestamp(from.getLong(at), Moments.Unit.MICROS, false, out),
+                        (from, at, out) -> calendar.timestamp(from.getLong(at), DateTimeText.Unit.MICROS, false, out),
                         moment);
             case "TimestampLTZNanosType" ->
                 new Known(LaterTypes.nanos(type, true), new FieldType(FieldType.Kind.DATETIME, 0, NANO_DIGITS));
@@ -126,7 +129,7 @@ final class Spellings {
                 new Known(LaterTypes.nanos(type, false), new FieldType(FieldType.Kind.DATETIME, 0, NANO_DIGITS));
             case "TimeType" ->
                 new Known(
-                        (from, at, out) -> Moments.time(from.getLong(at), Moments.Unit.NANOS, out),
+                        (from, at, out) -> DateTimeText.time(from.getLong(at), DateTimeText.Unit.NANOS, out),
                         new FieldType(FieldType.Kind.TIME, 0, MICRO_DIGITS));
             case "YearMonthIntervalType" ->
                 new Known(
@@ -160,7 +163,7 @@ final class Spellings {
         Spelling spelling = (from, at, out) -> {
             Decimal value = from.getDecimal(at, precision, scale);
             if (precision <= MOST_LONG_DIGITS && scale >= 0 && value.scale() == scale) {
-                return Scalars.decimal(value.toUnscaledLong(), scale, out);
+                return ScalarText.decimal(value.toUnscaledLong(), scale, out);
             }
             out.write(value.toJavaBigDecimal().toPlainString());
             return CellKind.NUMBER;
@@ -203,7 +206,7 @@ final class Spellings {
             for (int item = 0; item < items.numElements(); item++) {
                 item(element, items, item, out);
             }
-            return Json.close(']', out);
+            return JsonText.close(']', out);
         };
     }
 
@@ -215,16 +218,17 @@ final class Spellings {
             out.write('{');
             for (int entry = 0; entry < entries.numElements(); entry++) {
                 int start = out.length();
-                Json.key(key.orNull(entries.keyArray(), entry, out), start, out);
+                JsonText.key(key.orNull(entries.keyArray(), entry, out), start, out);
                 item(value, entries.valueArray(), entry, out);
             }
-            return Json.close('}', out);
+            return JsonText.close('}', out);
         };
     }
 
     private static Spelling struct(StructType type) {
         Spelling[] members = of(type);
-        List<byte[]> names = Arrays.stream(type.fieldNames()).map(Json::member).toList();
+        List<byte[]> names =
+                Arrays.stream(type.fieldNames()).map(JsonText::member).toList();
         return (from, at, out) -> {
             InternalRow row = from.getStruct(at, members.length);
             out.write('{');
@@ -232,12 +236,12 @@ final class Spellings {
                 out.write(names.get(member));
                 item(members[member], row, member, out);
             }
-            return Json.close('}', out);
+            return JsonText.close('}', out);
         };
     }
 
     private static void item(Spelling spelling, SpecializedGetters from, int index, ValueBuffer out) {
         int start = out.length();
-        Json.item(spelling.orNull(from, index, out), start, out);
+        JsonText.item(spelling.orNull(from, index, out), start, out);
     }
 }

@@ -1,13 +1,13 @@
 package io.lading.spark;
 
 import io.lading.Mode;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import io.lading.internal.job.Job;
+import io.lading.internal.options.JobServers;
 import io.lading.internal.options.Jobs;
-import io.lading.internal.options.Option;
 import io.lading.internal.options.Options;
 import io.lading.internal.options.QualifiedTableName;
-import io.lading.internal.options.Servers;
 import io.lading.internal.server.login.Login;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -188,8 +188,8 @@ record WriteOptions(
         return Jobs.from(options, List.of(), login(options, password, true), System.getenv());
     }
 
-    private static Servers login(Options options, @Nullable String password, boolean loads) {
-        return Servers.login(options.value(Option.TO).orElseThrow(), options, password, System.getenv(), loads);
+    private static JobServers login(Options options, @Nullable String password, boolean loads) {
+        return JobServers.login(options.value(Option.TO).orElseThrow(), options, password, System.getenv(), loads);
     }
 
     @Override

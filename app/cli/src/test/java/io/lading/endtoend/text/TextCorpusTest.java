@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.lading.endtoend.Lading;
 import io.lading.endtoend.Lading.Result;
+import io.lading.testkit.Checkout;
 import io.lading.testkit.ServerKind;
 import io.lading.testkit.TestDatabase;
 import io.lading.testkit.TestServer;

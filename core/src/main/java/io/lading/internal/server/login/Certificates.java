@@ -19,7 +19,7 @@ final class Certificates {
     private final @Nullable KeyStore trusted;
     private final KeyManager[] keyManagers;
 
-    Certificates(Sources sources) {
+    Certificates(MergedLoginSettings sources) {
         try {
             trusted = readTrusted(sources);
             keyManagers = readIdentity(sources);
@@ -40,15 +40,16 @@ final class Certificates {
         return factory.getTrustManagers();
     }
 
-    private static @Nullable KeyStore readTrusted(Sources sources) throws GeneralSecurityException, IOException {
-        Source source = sources.firstWith(Setting.SSL_CA, Setting.TRUST_STORE);
-        String authorities = source.get(Setting.SSL_CA);
-        String storeFile = source.get(Setting.TRUST_STORE);
+    private static @Nullable KeyStore readTrusted(MergedLoginSettings sources)
+            throws GeneralSecurityException, IOException {
+        LoginSettings source = sources.firstWith(LoginSetting.SSL_CA, LoginSetting.TRUST_STORE);
+        String authorities = source.get(LoginSetting.SSL_CA);
+        String storeFile = source.get(LoginSetting.TRUST_STORE);
         if (storeFile != null) {
             if (authorities != null) {
                 throw new WrongCallException("Give either --ssl-ca or --trust-store, not both.");
             }
-            return readStore("trust", Path.of(storeFile), sources.get(Setting.TRUST_STORE_PASSWORD));
+            return readStore("trust", Path.of(storeFile), sources.get(LoginSetting.TRUST_STORE_PASSWORD));
         }
         if (authorities == null) {
             return null;
@@ -60,23 +61,23 @@ final class Certificates {
         return store;
     }
 
-    private static KeyManager[] readIdentity(Sources sources) throws GeneralSecurityException, IOException {
-        Source source = sources.firstWith(Setting.SSL_CERT, Setting.KEY_STORE);
-        String certificateFile = source.get(Setting.SSL_CERT);
-        String storeFile = source.get(Setting.KEY_STORE);
+    private static KeyManager[] readIdentity(MergedLoginSettings sources) throws GeneralSecurityException, IOException {
+        LoginSettings source = sources.firstWith(LoginSetting.SSL_CERT, LoginSetting.KEY_STORE);
+        String certificateFile = source.get(LoginSetting.SSL_CERT);
+        String storeFile = source.get(LoginSetting.KEY_STORE);
         if (storeFile != null) {
             if (certificateFile != null) {
                 throw new WrongCallException("Give either --ssl-cert or --key-store, not both.");
             }
-            String password = sources.get(Setting.KEY_STORE_PASSWORD, "");
+            String password = sources.get(LoginSetting.KEY_STORE_PASSWORD, "");
             return keyManagers(
-                    readStore("key", Path.of(storeFile), password), sources.get(Setting.KEY_PASSWORD, password));
+                    readStore("key", Path.of(storeFile), password), sources.get(LoginSetting.KEY_PASSWORD, password));
         }
         if (certificateFile == null) {
             return new KeyManager[0];
         }
         List<Certificate> chain = Pem.certificates("--ssl-cert", Path.of(certificateFile));
-        Path keyFile = Path.of(sources.get(Setting.SSL_KEY, certificateFile));
+        Path keyFile = Path.of(sources.get(LoginSetting.SSL_KEY, certificateFile));
         KeyStore store = emptyStore();
         store.setKeyEntry(
                 "client",

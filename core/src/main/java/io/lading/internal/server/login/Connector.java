@@ -38,12 +38,12 @@ final class Connector {
 
     private volatile boolean hasConnected;
 
-    Connector(String host, String database, Sources sources, boolean onThisMachine) {
+    Connector(String host, String database, MergedLoginSettings sources, boolean onThisMachine) {
         this.host = host;
         this.database = database;
-        port = port(sources.get(Setting.PORT));
+        port = port(sources.get(LoginSetting.PORT));
         modes = sources.sslModes(onThisMachine);
-        if (sources.get(Setting.SSL_KEY) != null && sources.get(Setting.SSL_CERT) == null) {
+        if (sources.get(LoginSetting.SSL_KEY) != null && sources.get(LoginSetting.SSL_CERT) == null) {
             throw new WrongCallException("--ssl-key needs its certificate: add --ssl-cert.");
         }
         certificates = modes.equals(List.of(SslMode.DISABLED)) ? null : new Certificates(sources);
@@ -54,8 +54,8 @@ final class Connector {
             }
         }
         properties = sources.driverProperties();
-        properties.setProperty("user", sources.get(Setting.USER, ""));
-        properties.setProperty("password", sources.get(Setting.PASSWORD, ""));
+        properties.setProperty("user", sources.get(LoginSetting.USER, ""));
+        properties.setProperty("password", sources.get(LoginSetting.PASSWORD, ""));
         properties.putIfAbsent("connectTimeout", CONNECT_TIMEOUT_MILLIS);
         // caching_sha2_password needs the server's key while its cache is cold; on loopback nobody can swap it.
         properties.putIfAbsent("allowPublicKeyRetrieval", String.valueOf(onThisMachine));

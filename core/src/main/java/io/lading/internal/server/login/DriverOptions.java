@@ -75,7 +75,7 @@ final class DriverOptions {
     }
 
     /** Records one option, and says whether it is known. */
-    static boolean read(String name, String value, Source source) {
+    static boolean read(String name, String value, LoginSettings source) {
         boolean isKnown = record(name, value, source);
         if (isKnown && !isSecret(name)) {
             MisplacedPassword.refuseIn(value, "The value of the driver option " + name);
@@ -83,7 +83,7 @@ final class DriverOptions {
         return isKnown;
     }
 
-    private static boolean record(String name, String value, Source source) {
+    private static boolean record(String name, String value, LoginSettings source) {
         String key = name.toLowerCase(Locale.ROOT);
         for (String passed : PASSED_ON) {
             if (passed.equalsIgnoreCase(name)) {
@@ -92,12 +92,12 @@ final class DriverOptions {
             }
         }
         switch (key) {
-            case "user" -> source.set(Setting.USER, value);
-            case "password" -> source.set(Setting.PASSWORD, value);
+            case "user" -> source.set(LoginSetting.USER, value);
+            case "password" -> source.set(LoginSetting.PASSWORD, value);
             case "initsql" -> source.initSql.add(value);
             case "sessionvariables" -> source.initSql.add("SET " + value);
             case "allowlocalinfile", "allowloadlocalinfile" ->
-                source.driverProperties.put("allowLocalInfile", String.valueOf(Source.isOn(name, value)));
+                source.driverProperties.put("allowLocalInfile", String.valueOf(LoginSettings.isOn(name, value)));
             case "useaffectedrows" -> demand(name, value, false, "the bill counts the rows that a key matched");
             case "autoreconnect", "autoreconnectforpools", "transactionreplay" ->
                 demand(name, value, false, "Lading reconnects by itself, and a silent reconnection could lose rows");
@@ -115,27 +115,27 @@ final class DriverOptions {
         return true;
     }
 
-    private static boolean readTls(String key, String name, String value, Source source) {
+    private static boolean readTls(String key, String name, String value, LoginSettings source) {
         switch (key) {
-            case "sslmode", "ssl-mode" -> source.set(Setting.SSL_MODE, value);
+            case "sslmode", "ssl-mode" -> source.set(LoginSetting.SSL_MODE, value);
             case "usessl", "ssl" -> {
-                if (!"true".equals(source.get(Setting.SSL))) {
-                    source.set(Setting.SSL, String.valueOf(Source.isOn(name, value)));
+                if (!"true".equals(source.get(LoginSetting.SSL))) {
+                    source.set(LoginSetting.SSL, String.valueOf(LoginSettings.isOn(name, value)));
                 }
             }
-            case "requiressl" -> source.set(Setting.SSL, Source.isOn(name, value) ? "true" : null);
+            case "requiressl" -> source.set(LoginSetting.SSL, LoginSettings.isOn(name, value) ? "true" : null);
             case "verifyservercertificate" ->
-                source.set(Setting.IMPLIED_SSL_MODE, Source.isOn(name, value) ? "VERIFY_CA" : "PREFERRED");
+                source.set(LoginSetting.IMPLIED_SSL_MODE, LoginSettings.isOn(name, value) ? "VERIFY_CA" : "PREFERRED");
             case "trustservercertificate" ->
-                source.set(Setting.IMPLIED_SSL_MODE, Source.isOn(name, value) ? "REQUIRED" : null);
-            case "serversslcert" -> source.set(Setting.SSL_CA, value);
-            case "keystore", "clientcertificatekeystoreurl" -> source.set(Setting.KEY_STORE, path(value));
+                source.set(LoginSetting.IMPLIED_SSL_MODE, LoginSettings.isOn(name, value) ? "REQUIRED" : null);
+            case "serversslcert" -> source.set(LoginSetting.SSL_CA, value);
+            case "keystore", "clientcertificatekeystoreurl" -> source.set(LoginSetting.KEY_STORE, path(value));
             case "keystorepassword", "clientcertificatekeystorepassword" ->
-                source.set(Setting.KEY_STORE_PASSWORD, value);
-            case "keypassword" -> source.set(Setting.KEY_PASSWORD, value);
-            case "truststore", "trustcertificatekeystoreurl" -> source.set(Setting.TRUST_STORE, path(value));
+                source.set(LoginSetting.KEY_STORE_PASSWORD, value);
+            case "keypassword" -> source.set(LoginSetting.KEY_PASSWORD, value);
+            case "truststore", "trustcertificatekeystoreurl" -> source.set(LoginSetting.TRUST_STORE, path(value));
             case "truststorepassword", "trustcertificatekeystorepassword" ->
-                source.set(Setting.TRUST_STORE_PASSWORD, value);
+                source.set(LoginSetting.TRUST_STORE_PASSWORD, value);
             case "tlsversions", "enabledtlsprotocols" -> source.driverProperties.put("enabledSslProtocolSuites", value);
             case "tlsciphersuites" -> source.driverProperties.put("enabledSslCipherSuites", value);
             default -> {
@@ -150,7 +150,7 @@ final class DriverOptions {
     }
 
     private static void demand(String name, String value, boolean wanted, String reason) {
-        if (Source.isOn(name, value) != wanted) {
+        if (LoginSettings.isOn(name, value) != wanted) {
             throw new WrongCallException(
                     "The driver option " + name + " cannot be " + !wanted + ": " + reason + ". Remove it.");
         }

@@ -2,7 +2,7 @@ package io.lading.internal.server.login;
 
 import io.lading.LadingException;
 import io.lading.WrongCallException;
-import io.lading.internal.job.Target;
+import io.lading.internal.job.ServerAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -18,16 +18,16 @@ import org.jspecify.annotations.Nullable;
  * Target target = Login.builder().sslCa(Path.of("ca.pem")).build("mysql://loader@db.example.com/shop");
  * }</pre>
  */
-public final class Login implements Target {
+public final class Login implements ServerAddress {
     private final ServerUrl url;
     private final String database;
-    private final Passport passport;
+    private final SerializableLogin passport;
     private final Connector connector;
 
     /** Reaches the server with no database, until that is known to exist. */
     private volatile @Nullable Connector founder;
 
-    private Login(ServerUrl url, String database, Passport passport) {
+    private Login(ServerUrl url, String database, SerializableLogin passport) {
         this.url = url;
         this.database = database;
         this.passport = passport;
@@ -59,7 +59,7 @@ public final class Login implements Target {
 
     /** Whether Lading knows a driver option. A value that it cannot work with is a wrong call. */
     public static boolean takesDriverOption(String name, String value) {
-        return DriverOptions.read(name, value, new Source());
+        return DriverOptions.read(name, value, new LoginSettings());
     }
 
     /** Whether a driver option of this name holds a password. */
@@ -67,7 +67,7 @@ public final class Login implements Target {
         return DriverOptions.isSecret(name);
     }
 
-    public Passport passport() {
+    public SerializableLogin passport() {
         return passport;
     }
 
@@ -121,8 +121,8 @@ public final class Login implements Target {
      * A fault in any of them is a {@link LadingException}; nothing connects until {@link Login#connect}.
      */
     public static final class Builder {
-        private final Source options = new Source();
-        private final Source driverOptions = new Source();
+        private final LoginSettings options = new LoginSettings();
+        private final LoginSettings driverOptions = new LoginSettings();
         private String database = "";
         private boolean createsDatabase;
         private Map<String, String> environment = Map.of();
@@ -152,11 +152,11 @@ public final class Login implements Target {
 
         public Builder user(String user) {
             MisplacedPassword.refuseIn(user, "The user's name");
-            return set(Setting.USER, user);
+            return set(LoginSetting.USER, user);
         }
 
         public Builder password(String password) {
-            return set(Setting.PASSWORD, password);
+            return set(LoginSetting.PASSWORD, password);
         }
 
         /** A file whose first line is the password. */
@@ -166,37 +166,37 @@ public final class Login implements Target {
 
         /** DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY. */
         public Builder sslMode(String mode) {
-            return set(Setting.SSL_MODE, SslMode.parse(mode).name());
+            return set(LoginSetting.SSL_MODE, SslMode.parse(mode).name());
         }
 
         public Builder sslCa(Path pemFile) {
-            return set(Setting.SSL_CA, pemFile.toString());
+            return set(LoginSetting.SSL_CA, pemFile.toString());
         }
 
         public Builder sslCert(Path pemFile) {
-            return set(Setting.SSL_CERT, pemFile.toString());
+            return set(LoginSetting.SSL_CERT, pemFile.toString());
         }
 
         public Builder sslKey(Path pemFile) {
-            return set(Setting.SSL_KEY, pemFile.toString());
+            return set(LoginSetting.SSL_KEY, pemFile.toString());
         }
 
         /** A PKCS#12 or JKS file with the client's key and certificate. */
         public Builder keyStore(Path file) {
-            return set(Setting.KEY_STORE, file.toString());
+            return set(LoginSetting.KEY_STORE, file.toString());
         }
 
         public Builder keyStorePasswordFile(Path file) {
-            return set(Setting.KEY_STORE_PASSWORD, firstLine(file));
+            return set(LoginSetting.KEY_STORE_PASSWORD, firstLine(file));
         }
 
         /** A PKCS#12 or JKS file with the authorities to trust. */
         public Builder trustStore(Path file) {
-            return set(Setting.TRUST_STORE, file.toString());
+            return set(LoginSetting.TRUST_STORE, file.toString());
         }
 
         public Builder trustStorePasswordFile(Path file) {
-            return set(Setting.TRUST_STORE_PASSWORD, firstLine(file));
+            return set(LoginSetting.TRUST_STORE_PASSWORD, firstLine(file));
         }
 
         public Builder compress() {
@@ -230,7 +230,8 @@ public final class Login implements Target {
                 throw new WrongCallException(
                         "The server's URL names no database. Add one, as in mysql://user@host/database.");
             }
-            Sources sources = new Sources(options, driverOptions, parsed.source, optionFile(), defaults());
+            MergedLoginSettings sources =
+                    new MergedLoginSettings(options, driverOptions, parsed.source, optionFile(), defaults());
             Login login = login(parsed, name, sources, onThisMachine);
             login.founder = createsDatabase ? login(parsed, "", sources, onThisMachine).connector : null;
             return login;
@@ -239,8 +240,8 @@ public final class Login implements Target {
         /** The login for a replica. An account in its URL overrules the options, and it needs no database. */
         public Login buildReplica(String url, Login primary) {
             ServerUrl parsed = ServerUrl.parse(url);
-            Sources sources =
-                    new Sources(account(parsed), options, driverOptions, parsed.source, optionFile(), defaults());
+            MergedLoginSettings sources = new MergedLoginSettings(
+                    account(parsed), options, driverOptions, parsed.source, optionFile(), defaults());
             return login(
                     parsed,
                     parsed.database.isEmpty() ? primary.database : parsed.database,
@@ -248,35 +249,36 @@ public final class Login implements Target {
                     ServerUrl::isLoopback);
         }
 
-        private static Source account(ServerUrl url) {
-            Source account = new Source();
-            account.set(Setting.USER, url.source.get(Setting.USER));
-            account.set(Setting.PASSWORD, url.source.get(Setting.PASSWORD));
+        private static LoginSettings account(ServerUrl url) {
+            LoginSettings account = new LoginSettings();
+            account.set(LoginSetting.USER, url.source.get(LoginSetting.USER));
+            account.set(LoginSetting.PASSWORD, url.source.get(LoginSetting.PASSWORD));
             return account;
         }
 
-        private static Login login(ServerUrl url, String database, Sources sources, Predicate<String> onThisMachine) {
-            String host = sources.get(Setting.HOST, "localhost");
-            return new Login(url, database, new Passport(host, database, sources, onThisMachine.test(host)));
+        private static Login login(
+                ServerUrl url, String database, MergedLoginSettings sources, Predicate<String> onThisMachine) {
+            String host = sources.get(LoginSetting.HOST, "localhost");
+            return new Login(url, database, new SerializableLogin(host, database, sources, onThisMachine.test(host)));
         }
 
-        private Source optionFile() {
+        private LoginSettings optionFile() {
             if (defaultsFile != null) {
                 return OptionFile.read(defaultsFile);
             }
             String home = environment.getOrDefault("HOME", "");
             Path file = Path.of(home, ".my.cnf");
-            return home.isEmpty() || !Files.exists(file) ? new Source() : OptionFile.read(file);
+            return home.isEmpty() || !Files.exists(file) ? new LoginSettings() : OptionFile.read(file);
         }
 
-        private Source defaults() {
-            Source defaults = new Source();
-            defaults.set(Setting.USER, System.getProperty("user.name"));
-            defaults.set(Setting.PASSWORD, environment.get("MYSQL_PWD"));
+        private LoginSettings defaults() {
+            LoginSettings defaults = new LoginSettings();
+            defaults.set(LoginSetting.USER, System.getProperty("user.name"));
+            defaults.set(LoginSetting.PASSWORD, environment.get("MYSQL_PWD"));
             return defaults;
         }
 
-        private Builder set(Setting setting, String value) {
+        private Builder set(LoginSetting setting, String value) {
             options.set(setting, value);
             return this;
         }

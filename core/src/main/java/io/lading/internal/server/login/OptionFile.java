@@ -16,11 +16,11 @@ final class OptionFile {
             Set.of("client", "client-server", "client-mariadb", "mysql", "mariadb-client", "lading");
     private static final int MAX_INCLUDE_DEPTH = 10;
 
-    private final Source source = new Source();
+    private final LoginSettings source = new LoginSettings();
 
     private OptionFile() {}
 
-    static Source read(Path file) {
+    static LoginSettings read(Path file) {
         OptionFile reader = new OptionFile();
         reader.readFile(file, 0);
         return reader.source;
@@ -72,20 +72,22 @@ final class OptionFile {
         }
         name = name.replaceFirst("^(?:skip|disable|enable)-", "");
         switch (name) {
-            case "host" -> source.set(Setting.HOST, value);
-            case "port" -> source.set(Setting.PORT, value);
-            case "user" -> source.set(Setting.USER, value);
-            case "password" -> source.set(Setting.PASSWORD, value);
-            case "ssl-mode" -> source.set(Setting.SSL_MODE, value);
-            case "ssl-ca" -> source.set(Setting.SSL_CA, value);
-            case "ssl-cert" -> source.set(Setting.SSL_CERT, value);
-            case "ssl-key" -> source.set(Setting.SSL_KEY, value);
-            case "ssl" -> source.set(Setting.SSL, String.valueOf(Source.isOn(name, switchValue)));
+            case "host" -> source.set(LoginSetting.HOST, value);
+            case "port" -> source.set(LoginSetting.PORT, value);
+            case "user" -> source.set(LoginSetting.USER, value);
+            case "password" -> source.set(LoginSetting.PASSWORD, value);
+            case "ssl-mode" -> source.set(LoginSetting.SSL_MODE, value);
+            case "ssl-ca" -> source.set(LoginSetting.SSL_CA, value);
+            case "ssl-cert" -> source.set(LoginSetting.SSL_CERT, value);
+            case "ssl-key" -> source.set(LoginSetting.SSL_KEY, value);
+            case "ssl" -> source.set(LoginSetting.SSL, String.valueOf(LoginSettings.isOn(name, switchValue)));
             case "ssl-verify-server-cert" ->
-                source.set(Setting.IMPLIED_SSL_MODE, Source.isOn(name, switchValue) ? "VERIFY_IDENTITY" : "PREFERRED");
+                source.set(
+                        LoginSetting.IMPLIED_SSL_MODE,
+                        LoginSettings.isOn(name, switchValue) ? "VERIFY_IDENTITY" : "PREFERRED");
             case "tls-version" -> source.driverProperties.put("enabledSslProtocolSuites", switchValue);
             case "compress" ->
-                source.driverProperties.put("useCompression", String.valueOf(Source.isOn(name, switchValue)));
+                source.driverProperties.put("useCompression", String.valueOf(LoginSettings.isOn(name, switchValue)));
             case "ssl-capath", "ssl-cipher", "ssl-crl", "ssl-crlpath", "ssl-fp", "ssl-fplist", "tls-ciphersuites" ->
                 throw new WrongCallException(file + " sets " + name + ", which Lading cannot honour, and it will"
                         + " not connect with weaker TLS instead. Name another file with --defaults-file.");

@@ -19,7 +19,7 @@ final class ServerUrl {
     private static final Pattern LOOPBACK = Pattern.compile(
             "(?i)localhost|(?:::ffff:)?127(?:\\.(?:25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])){3}|::1|(?:0{1,4}:){7}0{0,3}1");
 
-    final Source source = new Source();
+    final LoginSettings source = new LoginSettings();
     final String database;
     private final String address;
     private final List<String> harmlessParameters = new ArrayList<>();
@@ -36,16 +36,16 @@ final class ServerUrl {
         }
         address = host + (port == null ? "" : ":" + port) + "/" + encode(database);
         if (!host.isEmpty()) {
-            source.set(Setting.HOST, host.startsWith("[") ? decode(host.substring(1, host.length() - 1)) : host);
+            source.set(LoginSetting.HOST, host.startsWith("[") ? decode(host.substring(1, host.length() - 1)) : host);
         }
-        source.set(Setting.PORT, port);
+        source.set(LoginSetting.PORT, port);
         String[] userAndPassword = login.split(":", 2);
         if (!userAndPassword[0].isEmpty()) {
             MisplacedPassword.refuseIn(decode(userAndPassword[0]), "The user's name");
-            source.set(Setting.USER, decode(userAndPassword[0]));
+            source.set(LoginSetting.USER, decode(userAndPassword[0]));
         }
         if (userAndPassword.length == 2) {
-            source.set(Setting.PASSWORD, decode(userAndPassword[1]));
+            source.set(LoginSetting.PASSWORD, decode(userAndPassword[1]));
         }
         String query = rest.group("query");
         readParameters(query == null ? "" : query);
@@ -99,11 +99,11 @@ final class ServerUrl {
     }
 
     boolean holdsPassword() {
-        return source.has(Setting.PASSWORD);
+        return source.has(LoginSetting.PASSWORD);
     }
 
     String withoutPasswords() {
-        String user = source.get(Setting.USER);
+        String user = source.get(LoginSetting.USER);
         return "mysql://" + (user == null ? "" : encode(user) + "@") + address
                 + (harmlessParameters.isEmpty() ? "" : "?" + String.join("&", harmlessParameters));
     }

@@ -26,7 +26,7 @@ class OptionFileTest {
             loose_password=x              | x
             """)
     void readsAValueAsTheClientDoes(String line, String password) throws IOException {
-        assertThat(read("\uFEFF[client]\r\n" + line + "\r\n").get(Setting.PASSWORD))
+        assertThat(read("\uFEFF[client]\r\n" + line + "\r\n").get(LoginSetting.PASSWORD))
                 .isEqualTo(password);
     }
 
@@ -35,12 +35,12 @@ class OptionFileTest {
         Files.writeString(folder.resolve("more.cnf"), "[mysql]\nuser=included\n[mysqld]\nport=1\n");
         Files.writeString(Files.createDirectory(folder.resolve("d")).resolve("a.cnf"), "[lading]\nhost=h\n");
 
-        Source source =
+        LoginSettings source =
                 read("[client]\nuser=first\n!include more.cnf\nport=2\n!includedir d\n[mysqldump]\nuser=dump\n");
 
-        assertThat(source.get(Setting.USER)).isEqualTo("included");
-        assertThat(source.get(Setting.PORT)).isEqualTo("2");
-        assertThat(source.get(Setting.HOST)).isEqualTo("h");
+        assertThat(source.get(LoginSetting.USER)).isEqualTo("included");
+        assertThat(source.get(LoginSetting.PORT)).isEqualTo("2");
+        assertThat(source.get(LoginSetting.HOST)).isEqualTo("h");
     }
 
     @ParameterizedTest
@@ -81,12 +81,13 @@ class OptionFileTest {
             """)
     void tlsIsNeverWeakerThanTheStrongerSourceAsks(String query, String line, boolean onThisMachine, String modes)
             throws IOException {
-        Sources sources = new Sources(ServerUrl.parse("mysql://h/shop?" + query).source, read("[client]\n" + line));
+        MergedLoginSettings sources =
+                new MergedLoginSettings(ServerUrl.parse("mysql://h/shop?" + query).source, read("[client]\n" + line));
 
         assertThat(sources.sslModes(onThisMachine)).hasToString(modes);
     }
 
-    private Source read(String text) throws IOException {
+    private LoginSettings read(String text) throws IOException {
         return OptionFile.read(Files.writeString(folder.resolve("my.cnf"), text));
     }
 }

@@ -1,9 +1,9 @@
 package io.lading.internal.formats;
 
-import io.lading.internal.input.CellKind;
-import io.lading.internal.typed.Moments;
-import io.lading.internal.typed.UnreadableException;
-import io.lading.internal.typed.ValueBuffer;
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.typed.DateTimeText;
+import io.lading.internal.source.typed.UnreadableException;
+import io.lading.internal.source.typed.ValueBuffer;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -40,11 +40,11 @@ public final class HiveWriterZone {
         }
     }
 
-    public CellKind timestamp(Moments calendar, long count, Moments.Unit unit, ValueBuffer out) {
+    public CellKind timestamp(DateTimeText calendar, long count, DateTimeText.Unit unit, ValueBuffer out) {
         return timestamp(calendar, unit.seconds(count), unit.nanoOfSecond(count), out);
     }
 
-    public CellKind timestamp(Moments calendar, long epochSecond, int nano, ValueBuffer out) {
+    public CellKind timestamp(DateTimeText calendar, long epochSecond, int nano, ValueBuffer out) {
         int offset = legacyRules != null
                 ? legacyRules.getOffset(epochSecond * 1000) / 1000
                 : zone.getRules().getOffset(Instant.ofEpochSecond(epochSecond)).getTotalSeconds();

@@ -1,7 +1,7 @@
 package io.lading.internal.remote;
 
 import io.lading.RefusedException;
-import io.lading.internal.input.Entry;
+import io.lading.internal.source.FileEntry;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ final class HdfsEntry extends RemoteEntry {
         this.firstSeen = firstSeen;
     }
 
-    static Entry root(String authority, Map<String, String> settings) {
+    static FileEntry root(String authority, Map<String, String> settings) {
         return new HdfsEntry(Traffic.create(), HdfsClients.create(authority, settings), new Path("/"), null);
     }
 
@@ -47,7 +47,7 @@ final class HdfsEntry extends RemoteEntry {
     }
 
     @Override
-    public Entry child(String fileName) {
+    public FileEntry child(String fileName) {
         return new HdfsEntry(traffic, cluster, childPath(fileName), null);
     }
 
@@ -57,7 +57,7 @@ final class HdfsEntry extends RemoteEntry {
     }
 
     @Override
-    public @Nullable Entry parent() {
+    public @Nullable FileEntry parent() {
         return path.isRoot() ? null : new HdfsEntry(traffic, cluster, path.getParent(), null);
     }
 
@@ -101,9 +101,9 @@ final class HdfsEntry extends RemoteEntry {
     }
 
     @Override
-    public List<Entry> children() {
+    public List<FileEntry> children() {
         try {
-            List<Entry> children = new ArrayList<>();
+            List<FileEntry> children = new ArrayList<>();
             for (FileStatus child : cluster.listStatus(path)) {
                 children.add(new HdfsEntry(
                         traffic, cluster, childPath(child.getPath().getName()), child));
@@ -150,7 +150,7 @@ final class HdfsEntry extends RemoteEntry {
                 || now.getLen() != then.getLen()
                 || now.getModificationTime() != then.getModificationTime()
                 || fileId(now) != fileId(then)) {
-            throw Entry.changed(name());
+            throw FileEntry.changed(name());
         }
     }
 

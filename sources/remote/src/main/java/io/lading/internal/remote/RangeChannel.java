@@ -1,6 +1,6 @@
 package io.lading.internal.remote;
 
-import io.lading.internal.input.ReadOnlyChannel;
+import io.lading.internal.source.ReadOnlyChannel;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.util.ArrayList;

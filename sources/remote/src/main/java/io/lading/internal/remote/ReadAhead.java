@@ -1,6 +1,6 @@
 package io.lading.internal.remote;
 
-import io.lading.internal.input.BulkStream;
+import io.lading.internal.source.BulkStream;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Queue;

@@ -1,11 +1,11 @@
 package io.lading.internal.remote;
 
-import io.lading.internal.input.Entry;
+import io.lading.internal.source.FileEntry;
 import java.io.InputStream;
 import java.nio.channels.SeekableByteChannel;
 
 /** A path in a store that hands out ranges of a file. */
-abstract class RemoteEntry implements Entry {
+abstract class RemoteEntry implements FileEntry {
     final Traffic traffic;
 
     RemoteEntry(Traffic traffic) {

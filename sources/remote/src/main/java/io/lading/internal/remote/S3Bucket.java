@@ -2,7 +2,7 @@ package io.lading.internal.remote;
 
 import io.lading.RefusedException;
 import io.lading.StoppedException;
-import io.lading.internal.input.Entry;
+import io.lading.internal.source.FileEntry;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -122,7 +122,7 @@ record S3Bucket(S3Client client, String scheme, String bucket) {
             same = false;
         }
         if (!same) {
-            throw Entry.changed(name(key));
+            throw FileEntry.changed(name(key));
         }
     }
 

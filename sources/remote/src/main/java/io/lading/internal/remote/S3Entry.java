@@ -2,8 +2,8 @@ package io.lading.internal.remote;
 
 import io.lading.LadingException;
 import io.lading.WrongCallException;
-import io.lading.internal.input.Entry;
 import io.lading.internal.remote.S3Bucket.Version;
+import io.lading.internal.source.FileEntry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,7 +39,7 @@ final class S3Entry extends RemoteEntry {
         key = parent == null ? "" : parent.prefix() + fileName;
     }
 
-    static Entry root(String scheme, String bucket) {
+    static FileEntry root(String scheme, String bucket) {
         if (bucket.isEmpty()) {
             throw new WrongCallException("An address in S3 starts with a bucket: " + scheme + "://bucket/key.");
         }
@@ -72,7 +72,7 @@ final class S3Entry extends RemoteEntry {
     }
 
     @Override
-    public @Nullable Entry parent() {
+    public @Nullable FileEntry parent() {
         return parent;
     }
 
@@ -106,9 +106,9 @@ final class S3Entry extends RemoteEntry {
     }
 
     @Override
-    public List<Entry> children() {
+    public List<FileEntry> children() {
         Listing all = listing == null ? list(false) : Requests.await(listing);
-        List<Entry> children = new ArrayList<>(all.folders().values());
+        List<FileEntry> children = new ArrayList<>(all.folders().values());
         all.files().forEach((name, file) -> {
             if (file.size() > 0 || !all.folders().containsKey(name)) {
                 children.add(file);

@@ -1,19 +1,19 @@
 package io.lading.internal.remote;
 
-import io.lading.internal.input.Entry;
-import io.lading.internal.input.Place;
+import io.lading.internal.source.FileEntry;
+import io.lading.internal.source.FileSystemProvider;
 import java.util.Map;
 import java.util.Set;
 
 /** Serves {@code s3://} and {@code s3a://}. The AWS SDK's classes load only once a root is asked for. */
-public final class S3Place implements Place {
+public final class S3Place implements FileSystemProvider {
     @Override
     public Set<String> schemes() {
         return Set.of("s3", "s3a");
     }
 
     @Override
-    public Entry root(String scheme, String authority, Map<String, String> hadoopSettings) {
+    public FileEntry root(String scheme, String authority, Map<String, String> hadoopSettings) {
         return S3Entry.root(scheme, authority);
     }
 }

@@ -1,10 +1,10 @@
 package io.lading.internal.formats.avro;
 
-import io.lading.internal.input.InputFile;
-import io.lading.internal.typed.Field;
-import io.lading.internal.typed.RowDecoder;
-import io.lading.internal.typed.TypedBatch;
-import io.lading.internal.typed.TypedSource;
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.typed.RowDecoder;
+import io.lading.internal.source.typed.TypedBatch;
+import io.lading.internal.source.typed.TypedField;
+import io.lading.internal.source.typed.TypedReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,10 +12,10 @@ import org.apache.avro.Schema;
 import org.apache.avro.io.Decoder;
 
 /** An Avro container file. A record's fields are the columns; anything else is one column, {@code value}. */
-final class AvroSource extends TypedSource {
+final class AvroSource extends TypedReader {
     private final List<Datum> columns;
 
-    private AvroSource(InputFile file, List<Field> fields, List<Datum> columns) {
+    private AvroSource(InputFile file, List<TypedField> fields, List<Datum> columns) {
         super(file, AvroFormat.TITLE, fields);
         this.columns = columns;
     }
@@ -24,12 +24,12 @@ final class AvroSource extends TypedSource {
         try (Container container = Container.open(file)) {
             Schema schema = container.schema();
             Datums datums = new Datums(container.calendar(), container.writerZone());
-            List<Field> fields = new ArrayList<>();
+            List<TypedField> fields = new ArrayList<>();
             List<Datum> columns = new ArrayList<>();
             boolean isRecord = schema.getType() == Schema.Type.RECORD;
             for (Schema.Field field : isRecord ? schema.getFields() : List.of(new Schema.Field("value", schema))) {
                 Datum datum = datums.of(field.schema());
-                fields.add(new Field(field.name(), datum.type()));
+                fields.add(new TypedField(field.name(), datum.type()));
                 columns.add(datum);
             }
             return new AvroSource(file, fields, columns);

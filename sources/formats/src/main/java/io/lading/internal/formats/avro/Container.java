@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.airlift.compress.snappy.SnappyDecompressor;
 import io.lading.internal.formats.HiveWriterZone;
-import io.lading.internal.input.InputFile;
-import io.lading.internal.input.Inputs;
-import io.lading.internal.typed.Limits;
-import io.lading.internal.typed.Moments;
-import io.lading.internal.typed.UnreadableException;
-import io.lading.internal.typed.ValueBuffer;
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.Inputs;
+import io.lading.internal.source.typed.DateTimeText;
+import io.lading.internal.source.typed.TypedFileLimits;
+import io.lading.internal.source.typed.UnreadableException;
+import io.lading.internal.source.typed.ValueBuffer;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.EOFException;
@@ -43,7 +43,7 @@ final class Container implements Closeable {
     private final BinaryDecoder in;
     private final Map<String, String> metadata = new HashMap<>();
     private final byte[] sync = new byte[DataFileConstants.SYNC_SIZE];
-    private final ValueBuffer block = new ValueBuffer(Limits.MOST_BLOCK_BYTES, "a block takes");
+    private final ValueBuffer block = new ValueBuffer(TypedFileLimits.MOST_BLOCK_BYTES, "a block takes");
     private BinaryDecoder records = DecoderFactory.get().binaryDecoder(new byte[0], null);
     private long recordsLeft;
     private long doneBytes;
@@ -93,8 +93,8 @@ final class Container implements Closeable {
         return HiveWriterZone.of(metadata::get);
     }
 
-    Moments calendar() {
-        return Moments.of(metadata::get);
+    DateTimeText calendar() {
+        return DateTimeText.of(metadata::get);
     }
 
     /** A decoder at the start of the next record, or null at the end. */
@@ -133,7 +133,7 @@ final class Container implements Closeable {
             case DataFileConstants.SNAPPY_CODEC -> unpackSnappy(packed);
             case DataFileConstants.ZSTANDARD_CODEC -> drain(new ZstdInputStreamNoFinalizer(bytes));
             case DataFileConstants.BZIP2_CODEC -> drain(new BZip2CompressorInputStream(bytes));
-            case DataFileConstants.XZ_CODEC -> drain(new XZInputStream(bytes, Limits.MOST_BLOCK_BYTES >> 10));
+            case DataFileConstants.XZ_CODEC -> drain(new XZInputStream(bytes, TypedFileLimits.MOST_BLOCK_BYTES >> 10));
             case DataFileConstants.DEFLATE_CODEC -> {
                 Inflater inflater = new Inflater(true);
                 try {
@@ -168,7 +168,7 @@ final class Container implements Closeable {
         if (length < 0 || length > file.size()) {
             throw new EOFException();
         }
-        Limits.checkBytes(length, Limits.MOST_BLOCK_BYTES, "a block takes");
+        TypedFileLimits.checkBytes(length, TypedFileLimits.MOST_BLOCK_BYTES, "a block takes");
         byte[] bytes = new byte[(int) length];
         in.readFixed(bytes);
         return bytes;

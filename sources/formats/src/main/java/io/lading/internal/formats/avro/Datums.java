@@ -1,15 +1,15 @@
 package io.lading.internal.formats.avro;
 
 import io.lading.internal.formats.HiveWriterZone;
-import io.lading.internal.input.CellKind;
-import io.lading.internal.input.FieldType;
-import io.lading.internal.input.FieldType.Kind;
-import io.lading.internal.typed.Json;
-import io.lading.internal.typed.Limits;
-import io.lading.internal.typed.Moments;
-import io.lading.internal.typed.Moments.Unit;
-import io.lading.internal.typed.Scalars;
-import io.lading.internal.typed.ValueBuffer;
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.FieldType;
+import io.lading.internal.source.FieldType.Kind;
+import io.lading.internal.source.typed.DateTimeText;
+import io.lading.internal.source.typed.DateTimeText.Unit;
+import io.lading.internal.source.typed.JsonText;
+import io.lading.internal.source.typed.ScalarText;
+import io.lading.internal.source.typed.TypedFileLimits;
+import io.lading.internal.source.typed.ValueBuffer;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
 final class Datums {
     private static final int VARYING = -1;
 
-    private final Moments calendar;
+    private final DateTimeText calendar;
     private final @Nullable HiveWriterZone writerZone;
     private final Map<String, Datum> records = new HashMap<>();
 
-    Datums(Moments calendar, @Nullable HiveWriterZone writerZone) {
+    Datums(DateTimeText calendar, @Nullable HiveWriterZone writerZone) {
         this.writerZone = writerZone;
         this.calendar = calendar;
     }
@@ -39,11 +39,11 @@ final class Datums {
         String logical = Objects.toString(schema.getProp("logicalType"), "");
         return switch (schema.getType()) {
             case NULL -> new Datum(null, (in, out, depth) -> CellKind.NULL);
-            case BOOLEAN -> Datum.of(Kind.BOOLEAN, (in, out, depth) -> Scalars.truth(in.readBoolean(), out));
+            case BOOLEAN -> Datum.of(Kind.BOOLEAN, (in, out, depth) -> ScalarText.truth(in.readBoolean(), out));
             case INT -> ofInt(logical);
             case LONG -> ofLong(logical);
-            case FLOAT -> Datum.of(Kind.FLOAT, (in, out, depth) -> Scalars.float32(in.readFloat(), out));
-            case DOUBLE -> Datum.of(Kind.DOUBLE, (in, out, depth) -> Scalars.float64(in.readDouble(), out));
+            case FLOAT -> Datum.of(Kind.FLOAT, (in, out, depth) -> ScalarText.float32(in.readFloat(), out));
+            case DOUBLE -> Datum.of(Kind.DOUBLE, (in, out, depth) -> ScalarText.float64(in.readDouble(), out));
             case STRING -> plain(Kind.TEXT, CellKind.STRING, VARYING);
             case BYTES -> bytes(schema, logical, VARYING);
             case FIXED -> bytes(schema, logical, schema.getFixedSize());
@@ -78,12 +78,13 @@ final class Datums {
 
     /** An int is stored as a long is. */
     private static Datum integer(int bits) {
-        return new Datum(FieldType.integer(bits, true), (in, out, depth) -> Scalars.integer(in.readLong(), out));
+        return new Datum(FieldType.integer(bits, true), (in, out, depth) -> ScalarText.integer(in.readLong(), out));
     }
 
     private static Datum time(Unit unit) {
         return new Datum(
-                new FieldType(Kind.TIME, 0, unit.digits()), (in, out, depth) -> Moments.time(in.readLong(), unit, out));
+                new FieldType(Kind.TIME, 0, unit.digits()),
+                (in, out, depth) -> DateTimeText.time(in.readLong(), unit, out));
     }
 
     private Datum timestamp(Unit unit, boolean instant) {
@@ -98,16 +99,16 @@ final class Datums {
     private static Datum bytes(Schema schema, String logical, int size) throws IOException {
         if (logical.equals("decimal") && number(schema, "precision") > 0) {
             int scale = number(schema, "scale");
-            Scalars.checkDecimal(number(schema, "precision"), scale);
+            ScalarText.checkDecimal(number(schema, "precision"), scale);
             return new Datum(
                     FieldType.decimal(number(schema, "precision"), scale),
-                    (in, out, depth) -> Scalars.decimalFromBytes(out.length(), scale, copy(in, size, out)));
+                    (in, out, depth) -> ScalarText.decimalFromBytes(out.length(), scale, copy(in, size, out)));
         } else if (logical.equals("big-decimal") && size == VARYING) {
             return new Datum(null, (in, out, depth) -> bigDecimal(in, out));
-        } else if (logical.equals("uuid") && size == Scalars.UUID_BYTES) {
-            return Datum.of(Kind.TEXT, (in, out, depth) -> Scalars.uuidFromBytes(copy(in, size, out)));
-        } else if (logical.equals("duration") && size == Moments.INTERVAL_BYTES) {
-            return Datum.of(Kind.TEXT, (in, out, depth) -> Moments.intervalFromBytes(copy(in, size, out)));
+        } else if (logical.equals("uuid") && size == ScalarText.UUID_BYTES) {
+            return Datum.of(Kind.TEXT, (in, out, depth) -> ScalarText.uuidFromBytes(copy(in, size, out)));
+        } else if (logical.equals("duration") && size == DateTimeText.INTERVAL_BYTES) {
+            return Datum.of(Kind.TEXT, (in, out, depth) -> DateTimeText.intervalFromBytes(copy(in, size, out)));
         }
         return plain(Kind.BYTES, CellKind.BYTES, size);
     }
@@ -122,7 +123,7 @@ final class Datums {
         in.readLong();
         int from = out.length();
         copy(in, VARYING, out);
-        Scalars.checkDecimal(out.length() - from, 0);
+        ScalarText.checkDecimal(out.length() - from, 0);
         BigDecimal value = new BigDecimal(new BigInteger(out.bytes(), from, out.length() - from), in.readInt());
         out.setLength(from);
         out.write(value.toString());
@@ -161,7 +162,7 @@ final class Datums {
                     item(element, in, out, depth);
                 }
             }
-            return Json.close(']', out);
+            return JsonText.close(']', out);
         });
     }
 
@@ -170,11 +171,11 @@ final class Datums {
             out.write('{');
             for (long count = in.readMapStart(); count > 0; count = in.mapNext()) {
                 for (long i = 0; i < count; i++) {
-                    Json.key(CellKind.STRING, out.length(), copy(in, VARYING, out));
+                    JsonText.key(CellKind.STRING, out.length(), copy(in, VARYING, out));
                     item(value, in, out, depth);
                 }
             }
-            return Json.close('}', out);
+            return JsonText.close('}', out);
         });
     }
 
@@ -191,20 +192,20 @@ final class Datums {
                 out.write(names.get(i));
                 item(values.get(i), in, out, depth);
             }
-            return Json.close('}', out);
+            return JsonText.close('}', out);
         });
         records.put(schema.getFullName(), datum);
         for (Schema.Field field : schema.getFields()) {
-            names.add(Json.member(field.name()));
+            names.add(JsonText.member(field.name()));
             values.add(of(field.schema()).spelling());
         }
         return datum;
     }
 
     private static void item(Datum.Spelling item, Decoder in, ValueBuffer out, int depth) throws IOException {
-        Limits.checkDepth(depth);
+        TypedFileLimits.checkDepth(depth);
         int from = out.length();
-        Json.item(item.spell(in, out, depth + 1), from, out);
+        JsonText.item(item.spell(in, out, depth + 1), from, out);
     }
 
     /** A union of one type and null is that type. Any other makes a JSON column, but each value keeps its own kind. */

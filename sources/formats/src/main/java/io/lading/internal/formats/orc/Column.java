@@ -1,13 +1,13 @@
 package io.lading.internal.formats.orc;
 
-import io.lading.internal.input.CellKind;
-import io.lading.internal.input.FieldType;
-import io.lading.internal.input.FieldType.Kind;
-import io.lading.internal.typed.Json;
-import io.lading.internal.typed.Limits;
-import io.lading.internal.typed.Moments;
-import io.lading.internal.typed.Scalars;
-import io.lading.internal.typed.ValueBuffer;
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.FieldType;
+import io.lading.internal.source.FieldType.Kind;
+import io.lading.internal.source.typed.DateTimeText;
+import io.lading.internal.source.typed.JsonText;
+import io.lading.internal.source.typed.ScalarText;
+import io.lading.internal.source.typed.TypedFileLimits;
+import io.lading.internal.source.typed.ValueBuffer;
 import java.util.List;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
@@ -38,32 +38,32 @@ record Column(FieldType type, Spelling spelling) {
 
     private void item(ColumnVector vector, int row, ValueBuffer out) {
         int from = out.length();
-        Json.item(read(vector, row, out), from, out);
+        JsonText.item(read(vector, row, out), from, out);
     }
 
     static Column of(TypeDescription type, int depth) {
-        Limits.checkDepth(depth);
+        TypedFileLimits.checkDepth(depth);
         List<Column> children = type.getCategory().isPrimitive()
                 ? List.of()
                 : type.getChildren().stream().map(child -> of(child, depth + 1)).toList();
         return switch (type.getCategory()) {
-            case BOOLEAN -> of(Kind.BOOLEAN, (vector, row, out) -> Scalars.truth(whole(vector, row) != 0, out));
+            case BOOLEAN -> of(Kind.BOOLEAN, (vector, row, out) -> ScalarText.truth(whole(vector, row) != 0, out));
             case BYTE -> integer(Byte.SIZE);
             case SHORT -> integer(Short.SIZE);
             case INT -> integer(Integer.SIZE);
             case LONG -> integer(Long.SIZE);
-            case FLOAT -> of(Kind.FLOAT, (vector, row, out) -> Scalars.float32((float) real(vector, row), out));
-            case DOUBLE -> of(Kind.DOUBLE, (vector, row, out) -> Scalars.float64(real(vector, row), out));
+            case FLOAT -> of(Kind.FLOAT, (vector, row, out) -> ScalarText.float32((float) real(vector, row), out));
+            case DOUBLE -> of(Kind.DOUBLE, (vector, row, out) -> ScalarText.float64(real(vector, row), out));
             case DECIMAL -> decimal(type);
             case STRING, CHAR, VARCHAR -> bytes(Kind.TEXT, CellKind.STRING);
             case BINARY, Geometry, Geography -> bytes(Kind.BYTES, CellKind.BYTES);
-            case DATE -> of(Kind.DATE, (vector, row, out) -> Moments.GREGORIAN.date(whole(vector, row), out));
+            case DATE -> of(Kind.DATE, (vector, row, out) -> DateTimeText.GREGORIAN.date(whole(vector, row), out));
             case TIMESTAMP -> timestamp(false);
             case TIMESTAMP_INSTANT -> timestamp(true);
             case LIST -> list(children.get(0));
             case MAP -> map(children.get(0), children.get(1));
             case STRUCT ->
-                struct(type.getFieldNames().stream().map(Json::member).toList(), children);
+                struct(type.getFieldNames().stream().map(JsonText::member).toList(), children);
             case UNION -> union(children);
         };
     }
@@ -82,7 +82,7 @@ record Column(FieldType type, Spelling spelling) {
 
     private static Column integer(int bits) {
         return new Column(
-                FieldType.integer(bits, true), (vector, row, out) -> Scalars.integer(whole(vector, row), out));
+                FieldType.integer(bits, true), (vector, row, out) -> ScalarText.integer(whole(vector, row), out));
     }
 
     /** Each value keeps its own scale, which in old files can pass the type's. */
@@ -106,12 +106,12 @@ record Column(FieldType type, Spelling spelling) {
     }
 
     private static Column timestamp(boolean instant) {
-        return new Column(new FieldType(Kind.DATETIME, 0, Moments.Unit.NANOS.digits()), (vector, row, out) -> {
+        return new Column(new FieldType(Kind.DATETIME, 0, DateTimeText.Unit.NANOS.digits()), (vector, row, out) -> {
             TimestampColumnVector times = (TimestampColumnVector) vector;
             int nanos = times.nanos[row];
             // Arrow counts a fraction before 1970 backwards from the next second, and the library hands that on.
             long seconds = Math.floorDiv(times.time[row] - nanos / 1_000_000, 1000);
-            return Moments.GREGORIAN.timestamp(
+            return DateTimeText.GREGORIAN.timestamp(
                     seconds + Math.floorDiv(nanos, NANOS_IN_SECOND),
                     Math.floorMod(nanos, NANOS_IN_SECOND),
                     instant,
@@ -126,7 +126,7 @@ record Column(FieldType type, Spelling spelling) {
             for (long i = lists.offsets[row]; i < lists.offsets[row] + lists.lengths[row]; i++) {
                 element.item(lists.child, (int) i, out);
             }
-            return Json.close(']', out);
+            return JsonText.close(']', out);
         });
     }
 
@@ -136,10 +136,10 @@ record Column(FieldType type, Spelling spelling) {
             out.write('{');
             for (long i = maps.offsets[row]; i < maps.offsets[row] + maps.lengths[row]; i++) {
                 int from = out.length();
-                Json.key(key.read(maps.keys, (int) i, out), from, out);
+                JsonText.key(key.read(maps.keys, (int) i, out), from, out);
                 value.item(maps.values, (int) i, out);
             }
-            return Json.close('}', out);
+            return JsonText.close('}', out);
         });
     }
 
@@ -150,7 +150,7 @@ record Column(FieldType type, Spelling spelling) {
                 out.write(names.get(i));
                 fields.get(i).item(((StructColumnVector) vector).fields[i], row, out);
             }
-            return Json.close('}', out);
+            return JsonText.close('}', out);
         });
     }
 
@@ -161,7 +161,7 @@ record Column(FieldType type, Spelling spelling) {
             int tag = unions.tags[row];
             out.write("{\"tag\":" + tag + ",\"value\":");
             branches.get(tag).item(unions.fields[tag], row, out);
-            return Json.close('}', out);
+            return JsonText.close('}', out);
         });
     }
 }

@@ -1,7 +1,7 @@
 package io.lading.internal.formats.orc;
 
-import io.lading.internal.typed.RowDecoder;
-import io.lading.internal.typed.TypedBatch;
+import io.lading.internal.source.typed.RowDecoder;
+import io.lading.internal.source.typed.TypedBatch;
 import java.io.IOException;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.DataReader;

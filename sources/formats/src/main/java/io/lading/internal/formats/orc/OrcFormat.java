@@ -1,15 +1,15 @@
 package io.lading.internal.formats.orc;
 
-import io.lading.internal.input.Format;
-import io.lading.internal.input.InputFile;
-import io.lading.internal.input.RowSource;
 import io.lading.internal.job.ReadSettings;
-import io.lading.internal.typed.Failures;
-import io.lading.internal.typed.TrimmedSource;
+import io.lading.internal.source.FileFormat;
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.RowReader;
+import io.lading.internal.source.typed.ReadFailures;
+import io.lading.internal.source.typed.TrimmedReader;
 import java.util.Collection;
 
 /** The provider of ORC. Finding it loads none of the format's library. */
-public final class OrcFormat implements Format {
+public final class OrcFormat implements FileFormat {
     static final String TITLE = "ORC";
 
     @Override
@@ -18,7 +18,7 @@ public final class OrcFormat implements Format {
     }
 
     @Override
-    public RowSource open(InputFile file, ReadSettings settings, Collection<String> knownNames) {
-        return TrimmedSource.ofRecords(Failures.explained(file, TITLE, () -> OrcSource.open(file)), settings);
+    public RowReader open(InputFile file, ReadSettings settings, Collection<String> knownNames) {
+        return TrimmedReader.ofRecords(ReadFailures.explained(file, TITLE, () -> OrcSource.open(file)), settings);
     }
 }

@@ -1,11 +1,11 @@
 package io.lading.internal.formats.orc;
 
-import io.lading.internal.input.InputFile;
-import io.lading.internal.typed.Field;
-import io.lading.internal.typed.Limits;
-import io.lading.internal.typed.RowDecoder;
-import io.lading.internal.typed.TypedSource;
-import io.lading.internal.typed.UnreadableException;
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.typed.RowDecoder;
+import io.lading.internal.source.typed.TypedField;
+import io.lading.internal.source.typed.TypedFileLimits;
+import io.lading.internal.source.typed.TypedReader;
+import io.lading.internal.source.typed.UnreadableException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,10 +14,10 @@ import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
 
 /** An ORC file. A struct's fields are the columns; anything else is one column, {@code value}. */
-final class OrcSource extends TypedSource {
+final class OrcSource extends TypedReader {
     private volatile boolean lacksZone;
 
-    private OrcSource(InputFile file, List<Field> fields) {
+    private OrcSource(InputFile file, List<TypedField> fields) {
         super(file, OrcFormat.TITLE, fields);
     }
 
@@ -28,13 +28,13 @@ final class OrcSource extends TypedSource {
                 throw new UnreadableException("it is encrypted");
             }
             for (StripeInformation stripe : reader.getStripes()) {
-                Limits.checkBytes(stripe.getLength(), Limits.MOST_HELD_BYTES, "a stripe takes");
+                TypedFileLimits.checkBytes(stripe.getLength(), TypedFileLimits.MOST_HELD_BYTES, "a stripe takes");
             }
             TypeDescription schema = reader.getSchema();
             List<String> names = isStruct(schema) ? schema.getFieldNames() : List.of("value");
-            List<Field> fields = new ArrayList<>();
+            List<TypedField> fields = new ArrayList<>();
             for (Column column : columns(schema)) {
-                fields.add(new Field(names.get(fields.size()), column.type()));
+                fields.add(new TypedField(names.get(fields.size()), column.type()));
             }
             return new OrcSource(file, fields);
         }

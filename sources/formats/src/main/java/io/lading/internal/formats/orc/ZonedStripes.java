@@ -1,6 +1,6 @@
 package io.lading.internal.formats.orc;
 
-import io.lading.internal.typed.UnreadableException;
+import io.lading.internal.source.typed.UnreadableException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.TimeZone;

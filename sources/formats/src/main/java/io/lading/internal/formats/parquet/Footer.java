@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.lading.internal.formats.FileBytes;
 import io.lading.internal.formats.HiveWriterZone;
-import io.lading.internal.typed.Limits;
-import io.lading.internal.typed.Moments;
-import io.lading.internal.typed.UnreadableException;
+import io.lading.internal.source.typed.DateTimeText;
+import io.lading.internal.source.typed.TypedFileLimits;
+import io.lading.internal.source.typed.UnreadableException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -35,7 +35,7 @@ record Footer(FileMetaData metadata, Map<String, String> properties) {
         if (!magic.equals("PAR1") || length <= 0 || length > file.size() - TAIL_BYTES - MAGIC_BYTES) {
             throw new IOException("its footer is missing");
         }
-        Limits.checkBytes(length, Limits.MOST_BLOCK_BYTES, "its footer takes");
+        TypedFileLimits.checkBytes(length, TypedFileLimits.MOST_BLOCK_BYTES, "its footer takes");
         byte[] footer = new byte[length];
         file.readFully(file.size() - TAIL_BYTES - length, footer, 0, length);
         FileMetaData metadata = Util.readFileMetaData(new ByteArrayInputStream(footer));
@@ -58,12 +58,12 @@ record Footer(FileMetaData metadata, Map<String, String> properties) {
         return HiveWriterZone.of(properties::get);
     }
 
-    Moments calendar() {
-        return Moments.of(properties::get);
+    DateTimeText calendar() {
+        return DateTimeText.of(properties::get);
     }
 
     /** Spark chooses a calendar for INT96 apart from the other types, and left it hybrid until 3.1. */
-    Moments int96Calendar() {
+    DateTimeText int96Calendar() {
         String spark = properties.get("org.apache.spark.version");
         if (spark == null) {
             return calendar();
@@ -71,8 +71,8 @@ record Footer(FileMetaData metadata, Map<String, String> properties) {
         return spark.startsWith("2.")
                         || spark.startsWith("3.0.")
                         || properties.containsKey("org.apache.spark.legacyINT96")
-                ? Moments.HYBRID
-                : Moments.GREGORIAN;
+                ? DateTimeText.HYBRID
+                : DateTimeText.GREGORIAN;
     }
 
     /** Impala's INT96 is a clock's reading; the others write UTC. */

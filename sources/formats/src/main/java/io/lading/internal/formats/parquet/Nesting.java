@@ -1,8 +1,8 @@
 package io.lading.internal.formats.parquet;
 
-import io.lading.internal.input.CellKind;
-import io.lading.internal.typed.Json;
-import io.lading.internal.typed.ValueBuffer;
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.typed.JsonText;
+import io.lading.internal.source.typed.ValueBuffer;
 import java.io.IOException;
 import java.util.List;
 
@@ -25,7 +25,7 @@ record Nesting(List<Leaf> leaves, int definition, int repetition) {
 
     /** Leaves out a field that is absent. */
     static Node struct(List<String> names, List<Node> fields) {
-        List<byte[]> members = names.stream().map(Json::member).toList();
+        List<byte[]> members = names.stream().map(JsonText::member).toList();
         return out -> {
             out.write('{');
             for (int i = 0; i < fields.size(); i++) {
@@ -35,7 +35,7 @@ record Nesting(List<Leaf> leaves, int definition, int repetition) {
                     out.setLength(member);
                 }
             }
-            return Json.close('}', out);
+            return JsonText.close('}', out);
         };
     }
 
@@ -46,7 +46,7 @@ record Nesting(List<Leaf> leaves, int definition, int repetition) {
     Node map(Node key, Node value) {
         return repeated('{', '}', out -> {
             int from = out.length();
-            Json.key(key.read(out), from, out);
+            JsonText.key(key.read(out), from, out);
             item(value, out);
         });
     }
@@ -59,14 +59,14 @@ record Nesting(List<Leaf> leaves, int definition, int repetition) {
                     item.read(out);
                 } while (leaves.get(0).repetitionLevel() == repetition);
             }
-            return Json.close(closing, out);
+            return JsonText.close(closing, out);
         };
     }
 
     private static CellKind item(Node node, ValueBuffer out) throws IOException {
         int from = out.length();
         CellKind kind = node.read(out);
-        Json.item(kind, from, out);
+        JsonText.item(kind, from, out);
         return kind;
     }
 

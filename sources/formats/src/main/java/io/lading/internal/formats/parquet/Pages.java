@@ -3,8 +3,8 @@ package io.lading.internal.formats.parquet;
 import static java.util.Objects.requireNonNull;
 
 import io.lading.internal.formats.FileBytes;
-import io.lading.internal.typed.Limits;
-import io.lading.internal.typed.UnreadableException;
+import io.lading.internal.source.typed.TypedFileLimits;
+import io.lading.internal.source.typed.UnreadableException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -99,9 +99,11 @@ final class Pages implements PageReader {
 
     private byte[] body(PageHeader header) throws IOException {
         int size = Math.max(header.uncompressed_page_size, header.compressed_page_size);
-        Limits.checkBytes(size, Limits.MOST_BLOCK_BYTES, "a page takes");
-        Limits.checkBytes(
-                heldBytes.addAndGet((long) size - lastPageBytes), Limits.MOST_HELD_BYTES, "the pages of one row take");
+        TypedFileLimits.checkBytes(size, TypedFileLimits.MOST_BLOCK_BYTES, "a page takes");
+        TypedFileLimits.checkBytes(
+                heldBytes.addAndGet((long) size - lastPageBytes),
+                TypedFileLimits.MOST_HELD_BYTES,
+                "the pages of one row take");
         lastPageBytes = size;
         byte[] body = stream.readFully(header.compressed_page_size);
         if (header.isSetCrc()) {

@@ -1,10 +1,10 @@
 package io.lading.internal.formats.parquet;
 
 import io.lading.internal.formats.FileBytes;
-import io.lading.internal.input.Stretch;
-import io.lading.internal.typed.RowDecoder;
-import io.lading.internal.typed.TypedBatch;
-import io.lading.internal.typed.ValueBuffer;
+import io.lading.internal.source.FileSplit;
+import io.lading.internal.source.typed.RowDecoder;
+import io.lading.internal.source.typed.TypedBatch;
+import io.lading.internal.source.typed.ValueBuffer;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
@@ -28,7 +28,7 @@ final class ParquetDecoder implements RowDecoder {
     private long row;
     private long groupEnd;
 
-    ParquetDecoder(FileBytes file, Footer footer, Stretch stretch) throws IOException {
+    ParquetDecoder(FileBytes file, Footer footer, FileSplit stretch) throws IOException {
         endRow = stretch.to();
         this.file = file;
         Schema schema = new Schema(footer);

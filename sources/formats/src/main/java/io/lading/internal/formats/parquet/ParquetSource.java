@@ -1,24 +1,24 @@
 package io.lading.internal.formats.parquet;
 
 import io.lading.internal.formats.FileBytes;
-import io.lading.internal.input.InputFile;
-import io.lading.internal.input.RowSource;
-import io.lading.internal.input.Stretch;
-import io.lading.internal.typed.Failures;
-import io.lading.internal.typed.Field;
-import io.lading.internal.typed.RowDecoder;
-import io.lading.internal.typed.TypedSource;
+import io.lading.internal.source.FileSplit;
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.RowReader;
+import io.lading.internal.source.typed.ReadFailures;
+import io.lading.internal.source.typed.RowDecoder;
+import io.lading.internal.source.typed.TypedField;
+import io.lading.internal.source.typed.TypedReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.format.RowGroup;
 
 /** A Parquet file. Each pass reads the footer anew, so that a folder's footers are never all in memory. */
-final class ParquetSource extends TypedSource {
-    private final List<Field> fields;
-    private final Stretch stretch;
+final class ParquetSource extends TypedReader {
+    private final List<TypedField> fields;
+    private final FileSplit stretch;
 
-    private ParquetSource(InputFile file, List<Field> fields, Stretch stretch) {
+    private ParquetSource(InputFile file, List<TypedField> fields, FileSplit stretch) {
         super(file, ParquetFormat.TITLE, fields);
         this.fields = fields;
         this.stretch = stretch;
@@ -26,7 +26,7 @@ final class ParquetSource extends TypedSource {
 
     static ParquetSource open(InputFile file) throws IOException {
         try (FileBytes bytes = new FileBytes(file)) {
-            return new ParquetSource(file, new Schema(Footer.read(bytes)).fields(), new Stretch(1, Stretch.END, 1));
+            return new ParquetSource(file, new Schema(Footer.read(bytes)).fields(), new FileSplit(1, FileSplit.END, 1));
         }
     }
 
@@ -43,31 +43,31 @@ final class ParquetSource extends TypedSource {
 
     /** Whole row groups, by their size unpacked. */
     @Override
-    public List<Stretch> stretches(long bytes) {
-        List<RowGroup> groups = Failures.explained(file(), ParquetFormat.TITLE, () -> {
+    public List<FileSplit> stretches(long bytes) {
+        List<RowGroup> groups = ReadFailures.explained(file(), ParquetFormat.TITLE, () -> {
             try (FileBytes whole = new FileBytes(file())) {
                 return Footer.read(whole).metadata().row_groups;
             }
         });
-        List<Stretch> stretches = new ArrayList<>();
+        List<FileSplit> stretches = new ArrayList<>();
         long from = 1;
         long row = 1;
         long taken = 0;
         for (RowGroup group : groups) {
             if (taken >= bytes && row > from) {
-                stretches.add(new Stretch(from, row, from));
+                stretches.add(new FileSplit(from, row, from));
                 from = row;
                 taken = 0;
             }
             row += group.num_rows;
             taken += group.total_byte_size;
         }
-        stretches.add(new Stretch(from, Stretch.END, from));
+        stretches.add(new FileSplit(from, FileSplit.END, from));
         return stretches;
     }
 
     @Override
-    public RowSource within(Stretch part) {
+    public RowReader within(FileSplit part) {
         return new ParquetSource(file(), fields, part);
     }
 }

@@ -1,13 +1,13 @@
 package io.lading.internal.formats.parquet;
 
 import io.lading.internal.formats.HiveWriterZone;
-import io.lading.internal.input.CellKind;
-import io.lading.internal.input.FieldType;
-import io.lading.internal.input.FieldType.Kind;
-import io.lading.internal.typed.Moments;
-import io.lading.internal.typed.Moments.Unit;
-import io.lading.internal.typed.Scalars;
-import io.lading.internal.typed.ValueBuffer;
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.FieldType;
+import io.lading.internal.source.FieldType.Kind;
+import io.lading.internal.source.typed.DateTimeText;
+import io.lading.internal.source.typed.DateTimeText.Unit;
+import io.lading.internal.source.typed.ScalarText;
+import io.lading.internal.source.typed.ValueBuffer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a stored column's values mean, by its logical type, or the older converted type, or else as they are stored. */
 record Primitive(@Nullable FieldType type, Spelling spelling) {
-    private static final long MICROS_IN_DAY = Moments.SECONDS_IN_DAY * 1_000_000L;
+    private static final long MICROS_IN_DAY = DateTimeText.SECONDS_IN_DAY * 1_000_000L;
 
     static Primitive of(SchemaElement column, Footer footer) throws IOException {
         Primitive known = column.isSetLogicalType() ? logical(column, column.logicalType, footer) : null;
@@ -47,12 +47,12 @@ record Primitive(@Nullable FieldType type, Spelling spelling) {
             return time(column.type, unit(type.getTIME().unit));
         } else if (type.isSetTIMESTAMP()) {
             return timestamp(unit(type.getTIMESTAMP().unit), type.getTIMESTAMP().isAdjustedToUTC, footer);
-        } else if (type.isSetUUID() && column.type_length == Scalars.UUID_BYTES) {
-            return new Primitive(FieldType.of(Kind.TEXT), (values, out) -> Scalars.uuidFromBytes(copy(values, out)));
+        } else if (type.isSetUUID() && column.type_length == ScalarText.UUID_BYTES) {
+            return new Primitive(FieldType.of(Kind.TEXT), (values, out) -> ScalarText.uuidFromBytes(copy(values, out)));
         } else if (type.isSetFLOAT16()) {
             return new Primitive(
                     FieldType.of(Kind.FLOAT),
-                    (values, out) -> Scalars.float16(values.getBinary().get2BytesLittleEndian(), out));
+                    (values, out) -> ScalarText.float16(values.getBinary().get2BytesLittleEndian(), out));
         } else if (type.isSetUNKNOWN() && !column.isSetConverted_type()) {
             // Beside a converted type, such as INTERVAL, it only says that there is no logical one.
             return new Primitive(null, (values, out) -> {
@@ -78,10 +78,11 @@ record Primitive(@Nullable FieldType type, Spelling spelling) {
             case INT_32, UINT_32 -> integer(column.type, Integer.SIZE, type == ConvertedType.INT_32);
             case INT_64, UINT_64 -> integer(column.type, Long.SIZE, type == ConvertedType.INT_64);
             case INTERVAL ->
-                column.type_length != Moments.INTERVAL_BYTES
+                column.type_length != DateTimeText.INTERVAL_BYTES
                         ? null
                         : new Primitive(
-                                FieldType.of(Kind.TEXT), (values, out) -> Moments.intervalFromBytes(copy(values, out)));
+                                FieldType.of(Kind.TEXT),
+                                (values, out) -> DateTimeText.intervalFromBytes(copy(values, out)));
             case BSON, MAP, MAP_KEY_VALUE, LIST -> null;
         };
     }
@@ -89,14 +90,14 @@ record Primitive(@Nullable FieldType type, Spelling spelling) {
     private static Primitive stored(Type type, Footer footer) {
         return switch (type) {
             case BOOLEAN ->
-                new Primitive(FieldType.of(Kind.BOOLEAN), (values, out) -> Scalars.truth(values.getBoolean(), out));
+                new Primitive(FieldType.of(Kind.BOOLEAN), (values, out) -> ScalarText.truth(values.getBoolean(), out));
             case INT32 -> integer(type, Integer.SIZE, true);
             case INT64 -> integer(type, Long.SIZE, true);
             case INT96 -> int96(footer.int96Calendar(), footer.int96IsInstant(), footer.writerZone());
             case FLOAT ->
-                new Primitive(FieldType.of(Kind.FLOAT), (values, out) -> Scalars.float32(values.getFloat(), out));
+                new Primitive(FieldType.of(Kind.FLOAT), (values, out) -> ScalarText.float32(values.getFloat(), out));
             case DOUBLE ->
-                new Primitive(FieldType.of(Kind.DOUBLE), (values, out) -> Scalars.float64(values.getDouble(), out));
+                new Primitive(FieldType.of(Kind.DOUBLE), (values, out) -> ScalarText.float64(values.getDouble(), out));
             case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> bytes(Kind.BYTES, CellKind.BYTES);
         };
     }
@@ -117,20 +118,21 @@ record Primitive(@Nullable FieldType type, Spelling spelling) {
         FieldType type = FieldType.integer(bits, signed);
         if (stored == Type.INT32) {
             long mask = signed ? -1 : 0xFFFF_FFFFL;
-            return new Primitive(type, (values, out) -> Scalars.integer(values.getInteger() & mask, out));
+            return new Primitive(type, (values, out) -> ScalarText.integer(values.getInteger() & mask, out));
         }
         return signed
-                ? new Primitive(type, (values, out) -> Scalars.integer(values.getLong(), out))
-                : new Primitive(type, (values, out) -> Scalars.unsigned(values.getLong(), out));
+                ? new Primitive(type, (values, out) -> ScalarText.integer(values.getLong(), out))
+                : new Primitive(type, (values, out) -> ScalarText.unsigned(values.getLong(), out));
     }
 
     private static Primitive decimal(Type stored, int precision, int scale) throws IOException {
-        Scalars.checkDecimal(precision, scale);
+        ScalarText.checkDecimal(precision, scale);
         FieldType type = FieldType.decimal(precision, scale);
         if (stored == Type.INT32 || stored == Type.INT64) {
-            return new Primitive(type, (values, out) -> Scalars.decimal(count(stored, values), scale, out));
+            return new Primitive(type, (values, out) -> ScalarText.decimal(count(stored, values), scale, out));
         }
-        return new Primitive(type, (values, out) -> Scalars.decimalFromBytes(out.length(), scale, copy(values, out)));
+        return new Primitive(
+                type, (values, out) -> ScalarText.decimalFromBytes(out.length(), scale, copy(values, out)));
     }
 
     private static long count(Type stored, ColumnReader values) {
@@ -144,18 +146,18 @@ record Primitive(@Nullable FieldType type, Spelling spelling) {
         return unit.isSetMILLIS() ? Unit.MILLIS : unit.isSetMICROS() ? Unit.MICROS : Unit.NANOS;
     }
 
-    private static Primitive date(Moments calendar) {
+    private static Primitive date(DateTimeText calendar) {
         return new Primitive(FieldType.of(Kind.DATE), (values, out) -> calendar.date(values.getInteger(), out));
     }
 
     private static Primitive time(Type stored, Unit unit) {
         return new Primitive(
                 new FieldType(Kind.TIME, 0, unit.digits()),
-                (values, out) -> Moments.time(count(stored, values), unit, out));
+                (values, out) -> DateTimeText.time(count(stored, values), unit, out));
     }
 
     private static Primitive timestamp(Unit unit, boolean instant, Footer footer) {
-        Moments calendar = footer.calendar();
+        DateTimeText calendar = footer.calendar();
         HiveWriterZone zone = instant ? footer.writerZone() : null;
         return new Primitive(
                 new FieldType(Kind.DATETIME, 0, unit.digits()),
@@ -165,16 +167,16 @@ record Primitive(@Nullable FieldType type, Spelling spelling) {
     }
 
     /** Nanoseconds of the day, then a Julian day number. */
-    private static Primitive int96(Moments calendar, boolean instant, @Nullable HiveWriterZone zone) {
+    private static Primitive int96(DateTimeText calendar, boolean instant, @Nullable HiveWriterZone zone) {
         return new Primitive(new FieldType(Kind.DATETIME, 0, Unit.NANOS.digits()), (values, out) -> {
             ByteBuffer parts = values.getBinary().toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
             long nanos = parts.getLong();
-            long days = (long) parts.getInt() - Moments.EPOCH_JULIAN_DAY;
+            long days = (long) parts.getInt() - DateTimeText.EPOCH_JULIAN_DAY;
             if (nanos < 0) {
                 // Spark's count of microseconds overflows in the year 287564 or so; overflowing again undoes it.
                 return calendar.timestamp(days * MICROS_IN_DAY + nanos / 1000, Unit.MICROS, instant, out);
             }
-            long seconds = days * Moments.SECONDS_IN_DAY + nanos / 1_000_000_000;
+            long seconds = days * DateTimeText.SECONDS_IN_DAY + nanos / 1_000_000_000;
             int nano = (int) (nanos % 1_000_000_000);
             return zone != null
                     ? zone.timestamp(calendar, seconds, nano, out)

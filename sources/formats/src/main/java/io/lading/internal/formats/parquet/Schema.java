@@ -1,9 +1,9 @@
 package io.lading.internal.formats.parquet;
 
-import io.lading.internal.input.FieldType;
-import io.lading.internal.typed.Field;
-import io.lading.internal.typed.Limits;
-import io.lading.internal.typed.UnreadableException;
+import io.lading.internal.source.FieldType;
+import io.lading.internal.source.typed.TypedField;
+import io.lading.internal.source.typed.TypedFileLimits;
+import io.lading.internal.source.typed.UnreadableException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,24 +19,24 @@ import org.apache.parquet.schema.Type.Repetition;
 final class Schema {
     private final Footer footer;
     private final List<Leaf> leaves = new ArrayList<>();
-    private final List<Field> fields = new ArrayList<>();
+    private final List<TypedField> fields = new ArrayList<>();
     private final List<Node> columns = new ArrayList<>();
     private int next;
 
     Schema(Footer footer) throws IOException {
         this.footer = footer;
         int count = nextElement().num_children;
-        Limits.checkFields(count);
+        TypedFileLimits.checkFields(count);
         for (int i = 0; i < count; i++) {
             Part part = parse(1, 0, 0);
             boolean plain = part.children().isEmpty() && !part.isRepeated();
             FieldType type = plain ? Primitive.of(part.element(), footer).type() : FieldType.of(FieldType.Kind.JSON);
-            fields.add(new Field(part.element().name, type));
+            fields.add(new TypedField(part.element().name, type));
             columns.add(part.node());
         }
     }
 
-    List<Field> fields() {
+    List<TypedField> fields() {
         return fields;
     }
 
@@ -53,7 +53,7 @@ final class Schema {
     }
 
     private Part parse(int depth, int parentDefinition, int parentRepetition) throws IOException {
-        Limits.checkDepth(depth);
+        TypedFileLimits.checkDepth(depth);
         SchemaElement element = nextElement();
         int definition = parentDefinition + (element.repetition_type == FieldRepetitionType.REQUIRED ? 0 : 1);
         int repetition = parentRepetition + (element.repetition_type == FieldRepetitionType.REPEATED ? 1 : 0);

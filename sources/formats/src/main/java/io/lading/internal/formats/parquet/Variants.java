@@ -1,12 +1,12 @@
 package io.lading.internal.formats.parquet;
 
-import io.lading.internal.input.CellKind;
-import io.lading.internal.typed.Json;
-import io.lading.internal.typed.Limits;
-import io.lading.internal.typed.Moments;
-import io.lading.internal.typed.Moments.Unit;
-import io.lading.internal.typed.Scalars;
-import io.lading.internal.typed.ValueBuffer;
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.typed.DateTimeText;
+import io.lading.internal.source.typed.DateTimeText.Unit;
+import io.lading.internal.source.typed.JsonText;
+import io.lading.internal.source.typed.ScalarText;
+import io.lading.internal.source.typed.TypedFileLimits;
+import io.lading.internal.source.typed.ValueBuffer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -34,7 +34,7 @@ final class Variants {
                 return kind;
             }
             // A variant's own null is a value, apart from the column's NULL.
-            Json.value(kind, from, out);
+            JsonText.value(kind, from, out);
             return CellKind.JSON;
         };
     }
@@ -87,8 +87,8 @@ final class Variants {
     }
 
     private static CellKind spell(Variant value, int depth, ValueBuffer out) {
-        Limits.checkDepth(depth);
-        Moments calendar = Moments.GREGORIAN;
+        TypedFileLimits.checkDepth(depth);
+        DateTimeText calendar = DateTimeText.GREGORIAN;
         return switch (value.getType()) {
             case OBJECT -> {
                 out.write('{');
@@ -96,15 +96,15 @@ final class Variants {
             }
             case ARRAY -> array(value, depth, out);
             case NULL -> CellKind.NULL;
-            case BOOLEAN -> Scalars.truth(value.getBoolean(), out);
-            case BYTE, SHORT, INT, LONG -> Scalars.integer(value.getLong(), out);
-            case FLOAT -> Scalars.float32(value.getFloat(), out);
-            case DOUBLE -> Scalars.float64(value.getDouble(), out);
+            case BOOLEAN -> ScalarText.truth(value.getBoolean(), out);
+            case BYTE, SHORT, INT, LONG -> ScalarText.integer(value.getLong(), out);
+            case FLOAT -> ScalarText.float32(value.getFloat(), out);
+            case DOUBLE -> ScalarText.float64(value.getDouble(), out);
             case DECIMAL4, DECIMAL8, DECIMAL16 -> text(value.getDecimal().toPlainString(), CellKind.NUMBER, out);
             case STRING -> text(value.getString(), CellKind.STRING, out);
             case UUID -> text(value.getUUID().toString(), CellKind.STRING, out);
             case DATE -> calendar.date(value.getInt(), out);
-            case TIME -> Moments.time(value.getLong(), Unit.MICROS, out);
+            case TIME -> DateTimeText.time(value.getLong(), Unit.MICROS, out);
             case TIMESTAMP_TZ -> calendar.timestamp(value.getLong(), Unit.MICROS, true, out);
             case TIMESTAMP_NTZ -> calendar.timestamp(value.getLong(), Unit.MICROS, false, out);
             case TIMESTAMP_NANOS_TZ -> calendar.timestamp(value.getLong(), Unit.NANOS, true, out);
@@ -127,19 +127,19 @@ final class Variants {
         for (int i = 0; i < object.numObjectElements(); i++) {
             Variant.ObjectField field = object.getFieldAtIndex(i);
             int name = out.length();
-            Json.key(text(field.key, CellKind.STRING, out), name, out);
+            JsonText.key(text(field.key, CellKind.STRING, out), name, out);
             int from = out.length();
-            Json.item(spell(field.value, depth + 1, out), from, out);
+            JsonText.item(spell(field.value, depth + 1, out), from, out);
         }
-        return Json.close('}', out);
+        return JsonText.close('}', out);
     }
 
     private static CellKind array(Variant array, int depth, ValueBuffer out) {
         out.write('[');
         for (int i = 0; i < array.numArrayElements(); i++) {
             int from = out.length();
-            Json.item(spell(array.getElementAtIndex(i), depth + 1, out), from, out);
+            JsonText.item(spell(array.getElementAtIndex(i), depth + 1, out), from, out);
         }
-        return Json.close(']', out);
+        return JsonText.close(']', out);
     }
 }

@@ -1,6 +1,6 @@
 package io.lading.internal.formats.xlsx;
 
-import io.lading.internal.input.CellKind;
+import io.lading.internal.source.CellKind;
 
 /**
  * A cell that is not empty.

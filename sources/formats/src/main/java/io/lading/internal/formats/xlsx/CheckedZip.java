@@ -1,9 +1,9 @@
 package io.lading.internal.formats.xlsx;
 
 import io.lading.internal.formats.FileBytes;
-import io.lading.internal.input.InputFile;
-import io.lading.internal.input.compression.CheckedEntry;
-import io.lading.internal.typed.Limits;
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.compression.CheckedEntry;
+import io.lading.internal.source.typed.TypedFileLimits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Collections;
@@ -31,10 +31,10 @@ final class CheckedZip extends ZipFileZipEntrySource {
             long total = 0;
             for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
                 total += Math.min(entry.getSize(), MOST_UNPACKED_BYTES + 1);
-                Limits.checkBytes(total, MOST_UNPACKED_BYTES, "it unpacks to");
+                TypedFileLimits.checkBytes(total, MOST_UNPACKED_BYTES, "it unpacks to");
                 String name = entry.getName();
                 if (name.endsWith(".rels") || name.startsWith("[") || name.startsWith("docProps/core")) {
-                    Limits.checkBytes(entry.getSize(), MOST_LISTING_BYTES, "a list of its parts takes");
+                    TypedFileLimits.checkBytes(entry.getSize(), MOST_LISTING_BYTES, "a list of its parts takes");
                 }
             }
             return new CheckedZip(zip);

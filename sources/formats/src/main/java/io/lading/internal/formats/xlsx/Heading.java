@@ -3,13 +3,13 @@ package io.lading.internal.formats.xlsx;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.internal.formats.xlsx.SheetRows.Row;
-import io.lading.internal.input.Batches;
-import io.lading.internal.input.CellKind;
-import io.lading.internal.input.InputFile;
-import io.lading.internal.input.RowBatch;
-import io.lading.internal.input.RowSource;
-import io.lading.internal.input.text.TextSource;
 import io.lading.internal.job.ReadSettings;
+import io.lading.internal.source.BatchIterator;
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.RowBatch;
+import io.lading.internal.source.RowReader;
+import io.lading.internal.source.text.TextReader;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.channels.SeekableByteChannel;
@@ -31,7 +31,7 @@ record Heading(@Nullable Row header, int lastRow, List<String> notes) {
 
     static Heading find(String name, List<Row> sample, ReadSettings given, Collection<String> knownNames) {
         ReadSettings settings = new ReadSettings("csv", ",", "\"", "", UTF_8, given.header(), given.skipLines(), null);
-        RowSource text = TextSource.open(new Export(name, csv(sample)), settings, knownNames);
+        RowReader text = TextReader.open(new Export(name, csv(sample)), settings, knownNames);
         List<String> notes = text.notes().stream()
                 .map(note -> note.replaceFirst("(?<=over )line", "row"))
                 .toList();
@@ -45,8 +45,8 @@ record Heading(@Nullable Row header, int lastRow, List<String> notes) {
                 text.header() == null ? null : last, Math.max(skipped, last == null ? 0 : last.number()), notes);
     }
 
-    private static long firstLine(RowSource text) {
-        try (Batches batches = new Batches(text, 4096)) {
+    private static long firstLine(RowReader text) {
+        try (BatchIterator batches = new BatchIterator(text, 4096)) {
             for (RowBatch batch = batches.next(); batch != null; batch = batches.next()) {
                 if (batch.rowCount() > 0) {
                     return batch.line(0);

@@ -1,8 +1,8 @@
 package io.lading.internal.formats.xlsx;
 
-import io.lading.internal.input.CellKind;
-import io.lading.internal.typed.Moments;
-import io.lading.internal.typed.ValueBuffer;
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.typed.DateTimeText;
+import io.lading.internal.source.typed.ValueBuffer;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -35,7 +35,7 @@ final class NumberStyles {
     private static final int MOST_NUMBER_CHARACTERS = 1100;
     private static final Pattern LITERALS =
             Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?!(h+|m+|s+)\\])[^\\]]*\\]|general|am/pm|a/p");
-    private static final long MILLIS_IN_DAY = Moments.SECONDS_IN_DAY * 1000L;
+    private static final long MILLIS_IN_DAY = DateTimeText.SECONDS_IN_DAY * 1000L;
     private static final long DAY_ZERO = LocalDate.of(1899, 12, 30).toEpochDay();
     private static final long DAY_ZERO_OF_1904 = LocalDate.of(1904, 1, 1).toEpochDay();
     /** Excel counts a 29 February 1900 that never was. */
@@ -129,18 +129,18 @@ final class NumberStyles {
         if (shown == Shown.DURATION
                 || (shown == Shown.TIME && Math.abs(days) < MOST_DAYS_OF_A_TIME)
                 || (day == 0 && !from1904)) {
-            Moments.time(millis, Moments.Unit.MILLIS, spelling);
+            DateTimeText.time(millis, DateTimeText.Unit.MILLIS, spelling);
             return spelling.text(0, spelling.length());
         }
         if (!from1904 && day == FALSE_LEAP_DAY) {
             spelling.write("1900-02-29");
         } else {
             long zero = from1904 ? DAY_ZERO_OF_1904 : day > 0 && day < FALSE_LEAP_DAY ? DAY_ZERO + 1 : DAY_ZERO;
-            Moments.GREGORIAN.date(zero + day, spelling);
+            DateTimeText.GREGORIAN.date(zero + day, spelling);
         }
         if (shown != Shown.DATE || millisOfDay != 0) {
             spelling.write('T');
-            Moments.time(millisOfDay, Moments.Unit.MILLIS, spelling);
+            DateTimeText.time(millisOfDay, DateTimeText.Unit.MILLIS, spelling);
         }
         return spelling.text(0, spelling.length());
     }

@@ -1,6 +1,6 @@
 package io.lading.internal.formats.xlsx;
 
-import io.lading.internal.typed.ValueBuffer;
+import io.lading.internal.source.typed.ValueBuffer;
 import java.io.IOException;
 import java.util.Arrays;
 

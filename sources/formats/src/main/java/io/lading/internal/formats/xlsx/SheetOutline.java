@@ -2,7 +2,7 @@ package io.lading.internal.formats.xlsx;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.lading.internal.typed.UnreadableException;
+import io.lading.internal.source.typed.UnreadableException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;

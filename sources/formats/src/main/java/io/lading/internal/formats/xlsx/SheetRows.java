@@ -1,8 +1,8 @@
 package io.lading.internal.formats.xlsx;
 
-import io.lading.internal.input.CellKind;
-import io.lading.internal.typed.Limits;
-import io.lading.internal.typed.UnreadableException;
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.typed.TypedFileLimits;
+import io.lading.internal.source.typed.UnreadableException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -92,7 +92,7 @@ final class SheetRows implements Closeable {
                 if (cell != null && !merged.hides(number, column)) {
                     cells.add(cell);
                     characters += cell.text().length();
-                    Limits.checkBytes(characters, Limits.MOST_ROW_BYTES, "a row takes");
+                    TypedFileLimits.checkBytes(characters, TypedFileLimits.MOST_ROW_BYTES, "a row takes");
                 }
             }
         }

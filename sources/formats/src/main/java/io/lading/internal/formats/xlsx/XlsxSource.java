@@ -1,16 +1,16 @@
 package io.lading.internal.formats.xlsx;
 
 import io.lading.internal.formats.xlsx.SheetRows.Row;
-import io.lading.internal.input.CellKind;
-import io.lading.internal.input.InputFile;
-import io.lading.internal.input.MoreFieldsException;
-import io.lading.internal.input.RowBatch;
 import io.lading.internal.job.ReadSettings;
-import io.lading.internal.typed.Failures;
-import io.lading.internal.typed.Field;
-import io.lading.internal.typed.RowDecoder;
-import io.lading.internal.typed.TypedBatch;
-import io.lading.internal.typed.TypedSource;
+import io.lading.internal.job.ReplanReason;
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.RowBatch;
+import io.lading.internal.source.typed.ReadFailures;
+import io.lading.internal.source.typed.RowDecoder;
+import io.lading.internal.source.typed.TypedBatch;
+import io.lading.internal.source.typed.TypedField;
+import io.lading.internal.source.typed.TypedReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,7 +19,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One sheet of a workbook. Its cells have types, but its columns have none. */
-final class XlsxSource extends TypedSource {
+final class XlsxSource extends TypedReader {
     private static final int SAMPLE_CELLS = 100_000;
     private static final int SAMPLE_ROWS = 1000;
 
@@ -82,17 +82,17 @@ final class XlsxSource extends TypedSource {
         return sample;
     }
 
-    private static List<Field> fields(@Nullable Row header, Area area) {
-        List<Field> fields = new ArrayList<>(Collections.nCopies(area.width(), new Field("", null)));
+    private static List<TypedField> fields(@Nullable Row header, Area area) {
+        List<TypedField> fields = new ArrayList<>(Collections.nCopies(area.width(), new TypedField("", null)));
         for (Cell cell : header == null ? List.<Cell>of() : header.cells()) {
-            fields.set(cell.column() - area.first(), new Field(cell.text(), null));
+            fields.set(cell.column() - area.first(), new TypedField(cell.text(), null));
         }
         return fields;
     }
 
     @Override
-    public TypedSource complete() {
-        return areaIsWhole ? this : Failures.explained(file(), XlsxFormat.TITLE, this::withWholeArea);
+    public TypedReader complete() {
+        return areaIsWhole ? this : ReadFailures.explained(file(), XlsxFormat.TITLE, this::withWholeArea);
     }
 
     private XlsxSource withWholeArea() throws IOException {
@@ -163,7 +163,7 @@ final class XlsxSource extends TypedSource {
                 return 0;
             }
             if (!area.holds(row)) {
-                throw new MoreFieldsException();
+                throw ReplanReason.NEEDS_FULL_SCAN.exception();
             }
             passedOver += row.number() - previous - 1;
             previous = row.number();

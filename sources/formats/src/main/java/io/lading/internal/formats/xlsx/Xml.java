@@ -2,7 +2,7 @@ package io.lading.internal.formats.xlsx;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.internal.typed.Limits;
+import io.lading.internal.source.typed.TypedFileLimits;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -108,7 +108,7 @@ final class Xml implements Closeable {
         for (int outer = depth; depth >= outer; ) {
             if (next() == XMLStreamConstants.CHARACTERS) {
                 text.append(reader.getTextCharacters(), reader.getTextStart(), reader.getTextLength());
-                Limits.checkBytes(text.length(), MOST_TEXT_CHARACTERS, "a cell takes");
+                TypedFileLimits.checkBytes(text.length(), MOST_TEXT_CHARACTERS, "a cell takes");
             }
         }
     }
@@ -117,7 +117,7 @@ final class Xml implements Closeable {
         try {
             int event = reader.hasNext() ? reader.next() : XMLStreamConstants.END_DOCUMENT;
             if (event == XMLStreamConstants.START_ELEMENT) {
-                Limits.checkDepth(++depth);
+                TypedFileLimits.checkDepth(++depth);
             } else if (event == XMLStreamConstants.END_ELEMENT) {
                 depth--;
             }

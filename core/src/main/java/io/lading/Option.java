@@ -1,0 +1,220 @@
+package io.lading;
+
+import io.lading.internal.job.ReadSettings;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Every option, defined once for all the commands that take it. */
+public enum Option {
+    TO(
+            Group.SERVER,
+            "URL",
+            "mysql://user[:password]@host[:port]/db, mariadb://... or a JDBC URL. Default: LADING_TO,"
+                    + " else the sandbox."),
+
+    DATABASE(Group.SERVER, "NAME", "The database, in place of the URL's. A load creates it if it is missing."),
+
+    USER(Group.LOGIN, "NAME", "The account."),
+    PASSWORD_FILE(Group.LOGIN, "FILE", "A file whose first line is the password."),
+    P(Group.LOGIN, "", "Ask for the password."),
+    DEFAULTS_FILE(Group.LOGIN, "FILE", "An option file to read in place of ~/.my.cnf."),
+    SSL_MODE(
+            Group.LOGIN,
+            "MODE",
+            "DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY (the default, unless the"
+                    + " server is on this machine)."),
+    SSL_CA(Group.LOGIN, "FILE", "The authorities to trust, as PEM."),
+    SSL_CERT(Group.LOGIN, "FILE", "The client's certificate, as PEM."),
+    SSL_KEY(Group.LOGIN, "FILE", "The client's key, as PEM."),
+    KEY_STORE(Group.LOGIN, "FILE", "The client's key and certificate, as PKCS#12 or JKS."),
+    KEY_STORE_PASSWORD_FILE(Group.LOGIN, "FILE", "A file with the key store's password."),
+    TRUST_STORE(Group.LOGIN, "FILE", "The authorities to trust, as PKCS#12 or JKS."),
+    TRUST_STORE_PASSWORD_FILE(Group.LOGIN, "FILE", "A file with the trust store's password."),
+    COMPRESS(Group.LOGIN, "", "Compress what is sent."),
+    INIT_SQL(Group.LOGIN, "STATEMENT...", "Run this on every new connection."),
+    DRIVER_OPTION(Group.LOGIN, "NAME=VALUE...", "An option of the JDBC driver."),
+
+    TABLE(Group.WRITING, "NAME", "The table, or DATABASE.TABLE. Default: the name of the single input file."),
+    TABLE_PER_FILE(Group.WRITING, "", "Load each file into the table of its name, parents first."),
+    MODE(Group.WRITING, "MODE", "append (default), ignore, replace, update, upsert, delete, overwrite or sync."),
+    KEY(
+            Group.WRITING,
+            "COLUMNS",
+            "The columns that match rows (default: the primary key), and a new table's primary key."),
+    NEWER(Group.WRITING, "COLUMN", "Update only where the input's value is greater."),
+    WHERE(Group.WRITING, "COLUMN=VALUE...", "Confine overwrite and sync to these rows."),
+    MAX_REJECTS(Group.WRITING, "N|P%|all", "Bad rows to tolerate. Default: 0."),
+    REJECTS(Group.WRITING, "FOLDER", "Where bad rows go. Default: a new folder under lading-rejects."),
+    MAX_REMOVED(Group.WRITING, "N|P%|all", "Rows that overwrite and sync may remove. Default: all."),
+    ALLOW(
+            Group.WRITING,
+            "RISKS...",
+            "Go ahead despite a risk. For a load: empty-input, rejects-input, duplicate-keys, cascade, footer-rows,"
+                    + " partial-input or unrelated-files."
+                    + " For a stream: skipped-truncate, duplicate-keys, at-least-once or lost-records."),
+    NO_CREATE(Group.WRITING, "", "Refuse a missing table instead of creating it."),
+    EVOLVE(Group.WRITING, "", "Add and widen columns as the input needs."),
+    ATOMIC(Group.WRITING, "", "Load in one transaction."),
+    NO_SWAP(Group.WRITING, "", "Write into the table itself, and rename no work table into its place."),
+    AGAIN(Group.WRITING, "", "Load input that was loaded before, from its start."),
+    REPEAT(Group.WRITING, "", "As --again, but refuse where a stopped load cannot carry on."),
+    LOAD_ID(Group.WRITING, "ID", "A scheduler's own name for the load, in place of the input's content."),
+    VERIFY(Group.WRITING, "", "Compare the table with the input afterwards."),
+    LABEL(Group.WRITING, "NAME", "A name for the bill and the ledger."),
+
+    FOLLOW(Group.EVENTS, "", "Wait for more at the file's end, until Ctrl-C."),
+    TRUNCATE(Group.EVENTS, "", "Let the source's truncate or drop empty its table. Default: it stops the stream."),
+    SKIP_TOMBSTONES(Group.EVENTS, "", "Take no tombstone for a delete."),
+    MISSING_IS_NULL(Group.EVENTS, "", "A field that an event leaves out is NULL. Default: its column keeps its value."),
+    SOURCE_TYPE(
+            Group.EVENTS,
+            "[TABLE.]FIELD=TYPE...",
+            "What a schema would say of a field, such as Decimal:2, Date, MicroTimestamp or base64."),
+    PLACEHOLDER(Group.EVENTS, "TEXT", "What Debezium sends for a value that it lacks. Default: Debezium's own."),
+
+    FORMAT(Group.READING, "NAME", "One of " + String.join(", ", ReadSettings.FORMATS) + ". Default: detected."),
+    DELIMITER(Group.READING, "TEXT", "Such as ';', tab, '\\t' or '\\001'. Default: detected."),
+    QUOTE(Group.READING, "CHARACTER", "The quote, or none. Default: detected."),
+    ESCAPE(Group.READING, "CHARACTER", "The escape character. Default: none."),
+    ESCAPE_MARKS_ONLY(Group.READING, "", "The escape is data unless the delimiter, the quote or itself follows."),
+    ENCODING(Group.READING, "NAME", "Default: UTF-8, or what a byte-order mark says."),
+    HEADER(Group.READING, "", "The first row names the fields. Default: detected."),
+    NO_HEADER(Group.READING, "", "The first row is data."),
+    SKIP_LINES(Group.READING, "N", "Lines to pass over before the header or first row."),
+    SKIP_FOOTER(Group.READING, "N", "Lines to pass over at the end, not counting empty ones."),
+    SHEET(Group.READING, "NAME|N", "A workbook's sheet. Default: the first."),
+
+    COLUMNS(Group.COLUMNS, "NAMES", "Name the fields by position."),
+    CHECK_HEADER(Group.COLUMNS, "", "Refuse a header that has the names of --columns in another order."),
+    MAP(Group.COLUMNS, "COLUMN=FIELD...", "Feed a column from a field of another name."),
+    EXCLUDE(Group.COLUMNS, "FIELDS...", "Leave these fields out."),
+    ONLY(Group.COLUMNS, "FIELDS...", "Load these fields and no others."),
+    SET(Group.COLUMNS, "COLUMN=VALUE...", "A constant, or @file, @line or @now."),
+    TYPE(Group.COLUMNS, "COLUMN=SQLTYPE...", "The type of a new table's column."),
+    INDEX(Group.COLUMNS, "COLUMNS...", "An index of a new table."),
+    COMMENT(Group.COLUMNS, "COLUMN=TEXT...", "The comment on a new table's column."),
+    TABLE_COMMENT(Group.COLUMNS, "TEXT", "The comment on a new table."),
+    NULL(Group.COLUMNS, "TEXT...", "A text that means NULL, in place of all the default ones."),
+    DATE_FORMAT(Group.COLUMNS, "[COLUMN=]PATTERN...", "Such as dd/MM/yyyy."),
+    DECIMAL_MARK(Group.COLUMNS, "[COLUMN=]MARK...", "'.' or ','. Default: the whole column decides."),
+    TIME_ZONE(
+            Group.COLUMNS,
+            "ZONE",
+            "The zone of times that name none (default: the server's), and of instants in a DATETIME (default: UTC)."),
+    BINARY(Group.COLUMNS, "SPELLING", "How text spells a binary column's bytes: raw (default), hex, base64 or tagged."),
+    CONVERT(
+            Group.COLUMNS,
+            "COLUMN=STEP...",
+            "Such as trim, null-if:TEXT, default:TEXT, number:, or day, in the order given."),
+    ROUND(Group.COLUMNS, "", "Round, and count, digits that a column cannot keep."),
+
+    CALL(Group.SQOOP, "PROCEDURE", "Call this with each row, in place of a table."),
+    STAGING_TABLE(Group.SQOOP, "NAME", "Refuse the load unless this table is empty."),
+    CLEAR_STAGING_TABLE(Group.SQOOP, "", "Empty that table instead, once the load is done."),
+    HADOOP_SETTING(Group.SQOOP, "KEY=VALUE...", "A setting of the HDFS client."),
+    RECURSIVE(Group.SQOOP_FORMAT, "", "Enter subfolders."),
+    LINE_TERMINATOR(Group.SQOOP_FORMAT, "CHARACTER", "Ends a row, as a line break also does."),
+    QUOTE_REQUIRED(Group.SQOOP_FORMAT, "", "Every field is quoted, NULL markers too."),
+    NULL_STRING(Group.SQOOP_FORMAT, "TEXT", "NULL in a text column. Default: null."),
+    NULL_NON_STRING(Group.SQOOP_FORMAT, "TEXT", "NULL in any other column. Default: null."),
+    JAVA_TYPE(Group.SQOOP_FORMAT, "COLUMN=TYPE...", "String reads a column's field as a text column's is read."),
+
+    THREADS(Group.TUNING, "N", "Connections that write, and threads that read."),
+    CHUNK_SIZE(Group.TUNING, "SIZE", "Bytes in a chunk, such as 16M."),
+    CHUNK_ROWS(Group.TUNING, "N", "Rows in a chunk."),
+    SCAN_ROWS(Group.TUNING, "N", "Rows to sample for a new table's types. Default: all."),
+    MEMORY(Group.TUNING, "SIZE", "Memory for sorting."),
+    TEMP_DIR(Group.TUNING, "FOLDER", "Room for sorting and standard input. Default: TMPDIR."),
+    SERVER_FILE(Group.TUNING, "PATH", "The server reads the rows from a file that Lading writes there."),
+    MAX_RATE(Group.TUNING, "N", "Rows per second. Default: no limit."),
+    REPLICA(Group.TUNING, "URL...", "Pause while this replica is behind."),
+    MAX_LAG(Group.TUNING, "SECONDS", "How far a replica may be behind. Default: 10."),
+
+    JSON(Group.OUTPUT, "", "Print one JSON object, on failure too."),
+    REPORT(Group.REPORT, "FILE.html", "Write the bill, the types and each column's values as one page."),
+    NO_STATISTICS(Group.REPORT, "", "Leave the columns' statistics out of the bill."),
+    LINEAGE(Group.REPORT, "FILE|URL", "Emit OpenLineage run events."),
+    PRINT_JOB(Group.REPORT, "", "Print the job file for this load, without secrets, and load nothing."),
+    ARG(Group.JOB_FILE, "NAME=VALUE...", "The value of ${NAME} in the job file."),
+    QUIET(Group.OUTPUT, "", "Print no progress, and no bill for a load with no rejects."),
+    HELP(Group.OUTPUT, "", "Show this help.");
+
+    /** Options that belong together, in the order of the help. */
+    public enum Group {
+        JOB_FILE("Job file"),
+        SERVER("Server"),
+        WRITING("What the rows do"),
+        EVENTS("Events"),
+        READING("Reading"),
+        COLUMNS("Columns and values"),
+        LOGIN("Logging in"),
+        TUNING("Tuning, chosen by Lading unless given"),
+        SQOOP("For jobs from Sqoop"),
+        SQOOP_FORMAT("With --format sqoop or sqoop-direct"),
+        REPORT("Report"),
+        OUTPUT("Output");
+
+        public final String heading;
+
+        Group(String heading) {
+            this.heading = heading;
+        }
+    }
+
+    public final Group group;
+    public final String label;
+    public final boolean repeats;
+    public final String description;
+
+    /** The label names the value: it is empty for a flag, and ends in dots if the option can be repeated. */
+    Option(Group group, String label, String description) {
+        this.group = group;
+        this.repeats = label.endsWith("...");
+        this.label = repeats ? label.substring(0, label.length() - "...".length()) : label;
+        this.description = description;
+    }
+
+    public boolean isFlag() {
+        return label.isEmpty();
+    }
+
+    /** The option of this name, whatever its case, dashes and underscores: {@code max-rejects}, {@code maxRejects}. */
+    public static Optional<Option> named(String name) {
+        String letters = name.replaceAll("[-_]", "");
+        return Arrays.stream(values())
+                .filter(option -> option.name().replace("_", "").equalsIgnoreCase(letters))
+                .findFirst();
+    }
+
+    /** The options that shape a job or its login, without those that only the command line acts on. */
+    public static List<Option> ofJob() {
+        return Arrays.stream(values())
+                .filter(option -> option != P && option != TABLE_PER_FILE)
+                .filter(option -> !List.of(Group.JOB_FILE, Group.EVENTS, Group.REPORT, Group.OUTPUT)
+                        .contains(option.group))
+                .toList();
+    }
+
+    /** The name without its leading dashes. */
+    public String word() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** The option with a value, as a part of a message. */
+    public Message with(Object value) {
+        return Message.of(new Message.OptionUse(this, value.toString()));
+    }
+
+    /** The same for an option that takes {@code COLUMN=VALUE}. */
+    public Message with(String column, Object value) {
+        return with(column + "=" + value);
+    }
+
+    /** The option as it is typed. */
+    @Override
+    public String toString() {
+        return (name().length() == 1 ? "-" : "--") + word();
+    }
+}

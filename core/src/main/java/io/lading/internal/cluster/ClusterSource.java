@@ -1,0 +1,32 @@
+package io.lading.internal.cluster;
+
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.RowReader;
+import java.io.Serializable;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** How a cluster comes by a load's rows. */
+public interface ClusterSource {
+    /** Runs where a share of the input is. What it returns is closed, however the work ends. */
+    interface Reader extends Serializable {
+        /** Reads one share, which is of the file with the given number. */
+        PacketIterator read(int share, int file, Supplier<RowReader> rows);
+    }
+
+    /** Gets ready to read these files; returns a sentence if the cluster cannot. */
+    @Nullable
+    String reach(List<InputFile> files);
+
+    /** What the reader makes of each share, in the input's order. */
+    PacketDataset read(List<InputFile> files, Opening opening, Reader reader);
+
+    /** Whether each share numbers its rows from 1, not knowing how many come before. */
+    boolean numbersEachShare();
+
+    /** Sentences on what was passed over in a file that is read in several shares. */
+    default @Nullable List<String> notes(InputFile file) {
+        return null;
+    }
+}

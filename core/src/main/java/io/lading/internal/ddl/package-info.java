@@ -1,5 +1,0 @@
-/** The statements that define tables: the work table, its swap, and the index that a load adds for itself. */
-@NullMarked
-package io.lading.internal.ddl;
-
-import org.jspecify.annotations.NullMarked;

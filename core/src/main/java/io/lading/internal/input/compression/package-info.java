@@ -1,5 +1,0 @@
-/** Unpacks compressed files and zip archives as they are read. */
-@NullMarked
-package io.lading.internal.input.compression;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Reads JSON Lines and JSON arrays as rows. */
-@NullMarked
-package io.lading.internal.input.json;
-
-import org.jspecify.annotations.NullMarked;

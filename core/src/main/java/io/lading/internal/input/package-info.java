@@ -1,5 +1,0 @@
-/** Bytes to rows. */
-@NullMarked
-package io.lading.internal.input;
-
-import org.jspecify.annotations.NullMarked;

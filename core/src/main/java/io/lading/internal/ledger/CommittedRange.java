@@ -1,0 +1,28 @@
+package io.lading.internal.ledger;
+
+import io.lading.Counts;
+import io.lading.internal.row.Row;
+import java.util.function.Predicate;
+
+/**
+ * Consecutive rows of one leg that are committed: those after one mark, up to and including another.
+ *
+ * @param turnedAway rows that the server refused although their primary key was free
+ */
+public record CommittedRange(
+        FileRange leg, RowPosition after, RowPosition through, RowDigest digest, Counts counts, long turnedAway) {
+    /** The range of a leg that has not begun. */
+    public static CommittedRange atStartOf(FileRange leg) {
+        return new CommittedRange(leg, RowPosition.START, RowPosition.START, new RowDigest(0, 0), Counts.ZERO, 0);
+    }
+
+    /** The same with more rows. */
+    public CommittedRange plus(RowPosition last, RowDigest ofAll, Counts more, long moreTurnedAway) {
+        return new CommittedRange(leg, after, last, ofAll, counts.plus(more), turnedAway + moreTurnedAway);
+    }
+
+    /** Tells whether a row lies in the range. */
+    Predicate<Row> covers() {
+        return after.precedes().and(through.precedes().negate()).and(leg::has);
+    }
+}

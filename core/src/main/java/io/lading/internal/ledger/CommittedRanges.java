@@ -1,0 +1,85 @@
+package io.lading.internal.ledger;
+
+import io.lading.Counts;
+import io.lading.internal.row.Row;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The committed ranges of a load. They name rows, not chunks, so they hold for any threads and chunk size. */
+public final class CommittedRanges {
+    public static final CommittedRanges NONE = new CommittedRanges(List.of(), null);
+
+    /**
+     * A row that lies in a committed range but is not committed: a refused line whose key the user has changed.
+     *
+     * @param digestWithIt the range's digest once the row is in
+     */
+    public record Stray(long position, CommittedRange range, RowDigest digestWithIt) {}
+
+    private final List<CommittedRange> ranges;
+    private final List<Predicate<Row>> tests;
+    private final @Nullable Stray stray;
+
+    CommittedRanges(List<CommittedRange> ranges, @Nullable Stray stray) {
+        this.ranges = List.copyOf(ranges);
+        this.stray = stray;
+        tests = ranges.stream().map(CommittedRange::covers).toList();
+    }
+
+    public boolean isEmpty() {
+        return ranges.isEmpty();
+    }
+
+    /** False for rows that went in as {@link ClusterPartLog}, which no range of the input describes. */
+    public boolean namesItsRows() {
+        return ranges.stream().noneMatch(range -> range.through().equals(RowPosition.START));
+    }
+
+    public Counts counts() {
+        return ranges.stream().map(CommittedRange::counts).reduce(Counts.ZERO, Counts::plus);
+    }
+
+    public long turnedAway() {
+        return ranges.stream().mapToLong(CommittedRange::turnedAway).sum();
+    }
+
+    public @Nullable Stray stray() {
+        return stray;
+    }
+
+    /** The legs that have begun, and then one for the remaining files. */
+    public List<FileRange> legs(int files) {
+        List<FileRange> legs = new ArrayList<>(ranges.stream()
+                .map(CommittedRange::leg)
+                .distinct()
+                .sorted(Comparator.comparingInt(FileRange::firstFile))
+                .toList());
+        int end = legs.isEmpty() ? 0 : legs.get(legs.size() - 1).endFile();
+        if (end < files) {
+            legs.add(new FileRange(end, files));
+        }
+        return legs;
+    }
+
+    /** The range that holds a row, or null if the row is yet to be written. */
+    public @Nullable CommittedRange rangeOf(Row row) {
+        int index = indexOf(row);
+        return index < 0 ? null : ranges.get(index);
+    }
+
+    List<CommittedRange> ranges() {
+        return ranges;
+    }
+
+    int indexOf(Row row) {
+        for (int i = 0; i < tests.size(); i++) {
+            if (tests.get(i).test(row)) {
+                return stray != null && stray.position() == row.position() ? -1 : i;
+            }
+        }
+        return -1;
+    }
+}

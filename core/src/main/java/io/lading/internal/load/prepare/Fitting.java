@@ -1,0 +1,200 @@
+package io.lading.internal.load.prepare;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.lading.Mode;
+import io.lading.RefusedException;
+import io.lading.Step;
+import io.lading.WrongCallException;
+import io.lading.internal.cluster.ClusterLoad;
+import io.lading.internal.cluster.Opening;
+import io.lading.internal.job.ColumnSettings;
+import io.lading.internal.job.Job;
+import io.lading.internal.job.OptionText;
+import io.lading.internal.job.ValueSettings;
+import io.lading.internal.job.WriteSettings;
+import io.lading.internal.mapping.ColumnSource;
+import io.lading.internal.mapping.FieldMapping;
+import io.lading.internal.mapping.evolve.Evolution;
+import io.lading.internal.rejects.RejectLog;
+import io.lading.internal.row.MappedInput;
+import io.lading.internal.row.RowConstraints;
+import io.lading.internal.row.RowEncoding;
+import io.lading.internal.row.RowLayouts;
+import io.lading.internal.row.StepProgress;
+import io.lading.internal.server.Column;
+import io.lading.internal.server.Table;
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.RowReader;
+import io.lading.internal.source.sqoop.SqoopField;
+import io.lading.internal.value.Codecs;
+import io.lading.internal.value.ColumnCodec;
+import io.lading.internal.value.ColumnInference;
+import io.lading.internal.value.TableDesign;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An input whose fields are matched to columns, some of which may not exist yet.
+ *
+ * @param existing null if there is no such table
+ */
+public record Fitting(Run run, Site site, @Nullable Table existing, FieldMapping mapping, MappedInput input) {
+    /** Past this size, a refusal does not wait for a pass that would only word its advice. */
+    private static final long MOST_BYTES_FOR_ADVICE = 1L << 30;
+
+    public static Fitting of(Run run, Site site, @Nullable Table existing) {
+        Job job = run.job();
+        List<String> knownNames = FieldMapping.knownNames(job.columns(), existing);
+        boolean needsEveryField = existing == null
+                || run.surveysAll()
+                || job.writing().evolve()
+                || !job.columns().only().isEmpty();
+        List<SqoopField> sqoopFields = job.reading().followsSqoop() ? SqoopFields.of(run, existing) : null;
+        Opening opening = new Opening(knownNames, sqoopFields, needsEveryField);
+        List<RowReader> sources =
+                run.files().stream().map(file -> opening.open(file, job)).toList();
+        ClusterLoad spread = run.spread();
+        if (spread != null) {
+            spread.opensWith(opening);
+        }
+        FieldMapping mapping =
+                new FieldMapping(sources, job.columns(), job.writing().slice(), existing);
+        // A few rejected JSON rows need not have every key that the load's options name.
+        if (!run.files().stream()
+                .map(InputFile::folder)
+                .allMatch(folder -> folder != null && RejectLog.isRejectsFolder(folder))) {
+            mapping.requireNamedFields();
+            UnrelatedFilesCheck.run(job, sources, mapping);
+        }
+        Predicate<String> named = column -> !column.equals(ValueSettings.EVERY_COLUMN);
+        mapping.columns(
+                job.values().dateFormats().keySet().stream().filter(named).toList(), "--date-format");
+        mapping.columns(
+                job.values().decimalMarks().keySet().stream().filter(named).toList(), "--decimal-mark");
+        mapping.columns(List.copyOf(job.values().conversions().keySet()), "--convert");
+        return new Fitting(
+                run,
+                site,
+                existing,
+                mapping,
+                MappedInput.of(
+                        sources,
+                        mapping,
+                        run.started(),
+                        () -> job.values()
+                                .localRules(() -> site.session().zone().rules())));
+    }
+
+    /** How the existing table must grow. */
+    Evolution evolution() {
+        Job job = run.job();
+        boolean adds = !mapping.newColumns().isEmpty();
+        Map<String, ColumnInference> surveys = adds || run.surveysAll() ? run.surveys(input) : Map.of();
+        Map<String, String> types = new HashMap<>(job.columns().types());
+        types.keySet().removeIf(name -> !mapping.newColumns().containsKey(mapping.column(name, "--type")));
+        List<ColumnInference> added = mapping.newColumns().keySet().stream()
+                .map(name -> requireNonNull(surveys.get(name)))
+                .toList();
+        return Evolution.of(
+                requireNonNull(existing),
+                TableDesign.of(
+                                added,
+                                types,
+                                List.of(),
+                                List.of(),
+                                site.session().flavor())
+                        .columns(),
+                job.values().round(),
+                (columns, taker) -> {
+                    RowEncoding widest = encoding(columns, input, surveys, List.of(), Set.of());
+                    StepProgress.start(run.listener(), Step.MEASURING_VALUES)
+                            .drain(widest.open(run.workers()), row -> taker.accept(widest.shapes(), row));
+                });
+    }
+
+    /** A sentence on what {@code --evolve} would do; empty if nothing. */
+    public String evolutionAdvice() {
+        if (input.byteCount() > MOST_BYTES_FOR_ADVICE) {
+            return " If the table is too narrow, --evolve makes it fit, and lading plan --evolve shows how.";
+        }
+        String statement = evolution().statement();
+        return statement == null ? "" : " --evolve makes the table fit, by running: " + statement + ";";
+    }
+
+    /** Refuses an input that has a field for which the existing table has no column. */
+    void requireColumns(Table table, boolean advises) {
+        if (mapping.newColumns().isEmpty()) {
+            return;
+        }
+        List<String> fields = List.copyOf(mapping.newColumns().keySet());
+        String has =
+                " The columns are " + table.columns().stream().map(Column::name).collect(joining(", ")) + ".";
+        ColumnSettings settings = run.job().columns();
+        for (String column : fields) {
+            if (Stream.of(
+                            settings.constants(),
+                            settings.fieldByColumn(),
+                            run.job().writing().slice())
+                    .anyMatch(option -> option.containsKey(column))) {
+                throw new WrongCallException(
+                        "An option names column \"" + column + "\", which table " + table.name() + " lacks." + has);
+            }
+        }
+        boolean one = fields.size() == 1;
+        Set<String> files = Set.copyOf(mapping.newColumns().values());
+        String excluded =
+                fields.stream().map(field -> field.replace(",", "\\,")).collect(joining(","));
+        throw new RefusedException((files.size() == 1 ? files.iterator().next() : "The input")
+                + (one ? " has a field \"" : " has fields \"") + String.join("\", \"", fields) + "\", but table "
+                + table.name() + (one ? " has no such column." : " has no such columns.") + has
+                + " Leave " + (one ? "it" : "them") + " out with " + OptionText.of("--exclude", excluded)
+                + " or send a field elsewhere with"
+                + " --map COLUMN=FIELD, or use --no-header if the first line is data."
+                + (advises ? evolutionAdvice() : ""));
+    }
+
+    /**
+     * @param key columns that need a codec even if nothing feeds them
+     * @param nullWhenAbsent columns for which NULL and no value come to the same
+     */
+    RowEncoding encoding(
+            List<Column> columns,
+            MappedInput rows,
+            Map<String, ColumnInference> surveys,
+            List<String> key,
+            Set<String> nullWhenAbsent) {
+        WriteSettings writing = run.job().writing();
+        Map<String, String> slice = new LinkedHashMap<>();
+        writing.slice().forEach((name, value) -> slice.put(mapping.column(name, "--where"), value));
+        Set<String> used = new HashSet<>(rows.columns());
+        used.addAll(key);
+        used.addAll(slice.keySet());
+        Codecs maker = new Codecs(site.session(), run.job().values());
+        Map<String, ColumnCodec> codecs = new HashMap<>();
+        for (Column column : columns) {
+            if (used.contains(column.name())) {
+                codecs.put(column.name(), maker.of(column, surveys.get(column.name())));
+            }
+        }
+        RowConstraints demands = new RowConstraints(
+                slice,
+                // A row with no key could not be told from those that the input lacks.
+                writing.mode() == Mode.SYNC ? key : List.of(),
+                nullWhenAbsent,
+                !writing.maxRejects().allowsNone() || writing.rejectsFolder() != null);
+        RowEncoding encoding = new RowEncoding(rows, codecs, new RowLayouts(), demands);
+        mapping.firstFeeds().stream()
+                .filter(feed -> feed.kind() == ColumnSource.Kind.CONSTANT && used.contains(feed.column()))
+                .forEach(feed -> encoding.constant(feed.column(), feed.text()));
+        return encoding;
+    }
+}

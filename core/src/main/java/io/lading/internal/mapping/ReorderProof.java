@@ -1,0 +1,85 @@
+package io.lading.internal.mapping;
+
+import io.lading.internal.server.Index;
+import io.lading.internal.server.Table;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says when rows may be written in another order than the input's, with the table ending as if they had been applied
+ * one at a time. Whatever sorts, merges or splits rows asks here.
+ *
+ * @param columns those that a row may have a value for
+ * @param commonColumns those that every row has a value for
+ * @param isDeferred the indexes that are built only after the rows are in, and so cannot refuse one
+ */
+public record ReorderProof(
+        Table table, MergeRule rule, List<String> columns, List<String> commonColumns, Predicate<Index> isDeferred) {
+
+    /** For a table whose indexes are all kept up while the rows go in. */
+    public static ReorderProof of(Table table, MergeRule rule, List<String> columns, List<String> commonColumns) {
+        return new ReorderProof(table, rule, columns, commonColumns, index -> false);
+    }
+
+    /** The same proof for a table that gets some indexes later. */
+    public ReorderProof deferring(Predicate<Index> deferred) {
+        return new ReorderProof(table, rule, columns, commonColumns, deferred);
+    }
+
+    /** Why even rows with different keys must keep their order, as a clause after "because"; null if they need not. */
+    public @Nullable String whyOrderMatters() {
+        if (table.triggers() == Table.Presence.YES) {
+            return "the table has triggers";
+        }
+        if (table.triggers().possible()) {
+            return "the table may have triggers, which the account needs the TRIGGER privilege to see";
+        }
+        if (table.refersToItself()) {
+            return "the table refers to itself";
+        }
+        if (!table.transactional()) {
+            return "the table cannot roll back";
+        }
+        return rule.insertsUnmatched() && table.assignsIds(commonColumns) ? "the server assigns ids" : null;
+    }
+
+    /** The unique indexes, other than one on {@code key}, in which two rows with different keys can collide. */
+    public List<Index> otherUniqueIndexes(List<String> key) {
+        return rule.otherUniqueIndexes(
+                table, columns, index -> index.isOn(key) || rule.isKeyOf(index) || isDeferred.test(index));
+    }
+
+    /** Whether a stable sort by these columns changes nothing, given that the sort and the server agree on equality. */
+    public boolean allowsSortingBy(List<String> key) {
+        return whyOrderMatters() == null
+                && !key.isEmpty()
+                && commonColumns.containsAll(key)
+                && otherUniqueIndexes(key).isEmpty();
+    }
+
+    /** Whether chunks may run at once and commit in order, since rows that affect each other meet on a lock. */
+    public boolean allowsConcurrentChunks() {
+        return whyOrderMatters() == null
+                && (rule.key().isEmpty()
+                        || (rule.keyIsUnique(table)
+                                && otherUniqueIndexes(rule.key()).isEmpty()));
+    }
+
+    /** Whether each key names one row that no other key's rows affect, so that keys may be applied in any order. */
+    public boolean keysAreIndependent() {
+        // A generated key is sorted by what it is computed from, which can differ where the key does not.
+        return rule.keyIsUnique(table) && rule.keyInputs(table).equals(rule.key()) && allowsSortingBy(rule.key());
+    }
+
+    /**
+     * Whether parts of the input may commit in any order. Rows with one key meet in one part if the parts are ranges
+     * of {@code sortKey}; with no sort key, a collision between parts must be a refusal, which cannot go unseen.
+     */
+    public boolean allowsIndependentParts(List<String> sortKey) {
+        boolean collisionsAreRefused = rule.key().isEmpty()
+                && (rule.onMatch() == MergeRule.Effect.REFUSE
+                        || table.uniqueIndexes().isEmpty());
+        return allowsConcurrentChunks() && (sortKey.isEmpty() ? collisionsAreRefused : allowsSortingBy(sortKey));
+    }
+}

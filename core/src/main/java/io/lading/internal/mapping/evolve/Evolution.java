@@ -1,0 +1,129 @@
+package io.lading.internal.mapping.evolve;
+
+import static io.lading.internal.server.Sql.quote;
+
+import io.lading.internal.row.Row;
+import io.lading.internal.row.RowLayouts;
+import io.lading.internal.server.Column;
+import io.lading.internal.server.ColumnType;
+import io.lading.internal.server.Table;
+import io.lading.internal.value.WireBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table as it must be to hold an input.
+ *
+ * @param statement the ALTER TABLE that makes it so; null if it already is
+ * @param notes a sentence for each change
+ */
+public record Evolution(Table table, @Nullable String statement, List<String> notes) {
+    private static final Pattern CURRENT_TIME =
+            Pattern.compile("(?i)(DEFAULT|ON UPDATE) current_timestamp(\\(\\d?\\))?");
+
+    private static final Pattern UTF8MB4_TABLE = Pattern.compile("(?m)^\\) [^\n']*DEFAULT CHARSET=utf8mb4");
+
+    /** The input. */
+    public interface Rows {
+        /** Encodes it for a table with these columns, and hands over each row. */
+        void encode(List<Column> columns, BiConsumer<RowLayouts, Row> taker);
+    }
+
+    /**
+     * Reads the whole input.
+     *
+     * @param added the columns that the input has and the table lacks
+     * @param rounds whether digits are to be rounded away, and so need no room
+     */
+    public static Evolution of(Table table, List<Column> added, boolean rounds, Rows input) {
+        Map<String, TypeRequirement> needs = new HashMap<>();
+        List<Column> widest = new ArrayList<>();
+        for (Column column : table.columns()) {
+            TypeRequirement need = TypeRequirement.of(column, table, rounds);
+            if (need != null) {
+                needs.put(column.name(), need);
+            }
+            widest.add(need == null ? column : retyped(column, need.widest()));
+        }
+        widest.addAll(added);
+        input.encode(widest, measure(needs));
+
+        List<Column> columns = new ArrayList<>();
+        List<String> clauses = new ArrayList<>();
+        List<String> notes = new ArrayList<>();
+        for (Column column : table.columns()) {
+            TypeRequirement need = needs.get(column.name());
+            String wider = need == null ? null : need.wider();
+            columns.add(wider == null ? column : retyped(column, wider));
+            if (wider != null) {
+                clauses.add("MODIFY " + redefined(table, column, wider));
+                notes.add("Column \"" + column.name() + "\" grows from "
+                        + column.type().sql() + " to " + wider + ".");
+            }
+        }
+        for (Column column : added) {
+            columns.add(column);
+            clauses.add("ADD " + quote(column.name()) + " " + addedType(table, column.type()) + " NULL");
+            notes.add("Column \"" + column.name() + "\" is added, as "
+                    + column.type().sql() + ".");
+        }
+        String statement = "ALTER TABLE " + quote(table.name()) + " " + String.join(", ", clauses);
+        return new Evolution(table.with(columns), clauses.isEmpty() ? null : statement, notes);
+    }
+
+    /** Whether a column is of a kind that can grow. */
+    public static boolean canWiden(Column column, Table table) {
+        return TypeRequirement.of(column, table, false) != null;
+    }
+
+    private static BiConsumer<RowLayouts, Row> measure(Map<String, TypeRequirement> needs) {
+        Map<Integer, List<Optional<TypeRequirement>>> needsByShape = new HashMap<>();
+        return (shapes, row) -> {
+            if (row.shape() == Row.REJECTED) {
+                return;
+            }
+            int from = row.valuesStart();
+            for (Optional<TypeRequirement> need : needsByShape.computeIfAbsent(
+                    row.shape(),
+                    shape -> shapes.get(shape).names().stream()
+                            .map(name -> Optional.ofNullable(needs.get(name)))
+                            .toList())) {
+                int to = row.endOfValue(from);
+                if (need.isPresent() && !WireBuffer.isNull(row.bytes(), from, to)) {
+                    need.get().measure(row.bytes(), from, to);
+                }
+                from = to + 1;
+            }
+        };
+    }
+
+    /** To name the character set would be to take its default collation, and not the table's. */
+    private static String addedType(Table table, ColumnType type) {
+        boolean asTable = "utf8mb4".equals(type.characterSet())
+                && type.collation() == null
+                && UTF8MB4_TABLE.matcher(table.definition().sql()).find();
+        return asTable ? type.sql() : type.definition();
+    }
+
+    private static Column retyped(Column column, String sql) {
+        ColumnType type =
+                ColumnType.of(sql, column.type().characterSet(), column.type().collation());
+        return column.withType(type);
+    }
+
+    /** MODIFY drops whatever it does not repeat, so it starts from the server's own words for the column. */
+    private static String redefined(Table table, Column column, String sql) {
+        String rest = table.definition().attributesOf(column);
+        if (sql.matches("(datetime|timestamp)\\(\\d\\)")) {
+            // MySQL wants the current time with as many digits as the column has.
+            rest = CURRENT_TIME.matcher(rest).replaceAll("$1 CURRENT_TIMESTAMP" + sql.substring(sql.indexOf('(')));
+        }
+        return quote(column.name()) + " " + sql + rest;
+    }
+}

@@ -1,5 +1,0 @@
-/** Chooses the way from the input, the table and the server. */
-@NullMarked
-package io.lading.internal.plan;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,109 @@
+package io.lading.internal.row;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lading.internal.mapping.ColumnSource;
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.FieldType;
+import io.lading.internal.source.RowBatch;
+import io.lading.internal.source.typed.JsonText;
+import io.lading.internal.source.typed.ValueBuffer;
+import io.lading.internal.value.BadValueException;
+import io.lading.internal.value.ColumnCodec;
+import io.lading.internal.value.ColumnInference;
+import io.lading.internal.value.WireBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a column's cell from a batch, be it a field or something that {@code --set} adds. One thread uses it. */
+final class CellReader {
+    private static final int READABLE_AFTER = 8;
+
+    private final ColumnSource feed;
+    private final boolean fromField;
+    private CellKind kind = CellKind.BARE;
+    private byte[] bytes = new byte[READABLE_AFTER];
+    private int start;
+    private int end;
+    private @Nullable ValueBuffer json;
+
+    /** @param now the text of {@code @now} */
+    CellReader(ColumnSource feed, String fileName, String now) {
+        this.feed = feed;
+        fromField = feed.kind() == ColumnSource.Kind.FIELD;
+        switch (feed.kind()) {
+            case FOLDER_NULL, LACKING -> hold(CellKind.NULL, "");
+            case CONSTANT -> hold(feed.text().isEmpty() ? CellKind.QUOTED : CellKind.BARE, feed.text());
+            // A folder's name has its own spelling of NULL, so a backslash and an N are text there.
+            case FOLDER -> hold(feed.text().matches("(\\\\N)?") ? CellKind.QUOTED : CellKind.BARE, feed.text());
+            case FILE -> hold(CellKind.QUOTED, fileName);
+            case NOW -> hold(CellKind.TEMPORAL, now);
+            case FIELD, LINE -> {}
+        }
+    }
+
+    /** Whether the file's schema makes a feed's column JSON. A union does, yet each of its cells has its own kind. */
+    static boolean isDeclaredJson(MappedInput input, int file, ColumnSource feed) {
+        // A stream's events come from no file.
+        FieldType type =
+                feed.kind() == ColumnSource.Kind.FIELD && !input.sources().isEmpty()
+                        ? input.sources().get(file).fieldType(feed.field())
+                        : null;
+        return type != null && type.kind() == FieldType.Kind.JSON;
+    }
+
+    /** From now on, a text, number or other plain value is spelled as JSON. */
+    void spellAsJson() {
+        json = new ValueBuffer();
+    }
+
+    void moveTo(RowBatch batch, int row) {
+        if (fromField) {
+            int field = feed.field();
+            kind = batch.kind(row, field);
+            bytes = batch.bytes();
+            start = batch.start(row, field);
+            end = batch.end(row, field);
+            if (json != null && kind != CellKind.JSON && kind != CellKind.NULL && kind != CellKind.ABSENT) {
+                holdAsJson(json);
+            }
+        } else if (feed.kind() == ColumnSource.Kind.LINE) {
+            hold(CellKind.NUMBER, Long.toString(batch.line(row)));
+        }
+    }
+
+    private void holdAsJson(ValueBuffer buffer) {
+        buffer.setLength(0);
+        buffer.write(bytes, start, end - start);
+        JsonText.value(kind, 0, buffer);
+        kind = CellKind.JSON;
+        bytes = buffer.bytes();
+        start = 0;
+        end = buffer.length();
+    }
+
+    private void hold(CellKind heldKind, String text) {
+        byte[] held = text.getBytes(UTF_8);
+        kind = heldKind;
+        bytes = Arrays.copyOf(held, held.length + READABLE_AFTER);
+        end = held.length;
+    }
+
+    boolean isAbsent() {
+        return kind == CellKind.ABSENT;
+    }
+
+    ColumnCodec.Outcome encode(ColumnCodec codec, WireBuffer out) throws BadValueException {
+        return codec.encode(kind, bytes, start, end, out);
+    }
+
+    void addTo(ColumnInference survey) {
+        survey.add(kind, bytes, start, end);
+    }
+
+    /** The cell as a message shows it, or null for NULL. */
+    @Nullable
+    String shown() {
+        return kind == CellKind.NULL ? null : Excerpt.of(bytes, start, end);
+    }
+}

@@ -1,0 +1,29 @@
+package io.lading.internal.row;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What a job asks of each row, beyond values that fit their columns.
+ *
+ * @param slice the value that {@code --where} demands, by column
+ * @param required columns in which NULL is refused, whatever the table allows
+ * @param nullWhenAbsent columns that get NULL where a row or its file has no cell, so that sparse rows keep one shape
+ * @param keepRaw whether rows carry their original text, for the rejects
+ */
+public record RowConstraints(
+        Map<String, String> slice, List<String> required, Set<String> nullWhenAbsent, boolean keepRaw)
+        implements Serializable {
+    public static final RowConstraints NONE = new RowConstraints(Map.of(), List.of(), Set.of(), false);
+
+    public RowConstraints {
+        required = List.copyOf(required);
+        nullWhenAbsent = Set.copyOf(nullWhenAbsent);
+    }
+
+    RowConstraints withoutRaw() {
+        return new RowConstraints(slice, required, nullWhenAbsent, false);
+    }
+}

@@ -1,0 +1,98 @@
+package io.lading.internal.row;
+
+import static io.lading.internal.server.Sql.quote;
+import static java.util.Objects.requireNonNull;
+
+import io.lading.WrongCallException;
+import io.lading.internal.job.WorkerPool;
+import io.lading.internal.mapping.ColumnSource;
+import io.lading.internal.source.Operation;
+import io.lading.internal.value.BadValueException;
+import io.lading.internal.value.ColumnCodec;
+import io.lading.internal.value.WireBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an input's cells become encoded rows.
+ *
+ * @param codecs by column
+ * @param sortKey the columns that make up each row's sort key; none if the rows keep the input's order
+ * @param surveyor sees every batch too
+ */
+public record RowEncoding(
+        MappedInput input,
+        Map<String, ColumnCodec> codecs,
+        RowLayouts shapes,
+        RowConstraints demands,
+        List<String> sortKey,
+        @Nullable TypeInference surveyor,
+        Profiling profiling) {
+
+    /** One whose rows keep the input's order, and whose passes take no figures. */
+    public RowEncoding(MappedInput input, Map<String, ColumnCodec> codecs, RowLayouts shapes, RowConstraints demands) {
+        this(input, codecs, shapes, demands, List.of(), null, new Profiling(Profiling.Depth.NONE));
+    }
+
+    public RowEncoding of(MappedInput other) {
+        return new RowEncoding(other, codecs, shapes, demands, sortKey, surveyor, new Profiling(Profiling.Depth.NONE));
+    }
+
+    public RowEncoding sortedBy(List<String> key) {
+        return new RowEncoding(input, codecs, shapes, demands, key, surveyor, profiling);
+    }
+
+    /** For the passes that check and load the rows. The first of them to reach the end takes the columns' figures. */
+    public RowEncoding watchedBy(@Nullable TypeInference watcher) {
+        return new RowEncoding(input, codecs, shapes, demands, sortKey, watcher, profiling.to(Profiling.Depth.FIGURES));
+    }
+
+    /** For a pass that takes the columns' figures and charts, and needs no more of a row. */
+    public RowEncoding charted() {
+        return new RowEncoding(
+                input, codecs, shapes, demands.withoutRaw(), List.of(), null, new Profiling(Profiling.Depth.CHARTS));
+    }
+
+    public ColumnCodec codec(String column) {
+        return requireNonNull(codecs.get(column));
+    }
+
+    /** Starts a pass over the input. */
+    public EncodedRows open(WorkerPool workers) {
+        return new EncodedRows(this, workers);
+    }
+
+    /** The wire form of a value that an option gives for a column. */
+    public byte[] constant(String column, String text) {
+        WireBuffer wire = new WireBuffer(text.length());
+        try {
+            new CellReader(new ColumnSource(column, ColumnSource.Kind.CONSTANT, -1, text), "", "")
+                    .encode(codec(column), wire);
+        } catch (BadValueException e) {
+            throw new WrongCallException(
+                    "\"" + text + "\" is no value for column \"" + column + "\". " + e.reason() + " " + e.remedy());
+        }
+        return Arrays.copyOf(wire.bytes(), wire.length());
+    }
+
+    /** The shape of rows that have these columns. */
+    public RowLayout shape(List<String> columns) {
+        return new RowLayout(Operation.WRITE, columns.stream().map(this::codec).toList());
+    }
+
+    /** The SQL condition that a row of the table, under the alias {@code t}, lies in the slice. */
+    public String sliceCondition() {
+        StringBuilder condition = new StringBuilder("TRUE");
+        demands.slice().forEach((column, text) -> {
+            byte[] wire = constant(column, text);
+            RowLayout shape = shape(List.of(column));
+            String held = "t." + quote(column);
+            String value = WireBuffer.text(wire, 0, wire.length);
+            String exact = value == null ? null : codec(column).serverZone().conditionInOverlap(held, value);
+            condition.append(" AND ").append(exact != null ? exact : held + " <=> " + shape.literal(0, value));
+        });
+        return condition.toString();
+    }
+}

@@ -1,5 +1,0 @@
-/** One call's input, fitted to its table and checked. Loads, plans and verifications all start here. */
-@NullMarked
-package io.lading.internal.run;
-
-import org.jspecify.annotations.NullMarked;

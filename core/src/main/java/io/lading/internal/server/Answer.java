@@ -1,9 +1,0 @@
-package io.lading.internal.server;
-
-/**
- * What the server said to a statement that changes rows.
- *
- * @param rows rows inserted, deleted, or found by an UPDATE
- * @param warningCount warnings and notes, counted up to 65,535
- */
-public record Answer(long rows, int warningCount) {}

@@ -1,0 +1,141 @@
+package io.lading.internal.server;
+
+import io.lading.LadingException;
+import io.lading.StoppedException;
+import io.lading.WrongCallException;
+import io.lading.internal.job.ServerAddress;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** One job's use of a {@link DataSource}. It asks on the job's own thread, by which a DataSource may route. */
+public final class DataSourceTarget implements ServerAddress {
+    /** JDBC cannot ask whether a pool has a connection to spare, and a pool's own wait is half a minute. */
+    private static final int SPARE_WAIT_MILLIS = 300;
+
+    private final DataSource source;
+    private final BooleanSupplier isCancelled;
+    private volatile @Nullable String name;
+    private volatile boolean isExhausted;
+
+    /** @param isCancelled whether the job was told to stop, which an ended wait for a spare must not hide */
+    public DataSourceTarget(DataSource source, BooleanSupplier isCancelled) {
+        this.source = source;
+        this.isCancelled = isCancelled;
+    }
+
+    @Override
+    public String name() {
+        String known = name;
+        return known == null ? "the DataSource" : known;
+    }
+
+    @Override
+    public boolean lends() {
+        return true;
+    }
+
+    @Override
+    public Connection connect(boolean localInfile) {
+        try {
+            Connection connection = source.getConnection();
+            if (name == null) {
+                name = nameOf(connection);
+            }
+            return connection;
+        } catch (SQLException e) {
+            // A driver's message may quote its URL, password and all.
+            String state = String.valueOf(e.getSQLState());
+            throw new LadingException(
+                    state.matches("(28|42).*") ? LadingException.Kind.REFUSED : LadingException.Kind.INTERRUPTED,
+                    "The DataSource gave no connection; the cause says why.",
+                    e);
+        }
+    }
+
+    /** Refuses any database but that of its connections, which must go back as they came. */
+    public void requireDatabase(String database) {
+        try (Session session = Session.open(this)) {
+            if (!session.facts().database().equals(database)) {
+                throw new WrongCallException("The DataSource connects to database "
+                        + session.facts().database() + ". Another --database, such as " + database
+                        + ", needs a URL or a DataSource of its own.");
+            }
+        } catch (ServerException e) {
+            throw e.explained();
+        }
+    }
+
+    private static @Nullable String nameOf(Connection connection) {
+        try (Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery("SELECT @@hostname, @@port, DATABASE() LIMIT 1")) {
+            row.next();
+            return row.getString(1) + ":" + row.getString(2) + "/" + row.getString(3);
+        } catch (SQLException e) {
+            // The session's first statement reports it.
+            return null;
+        }
+    }
+
+    @Override
+    public Connection connectSpare() {
+        if (isExhausted) {
+            throw new StoppedException("The DataSource has no connection to spare.", null);
+        }
+        Alarm alarm = new Alarm();
+        try {
+            return connect(true);
+        } catch (RuntimeException e) {
+            isExhausted = true;
+            throw new StoppedException("The DataSource has no connection to spare.", e);
+        } finally {
+            alarm.stop();
+        }
+    }
+
+    /** Interrupts the thread that set it, unless that stops it in time. */
+    private final class Alarm {
+        private final Thread sleeper = Thread.currentThread();
+        private final CountDownLatch stopped = new CountDownLatch(1);
+        private boolean rang;
+
+        Alarm() {
+            Thread timer = new Thread(this::await, "lading-alarm");
+            timer.setDaemon(true);
+            timer.start();
+        }
+
+        private void await() {
+            try {
+                if (!stopped.await(SPARE_WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
+                    ring();
+                }
+            } catch (InterruptedException e) {
+                ring();
+            }
+        }
+
+        private synchronized void ring() {
+            if (stopped.getCount() > 0 && !sleeper.isInterrupted()) {
+                rang = true;
+                sleeper.interrupt();
+            }
+        }
+
+        synchronized void stop() {
+            stopped.countDown();
+            if (rang) {
+                Thread.interrupted();
+            }
+            if (isCancelled.getAsBoolean()) {
+                sleeper.interrupt();
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package io.lading.internal.server;
+
+import io.lading.RefusedException;
+import java.io.Serializable;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The text of SHOW CREATE TABLE, which has a line for each column, index and constraint. */
+public record TableDefinition(String sql) implements Serializable {
+    /** A secondary index, and the clause that adds it. */
+    public record IndexClause(String name, boolean unique, String sql) {}
+
+    private static final String NAME = "`((?:[^`]|``)*+)`";
+    private static final Pattern INDEX_LINE = Pattern.compile(
+            "^ {2}((UNIQUE |SPATIAL )?KEY " + NAME + " .*?),?$", Pattern.MULTILINE | Pattern.UNIX_LINES);
+    private static final Pattern COLUMN_LINE =
+            Pattern.compile("^ {2}" + NAME + " (.*?),?$", Pattern.MULTILINE | Pattern.UNIX_LINES);
+    private static final Pattern OTHER_DEFAULT = Pattern.compile(" DEFAULT (?!NULL\\b)");
+    private static final Pattern CHECK_NAME = Pattern.compile("CONSTRAINT " + NAME + " CHECK ");
+    private static final Pattern TABLE_NAME = Pattern.compile("^CREATE TABLE " + NAME);
+    private static final Pattern NEXT_ID = Pattern.compile("(?m)(^\\) [^\n']*?) AUTO_INCREMENT=(\\d+)");
+
+    /** What CREATE TABLE … LIKE does not copy, or what a swap would lose. */
+    private static final Pattern UNIQUE_TO_TABLE =
+            Pattern.compile("DATA DIRECTORY|TABLESPACE|SYSTEM VERSIONING|ENGINE=(?!InnoDB|MyISAM|Aria)");
+
+    public static TableDefinition read(Queries server, String table) {
+        return new TableDefinition(String.valueOf(
+                server.rows("SHOW CREATE TABLE " + Sql.quote(table)).get(0).get(1)));
+    }
+
+    public boolean isView() {
+        return !sql.startsWith("CREATE TABLE");
+    }
+
+    /** Whether it has a CHECK or partitions, either of which can refuse a row. */
+    boolean hasRules() {
+        return isView() || sql.contains(" CHECK (") || sql.contains("PARTITION BY");
+    }
+
+    /** Whether a copy under another name can become this very definition when renamed. */
+    public boolean canBeCopied(String table, ServerFlavor flavor) {
+        // MySQL wants CHECK names to be unique in a database, so a copy gets generated ones.
+        boolean namedCheck = flavor == ServerFlavor.MYSQL
+                && CHECK_NAME
+                        .matcher(sql)
+                        .results()
+                        .anyMatch(check -> !check.group(1).startsWith(table + "_chk_"));
+        return !isView() && !namedCheck && !UNIQUE_TO_TABLE.matcher(sql).find();
+    }
+
+    /** All but the primary key and full-text indexes, in the table's order. */
+    public List<IndexClause> secondaryIndexes() {
+        return INDEX_LINE
+                .matcher(sql)
+                .results()
+                .map(line -> new IndexClause(unquoted(line.group(3)), "UNIQUE ".equals(line.group(2)), line.group(1)))
+                .toList();
+    }
+
+    /** The columns that may have a default other than NULL. */
+    Set<String> columnsWithDefault() {
+        return COLUMN_LINE
+                .matcher(sql)
+                .results()
+                .filter(line -> OTHER_DEFAULT.matcher(line.group(2)).find())
+                .map(line -> unquoted(line.group(1)))
+                .collect(Collectors.toSet());
+    }
+
+    /** What follows the type on a column's line, with the space before it. */
+    public String attributesOf(Column column) {
+        return COLUMN_LINE
+                .matcher(sql)
+                .results()
+                .filter(line -> unquoted(line.group(1)).equals(column.name()))
+                .map(line -> line.group(2).replaceFirst("^\\w+(\\([\\d,]+\\))?( unsigned)?", ""))
+                .findFirst()
+                .orElseThrow(() -> new RefusedException("Only a table's columns can be widened, and not a view's."));
+    }
+
+    private static String unquoted(String name) {
+        return name.replace("``", "`");
+    }
+
+    /** The id that AUTO_INCREMENT gives next, or null if it has given none. */
+    public @Nullable BigInteger nextId() {
+        Matcher option = NEXT_ID.matcher(sql);
+        return option.find() ? new BigInteger(option.group(2)) : null;
+    }
+
+    /** The definition without what differs between a table and a faithful copy, or as rows come and go. */
+    public String essence() {
+        String essence = TABLE_NAME.matcher(sql).replaceFirst("");
+        essence = NEXT_ID.matcher(essence).replaceFirst("$1");
+        // A rebuilt table may spell out a character set that its collation already names.
+        essence = essence.replaceAll(" CHARACTER SET \\w+ COLLATE", " COLLATE");
+        return CHECK_NAME.matcher(essence).replaceAll("CHECK ");
+    }
+}

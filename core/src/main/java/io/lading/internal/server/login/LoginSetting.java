@@ -1,0 +1,22 @@
+package io.lading.internal.server.login;
+
+/** What an option, a URL or an option file can say about a login. */
+enum LoginSetting {
+    HOST,
+    PORT,
+    USER,
+    PASSWORD,
+    SSL_MODE,
+    /** The older switch, true or false, that a mode in the same source overrules. */
+    SSL,
+    /** The mode that an older switch for verification stands for. */
+    IMPLIED_SSL_MODE,
+    SSL_CA,
+    SSL_CERT,
+    SSL_KEY,
+    KEY_STORE,
+    KEY_STORE_PASSWORD,
+    KEY_PASSWORD,
+    TRUST_STORE,
+    TRUST_STORE_PASSWORD
+}

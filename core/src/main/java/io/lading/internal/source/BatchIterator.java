@@ -1,0 +1,36 @@
+package io.lading.internal.source;
+
+import io.lading.StoppedException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/** One pass over a source, all of it on the calling thread. */
+public final class BatchIterator implements AutoCloseable {
+    private final RowReader.Pass pass;
+    private @Nullable RowBatch batch;
+
+    public BatchIterator(RowReader source, int batchBytes) {
+        pass = source.read(batchBytes);
+    }
+
+    /** The next batch, valid until the next call, or null at the end. */
+    public @Nullable RowBatch next() {
+        if (batch != null) {
+            batch.release();
+        }
+        Callable<RowBatch> task = pass.next();
+        try {
+            batch = task == null ? null : task.call();
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (Exception e) {
+            throw new StoppedException("The reading was stopped.", e);
+        }
+        return batch;
+    }
+
+    @Override
+    public void close() {
+        pass.close();
+    }
+}

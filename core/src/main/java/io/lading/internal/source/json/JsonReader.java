@@ -1,0 +1,186 @@
+package io.lading.internal.source.json;
+
+import io.lading.internal.job.ReadSettings;
+import io.lading.internal.job.ReplanReason;
+import io.lading.internal.source.DecompressedFile;
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.RowBatch;
+import io.lading.internal.source.RowReader;
+import io.lading.internal.source.text.Footer;
+import io.lading.internal.source.text.TextStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A file of JSON objects, each a row. Its fields are the keys at its start, until {@link #complete} reads all. */
+public final class JsonReader implements RowReader {
+    private static final int BATCH_BYTES = 256 << 10;
+    private static final Pattern FIRST_KEY = Pattern.compile("[\\s,]*+\\{\\s*+\"([^\"]*+)\"");
+
+    private final DecompressedFile content;
+    private final ReadSettings settings;
+    private final Framing framing;
+    private final Footer footer;
+    private final List<String> notes;
+    private final JsonKeys keys;
+    private @Nullable JsonReader complete;
+
+    private JsonReader(
+            DecompressedFile content,
+            ReadSettings settings,
+            Framing framing,
+            Footer footer,
+            List<String> notes,
+            JsonKeys keys,
+            boolean knowsAllKeys) {
+        this.footer = footer;
+        this.notes = notes;
+        this.content = content;
+        this.settings = settings;
+        this.framing = framing;
+        this.keys = KeyCases.join(keys, () -> cutter(BATCH_BYTES));
+        complete = knowsAllKeys ? this : null;
+    }
+
+    /** Whether the file's name or start says so. For most other text, this loads no parser. */
+    public static boolean isJson(DecompressedFile content, ReadSettings settings) {
+        if (Stream.of(".json", ".jsonl", ".ndjson").anyMatch(content.plainName()::endsWith)) {
+            return true;
+        }
+        for (char character : content.start().toCharArray()) {
+            // Passes over white space, a byte-order mark and the NULs of UTF-16.
+            if (character > ' ' && character < 0x80) {
+                return (character == '{' || character == '[')
+                        && Framing.looksLikeJson(Framing.glance(content, settings));
+            }
+        }
+        return false;
+    }
+
+    public static RowReader open(DecompressedFile content, ReadSettings settings) {
+        Framing framing =
+                "jsonl".equals(settings.format()) ? Framing.LINES : Framing.of(Framing.glance(content, settings));
+        Footer footer = Footer.NONE;
+        if (settings.footerLines() > 0) {
+            try (TextStream stream = new TextStream(content, settings.encoding())) {
+                footer = Footer.find(stream, 0, settings.footerLines());
+            }
+        }
+        KeyFinder finder = new KeyFinder(content.file().name());
+        boolean whole;
+        try (RowCutter cutter = new RowCutter(content, settings, framing, footer.position(), BATCH_BYTES)) {
+            whole = finder.readStart(cutter);
+        }
+        List<String> notes = new ArrayList<>();
+        Integer lines = settings.skipLines();
+        if (lines != null && lines > 0) {
+            notes.add("Passed over " + (lines == 1 ? "line 1" : "lines 1 to " + lines) + ", as --skip-lines asks.");
+        }
+        if (footer.lines() > 0) {
+            notes.add(footer.note());
+        }
+        WrappedRows wrapped = finder.wrappedRows();
+        if (wrapped != null && !"jsonl".equals(settings.format())) {
+            notes.add(wrapped.note(Framing.glance(content, settings).startsWith("[")));
+        }
+        return new JsonReader(content, settings, framing, footer, notes, finder.keys(), whole);
+    }
+
+    private RowCutter cutter(int batchBytes) {
+        return new RowCutter(content, settings, framing, footer.position(), batchBytes);
+    }
+
+    @Override
+    public synchronized RowReader complete() {
+        if (complete == null) {
+            KeyFinder finder = new KeyFinder(file().name());
+            try (RowCutter cutter = cutter(BATCH_BYTES)) {
+                finder.readAll(cutter);
+            }
+            complete = new JsonReader(content, settings, framing, footer, notes, finder.keys(), true);
+        }
+        return complete;
+    }
+
+    @Override
+    public InputFile file() {
+        return content.file();
+    }
+
+    @Override
+    public int fieldCount() {
+        return keys.count();
+    }
+
+    @Override
+    public @Nullable List<String> header() {
+        return keys.count() == 0 ? null : keys.names();
+    }
+
+    @Override
+    public String description() {
+        return keys.count() == 0 ? "empty" : content.describe(framing == Framing.LINES ? "JSON Lines" : "JSON");
+    }
+
+    @Override
+    public List<String> joinedNames() {
+        return keys.joinedNames();
+    }
+
+    @Override
+    public List<String> notes() {
+        return Stream.concat(notes.stream(), keys.notes().stream()).toList();
+    }
+
+    /** A trailer has keys of its own, so a line that starts with a key of the rows is one of them. */
+    @Override
+    public @Nullable String rowInFooter() {
+        return footer.text()
+                .lines()
+                .filter(line -> {
+                    Matcher key = FIRST_KEY.matcher(line);
+                    return key.lookingAt() && keys.names().contains(key.group(1));
+                })
+                .findFirst()
+                .orElse(null);
+    }
+
+    @Override
+    public String rawExtension() {
+        return "jsonl";
+    }
+
+    @Override
+    public ReadSettings rawSettings() {
+        return new ReadSettings("jsonl", null, null, null, StandardCharsets.UTF_8, null, 0, null);
+    }
+
+    @Override
+    public Pass read(int batchBytes) {
+        RowCutter cutter = cutter(batchBytes);
+        return new Pass() {
+            @Override
+            public @Nullable Callable<RowBatch> next() {
+                JsonBatch batch = cutter.next(keys.mostRowsInBatch());
+                return batch == null ? null : () -> parsed(batch);
+            }
+
+            @Override
+            public void close() {
+                cutter.close();
+            }
+        };
+    }
+
+    private RowBatch parsed(JsonBatch batch) {
+        if (!BatchParser.parse(batch, keys).isEmpty()) {
+            throw ReplanReason.NEEDS_FULL_SCAN.exception();
+        }
+        return batch;
+    }
+}

@@ -1,0 +1,70 @@
+package io.lading.internal.source.json;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The longest array of objects in a file that is one object, as in {@code {"count": 2, "data": [...]}}.
+ *
+ * @param path as jq spells it
+ */
+record WrappedRows(String path, long count) {
+    /** Null if the batch's first row has no such array. */
+    static @Nullable WrappedRows in(JsonBatch batch) {
+        if (batch.fault(0) != null) {
+            return null;
+        }
+        try (JsonParser parser = JsonLimits.parser(batch.bytes(), batch.rawStart(0), batch.rawEnd(0))) {
+            parser.nextToken();
+            return inObject(parser, "");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static @Nullable WrappedRows inObject(JsonParser parser, String path) throws IOException {
+        WrappedRows longest = null;
+        for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+            JsonToken token = parser.nextToken();
+            WrappedRows found = token == JsonToken.START_OBJECT
+                    ? inObject(parser, path + step(key))
+                    : token == JsonToken.START_ARRAY ? inArray(parser, path + step(key)) : null;
+            longest = found != null && (longest == null || found.count > longest.count) ? found : longest;
+        }
+        return longest;
+    }
+
+    private static @Nullable WrappedRows inArray(JsonParser parser, String path) throws IOException {
+        long objects = 0;
+        for (JsonToken token = parser.nextToken(); token != JsonToken.END_ARRAY; token = parser.nextToken()) {
+            objects += token == JsonToken.START_OBJECT ? 1 : 0;
+            parser.skipChildren();
+        }
+        return objects == 0 ? null : new WrappedRows(path, objects);
+    }
+
+    /** The path goes between a shell's single quotes, so a key's odd characters are spelled as JSON escapes. */
+    private static String step(String key) {
+        if (key.matches("[A-Za-z_]\\w*")) {
+            return "." + key;
+        }
+        StringBuilder quoted = new StringBuilder(".\"");
+        for (int at = 0; at < key.length(); at++) {
+            char character = key.charAt(at);
+            boolean plain = character >= ' ' && character <= '~' && "\"'\\".indexOf(character) < 0;
+            quoted.append(plain ? String.valueOf(character) : String.format("\\u%04x", (int) character));
+        }
+        return quoted + "\"";
+    }
+
+    /** @param inArray whether the object is itself the only element of an array */
+    String note(boolean inArray) {
+        return "The input is one JSON object, and so one row. To load the "
+                + (count == 1 ? "object" : count + " objects")
+                + " in " + path + " as rows, pipe it through jq -c '" + (inArray ? ".[]" : "") + path
+                + "[]' into lading load - --table NAME. Mind that jq may round long numbers.";
+    }
+}

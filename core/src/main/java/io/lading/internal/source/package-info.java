@@ -1,0 +1,5 @@
+/** Bytes to rows. */
+@NullMarked
+package io.lading.internal.source;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,136 @@
+package io.lading.internal.source.spool;
+
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.FieldType;
+import io.lading.internal.source.FieldType.Kind;
+import io.lading.internal.source.typed.DateTimeText;
+import io.lading.internal.source.typed.ScalarText;
+import io.lading.internal.source.typed.ValueBuffer;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.Year;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The Java classes that a row may hold, and how each becomes a cell. */
+final class JavaValues {
+    /** @param type that of a new column; null if the values decide */
+    record Form(@Nullable FieldType type, BiFunction<Object, ValueBuffer, CellKind> speller) {}
+
+    /** Past it, no server type holds the number, and its plain digits could fill the heap. */
+    private static final int MOST_PLAIN_SCALE = 100;
+
+    private static final Duration LONGEST_TIME = Duration.ofNanos(Long.MAX_VALUE);
+    private static final Map<Class<?>, Form> FORMS = new HashMap<>();
+
+    static {
+        FieldType text = FieldType.of(Kind.TEXT);
+        FieldType time = new FieldType(Kind.TIME, 0, 6);
+        FieldType moment = new FieldType(Kind.DATETIME, 0, 6);
+        add(Boolean.class, FieldType.of(Kind.BOOLEAN), ScalarText::truth);
+        add(Byte.class, FieldType.integer(Byte.SIZE, true), JavaValues::whole);
+        add(Short.class, FieldType.integer(Short.SIZE, true), JavaValues::whole);
+        add(Integer.class, FieldType.integer(Integer.SIZE, true), JavaValues::whole);
+        add(Long.class, FieldType.integer(Long.SIZE, true), JavaValues::whole);
+        add(Float.class, FieldType.of(Kind.FLOAT), ScalarText::float32);
+        add(Double.class, FieldType.of(Kind.DOUBLE), ScalarText::float64);
+        add(BigInteger.class, null, (value, out) -> decimal(new BigDecimal(value), out));
+        add(BigDecimal.class, null, JavaValues::decimal);
+        add(CharSequence.class, text, JavaValues::text);
+        add(String.class, text, JavaValues::text);
+        add(Character.class, text, JavaValues::text);
+        add(UUID.class, text, JavaValues::text);
+        add(byte[].class, FieldType.of(Kind.BYTES), JavaValues::bytes);
+        add(
+                Year.class,
+                FieldType.integer(Integer.SIZE, true),
+                (value, out) -> ScalarText.integer(value.getValue(), out));
+        add(
+                LocalDate.class,
+                FieldType.of(Kind.DATE),
+                (value, out) -> DateTimeText.GREGORIAN.date(value.toEpochDay(), out));
+        add(
+                LocalTime.class,
+                time,
+                (value, out) -> DateTimeText.time(value.toNanoOfDay(), DateTimeText.Unit.NANOS, out));
+        add(Duration.class, time, JavaValues::duration);
+        add(LocalDateTime.class, moment, (value, out) -> moment(value.toInstant(ZoneOffset.UTC), false, out));
+        add(Instant.class, moment, JavaValues::instant);
+        add(OffsetDateTime.class, moment, (value, out) -> instant(value.toInstant(), out));
+        add(ZonedDateTime.class, moment, (value, out) -> instant(value.toInstant(), out));
+    }
+
+    private JavaValues() {}
+
+    /** Null for a class whose meaning is not plain, such as {@code java.sql.Timestamp}, which needs the JVM's zone. */
+    static @Nullable Form of(Object value) {
+        Form form = FORMS.get(value.getClass());
+        return form == null && value instanceof CharSequence ? FORMS.get(CharSequence.class) : form;
+    }
+
+    private static <T> void add(
+            Class<T> taken, @Nullable FieldType type, BiFunction<T, ValueBuffer, CellKind> speller) {
+        FORMS.put(taken, new Form(type, (value, out) -> speller.apply(taken.cast(value), out)));
+    }
+
+    private static CellKind whole(Number value, ValueBuffer out) {
+        return ScalarText.integer(value.longValue(), out);
+    }
+
+    private static CellKind decimal(BigDecimal value, ValueBuffer out) {
+        out.write(Math.abs((long) value.scale()) <= MOST_PLAIN_SCALE ? value.toPlainString() : value.toString());
+        return CellKind.NUMBER;
+    }
+
+    private static CellKind bytes(byte[] value, ValueBuffer out) {
+        out.write(value);
+        return CellKind.BYTES;
+    }
+
+    /** Java would encode half a surrogate pair as "?". Its own three bytes are bad UTF-8, so its row is refused. */
+    private static CellKind text(Object value, ValueBuffer out) {
+        String text = value.toString();
+        int from = 0;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (Character.isSurrogate(c)) {
+                if (Character.isSupplementaryCodePoint(text.codePointAt(i))) {
+                    i++;
+                } else {
+                    out.write(text.substring(from, i));
+                    out.write(new byte[] {(byte) 0xED, (byte) (0x80 | (c >> 6 & 0x3F)), (byte) (0x80 | (c & 0x3F))});
+                    from = i + 1;
+                }
+            }
+        }
+        out.write(text.substring(from));
+        return CellKind.STRING;
+    }
+
+    private static CellKind duration(Duration value, ValueBuffer out) {
+        boolean fits = value.compareTo(LONGEST_TIME) < 0 && value.compareTo(LONGEST_TIME.negated()) > 0;
+        return fits ? DateTimeText.time(value.toNanos(), DateTimeText.Unit.NANOS, out) : text(value, out);
+    }
+
+    private static CellKind instant(Instant value, ValueBuffer out) {
+        return moment(value, true, out);
+    }
+
+    private static CellKind moment(Instant value, boolean isInstant, ValueBuffer out) {
+        long day = Math.floorDiv(value.getEpochSecond(), DateTimeText.SECONDS_IN_DAY);
+        return day >= LocalDate.MIN.toEpochDay() && day <= LocalDate.MAX.toEpochDay()
+                ? DateTimeText.GREGORIAN.timestamp(value.getEpochSecond(), value.getNano(), isInstant, out)
+                : text(value, out);
+    }
+}

@@ -1,0 +1,150 @@
+package io.lading.internal.source.spool;
+
+import com.dynatrace.hash4j.hashing.HashStream128;
+import com.dynatrace.hash4j.hashing.HashValues;
+import com.dynatrace.hash4j.hashing.Hashing;
+import io.lading.LadingException;
+import io.lading.StoppedException;
+import io.lading.WrongCallException;
+import io.lading.internal.scratch.ScratchFolder;
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.FieldType;
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.typed.TypedField;
+import io.lading.internal.source.typed.TypedFileLimits;
+import io.lading.internal.source.typed.UnreadableException;
+import io.lading.internal.source.typed.ValueBuffer;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps rows in a temporary file, so that a load can read them as often as it needs. {@link SpoolReader} has the layout. */
+public final class Spool implements AutoCloseable {
+    /** Stands for a value that a row does not give. */
+    public static final Object ABSENT = CellKind.ABSENT;
+
+    private static final int FLUSH_BYTES = 128 << 10;
+
+    /** Leaves room in a batch for the rows before it. */
+    private static final int MOST_ROW_BYTES = TypedFileLimits.MOST_ROW_BYTES - (1 << 20);
+
+    private final List<String> columns;
+    private final ScratchFolder scratch;
+    private final HashStream128 hash = Hashing.xxh3_128().hashStream();
+    private final ValueBuffer waiting = new ValueBuffer();
+    private final JavaValues.@Nullable Form[] rowForms;
+    private final @Nullable FieldType[] types;
+    private final boolean[] valuesDecide;
+    private long rows;
+    private long fileBytes;
+    private @Nullable LadingException failure;
+
+    public Spool(List<String> columns, Path tempFolder) {
+        if (columns.size() > TypedFileLimits.MOST_FIELDS) {
+            throw new WrongCallException("A writer takes at most " + TypedFileLimits.MOST_FIELDS + " columns.");
+        }
+        this.columns = columns;
+        scratch = new ScratchFolder(tempFolder);
+        rowForms = new JavaValues.Form[columns.size()];
+        types = new FieldType[columns.size()];
+        valuesDecide = new boolean[columns.size()];
+        columns.forEach(hash::putString);
+    }
+
+    /** Adds the whole row or none of it, and returns its number. */
+    public long add(@Nullable Object[] values) {
+        if (values.length != columns.size()) {
+            throw wrong("has " + values.length + " values for " + columns.size() + " columns.");
+        }
+        int start = waiting.length();
+        try {
+            for (int column = 0; column < values.length; column++) {
+                addCell(column, values[column]);
+            }
+            TypedFileLimits.checkBytes(waiting.length() - start, MOST_ROW_BYTES, "takes");
+        } catch (RuntimeException e) {
+            waiting.setLength(start);
+            throw e instanceof UnreadableException ? wrong("takes more than " + (MOST_ROW_BYTES >> 20) + " MiB.") : e;
+        }
+        noteTypes();
+        if (waiting.length() >= FLUSH_BYTES) {
+            flush();
+        }
+        return ++rows;
+    }
+
+    private void addCell(int column, @Nullable Object value) {
+        int start = SpoolReader.begin(waiting);
+        if (value == null || value == ABSENT) {
+            rowForms[column] = null;
+            SpoolReader.end(start, value == null ? CellKind.NULL : CellKind.ABSENT, waiting);
+            return;
+        }
+        JavaValues.Form form = JavaValues.of(value);
+        if (form == null) {
+            throw wrong("has a " + value.getClass().getName() + " for column \"" + columns.get(column)
+                    + "\". Give a number, a String, a Boolean, bytes, a UUID or a java.time value.");
+        }
+        rowForms[column] = form;
+        SpoolReader.end(start, form.speller().apply(value, waiting), waiting);
+    }
+
+    private void noteTypes() {
+        for (int column = 0; column < types.length; column++) {
+            JavaValues.Form form = rowForms[column];
+            if (form != null && !valuesDecide[column]) {
+                FieldType known = types[column];
+                FieldType type = form.type();
+                types[column] = known == null || type == null || known.equals(type) ? type : known.with(type);
+                valuesDecide[column] = types[column] == null;
+            }
+        }
+    }
+
+    private LadingException wrong(String predicate) {
+        return new WrongCallException("Row " + (rows + 1) + " " + predicate);
+    }
+
+    /** The rows so far, for as long as this is open. */
+    public InputFile finish() {
+        flush();
+        List<TypedField> fields = new ArrayList<>();
+        for (int column = 0; column < types.length; column++) {
+            fields.add(new TypedField(columns.get(column), types[column]));
+        }
+        return new SpoolFile(file(), fileBytes, HashValues.toHexString(hash.get()), fields, rows);
+    }
+
+    private Path file() {
+        return scratch.folder().resolve("rows");
+    }
+
+    private void flush() {
+        if (failure != null) {
+            throw failure;
+        }
+        Path file = file();
+        // An interrupt would close a channel part-way through a row.
+        try (OutputStream out = new FileOutputStream(file.toFile(), true)) {
+            out.write(waiting.bytes(), 0, waiting.length());
+        } catch (IOException e) {
+            failure = new StoppedException(
+                    "Cannot keep the rows in " + file.getParent() + ": " + e.getMessage()
+                            + ". Make room there, or give --temp-dir, and write them again.",
+                    e);
+            throw failure;
+        }
+        hash.putBytes(waiting.bytes(), 0, waiting.length());
+        fileBytes += waiting.length();
+        waiting.setLength(0);
+    }
+
+    @Override
+    public void close() {
+        scratch.close();
+    }
+}

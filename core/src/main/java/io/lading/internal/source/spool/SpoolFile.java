@@ -1,0 +1,46 @@
+package io.lading.internal.source.spool;
+
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.Inputs;
+import io.lading.internal.source.RowReader;
+import io.lading.internal.source.typed.RowDecoder;
+import io.lading.internal.source.typed.TypedField;
+import io.lading.internal.source.typed.TypedReader;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A finished spool, as a load's input. */
+record SpoolFile(Path path, long size, String fingerprint, List<TypedField> fields, long rowCount)
+        implements InputFile {
+    @Override
+    public String name() {
+        return "written rows";
+    }
+
+    @Override
+    public RowReader rows() {
+        return new TypedReader(this, "Java values", fields) {
+            @Override
+            protected RowDecoder decoder() {
+                return new SpoolReader(open(), fieldCount(), rowCount);
+            }
+        };
+    }
+
+    @Override
+    public SeekableByteChannel openChannel() {
+        return open().getChannel();
+    }
+
+    @Override
+    public FileInputStream open() {
+        try {
+            return new FileInputStream(path.toFile());
+        } catch (IOException e) {
+            throw Inputs.failure(name(), e);
+        }
+    }
+}

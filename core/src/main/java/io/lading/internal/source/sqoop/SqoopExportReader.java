@@ -1,0 +1,31 @@
+package io.lading.internal.source.sqoop;
+
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.RowReader;
+import java.util.List;
+
+/** A file whose fields are the columns that an export names, whatever the file itself says. */
+abstract class SqoopExportReader implements RowReader {
+    final List<SqoopField> fields;
+    private final InputFile file;
+
+    SqoopExportReader(InputFile file, List<SqoopField> fields) {
+        this.file = file;
+        this.fields = fields;
+    }
+
+    @Override
+    public final InputFile file() {
+        return file;
+    }
+
+    @Override
+    public final int fieldCount() {
+        return fields.size();
+    }
+
+    @Override
+    public final List<String> header() {
+        return fields.stream().map(SqoopField::name).toList();
+    }
+}

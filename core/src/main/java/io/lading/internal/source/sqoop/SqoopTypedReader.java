@@ -1,0 +1,108 @@
+package io.lading.internal.source.sqoop;
+
+import io.lading.RefusedException;
+import io.lading.internal.job.Job;
+import io.lading.internal.job.ReadSettings;
+import io.lading.internal.source.FieldType;
+import io.lading.internal.source.RowBatch;
+import io.lading.internal.source.RowReader;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Avro or Parquet as Sqoop exports it: a field for each column, found by name, and longs as times. */
+final class SqoopTypedReader extends SqoopExportReader {
+    private final RowReader file;
+    private final int[] inFile;
+    private final int[] timeFields;
+    private final ZoneId zone;
+
+    SqoopTypedReader(RowReader file, Job job, List<SqoopField> fields) {
+        super(file.file(), fields);
+        this.file = file;
+
+        zone = job.values().timeZone();
+        List<String> names = Objects.requireNonNullElse(file.header(), List.of());
+        inFile = fields.stream().mapToInt(field -> find(field.name(), names)).toArray();
+        timeFields = IntStream.range(0, inFile.length)
+                .filter(this::countsMilliseconds)
+                .toArray();
+        List<String> unused = new ArrayList<>(names);
+        IntStream.of(inFile).forEach(index -> unused.remove(names.get(index)));
+        if (!unused.isEmpty() && job.columns().names().isEmpty()) {
+            throw new RefusedException(file().name() + " has a field \"" + unused.get(0) + "\", and the table has no"
+                    + " such column. To leave it out, name the columns to load with --columns.");
+        }
+    }
+
+    private int find(String column, List<String> names) {
+        int[] matches = IntStream.range(0, names.size())
+                .filter(index -> names.get(index).equalsIgnoreCase(column))
+                .toArray();
+        if (matches.length != 1) {
+            throw new RefusedException(file().name() + " has " + (matches.length == 0 ? "no field" : "several fields")
+                    + " for column \"" + column + "\". Its fields are " + String.join(", ", names)
+                    + ". Name the columns to load with --columns.");
+        }
+        return matches[0];
+    }
+
+    private boolean countsMilliseconds(int field) {
+        return switch (fields.get(field).kind()) {
+            case DATE, TIME, DATETIME -> FieldType.integer(Long.SIZE, true).equals(file.fieldType(inFile[field]));
+            case STRING, BYTES, BOOLEAN, OTHER -> false;
+        };
+    }
+
+    @Override
+    public Pass read(int batchBytes) {
+        Pass pass = file.read(batchBytes);
+        return new Pass() {
+            @Override
+            public @Nullable Callable<RowBatch> next() {
+                Callable<RowBatch> task = pass.next();
+                return task == null ? null : () -> new SqoopTypedBatch(task.call(), inFile, fields, timeFields, zone);
+            }
+
+            @Override
+            public void close() {
+                pass.close();
+            }
+        };
+    }
+
+    @Override
+    public @Nullable FieldType fieldType(int field) {
+        return countsMilliseconds(field) ? null : file.fieldType(inFile[field]);
+    }
+
+    @Override
+    public String description() {
+        return file.description();
+    }
+
+    @Override
+    public List<String> notes() {
+        return file.notes();
+    }
+
+    @Override
+    public String rawExtension() {
+        return file.rawExtension();
+    }
+
+    @Override
+    public ReadSettings rawSettings() {
+        return file.rawSettings();
+    }
+
+    @Override
+    public Map<String, List<String>> rawOptions() {
+        return file.rawOptions();
+    }
+}

@@ -1,0 +1,118 @@
+package io.lading.internal.source.text;
+
+import io.lading.internal.job.ReadSettings;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How rows are written.
+ *
+ * @param quote an ASCII character, or {@link #NONE}
+ * @param escape an ASCII character other than the quote, or {@link #NONE}
+ * @param fields how many a row must have, or {@link #ANY_FIELDS}
+ * @param trailingDelimiters how many delimiters end each line with no field after them
+ * @param header a line that is no row wherever it stands, or nothing
+ * @param escapesMarksOnly whether the escape is data unless the delimiter, the quote or itself follows
+ */
+record Dialect(
+        DumpRules style,
+        String delimiter,
+        int quote,
+        int escape,
+        int fields,
+        int trailingDelimiters,
+        String header,
+        boolean escapesMarksOnly) {
+    /** Equal to no byte. */
+    static final int NONE = 256;
+
+    static final int ANY_FIELDS = -1;
+    static final String CONTROL_A = "\001";
+
+    /** The style's own quote and escape, unless the settings give others. */
+    static Dialect of(DumpRules style, String delimiter, ReadSettings settings) {
+        int quote = mark(settings.quote(), style.quote, delimiter);
+        int escape = mark(settings.escape(), style.escape, delimiter);
+        return new Dialect(
+                style,
+                delimiter,
+                quote,
+                escape == quote ? NONE : escape,
+                ANY_FIELDS,
+                0,
+                "",
+                settings.escapesMarksOnly());
+    }
+
+    private static int mark(@Nullable String given, int usual, String delimiter) {
+        if (given == null) {
+            return delimiter.indexOf(usual) >= 0 ? NONE : usual;
+        }
+        return given.isEmpty() ? NONE : given.charAt(0);
+    }
+
+    Dialect withStyle(DumpRules other) {
+        return new Dialect(other, delimiter, quote, escape, fields, trailingDelimiters, header, escapesMarksOnly);
+    }
+
+    Dialect withDelimiter(String other) {
+        return new Dialect(style, other, quote, escape, fields, trailingDelimiters, header, escapesMarksOnly);
+    }
+
+    Dialect withQuote(int other) {
+        return new Dialect(
+                style,
+                delimiter,
+                other,
+                escape == other ? NONE : escape,
+                fields,
+                trailingDelimiters,
+                header,
+                escapesMarksOnly);
+    }
+
+    Dialect withFields(int count, int trailing) {
+        return new Dialect(style, delimiter, quote, escape, count, trailing, header, escapesMarksOnly);
+    }
+
+    Dialect withHeader(String line) {
+        return new Dialect(style, delimiter, quote, escape, fields, trailingDelimiters, line, escapesMarksOnly);
+    }
+
+    /** Whether an escape before this byte is one. */
+    boolean escapes(byte next) {
+        return !escapesMarksOnly
+                || next == escape
+                || next == quote
+                || next == delimiter.getBytes(StandardCharsets.UTF_8)[0];
+    }
+
+    /** A quote or escape as an option spells it. */
+    static String spell(int mark) {
+        return mark == NONE ? "" : Character.toString(mark);
+    }
+
+    String describe() {
+        String delimiters = switch (delimiter) {
+            case "," -> ", commas";
+            case "\t" -> ", tabs";
+            case ";" -> ", semicolons";
+            case "|" -> ", pipes";
+            case " " -> ", spaces";
+            case CONTROL_A -> ", Ctrl-A";
+            case "\037" -> ", unit separators";
+            default -> ", delimiter \"" + delimiter + "\"";
+        };
+        String format = style.label + (delimiter.equals(style.delimiter) ? "" : delimiters);
+        if (style == DumpRules.CSV) {
+            format = fields == 1 ? "one column" : delimiter.equals("\t") ? "TSV" : format;
+        }
+        String quoting = switch (quote) {
+            case '\'' -> ", single quotes";
+            case NONE -> ", no quoting";
+            default -> ", quote " + spell(quote);
+        };
+        String escaping = escape == NONE ? ", no escape" : ", escape " + spell(escape);
+        return format + (quote == style.quote ? "" : quoting) + (escape == style.escape ? "" : escaping);
+    }
+}

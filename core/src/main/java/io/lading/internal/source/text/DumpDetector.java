@@ -1,0 +1,75 @@
+package io.lading.internal.source.text;
+
+import io.lading.internal.job.ReadSettings;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** Settles the layout of a file that a database wrote. It has no titles, and a header only if that is certain. */
+final class DumpDetector {
+    private DumpDetector() {}
+
+    static Layout detect(
+            Sample sample,
+            Charset encoding,
+            DumpRules style,
+            ReadSettings settings,
+            Set<String> known,
+            List<String> earlierNotes) {
+        List<String> notes = new ArrayList<>(earlierNotes);
+        Dialect dialect =
+                Dialect.of(style, Objects.requireNonNullElse(settings.delimiter(), style.delimiter), settings);
+        List<SampleRow> rows = sample.rows(dialect);
+        if (style == DumpRules.MYSQL && hasOtherLineBreaks(sample, rows)) {
+            dialect = dialect.withStyle(DumpRules.MYSQL_CRLF);
+            rows = sample.rows(dialect);
+            notes.add("Every line ends with CRLF or CR, so a CR is read as a line break and not as data.");
+        }
+        if (rows.isEmpty()) {
+            return Layout.withoutHeader(encoding, dialect.withFields(0, 0), sample.position(), sample.line(), notes);
+        }
+        SampleRow first = rows.get(0);
+        Faults.refuseTooManyFields(sample.fileName(), first);
+        boolean named = first.count() > 0 && HeaderEvidence.knownNames(first, known) == first.count();
+        if (Objects.requireNonNullElse(settings.header(), named)) {
+            return withHeader(sample.fileName(), encoding, dialect, first, notes);
+        }
+        if (settings.header() == null && HeaderEvidence.of(rows, known) == HeaderEvidence.HEADER) {
+            notes.add("Line " + first.line() + " is read as a row. If it is a header, use --header.");
+        }
+        int width = DialectCandidate.commonWidth(rows);
+        boolean mostFit = 2 * rows.stream().filter(row -> row.count() == width).count() >= rows.size();
+        dialect = dialect.withFields(mostFit || first.count() == 0 ? width : first.count(), 0);
+        if (dialect.fields() == 1 && settings.delimiter() == null) {
+            notes.add("The file is read as one column. If it has more, name its --delimiter.");
+        }
+        return Layout.withoutHeader(encoding, dialect, sample.position(), sample.line(), notes);
+    }
+
+    private static boolean hasOtherLineBreaks(Sample sample, List<SampleRow> rows) {
+        if (rows.size() < 2) {
+            return sample.contains('\r') && !sample.contains('\n');
+        }
+        // The last line may lack its break.
+        return rows.stream().limit(Math.max(2, rows.size() - 1)).allMatch(SampleRow::endsWithReturn);
+    }
+
+    private static Layout withHeader(
+            String fileName, Charset encoding, Dialect dialect, SampleRow first, List<String> notes) {
+        Faults.refuseBrokenHeader(fileName, first, dialect);
+        try {
+            return Layout.withHeader(
+                    encoding,
+                    dialect.withFields(first.count(), 0),
+                    first.exactCells(first.count()),
+                    first.exactRaw(),
+                    first,
+                    notes);
+        } catch (CharacterCodingException e) {
+            throw Faults.undecodable(fileName, first.line(), "UTF-8");
+        }
+    }
+}

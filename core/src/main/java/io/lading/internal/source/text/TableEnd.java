@@ -1,0 +1,144 @@
+package io.lading.internal.source.text;
+
+import io.lading.internal.source.RowBatch.Fault;
+import io.lading.internal.source.RowReader;
+import io.lading.internal.source.TrimmableBatch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes what follows a table out of its batches: {@link Totals} and {@link TrailingLines}. The end of a compressed file
+ * is out of reach until it is read, so each batch's last row is looked at, and only one that stands out costs a pass.
+ * The file's last row is the last of some batch, so the rows do not depend on how the file is cut.
+ */
+public final class TableEnd {
+    /**
+     * What detection settles for it.
+     *
+     * @param skipsTotals false if totals are only noted, and no line with a row's fields is refused
+     * @param hasSubtotalLabels whether the sample has any
+     */
+    record Rules(RowPattern pattern, boolean skipsTotals, boolean hasSubtotalLabels) {}
+
+    private final RowReader plainRows;
+    private final Rules rules;
+    private final LongUnaryOperator linesFrom;
+
+    private @Nullable TrailingLines trailing;
+    private boolean knowsTotals;
+    private Totals.@Nullable Row totals;
+
+    /**
+     * @param plainRows the same file with nothing taken out
+     * @param linesFrom counts the lines from a position on
+     */
+    TableEnd(RowReader plainRows, Rules rules, LongUnaryOperator linesFrom) {
+        this.plainRows = plainRows;
+        this.rules = rules;
+        this.linesFrom = linesFrom;
+    }
+
+    public <B extends TrimmableBatch> B apply(B batch) {
+        int last = batch.rowCount() - 1;
+        if (last >= 0 && TrailingLines.mayInclude(batch, last, rules.pattern())) {
+            takeOut(batch, trailing());
+        }
+        int row = batch.rowCount() - 1;
+        while (row >= 0 && batch.fault(row) != null) {
+            row--;
+        }
+        int fields = rules.pattern().fields();
+        if (row >= 0 && fields > 1 && (refusesSubtotals() || Totals.mayBe(batch, row, fields, emptyStartIsLabel()))) {
+            Totals.Row found = totals();
+            for (; found != null && rules.skipsTotals() && row >= 0 && batch.position(row) >= found.position(); row--) {
+                if (batch.fault(row) == null) {
+                    takeOut(batch, row, found);
+                }
+            }
+        }
+        return batch;
+    }
+
+    private static void takeOut(TrimmableBatch batch, TrailingLines lines) {
+        Fault fault = lines.fault();
+        if (fault == null) {
+            batch.dropRowsFrom(lines.position());
+            return;
+        }
+        for (int row = batch.rowCount() - 1; row >= 0 && batch.position(row) >= lines.position(); row--) {
+            Fault own = batch.fault(row);
+            // A single bad row at the end is as likely to be damaged as to be a footer.
+            batch.refuse(
+                    row,
+                    own == null || lines.miscounts()
+                            ? fault
+                            : new Fault(own.reason(), fault.remedy() + " Otherwise: " + own.remedy()));
+        }
+    }
+
+    private void takeOut(TrimmableBatch batch, int row, Totals.Row found) {
+        if (found.isSum()) {
+            batch.dropRow(row);
+        } else if (rules.pattern().startsWithValues()) {
+            batch.refuse(
+                    row,
+                    new Fault(
+                            "The line is labelled as a total, but is not the sum of the rows above.",
+                            "Check that no row is missing. Then use --skip-footer "
+                                    + linesFrom.applyAsLong(found.position())
+                                    + " to skip it, or --skip-lines 0 to load it."));
+        }
+    }
+
+    private boolean refusesSubtotals() {
+        return rules.hasSubtotalLabels() && rules.skipsTotals();
+    }
+
+    private boolean emptyStartIsLabel() {
+        return !rules.pattern().hasEmptyStarts();
+    }
+
+    private synchronized TrailingLines trailing() {
+        if (trailing == null) {
+            trailing = TrailingLines.find(plainRows, rules.pattern(), rules.skipsTotals(), linesFrom);
+        }
+        return trailing;
+    }
+
+    private synchronized Totals.@Nullable Row totals() {
+        if (!knowsTotals) {
+            Totals found = Totals.of(plainRows, emptyStartIsLabel(), trailing().position());
+            if (rules.skipsTotals()) {
+                found.refuseSubtotals(rules.hasSubtotalLabels());
+            }
+            totals = found.lastRow();
+            knowsTotals = true;
+        }
+        return totals;
+    }
+
+    /** Complete after a whole pass. */
+    public synchronized List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        if (totals != null) {
+            String line = "line " + totals.line();
+            if (totals.isSum() && rules.skipsTotals()) {
+                notes.add("Skipped " + line
+                        + ", which holds the totals of the rows above; --skip-lines 0 overrules that.");
+            } else if (totals.isSum()) {
+                notes.add("Read " + line + " as a row, since --skip-lines is given. It holds the totals of the rows"
+                        + " above, which --skip-footer leaves out.");
+            } else if (!rules.pattern().startsWithValues()) {
+                notes.add("Read " + line + " as a row: it is labelled as a total, but is not plainly the sum of the"
+                        + " rows above.");
+            }
+        }
+        if (trailing != null && trailing.line() > 0 && trailing.fault() == null) {
+            String whose = rules.pattern().isFeed() ? "feed's" : "SQL client's";
+            notes.add("Skipped the " + whose + " count of the rows, from line " + trailing.line() + ".");
+        }
+        return notes;
+    }
+}

@@ -1,0 +1,221 @@
+package io.lading.internal.source.text;
+
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.TextRowBatch;
+import io.lading.internal.source.TrimmableBatch;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Rows of delimited text. */
+final class TextBatch extends TextRowBatch implements TrimmableBatch {
+    static final int BARE = 0;
+    static final int QUOTED = 1;
+    private static final int NULL = 2;
+    // These two last only until resolveEscapes.
+    static final int BARE_ESCAPED = 3;
+    static final int QUOTED_ESCAPED = 4;
+
+    private static final CellKind[] KINDS = {CellKind.BARE, CellKind.QUOTED, CellKind.NULL};
+    private static final int KIND_SHIFT = 29;
+    private static final int OFFSET_MASK = (1 << KIND_SHIFT) - 1;
+
+    private final Dialect dialect;
+    private final Consumer<TextBatch> recycler;
+    /** Two ints a cell: its kind and start, and its end. */
+    private int[] cells = new int[128];
+
+    private int keptCellInts;
+    private int cellInts;
+    /** The indexes of the cells that have an escape. */
+    private int[] escaped = new int[16];
+
+    private final Map<Integer, Fault> faultsByStart = new HashMap<>();
+
+    private int keptEscapedCount;
+    private int escapedCount;
+
+    TextBatch(Dialect dialect, Consumer<TextBatch> recycler) {
+        this.dialect = dialect;
+        this.recycler = recycler;
+    }
+
+    /** The array, with room for {@code length} bytes of text. What it held may be lost. */
+    byte[] reserve(int length) {
+        if (bytes.length < length + SLACK) {
+            bytes = new byte[length + length / 16 + SLACK];
+        }
+        return bytes;
+    }
+
+    void clear() {
+        rowCount = 0;
+        keptCellInts = 0;
+        keptEscapedCount = 0;
+        faultsByStart.clear();
+    }
+
+    void beginRow() {
+        cellInts = keptCellInts;
+        escapedCount = keptEscapedCount;
+    }
+
+    void addCell(int kind, int start, int end) {
+        int at = cellInts;
+        if (at == cells.length) {
+            if (at - keptCellInts > 2 * RowScanner.MAX_FIELDS) {
+                // The row will be refused, so a line of countless fields need not take memory.
+                return;
+            }
+            cells = Arrays.copyOf(cells, 2 * at);
+        }
+        cells[at] = kind << KIND_SHIFT | start;
+        cells[at + 1] = end;
+        cellInts = at + 2;
+        if (kind > NULL) {
+            addEscaped(at);
+        }
+    }
+
+    private void addEscaped(int cell) {
+        if (escapedCount == escaped.length) {
+            escaped = Arrays.copyOf(escaped, 2 * escapedCount);
+        }
+        escaped[escapedCount++] = cell;
+    }
+
+    /** How many of the last cells of the row being scanned are bare and empty. */
+    int emptyCellsAtEnd() {
+        if (cellInts - keptCellInts > 2 * RowScanner.MAX_FIELDS) {
+            return 0;
+        }
+        int at = cellInts;
+        while (at > keptCellInts && cells[at - 2] == cells[at - 1]) {
+            at -= 2;
+        }
+        return (cellInts - at) / 2;
+    }
+
+    void addRow(int rawStart, int rawEnd, int line) {
+        appendRow(rawStart, rawEnd, line, keptCellInts);
+        keptCellInts = cellInts;
+        keptEscapedCount = escapedCount;
+    }
+
+    /** In place of its first cell, such a row has the complement of its code. */
+    void addFault(int rawStart, int rawEnd, int line, int code) {
+        appendRow(rawStart, rawEnd, line, ~code);
+    }
+
+    /** Takes the first {@code length} bytes of the scanned {@code text} as its own, and unescapes cells after them. */
+    @SuppressWarnings("ReferenceEquality")
+    void resolveEscapes(byte[] text, int length) {
+        int needed = length;
+        for (int i = 0; i < keptEscapedCount; i++) {
+            needed += cells[escaped[i] + 1] - (cells[escaped[i]] & OFFSET_MASK);
+        }
+        if (reserve(needed) != text) {
+            System.arraycopy(text, 0, bytes, 0, length);
+        }
+        int free = length;
+        for (int i = 0; i < keptEscapedCount; i++) {
+            free = unescape(escaped[i], free);
+        }
+        if (dialect.style() == DumpRules.BCP) {
+            markEmptyStrings();
+        } else if (dialect.style() != DumpRules.CSV) {
+            markDumpedCells();
+        }
+    }
+
+    private int unescape(int cell, int free) {
+        int at = cells[cell] & OFFSET_MASK;
+        int end = cells[cell + 1];
+        if (Escapes.isNull(dialect, bytes, at, end)) {
+            cells[cell] = NULL << KIND_SHIFT | end;
+            return free;
+        }
+        int to = Escapes.resolve(dialect, cells[cell] >>> KIND_SHIFT == QUOTED_ESCAPED, bytes, at, end, free);
+        cells[cell] = QUOTED << KIND_SHIFT | free;
+        cells[cell + 1] = to;
+        return to;
+    }
+
+    /** bcp writes NULL as an empty field, and the empty string as a zero byte. No other text means NULL. */
+    private void markEmptyStrings() {
+        for (int cell = 0; cell < keptCellInts; cell += 2) {
+            int start = cells[cell] & OFFSET_MASK;
+            int end = cells[cell + 1];
+            if (cells[cell] >>> KIND_SHIFT == BARE) {
+                boolean zeroByte = end - start == 1 && bytes[start] == 0;
+                cells[cell] = (start == end ? NULL : QUOTED) << KIND_SHIFT | (zeroByte ? end : start);
+            }
+        }
+    }
+
+    /** A dump spells NULL out, so an empty field in it is the empty string. */
+    private void markDumpedCells() {
+        for (int cell = 0; cell < keptCellInts; cell += 2) {
+            int start = cells[cell];
+            int end = cells[cell + 1];
+            if (start == end) {
+                cells[cell] = QUOTED << KIND_SHIFT | end;
+            } else if (start >>> KIND_SHIFT == BARE && Escapes.isNull(dialect, bytes, start, end)) {
+                cells[cell] = NULL << KIND_SHIFT | end;
+            }
+        }
+    }
+
+    /** Gives a row a fault that the scanner cannot see. */
+    @Override
+    public void refuse(int row, Fault fault) {
+        setFirstCell(row, ~1);
+        faultsByStart.put(rawStart(row), fault);
+    }
+
+    /** 0 for a well-formed row. */
+    int faultCode(int row) {
+        return Math.max(0, ~firstCell(row));
+    }
+
+    /** How many cells a well-formed row has. */
+    int cellCount(int row) {
+        int next = row + 1;
+        while (next < rowCount && firstCell(next) < 0) {
+            next++;
+        }
+        return ((next < rowCount ? cell(next, 0) : keptCellInts) - cell(row, 0)) / 2;
+    }
+
+    private int cell(int row, int field) {
+        return firstCell(row) + 2 * field;
+    }
+
+    @Override
+    public @Nullable Fault fault(int row) {
+        int firstCell = firstCell(row);
+        return firstCell >= 0 ? null : faultsByStart.getOrDefault(rawStart(row), Faults.describe(~firstCell, dialect));
+    }
+
+    @Override
+    public CellKind kind(int row, int field) {
+        return KINDS[cells[cell(row, field)] >>> KIND_SHIFT];
+    }
+
+    @Override
+    public int start(int row, int field) {
+        return cells[cell(row, field)] & OFFSET_MASK;
+    }
+
+    @Override
+    public int end(int row, int field) {
+        return cells[cell(row, field) + 1];
+    }
+
+    @Override
+    protected void recycle() {
+        recycler.accept(this);
+    }
+}

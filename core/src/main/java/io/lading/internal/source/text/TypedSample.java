@@ -1,0 +1,69 @@
+package io.lading.internal.source.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lading.internal.job.ReadSettings;
+import io.lading.internal.source.BatchIterator;
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.RowBatch;
+import io.lading.internal.source.RowReader;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.LongUnaryOperator;
+
+/** Another format's first rows, written as CSV, so that a file and its export agree on where the table ends. */
+public final class TypedSample {
+    private static final Dialect CSV = Dialect.of(DumpRules.CSV, ",", ReadSettings.DETECT);
+    private static final int MOST_ROWS = 1000;
+    private static final int SAMPLE_BYTES = 64 << 10;
+    private static final int MOST_CELL_BYTES = 200;
+
+    private final RowReader source;
+    private final List<SampleRow> rows;
+
+    public TypedSample(RowReader source) {
+        this.source = source;
+        rows = Sample.rowsOf(firstLines(source), CSV);
+    }
+
+    private static String firstLines(RowReader source) {
+        StringBuilder csv = new StringBuilder();
+        long next = Long.MAX_VALUE;
+        try (BatchIterator batches = new BatchIterator(source, SAMPLE_BYTES)) {
+            RowBatch batch = batches.next();
+            for (int row = 0; batch != null && row < batch.rowCount() && row < MOST_ROWS; row++) {
+                csv.append(batch.line(row) > next ? "\n" : "")
+                        .append(line(batch, row, source.fieldCount()))
+                        .append('\n');
+                next = batch.line(row) + 1;
+            }
+        }
+        return csv.toString();
+    }
+
+    /** A row as a line of CSV, with long cells cut. */
+    public static String line(RowBatch batch, int row, int fields) {
+        StringJoiner line = new StringJoiner(",");
+        for (int field = 0; field < fields; field++) {
+            int start = batch.start(row, field);
+            String cell = batch.kind(row, field) == CellKind.NULL
+                    ? ""
+                    : new String(batch.bytes(), start, Math.min(batch.end(row, field) - start, MOST_CELL_BYTES), UTF_8)
+                            .replaceAll("\\p{Cc}", " ");
+            line.add(cell.contains(",") || cell.contains("\"") ? '"' + cell.replace("\"", "\"\"") + '"' : cell);
+        }
+        return line.toString();
+    }
+
+    /** Whether a {@link #line} of a footer could as well be one of the rows. */
+    public boolean readsAsRow(String line) {
+        return Sample.rowsOf(line + "\n", CSV).stream().anyMatch(RowPattern.of(rows, source.fieldCount())::matches);
+    }
+
+    /** What finds totals and remarks below the rows, where {@code rowsFrom} counts the rows from a position on. */
+    public TableEnd tableEnd(boolean skipsTotals, LongUnaryOperator rowsFrom) {
+        RowPattern pattern = RowPattern.ofLeadingRows(rows, source.fieldCount());
+        boolean subtotals = rows.stream().anyMatch(Totals::hasSubtotalLabel);
+        return new TableEnd(source, new TableEnd.Rules(pattern, skipsTotals, subtotals), rowsFrom);
+    }
+}

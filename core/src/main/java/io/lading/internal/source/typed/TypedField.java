@@ -1,0 +1,11 @@
+package io.lading.internal.source.typed;
+
+import io.lading.internal.source.FieldType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of a typed file.
+ *
+ * @param type null if only its values can tell
+ */
+public record TypedField(String name, @Nullable FieldType type) {}

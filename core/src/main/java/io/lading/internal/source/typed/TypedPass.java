@@ -1,0 +1,95 @@
+package io.lading.internal.source.typed;
+
+import io.lading.StoppedException;
+import io.lading.internal.source.Inputs;
+import io.lading.internal.source.RowBatch;
+import io.lading.internal.source.RowReader;
+import java.io.IOException;
+import java.util.Queue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/** One pass, whose tasks take turns at the decoder, so that one batch is decoded while others are checked. */
+final class TypedPass implements RowReader.Pass {
+    private final TypedReader source;
+    private final String format;
+    private final RawRows rawRows;
+    private final int batchBytes;
+    private final Queue<TypedBatch> spare = new ConcurrentLinkedQueue<>();
+    private long tickets;
+    private volatile boolean ended;
+
+    // The lock on this guards the rest.
+    private @Nullable RowDecoder decoder;
+    private @Nullable RuntimeException failure;
+    private long turn;
+    private long doneBytes;
+
+    TypedPass(TypedReader source, String format, RawRows rawRows, int batchBytes) {
+        this.source = source;
+        this.format = format;
+        this.rawRows = rawRows;
+        this.batchBytes = batchBytes;
+    }
+
+    @Override
+    public @Nullable Callable<RowBatch> next() {
+        long ticket = tickets++;
+        return ended ? null : () -> source.trim(decodeInTurn(ticket));
+    }
+
+    private synchronized TypedBatch decodeInTurn(long ticket) throws InterruptedException {
+        while (turn != ticket && failure == null) {
+            wait();
+        }
+        if (failure != null) {
+            throw failure;
+        }
+        try {
+            return ReadFailures.explained(source.file(), format, this::decode);
+        } catch (RuntimeException e) {
+            failure = e;
+            throw e;
+        } finally {
+            turn++;
+            notifyAll();
+        }
+    }
+
+    private TypedBatch decode() throws IOException {
+        TypedBatch recycled = spare.poll();
+        TypedBatch batch = recycled != null ? recycled : new TypedBatch(source.fieldCount(), rawRows, spare::add);
+        if (ended) {
+            return batch;
+        }
+        RowDecoder rows = decoder == null ? source.decoder() : decoder;
+        decoder = rows;
+        long line;
+        do {
+            line = rows.readRow(batch);
+            if (line != 0) {
+                batch.endRow(line);
+            }
+        } while (line != 0 && batch.weight() < batchBytes);
+        ended = line == 0;
+        long reached =
+                (long) ((ended ? 1 : Math.min(1, rows.share())) * source.file().size());
+        batch.setFileBytes(reached - doneBytes);
+        doneBytes = reached;
+        return batch;
+    }
+
+    @Override
+    public synchronized void close() {
+        failure = new StoppedException("The reading of " + source.file().name() + " was stopped.", null);
+        notifyAll();
+        try {
+            if (decoder != null) {
+                decoder.close();
+            }
+        } catch (IOException e) {
+            throw Inputs.failure(source.file().name(), e);
+        }
+    }
+}

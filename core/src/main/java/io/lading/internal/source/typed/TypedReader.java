@@ -1,0 +1,112 @@
+package io.lading.internal.source.typed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lading.internal.job.ReadSettings;
+import io.lading.internal.mapping.SqlNames;
+import io.lading.internal.source.FieldType;
+import io.lading.internal.source.InputFile;
+import io.lading.internal.source.RowReader;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A file of typed values. A format adds the fields, and a way to decode the rows. */
+public abstract class TypedReader implements RowReader {
+    private final InputFile file;
+    private final String format;
+    private final List<TypedField> fields;
+
+    protected TypedReader(InputFile file, String format, List<TypedField> fields) {
+        TypedFileLimits.checkFields(fields.size());
+        this.file = file;
+        this.format = format;
+        this.fields = fields;
+    }
+
+    /** With another source's file and fields. */
+    TypedReader(TypedReader other) {
+        this(other.file, other.format, other.fields);
+    }
+
+    protected abstract RowDecoder decoder() throws IOException;
+
+    /** Takes out of a decoded batch what is no row of the table. */
+    TypedBatch trim(TypedBatch batch) {
+        return batch;
+    }
+
+    @Override
+    public TypedReader complete() {
+        return this;
+    }
+
+    @Override
+    public final InputFile file() {
+        return file;
+    }
+
+    @Override
+    public final int fieldCount() {
+        return fields.size();
+    }
+
+    @Override
+    public @Nullable List<String> header() {
+        return fields.stream().map(TypedField::name).toList();
+    }
+
+    @Override
+    public final @Nullable FieldType fieldType(int field) {
+        return fields.get(field).type();
+    }
+
+    @Override
+    public String description() {
+        return format;
+    }
+
+    @Override
+    public final String rawExtension() {
+        return header() == null ? "csv" : "jsonl";
+    }
+
+    @Override
+    public final ReadSettings rawSettings() {
+        return header() == null
+                ? new ReadSettings("csv", ",", "\"", "", UTF_8, false, 0, null)
+                : new ReadSettings("jsonl", null, null, null, null, null, null, null);
+    }
+
+    @Override
+    public final Map<String, List<String>> rawOptions() {
+        boolean hasBytes = fields.stream()
+                .map(TypedField::type)
+                .anyMatch(type -> type != null && type.kind() == FieldType.Kind.BYTES);
+        return hasBytes ? Map.of("--binary", List.of("tagged")) : Map.of();
+    }
+
+    @Override
+    public final Pass read(int batchBytes) {
+        return new TypedPass(this, format, new RawRows(fields.size(), distinctNames()), batchBytes);
+    }
+
+    /** The names as written, but an empty or repeated one as a table gets it. */
+    private List<String> distinctNames() {
+        List<String> written = header();
+        if (written == null) {
+            return List.of();
+        }
+        List<String> names = new ArrayList<>(SqlNames.repair(written));
+        for (int field = 0; field < names.size(); field++) {
+            String name = written.get(field);
+            if (!name.isBlank() && Collections.frequency(written, name) == 1) {
+                names.set(field, name);
+            }
+        }
+        return names;
+    }
+}

@@ -1,0 +1,127 @@
+package io.lading.internal.stats;
+
+import static io.lading.internal.server.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import io.lading.Profile;
+import io.lading.ProgressListener;
+import io.lading.RefusedException;
+import io.lading.Step;
+import io.lading.StoppedException;
+import io.lading.internal.job.ServerAddress;
+import io.lading.internal.job.ValueSettings;
+import io.lading.internal.server.Catalog;
+import io.lading.internal.server.Column;
+import io.lading.internal.server.Grants;
+import io.lading.internal.server.ServerException;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Table;
+import io.lading.internal.value.Codecs;
+import io.lading.internal.value.WireBuffer;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Takes the figures of a table, by streaming it through one SELECT. The server neither sorts nor groups. */
+public final class TableStats {
+    /** A longer value travels as its start and a hash of the whole. */
+    private static final int MOST_CHARACTERS = 200;
+
+    private static final ValueSettings AS_STORED =
+            new ValueSettings(null, Map.of(), Map.of(), ZoneOffset.UTC, ValueSettings.BinaryText.RAW, false);
+
+    private final ProgressListener progress;
+    private final ThreadStats sheet;
+    private final int[] places;
+    private final int groupRows;
+    private final int[] bounds;
+    private final WireBuffer wire = new WireBuffer(1 << 16);
+    private int held;
+
+    private TableStats(StatsCollector census, int columnCount, ProgressListener progress) {
+        this.progress = progress;
+        sheet = census.newSheet();
+        places = IntStream.range(0, columnCount).toArray();
+        groupRows = ThreadStats.groupRows(columnCount);
+        bounds = new int[2 * columnCount * groupRows];
+    }
+
+    /** Interrupting the calling thread stops it. */
+    public static Profile of(ServerAddress target, String name, ProgressListener progress) {
+        try (Session session = Session.open(target)) {
+            Table table = new Catalog(session, Grants.read(session)).read(name);
+            if (table == null) {
+                throw new RefusedException("There is no table " + name + " in " + target.name() + ".");
+            }
+            Codecs codecs = new Codecs(session, AS_STORED);
+            String selected =
+                    table.columns().stream().map(column -> read(column, codecs)).collect(joining(", "));
+            StatsCollector census = new StatsCollector(table.columns(), false);
+            TableStats reader = new TableStats(census, table.columns().size(), progress);
+            progress.step(Step.READING_TABLE, 0);
+            session.each("SELECT " + selected + " FROM " + quote(name), reader::add);
+            reader.handOver();
+            return census.profile();
+        } catch (ServerException e) {
+            throw e.explained();
+        }
+    }
+
+    /** The SQL that gives a column's values as a load spells them. */
+    private static String read(Column column, Codecs codecs) {
+        String name = quote(column.name());
+        if (column.type().name().equals("inet6")) {
+            return "LOWER("
+                    + IntStream.range(0, 8)
+                            .mapToObj(group -> "SUBSTRING(HEX(" + name + "), " + (4 * group + 1) + ", 4)")
+                            .collect(joining(", ':', ", "CONCAT(", ")"))
+                    + ")";
+        }
+        String text = "CONVERT(" + readExpression(column, codecs) + " USING utf8mb4)";
+        boolean isShort = Order.of(column.type()) != Order.TEXT
+                || (column.type().isText()
+                        && !column.type().isLarge()
+                        && column.type().size() <= MOST_CHARACTERS);
+        if (isShort) {
+            return text;
+        }
+        // HEX gives NULL where its result would pass max_allowed_packet, so bytes are cut first.
+        boolean isBytes = column.type().isBinary();
+        String whole = isBytes ? name : text;
+        String start = "LEFT(" + whole + ", " + MOST_CHARACTERS + ")";
+        return "CONCAT(" + (isBytes ? "HEX(" + start + ")" : start) + ", IF(CHAR_LENGTH(" + whole + ") > "
+                + MOST_CHARACTERS + ", SHA2(" + whole + ", 256), ''))";
+    }
+
+    private static String readExpression(Column column, Codecs codecs) {
+        String name = quote(column.name());
+        return Codecs.canCheck(column.type()) ? codecs.of(column, null).readExpression(name) : "HEX(" + name + ")";
+    }
+
+    private void add(ResultSet row) throws SQLException {
+        int at = 2 * places.length * held;
+        for (int column = 1; column <= places.length; column++) {
+            byte[] value = row.getBytes(column);
+            bounds[at++] = wire.length();
+            if (value != null) {
+                wire.appendEscaped(value, 0, value.length);
+            }
+            bounds[at++] = value == null ? ThreadStats.NULL : wire.length();
+        }
+        if (++held == groupRows) {
+            handOver();
+        }
+    }
+
+    private void handOver() {
+        sheet.add(wire.bytes(), bounds, held, places);
+        wire.setLength(0);
+        held = 0;
+        progress.advance(0, sheet.rows);
+        if (Thread.currentThread().isInterrupted()) {
+            throw new StoppedException("Stopped on request.", null);
+        }
+    }
+}

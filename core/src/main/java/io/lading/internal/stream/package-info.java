@@ -1,5 +1,0 @@
-/** Applies change events to tables, in batches, and keeps each partition's position with its rows. */
-@NullMarked
-package io.lading.internal.stream;
-
-import org.jspecify.annotations.NullMarked;

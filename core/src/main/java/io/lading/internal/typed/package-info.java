@@ -1,5 +1,0 @@
-/** Spells typed values as cells, for every source of rows that is not text. */
-@NullMarked
-package io.lading.internal.typed;
-
-import org.jspecify.annotations.NullMarked;

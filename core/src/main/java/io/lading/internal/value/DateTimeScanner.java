@@ -1,0 +1,247 @@
+package io.lading.internal.value;
+
+import java.time.ZoneOffset;
+
+/** Reads the spellings of dates and times that need no pattern. It checks their shape, not the calendar. */
+final class DateTimeScanner {
+    static final int MOST_BYTES = 100;
+
+    private static final String[] MONTHS = {
+        "january", "february", "march", "april", "may", "june",
+        "july", "august", "september", "october", "november", "december"
+    };
+
+    final DateTimeValue moment = new DateTimeValue();
+    private byte[] bytes = {};
+    private int next;
+    private int end;
+    /** Where the two-digit year of the last date starts. */
+    int shortYearAt;
+
+    /** How many digits the last number had. */
+    private int width;
+
+    /** Whether a slice without outer spaces has the shape of a date, a time or both. */
+    boolean scan(byte[] source, int from, int to) {
+        if (to - from < 4 || to - from > MOST_BYTES) {
+            return false;
+        }
+        bytes = source;
+        next = from;
+        end = to;
+        moment.clear();
+        moment.negative = take('-');
+        int firstEnd = Bytes.skipDigits(bytes, next, end);
+        if (firstEnd < end && bytes[firstEnd] == ':') {
+            return readTime() && next == end;
+        }
+        moment.hasDate = !moment.negative && (firstEnd == next ? readMonthFirst() : readNumberFirst());
+        if (!moment.hasDate || next == end) {
+            return moment.hasDate;
+        }
+        boolean separated = take('T') || take('t') || takeCommaOrSpaces();
+        return separated && readTime() && next == end;
+    }
+
+    /** Jan 5, 2024. */
+    private boolean readMonthFirst() {
+        if (!readMonthName() || !(take('-') || take('/') || takeSpaces())) {
+            return false;
+        }
+        moment.day = number();
+        return isShort() && (take('-') || take('/') || takeCommaOrSpaces()) && readYear();
+    }
+
+    private boolean readNumberFirst() {
+        int first = number();
+        // No day-first or month-first date has a month where these have 19 or 20.
+        if (width == 8 && first >= 1900_00_00 && first < 2100_00_00) {
+            moment.year = first / 1_00_00;
+            moment.month = first / 100 % 100;
+            moment.day = first % 100;
+            return true;
+        }
+        int firstWidth = width;
+        boolean yearFirst = width == 4;
+        byte separator = peek();
+        if (!(yearFirst || isShort()) || !(take('-') || take('/') || take('.') || take(' '))) {
+            return false;
+        }
+        boolean named = readMonthName();
+        if (!named) {
+            moment.month = number();
+        }
+        if ((!named && (!isShort() || separator == ' ')) || !take(separator)) {
+            return false;
+        }
+        if (yearFirst) {
+            moment.year = first;
+            moment.day = number();
+            return isShort();
+        }
+        moment.day = first;
+        moment.orderSeparator = named ? 0 : separator;
+        boolean padded = firstWidth == 2 && width == 2;
+        if (!readYear()) {
+            return false;
+        }
+        if (named || !moment.twoDigitYear) {
+            return true;
+        }
+        moment.yearMayComeFirst =
+                firstWidth == 2 && DateTimeValue.isDate(2000 + first, moment.month, moment.year % 100);
+        // 1.2.10 is likelier a version.
+        return padded || separator != '.';
+    }
+
+    private boolean readYear() {
+        shortYearAt = next;
+        moment.year = number();
+        moment.twoDigitYear = width == 2;
+        if (moment.twoDigitYear) {
+            moment.year =
+                    DateTimeValue.FIRST_SHORT_YEAR + Math.floorMod(moment.year - DateTimeValue.FIRST_SHORT_YEAR, 100);
+        }
+        return width == 2 || width == 4;
+    }
+
+    private boolean readMonthName() {
+        int wordEnd = wordEnd();
+        for (int i = 0; wordEnd - next >= 3 && i < MONTHS.length; i++) {
+            if (Bytes.startsWord(bytes, next, wordEnd, MONTHS[i])) {
+                moment.month = i + 1;
+                next = wordEnd + 1 < end && bytes[wordEnd] == '.' && bytes[wordEnd + 1] == ' ' ? wordEnd + 1 : wordEnd;
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean readTime() {
+        moment.hasTime = true;
+        moment.hour = number();
+        moment.hourDigits = width;
+        if (width < 1 || width > (moment.hasDate ? 2 : 4) || !take(':')) {
+            return false;
+        }
+        moment.minute = number();
+        if (width == 2 && take(':')) {
+            moment.plainlyHours = true;
+            moment.second = number();
+            if ((take('.') || take(',')) && !readFraction()) {
+                return false;
+            }
+        }
+        return width == 2 && readHalfOfDay() && readZone();
+    }
+
+    private boolean readFraction() {
+        int from = next;
+        next = Bytes.skipDigits(bytes, next, end);
+        for (int i = 0; i < DateTimeValue.NANO_DIGITS; i++) {
+            moment.nano = moment.nano * 10 + (from + i < next ? bytes[from + i] - '0' : 0);
+        }
+        int last = next;
+        while (last > from && bytes[last - 1] == '0') {
+            last--;
+        }
+        moment.writtenFractionDigits = next - from;
+        moment.neededFractionDigits = last - from;
+        return next > from;
+    }
+
+    private boolean readHalfOfDay() {
+        takeSpaces();
+        boolean morning = takeWord("am");
+        if (!morning && !takeWord("pm")) {
+            return true;
+        }
+        boolean onClock = moment.hour >= 1 && moment.hour <= 12 && !moment.negative;
+        moment.hour = moment.hour % 12 + (morning ? 0 : 12);
+        moment.plainlyHours = true;
+        takeSpaces();
+        return onClock;
+    }
+
+    private boolean readZone() {
+        if (takeWord("z") || takeWord("utc") || takeWord("gmt")) {
+            moment.zone = ZoneOffset.UTC;
+        }
+        boolean west = take('-');
+        if (!west && !take('+')) {
+            return true;
+        }
+        int hours = number();
+        int minutes = 0;
+        if (width == 4) {
+            minutes = hours % 100;
+            hours /= 100;
+        } else if (!isShort()) {
+            return false;
+        } else if (take(':')) {
+            minutes = number();
+            if (width != 2) {
+                return false;
+            }
+        }
+        if (minutes > 59 || hours * 60 + minutes > 18 * 60) {
+            return false;
+        }
+        moment.zone = ZoneOffset.ofTotalSeconds((hours * 60 + minutes) * (west ? -60 : 60));
+        return true;
+    }
+
+    private int number() {
+        int from = next;
+        int value = 0;
+        while (next < end && Bytes.isDigit(bytes[next])) {
+            value = value * 10 + bytes[next++] - '0';
+        }
+        width = next - from;
+        return value;
+    }
+
+    private boolean isShort() {
+        return width == 1 || width == 2;
+    }
+
+    private byte peek() {
+        return next < end ? bytes[next] : 0;
+    }
+
+    private boolean take(int expected) {
+        boolean found = next < end && bytes[next] == expected;
+        next += found ? 1 : 0;
+        return found;
+    }
+
+    private boolean takeCommaOrSpaces() {
+        boolean comma = take(',');
+        return takeSpaces() || comma;
+    }
+
+    private boolean takeSpaces() {
+        int from = next;
+        next = Bytes.trimStart(bytes, next, end);
+        // Newer locale data puts a narrow no-break space before AM and PM.
+        if (next + 2 < end && (LongScan.at(bytes, next) & 0xFF_FFFF) == 0xAF_80E2) {
+            next += 3;
+        }
+        return next > from;
+    }
+
+    private boolean takeWord(String word) {
+        int wordEnd = wordEnd();
+        boolean found = Bytes.isWord(bytes, next, wordEnd, word);
+        next = found ? wordEnd : next;
+        return found;
+    }
+
+    private int wordEnd() {
+        int at = next;
+        while (at < end && (bytes[at] | 0x20) >= 'a' && (bytes[at] | 0x20) <= 'z') {
+            at++;
+        }
+        return at;
+    }
+}

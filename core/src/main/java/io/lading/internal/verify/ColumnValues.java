@@ -1,0 +1,68 @@
+package io.lading.internal.verify;
+
+import io.lading.internal.row.Row;
+import io.lading.internal.row.RowLayout;
+import io.lading.internal.value.WireBuffer;
+import java.util.Arrays;
+import java.util.List;
+
+/** Finds some columns' values in rows of one shape. Columns go by their place in the list given. */
+final class ColumnValues {
+    private final RowLayout shape;
+    private final int[] indexes;
+    private final int[] starts;
+    private byte[] bytes = new byte[0];
+
+    ColumnValues(RowLayout shape, List<String> columns) {
+        this.shape = shape;
+        indexes = shape.indexesOf(columns);
+        starts = new int[shape.codecs().size() + 1];
+    }
+
+    ColumnValues of(Row row) {
+        bytes = row.bytes();
+        starts[0] = row.valuesStart();
+        for (int index = 1; index < starts.length; index++) {
+            starts[index] = row.endOfValue(starts[index - 1]) + 1;
+        }
+        return this;
+    }
+
+    boolean has(int column) {
+        return indexes[column] >= 0;
+    }
+
+    boolean isNull(int column) {
+        return WireBuffer.isNull(bytes, from(column), to(column));
+    }
+
+    boolean hasSameBytes(int column, ColumnValues other) {
+        return Arrays.equals(bytes, from(column), to(column), other.bytes, other.from(column), other.to(column));
+    }
+
+    /** Appends the one spelling that all equal values have. */
+    void spell(int column, WireBuffer out) {
+        if (isNull(column)) {
+            out.appendNull();
+        } else {
+            shape.codecs().get(indexes[column]).canonical(bytes, from(column), to(column), out);
+        }
+    }
+
+    /** Sets {@code out} to bytes that sort as the value does, and to none for NULL. */
+    void order(int column, WireBuffer out) {
+        out.setLength(0);
+        if (has(column) && !isNull(column)) {
+            out.append((byte) 1);
+            shape.codecs().get(indexes[column]).sortKey(bytes, from(column), to(column), out);
+        }
+    }
+
+    private int from(int column) {
+        return starts[indexes[column]];
+    }
+
+    private int to(int column) {
+        return starts[indexes[column] + 1] - 1;
+    }
+}

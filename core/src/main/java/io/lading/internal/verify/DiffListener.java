@@ -1,0 +1,36 @@
+package io.lading.internal.verify;
+
+import io.lading.internal.row.Row;
+
+/** Hears what a comparison finds. A row is valid only during the call; the load's shapes describe it. */
+public interface DiffListener {
+    /** How many rows the input has. */
+    default void read(long rows) {}
+
+    /** An input row that Lading would refuse, and so cannot compare. */
+    default void unreadable(Row input) {}
+
+    default void same(Row input) {}
+
+    default void missing(Row input) {}
+
+    default void different(Row input, Row stored, String column) {}
+
+    default void extra(Row stored) {}
+
+    /** An input row that another with its key stands for. */
+    default void superseded(Row input, boolean keyIsInTable) {}
+
+    /** A row of the table that an input row meets, and not the first. */
+    default void repeated(Row stored) {}
+
+    /** Whether, under {@code --newer}, a row of the table that is as new as the input's may hold other values. */
+    default boolean acceptsNewerRow() {
+        return true;
+    }
+
+    /** Whether a key that the server holds equal, but that is spelled otherwise, makes a row different. */
+    default boolean mindsKeySpelling() {
+        return false;
+    }
+}

@@ -1,0 +1,190 @@
+package io.lading.internal.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import com.dynatrace.hash4j.hashing.HashValue128;
+import com.dynatrace.hash4j.hashing.Hashing;
+import io.lading.RefusedException;
+import io.lading.internal.row.Row;
+import io.lading.internal.row.RowBlock;
+import io.lading.internal.row.RowLayouts;
+import io.lading.internal.server.Column;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.TableExpressions;
+import io.lading.internal.value.WireBuffer;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Gives rows of the input and of the table the sort key under which they meet. */
+final class JoinKey {
+    private static final byte BY_KEY = 1;
+    private static final byte BY_CONTENT = 2;
+
+    /** In place of a key column's number: input rows have no value for it, and the server gives its weight. */
+    private static final int GENERATED = -1;
+
+    private final CompareRequest question;
+    private final RowLayouts shapes;
+    private final Map<String, KeyWeight> weights = new LinkedHashMap<>();
+    private final Map<Integer, ColumnValues> valuesByShape = new HashMap<>();
+    private final Map<Integer, ColumnValues> storedValuesByShape = new HashMap<>();
+    private final Map<Integer, List<String>> absentByShape = new HashMap<>();
+    private final int[] keyColumns;
+    private final WireBuffer key = new WireBuffer(64);
+    private final WireBuffer spelling = new WireBuffer(256);
+    private final WireBuffer otherSpelling = new WireBuffer(256);
+    private final WireBuffer body = new WireBuffer(256);
+    private final RowBlock keyed = new RowBlock(256);
+    private final Row view = new Row();
+
+    JoinKey(Session session, CompareRequest question, RowLayouts shapes) {
+        this.question = question;
+        this.shapes = shapes;
+        TableExpressions expressions = question.table().expressions();
+        keyColumns = question.key().stream()
+                .mapToInt(name -> expressions.isGenerated(name)
+                        ? GENERATED
+                        : question.columns().indexOf(name))
+                .toArray();
+        for (String name : question.key()) {
+            Column column = requireNonNull(question.table().column(name));
+            if (column.type().isText() || column.generated()) {
+                weights.put(name, new KeyWeight(session, expressions, column));
+            }
+        }
+    }
+
+    /** The key columns that need a weight, in the key's order. */
+    Map<String, KeyWeight> weights() {
+        return weights;
+    }
+
+    /** A row's values in the question's columns; valid until the next call for a row of that side. */
+    ColumnValues values(Row row, boolean stored) {
+        return (stored ? storedValuesByShape : valuesByShape)
+                .computeIfAbsent(row.shape(), shape -> new ColumnValues(shapes.get(shape), question.columns()))
+                .of(row);
+    }
+
+    /** The columns that keep an input row from pairing: those that it lacks, if it has no key to go by. */
+    List<String> lacking(Row row) {
+        List<String> absent = absentByShape.computeIfAbsent(
+                row.shape(),
+                shape -> question.columns().stream()
+                        .filter(column -> shapes.get(shape).indexOf(column) < 0)
+                        .toList());
+        return absent.isEmpty() || hasKey(values(row, false)) ? List.of() : absent;
+    }
+
+    private boolean hasKey(ColumnValues values) {
+        for (int column : keyColumns) {
+            if (column != GENERATED && (!values.has(column) || values.isNull(column))) {
+                return false;
+            }
+        }
+        return keyColumns.length > 0;
+    }
+
+    /** Whether rows with this row's sort key are alike, and so pair off one to one. */
+    static boolean isByContent(Row row) {
+        return row.bytes()[row.keyStart()] == BY_CONTENT;
+    }
+
+    /** A copy of the row under its sort key, valid until the next call. It takes one weight for each column that needs one. */
+    Row keyed(Row row, Iterator<byte @Nullable []> rowWeights) {
+        ColumnValues values = values(row, false);
+        key.setLength(0);
+        key.append(BY_KEY);
+        boolean hasKey = hasKey(values);
+        for (int part = 0; part < keyColumns.length; part++) {
+            int column = keyColumns[part];
+            String name = question.key().get(part);
+            byte[] weight = weights.containsKey(name) ? rowWeights.next() : null;
+            hasKey &= column != GENERATED || weight != null;
+            if (hasKey && weights.containsKey(name)) {
+                if (weight == null) {
+                    throw new RefusedException(
+                            "A value of key column \"" + name
+                                    + "\" is too long for the server to compare. Raise max_allowed_packet, or use another key.");
+                }
+                appendPart(weight, weight.length);
+            } else if (hasKey) {
+                spelling.setLength(0);
+                values.spell(column, spelling);
+                appendPart(spelling.bytes(), spelling.length());
+            }
+        }
+        if (!hasKey) {
+            keyByContent(values);
+        }
+        body.setLength(0);
+        body.append(row.bytes(), row.valuesStart(), row.valuesEnd());
+        keyed.clear();
+        keyed.add(row.shape(), row.position(), row.line(), key, body);
+        return keyed.get(0, view);
+    }
+
+    private void appendPart(byte[] bytes, int length) {
+        ByteBuffer.wrap(key.reserve(Integer.BYTES)).putInt(key.length(), length);
+        key.setLength(key.length() + Integer.BYTES);
+        key.append(bytes, 0, length);
+    }
+
+    private void keyByContent(ColumnValues values) {
+        spelling.setLength(0);
+        for (int column = 0; column < question.columns().size(); column++) {
+            if (values.has(column)) {
+                values.spell(column, spelling);
+            }
+            spelling.append((byte) '\t');
+        }
+        HashValue128 hash = Hashing.xxh3_128().hashBytesTo128Bits(spelling.bytes(), 0, spelling.length());
+        key.setLength(0);
+        key.append(BY_CONTENT);
+        key.append(hash.toByteArray());
+    }
+
+    /** The first column in which two rows that share a key differ, or null. */
+    @Nullable
+    String difference(Row input, Row stored, boolean mindsKeySpelling) {
+        ColumnValues ours = values(input, false);
+        ColumnValues theirs = values(stored, true);
+        for (int column = 0; column < question.columns().size(); column++) {
+            if (ours.has(column) && !ours.hasSameBytes(column, theirs)) {
+                spelling.setLength(0);
+                otherSpelling.setLength(0);
+                ours.spell(column, spelling);
+                theirs.spell(column, otherSpelling);
+                String name = question.columns().get(column);
+                boolean mayDiffer = !mindsKeySpelling && question.key().contains(name);
+                if (!mayDiffer
+                        && !Arrays.equals(
+                                spelling.bytes(),
+                                0,
+                                spelling.length(),
+                                otherSpelling.bytes(),
+                                0,
+                                otherSpelling.length())) {
+                    return name;
+                }
+            }
+        }
+        return null;
+    }
+
+    /** Whether a row's {@code --newer} value is greater than another's. */
+    boolean isNewer(Row row, Row other) {
+        int column = question.columns().indexOf(question.newer());
+        values(row, false).order(column, spelling);
+        values(other, true).order(column, otherSpelling);
+        return Arrays.compareUnsigned(
+                        spelling.bytes(), 0, spelling.length(), otherSpelling.bytes(), 0, otherSpelling.length())
+                > 0;
+    }
+}

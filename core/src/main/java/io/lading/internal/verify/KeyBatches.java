@@ -1,0 +1,46 @@
+package io.lading.internal.verify;
+
+import io.lading.internal.row.Row;
+import io.lading.internal.row.RowLayouts;
+import io.lading.internal.row.RowStream;
+import io.lading.internal.server.ServerFlavor;
+import io.lading.internal.server.Session;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Turns rows in the order of a comparison into conditions on their keys, each short enough for a statement. */
+public record KeyBatches(Session session, List<String> key, RowLayouts shapes, int mostKeys) {
+    /** The server needs many times a list's size to parse it. */
+    private static final long MOST_CHARACTERS = 4 << 20;
+
+    /** Together, the conditions take in every row of {@code t} that has one of the keys. */
+    public void each(RowStream rows, Consumer<String> action) {
+        // For a long list the server would go by its statistics, which are stale after a load, and read the whole
+        // table.
+        session.execute("SET SESSION eq_range_index_dive_limit = 0"
+                + (session.flavor() == ServerFlavor.MARIADB ? ", in_predicate_conversion_threshold = 0" : ""));
+        long mostCharacters = Math.min(MOST_CHARACTERS, session.facts().maxPacketBytes() / 4);
+        KeyList keys = new KeyList(key, shapes);
+        byte[] last = new byte[0];
+        for (Row row = rows.next(); row != null; row = rows.next()) {
+            if (row.compareKey(last) != 0) {
+                last = row.key();
+                keys.add(row);
+            }
+            if (keys.size() == mostKeys || keys.characters() >= mostCharacters) {
+                handOver(keys, action);
+            }
+        }
+        if (keys.size() > 0) {
+            handOver(keys, action);
+        }
+    }
+
+    private void handOver(KeyList keys, Consumer<String> action) {
+        if (keys.meetsOverlap()) {
+            session.atFixedOffset(() -> action.accept(keys.takeCondition()));
+        } else {
+            action.accept(keys.takeCondition());
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package io.lading.internal.verify;
+
+import io.lading.internal.row.Row;
+import io.lading.internal.row.RowLayouts;
+import io.lading.internal.server.Table;
+import io.lading.internal.value.WireBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Lets through all rows but those that can match nothing, since a part of their key is NULL or absent. */
+public final class NullKeyFilter implements Predicate<Row> {
+    private final List<String> key;
+    private final RowLayouts shapes;
+    private final Map<Integer, int[]> indexesByShape = new HashMap<>();
+
+    /** A part that the server computes is taken to be there. */
+    public NullKeyFilter(Table table, List<String> key, RowLayouts shapes) {
+        this.key = table.expressions().withoutGenerated(key);
+        this.shapes = shapes;
+    }
+
+    @Override
+    public boolean test(Row row) {
+        if (row.shape() == Row.REJECTED) {
+            return true;
+        }
+        for (int index : indexesByShape.computeIfAbsent(
+                row.shape(), shape -> shapes.get(shape).indexesOf(key))) {
+            int from = row.startOfValue(index);
+            if (index < 0 || WireBuffer.isNull(row.bytes(), from, row.endOfValue(from))) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

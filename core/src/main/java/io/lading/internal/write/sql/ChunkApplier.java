@@ -1,0 +1,195 @@
+package io.lading.internal.write.sql;
+
+import static io.lading.internal.server.Sql.quote;
+
+import io.lading.Counts;
+import io.lading.RefusedException;
+import io.lading.Reject;
+import io.lading.internal.job.ReplanReason;
+import io.lading.internal.rejects.RejectedRow;
+import io.lading.internal.row.Row;
+import io.lading.internal.row.RowBlock;
+import io.lading.internal.row.RowLayout;
+import io.lading.internal.server.Session;
+import io.lading.internal.source.Operation;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Applies a chunk in one session's open transaction, and finds the very rows that the server refuses. */
+public final class ChunkApplier {
+    private static final int WIDEST_WINDOW = 1 << 24;
+
+    private final Session session;
+    private final WriteTarget destination;
+    private final IntFunction<String> fileNames;
+    private final SliceApplier applier;
+    private final ServerErrorExplainer refusals;
+    private final LocalTimestamps timestamps;
+    private final Row view = new Row();
+
+    /** How many rows are tried at once. It shrinks at a misfit and grows with success, so it follows their density. */
+    private int window = WIDEST_WINDOW;
+
+    public ChunkApplier(Session session, WriteTarget destination, IntFunction<String> fileNames) {
+        this.session = session;
+        this.destination = destination;
+        this.fileNames = fileNames;
+        applier = new SliceApplier(session, destination);
+        refusals = new ServerErrorExplainer(destination);
+        timestamps = new LocalTimestamps(session, destination);
+    }
+
+    /** Null, with the transaction in need of a rollback, unless every row goes in at the first try. */
+    @Nullable
+    public ChunkResult applyIfClean(RowBlock rows) {
+        ChunkResult outcome = new ChunkResult();
+        try {
+            int from = 0;
+            while (from < rows.count()) {
+                int to = endOfSlice(rows, from, WIDEST_WINDOW);
+                outcome.add(apply(rows, from, to, outcome));
+                from = to;
+            }
+            return outcome;
+        } catch (SliceRefusedException e) {
+            return null;
+        } finally {
+            view.clear();
+        }
+    }
+
+    /**
+     * Stops after the reject that exceeds {@code room}.
+     *
+     * @param hopeful whether a refusal shows the plan to be wrong
+     */
+    public ChunkResult apply(RowBlock rows, long room, boolean hopeful) {
+        boolean canUndo = destination.table().transactional();
+        ChunkResult outcome = new ChunkResult();
+        boolean marked = false;
+        int from = 0;
+        while (from < rows.count() && outcome.counts().rejected() <= room) {
+            int to = endOfSlice(rows, from, window);
+            if (canUndo && !marked) {
+                session.execute("SAVEPOINT lading_slice");
+            }
+            try {
+                outcome.add(apply(rows, from, to, outcome));
+                window = to - from < window ? window : Math.min(WIDEST_WINDOW, 2 * window);
+                marked = false;
+                from = to;
+            } catch (SliceRefusedException misfit) {
+                if (hopeful) {
+                    throw ReplanReason.ORDER_MATTERS.exception();
+                }
+                undo(misfit, to - from);
+                marked = true;
+                outcome.noteTrouble();
+                window = Math.max(1, (to - from) / 4);
+                if (to - from == 1 || isMove(rows, from)) {
+                    refuse(rows.get(to - 1, view), misfit, outcome);
+                    from = to;
+                }
+            }
+        }
+        if (outcome.isClean()) {
+            window = Math.min(WIDEST_WINDOW, 4 * window);
+        }
+        view.clear();
+        return outcome;
+    }
+
+    /** Deletes every row, and counts them as deleted; or rejects one, if the server refuses. */
+    public ChunkResult deleteAll() {
+        ChunkResult outcome = new ChunkResult();
+        try {
+            outcome.add(
+                    Counts.ofDeleted(new StrictExecutor(session).execute("DELETE FROM " + quote(destination.name()))));
+        } catch (SliceRefusedException misfit) {
+            outcome.reject(new RejectedRow(refusals.explain(misfit), 0, 0, ByteBuffer.allocate(0)), false);
+        }
+        return outcome;
+    }
+
+    private boolean isMove(RowBlock rows, int index) {
+        int shape = rows.get(index, view).shape();
+        return shape != Row.REJECTED && destination.shapes().get(shape).operation() == Operation.MOVE;
+    }
+
+    private Slice slice(RowBlock rows, int from, int to) {
+        return Slice.of(
+                rows, from, to, destination.shapes().get(rows.get(from, view).shape()));
+    }
+
+    private void undo(SliceRefusedException misfit, int rows) {
+        if (destination.table().transactional()) {
+            session.execute("ROLLBACK TO SAVEPOINT lading_slice");
+        } else if (rows > 1
+                && misfit.code() > SliceRefusedException.OWN
+                && misfit.code() != ServerErrorExplainer.PACKET_TOO_LARGE) {
+            throw new RefusedException("The server refused a row in the middle of a statement, which the table's"
+                    + " engine cannot undo: " + misfit.text());
+        }
+    }
+
+    private void refuse(Row row, SliceRefusedException misfit, ChunkResult outcome) {
+        Reject reject = refusals.explain(
+                misfit, fileNames.apply(row.file()), row, destination.shapes().get(row.shape()));
+        outcome.reject(RejectedRow.of(reject, row), !refusals.keyIsTaken(misfit));
+    }
+
+    /** Rows that Lading refused lie among the others, and do not end a slice, but a change of shape or zone does. */
+    private int endOfSlice(RowBlock rows, int from, int most) {
+        int limit = Math.min(rows.count(), from + most);
+        int shape = rows.get(from, view).shape();
+        if (shape == Row.REJECTED) {
+            return from + 1;
+        }
+        if (isMove(rows, from)) {
+            return from + 2;
+        }
+        RowLayout first = destination.shapes().get(shape);
+        boolean watchesOverlaps = timestamps.mayMeetOverlap(first);
+        boolean fixedOffset = watchesOverlaps && timestamps.needsFixedOffset(rows.get(from, view), first);
+        int to = from + 1;
+        while (to < limit
+                && (rows.get(to, view).shape() == shape
+                        ? !watchesOverlaps || timestamps.needsFixedOffset(view, first) == fixedOffset
+                        : view.shape() == Row.REJECTED && spansRejects())) {
+            to++;
+        }
+        return to;
+    }
+
+    /** Where nothing can be undone, a load must be able to stop at the very reject that exceeds the budget. */
+    private boolean spansRejects() {
+        return destination.table().transactional();
+    }
+
+    private Counts apply(RowBlock rows, int from, int to, ChunkResult outcome) {
+        if (isMove(rows, from)) {
+            return timestamps.apply(
+                    List.of(slice(rows, from, from + 1), slice(rows, to - 1, to)),
+                    local -> new KeyUpdater(session, destination, applier).move(local.get(0), local.get(1)));
+        }
+        BitSet rejected = new BitSet();
+        for (int index = from; index < to; index++) {
+            if (rows.get(index, view).shape() == Row.REJECTED) {
+                rejected.set(index - from);
+            }
+        }
+        Counts counts = Counts.ZERO;
+        if (!rejected.get(0)) {
+            Slice slice = slice(rows, from, to);
+            counts = timestamps.apply(
+                    List.of(rejected.isEmpty() ? slice : slice.without(rejected)),
+                    local -> applier.apply(local.get(0)));
+        }
+        rejected.stream()
+                .forEach(index -> outcome.reject(RejectedRow.of(rows.get(from + index, view), fileNames), false));
+        return counts;
+    }
+}

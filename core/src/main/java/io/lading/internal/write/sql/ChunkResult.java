@@ -1,0 +1,52 @@
+package io.lading.internal.write.sql;
+
+import io.lading.Counts;
+import io.lading.internal.rejects.RejectedRow;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What one chunk's rows did, inside a transaction that is still open. */
+public final class ChunkResult {
+    private final List<RejectedRow> rejects = new ArrayList<>();
+    private Counts counts = Counts.ZERO;
+    private long turnedAway;
+    private boolean clean = true;
+
+    void add(Counts more) {
+        counts = counts.plus(more);
+    }
+
+    /** @param turnedAway whether the server refused the row although its primary key was free */
+    void reject(RejectedRow row, boolean turnedAway) {
+        rejects.add(row);
+        add(Counts.ofRejected(1));
+        this.turnedAway += turnedAway ? 1 : 0;
+    }
+
+    /** Takes back the last reject, which is the last row done. */
+    public RejectedRow withdrawReject() {
+        add(Counts.ofRejected(-1));
+        return rejects.remove(rejects.size() - 1);
+    }
+
+    public void noteTrouble() {
+        clean = false;
+    }
+
+    public boolean isClean() {
+        return clean;
+    }
+
+    /** They cover the chunk's first rows, and all of them unless the rejects ran over their budget. */
+    public Counts counts() {
+        return counts;
+    }
+
+    public List<RejectedRow> rejects() {
+        return rejects;
+    }
+
+    public long turnedAway() {
+        return turnedAway;
+    }
+}

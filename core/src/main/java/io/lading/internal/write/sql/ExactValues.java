@@ -1,0 +1,46 @@
+package io.lading.internal.write.sql;
+
+import static io.lading.internal.server.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import io.lading.internal.row.RowLayout;
+import io.lading.internal.server.Column;
+import io.lading.internal.server.ColumnType;
+import java.util.List;
+import java.util.Objects;
+
+/** The SQL that a table's row holds the very values of a row, whatever its collations hold equal. NULL equals NULL. */
+public final class ExactValues {
+    private ExactValues() {}
+
+    /** Whether the server can hold two different values of a column equal. */
+    public static boolean isInexact(Column column) {
+        String collation = Objects.toString(column.type().collation(), "");
+        return column.type().isText() && !collation.endsWith("_nopad_bin") && !collation.endsWith("_0900_bin");
+    }
+
+    /**
+     * @param alias the table's with its dot, or empty
+     * @param values the SQL for each of the row's values
+     */
+    static String inAll(String alias, RowLayout shape, List<String> values, List<String> columns) {
+        return columns.stream().map(column -> in(alias, shape, values, column)).collect(joining(" AND ", "(", ")"));
+    }
+
+    static String in(String alias, RowLayout shape, List<String> values, String column) {
+        int index = shape.indexOf(column);
+        ColumnType type = shape.codecs().get(index).column().type();
+        return "(" + comparable(alias + quote(column), type) + " <=> " + comparable(values.get(index), type) + ")";
+    }
+
+    private static String comparable(String sql, ColumnType type) {
+        if (type.name().equals("json")) {
+            return "CAST(JSON_EXTRACT(" + sql + ", '$') AS BINARY)";
+        }
+        if (!type.isText()) {
+            return sql;
+        }
+        String text = "CONVERT(" + sql + " USING " + Objects.toString(type.characterSet(), "utf8mb4") + ")";
+        return "CAST(" + (type.name().equals("char") ? "RTRIM(" + text + ")" : text) + " AS BINARY)";
+    }
+}

@@ -1,0 +1,68 @@
+package io.lading.internal.write.sql;
+
+import static io.lading.internal.server.Sql.quote;
+
+import io.lading.internal.row.RowLayout;
+import io.lading.internal.server.ColumnType;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Sql;
+import io.lading.internal.server.UpdateResult;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The fast transport: streams rows from memory to {@code LOAD DATA LOCAL}, or through a {@link ServerFile}. */
+final class LoadData {
+    private static final Set<String> SUBSETS_OF_UTF8 = Set.of("utf8mb4", "utf8mb3", "ascii");
+    private static final Pattern PLAIN_TYPES =
+            Pattern.compile("(tiny|small|medium|big)?int|decimal|double|date|time|datetime|timestamp");
+
+    private LoadData() {}
+
+    /** @param firstNumber the index of the slice's first row */
+    static UpdateResult send(
+            Session session, @Nullable ServerFile serverFile, InsertTarget heading, Slice slice, int firstNumber) {
+        SliceStream rows = new SliceStream(slice, heading.numberColumn() != null ? firstNumber : -1);
+        boolean replaces = heading.duplicates() == InsertTarget.Duplicates.REPLACE;
+        String into = into(heading, slice.shape());
+        // LOCAL alone already ignores duplicates, and turns errors into warnings; without it, IGNORE does the same.
+        if (serverFile == null) {
+            return session.load("LOAD DATA LOCAL INFILE 'lading'" + (replaces ? " REPLACE" : "") + into, rows);
+        }
+        return serverFile.load(
+                rows,
+                file -> session.execute("LOAD DATA INFILE " + Sql.literal(file.toString())
+                        + (replaces ? " REPLACE" : " IGNORE") + into));
+    }
+
+    private static String into(InsertTarget heading, RowLayout shape) {
+        StringJoiner targets = new StringJoiner(", ", " (", ")");
+        StringJoiner conversions = new StringJoiner(", ", " SET ", "").setEmptyValue("");
+        if (heading.numberColumn() != null) {
+            targets.add(quote(heading.numberColumn()));
+        }
+        for (int i = 0; i < heading.columns().size(); i++) {
+            String column = quote(heading.columns().get(i));
+            String variable = "@lading_" + i;
+            String stored = shape.codecs().get(i).storeExpression(variable);
+            if (stored.equals(variable)) {
+                targets.add(column);
+            } else {
+                targets.add(variable);
+                conversions.add(column + " = " + stored);
+            }
+        }
+        boolean asItIs = shape.codecs().stream()
+                .allMatch(codec -> takesBytes(codec.column().type()));
+        return " INTO TABLE " + quote(heading.table()) + " CHARACTER SET " + (asItIs ? "binary" : "utf8mb4") + targets
+                + conversions;
+    }
+
+    /** Whether the column's own bytes are the wire's, so that the server need not decode them. */
+    static boolean takesBytes(ColumnType type) {
+        return type.isText()
+                ? SUBSETS_OF_UTF8.contains(String.valueOf(type.characterSet()))
+                : PLAIN_TYPES.matcher(type.name()).matches();
+    }
+}

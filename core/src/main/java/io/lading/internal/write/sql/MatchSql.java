@@ -1,0 +1,141 @@
+package io.lading.internal.write.sql;
+
+import static io.lading.internal.server.Sql.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.lading.internal.mapping.MergeRule;
+import io.lading.internal.row.RowLayout;
+import io.lading.internal.server.Column;
+import io.lading.internal.server.Index;
+import io.lading.internal.server.Table;
+import io.lading.internal.server.TableExpressions;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/** The SQL by which rows of one shape meet the table's, wherever their values come from. */
+final class MatchSql {
+    private final WriteTarget destination;
+    private final MergeRule rule;
+    private final List<String> names;
+    private final TableExpressions expressions;
+
+    MatchSql(WriteTarget destination, MergeRule rule, RowLayout shape) {
+        this.destination = destination;
+        this.rule = rule;
+        names = shape.names();
+        expressions = destination.table().expressions();
+    }
+
+    /** That {@code t} has the row's key. Here and below, {@code values} has the SQL for each of the row's values. */
+    String sameKey(List<String> values) {
+        return equal(rule.key(), values) + " AND " + destination.sliceCondition();
+    }
+
+    String equal(List<String> columns, List<String> values) {
+        return columns.stream()
+                .map(column -> "t." + quote(column) + " = " + value(column, values))
+                .collect(joining(" AND "));
+    }
+
+    /** What a column would hold once the row is inserted, where {@link #canTell}. */
+    String value(String column, List<String> values) {
+        int index = names.indexOf(column);
+        if (index >= 0) {
+            return values.get(index);
+        }
+        return expressions.isGenerated(column)
+                ? expressions.generatedValue(column, input -> value(input, values))
+                : requireNonNull(expressions.constantDefault(column));
+    }
+
+    /** Whether a row's values, or constant defaults, tell what these columns would hold once it is inserted. */
+    boolean canTell(List<String> columns) {
+        return hasAll(columns)
+                || expressions.inputsOf(columns).stream()
+                        .allMatch(column -> names.contains(column) || expressions.constantDefault(column) != null);
+    }
+
+    /** Whether each inserted row gets a new id or a NULL in a unique index, and so meets no other there. */
+    boolean neverMeets(Index index) {
+        Table table = destination.table();
+        return index.columns().stream().filter(name -> !names.contains(name)).anyMatch(name -> {
+            Column column = table.column(name);
+            return column != null
+                    && !column.generated()
+                    && (column.autoIncrement()
+                            || table.columnsDefaultingToNull().contains(name));
+        });
+    }
+
+    /** That the row may update {@code t}. A row with no value for {@code --newer} never does. */
+    String wins(List<String> values) {
+        String newer = rule.newer();
+        if (newer == null) {
+            return "TRUE";
+        }
+        String offered = names.contains(newer) ? values.get(names.indexOf(newer)) : "NULL";
+        String held = "t." + quote(newer);
+        return "(" + offered + " > " + held + " OR (" + held + " IS NULL AND " + offered + " IS NOT NULL))";
+    }
+
+    /** The key keeps the spelling that the table has for it, unless the table is to become the input. */
+    String assignments(List<String> values) {
+        StringJoiner assignments = new StringJoiner(", ");
+        for (int i = 0; i < names.size(); i++) {
+            if (rule.resetsOthers() || !rule.key().contains(names.get(i))) {
+                assignments.add("t." + quote(names.get(i)) + " = " + values.get(i));
+            }
+        }
+        if (rule.resetsOthers()) {
+            for (Column column : destination.table().columns()) {
+                if (!names.contains(column.name())
+                        && column.hasDefault()
+                        && !column.generated()
+                        && !column.autoIncrement()) {
+                    assignments.add("t." + quote(column.name()) + " = DEFAULT");
+                }
+            }
+        }
+        String key = "t." + quote(rule.keyInputs(destination.table()).get(0));
+        return assignments.setEmptyValue(key + " = " + key).toString();
+    }
+
+    /**
+     * The table for a join by key. On the stale statistics of a table that was just filled, the server would pass over
+     * an index that is not unique, and compare every row with every row.
+     */
+    String indexed() {
+        Index index = destination.finder(rule);
+        return destination.aliased() + (index.unique() ? "" : " FORCE INDEX (" + quote(index.name()) + ")");
+    }
+
+    /** A query that gives a row if the update would leave two rows with the same values in a unique index. */
+    String wouldRepeat(Index index, List<String> values) {
+        List<String> given = index.columns().stream().filter(names::contains).toList();
+        List<String> kept = index.columns().stream()
+                .filter(column -> !names.contains(column))
+                .map(column -> "t." + quote(column))
+                .toList();
+        if (given.isEmpty() || index.columns().stream().anyMatch(expressions::isGenerated)) {
+            return "SELECT 1 FROM DUAL WHERE FALSE";
+        }
+        String updated = "(" + sameKey(values) + " AND " + wins(values) + ")";
+        String notNull = Stream.concat(given.stream().map(column -> value(column, values)), kept.stream())
+                .map(value -> " AND " + value + " IS NOT NULL")
+                .collect(joining());
+        return "SELECT MAX(" + updated + ") AS changes FROM " + destination.aliased() + " WHERE (" + updated + " OR "
+                + equal(given, values) + ")" + notNull + (kept.isEmpty() ? "" : " GROUP BY " + String.join(", ", kept))
+                + " HAVING COUNT(*) > 1 AND changes";
+    }
+
+    /** The unique indexes, other than the key's, on which these rows can get in each other's way. */
+    List<Index> rivals() {
+        return rule.otherUniqueIndexes(destination.table(), names, rule::isKeyOf);
+    }
+
+    boolean hasAll(List<String> columns) {
+        return names.containsAll(columns);
+    }
+}

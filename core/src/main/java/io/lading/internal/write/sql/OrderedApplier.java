@@ -1,0 +1,283 @@
+package io.lading.internal.write.sql;
+
+import static io.lading.internal.server.Sql.quote;
+import static java.util.Objects.requireNonNull;
+
+import io.lading.Counts;
+import io.lading.internal.mapping.MergeRule;
+import io.lading.internal.row.RowLayout;
+import io.lading.internal.server.ForeignKey;
+import io.lading.internal.server.Index;
+import io.lading.internal.server.ServerException;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Sql;
+import io.lading.internal.server.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Applies rows one at a time, in order. The statements for many rows travel together. */
+final class OrderedApplier {
+    /** Few enough that their answers fit the socket's buffer while the rest are still being sent. */
+    private static final int ROWS_PER_TRIP = 200;
+
+    private static final String COUNT_TROUBLE = "SET @lading_warnings = @lading_warnings + @@warning_count,"
+            + " @lading_errors = @lading_errors + @@error_count";
+
+    /**
+     * The statements that were sent still run after one fails. If a deadlock has ended the transaction, each would
+     * commit by itself, so each does nothing unless this holds.
+     */
+    private static final String NO_ERROR_YET = "@lading_errors = 0";
+
+    /** One of a trip's statements, and an assignment, if any, that takes note of what it did. */
+    private record Step(String sql, String note) {}
+
+    private final Session session;
+    private final StrictExecutor strictly;
+    private final WriteTarget destination;
+    private final Transport transport;
+    private final PrimaryKeyLookup locator;
+    private final CascadeGuard cascades;
+
+    OrderedApplier(Session session, WriteTarget destination, Transport transport) {
+        this.session = session;
+        this.destination = destination;
+        this.transport = transport;
+        strictly = new StrictExecutor(session);
+        locator = new PrimaryKeyLookup(session, destination, transport);
+        cascades = new CascadeGuard(strictly, destination, new StagingTable(session, destination, transport));
+    }
+
+    Counts apply(Slice slice, MergeRule rule) {
+        MatchSql matching = new MatchSql(destination, rule, slice.shape());
+        if (slice.size() == 1) {
+            return applyAlone(slice, rule, matching);
+        }
+        if (!destination.table().transactional()) {
+            throw SliceRefusedException.needsSmallerSlice();
+        }
+        destination.sendLog().add(TransportLog.rowByRow(rule));
+        PrimaryKeyLookup.Places places = locator.locate(slice, rule, matching);
+        Counts counts = Counts.ZERO;
+        for (int from = 0; from < slice.size(); from += ROWS_PER_TRIP) {
+            Slice part = slice.part(from, Math.min(slice.size(), from + ROWS_PER_TRIP));
+            counts = counts.plus(
+                    rule.onMatch() == MergeRule.Effect.REPLACE
+                            ? replace(part, matching)
+                            : applyTogether(part, rule, matching, places));
+        }
+        places.confirm();
+        return counts;
+    }
+
+    private Counts applyAlone(Slice slice, MergeRule rule, MatchSql matching) {
+        List<String> values = slice.shape().literals(slice.row(0));
+        if (rule.onMatch() == MergeRule.Effect.REPLACE) {
+            return replaceAlone(slice, rule, meetsAnyUnique(matching, values));
+        }
+        destination.sendLog().add(TransportLog.rowByRow(rule));
+        try {
+            return changeOrInsert(slice, rule, matching, values);
+        } catch (SliceRefusedException misfit) {
+            boolean mayHaveRaced = misfit.code() == ServerException.DUPLICATE_KEY
+                    && destination.table().transactional()
+                    && rule.keyIsUnique(destination.table());
+            // Another connection may have committed the key between the look-up and the INSERT.
+            if (mayHaveRaced && exists(matching.sameKey(values))) {
+                return changeOrInsert(slice, rule, matching, values);
+            }
+            throw misfit;
+        }
+    }
+
+    private Counts changeOrInsert(Slice slice, MergeRule rule, MatchSql matching, List<String> values) {
+        String sameKey = matching.sameKey(values);
+        String change = change(rule, matching, values, sameKey);
+        if (!destination.table().transactional()
+                && rule.onMatch() == MergeRule.Effect.UPDATE
+                && !rule.keyIsUnique(destination.table())) {
+            // The UPDATE would fail at its second row, and leave its first changed.
+            for (Index rival : matching.rivals()) {
+                if (rival.exact() && strictly.any(matching.wouldRepeat(rival, values))) {
+                    throw ServerErrorExplainer.wouldRepeat(rival);
+                }
+            }
+        }
+        // A row that is too large for a statement can still be inserted, or match nothing.
+        if (change != null && (strictly.fits(change) || exists(sameKey)) && strictly.execute(change) > 0) {
+            return changed(rule);
+        }
+        if (!rule.insertsUnmatched()) {
+            return Counts.ofSkipped(1);
+        }
+        if (mayMatchUnchanged(rule) && exists(sameKey + losesTo(rule, matching, values))) {
+            if (rule.onMatch() == MergeRule.Effect.REFUSE) {
+                throw ServerErrorExplainer.keyExists(rule.key());
+            }
+            return Counts.ofSkipped(1);
+        }
+        return Counts.ofInserted(transport.toTable(destination.name(), slice, InsertTarget.Duplicates.REFUSE));
+    }
+
+    private Counts applyTogether(Slice slice, MergeRule rule, MatchSql matching, PrimaryKeyLookup.Places places) {
+        RowLayout shape = slice.shape();
+        // The server refuses an INSERT that lacks a required column even when it inserts nothing.
+        boolean inserts = rule.insertsUnmatched() && transport.canInsert(shape);
+        boolean changes = rule.onMatch() == MergeRule.Effect.UPDATE || rule.onMatch() == MergeRule.Effect.DELETE;
+        String insert = "INSERT INTO " + quote(destination.name()) + " (" + Sql.quoteAll(shape.names()) + ") SELECT ";
+        List<Step> steps = new ArrayList<>();
+        for (int index = 0; index < slice.size(); index++) {
+            List<String> values = shape.literals(slice.row(index));
+            PrimaryKeyLookup.Place place = places.next(values);
+            String sameKey = matching.sameKey(values) + " AND " + place.condition();
+            if (changes) {
+                steps.add(
+                        new Step(requireNonNull(change(rule, matching, values, sameKey)) + " AND " + NO_ERROR_YET, ""));
+            }
+            if (inserts) {
+                steps.add(new Step(
+                        insert + String.join(", ", values) + " FROM DUAL WHERE " + NO_ERROR_YET + " AND NOT EXISTS ("
+                                + lookUp(sameKey + losesTo(rule, matching, values)) + ")",
+                        place.noteOfInsert()));
+            }
+        }
+        int[] rows = runAll(steps);
+        Counts counts = Counts.ZERO;
+        int answer = 0;
+        for (int index = 0; index < slice.size(); index++) {
+            boolean changed = changes && rows[answer++] > 0;
+            boolean inserted = inserts && rows[answer++] > 0;
+            boolean maySkip = !rule.insertsUnmatched()
+                    || (inserts && mayMatchUnchanged(rule) && rule.onMatch() != MergeRule.Effect.REFUSE);
+            if (changed == inserted && (changed || !maySkip)) {
+                throw SliceRefusedException.needsSmallerSlice();
+            }
+            counts = counts.plus(changed ? changed(rule) : inserted ? Counts.ofInserted(1) : Counts.ofSkipped(1));
+        }
+        return counts;
+    }
+
+    /**
+     * Narrows the look-up before an INSERT. Another connection may have committed the key since the UPDATE missed it.
+     * If this row is the newer, its INSERT must then fail and be tried again, and not be skipped.
+     */
+    private String losesTo(MergeRule rule, MatchSql matching, List<String> values) {
+        Table table = destination.table();
+        return rule.newer() != null && !table.triggers().possible() && rule.keyIsUnique(table)
+                ? " AND " + matching.wins(values) + " IS NOT TRUE"
+                : "";
+    }
+
+    private Counts replaceAlone(Slice row, MergeRule rule, String meets) {
+        strictly.requireFit(meets);
+        long met = session.number("SELECT COUNT(*) FROM " + destination.aliased() + " WHERE " + meets);
+        boolean matched = met > 0;
+        if (!matched && insertsWhatMeetsNothing()) {
+            try {
+                return Counts.ofInserted(transport.toTable(destination.name(), row, InsertTarget.Duplicates.REFUSE));
+            } catch (SliceRefusedException misfit) {
+                if (misfit.code() != ServerException.DUPLICATE_KEY) {
+                    throw misfit;
+                }
+                matched = true;
+            }
+        }
+        long deleted = transport.toTable(destination.name(), row, InsertTarget.Duplicates.REPLACE) - 1;
+        List<ForeignKey> atRisk = cascades.keysAtRisk(rule, row.shape());
+        if (deleted > met && !atRisk.isEmpty()) {
+            throw ServerErrorExplainer.uncheckedCascade(atRisk.get(0));
+        }
+        return matched || deleted > 0 ? Counts.ofUpdated(1) : Counts.ofInserted(1);
+    }
+
+    /**
+     * REPLACE counts a row that equals the one it replaces as an insert, so only an INSERT proves a row new. Under a
+     * trigger, which may rewrite the key, that would fail too often, and no second connection writes.
+     */
+    private boolean insertsWhatMeetsNothing() {
+        return destination.table().triggers() != Table.Presence.YES;
+    }
+
+    private Counts replace(Slice slice, MatchSql matching) {
+        RowLayout shape = slice.shape();
+        String into = " INTO " + quote(destination.name()) + " (" + Sql.quoteAll(shape.names()) + ") SELECT ";
+        boolean inserts = insertsWhatMeetsNothing();
+        List<Step> steps = new ArrayList<>();
+        for (int index = 0; index < slice.size(); index++) {
+            List<String> values = shape.literals(slice.row(index));
+            String row = into + String.join(", ", values) + " FROM DUAL WHERE " + NO_ERROR_YET;
+            // The look-up waits for locks, and after one timeout each row would wait again.
+            steps.add(new Step(
+                    "SET @lading_meets = " + NO_ERROR_YET + " AND EXISTS (" + lookUp(meetsAnyUnique(matching, values))
+                            + ")",
+                    ""));
+            steps.add(new Step(
+                    "REPLACE" + row + (inserts ? " AND @lading_meets" : ""),
+                    "@lading_matched = " + (index == 0 ? "0" : "@lading_matched")
+                            + " + (@lading_meets OR ROW_COUNT() > 1)"));
+            if (inserts) {
+                steps.add(new Step("INSERT" + row + " AND NOT @lading_meets", ""));
+            }
+        }
+        runAll(steps);
+        long matched = session.number("SELECT @lading_matched");
+        return new Counts(slice.size() - matched, matched, 0, 0, 0);
+    }
+
+    /** Each statement's count of rows. The driver shows only the last one's warnings, so the server adds them up. */
+    private int[] runAll(List<Step> steps) {
+        List<String> counted = new ArrayList<>(List.of("SET @lading_warnings = 0, @lading_errors = 0"));
+        for (Step step : steps) {
+            strictly.requireFit(step.sql());
+            counted.add(step.sql());
+            counted.add(step.note().isEmpty() ? COUNT_TROUBLE : COUNT_TROUBLE + ", " + step.note());
+        }
+        int[] answers = StrictExecutor.blaming(() -> session.pipeline(counted));
+        if (!session.facts().logsStatements() && session.number("SELECT @lading_warnings") > 0) {
+            throw SliceRefusedException.needsSmallerSlice();
+        }
+        return IntStream.range(0, steps.size())
+                .map(index -> answers[2 * index + 1])
+                .toArray();
+    }
+
+    private @Nullable String change(MergeRule rule, MatchSql matching, List<String> values, String sameKey) {
+        return switch (rule.onMatch()) {
+            case UPDATE ->
+                "UPDATE " + destination.aliased() + " SET " + matching.assignments(values) + " WHERE " + sameKey
+                        + " AND " + matching.wins(values);
+            case DELETE -> "DELETE t FROM " + destination.aliased() + " WHERE " + sameKey;
+            case REFUSE, SKIP, REPLACE -> null;
+        };
+    }
+
+    private static boolean mayMatchUnchanged(MergeRule rule) {
+        return rule.onMatch() != MergeRule.Effect.UPDATE || rule.newer() != null;
+    }
+
+    private static Counts changed(MergeRule rule) {
+        return rule.onMatch() == MergeRule.Effect.DELETE ? Counts.ofDeleted(1) : Counts.ofUpdated(1);
+    }
+
+    private String meetsAnyUnique(MatchSql matching, List<String> values) {
+        StringJoiner any = new StringJoiner(" OR ").setEmptyValue("FALSE");
+        for (Index index : destination.table().uniqueIndexes()) {
+            if (matching.canTell(index.columns())) {
+                any.add(matching.equal(index.columns(), values));
+            }
+        }
+        return any.toString();
+    }
+
+    private String lookUp(String condition) {
+        return "SELECT 1 FROM " + destination.aliased() + " WHERE " + condition;
+    }
+
+    private boolean exists(String condition) {
+        strictly.requireFit(condition);
+        return session.exists(lookUp(condition));
+    }
+}

@@ -1,0 +1,331 @@
+package io.lading.internal.write.sql;
+
+import static io.lading.internal.server.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import io.lading.Reject;
+import io.lading.internal.mapping.MergeRule;
+import io.lading.internal.row.Row;
+import io.lading.internal.row.RowBlock;
+import io.lading.internal.row.RowLayout;
+import io.lading.internal.server.ForeignKey;
+import io.lading.internal.server.Index;
+import io.lading.internal.server.ServerException;
+import io.lading.internal.server.ServerFacts;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Sql;
+import io.lading.internal.server.Table;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Asks the server, with queries alone, which rows it would refuse if it were given them now. It judges each row against
+ * the table as it stands; what rows of the input do to each other is for its caller to find.
+ */
+public final class RefusalQueries {
+    /** Beyond this many, unique values that pass from row to row are no longer followed. */
+    private static final int MOST_FREED_VALUES = 200_000;
+
+    /** Hears the verdicts, in the rows' order. A row is valid only during the call. */
+    public interface Listener {
+        void refused(Row row, Reject reject);
+
+        /** The row would be inserted, or would update another. */
+        void written(Row row);
+
+        /** A written row refers to one that its own table lacks, and that an earlier row of the input must bring. */
+        void lacksParent(Row row, ForeignKey key);
+    }
+
+    private final StrictExecutor strictly;
+    private final WriteTarget destination;
+    private final Table table;
+    private final MergeRule rule;
+    private final Transport transport;
+    private final StagingTable stage;
+    private final ServerErrorExplainer refusals;
+    private final LocalTimestamps timestamps;
+    private final IntFunction<String> fileNames;
+    private final boolean keepsRows;
+    private final ServerFacts facts;
+    private final Set<String> changingTables = new HashSet<>();
+    private final Set<String> unchecked = new LinkedHashSet<>();
+
+    /** For each value of a unique index that an update gives up, the position of the first row that does so. */
+    private final Map<String, Long> freedAt = new HashMap<>();
+
+    /**
+     * @param destination one that cannot stage, so that no temporary table is made
+     * @param keepsRows whether the table's rows all stay, and so can be in the way of the input's
+     */
+    public RefusalQueries(Session session, WriteTarget destination, IntFunction<String> fileNames, boolean keepsRows) {
+        this.destination = destination;
+        this.fileNames = fileNames;
+        this.keepsRows = keepsRows;
+        facts = session.facts();
+        strictly = new StrictExecutor(session);
+        table = destination.table();
+        rule = destination.rule();
+        transport = new Transport(session, destination);
+        stage = new StagingTable(session, destination, transport);
+        refusals = new ServerErrorExplainer(destination);
+        timestamps = new LocalTimestamps(session, destination);
+    }
+
+    /** For tables of the same database that will have changed before these rows are written. */
+    public void skipForeignKeysWith(List<String> tables) {
+        tables.forEach(
+                name -> changingTables.add(facts.tableIdentity(Sql.quote(facts.database()) + "." + Sql.quote(name))));
+    }
+
+    /** Takes rows of one shape, and none that Lading refused. */
+    public void check(RowBlock rows, Listener listener) {
+        RowLayout shape = destination.shapes().get(rows.get(0, new Row()).shape());
+        Slice slice = Slice.of(rows, 0, rows.count(), shape);
+        timestamps.inspect(slice, local -> new SliceCheck(local).run(slice, listener));
+    }
+
+    /** What the server would not answer for, each with its reason. */
+    public List<String> unchecked() {
+        return List.copyOf(unchecked);
+    }
+
+    /** The reject of a row that has an earlier row's values in a unique index or the key. */
+    public Reject repeat(Row row, Row earlier, List<String> columns) {
+        String file = earlier.file() == row.file() ? "" : " of " + fileNames.apply(earlier.file());
+        return explain(
+                new SliceRefusedException(
+                        ServerException.DUPLICATE_KEY,
+                        "Duplicate entry: line " + earlier.line() + file + " has it too",
+                        table.expressions().inputsOf(columns)),
+                row);
+    }
+
+    private Reject explain(SliceRefusedException misfit, Row row) {
+        return refusals.explain(
+                misfit, fileNames.apply(row.file()), row, destination.shapes().get(row.shape()));
+    }
+
+    /** The reject of a row whose values in {@code key}'s columns no parent has. */
+    public Reject orphan(Row row, ForeignKey key) {
+        return explain(ServerErrorExplainer.noParent(key), row);
+    }
+
+    private final class SliceCheck {
+        private final Slice slice;
+        private final RowLayout shape;
+        private final List<String> values;
+        private final MatchSql matching;
+        private final Map<Integer, SliceRefusedException> refused = new HashMap<>();
+        private final Map<ForeignKey, BitSet> lackingOwnParent = new HashMap<>();
+        private final BitSet inserted = new BitSet();
+        private final BitSet written = new BitSet();
+        private String staged = "";
+
+        SliceCheck(Slice slice) {
+            this.slice = slice;
+            shape = slice.shape();
+            values = StagingTable.values(shape);
+            matching = new MatchSql(destination, rule, shape);
+        }
+
+        void run(Slice asEncoded, Listener listener) {
+            ask("the table's keys", this::match);
+            if (!transport.canInsert(shape)) {
+                refuse(inserted, ServerErrorExplainer.noDefault(table, shape));
+            }
+            ask("the table's unique indexes", this::findTakenValues);
+            table.expressions().checks().forEach(check -> ask("CHECK " + check, () -> findBroken(check)));
+            table.parents().forEach(key -> askOf("the foreign key to ", key.parent(), () -> findOrphans(key)));
+            table.children().forEach(key -> askOf("the foreign key from ", key.child(), () -> findParents(key)));
+            for (int index = 0; index < slice.size(); index++) {
+                Row row = asEncoded.row(index);
+                SliceRefusedException misfit = refused.get(index);
+                if (misfit != null) {
+                    listener.refused(row, explain(misfit, row));
+                } else if (written.get(index)) {
+                    listener.written(row);
+                    for (Map.Entry<ForeignKey, BitSet> lacking : lackingOwnParent.entrySet()) {
+                        if (lacking.getValue().get(index)) {
+                            listener.lacksParent(row, lacking.getKey());
+                        }
+                    }
+                }
+            }
+        }
+
+        private void askOf(String subject, String otherTable, Runnable queries) {
+            if (changingTables.contains(facts.tableIdentity(otherTable))) {
+                unchecked.add(subject + otherTable + ", which is loaded first");
+            } else {
+                ask(subject + otherTable, queries);
+            }
+        }
+
+        /** Such as a parent table that the account may not read, or a row too large for a query. */
+        private void ask(String subject, Runnable queries) {
+            try {
+                queries.run();
+            } catch (SliceRefusedException e) {
+                unchecked.add(subject + ", for some rows");
+            } catch (ServerException e) {
+                if (e.isConnectionLost()) {
+                    throw e;
+                }
+                unchecked.add(subject + " (" + e.text() + ")");
+            }
+        }
+
+        private void match() {
+            BitSet matched = new BitSet();
+            boolean replacesAnyway = rule.resetsOthers() || rule.onMatch() == MergeRule.Effect.REPLACE;
+            if (!destination.startsEmpty() && !replacesAnyway && rule.onMatch() != MergeRule.Effect.DELETE) {
+                if (!rule.key().isEmpty()) {
+                    if (shape.has(rule.keyInputs(table))) {
+                        strictly.query("SELECT s.n, " + matching.wins(values) + " FROM " + byKey(), row -> {
+                            matched.set(row.getInt(1));
+                            if (rule.onMatch() == MergeRule.Effect.UPDATE && row.getBoolean(2)) {
+                                written.set(row.getInt(1));
+                            }
+                        });
+                    }
+                } else if (rule.onMatch() == MergeRule.Effect.SKIP) {
+                    tellable(table.uniqueIndexes()).forEach(index -> matched.or(rows(holders(index))));
+                }
+            }
+            if (rule.onMatch() == MergeRule.Effect.REFUSE) {
+                matched.stream().forEach(index -> refused.put(index, ServerErrorExplainer.keyExists(rule.key())));
+            }
+            if (rule.insertsUnmatched()) {
+                inserted.set(0, slice.size());
+                inserted.andNot(matched);
+                written.or(inserted);
+            }
+        }
+
+        private void findTakenValues() {
+            boolean forgives = rule.onMatch() == MergeRule.Effect.REPLACE
+                    || (rule.onMatch() == MergeRule.Effect.SKIP && rule.key().isEmpty());
+            if (!keepsRows || destination.startsEmpty() || forgives) {
+                return;
+            }
+            for (Index index : tellable(matching.rivals())) {
+                SliceRefusedException taken = new SliceRefusedException(
+                        ServerException.DUPLICATE_KEY,
+                        "Duplicate entry for key '" + index.name() + "': a row of the table has it",
+                        table.expressions().inputsOf(index.columns()));
+                if (rule.onMatch() != MergeRule.Effect.UPDATE) {
+                    refuse(rows(holders(index)), taken);
+                } else if (shape.has(rule.keyInputs(table)) && freedAt.size() < MOST_FREED_VALUES) {
+                    refuse(takenUnlessFreed(index), taken);
+                }
+            }
+        }
+
+        /** A row may take a value that an earlier one has made its holder give up. */
+        private BitSet takenUnlessFreed(Index index) {
+            String held = index.columns().stream()
+                    .map(column -> "HEX(t." + quote(column) + ")")
+                    .collect(joining(", ", "SELECT s.n, CONCAT_WS(',', ", ") FROM "));
+            strictly.query(
+                    held + byKey() + " WHERE (" + matching.equal(index.columns(), values) + ") IS NOT TRUE",
+                    row -> freedAt.merge(
+                            index.name() + row.getString(2),
+                            slice.row(row.getInt(1)).position(),
+                            Math::min));
+            BitSet taken = new BitSet();
+            strictly.query(held + holders(index) + " WHERE (" + matching.sameKey(values) + ") IS NOT TRUE", row -> {
+                long freed = freedAt.getOrDefault(index.name() + row.getString(2), Long.MAX_VALUE);
+                taken.set(row.getInt(1), freed >= slice.row(row.getInt(1)).position());
+            });
+            return taken;
+        }
+
+        private void findBroken(String check) {
+            List<String> columns =
+                    table.expressions().inputsOf(table.expressions().columnsIn(check));
+            // The codec has checked a JSON column.
+            if (shape.has(columns) && !written.isEmpty() && !check.matches("\\(json_valid\\(`[^`]*`\\)\\)")) {
+                String holds = table.expressions().bind(check, column -> matching.value(column, values));
+                refuse(rows(staged() + " WHERE NOT " + holds), ServerErrorExplainer.checkFails(check, columns));
+            }
+        }
+
+        private void findOrphans(ForeignKey key) {
+            if (!shape.has(table.expressions().inputsOf(key.childColumns())) || written.isEmpty()) {
+                return;
+            }
+            List<String> own = key.childColumns().stream()
+                    .map(column -> matching.value(column, values))
+                    .toList();
+            String same = IntStream.range(0, own.size())
+                    .mapToObj(part -> "p." + quote(key.parentColumns().get(part)) + " = " + own.get(part))
+                    .collect(joining(" AND "));
+            BitSet orphans = rows(staged() + " WHERE " + String.join(" IS NOT NULL AND ", own)
+                    + " IS NOT NULL AND NOT EXISTS (SELECT 1 FROM " + key.parent() + " AS p WHERE " + same + ")");
+            if (key.circular()) {
+                lackingOwnParent.put(key, orphans);
+            } else {
+                refuse(orphans, ServerErrorExplainer.noParent(key));
+            }
+        }
+
+        /** Children in the table itself are left out, since earlier rows may delete or change them. */
+        private void findParents(ForeignKey key) {
+            CascadeGuard guard = new CascadeGuard(strictly, destination, stage);
+            boolean deletes = rule.onMatch() == MergeRule.Effect.DELETE || rule.onMatch() == MergeRule.Effect.REPLACE;
+            boolean cascades = guard.keysAtRisk(rule, shape).contains(key);
+            if (key.circular()
+                    || destination.startsEmpty()
+                    || !shape.has(rule.keyInputs(table))
+                    || !(cascades || (deletes && !key.cascades()))) {
+                return;
+            }
+            SliceRefusedException misfit =
+                    cascades ? ServerErrorExplainer.cascade(key, rule) : ServerErrorExplainer.hasChildren(key);
+            for (ChildRows children : guard.childRows(key, rule, slice, staged())) {
+                strictly.query(
+                        "SELECT DISTINCT s.n" + children.clauses(), row -> refused.putIfAbsent(row.getInt(1), misfit));
+            }
+        }
+
+        private List<Index> tellable(List<Index> indexes) {
+            return indexes.stream()
+                    .filter(index -> shape.has(table.expressions().inputsOf(index.columns())))
+                    .toList();
+        }
+
+        private String staged() {
+            if (staged.isEmpty()) {
+                staged = stage.fill(slice, rule.key());
+            }
+            return staged;
+        }
+
+        private String byKey() {
+            return stage.join(staged(), matching, shape);
+        }
+
+        private String holders(Index index) {
+            return staged() + " JOIN " + destination.aliased() + " ON " + matching.equal(index.columns(), values);
+        }
+
+        private BitSet rows(String from) {
+            BitSet found = new BitSet();
+            strictly.query("SELECT s.n FROM " + from, row -> found.set(row.getInt(1)));
+            return found;
+        }
+
+        /** A row that is skipped breaks no rule. */
+        private void refuse(BitSet rows, SliceRefusedException misfit) {
+            rows.stream().filter(written::get).forEach(index -> refused.putIfAbsent(index, misfit));
+        }
+    }
+}

@@ -1,0 +1,208 @@
+package io.lading.internal.write.sql;
+
+import static io.lading.internal.server.Sql.quote;
+
+import io.lading.Reject;
+import io.lading.internal.mapping.MergeRule;
+import io.lading.internal.row.Excerpt;
+import io.lading.internal.row.Row;
+import io.lading.internal.row.RowLayout;
+import io.lading.internal.server.Column;
+import io.lading.internal.server.ForeignKey;
+import io.lading.internal.server.Index;
+import io.lading.internal.server.ServerException;
+import io.lading.internal.server.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Turns the server's refusal of a row into a {@link Reject} that names column, value and remedy. */
+final class ServerErrorExplainer {
+    static final int PACKET_TOO_LARGE = 1153;
+
+    private static final int KEY_EXISTS = -1;
+    private static final int NO_ROW = -2;
+    private static final int CASCADE = -3;
+    private static final int NO_DEFAULT = 1364;
+    private static final int NO_PARENT = 1452;
+    private static final Set<Integer> CHECK_FAILED = Set.of(3819, 4025);
+
+    private static final Pattern INDEX_NAME = Pattern.compile("for key '(.*)'$", Pattern.DOTALL);
+    private static final Pattern CHILD_COLUMNS = Pattern.compile("FOREIGN KEY \\((.*?)\\) REFERENCES");
+    private static final Pattern PARENT_COLUMNS = Pattern.compile("REFERENCES .*? \\((.*?)\\)");
+    private static final Pattern CHECK_NAME = Pattern.compile("(?i)constraint [`'](.*?)[`']");
+    private static final Pattern NAMED_COLUMN = Pattern.compile("(?i)(?:column|field) (?:`.*`\\.)?[`'](.*?)[`']");
+
+    private final WriteTarget destination;
+    private final Table table;
+
+    ServerErrorExplainer(WriteTarget destination) {
+        this.destination = destination;
+        table = destination.table();
+    }
+
+    static SliceRefusedException keyExists(List<String> key) {
+        return new SliceRefusedException(KEY_EXISTS, "A row with this key is already in the table", key);
+    }
+
+    static SliceRefusedException keyCollision(String reason, String remedy, List<String> key) {
+        return new SliceRefusedException(KEY_EXISTS, reason, key, remedy);
+    }
+
+    static SliceRefusedException noRow(List<String> key) {
+        return new SliceRefusedException(
+                NO_ROW, "The source left a value out, and no row has this key to keep it from", key);
+    }
+
+    static SliceRefusedException cascade(ForeignKey key, MergeRule rule) {
+        String harm = switch (rule.onMatch()) {
+            case REPLACE -> "replaces, and deleting it would cascade into them";
+            case UPDATE -> "changes, and their references would be set to NULL";
+            case DELETE, REFUSE, SKIP -> "deletes, and that would cascade into them";
+        };
+        return new SliceRefusedException(
+                CASCADE, "Rows of " + key.child() + " refer to the row that this one " + harm, key.parentColumns());
+    }
+
+    /** For a row that REPLACE met on a prefix or an expression, where no query had found it. */
+    static SliceRefusedException uncheckedCascade(ForeignKey key) {
+        return new SliceRefusedException(
+                CASCADE,
+                "The row replaces one that Lading cannot look up, and deleting it could cascade into " + key.child());
+    }
+
+    static SliceRefusedException wouldRepeat(Index index) {
+        return new SliceRefusedException(
+                ServerException.DUPLICATE_KEY,
+                "Duplicate entry for key '" + index.name() + "': several rows would have it",
+                index.columns());
+    }
+
+    static SliceRefusedException noParent(ForeignKey key) {
+        return new SliceRefusedException(
+                NO_PARENT, "A foreign key constraint fails: no row of " + key.parent() + " has it", key.childColumns());
+    }
+
+    static SliceRefusedException hasChildren(ForeignKey key) {
+        return new SliceRefusedException(
+                ServerException.ROW_IS_REFERENCED,
+                "A foreign key constraint fails: rows of " + key.child() + " refer to the row that this one deletes",
+                key.parentColumns());
+    }
+
+    static SliceRefusedException checkFails(String condition, List<String> columns) {
+        return new SliceRefusedException(
+                SliceRefusedException.OWN, "The constraint CHECK " + condition + " fails", columns);
+    }
+
+    static SliceRefusedException noDefault(Table table, RowLayout shape) {
+        List<String> columns = table.columns().stream()
+                .filter(column -> !column.hasDefault() && shape.indexOf(column.name()) < 0)
+                .map(Column::name)
+                .toList();
+        return new SliceRefusedException(
+                NO_DEFAULT, "The row is new, and has no value for a column with no default", columns);
+    }
+
+    /** For a statement that is about no one row. */
+    Reject explain(SliceRefusedException misfit) {
+        return new Reject("", 0, null, null, misfit.text() + ".", remedy(misfit.code()));
+    }
+
+    /** Whether the row was refused because the table holds its primary key. */
+    boolean keyIsTaken(SliceRefusedException misfit) {
+        return misfit.code() == KEY_EXISTS
+                || (misfit.code() == ServerException.DUPLICATE_KEY
+                        && misfit.text().endsWith(Index.PRIMARY + "'"));
+    }
+
+    Reject explain(SliceRefusedException misfit, String source, Row row, RowLayout shape) {
+        List<String> columns = columns(misfit, shape);
+        List<String> values = new ArrayList<>();
+        for (String column : columns) {
+            int index = shape.indexOf(column);
+            String text = index < 0 ? null : row.text(index);
+            if (text != null) {
+                values.add(Excerpt.of(text));
+            }
+        }
+        String reason = misfit.text().replace(destination.name(), table.name());
+        return new Reject(
+                source,
+                row.line(),
+                columns.isEmpty() ? null : String.join(", ", columns),
+                values.isEmpty() ? null : String.join(", ", values),
+                reason.endsWith(".") ? reason : reason + ".",
+                misfit.remedy().isEmpty() ? remedy(misfit.code()) : misfit.remedy());
+    }
+
+    private List<String> columns(SliceRefusedException misfit, RowLayout shape) {
+        if (!misfit.columns().isEmpty()) {
+            return misfit.columns();
+        }
+        String text = misfit.text();
+        return switch (misfit.code()) {
+            case ServerException.DUPLICATE_KEY -> {
+                String name = group(INDEX_NAME, text);
+                yield table.uniqueIndexes().stream()
+                        .filter(index -> name.equals(index.name()) || name.endsWith("." + index.name()))
+                        .flatMap(index -> index.columns().stream())
+                        .filter(column -> !column.isEmpty())
+                        .toList();
+            }
+            case NO_PARENT -> mentioned(group(CHILD_COLUMNS, text), shape);
+            case ServerException.ROW_IS_REFERENCED -> mentioned(group(PARENT_COLUMNS, text), shape);
+            default -> {
+                if (CHECK_FAILED.contains(misfit.code())) {
+                    yield mentioned(
+                            checkText(group(CHECK_NAME, text).replace(destination.name(), table.name())), shape);
+                }
+                Column column = table.column(group(NAMED_COLUMN, text));
+                yield column == null ? List.of() : List.of(column.name());
+            }
+        };
+    }
+
+    /** MariaDB names a column's own CHECK after table and column. */
+    private String checkText(String name) {
+        String opening = "CONSTRAINT " + quote(name) + " CHECK ";
+        return table.definition()
+                .sql()
+                .replace(destination.name(), table.name())
+                .lines()
+                .filter(line -> line.contains(opening))
+                .map(line -> line.substring(line.indexOf(opening) + opening.length()))
+                .findFirst()
+                .orElse(quote(name.substring(name.indexOf('.') + 1)));
+    }
+
+    private static List<String> mentioned(String sql, RowLayout shape) {
+        return shape.names().stream().filter(name -> sql.contains(quote(name))).toList();
+    }
+
+    private static String group(Pattern pattern, String text) {
+        Matcher found = pattern.matcher(text);
+        return found.find() ? found.group(1) : "";
+    }
+
+    private String remedy(int code) {
+        return switch (code) {
+            case KEY_EXISTS, ServerException.DUPLICATE_KEY ->
+                destination.rule().onMatch() == MergeRule.Effect.REFUSE
+                        ? "Remove the duplicate, or use --mode ignore or --mode upsert."
+                        : "Give the row a value that no other row holds.";
+            case CASCADE ->
+                (destination.rule().onMatch() == MergeRule.Effect.REPLACE ? "--mode upsert leaves them alone. " : "")
+                        + "Give --allow cascade if that is meant.";
+            case NO_ROW -> "Have the source send whole rows (REPLICA IDENTITY FULL), or copy the row across first.";
+            case NO_PARENT -> "Load the row that it refers to first, or correct the value.";
+            case ServerException.ROW_IS_REFERENCED -> "Remove or change the rows that refer to it first.";
+            case NO_DEFAULT -> "Give the column a field, a --set value or a default.";
+            case PACKET_TOO_LARGE ->
+                "Raise max_allowed_packet. A row of any size also passes with local_infile on and the CREATE TEMPORARY TABLES privilege.";
+            default -> "Change the row so that it meets the table's rules.";
+        };
+    }
+}

@@ -1,0 +1,58 @@
+package io.lading.internal.write.sql;
+
+import java.util.List;
+
+/**
+ * A slice did not go in cleanly, or could not safely be tried as a whole. For a slice of one row it is the row's
+ * refusal; a longer slice is undone and tried in smaller parts.
+ */
+final class SliceRefusedException extends RuntimeException {
+    /** The code of a misfit that Lading found, and not the server. */
+    static final int OWN = 0;
+
+    private static final long serialVersionUID = 1L;
+
+    private final int code;
+    private final String text;
+    private final String[] columns;
+    private final String remedy;
+
+    /** @param code the server's, for its error or warning */
+    SliceRefusedException(int code, String text) {
+        this(code, text, List.of());
+    }
+
+    /** @param columns those to blame, where the text does not name them */
+    SliceRefusedException(int code, String text, List<String> columns) {
+        this(code, text, columns, "");
+    }
+
+    /** @param remedy empty for the usual one of its code */
+    SliceRefusedException(int code, String text, List<String> columns, String remedy) {
+        super(text, null, false, false);
+        this.remedy = remedy;
+        this.code = code;
+        this.text = text;
+        this.columns = columns.toArray(new String[0]);
+    }
+
+    static SliceRefusedException needsSmallerSlice() {
+        return new SliceRefusedException(OWN, "The server's count of rows is not what was sent.");
+    }
+
+    int code() {
+        return code;
+    }
+
+    List<String> columns() {
+        return List.of(columns);
+    }
+
+    String remedy() {
+        return remedy;
+    }
+
+    String text() {
+        return text;
+    }
+}

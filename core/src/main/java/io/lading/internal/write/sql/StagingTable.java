@@ -1,0 +1,109 @@
+package io.lading.internal.write.sql;
+
+import static io.lading.internal.server.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import io.lading.internal.mapping.SqlNames;
+import io.lading.internal.row.RowLayout;
+import io.lading.internal.server.Index;
+import io.lading.internal.server.Session;
+import io.lading.internal.write.table.HelperIndex;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** A slice as the server sees it: a table {@code s}, with each row's index in {@code n}, and its values. */
+final class StagingTable {
+    private static final String TABLE = SqlNames.OWN_PREFIX + "_stage";
+    private static final String NUMBER = "n";
+    private static final String DROP = "DROP TEMPORARY TABLE IF EXISTS " + TABLE;
+
+    /** What fits InnoDB's keys, at four bytes a character. */
+    private static final int MOST_KEY_CHARACTERS = 750;
+
+    private final Session session;
+    private final StrictExecutor strictly;
+    private final WriteTarget destination;
+    private final Transport transport;
+
+    StagingTable(Session session, WriteTarget destination, Transport transport) {
+        this.session = session;
+        strictly = new StrictExecutor(session);
+        this.destination = destination;
+        this.transport = transport;
+    }
+
+    /** The SQL for each value of a staged row. */
+    static List<String> values(RowLayout shape) {
+        return IntStream.range(0, shape.codecs().size())
+                .mapToObj(i -> "s." + column(i))
+                .toList();
+    }
+
+    static String column(int index) {
+        return "c" + index;
+    }
+
+    /** Returns the SQL that stands for the slice in a FROM clause, until the next call. */
+    String fill(Slice slice, List<String> key) {
+        RowLayout shape = slice.shape();
+        if (!destination.canStage()) {
+            destination.sendLog().add(TransportLog.JSON_TABLE);
+            return JsonStagingTable.of(slice, key);
+        }
+        List<String> columns = IntStream.range(0, shape.codecs().size())
+                .mapToObj(StagingTable::column)
+                .toList();
+        List<String> names = shape.names();
+        String copied = IntStream.range(0, names.size())
+                .mapToObj(i -> quote(names.get(i)) + " AS " + columns.get(i))
+                .collect(joining(", "));
+        String index = destination.keyIsIndexed() ? "" : keyClause(slice, key);
+        // Unlike TRUNCATE, dropping and creating a temporary table leaves the transaction open.
+        session.execute(DROP);
+        session.execute("CREATE TEMPORARY TABLE " + TABLE + " (" + NUMBER + " INT NOT NULL DEFAULT 0 PRIMARY KEY"
+                + index + ") ENGINE=InnoDB SELECT " + copied + " FROM " + quote(destination.name()) + " LIMIT 0");
+        transport.send(new InsertTarget(TABLE, columns, NUMBER, InsertTarget.Duplicates.REFUSE), slice);
+        return TABLE + " AS s";
+    }
+
+    /** Holds the slice's keys whole if it can, since rows that share a prefix are each compared with all the others. */
+    private String keyClause(Slice slice, List<String> key) {
+        List<String> names = slice.shape().names();
+        List<String> staged = key.stream().filter(names::contains).toList();
+        if (staged.isEmpty()) {
+            return "";
+        }
+        Index index = HelperIndex.of(
+                destination.table(), staged, MOST_KEY_CHARACTERS, name -> slice.longestValue(names.indexOf(name)));
+        return ", KEY (" + HelperIndex.parts(index, name -> column(names.indexOf(name))) + ")";
+    }
+
+    /** The SQL for each staged row's pairs with the rows of {@code t} that have its key. */
+    String join(String staged, MatchSql matching, RowLayout shape) {
+        // Without an index on the table, it is read once, and the stage is what is looked up.
+        return (destination.keyIsIndexed()
+                        ? staged + " STRAIGHT_JOIN " + matching.indexed()
+                        : destination.aliased() + " STRAIGHT_JOIN " + staged)
+                + " ON " + matching.sameKey(values(shape));
+    }
+
+    /** For each row whose values in these columns the server holds equal to an earlier row's, the first such row. */
+    Map<Integer, Integer> repeats(String staged, RowLayout shape, List<String> columns) {
+        List<String> values = values(shape);
+        MatchSql matching = new MatchSql(destination, destination.rule(), shape);
+        List<String> key =
+                columns.stream().map(column -> matching.value(column, values)).toList();
+        String list = String.join(", ", key);
+        String withKey = " FROM " + staged + " WHERE " + String.join(" IS NOT NULL AND ", key) + " IS NOT NULL";
+        Map<Integer, Integer> repeats = new HashMap<>();
+        if (strictly.any("SELECT 1" + withKey + " HAVING COUNT(DISTINCT " + list + ") < COUNT(*)")) {
+            strictly.query(
+                    "SELECT n, earliest FROM (SELECT s.n, MIN(s.n) OVER (PARTITION BY " + list + " ORDER BY s.n"
+                            + " ROWS UNBOUNDED PRECEDING) AS earliest" + withKey + ") AS turns WHERE n > earliest",
+                    row -> repeats.put(row.getInt(1), row.getInt(2)));
+        }
+        return repeats;
+    }
+}

@@ -1,0 +1,94 @@
+package io.lading.internal.write.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lading.internal.server.ServerException;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.UpdateResult;
+import java.util.BitSet;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Runs statements so that anything short of a clean result is a {@link SliceRefusedException}. */
+record StrictExecutor(Session session) {
+    /** Warnings that are about no row: it waited for room on a full disk, and "unsafe for statement logging". */
+    static final Set<Integer> ABOUT_SERVER = Set.of(20, 1592);
+
+    /** MySQL's objections to naming a column's own type, such as ZEROFILL or utf8mb3. */
+    private static final Set<Integer> DEPRECATED = Set.of(1287, 1681, 3778, 4079);
+
+    private static final int PACKET_OVERHEAD_BYTES = 1024;
+    private static final int MOST_BYTES_PER_CHARACTER = 3;
+
+    /** The number of rows that a statement inserted, found or deleted. */
+    long execute(String sql) {
+        requireFit(sql);
+        return clean(blaming(() -> session.execute(sql)));
+    }
+
+    long clean(UpdateResult answer) {
+        if (answer.warningCount() > 0) {
+            requireNoWarning();
+        }
+        return answer.rows();
+    }
+
+    private void requireNoWarning() {
+        for (Session.Warning warning : session.warnings()) {
+            if (!ABOUT_SERVER.contains(warning.code()) && !DEPRECATED.contains(warning.code())) {
+                throw new SliceRefusedException(warning.code(), warning.text());
+            }
+        }
+    }
+
+    void query(String sql, Session.RowReader reader) {
+        requireFit(sql);
+        blaming(() -> {
+            session.each(sql, reader);
+            return true;
+        });
+        // A value that was cut on its way into the comparison would give a wrong answer.
+        requireNoWarning();
+    }
+
+    boolean any(String sql) {
+        BitSet found = new BitSet();
+        query(sql, row -> found.set(0));
+        return found.get(0);
+    }
+
+    /** Turns an error that a row is to blame for into a misfit. */
+    static <T> T blaming(Supplier<T> statement) {
+        try {
+            return statement.get();
+        } catch (ServerException e) {
+            if (e.blamesRow()) {
+                throw new SliceRefusedException(e.code(), e.text());
+            }
+            throw e;
+        }
+    }
+
+    long packetBytes() {
+        return session.facts().maxPacketBytes() - PACKET_OVERHEAD_BYTES;
+    }
+
+    /** The server answers an oversized statement by dropping the connection. */
+    void requireFit(String sql) {
+        if (!fits(sql)) {
+            throw tooLarge();
+        }
+    }
+
+    boolean fits(String sql) {
+        return (long) sql.length() * MOST_BYTES_PER_CHARACTER <= packetBytes()
+                || sql.getBytes(UTF_8).length <= packetBytes();
+    }
+
+    SliceRefusedException tooLarge() {
+        return new SliceRefusedException(
+                ServerErrorExplainer.PACKET_TOO_LARGE,
+                "The row does not fit the server's max_allowed_packet of "
+                        + session.facts().maxPacketBytes() + " bytes");
+    }
+}

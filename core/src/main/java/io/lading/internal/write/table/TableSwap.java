@@ -1,0 +1,211 @@
+package io.lading.internal.write.table;
+
+import static io.lading.internal.server.Sql.quote;
+
+import io.lading.LadingException;
+import io.lading.Mode;
+import io.lading.internal.job.AftermathException;
+import io.lading.internal.job.ReplanReason;
+import io.lading.internal.job.WorkerPool;
+import io.lading.internal.ledger.Ledger;
+import io.lading.internal.ledger.LoadRecord;
+import io.lading.internal.mapping.SqlNames;
+import io.lading.internal.server.Catalog;
+import io.lading.internal.server.Column;
+import io.lading.internal.server.ServerException;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Sql;
+import io.lading.internal.server.Table;
+import io.lading.internal.server.TableDefinition;
+import io.lading.internal.server.UpdateResult;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a finished work table in a table's place. After a kill at any step, {@link #finish} does the rest. */
+public final class TableSwap {
+    private static final String OLD_PREFIX = SqlNames.OWN_PREFIX + "_old_";
+    private static final String KEPT_PREFIX = SqlNames.OWN_PREFIX + "_kept_";
+    private static final Duration POLL = Duration.ofMillis(2);
+
+    private final Session session;
+    private final Catalog catalog;
+    private final Ledger ledger;
+    private final String table;
+    private final WorkTable work;
+    private final String old;
+
+    public TableSwap(Session session, Catalog catalog, Ledger ledger, String table) {
+        this.session = session;
+        this.catalog = catalog;
+        this.ledger = ledger;
+        this.table = table;
+        work = new WorkTable(session, catalog, table);
+        old = WorkTable.nameFor(session, OLD_PREFIX, table);
+    }
+
+    /** The statement that makes the rows show. */
+    public String statement(boolean isNew) {
+        return "RENAME TABLE " + (isNew ? "" : quote(table) + " TO " + quote(old) + ", ") + quote(work.name()) + " TO "
+                + quote(table);
+    }
+
+    /** For a table that does not exist. */
+    public void introduce() {
+        try {
+            session.execute(statement(true));
+        } catch (ServerException e) {
+            throw e.code() == ServerException.TABLE_EXISTS ? ReplanReason.TABLE_CHANGED.exception() : e;
+        }
+    }
+
+    /**
+     * For a table that exists.
+     *
+     * @param planned the table as the load found it
+     * @param mustBeEmpty whether rows that others wrote meanwhile call for another plan
+     * @param locker a second session, if the account may lock tables
+     */
+    public void replace(Table planned, boolean mustBeEmpty, @Nullable Session locker) {
+        Ddl.patiently(locker == null ? List.of(session) : List.of(session, locker), () -> {
+            Table now = catalog.read(table);
+            if (now == null
+                    || now.triggers().possible()
+                    || now.referenced().possible()
+                    || !now.definition().essence().equals(planned.definition().essence())) {
+                throw ReplanReason.TABLE_CHANGED.exception();
+            }
+            if (!TableDefinition.read(session, work.name())
+                    .essence()
+                    .equals(now.definition().essence())) {
+                throw ReplanReason.COPY_DIFFERS.exception();
+            }
+            work.continueIdsOf(now.definition());
+            if (mustBeEmpty && locker != null) {
+                renameWhileEmpty(locker);
+            } else {
+                requireEmpty(session, mustBeEmpty);
+                session.execute(statement(false));
+            }
+        });
+    }
+
+    /**
+     * MariaDB renames no locked table. So one session locks it and finds it empty, the other queues the RENAME, and
+     * only then is the lock let go: a waiting RENAME goes before any waiting writer.
+     */
+    private void renameWhileEmpty(Session locker) {
+        String waiting = "SELECT 1 FROM information_schema.PROCESSLIST WHERE STATE LIKE 'Waiting for table%' AND ID = "
+                + session.number("SELECT CONNECTION_ID()");
+        try (WorkerPool worker = new WorkerPool("rename", 1)) {
+            Future<UpdateResult> rename;
+            locker.execute("LOCK TABLES " + quote(table) + " WRITE");
+            try {
+                requireEmpty(locker, true);
+                rename = worker.start(() -> session.execute(statement(false)));
+                while (!rename.isDone() && !locker.exists(waiting)) {
+                    WorkerPool.sleep(POLL);
+                }
+            } finally {
+                locker.execute("UNLOCK TABLES");
+            }
+            WorkerPool.await(rename);
+        }
+    }
+
+    private void requireEmpty(Session asking, boolean required) {
+        if (required && asking.exists("SELECT 1 FROM " + quote(table))) {
+            throw ReplanReason.TABLE_CHANGED.exception();
+        }
+    }
+
+    /** Whether a load got as far as the RENAME. */
+    public boolean hasHappened(LoadRecord load) {
+        return switch (load.state()) {
+            case WRITING -> false;
+            // A missing work table proves nothing by itself, since the user may have dropped it.
+            case INTRODUCING -> !work.exists() && catalog.exists(table);
+            case SWAPPING -> !work.exists() && catalog.exists(old);
+            case SWAPPED, DONE -> true;
+        };
+    }
+
+    /** Clears the old table away, and records the end of the load, which it returns. */
+    public LoadRecord finish(LoadRecord load) {
+        LoadRecord finished = load;
+        Table former = catalog.tablesStartingWith(old).isEmpty() ? null : catalog.read(old);
+        String trouble = null;
+        if (former != null) {
+            if (load.route().mode() == Mode.OVERWRITE) {
+                finished = load.withRemoved(catalog.countRows(old));
+            }
+            ledger.save(finished.in(LoadRecord.State.SWAPPED));
+            trouble = rescue(former, load.route().mode());
+            session.execute(
+                    trouble == null
+                            ? "DROP TABLE " + quote(old)
+                            : "RENAME TABLE " + quote(old) + " TO " + KEPT_PREFIX + load.id());
+        }
+        ledger.finish(finished);
+        if (trouble != null) {
+            throw new AftermathException(
+                    LadingException.Kind.REFUSED,
+                    "The load is in, but the table that it replaced is kept as " + KEPT_PREFIX + load.id()
+                            + ", because " + trouble + ". Move what you need, and drop it.",
+                    null);
+        }
+        return finished;
+    }
+
+    /** Takes over what the old table gained just before the RENAME; returns why it cannot be dropped, or null. */
+    private @Nullable String rescue(Table former, Mode mode) {
+        if (!catalog.exists(table)) {
+            return "the table that took its place has been dropped";
+        }
+        if (!TableDefinition.read(session, table)
+                .essence()
+                .equals(former.definition().essence())) {
+            return "one of the two has been altered";
+        }
+        String clash = mode == Mode.OVERWRITE ? null : carryRowsOver(former);
+        carryIdsOver(former.definition());
+        return former.triggers() == Table.Presence.YES || former.referenced() == Table.Presence.YES
+                ? "a trigger or foreign key was added to it at that moment"
+                : clash;
+    }
+
+    /** Moves the rows that slipped in just before the RENAME; returns why not, or null. */
+    private @Nullable String carryRowsOver(Table former) {
+        if (catalog.isEmpty(old)) {
+            return null;
+        }
+        String columns = Sql.quoteAll(former.columns().stream()
+                .filter(column -> !column.generated())
+                .map(Column::name)
+                .toList());
+        session.execute("START TRANSACTION");
+        try {
+            session.execute(
+                    "INSERT INTO " + quote(table) + " (" + columns + ") SELECT " + columns + " FROM " + quote(old));
+        } catch (ServerException e) {
+            if (!e.blamesRow()) {
+                throw e;
+            }
+            session.execute("ROLLBACK");
+            return "rows that others wrote to it at that moment clash with the load's (" + e.text() + ")";
+        }
+        session.execute("DELETE FROM " + quote(old));
+        session.execute("COMMIT");
+        return null;
+    }
+
+    private void carryIdsOver(TableDefinition former) {
+        BigInteger wanted = former.nextId();
+        BigInteger next = TableDefinition.read(session, table).nextId();
+        if (wanted != null && (next == null || next.compareTo(wanted) < 0)) {
+            Ddl.patiently(session, "ALTER TABLE " + quote(table) + " AUTO_INCREMENT = " + wanted);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package io.lading.internal.write.table;
+
+import static io.lading.internal.server.Sql.quote;
+
+import io.lading.internal.job.ReplanReason;
+import io.lading.internal.job.WorkerPool;
+import io.lading.internal.ledger.Fingerprint;
+import io.lading.internal.mapping.SqlNames;
+import io.lading.internal.server.Catalog;
+import io.lading.internal.server.Index;
+import io.lading.internal.server.ServerException;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Table;
+import io.lading.internal.server.TableDefinition;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** A private table that takes a load's rows, and then gets its indexes. */
+public final class WorkTable {
+    static final String PREFIX = SqlNames.OWN_PREFIX + "_work_";
+
+    private final Session session;
+    private final Catalog catalog;
+    private final String name;
+
+    public WorkTable(Session session, Catalog catalog, String table) {
+        this.session = session;
+        this.catalog = catalog;
+        name = nameFor(session, PREFIX, table);
+    }
+
+    /** A table has one load at a time, so its name is enough to tell its helpers from another's. */
+    static String nameFor(Session session, String prefix, String table) {
+        return prefix + Fingerprint.of(session.facts().tableIdentity(table));
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** False also where the account could not have made one. */
+    public boolean exists() {
+        return !catalog.tablesStartingWith(name).isEmpty();
+    }
+
+    public void drop() {
+        if (exists()) {
+            session.execute("DROP TABLE IF EXISTS " + quote(name));
+        }
+    }
+
+    /** The statement that makes it as a copy of an existing table. */
+    public String copyStatement(Table table) {
+        return "CREATE TABLE " + quote(name) + " LIKE " + quote(table.name());
+    }
+
+    /**
+     * Creates it without the indexes that the plan builds later, and returns the clauses that add those.
+     *
+     * @param isNew whether {@code table} is only planned
+     */
+    public List<String> create(String statement, Table table, boolean isNew, Predicate<Index> isDeferred) {
+        session.execute(statement);
+        TableDefinition definition = TableDefinition.read(session, name);
+        if (!isNew && !definition.essence().equals(table.definition().essence())) {
+            throw ReplanReason.COPY_DIFFERS.exception();
+        }
+        List<TableDefinition.IndexClause> movable = laterIndexes(definition, catalog.indexes(name), isDeferred);
+        if (!movable.isEmpty()) {
+            alter(movable.stream()
+                    .map(clause -> "DROP KEY " + quote(clause.name()))
+                    .toList());
+        }
+        continueIdsOf(table.definition());
+        return movable.stream().map(TableDefinition.IndexClause::sql).toList();
+    }
+
+    /** Indexes come back at the end of their kind, so one that is listed before another that stays must stay too. */
+    public static List<TableDefinition.IndexClause> laterIndexes(
+            TableDefinition definition, List<Index> indexes, Predicate<Index> mayWait) {
+        List<TableDefinition.IndexClause> later = new ArrayList<>();
+        for (TableDefinition.IndexClause clause : definition.secondaryIndexes()) {
+            if (indexes.stream().anyMatch(index -> index.name().equals(clause.name()) && mayWait.test(index))) {
+                later.add(clause);
+            } else {
+                later.removeIf(earlier -> earlier.unique() == clause.unique());
+            }
+        }
+        return later;
+    }
+
+    /** Sets the next id to that of the table that it replaces, or as near as its own rows allow. */
+    public void continueIdsOf(TableDefinition table) {
+        BigInteger next = table.nextId();
+        if (next != null || TableDefinition.read(session, name).nextId() != null) {
+            alter(List.of("AUTO_INCREMENT = " + (next == null ? 1 : next)));
+        }
+    }
+
+    /** Builds those that it lacks, in one pass over its rows. */
+    public void addIndexes(List<String> clauses) {
+        String definition = TableDefinition.read(session, name).sql();
+        List<String> missing =
+                clauses.stream().filter(clause -> !definition.contains(clause)).toList();
+        // It may take hours, so this thread stays free to hear that the job is told to stop.
+        try (WorkerPool worker = new WorkerPool("index", 1)) {
+            if (!missing.isEmpty()) {
+                WorkerPool.await(worker.start(() -> session.execute(indexStatement(missing))));
+            }
+        } catch (ServerException e) {
+            throw e.code() == ServerException.DUPLICATE_KEY ? ReplanReason.ORDER_MATTERS.exception() : e;
+        }
+    }
+
+    /** The server would get round to it only later, and plan the first queries for a table that is nearly empty. */
+    public void updateStatistics() {
+        session.rows("ANALYZE TABLE " + quote(name));
+    }
+
+    public String indexStatement(List<String> clauses) {
+        return alteration(clauses.stream().map(clause -> "ADD " + clause).toList());
+    }
+
+    private void alter(List<String> clauses) {
+        session.execute(alteration(clauses));
+    }
+
+    private String alteration(List<String> clauses) {
+        return "ALTER TABLE " + quote(name) + " " + String.join(", ", clauses);
+    }
+}

@@ -1,0 +1,42 @@
+package io.lading.internal.stream.event;
+
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Map;
+
+/** Keeps what was worked out for each key. A stream's keys have no end, so it starts afresh when full. One thread uses it. */
+public final class BoundedCache<K, V> {
+    private final Map<K, V> known;
+    private final int mostKeys;
+
+    /** Works a value out. */
+    public interface Maker<K, V, E extends Exception> {
+        V make(K key) throws E;
+    }
+
+    private BoundedCache(Map<K, V> known, int mostKeys) {
+        this.known = known;
+        this.mostKeys = mostKeys;
+    }
+
+    public static <K, V> BoundedCache<K, V> byEquality(int mostKeys) {
+        return new BoundedCache<>(new HashMap<>(), mostKeys);
+    }
+
+    /** For keys that are dear to compare, and mostly the same object again. */
+    public static <K, V> BoundedCache<K, V> byIdentity(int mostKeys) {
+        return new BoundedCache<>(new IdentityHashMap<>(), mostKeys);
+    }
+
+    public <E extends Exception> V get(K key, Maker<K, V, E> maker) throws E {
+        V value = known.get(key);
+        if (value == null) {
+            value = maker.make(key);
+            if (known.size() >= mostKeys) {
+                known.clear();
+            }
+            known.put(key, value);
+        }
+        return value;
+    }
+}

@@ -1,0 +1,59 @@
+package io.lading.internal.stream.event;
+
+import io.lading.Reject;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One message of a stream. Its changes are applied in order, and all or none of them.
+ *
+ * @param keyFields the fields that the source calls the key; none if it does not say
+ * @param changes none for a message that is no change, such as a heartbeat, which counts as skipped
+ * @param fault why it cannot be read; null if it can
+ * @param removal what took rows away at the source, in an event with no changes
+ * @param unroutedKey the key of a tombstone that names no table and follows no delete, in an event with no changes
+ */
+public record ChangeEvent(
+        EventPosition origin,
+        String table,
+        List<String> keyFields,
+        List<RowChange> changes,
+        @Nullable Fault fault,
+        @Nullable BulkRemoval removal,
+        @Nullable RowImage unroutedKey) {
+    /**
+     * Why an event is bad, in two sentences.
+     *
+     * @param field null if the fault is the whole event's
+     */
+    public record Fault(@Nullable String field, @Nullable String value, String reason, String remedy) {
+        public Reject at(EventPosition origin) {
+            return new Reject(origin.source(), origin.line(), field, value, reason, remedy);
+        }
+    }
+
+    public static ChangeEvent of(EventPosition origin, String table, List<String> keyFields, List<RowChange> changes) {
+        return new ChangeEvent(origin, table, keyFields, changes, null, null, null);
+    }
+
+    public static ChangeEvent skipped(EventPosition origin) {
+        return new ChangeEvent(origin, "", List.of(), List.of(), null, null, null);
+    }
+
+    public static ChangeEvent bad(EventPosition origin, Fault fault) {
+        return new ChangeEvent(origin, "", List.of(), List.of(), fault, null, null);
+    }
+
+    static ChangeEvent removing(EventPosition origin, BulkRemoval removal) {
+        return new ChangeEvent(origin, "", List.of(), List.of(), null, removal, null);
+    }
+
+    static ChangeEvent unroutedTombstone(EventPosition origin, RowImage key) {
+        return new ChangeEvent(origin, "", List.of(), List.of(), null, null, key);
+    }
+
+    /** The same event with another origin. */
+    public ChangeEvent at(EventPosition other) {
+        return new ChangeEvent(other, table, keyFields, changes, fault, removal, unroutedKey);
+    }
+}

@@ -1,0 +1,65 @@
+package io.lading.internal.stream.event;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads JSON that may be wrapped with its schema. A schema that comes again is compared, not parsed. */
+final class JsonMessages {
+    private static final int MOST_SCHEMAS = 2000;
+
+    /** @param bytes a message from its start up to its payload */
+    @SuppressWarnings("ArrayRecordComponent") // Heads are never compared as records.
+    private record Head(byte[] bytes, ValueSchema schema) {}
+
+    /** The one that was last met comes first. */
+    private final List<Head> heads = new ArrayList<>();
+
+    private final BoundedCache<String, ValueSchema> schemas = BoundedCache.byEquality(MOST_SCHEMAS);
+
+    ValueWithSchema read(byte[] bytes, int from, int to) throws BadMessageException {
+        ValueWithSchema known =
+                heads.isEmpty() || to == from || bytes[to - 1] != '}' ? null : readKnown(bytes, from, to);
+        if (known != null) {
+            return known;
+        }
+        JsonMessageValue whole = JsonMessageValue.parse(bytes, from, to);
+        MessageValue schema = whole.get("schema");
+        boolean wrapped = whole.names().size() == 2
+                && whole.has("schema")
+                && whole.has("payload")
+                && (schema.isNull() || schema.has("type"));
+        if (!wrapped) {
+            return new ValueWithSchema(whole, ValueSchema.NONE);
+        }
+        if (heads.size() >= MOST_SCHEMAS) {
+            heads.clear();
+        }
+        ValueSchema read = schemas.get(schema.json(), text -> ValueSchema.from(schema));
+        JsonMessageValue payload = (JsonMessageValue) whole.get("payload");
+        if (whole.names().get(0).equals("schema") && bytes[to - 1] == '}') {
+            heads.add(0, new Head(Arrays.copyOfRange(bytes, from, payload.start()), read));
+        }
+        return new ValueWithSchema(payload, read);
+    }
+
+    private @Nullable ValueWithSchema readKnown(byte[] bytes, int from, int to) {
+        for (int index = 0; index < heads.size(); index++) {
+            Head head = heads.get(index);
+            int length = head.bytes().length;
+            if (length < to - from && Arrays.equals(head.bytes(), 0, length, bytes, from, from + length)) {
+                if (index > 0) {
+                    heads.add(0, heads.remove(index));
+                }
+                try {
+                    return new ValueWithSchema(JsonMessageValue.parse(bytes, from + length, to - 1), head.schema());
+                } catch (BadMessageException e) {
+                    // Reading the whole message tells what is wrong with it.
+                    return null;
+                }
+            }
+        }
+        return null;
+    }
+}

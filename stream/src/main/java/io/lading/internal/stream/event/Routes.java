@@ -1,0 +1,209 @@
+package io.lading.internal.stream.event;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.dynatrace.hash4j.hashing.Hashing;
+import io.lading.LadingException;
+import io.lading.WrongCallException;
+import io.lading.internal.mapping.SqlNames;
+import io.lading.internal.server.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds each event's table. One thread uses it. */
+final class Routes {
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{(topic|source\\.(\\w+))}");
+    private static final String SOURCE_TABLE = "${source.table}";
+    private static final int MOST_NAMES = 10_000;
+
+    /** The hex digits of a name's hash in {@link #memory}. */
+    private static final int DIGITS = 8;
+
+    private final String template;
+    private final boolean guarded;
+
+    /** The template's texts, and between them its variables. */
+    private final List<String> parts = new ArrayList<>();
+
+    private final BoundedCache<String, String> checked = BoundedCache.byEquality(MOST_NAMES);
+    private final Map<String, String> tableBySource = new HashMap<>();
+
+    /** As hashes, and from earlier runs too. */
+    private final Map<String, Set<String>> sourcesByTable = new HashMap<>();
+
+    private String memory = "";
+    private String lastTable = "";
+    private SourceTable lastSource = SourceTable.UNKNOWN;
+
+    /** Which source tables feed a table, as against a given one. */
+    enum Feed {
+        UNKNOWN,
+        THIS,
+        ANOTHER,
+        SEVERAL;
+
+        boolean mayBeOnlyThis() {
+            return this == UNKNOWN || this == THIS;
+        }
+    }
+
+    Routes(@Nullable String given) {
+        guarded = given == null;
+        template = given == null ? SOURCE_TABLE : given;
+        Matcher variable = VARIABLE.matcher(template);
+        int end = 0;
+        for (; variable.find(); end = variable.end()) {
+            parts.add(template.substring(end, variable.start()));
+            parts.add(variable.group(2) == null ? "" : variable.group(2));
+        }
+        parts.add(template.substring(end));
+        if (variable.replaceAll("").contains("${")) {
+            throw new WrongCallException("A table's name can hold ${topic}, or ${source.NAME} as in ${source.table}"
+                    + " and ${source.db}, but \"" + template + "\" has something else.");
+        }
+        if (parts.size() == 1) {
+            SqlNames.table(template, List.of());
+        }
+    }
+
+    /** Null if the message does not say all that the name needs. */
+    @Nullable
+    String table(SourceTable source, String topic) throws BadMessageException {
+        if (parts.size() == 1) {
+            return template;
+        }
+        StringBuilder name = new StringBuilder(parts.get(0));
+        for (int index = 1; index < parts.size(); index += 2) {
+            String member = parts.get(index);
+            MessageValue value = member.isEmpty() ? MessageValue.of(topic.replace('.', '_')) : source.get(member);
+            if (value.isNull() || value.spells("")) {
+                return null;
+            }
+            name.append(value.text()).append(parts.get(index + 1));
+        }
+        return checked.get(name.toString(), Routes::check);
+    }
+
+    BadMessageException unrouted() {
+        return new BadMessageException(
+                "The event does not say what " + template + " stands for.", "Name the table with --table.");
+    }
+
+    private static String check(String name) throws BadMessageException {
+        try {
+            SqlNames.table(name, List.of());
+        } catch (LadingException e) {
+            throw new BadMessageException(
+                    "The event's table would be \"" + name + "\". " + e.getMessage(), "Rename it with --table.");
+        }
+        return name;
+    }
+
+    /** Unless the user chose the name, a table takes the events of only the first source table that is routed to it. */
+    void admit(String table, SourceTable source) throws BadMessageException {
+        if (table.equals(lastTable) && source.isSameTable(lastSource)) {
+            return;
+        }
+        String origin = source.fullName();
+        if (!table.equals(tableBySource.get(origin))) {
+            assign(table, source);
+            if (tableBySource.size() < MOST_NAMES) {
+                tableBySource.put(origin, table);
+            }
+        }
+        lastTable = table;
+        lastSource = source.withoutMembers();
+    }
+
+    private void assign(String table, SourceTable source) throws BadMessageException {
+        if (guarded && feed(table, source) == Feed.ANOTHER) {
+            throw new BadMessageException(
+                    "The event is of " + source.fullName() + ", but table " + table
+                            + " follows another source table of that name.",
+                    "Keep them apart with --table '${source.db}_${source.table}' (or ${source.schema}), or merge them"
+                            + " with --table '${source.table}'.");
+        }
+        if (source.table() != null && (parts.size() == 1 || template.equals(SOURCE_TABLE))) {
+            remember(hash(Sql.foldName(table)), hash(source.fullName()));
+        }
+    }
+
+    /** Two sources are enough to know that a table merges several. */
+    private void remember(String tableHash, String sourceHash) {
+        Set<String> sources = sourcesByTable.computeIfAbsent(tableHash, first -> new HashSet<>());
+        if (sources.size() < 2 && sources.add(sourceHash)) {
+            memory += tableHash + sourceHash;
+        }
+    }
+
+    Feed feed(String table, SourceTable source) {
+        Set<String> sources = sourcesByTable.get(hash(Sql.foldName(table)));
+        if (sources == null) {
+            return Feed.UNKNOWN;
+        }
+        return sources.size() > 1 ? Feed.SEVERAL : sources.contains(hash(source.fullName())) ? Feed.THIS : Feed.ANOTHER;
+    }
+
+    /** Where a source table's rows went or would go, for a message that may have another topic than they have. */
+    @Nullable
+    String likelyTable(SourceTable source, String topic) {
+        try {
+            String known = tableBySource.get(source.fullName());
+            return known != null ? known : table(source, topic);
+        } catch (BadMessageException e) {
+            // No table can have that name.
+            return null;
+        }
+    }
+
+    boolean keepsSourcesApart() {
+        return guarded;
+    }
+
+    boolean isNamedAfter(String table, SourceTable source) {
+        return template.contains(SOURCE_TABLE) || table.equalsIgnoreCase(source.table());
+    }
+
+    /** The tables that this reader has routed rows of a source database to. */
+    List<String> tablesFedBy(String database) {
+        return tableBySource.entrySet().stream()
+                .filter(route -> route.getKey().startsWith(database + "."))
+                .map(Map.Entry::getValue)
+                .distinct()
+                .toList();
+    }
+
+    /** Tells whether an earlier run may have filled a table from a source database, by what is known now. */
+    Predicate<String> mayBeFedBy(String database) {
+        Set<String> routed = Set.copyOf(tableBySource.values());
+        Map<String, Set<String>> owners = guarded ? Map.copyOf(sourcesByTable) : Map.of();
+        return table -> {
+            Set<String> sources = owners.get(hash(Sql.foldName(table)));
+            return !routed.contains(table) && (sources == null || sources.contains(hash(database + "." + table)));
+        };
+    }
+
+    /** Which source table each table follows, as hashes. */
+    String memory() {
+        return memory;
+    }
+
+    void recall(String stored) {
+        for (int at = 0; at + 2 * DIGITS <= stored.length(); at += 2 * DIGITS) {
+            remember(stored.substring(at, at + DIGITS), stored.substring(at + DIGITS, at + 2 * DIGITS));
+        }
+    }
+
+    private static String hash(String name) {
+        return HexFormat.of().toHexDigits(Hashing.xxh3_64().hashBytesToInt(name.getBytes(UTF_8)));
+    }
+}

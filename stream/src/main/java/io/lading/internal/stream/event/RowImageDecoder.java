@@ -1,0 +1,124 @@
+package io.lading.internal.stream.event;
+
+import static io.lading.internal.server.Sql.isAmong;
+
+import io.lading.internal.job.ColumnSettings;
+import io.lading.internal.server.Sql;
+import io.lading.internal.source.CellKind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes rows into images. Rows with the same fields share one list of them. One thread uses it. */
+final class RowImageDecoder {
+    private static final int MOST_LAYOUTS = 2000;
+
+    private record Look(ValueSchema schema, @Nullable String table, List<String> names) {}
+
+    private record Layout(List<EventField> fields, List<SourceType.Decoder> decoders) {}
+
+    private final EventSettings settings;
+    private final @Nullable Placeholder placeholder;
+    private final Map<String, SourceType> stated = new HashMap<>();
+    private final BoundedCache<Look, Layout> layouts = BoundedCache.byEquality(MOST_LAYOUTS);
+    private final BoundedCache<ValueSchema, ValueSchema> wrappers = BoundedCache.byIdentity(MOST_LAYOUTS);
+    private final RowImage.Builder cells = new RowImage.Builder();
+
+    RowImageDecoder(EventSettings settings) {
+        this.settings = settings;
+        boolean hasPlaceholder = settings.format() != EventFormat.MAXWELL
+                && settings.format() != EventFormat.CANAL
+                && !settings.placeholder().isEmpty();
+        placeholder = hasPlaceholder ? new Placeholder(settings.placeholder()) : null;
+        settings.sourceTypes().forEach((field, type) -> stated.put(Sql.foldName(field), LogicalTypes.stated(type)));
+    }
+
+    /**
+     * @param later for earlier values, the row that followed. Cells that are the same there can show no move, so they
+     *     are left ABSENT and not decoded
+     */
+    RowImage of(ValueWithSchema row, SourceTable source, MessageValue later) throws BadMessageException {
+        if (row.datum().isNull()) {
+            return RowImage.EMPTY;
+        }
+        if (!row.datum().isObject()) {
+            throw new BadMessageException("A row of the event is no object.");
+        }
+        List<String> names = row.datum().names();
+        Layout layout = layouts.get(new Look(row.schema(), source.table(), names), this::layout);
+        List<MessageValue> values = row.datum().parts();
+        List<MessageValue> laterValues = later.names().equals(names) ? later.parts() : List.of();
+        cells.clear();
+        for (int index = 0; index < values.size(); index++) {
+            MessageValue value = values.get(index);
+            if (!laterValues.isEmpty() && value.isSameAs(laterValues.get(index))) {
+                addEmpty(CellKind.ABSENT);
+            } else if (value.isNull()) {
+                addEmpty(CellKind.NULL);
+            } else {
+                add(names.get(index), value, layout.decoders().get(index));
+            }
+        }
+        return cells.build(layout.fields());
+    }
+
+    /** A key that is no struct, as a row with one field. */
+    ValueWithSchema named(List<String> name, ValueWithSchema key) {
+        return new ValueWithSchema(
+                MessageValue.struct(name, List.of(key.datum())),
+                wrappers.get(key.schema(), schema -> new ValueSchema("map", null, Map.of(), Map.of(), schema)));
+    }
+
+    private void add(String field, MessageValue value, SourceType.Decoder decoder) throws BadMessageException {
+        try {
+            if (placeholder != null && placeholder.matches(value)) {
+                addEmpty(CellKind.ABSENT);
+            } else {
+                decoder.decode(value, cells);
+            }
+        } catch (BadMessageException e) {
+            if (isWanted(field)) {
+                // Reports put quotes around a value, and the string may be too damaged for text().
+                String json = value.json();
+                throw e.in(
+                        field, value.form() == MessageValue.Form.STRING ? json.substring(1, json.length() - 1) : json);
+            }
+            addEmpty(CellKind.NULL);
+        }
+    }
+
+    private void addEmpty(CellKind kind) {
+        cells.add(kind, RowImage.EMPTY.bytes(), 0, 0);
+    }
+
+    private boolean isWanted(String field) {
+        ColumnSettings columns = settings.columns();
+        return isMapped(field)
+                || (!isAmong(field, columns.excluded())
+                        && (columns.only().isEmpty() || isAmong(field, columns.only())));
+    }
+
+    private boolean isMapped(String field) {
+        return isAmong(field, settings.columns().fieldByColumn().values());
+    }
+
+    private Layout layout(Look look) throws BadMessageException {
+        if (Set.copyOf(look.names()).size() < look.names().size()) {
+            throw new BadMessageException("A row of the event has a field twice.", "Remove one of the two.");
+        }
+        Layout layout = new Layout(new ArrayList<>(), new ArrayList<>());
+        for (String name : look.names()) {
+            SourceType type = stated.get(Sql.foldName(look.table() + "." + name));
+            if (type == null) {
+                type = stated.getOrDefault(
+                        Sql.foldName(name), LogicalTypes.of(look.schema().part(name)));
+            }
+            layout.fields().add(new EventField(name, type.sqlType(), Debezium.isMetadata(name) && !isMapped(name)));
+            layout.decoders().add(type.decoder());
+        }
+        return layout;
+    }
+}

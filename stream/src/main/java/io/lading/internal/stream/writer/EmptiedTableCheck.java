@@ -1,0 +1,140 @@
+package io.lading.internal.stream.writer;
+
+import io.lading.Mode;
+import io.lading.internal.ledger.StreamOffset;
+import io.lading.internal.ledger.WrittenTable;
+import io.lading.internal.server.Catalog;
+import io.lading.internal.server.ColumnCatalog;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Sql;
+import io.lading.internal.server.Table;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Compares a stream's tables, as they are now, with how its partitions left them. It is made anew for each look. */
+final class EmptiedTableCheck {
+    private final Session session;
+    private final Catalog catalog;
+    private final OffsetCommitter books;
+    private final Mode mode;
+    private final long startMillis;
+    private final Map<String, Boolean> lostByTable = new HashMap<>();
+    private @Nullable List<StreamOffset> bookmarks;
+
+    /** @param startMillis when this run began */
+    EmptiedTableCheck(Session session, Catalog catalog, OffsetCommitter books, Mode mode, long startMillis) {
+        this.session = session;
+        this.catalog = catalog;
+        this.books = books;
+        this.mode = mode;
+        this.startMillis = startMillis;
+    }
+
+    EmptiedTables losses(StreamOffset bookmark) {
+        List<String> lost = bookmark.tables().stream()
+                .map(WrittenTable::name)
+                .filter(this::isLost)
+                .toList();
+        return new EmptiedTables(lost, !lost.isEmpty() && lost.containsAll(bookmark.filled()));
+    }
+
+    /** Events can be applied twice to a mirror that has a key. Any other table must have none of their rows left. */
+    boolean shouldStartOver(StreamOffset bookmark) {
+        EmptiedTables losses = losses(bookmark);
+        boolean canRepeat = mode != Mode.APPEND
+                && bookmark.tables().stream().allMatch(table -> table.lastRow() != null || isLost(table.name()));
+        return canRepeat ? !losses.tables().isEmpty() : losses.areAll();
+    }
+
+    /** For a table that {@link #lacksRows}. */
+    void takeAsLost(String table) {
+        lostByTable.put(table, mode != Mode.APPEND || catalog.isEmpty(table));
+    }
+
+    /** Whether it is gone, or mirrors its source and has been emptied by someone else. */
+    boolean isLost(String table) {
+        // Whoever reads a log of events may well delete what they have read, so that is no ground to start over.
+        return lostByTable.computeIfAbsent(
+                table, name -> !catalog.exists(name) || (mode != Mode.APPEND && wasEmptied(name)));
+    }
+
+    /** Whether a table that is not {@link #isLost} lacks what was last written to it, as after a restore. */
+    boolean lacksRows(WrittenTable written) {
+        if (mode == Mode.APPEND) {
+            return (written.filled() && catalog.isEmpty(written.name()))
+                    || session.countUpTo(Sql.quote(written.name()), written.leastRows()) < written.leastRows()
+                    || lacksLastRow(written);
+        }
+        return lacksLastRow(written);
+    }
+
+    /** One partition's deletes can empty a table that another has filled. */
+    private boolean wasEmptied(String table) {
+        return catalog.isEmpty(table)
+                && lastWrite(table).filter(WrittenTable::filled).isPresent();
+    }
+
+    /** Later partitions may have changed this one's last row, but then their own must be as they left it. */
+    private boolean lacksLastRow(WrittenTable written) {
+        return !hasLastRow(written)
+                && lastWrite(written.name()).filter(last -> !hasLastRow(last)).isPresent();
+    }
+
+    private boolean hasLastRow(WrittenTable written) {
+        WrittenTable.LastRow row = written.lastRow();
+        return row == null
+                || LastRows.isIntact(session, written.name(), ColumnCatalog.read(session, written.name()), row);
+    }
+
+    /** How the table was left; nothing if streams' own events may have changed it since. */
+    private Optional<WrittenTable> lastWrite(String table) {
+        // The commits of writers that run side by side have no known order.
+        boolean shared = bookmarks().stream()
+                .filter(bookmark -> !books.isOwn(bookmark.commit()))
+                .flatMap(bookmark -> Stream.ofNullable(bookmark.table(table)))
+                .anyMatch(write -> write.wroteAtMillis() > startMillis);
+        return shared ? Optional.empty() : latest(table).filter(last -> !mayHaveChangedIndirectly(last));
+    }
+
+    private Optional<WrittenTable> latest(String table) {
+        return writes().filter(write -> write.name().equals(table))
+                .max(Comparator.comparingLong(WrittenTable::wroteAtMillis));
+    }
+
+    /** A later event for another table can reach this one through a foreign key or a trigger. */
+    private boolean mayHaveChangedIndirectly(WrittenTable last) {
+        return writes().filter(write -> write.wroteAtMillis() > last.wroteAtMillis())
+                .map(WrittenTable::name)
+                .distinct()
+                .map(catalog::read)
+                .anyMatch(other -> other != null && mayReach(other, last.name()));
+    }
+
+    private boolean mayReach(Table other, String table) {
+        if (catalog.isEmpty(other.name())
+                && latest(other.name()).filter(WrittenTable::filled).isPresent()) {
+            // Someone has emptied that one too.
+            return false;
+        }
+        Table own = catalog.readForAdding(table);
+        return other.triggers().possible()
+                || (own != null && !own.parents().isEmpty() && !other.children().isEmpty());
+    }
+
+    private Stream<WrittenTable> writes() {
+        return bookmarks().stream().flatMap(bookmark -> bookmark.tables().stream());
+    }
+
+    /** They are read after the table, so that they include whatever commit changed it. */
+    private List<StreamOffset> bookmarks() {
+        if (bookmarks == null) {
+            bookmarks = books.allBookmarks(session);
+        }
+        return bookmarks;
+    }
+}

@@ -1,0 +1,75 @@
+package io.lading.internal.stream.writer;
+
+import io.lading.Reject;
+import io.lading.internal.row.Row;
+import io.lading.internal.row.RowBlockList;
+import io.lading.internal.stream.event.EventPosition;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Events in the order of their arrival, with their rows encoded. A row's position is its event's index. */
+final class EventBatch {
+    /** An entry, its origin, and their places in the arrays that sort them. */
+    private static final int ENTRY_BYTES = 96;
+
+    /**
+     * One event.
+     *
+     * @param fit null if it touches no table
+     * @param standsAlone whether it truncates, or moves a row, so that nothing may be sorted past it
+     * @param reject why Lading itself refused it
+     */
+    record Entry(
+            EventPosition origin,
+            PartitionLease claim,
+            @Nullable TableBinding fit,
+            int firstRow,
+            int endRow,
+            boolean standsAlone,
+            @Nullable Reject reject) {
+        boolean truncates() {
+            return standsAlone && firstRow == endRow;
+        }
+    }
+
+    final List<Entry> entries = new ArrayList<>();
+    final RowBlockList rows = new RowBlockList();
+
+    /** Rows that an earlier run has applied, ahead of the position. */
+    final BitSet appliedBefore = new BitSet();
+
+    /** Those that this run has applied and counted, before it had to go back to the position. */
+    final BitSet countedBefore = new BitSet();
+
+    /** The events that may change the spelling of their row's key without giving the old one. */
+    final BitSet respellingUpdates = new BitSet();
+
+    /** The tables with a key that the server may hold equal to one that sorts elsewhere. */
+    final Set<TableBinding> inexact = new HashSet<>();
+
+    /** Whether a caller waits to hear that the ledger and the tables hold all that has been written. */
+    boolean confirms;
+
+    private long heldBytes;
+
+    void add(Entry entry) {
+        entries.add(entry);
+        heldBytes += ENTRY_BYTES + entry.origin().heldBytes();
+    }
+
+    long byteCount() {
+        return heldBytes + rows.byteCount();
+    }
+
+    boolean isEmpty() {
+        return entries.isEmpty() && !confirms;
+    }
+
+    Entry entryOf(Row row) {
+        return entries.get((int) row.position());
+    }
+}

@@ -1,0 +1,125 @@
+package io.lading.internal.stream.writer;
+
+import io.lading.Mode;
+import io.lading.Reject;
+import io.lading.internal.mapping.MergeRule;
+import io.lading.internal.row.PassCounts;
+import io.lading.internal.row.Row;
+import io.lading.internal.row.RowBlock;
+import io.lading.internal.row.RowEncoder;
+import io.lading.internal.row.RowEncoding;
+import io.lading.internal.server.Table;
+import io.lading.internal.source.Operation;
+import io.lading.internal.stream.event.ChangeEvent;
+import io.lading.internal.stream.event.RowChange;
+import io.lading.internal.stream.event.SourceFacts.Statement;
+import io.lading.internal.stream.writer.ChangeLayout.Unfit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Checks and encodes the events of one table. One thread uses it. */
+final class EventEncoder {
+    final KeyChangeTracker keyChanges;
+
+    private final StreamJob job;
+    private final ChangeLayout layout;
+    private final RowEncoder encoder;
+    private final boolean keyIsEnforced;
+    private final Row view = new Row();
+    private boolean addsEqualRows;
+
+    EventEncoder(StreamJob job, Table table, RowEncoding encoding, List<String> keyColumns) {
+        this.job = job;
+        layout = new ChangeLayout(job, table, encoding, keyColumns);
+        keyChanges = layout.newKeyChangeTracker();
+        keyIsEnforced = MergeRule.of(MergeRule.Effect.UPDATE, keyColumns).keyIsUnique(table);
+        encoder = new RowEncoder(encoding);
+    }
+
+    /**
+     * Appends an event's rows: one for each change, and before it one with the old key if the row has moved.
+     *
+     * @return why the event is bad, in which case nothing is appended
+     */
+    @Nullable
+    Reject encode(ChangeEvent event, RowBlock block) {
+        int rowsBefore = block.count();
+        try {
+            for (RowChange change : event.changes()) {
+                KeyUniqueness uniqueness = keyIsEnforced && !change.facts().keyless()
+                        ? KeyUniqueness.UNIQUE
+                        : KeyUniqueness.of(job, event, change, keyIsEnforced, () -> layout.isAllKey(change.row()));
+                if (change.kind() == RowChange.Kind.DELETE) {
+                    append(
+                            layout.row,
+                            layout.layDelete(change, uniqueness == KeyUniqueness.NONE && !keyIsEnforced),
+                            event,
+                            block);
+                } else if (change.kind() == RowChange.Kind.WRITE) {
+                    appendWrite(event, change, uniqueness, block);
+                }
+            }
+        } catch (Unfit unfit) {
+            block.truncate(rowsBefore);
+            return unfit.fault.at(event.origin());
+        }
+        for (int index = rowsBefore; index < block.count(); index++) {
+            if (block.get(index, view).shape() == Row.REJECTED) {
+                Reject reject = view.reject(event.origin().source());
+                block.truncate(rowsBefore);
+                return reject;
+            }
+        }
+        return null;
+    }
+
+    private void appendWrite(ChangeEvent event, RowChange change, KeyUniqueness uniqueness, RowBlock block)
+            throws Unfit {
+        boolean amongEqualRows = uniqueness == KeyUniqueness.NONE && !keyIsEnforced;
+        Operation operation = layout.layWrite(change, amongEqualRows);
+        Statement statement = change.facts().statement();
+        if (operation == Operation.WRITE && uniqueness == KeyUniqueness.NONE && statement != Statement.UPDATE) {
+            operation = Operation.ADD;
+        } else if (operation == Operation.WRITE
+                && amongEqualRows
+                && !change.before().fields().isEmpty()) {
+            layout.layOldRow(change);
+            append(layout.oldKey, Operation.MOVE, event, block);
+            operation = Operation.ADD;
+        } else if (operation == Operation.WRITE
+                && uniqueness == KeyUniqueness.UNPROVEN
+                && statement == Statement.INSERT) {
+            operation = Operation.INSERT;
+        } else if (job.mode() != Mode.APPEND && layout.hasMoved(change)) {
+            append(layout.oldKey, Operation.MOVE, event, block);
+        }
+        addsEqualRows |= amongEqualRows;
+        append(layout.row, operation, event, block);
+    }
+
+    private void append(EventRow laid, Operation operation, ChangeEvent event, RowBlock block) {
+        laid.describe(operation, event.origin().line());
+        encoder.append(laid, 0, block);
+    }
+
+    /** Whether it has encoded a row that would be added a second time if its event came again. */
+    boolean addsEqualRows() {
+        return addsEqualRows;
+    }
+
+    /** Whether, since the last call, it has met a field with no column for the first time, even one that is NULL. */
+    boolean takeNewField() {
+        return layout.slots.takeNewHomeless();
+    }
+
+    /** What it has seen since the last call; null if nothing of note. */
+    @Nullable
+    PassCounts takeTally() {
+        PassCounts tally = encoder.takeTally();
+        for (String note : layout.slots.takeNotes()) {
+            tally = tally == null ? new PassCounts() : tally;
+            tally.note(note);
+        }
+        return tally;
+    }
+}

@@ -1,0 +1,128 @@
+package io.lading.internal.stream.writer;
+
+import io.lading.internal.source.CellKind;
+import io.lading.internal.source.Operation;
+import io.lading.internal.source.RowBatch;
+import io.lading.internal.source.RowBatch.Fault;
+import io.lading.internal.stream.event.RowImage;
+import io.lading.internal.value.WireBuffer;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One row at a time, laid out by slot from an event's images, as the encoder takes it. */
+final class EventRow implements RowBatch {
+    private final CellKind[] kinds;
+    private final int[] starts;
+    private final int[] ends;
+    private final WireBuffer bytes = new WireBuffer(256);
+    private Operation operation = Operation.WRITE;
+    private long line;
+
+    EventRow(int slots) {
+        kinds = new CellKind[slots];
+        starts = new int[slots];
+        ends = new int[slots];
+    }
+
+    void clear() {
+        Arrays.fill(kinds, CellKind.ABSENT);
+        bytes.setLength(0);
+    }
+
+    void describe(Operation asked, long eventLine) {
+        operation = asked;
+        line = eventLine;
+    }
+
+    void put(int slot, RowImage image, int field) {
+        put(slot, image.kind(field), image.bytes(), image.start(field), image.end(field));
+    }
+
+    void put(int slot, EventRow other) {
+        put(slot, other.kinds[slot], other.bytes(), other.starts[slot], other.ends[slot]);
+    }
+
+    void putNull(int slot) {
+        put(slot, CellKind.NULL, bytes(), 0, 0);
+    }
+
+    private void put(int slot, CellKind kind, byte[] source, int from, int to) {
+        kinds[slot] = kind;
+        starts[slot] = bytes.length();
+        bytes.append(source, from, to);
+        ends[slot] = bytes.length();
+    }
+
+    boolean lacks(int slot) {
+        return kinds[slot] == CellKind.ABSENT;
+    }
+
+    boolean hasValue(int slot) {
+        return !lacks(slot) && kinds[slot] != CellKind.NULL;
+    }
+
+    boolean hasSameCell(int slot, EventRow other) {
+        return Arrays.equals(bytes(), starts[slot], ends[slot], other.bytes(), other.starts[slot], other.ends[slot]);
+    }
+
+    @Override
+    public int rowCount() {
+        return 1;
+    }
+
+    @Override
+    public byte[] bytes() {
+        return bytes.bytes();
+    }
+
+    @Override
+    public @Nullable Fault fault(int row) {
+        return null;
+    }
+
+    @Override
+    public CellKind kind(int row, int field) {
+        return kinds[field];
+    }
+
+    @Override
+    public int start(int row, int field) {
+        return starts[field];
+    }
+
+    @Override
+    public int end(int row, int field) {
+        return ends[field];
+    }
+
+    @Override
+    public Operation operation(int row) {
+        return operation;
+    }
+
+    /** The batch that takes the row gives it a position. */
+    @Override
+    public long position(int row) {
+        return 0;
+    }
+
+    @Override
+    public long line(int row) {
+        return line;
+    }
+
+    /** The rejects keep the event, by its origin. */
+    @Override
+    public ByteBuffer raw(int row) {
+        return ByteBuffer.allocate(0);
+    }
+
+    @Override
+    public long fileBytes() {
+        return 0;
+    }
+
+    @Override
+    public void release() {}
+}

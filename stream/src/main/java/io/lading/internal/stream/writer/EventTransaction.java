@@ -1,0 +1,185 @@
+package io.lading.internal.stream.writer;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lading.Counts;
+import io.lading.Reject;
+import io.lading.internal.row.Row;
+import io.lading.internal.row.RowBlock;
+import io.lading.internal.row.sort.KeyOrder;
+import io.lading.internal.stream.event.ChangeEvent;
+import io.lading.internal.write.sql.ChunkApplier;
+import io.lading.internal.write.sql.ChunkResult;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Consecutive events of a batch, applied in one transaction as if one at a time. */
+final class EventTransaction {
+    private final EventBatch batch;
+    private final Set<PartitionLease> held;
+    private final BitSet done;
+    private final int from;
+    private final int to;
+    private final Function<TableBinding, ChunkApplier> appliers;
+    private final Row view = new Row();
+
+    private final NavigableMap<Integer, Reject> refused = new TreeMap<>();
+    private final Set<TableBinding> written = new HashSet<>();
+    private Counts counts = Counts.ZERO;
+    private boolean droppedRows;
+    private long removed;
+    private long room;
+
+    /** @param done rows that this run has committed and counted already */
+    EventTransaction(
+            EventBatch batch,
+            Set<PartitionLease> held,
+            BitSet done,
+            int from,
+            int to,
+            Function<TableBinding, ChunkApplier> appliers) {
+        this.batch = batch;
+        this.held = held;
+        this.done = done;
+        this.from = from;
+        this.to = to;
+        this.appliers = appliers;
+    }
+
+    /** Stops once the server has refused more than {@code mostRefused} rows. */
+    void apply(long mostRefused) {
+        room = mostRefused;
+        int first = from;
+        for (int index = from; index < to && refused.size() <= room; index++) {
+            EventBatch.Entry entry = batch.entries.get(index);
+            if (entry.standsAlone() && held.contains(entry.claim())) {
+                applyStretch(first, index);
+                applyAlone(index, entry);
+                first = index + 1;
+            }
+        }
+        applyStretch(first, to);
+    }
+
+    /** Without the events that were refused. */
+    Counts counts() {
+        return counts;
+    }
+
+    /** The tables that it has sent rows to. */
+    Set<TableBinding> written() {
+        return written;
+    }
+
+    long removed() {
+        return removed;
+    }
+
+    /** The server's reasons, by the events' indexes. */
+    NavigableMap<Integer, Reject> refused() {
+        return refused;
+    }
+
+    /** Whether the transaction holds all that the other events do, and nothing of the refused ones. */
+    boolean standsWithoutRefused() {
+        return refused.size() <= room
+                && !droppedRows
+                && refused.keySet().stream()
+                        .map(batch.entries::get)
+                        .allMatch(entry -> entry.endRow() - entry.firstRow() <= 1);
+    }
+
+    private void applyStretch(int first, int end) {
+        Map<TableBinding, IntStream.Builder> byTable = new LinkedHashMap<>();
+        for (EventBatch.Entry entry : batch.entries.subList(first, end)) {
+            if (held.contains(entry.claim()) && entry.reject() == null) {
+                count(entry.firstRow() == entry.endRow() && entry.origin().isMessage() ? 1 : 0);
+                for (int row = entry.firstRow(); row < entry.endRow(); row++) {
+                    if (batch.appliedBefore.get(row)) {
+                        count(1);
+                    } else if (!done.get(row)) {
+                        byTable.computeIfAbsent(requireNonNull(entry.fit()), fit -> IntStream.builder())
+                                .add(row);
+                    }
+                }
+            }
+        }
+        // A trigger may read or write any table, and a foreign key may reach any that has one.
+        boolean triggers =
+                byTable.keySet().stream().anyMatch(fit -> fit.table.triggers().possible());
+        boolean links = byTable.keySet().stream().filter(TableBinding::isLinked).count() > 1;
+        IntStream.Builder entangled = IntStream.builder();
+        byTable.forEach((fit, rows) -> {
+            if (triggers || (links && fit.isLinked())) {
+                rows.build().forEach(entangled);
+            } else if (fit.keysAreApart && !batch.inexact.contains(fit)) {
+                int[] sorted = KeyOrder.of(batch.rows, rows.build().toArray());
+                KeyCompactor arranged = new KeyCompactor(fit, batch.rows, sorted, 0, sorted.length);
+                droppedRows |= arranged.dropped() > 0;
+                count(arranged.dropped());
+                write(fit, arranged.copyTo(new RowBlock(0)));
+            } else {
+                writeInTurn(rows.build().toArray());
+            }
+        });
+        writeInTurn(entangled.build().sorted().toArray());
+    }
+
+    private void writeInTurn(int[] rows) {
+        RowBlock run = new RowBlock(0);
+        for (int turn = 0; turn < rows.length; turn++) {
+            TableBinding fit = fitOf(rows[turn]);
+            run.add(batch.rows.get(rows[turn], view));
+            if (turn + 1 == rows.length || fitOf(rows[turn + 1]) != fit) {
+                write(fit, run);
+                run.clear();
+            }
+        }
+    }
+
+    private TableBinding fitOf(int row) {
+        return requireNonNull(batch.entryOf(batch.rows.get(row, view)).fit());
+    }
+
+    private void applyAlone(int index, EventBatch.Entry entry) {
+        TableBinding fit = requireNonNull(entry.fit());
+        if (!entry.truncates()) {
+            writeInTurn(IntStream.range(entry.firstRow(), entry.endRow()).toArray());
+        } else if (refused.size() <= room) {
+            ChunkResult outcome = appliers.apply(fit).deleteAll();
+            removed += outcome.counts().deleted();
+            counts = counts.plus(Counts.ofDeleted(1 - outcome.rejects().size()));
+            outcome.rejects().forEach(row -> refuse(index, row.reject()));
+        }
+    }
+
+    private void write(TableBinding fit, RowBlock rows) {
+        if (refused.size() <= room) {
+            written.add(fit);
+            ChunkResult outcome = appliers.apply(fit).apply(rows, room - refused.size(), false);
+            counts = counts.plus(outcome.counts())
+                    .plus(Counts.ofRejected(-outcome.rejects().size()));
+            outcome.rejects().forEach(row -> refuse((int) row.position(), row.reject()));
+        }
+    }
+
+    private void refuse(int index, Reject reject) {
+        refused.putIfAbsent(
+                index,
+                new ChangeEvent.Fault(reject.column(), reject.value(), reject.reason(), reject.remedy())
+                        .at(batch.entries.get(index).origin()));
+    }
+
+    private void count(int skipped) {
+        if (skipped > 0) {
+            counts = counts.plus(Counts.ofSkipped(skipped));
+        }
+    }
+}

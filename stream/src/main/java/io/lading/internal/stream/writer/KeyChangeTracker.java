@@ -1,0 +1,158 @@
+package io.lading.internal.stream.writer;
+
+import io.lading.internal.source.CellKind;
+import io.lading.internal.stream.event.ChangeEvent;
+import io.lading.internal.stream.event.EventPosition;
+import io.lading.internal.stream.event.RowChange;
+import io.lading.internal.stream.event.RowImage;
+import io.lading.internal.stream.event.SourceFacts.Statement;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows the changes of a key that Debezium sends as a delete and an insert. Where a source checks its key only at the
+ * end of a statement, one row can take a key before another has left it. The insert then overwrites the other row, and
+ * that row's delete must not take the newcomer with it. One thread uses it.
+ */
+final class KeyChangeTracker {
+    private static final int MOST_ROWS = 10_000;
+
+    private final Slots slots;
+    private final int[] key;
+
+    /** The rows that have taken a new key and not changed since, oldest first. */
+    private final Map<List<ByteBuffer>, RowImage> newcomers = new LinkedHashMap<>();
+
+    /** The row of the last change, if that was a delete. */
+    private @Nullable RowImage deleted;
+
+    private List<ByteBuffer> sparedKey = List.of();
+    private @Nullable EventPosition lastSpared;
+
+    KeyChangeTracker(Slots slots, int[] key) {
+        this.slots = slots;
+        this.key = key.clone();
+    }
+
+    /**
+     * Takes the table's next event, and tells whether it deletes a row that a newcomer has overwritten already.
+     *
+     * @param upcoming the table's events that are at hand, from this one on
+     * @param isCutOff whether the events that follow at once may be left for the next call
+     */
+    boolean deletesOverwrittenRow(ChangeEvent event, Supplier<List<ChangeEvent>> upcoming, boolean isCutOff) {
+        EventPosition origin = event.origin();
+        // An event is offered again after an outage.
+        if (lastSpared != null
+                && lastSpared.nextOffset() == origin.nextOffset()
+                && lastSpared.partition().equals(origin.partition())) {
+            return true;
+        }
+        RowChange change = event.changes().get(0);
+        if (event.changes().size() > 1 || change.kind() == RowChange.Kind.TRUNCATE) {
+            newcomers.clear();
+            deleted = null;
+        } else if (change.kind() == RowChange.Kind.WRITE) {
+            noteWrite(change);
+        } else if (isOfOverwrittenRow(change, upcoming, isCutOff)) {
+            lastSpared = origin;
+            return true;
+        }
+        return false;
+    }
+
+    private void noteWrite(RowChange change) {
+        RowImage row = change.row();
+        if (!newcomers.isEmpty()) {
+            newcomers.remove(keyOf(row));
+        }
+        if (deleted != null && change.facts().statement() == Statement.INSERT && isSameRowUnderNewKey(deleted, row)) {
+            newcomers.put(keyOf(row), row);
+            if (newcomers.size() > MOST_ROWS) {
+                newcomers.remove(newcomers.keySet().iterator().next());
+            }
+        }
+        deleted = null;
+        sparedKey = List.of();
+    }
+
+    private boolean isOfOverwrittenRow(RowChange delete, Supplier<List<ChangeEvent>> upcoming, boolean isCutOff) {
+        if (delete.facts().statement() != Statement.DELETE) {
+            // The tombstone that follows a delete shares its fate.
+            List<ByteBuffer> named = newcomers.isEmpty() && sparedKey.isEmpty() ? List.of() : keyOf(delete.key());
+            newcomers.remove(named);
+            return !named.isEmpty() && named.equals(sparedKey);
+        }
+        RowImage row = delete.row();
+        deleted = row;
+        RowImage newcomer = newcomers.isEmpty() ? null : newcomers.remove(keyOf(row));
+        boolean differs =
+                newcomer != null && newcomer.fields().equals(row.fields()) && countEqualValues(newcomer, row) < 0;
+        if (differs && delete.facts().oldRowMayBeUnseen()) {
+            // The newcomer itself may have changed with no event. Only a change of key shows that this is another row.
+            differs = upcoming.get().stream()
+                    .skip(1)
+                    .map(later -> later.changes().get(0))
+                    .filter(later -> later.facts().statement() != Statement.UNKNOWN)
+                    .findFirst()
+                    .map(next -> next.facts().statement() == Statement.INSERT && isSameRowUnderNewKey(row, next.row()))
+                    .orElse(isCutOff);
+        }
+        sparedKey = differs ? keyOf(row) : List.of();
+        return differs;
+    }
+
+    /** Equal values also prove that the source sends whole old rows. */
+    private boolean isSameRowUnderNewKey(RowImage before, RowImage after) {
+        return before.fields().equals(after.fields())
+                && countEqualValues(before, after) > 0
+                && !keyOf(before).equals(keyOf(after));
+    }
+
+    /** How many values outside the key both rows hold, apart from NULLs; -1 if one differs. */
+    private int countEqualValues(RowImage one, RowImage other) {
+        int[] targets = slots.of(one.fields());
+        int equal = 0;
+        for (int field = 0; field < targets.length; field++) {
+            boolean sent = one.kind(field) != CellKind.ABSENT && other.kind(field) != CellKind.ABSENT;
+            if (sent && !one.fields().get(field).metadata() && !isKey(targets[field])) {
+                if (one.kind(field) != other.kind(field) || !cell(one, field).equals(cell(other, field))) {
+                    return -1;
+                }
+                equal += one.kind(field) == CellKind.NULL ? 0 : 1;
+            }
+        }
+        return equal;
+    }
+
+    private boolean isKey(int slot) {
+        for (int keySlot : key) {
+            if (keySlot == slot) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private List<ByteBuffer> keyOf(RowImage image) {
+        int[] targets = slots.of(image.fields());
+        List<ByteBuffer> cells = new ArrayList<>(key.length);
+        for (int slot : key) {
+            for (int field = 0; field < targets.length; field++) {
+                if (targets[field] == slot) {
+                    cells.add(cell(image, field));
+                }
+            }
+        }
+        return cells;
+    }
+
+    private static ByteBuffer cell(RowImage image, int field) {
+        return ByteBuffer.wrap(image.bytes(), image.start(field), image.end(field) - image.start(field));
+    }
+}

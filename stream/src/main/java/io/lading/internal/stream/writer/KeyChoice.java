@@ -1,0 +1,116 @@
+package io.lading.internal.stream.writer;
+
+import io.lading.Mode;
+import io.lading.RefusedException;
+import io.lading.internal.mapping.SimilarNames;
+import io.lading.internal.server.Column;
+import io.lading.internal.server.Index;
+import io.lading.internal.server.Sql;
+import io.lading.internal.server.Table;
+import io.lading.internal.stream.event.ChangeEvent;
+import io.lading.internal.stream.event.RowChange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+
+/** Chooses the columns by which a table's events find their rows. */
+final class KeyChoice {
+    private KeyChoice() {}
+
+    /** Empty only for a stream that appends, whose deletes go by the primary key. */
+    static List<String> choose(StreamJob job, Table table, List<String> keyFields) {
+        if (job.mode() == Mode.APPEND) {
+            return table.primaryKey();
+        }
+        List<String> key = !job.columns().key().isEmpty()
+                ? spelled(job.columns().key(), table)
+                : implied(table, withSimilarNames(columnsOf(job, keyFields), table));
+        if (key.isEmpty()) {
+            throw new RefusedException("Table " + table.name()
+                    + " has no primary key, and its events name no key. Name the columns that match rows with --key.");
+        }
+        return key;
+    }
+
+    /** The key of a table that is yet to be made. One that is only added to can do without. */
+    static List<String> forNewTable(StreamJob job, String table, List<String> keyFields) {
+        if (!job.columns().key().isEmpty()) {
+            return job.columns().key();
+        }
+        List<String> key = columnsOf(job, keyFields);
+        if (key.isEmpty() && job.mode() != Mode.APPEND) {
+            throw new RefusedException("There is no table " + table + ", and its events do not say which fields are"
+                    + " the key. Name the key's columns with --key, or create the table.");
+        }
+        return key;
+    }
+
+    /** Whether a new table must take equal rows, going by the first event that writes to it. */
+    static boolean sourceHasNone(StreamJob job, List<String> key, ChangeEvent event) {
+        RowChange change = event.changes().get(0);
+        BooleanSupplier keyIsWholeRow = () -> key.size() > 1
+                && change.row().fields().stream()
+                        .filter(field -> !field.metadata())
+                        .map(field -> Slots.columnName(job.columns(), field.name()))
+                        .allMatch(column -> column == null || Sql.isAmong(column, key));
+        return KeyUniqueness.of(job, event, change, false, keyIsWholeRow) == KeyUniqueness.NONE;
+    }
+
+    /** The source's key where the table has an index for it, so a table may keep ids of its own beside it. */
+    private static List<String> implied(Table table, List<String> sourceKey) {
+        if (sourceKey.isEmpty() || sourceKey.stream().anyMatch(name -> table.column(name) == null)) {
+            return table.primaryKey();
+        }
+        List<String> key = spelled(sourceKey, table);
+        if (Set.copyOf(key).equals(Set.copyOf(table.expressions().withoutGenerated(table.primaryKey())))
+                && key.size() < table.primaryKey().size()) {
+            // The table adds a computed part, as for partitions. The source's row stays one row when that changes.
+            return key;
+        }
+        return table.uniqueIndexes().stream()
+                .filter(index -> index.isOn(key))
+                .findFirst()
+                .map(Index::columns)
+                .orElse(table.primaryKey().isEmpty() ? key : table.primaryKey());
+    }
+
+    private static List<String> withSimilarNames(List<String> names, Table table) {
+        Map<String, String> similar = SimilarNames.match(
+                names.stream().filter(name -> table.column(name) == null).toList(),
+                table.columns().stream()
+                        .map(Column::name)
+                        .filter(column -> !Sql.isAmong(column, names))
+                        .toList());
+        return names.stream().map(name -> similar.getOrDefault(name, name)).toList();
+    }
+
+    private static List<String> columnsOf(StreamJob job, List<String> fields) {
+        List<String> columns = new ArrayList<>();
+        for (String field : fields) {
+            String column = Slots.columnName(job.columns(), field);
+            if (column == null) {
+                // A part of a key would match rows that the source holds apart.
+                return List.of();
+            }
+            columns.add(column);
+        }
+        return columns;
+    }
+
+    private static List<String> spelled(List<String> names, Table table) {
+        List<String> key = new ArrayList<>();
+        for (String name : names) {
+            Column column = table.column(name);
+            if (column == null
+                    || column.type().isSpatial()
+                    || column.type().name().equals("json")) {
+                throw new RefusedException("Table " + table.name() + " has no column \"" + name
+                        + "\" that can be a key. Name the columns that match rows with --key.");
+            }
+            key.add(column.name());
+        }
+        return key;
+    }
+}

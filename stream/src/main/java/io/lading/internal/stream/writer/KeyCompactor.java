@@ -1,0 +1,120 @@
+package io.lading.internal.stream.writer;
+
+import io.lading.internal.row.IndexedRows;
+import io.lading.internal.row.Row;
+import io.lading.internal.row.RowBlock;
+import io.lading.internal.row.RowLayout;
+import io.lading.internal.source.Operation;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/**
+ * Puts the rows of a table whose keys are apart into an order that takes few statements: each key's first row, shape by
+ * shape and in key order, then each key's second, and so on. A row that nothing could tell from its absence is dropped.
+ */
+final class KeyCompactor {
+    private final TableBinding fit;
+    private final IndexedRows source;
+    private final Row row = new Row();
+    private final Row other = new Row();
+    private final List<Map<Integer, IntStream.Builder>> roundsByShape = new ArrayList<>();
+    private int dropped;
+
+    /** @param sorted indexes into {@code source}, by key and then by arrival, of which it takes whole keys */
+    KeyCompactor(TableBinding fit, IndexedRows source, int[] sorted, int from, int to) {
+        this.fit = fit;
+        this.source = source;
+        int first = from;
+        while (first < to) {
+            int end = endOfKey(source, sorted, first, row, other);
+            int[] kept = end - first == 1 ? new int[] {sorted[first]} : needed(Arrays.copyOfRange(sorted, first, end));
+            dropped += end - first - kept.length;
+            for (int round = 0; round < kept.length; round++) {
+                if (round == roundsByShape.size()) {
+                    roundsByShape.add(new TreeMap<>());
+                }
+                roundsByShape
+                        .get(round)
+                        .computeIfAbsent(source.get(kept[round], row).shape(), shape -> IntStream.builder())
+                        .add(kept[round]);
+            }
+            first = end;
+        }
+    }
+
+    /** The rank after the last row that has the key of the row at {@code rank}. */
+    static int endOfKey(IndexedRows source, int[] sorted, int rank, Row view, Row next) {
+        source.get(sorted[rank], view);
+        int end = rank + 1;
+        while (end < sorted.length && view.compareKey(source.get(sorted[end], next)) == 0) {
+            end++;
+        }
+        return end;
+    }
+
+    int dropped() {
+        return dropped;
+    }
+
+    /** It can be called once. */
+    RowBlock copyTo(RowBlock block) {
+        roundsByShape.forEach(round ->
+                round.values().forEach(rows -> rows.build().forEach(index -> block.add(source.get(index, row)))));
+        return block;
+    }
+
+    /** Those of one key's rows that leave a trace. */
+    private int[] needed(int[] rows) {
+        int firstDelete = -1;
+        int lastDelete = -1;
+        for (int turn = 0; turn < rows.length; turn++) {
+            int shape = source.get(rows[turn], row).shape();
+            if (!fit.isSure(shape) || (fit.comparesKeySpelling && !isSpelledAlike(rows[turn], rows[0]))) {
+                return rows;
+            }
+            if (fit.shape(shape).operation() == Operation.DELETE) {
+                firstDelete = firstDelete < 0 ? turn : firstDelete;
+                lastDelete = turn;
+            }
+        }
+        if (firstDelete < 0) {
+            return lastWrites(rows, 0, rows.length).toArray();
+        }
+        // The first delete stays: it clears the columns that later writes leave out. Should a foreign key that the
+        // account cannot see refuse it, the stream goes back, and takes the events around it in turn.
+        return IntStream.concat(IntStream.of(rows[firstDelete]), lastWrites(rows, lastDelete + 1, rows.length))
+                .toArray();
+    }
+
+    private IntStream lastWrites(int[] rows, int from, int to) {
+        return IntStream.range(from, to)
+                .filter(turn -> turn + 1 == to || !overwrites(rows[turn + 1], rows[turn]))
+                .map(turn -> rows[turn]);
+    }
+
+    /** An update keeps the key's spelling, so the row that inserts it stays if a later one spells it otherwise. */
+    private boolean overwrites(int later, int earlier) {
+        return isSpelledAlike(later, earlier)
+                && (row.shape() == other.shape()
+                        || fit.shape(row.shape())
+                                .codecs()
+                                .containsAll(fit.shape(other.shape()).codecs()));
+    }
+
+    /** Compares the keys of two rows, which it leaves in {@link #row} and {@link #other}. */
+    private boolean isSpelledAlike(int one, int another) {
+        RowLayout shape = fit.shape(source.get(one, row).shape());
+        RowLayout otherShape = fit.shape(source.get(another, other).shape());
+        if (row.shape() == other.shape()) {
+            return row.hasSameValues(other, shape.indexesOf(fit.rule.key()));
+        }
+        return fit.rule.key().stream()
+                .allMatch(column ->
+                        Objects.equals(row.text(shape.indexOf(column)), other.text(otherShape.indexOf(column))));
+    }
+}

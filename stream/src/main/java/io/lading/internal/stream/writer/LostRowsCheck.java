@@ -1,0 +1,147 @@
+package io.lading.internal.stream.writer;
+
+import io.lading.Mode;
+import io.lading.internal.ledger.WrittenTable;
+import io.lading.internal.row.Row;
+import io.lading.internal.server.Catalog;
+import io.lading.internal.server.ServerException;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Sql;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notes how each transaction leaves its tables, and stops a running stream if one has lost rows by the next: because it
+ * was dropped, emptied, or restored from a backup.
+ */
+final class LostRowsCheck {
+    /** A table with no key is counted once, when a partition first writes to it, but no further than this. */
+    private static final long MOST_ROWS_COUNTED = 100_000;
+
+    private final StreamJob job;
+    private final OffsetCommitter books;
+    private final ReconnectingSession link;
+    private final long startMillis = System.currentTimeMillis();
+
+    /** By table, a write that it differs from for a harmless reason. */
+    private final Map<String, WrittenTable> excused = new ConcurrentHashMap<>();
+
+    private volatile boolean looksAtRows;
+    private long lastMillis;
+
+    LostRowsCheck(StreamJob job, OffsetCommitter books, ReconnectingSession link) {
+        this.job = job;
+        this.books = books;
+        this.link = link;
+    }
+
+    /** From now on it looks for single rows, and not only for tables that are gone or emptied. */
+    void lookAtRows() {
+        looksAtRows = true;
+    }
+
+    EmptiedTableCheck inventory(Session session, Catalog catalog) {
+        return new EmptiedTableCheck(session, catalog, books, job.mode(), startMillis);
+    }
+
+    /** A transaction's time, which is later than that of the one before. */
+    long nextMillis() {
+        lastMillis = Math.max(lastMillis + 1, System.currentTimeMillis());
+        return lastMillis;
+    }
+
+    /**
+     * How the open transaction leaves a table.
+     *
+     * @param last the row that it wrote or deleted last
+     */
+    WrittenTable describe(Session session, TableBinding fit, @Nullable Row last, long millis) {
+        String name = fit.table.name();
+        WrittenTable.LastRow row = null;
+        if (looksAtRows && last != null) {
+            row = job.mode() == Mode.APPEND
+                    ? LastRows.ofLog(session, fit, last)
+                    : LastRows.ofMirror(session, fit, last);
+        }
+        boolean filled = (row != null && !row.digest().isEmpty()) || holdsRows(session, name);
+        return new WrittenTable(name, filled, millis, row, 0);
+    }
+
+    /** Where rows are only added and none can be looked up, a count stands in. A view may hide what it is given. */
+    WrittenTable withCount(
+            Session session, TableBinding fit, WrittenTable now, @Nullable WrittenTable before, long added) {
+        if (!looksAtRows
+                || now.lastRow() != null
+                || job.mode() != Mode.APPEND
+                || fit.table.definition().isView()) {
+            return now;
+        }
+        long leastRows = before == null || before.leastRows() == 0
+                ? session.countUpTo(Sql.quote(now.name()), added + MOST_ROWS_COUNTED)
+                : before.leastRows() + added;
+        return new WrittenTable(now.name(), now.filled(), now.wroteAtMillis(), null, leastRows);
+    }
+
+    /** It takes one query if all is well. In a transaction, that query's metadata lock then holds off any TRUNCATE. */
+    void requireIntact(Session session, TableBinding fit) {
+        String name = fit.table.name();
+        WrittenTable written = books.held().stream()
+                .flatMap(claim -> Stream.ofNullable(claim.stored.table(name)))
+                .max(Comparator.comparingLong(WrittenTable::wroteAtMillis))
+                .orElse(null);
+        if (written != null && !job.allows(StreamRisk.LOST_RECORDS) && !seemsIntact(session, fit, written)) {
+            require(inventory(session, new Catalog(session, link.grants())), written);
+            excused.put(name, written);
+        }
+    }
+
+    private boolean seemsIntact(Session session, TableBinding fit, WrittenTable written) {
+        WrittenTable.LastRow row = written.lastRow();
+        try {
+            if (written.equals(excused.get(written.name()))) {
+                return true;
+            }
+            if (row != null && !LastRows.isIntact(session, written.name(), fit.table.columns(), row)) {
+                return false;
+            }
+            return (row != null && !row.digest().isEmpty()) || holdsRows(session, written.name()) || !written.filled();
+        } catch (ServerException e) {
+            if (e.isConnectionLost() || e.isLockConflict()) {
+                throw e;
+            }
+            // The table or a column is gone, which a closer look tells apart.
+            return false;
+        }
+    }
+
+    /** Looks at each table that the claimed partitions have written to, and counts the rows of those with no key. */
+    void requireAllIntact() {
+        if (job.allows(StreamRisk.LOST_RECORDS)) {
+            return;
+        }
+        EmptiedTableCheck inventory = inventory(link.session(), link.catalog());
+        List<WrittenTable> writes = books.held().stream()
+                .flatMap(claim -> claim.stored.tables().stream())
+                .sorted(Comparator.comparingLong(WrittenTable::wroteAtMillis))
+                .toList();
+        writes.stream()
+                .collect(Collectors.toMap(WrittenTable::name, write -> write, (earlier, later) -> later))
+                .values()
+                .forEach(written -> require(inventory, written));
+    }
+
+    private void require(EmptiedTableCheck inventory, WrittenTable written) {
+        if (inventory.isLost(written.name()) || (looksAtRows && inventory.lacksRows(written))) {
+            throw new LostRowsException(written.name());
+        }
+    }
+
+    private static boolean holdsRows(Session session, String table) {
+        return session.exists("SELECT 1 FROM " + Sql.quote(table));
+    }
+}

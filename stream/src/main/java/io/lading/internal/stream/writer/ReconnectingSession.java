@@ -1,0 +1,139 @@
+package io.lading.internal.stream.writer;
+
+import io.lading.StoppedException;
+import io.lading.internal.job.ServerAddress;
+import io.lading.internal.job.WorkerPool;
+import io.lading.internal.ledger.Fingerprint;
+import io.lading.internal.ledger.Ledger;
+import io.lading.internal.ledger.TableLease;
+import io.lading.internal.server.Catalog;
+import io.lading.internal.server.Grants;
+import io.lading.internal.server.NamedLocks;
+import io.lading.internal.server.ServerException;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Sessions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A way to the server that opens when it is needed, and again after it broke. One thread uses it; any may close it. */
+final class ReconnectingSession implements AutoCloseable {
+    private static final int LOCK_WAIT_SECONDS = 30;
+
+    private record Open(Sessions sessions, List<Session> writing, Grants grants) {}
+
+    private final ServerAddress target;
+    private volatile @Nullable Open open;
+    private boolean reopened;
+
+    ReconnectingSession(ServerAddress target) {
+        this.target = target;
+    }
+
+    private Open open() {
+        Open current = open;
+        if (current == null) {
+            Sessions sessions = new Sessions(target);
+            try {
+                Session first = sessions.open();
+                current = new Open(sessions, new ArrayList<>(List.of(first)), Grants.read(first));
+            } catch (RuntimeException e) {
+                sessions.close();
+                throw e;
+            }
+            open = current;
+            reopened = true;
+        }
+        return current;
+    }
+
+    Session session() {
+        return open().writing().get(0);
+    }
+
+    /** Opens it, and tells whether it has had to connect since the last call. */
+    boolean takeReopened() {
+        open();
+        boolean was = reopened;
+        reopened = false;
+        return was;
+    }
+
+    /** As many as are wanted, or as the server will give. */
+    List<Session> sessions(int wanted) {
+        Open current = open();
+        return current.sessions().topUp(current.writing(), wanted);
+    }
+
+    Grants grants() {
+        return open().grants();
+    }
+
+    Catalog catalog() {
+        return new Catalog(session(), grants());
+    }
+
+    /** For work that can be done twice. A session that has lain idle may have outlived its server. */
+    <T extends @Nullable Object> T retryingOnce(Supplier<T> work) {
+        for (boolean again = open != null; ; again = false) {
+            try {
+                return work.get();
+            } catch (ServerException e) {
+                close();
+                if (!again || !e.isConnectionLost()) {
+                    throw e.explained();
+                }
+            }
+        }
+    }
+
+    /** Runs {@code work} while no other stream alters the table. */
+    <T> T alone(String table, Supplier<T> work) {
+        NamedLocks locks = new NamedLocks();
+        try {
+            if (!locks.tryLock(session(), Fingerprint.lockName(session().facts(), table, "alter"), LOCK_WAIT_SECONDS)) {
+                throw busy(table);
+            }
+            Ledger ledger = locks.holdEverywhere(session()) ? null : Ledger.open(session(), grants(), table);
+            return ledger == null || !ledger.isAvailable()
+                    ? work.get()
+                    : leasing(ledger, locks.node(session()), table, work);
+        } finally {
+            // Hanging up frees the lock, whatever state the session is in.
+            close();
+        }
+    }
+
+    /** The lease needs no renewal, since DDL stops the cluster's other writes too. */
+    private <T> T leasing(Ledger ledger, String lockedNode, String table, Supplier<T> work) {
+        ledger.create();
+        TableLease lease = ledger.lease(Fingerprint.fresh(), lockedNode);
+        for (int seconds = 0; !lease.tryAcquire(); seconds++) {
+            if (seconds == LOCK_WAIT_SECONDS) {
+                throw busy(table);
+            }
+            WorkerPool.sleep(Duration.ofSeconds(1));
+        }
+        try {
+            return work.get();
+        } finally {
+            lease.release();
+        }
+    }
+
+    private static StoppedException busy(String table) {
+        return new StoppedException(
+                "Another stream or load is at work on table " + table + ", which must be altered.", null);
+    }
+
+    @Override
+    public void close() {
+        Open current = open;
+        open = null;
+        if (current != null) {
+            current.sessions().close();
+        }
+    }
+}

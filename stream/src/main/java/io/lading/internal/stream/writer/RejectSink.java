@@ -1,0 +1,17 @@
+package io.lading.internal.stream.writer;
+
+import io.lading.Reject;
+import io.lading.internal.stream.event.EventPosition;
+import java.util.List;
+
+/** Takes the bad events that a stream passes over. */
+public interface RejectSink {
+    /** A bad event. */
+    record Refused(EventPosition origin, Reject reject) {}
+
+    /**
+     * Returns once the events are safe, since the position then moves past them. The writer's own thread calls it.
+     * After a crash, events past the stored position come again.
+     */
+    void keep(List<Refused> events);
+}

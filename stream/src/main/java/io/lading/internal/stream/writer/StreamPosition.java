@@ -1,0 +1,9 @@
+package io.lading.internal.stream.writer;
+
+/**
+ * How far a partition has been applied.
+ *
+ * @param offset where to read on
+ * @param mark that of the last event
+ */
+public record StreamPosition(long offset, String mark) {}

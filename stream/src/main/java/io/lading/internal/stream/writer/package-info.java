@@ -1,0 +1,5 @@
+/** Applies change events to tables, in batches, and keeps each partition's position with its rows. */
+@NullMarked
+package io.lading.internal.stream.writer;
+
+import org.jspecify.annotations.NullMarked;

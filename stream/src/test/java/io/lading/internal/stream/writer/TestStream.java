@@ -1,0 +1,137 @@
+package io.lading.internal.stream.writer;
+
+import io.lading.Counts;
+import io.lading.Mode;
+import io.lading.ProgressListener;
+import io.lading.internal.job.ColumnSettings;
+import io.lading.internal.job.Tuning;
+import io.lading.internal.job.ValueSettings;
+import io.lading.internal.server.login.Login;
+import io.lading.internal.source.CellKind;
+import io.lading.internal.stream.event.ChangeEvent;
+import io.lading.internal.stream.event.EventField;
+import io.lading.internal.stream.event.EventPosition;
+import io.lading.internal.stream.event.RowChange;
+import io.lading.internal.stream.event.RowImage;
+import io.lading.internal.stream.event.SourceFacts;
+import io.lading.testkit.TestDatabase;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** A stream into a test's database, and short ways to write its events. */
+final class TestStream {
+    static final String PARTITION = "p";
+
+    record At(String partition, long line) implements EventPosition {
+        @Override
+        public long nextOffset() {
+            return line + 1;
+        }
+    }
+
+    final List<RejectSink.Refused> refused = new CopyOnWriteArrayList<>();
+    final List<String> said = new CopyOnWriteArrayList<>();
+    String url;
+    Mode mode = Mode.UPSERT;
+    List<String> key = List.of();
+    boolean evolve;
+    long maxRejects;
+    Set<StreamRisk> allowed = Set.of();
+    int chunkRows;
+    long memoryBytes;
+
+    TestStream(TestDatabase database) {
+        url = database.url();
+    }
+
+    StreamJob job() {
+        return new StreamJob(
+                "test",
+                Login.builder().environment(Map.of()).build(url),
+                mode,
+                new ColumnSettings(
+                        List.of(), Map.of(), List.of(), Map.of(), Map.of(), key, List.of(), List.of(), false, Map.of(),
+                        ""),
+                ValueSettings.DEFAULTS,
+                UnaryOperator.identity(),
+                false,
+                true,
+                evolve,
+                maxRejects,
+                allowed,
+                new Tuning(0, 0, chunkRows, 0, memoryBytes, Path.of("."), 0, List.of(), Duration.ZERO, null));
+    }
+
+    StreamWriter open() {
+        return StreamWriter.open(job(), refused::addAll, new ProgressListener() {
+
+            @Override
+            public void say(String sentence) {
+                said.add(sentence);
+            }
+        });
+    }
+
+    /** Runs a whole stream, from its first event, in a writer of its own. */
+    Counts run(List<ChangeEvent> events) {
+        try (StreamWriter writer = open()) {
+            writer.claim(List.of(PARTITION));
+            patiently(() -> writer.add(events, false));
+            patiently(writer::flush);
+            return writer.counts();
+        }
+    }
+
+    Counts run(String table, RowChange... changes) {
+        return run(events(table, changes));
+    }
+
+    static void patiently(Runnable call) {
+        new OutageRetry(outage -> {}).run(call);
+    }
+
+    static List<ChangeEvent> events(String table, RowChange... changes) {
+        return IntStream.range(0, changes.length)
+                .mapToObj(index -> event(index, table, changes[index]))
+                .toList();
+    }
+
+    static ChangeEvent event(long offset, String table, RowChange... changes) {
+        return ChangeEvent.of(new At(PARTITION, offset), table, List.of(), List.of(changes));
+    }
+
+    static RowChange write(Object... cells) {
+        return RowChange.of(RowChange.Kind.WRITE, image(cells));
+    }
+
+    static RowChange delete(Object... cells) {
+        return RowChange.of(RowChange.Kind.DELETE, image(cells));
+    }
+
+    static RowChange move(RowImage before, RowImage after) {
+        return new RowChange(RowChange.Kind.WRITE, after, RowImage.EMPTY, before, RowImage.EMPTY, SourceFacts.NONE);
+    }
+
+    /** Names and values by turns. */
+    static RowImage image(Object... cells) {
+        RowImage.Builder builder = new RowImage.Builder();
+        List<EventField> fields = new ArrayList<>();
+        for (int index = 0; index < cells.length; index += 2) {
+            Object value = cells[index + 1];
+            fields.add(new EventField((String) cells[index], null));
+            if (value == null || value == CellKind.ABSENT) {
+                builder.add(value == null ? CellKind.NULL : CellKind.ABSENT, "");
+            } else {
+                builder.add(value instanceof Number ? CellKind.NUMBER : CellKind.STRING, value.toString());
+            }
+        }
+        return builder.build(fields);
+    }
+}
