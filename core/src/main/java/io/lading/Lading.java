@@ -8,7 +8,7 @@ import io.lading.internal.options.Options;
 import io.lading.internal.options.QualifiedTableName;
 import io.lading.internal.options.SqoopOptions;
 import io.lading.internal.server.DataSourceTarget;
-import io.lading.internal.source.InputFile;
+import io.lading.spi.InputFile;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;

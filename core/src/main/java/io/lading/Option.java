@@ -1,6 +1,6 @@
 package io.lading;
 
-import io.lading.internal.job.ReadSettings;
+import io.lading.spi.ReadSettings;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

@@ -34,7 +34,7 @@ class ArchitectureTest {
         noMembers()
                 .that()
                 .areDeclaredInClassesThat()
-                .resideInAPackage("io.lading")
+                .resideInAnyPackage("io.lading", "io.lading.spi")
                 .and()
                 .areDeclaredInClassesThat()
                 .arePublic()
@@ -70,7 +70,8 @@ class ArchitectureTest {
                 .haveNameNotMatching(FRONT_DOOR)
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage("io.lading.internal.job..", "io.lading", "java..", "org.jspecify..")
+                .resideInAnyPackage(
+                        "io.lading.internal.job..", "io.lading", "io.lading.spi", "java..", "org.jspecify..")
                 .check(CORE);
     }
 

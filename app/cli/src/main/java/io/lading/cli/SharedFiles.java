@@ -2,7 +2,7 @@ package io.lading.cli;
 
 import io.lading.Mode;
 import io.lading.Option;
-import io.lading.internal.job.ReadSettings;
+import io.lading.spi.ReadSettings;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

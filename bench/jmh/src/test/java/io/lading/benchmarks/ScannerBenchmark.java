@@ -2,12 +2,12 @@ package io.lading.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.source.FormatDetection;
-import io.lading.internal.source.InputFile;
 import io.lading.internal.source.Inputs;
-import io.lading.internal.source.RowBatch;
-import io.lading.internal.source.RowReader;
+import io.lading.spi.InputFile;
+import io.lading.spi.ReadSettings;
+import io.lading.spi.RowBatch;
+import io.lading.spi.RowReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package io.lading.internal.cluster;
 
-import io.lading.internal.source.InputFile;
-import io.lading.internal.source.RowReader;
+import io.lading.spi.InputFile;
+import io.lading.spi.RowReader;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Supplier;

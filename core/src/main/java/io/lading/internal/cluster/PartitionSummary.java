@@ -3,7 +3,7 @@ package io.lading.internal.cluster;
 import io.lading.internal.ledger.RowDigest;
 import io.lading.internal.row.PassCounts;
 import io.lading.internal.row.Row;
-import io.lading.internal.source.Operation;
+import io.lading.spi.Operation;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;

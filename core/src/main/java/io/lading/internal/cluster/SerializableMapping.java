@@ -2,7 +2,7 @@ package io.lading.internal.cluster;
 
 import io.lading.internal.mapping.ColumnSource;
 import io.lading.internal.row.MappedInput;
-import io.lading.internal.source.RowReader;
+import io.lading.spi.RowReader;
 import java.io.Serializable;
 import java.time.Instant;
 import java.time.zone.ZoneRules;

@@ -1,5 +1,6 @@
 package io.lading.internal.job;
 
+import io.lading.spi.ReadSettings;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -6,7 +6,7 @@ import static io.lading.internal.server.Sql.literal;
 import static java.util.stream.Collectors.joining;
 
 import io.lading.internal.ledger.LedgerEntries.Entry;
-import io.lading.internal.source.InputFile;
+import io.lading.spi.InputFile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.lading.internal.server.ServerFacts;
-import io.lading.internal.source.InputFile;
+import io.lading.spi.InputFile;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.TreeMap;

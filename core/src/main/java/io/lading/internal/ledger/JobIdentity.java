@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.job.Job;
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.job.SqoopSettings;
 import io.lading.internal.job.ValueSettings;
-import io.lading.internal.source.InputFile;
+import io.lading.spi.InputFile;
+import io.lading.spi.ReadSettings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -13,7 +13,7 @@ import io.lading.internal.load.prepare.Run;
 import io.lading.internal.load.prepare.Site;
 import io.lading.internal.rejects.TooManyRejects;
 import io.lading.internal.server.ServerException;
-import io.lading.internal.source.InputFile;
+import io.lading.spi.InputFile;
 import java.io.InputStream;
 import java.util.List;
 import java.util.function.BiFunction;

@@ -6,9 +6,9 @@ import io.lading.internal.row.RowEncoding;
 import io.lading.internal.row.RowLayout;
 import io.lading.internal.row.StepProgress;
 import io.lading.internal.server.ForeignKey;
-import io.lading.internal.source.Operation;
 import io.lading.internal.value.WireBuffer;
 import io.lading.internal.verify.KeyGroups;
+import io.lading.spi.Operation;
 import java.util.List;
 import java.util.function.Consumer;
 

@@ -2,7 +2,7 @@ package io.lading.internal.mapping;
 
 import io.lading.RefusedException;
 import io.lading.internal.server.Sql;
-import io.lading.internal.source.RowReader;
+import io.lading.spi.RowReader;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -5,7 +5,7 @@ import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
-import io.lading.internal.source.RowReader;
+import io.lading.spi.RowReader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

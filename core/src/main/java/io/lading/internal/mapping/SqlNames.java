@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.WrongCallException;
 import io.lading.internal.server.Sql;
-import io.lading.internal.source.InputFile;
+import io.lading.spi.InputFile;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.lading.internal.rejects;
 
 import io.lading.Reject;
-import io.lading.internal.source.RowReader;
+import io.lading.spi.RowReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

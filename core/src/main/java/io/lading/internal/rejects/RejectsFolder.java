@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.lading.LadingException;
 import io.lading.WrongCallException;
 import io.lading.internal.scratch.DiskFailure;
-import io.lading.internal.source.InputFile;
+import io.lading.spi.InputFile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

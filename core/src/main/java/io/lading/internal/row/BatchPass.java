@@ -1,8 +1,8 @@
 package io.lading.internal.row;
 
 import io.lading.internal.job.WorkerPool;
-import io.lading.internal.source.RowBatch;
-import io.lading.internal.source.RowReader;
+import io.lading.spi.RowBatch;
+import io.lading.spi.RowReader;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -3,15 +3,15 @@ package io.lading.internal.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.internal.mapping.ColumnSource;
-import io.lading.internal.source.CellKind;
-import io.lading.internal.source.FieldType;
-import io.lading.internal.source.RowBatch;
 import io.lading.internal.source.typed.JsonText;
 import io.lading.internal.source.typed.ValueBuffer;
 import io.lading.internal.value.BadValueException;
 import io.lading.internal.value.ColumnCodec;
 import io.lading.internal.value.ColumnInference;
 import io.lading.internal.value.WireBuffer;
+import io.lading.spi.CellKind;
+import io.lading.spi.FieldType;
+import io.lading.spi.RowBatch;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package io.lading.internal.row;
 
 import io.lading.internal.job.WorkerPool;
-import io.lading.internal.source.RowBatch;
 import io.lading.internal.stats.StatsCollector;
 import io.lading.internal.stats.ThreadStats;
+import io.lading.spi.RowBatch;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;

@@ -1,9 +1,9 @@
 package io.lading.internal.row;
 
 import io.lading.Profile;
-import io.lading.internal.source.RowReader;
 import io.lading.internal.stats.StatsCollector;
 import io.lading.internal.value.ColumnCodec;
+import io.lading.spi.RowReader;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;

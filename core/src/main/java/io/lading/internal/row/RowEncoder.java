@@ -1,14 +1,14 @@
 package io.lading.internal.row;
 
 import io.lading.internal.mapping.ColumnSource;
-import io.lading.internal.source.CellKind;
-import io.lading.internal.source.Operation;
-import io.lading.internal.source.RowBatch;
 import io.lading.internal.stats.ThreadStats;
 import io.lading.internal.value.BadValueException;
 import io.lading.internal.value.ColumnCodec;
 import io.lading.internal.value.ColumnCodec.Outcome;
 import io.lading.internal.value.WireBuffer;
+import io.lading.spi.CellKind;
+import io.lading.spi.Operation;
+import io.lading.spi.RowBatch;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

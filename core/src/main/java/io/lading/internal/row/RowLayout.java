@@ -1,7 +1,7 @@
 package io.lading.internal.row;
 
-import io.lading.internal.source.Operation;
 import io.lading.internal.value.ColumnCodec;
+import io.lading.spi.Operation;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

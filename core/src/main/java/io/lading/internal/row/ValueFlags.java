@@ -1,8 +1,8 @@
 package io.lading.internal.row;
 
-import io.lading.internal.source.Operation;
 import io.lading.internal.value.ColumnCodec;
 import io.lading.internal.value.ColumnCodec.Outcome;
+import io.lading.spi.Operation;
 import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.HashMap;

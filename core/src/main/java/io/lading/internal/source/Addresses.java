@@ -1,6 +1,8 @@
 package io.lading.internal.source;
 
 import io.lading.WrongCallException;
+import io.lading.spi.FileEntry;
+import io.lading.spi.FileSystemProvider;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;

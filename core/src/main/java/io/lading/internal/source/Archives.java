@@ -5,6 +5,7 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import io.lading.RefusedException;
 import io.lading.internal.source.compression.Compression;
 import io.lading.internal.source.compression.ZipMember;
+import io.lading.spi.InputFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.SeekableByteChannel;

@@ -1,6 +1,8 @@
 package io.lading.internal.source;
 
 import io.lading.StoppedException;
+import io.lading.spi.RowBatch;
+import io.lading.spi.RowReader;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 

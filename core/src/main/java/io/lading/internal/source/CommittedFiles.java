@@ -1,5 +1,6 @@
 package io.lading.internal.source;
 
+import io.lading.spi.FileEntry;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

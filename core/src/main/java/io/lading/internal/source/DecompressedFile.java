@@ -2,6 +2,7 @@ package io.lading.internal.source;
 
 import io.lading.RefusedException;
 import io.lading.internal.source.compression.Compression;
+import io.lading.spi.InputFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

@@ -2,6 +2,7 @@ package io.lading.internal.source;
 
 import io.lading.RefusedException;
 import io.lading.internal.source.SkippedFiles.Reason;
+import io.lading.spi.FileEntry;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.FileSystems;

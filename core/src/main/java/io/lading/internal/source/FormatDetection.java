@@ -1,10 +1,13 @@
 package io.lading.internal.source;
 
 import io.lading.RefusedException;
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.source.compression.Compression;
 import io.lading.internal.source.json.JsonReader;
 import io.lading.internal.source.text.TextReader;
+import io.lading.spi.FileFormat;
+import io.lading.spi.InputFile;
+import io.lading.spi.ReadSettings;
+import io.lading.spi.RowReader;
 import java.util.Collection;
 import java.util.ServiceLoader;
 import java.util.Set;

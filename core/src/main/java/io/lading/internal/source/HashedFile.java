@@ -3,6 +3,8 @@ package io.lading.internal.source;
 import com.dynatrace.hash4j.hashing.HashStream128;
 import com.dynatrace.hash4j.hashing.HashValues;
 import com.dynatrace.hash4j.hashing.Hashing;
+import io.lading.spi.FileEntry;
+import io.lading.spi.InputFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -7,6 +7,8 @@ import io.lading.WrongCallException;
 import io.lading.internal.job.Job;
 import io.lading.internal.source.FileFinder.Found;
 import io.lading.internal.source.SkippedFiles.Reason;
+import io.lading.spi.FileEntry;
+import io.lading.spi.InputFile;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,8 +3,9 @@ package io.lading.internal.source;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.lading.internal.job.Job;
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.source.json.JsonReader;
+import io.lading.spi.InputFile;
+import io.lading.spi.ReadSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;

@@ -1,5 +1,6 @@
 package io.lading.internal.source;
 
+import io.lading.spi.InputFile;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 

@@ -2,6 +2,7 @@ package io.lading.internal.source;
 
 import io.lading.LadingException;
 import io.lading.RefusedException;
+import io.lading.spi.FileEntry;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;

@@ -1,5 +1,6 @@
 package io.lading.internal.source;
 
+import io.lading.spi.RowBatch;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 

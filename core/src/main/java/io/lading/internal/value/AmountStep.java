@@ -2,7 +2,7 @@ package io.lading.internal.value;
 
 import static java.util.stream.Collectors.joining;
 
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.util.Currency;
 import java.util.Objects;
 import java.util.regex.Matcher;

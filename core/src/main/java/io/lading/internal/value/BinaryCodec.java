@@ -4,7 +4,7 @@ import io.lading.internal.job.ValueSettings;
 import io.lading.internal.job.ValueSettings.BinaryText;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;

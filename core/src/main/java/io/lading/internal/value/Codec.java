@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.util.Locale;
 
 /** What all codecs share: the rules for NULL, and a wire value that is stored and read as it stands. */

@@ -2,7 +2,7 @@ package io.lading.internal.value;
 
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ServerZone;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 
 /** The one conversion for a column, shared by every format and front door. Safe for use by several threads. */
 public interface ColumnCodec {

@@ -3,7 +3,7 @@ package io.lading.internal.value;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.ServerFlavor;
-import io.lading.internal.source.FieldType;
+import io.lading.spi.FieldType;
 import org.jspecify.annotations.Nullable;
 
 /** A column of a new table, whose type can give way until the table fits the server's limits. */

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.ServerFlavor;
-import io.lading.internal.source.CellKind;
-import io.lading.internal.source.FieldType;
+import io.lading.spi.CellKind;
+import io.lading.spi.FieldType;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;

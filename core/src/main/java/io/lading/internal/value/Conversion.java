@@ -3,8 +3,8 @@ package io.lading.internal.value;
 import io.lading.LadingException;
 import io.lading.WrongCallException;
 import io.lading.internal.job.ValueSettings;
-import io.lading.internal.source.CellKind;
 import io.lading.internal.value.ColumnCodec.Outcome;
+import io.lading.spi.CellKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

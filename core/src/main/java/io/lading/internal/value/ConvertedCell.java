@@ -2,8 +2,8 @@ package io.lading.internal.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.internal.source.CellKind;
 import io.lading.internal.value.ColumnCodec.Outcome;
+import io.lading.spi.CellKind;
 import java.util.Arrays;
 
 /** A cell on its way through the steps of {@code --convert}. Each thread fills one again and again. */

@@ -1,6 +1,6 @@
 package io.lading.internal.value;
 
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 
 /** Puts {@code --convert} in front of a codec, so that other columns pay nothing for it. */
 record ConvertingCodec(Conversion conversion, ColumnCodec codec) implements WrappingCodec {

@@ -8,7 +8,7 @@ import io.lading.internal.job.ReplanReason;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ServerZone;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

@@ -3,9 +3,9 @@ package io.lading.internal.value;
 import static io.lading.internal.value.TemporalCodec.appendDigits;
 
 import io.lading.internal.job.ValueSettings;
-import io.lading.internal.source.CellKind;
 import io.lading.internal.value.ColumnCodec.Outcome;
 import io.lading.internal.value.Conversion.Step;
+import io.lading.spi.CellKind;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

@@ -2,7 +2,7 @@ package io.lading.internal.value;
 
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.math.BigDecimal;
 
 /** DECIMAL, and FLOAT(M,D) and DOUBLE(M,D), which round and clamp as it does. */

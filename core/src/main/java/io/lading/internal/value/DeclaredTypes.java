@@ -1,6 +1,6 @@
 package io.lading.internal.value;
 
-import io.lading.internal.source.FieldType;
+import io.lading.spi.FieldType;
 import org.jspecify.annotations.Nullable;
 
 /** The column types for the types that a file's schema declares. */

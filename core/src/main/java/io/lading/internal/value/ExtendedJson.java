@@ -1,6 +1,6 @@
 package io.lading.internal.value;
 
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.regex.Matcher;

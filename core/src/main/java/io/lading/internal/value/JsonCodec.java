@@ -13,7 +13,7 @@ import io.lading.internal.job.ReplanReason;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ServerFlavor;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Objects;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ServerFlavor;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package io.lading.internal.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.internal.source.CellKind;
 import io.lading.internal.value.Conversion.Step;
+import io.lading.spi.CellKind;
 import java.math.BigDecimal;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;

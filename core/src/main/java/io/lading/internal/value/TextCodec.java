@@ -3,7 +3,7 @@ package io.lading.internal.value;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.util.Locale;
 
 /** CHAR, VARCHAR and the TEXTs, in any character set. */

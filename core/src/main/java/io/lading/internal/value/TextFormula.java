@@ -1,6 +1,6 @@
 package io.lading.internal.value;
 
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

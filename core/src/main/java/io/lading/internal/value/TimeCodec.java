@@ -3,7 +3,7 @@ package io.lading.internal.value;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ServerFlavor;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 
 /** TIME: a time of day, or a signed duration. */
 final class TimeCodec extends TemporalCodec {

@@ -2,7 +2,7 @@ package io.lading.internal.value;
 
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 
 /** YEAR, in four digits only: the server would make 2000 of 0, and 2069 of 69. */
 final class YearCodec extends NumberCodec {

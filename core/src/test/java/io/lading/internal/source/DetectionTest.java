@@ -7,8 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.source.TestFiles.Row;
+import io.lading.spi.ReadSettings;
+import io.lading.spi.RowReader;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.lading.internal.source.TestFiles.Row;
+import io.lading.spi.CellKind;
+import io.lading.spi.RowReader;
 import java.util.List;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;

@@ -7,8 +7,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.source.TestFiles.Row;
+import io.lading.spi.ReadSettings;
+import io.lading.spi.RowReader;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;

@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lading.LadingException;
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.source.TestFiles.Row;
+import io.lading.spi.ReadSettings;
+import io.lading.spi.RowBatch;
+import io.lading.spi.RowReader;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -10,8 +10,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.source.TestFiles.Row;
+import io.lading.spi.FileSplit;
+import io.lading.spi.ReadSettings;
+import io.lading.spi.RowBatch;
+import io.lading.spi.RowReader;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;

@@ -6,8 +6,10 @@ import static io.lading.internal.source.TestFiles.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.source.TestFiles.Row;
+import io.lading.spi.CellKind;
+import io.lading.spi.ReadSettings;
+import io.lading.spi.RowReader;
 import java.util.List;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;

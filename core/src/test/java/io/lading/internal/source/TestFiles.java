@@ -1,6 +1,10 @@
 package io.lading.internal.source;
 
-import io.lading.internal.job.ReadSettings;
+import io.lading.spi.CellKind;
+import io.lading.spi.InputFile;
+import io.lading.spi.ReadSettings;
+import io.lading.spi.RowBatch;
+import io.lading.spi.RowReader;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.channels.SeekableByteChannel;

@@ -3,7 +3,7 @@ package io.lading.internal.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.internal.job.ValueSettings;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.ServerFlavor;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;

@@ -3,7 +3,7 @@ package io.lading.spark;
 import io.lading.internal.cluster.ClusterSource;
 import io.lading.internal.cluster.Opening;
 import io.lading.internal.cluster.PacketDataset;
-import io.lading.internal.source.InputFile;
+import io.lading.spi.InputFile;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;

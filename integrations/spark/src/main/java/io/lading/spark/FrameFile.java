@@ -2,12 +2,12 @@ package io.lading.spark;
 
 import io.lading.LadingException;
 import io.lading.StoppedException;
-import io.lading.internal.source.InputFile;
-import io.lading.internal.source.RowReader;
 import io.lading.internal.source.typed.RowDecoder;
 import io.lading.internal.source.typed.TypedBatch;
-import io.lading.internal.source.typed.TypedField;
 import io.lading.internal.source.typed.TypedReader;
+import io.lading.spi.InputFile;
+import io.lading.spi.RowReader;
+import io.lading.spi.TypedField;
 import java.io.InputStream;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;

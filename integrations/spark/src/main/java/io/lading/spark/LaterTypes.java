@@ -2,8 +2,8 @@ package io.lading.spark;
 
 import io.lading.LadingException;
 import io.lading.internal.job.AftermathException;
-import io.lading.internal.source.CellKind;
 import io.lading.internal.source.typed.DateTimeText;
+import io.lading.spi.CellKind;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import org.apache.spark.sql.types.DataType;

@@ -5,9 +5,9 @@ import io.lading.RefusedException;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.WriteSettings.Risk;
 import io.lading.internal.source.DecompressedFile;
-import io.lading.internal.source.InputFile;
 import io.lading.internal.source.LastLine;
 import io.lading.internal.source.SkippedFiles;
+import io.lading.spi.InputFile;
 import java.util.ArrayList;
 import java.util.List;
 

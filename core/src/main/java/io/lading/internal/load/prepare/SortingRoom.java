@@ -6,7 +6,7 @@ import io.lading.internal.row.Row;
 import io.lading.internal.row.RowEncoding;
 import io.lading.internal.row.RowStream;
 import io.lading.internal.row.sort.Sorter;
-import io.lading.internal.source.InputFile;
+import io.lading.spi.InputFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,7 +5,7 @@ import io.lading.internal.job.Job;
 import io.lading.internal.job.WriteSettings.Risk;
 import io.lading.internal.mapping.ColumnSource;
 import io.lading.internal.mapping.FieldMapping;
-import io.lading.internal.source.RowReader;
+import io.lading.spi.RowReader;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -13,7 +13,7 @@ import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.load.prepare.Cargo;
 import io.lading.internal.load.prepare.Run;
 import io.lading.internal.load.prepare.Site;
-import io.lading.internal.source.InputFile;
+import io.lading.spi.InputFile;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

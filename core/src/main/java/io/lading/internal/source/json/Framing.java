@@ -2,9 +2,9 @@ package io.lading.internal.source.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.source.DecompressedFile;
 import io.lading.internal.source.text.TextStream;
+import io.lading.spi.ReadSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;

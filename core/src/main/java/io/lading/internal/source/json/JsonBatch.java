@@ -1,7 +1,7 @@
 package io.lading.internal.source.json;
 
-import io.lading.internal.source.CellKind;
 import io.lading.internal.source.TextRowBatch;
+import io.lading.spi.CellKind;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -1,13 +1,13 @@
 package io.lading.internal.source.json;
 
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.job.ReplanReason;
 import io.lading.internal.source.DecompressedFile;
-import io.lading.internal.source.InputFile;
-import io.lading.internal.source.RowBatch;
-import io.lading.internal.source.RowReader;
 import io.lading.internal.source.text.Footer;
 import io.lading.internal.source.text.TextStream;
+import io.lading.spi.InputFile;
+import io.lading.spi.ReadSettings;
+import io.lading.spi.RowBatch;
+import io.lading.spi.RowReader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.lading.internal.source.json;
 
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.lading.internal.source.json;
 
 import io.lading.RefusedException;
-import io.lading.internal.source.RowBatch.Fault;
+import io.lading.spi.RowBatch.Fault;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;

@@ -1,11 +1,11 @@
 package io.lading.internal.source.json;
 
 import io.lading.RefusedException;
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.source.DecompressedFile;
 import io.lading.internal.source.TextRowBatch;
 import io.lading.internal.source.text.ByteSearch;
 import io.lading.internal.source.text.TextStream;
+import io.lading.spi.ReadSettings;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package io.lading.internal.source.spool;
 
-import io.lading.internal.source.InputFile;
 import io.lading.internal.source.Inputs;
-import io.lading.internal.source.RowReader;
 import io.lading.internal.source.typed.RowDecoder;
-import io.lading.internal.source.typed.TypedField;
 import io.lading.internal.source.typed.TypedReader;
+import io.lading.spi.InputFile;
+import io.lading.spi.RowReader;
+import io.lading.spi.TypedField;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;

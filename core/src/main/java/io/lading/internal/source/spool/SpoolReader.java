@@ -1,9 +1,9 @@
 package io.lading.internal.source.spool;
 
-import io.lading.internal.source.CellKind;
 import io.lading.internal.source.typed.RowDecoder;
 import io.lading.internal.source.typed.TypedBatch;
 import io.lading.internal.source.typed.ValueBuffer;
+import io.lading.spi.CellKind;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

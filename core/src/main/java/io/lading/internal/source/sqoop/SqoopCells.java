@@ -3,8 +3,8 @@ package io.lading.internal.source.sqoop;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.internal.job.SqoopSettings;
-import io.lading.internal.source.CellKind;
-import io.lading.internal.source.RowBatch.Fault;
+import io.lading.spi.CellKind;
+import io.lading.spi.RowBatch.Fault;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -3,8 +3,8 @@ package io.lading.internal.source.sqoop;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.WrongCallException;
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.job.SqoopSettings;
+import io.lading.spi.ReadSettings;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

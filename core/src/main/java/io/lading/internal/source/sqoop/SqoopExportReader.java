@@ -1,7 +1,7 @@
 package io.lading.internal.source.sqoop;
 
-import io.lading.internal.source.InputFile;
-import io.lading.internal.source.RowReader;
+import io.lading.spi.InputFile;
+import io.lading.spi.RowReader;
 import java.util.List;
 
 /** A file whose fields are the columns that an export names, whatever the file itself says. */

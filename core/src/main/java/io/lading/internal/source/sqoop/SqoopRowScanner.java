@@ -1,6 +1,6 @@
 package io.lading.internal.source.sqoop;
 
-import io.lading.internal.source.RowBatch.Fault;
+import io.lading.spi.RowBatch.Fault;
 import org.jspecify.annotations.Nullable;
 
 /** One scan of a stretch of text that starts at a row. A row that may depend on what follows is left for the next. */

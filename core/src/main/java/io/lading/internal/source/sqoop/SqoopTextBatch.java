@@ -1,7 +1,7 @@
 package io.lading.internal.source.sqoop;
 
-import io.lading.internal.source.CellKind;
 import io.lading.internal.source.TextRowBatch;
+import io.lading.spi.CellKind;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package io.lading.internal.source.sqoop;
 
 import io.lading.RefusedException;
-import io.lading.internal.source.FileSplit;
-import io.lading.internal.source.RowBatch;
-import io.lading.internal.source.RowReader;
 import io.lading.internal.source.TextRowBatch;
 import io.lading.internal.source.text.TextStream;
+import io.lading.spi.FileSplit;
+import io.lading.spi.RowBatch;
+import io.lading.spi.RowReader;
 import java.util.Arrays;
 import java.util.Queue;
 import java.util.concurrent.Callable;

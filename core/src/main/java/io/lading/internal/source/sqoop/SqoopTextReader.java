@@ -2,14 +2,14 @@ package io.lading.internal.source.sqoop;
 
 import io.lading.RefusedException;
 import io.lading.internal.job.Job;
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.job.SqoopSettings;
 import io.lading.internal.source.DecompressedFile;
-import io.lading.internal.source.FileSplit;
 import io.lading.internal.source.FormatDetection;
-import io.lading.internal.source.InputFile;
-import io.lading.internal.source.RowReader;
 import io.lading.internal.source.text.TextStream;
+import io.lading.spi.FileSplit;
+import io.lading.spi.InputFile;
+import io.lading.spi.ReadSettings;
+import io.lading.spi.RowReader;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;

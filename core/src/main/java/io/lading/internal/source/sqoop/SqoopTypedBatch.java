@@ -2,9 +2,9 @@ package io.lading.internal.source.sqoop;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.lading.internal.source.CellKind;
-import io.lading.internal.source.Operation;
-import io.lading.internal.source.RowBatch;
+import io.lading.spi.CellKind;
+import io.lading.spi.Operation;
+import io.lading.spi.RowBatch;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;

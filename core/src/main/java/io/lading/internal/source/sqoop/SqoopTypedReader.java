@@ -2,10 +2,10 @@ package io.lading.internal.source.sqoop;
 
 import io.lading.RefusedException;
 import io.lading.internal.job.Job;
-import io.lading.internal.job.ReadSettings;
-import io.lading.internal.source.FieldType;
-import io.lading.internal.source.RowBatch;
-import io.lading.internal.source.RowReader;
+import io.lading.spi.FieldType;
+import io.lading.spi.ReadSettings;
+import io.lading.spi.RowBatch;
+import io.lading.spi.RowReader;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.lading.internal.source.sqoop;
 
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.util.HexFormat;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package io.lading.internal.source.text;
 
-import io.lading.internal.source.RowBatch;
+import io.lading.spi.RowBatch;
 import java.util.Arrays;
 
 /** Running sums of a table's columns. Each has two: read with a decimal point, and with a decimal comma. */

@@ -1,8 +1,8 @@
 package io.lading.internal.source.text;
 
 import io.lading.RefusedException;
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.source.DecompressedFile;
+import io.lading.spi.ReadSettings;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package io.lading.internal.source.text;
 
-import io.lading.internal.job.ReadSettings;
+import io.lading.spi.ReadSettings;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package io.lading.internal.source.text;
 
-import io.lading.internal.job.ReadSettings;
+import io.lading.spi.ReadSettings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package io.lading.internal.source.text;
 
 import io.lading.LadingException;
 import io.lading.RefusedException;
-import io.lading.internal.source.RowBatch.Fault;
 import io.lading.internal.source.TextRowBatch;
+import io.lading.spi.RowBatch.Fault;
 
 /** The words for what can be wrong with a row. A fault's code is one of the constants, or the row's field count. */
 final class Faults {

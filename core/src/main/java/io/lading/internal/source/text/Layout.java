@@ -1,7 +1,7 @@
 package io.lading.internal.source.text;
 
 import io.lading.internal.source.DecompressedFile;
-import io.lading.internal.source.FileSplit;
+import io.lading.spi.FileSplit;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.stream.Stream;

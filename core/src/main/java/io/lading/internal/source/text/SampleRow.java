@@ -1,6 +1,6 @@
 package io.lading.internal.source.text;
 
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;

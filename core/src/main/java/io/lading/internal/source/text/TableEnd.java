@@ -1,8 +1,8 @@
 package io.lading.internal.source.text;
 
-import io.lading.internal.source.RowBatch.Fault;
-import io.lading.internal.source.RowReader;
 import io.lading.internal.source.TrimmableBatch;
+import io.lading.spi.RowBatch.Fault;
+import io.lading.spi.RowReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongUnaryOperator;

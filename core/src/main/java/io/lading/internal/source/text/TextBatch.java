@@ -1,8 +1,8 @@
 package io.lading.internal.source.text;
 
-import io.lading.internal.source.CellKind;
 import io.lading.internal.source.TextRowBatch;
 import io.lading.internal.source.TrimmableBatch;
+import io.lading.spi.CellKind;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;

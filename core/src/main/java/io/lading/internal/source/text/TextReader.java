@@ -1,10 +1,10 @@
 package io.lading.internal.source.text;
 
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.source.DecompressedFile;
-import io.lading.internal.source.FileSplit;
-import io.lading.internal.source.InputFile;
-import io.lading.internal.source.RowReader;
+import io.lading.spi.FileSplit;
+import io.lading.spi.InputFile;
+import io.lading.spi.ReadSettings;
+import io.lading.spi.RowReader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,9 +1,9 @@
 package io.lading.internal.source.text;
 
 import io.lading.internal.source.BatchIterator;
-import io.lading.internal.source.CellKind;
-import io.lading.internal.source.RowBatch;
-import io.lading.internal.source.RowReader;
+import io.lading.spi.CellKind;
+import io.lading.spi.RowBatch;
+import io.lading.spi.RowReader;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Locale;

@@ -2,11 +2,11 @@ package io.lading.internal.source.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.source.BatchIterator;
-import io.lading.internal.source.CellKind;
-import io.lading.internal.source.RowBatch;
-import io.lading.internal.source.RowReader;
+import io.lading.spi.CellKind;
+import io.lading.spi.ReadSettings;
+import io.lading.spi.RowBatch;
+import io.lading.spi.RowReader;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.LongUnaryOperator;

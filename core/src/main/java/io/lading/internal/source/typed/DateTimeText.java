@@ -1,6 +1,6 @@
 package io.lading.internal.source.typed;
 
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.LocalDate;

@@ -1,10 +1,10 @@
 package io.lading.internal.source.typed;
 
 import io.lading.internal.source.BatchIterator;
-import io.lading.internal.source.RowBatch;
-import io.lading.internal.source.RowReader;
 import io.lading.internal.source.text.Totals;
 import io.lading.internal.source.text.TypedSample;
+import io.lading.spi.RowBatch;
+import io.lading.spi.RowReader;
 import java.util.ArrayList;
 import java.util.List;
 

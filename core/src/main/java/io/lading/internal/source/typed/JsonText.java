@@ -2,7 +2,7 @@ package io.lading.internal.source.typed;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.util.Arrays;
 import java.util.Base64;
 

@@ -1,7 +1,7 @@
 package io.lading.internal.source.typed;
 
-import io.lading.internal.source.CellKind;
-import io.lading.internal.source.RowBatch;
+import io.lading.spi.CellKind;
+import io.lading.spi.RowBatch;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;

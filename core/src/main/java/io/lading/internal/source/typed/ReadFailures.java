@@ -2,7 +2,7 @@ package io.lading.internal.source.typed;
 
 import io.lading.LadingException;
 import io.lading.internal.job.ReplanException;
-import io.lading.internal.source.InputFile;
+import io.lading.spi.InputFile;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.concurrent.Callable;

@@ -3,7 +3,7 @@ package io.lading.internal.source.typed;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;

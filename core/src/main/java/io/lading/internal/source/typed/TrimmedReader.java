@@ -1,9 +1,9 @@
 package io.lading.internal.source.typed;
 
-import io.lading.internal.job.ReadSettings;
-import io.lading.internal.source.RowReader;
 import io.lading.internal.source.text.TableEnd;
 import io.lading.internal.source.text.TypedSample;
+import io.lading.spi.ReadSettings;
+import io.lading.spi.RowReader;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,7 +1,7 @@
 package io.lading.internal.source.typed;
 
-import io.lading.internal.source.CellKind;
 import io.lading.internal.source.TrimmableBatch;
+import io.lading.spi.CellKind;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;

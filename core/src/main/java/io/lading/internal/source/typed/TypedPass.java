@@ -2,8 +2,8 @@ package io.lading.internal.source.typed;
 
 import io.lading.StoppedException;
 import io.lading.internal.source.Inputs;
-import io.lading.internal.source.RowBatch;
-import io.lading.internal.source.RowReader;
+import io.lading.spi.RowBatch;
+import io.lading.spi.RowReader;
 import java.io.IOException;
 import java.util.Queue;
 import java.util.concurrent.Callable;

@@ -2,11 +2,12 @@ package io.lading.internal.source.typed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.mapping.SqlNames;
-import io.lading.internal.source.FieldType;
-import io.lading.internal.source.InputFile;
-import io.lading.internal.source.RowReader;
+import io.lading.spi.FieldType;
+import io.lading.spi.InputFile;
+import io.lading.spi.ReadSettings;
+import io.lading.spi.RowReader;
+import io.lading.spi.TypedField;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -11,7 +11,7 @@ import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
 import io.lading.internal.row.RowLayout;
 import io.lading.internal.server.Session;
-import io.lading.internal.source.Operation;
+import io.lading.spi.Operation;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;

@@ -11,7 +11,7 @@ import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.ServerFlavor;
 import io.lading.internal.server.Session;
-import io.lading.internal.source.Operation;
+import io.lading.spi.Operation;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;

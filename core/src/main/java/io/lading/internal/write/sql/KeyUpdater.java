@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.lading.Counts;
 import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.server.Session;
-import io.lading.internal.source.Operation;
+import io.lading.spi.Operation;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

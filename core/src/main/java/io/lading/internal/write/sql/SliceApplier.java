@@ -7,7 +7,7 @@ import io.lading.internal.server.Index;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
-import io.lading.internal.source.Operation;
+import io.lading.spi.Operation;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

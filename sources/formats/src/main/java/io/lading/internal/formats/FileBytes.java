@@ -1,8 +1,8 @@
 package io.lading.internal.formats;
 
-import io.lading.internal.source.InputFile;
 import io.lading.internal.source.Inputs;
 import io.lading.internal.source.ReadOnlyChannel;
+import io.lading.spi.InputFile;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,9 +1,9 @@
 package io.lading.internal.formats;
 
-import io.lading.internal.source.CellKind;
 import io.lading.internal.source.typed.DateTimeText;
 import io.lading.internal.source.typed.UnreadableException;
 import io.lading.internal.source.typed.ValueBuffer;
+import io.lading.spi.CellKind;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;

@@ -1,7 +1,7 @@
 package io.lading.internal.remote;
 
 import io.lading.RefusedException;
-import io.lading.internal.source.FileEntry;
+import io.lading.spi.FileEntry;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;

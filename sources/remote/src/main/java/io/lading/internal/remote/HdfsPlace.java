@@ -1,7 +1,7 @@
 package io.lading.internal.remote;
 
-import io.lading.internal.source.FileEntry;
-import io.lading.internal.source.FileSystemProvider;
+import io.lading.spi.FileEntry;
+import io.lading.spi.FileSystemProvider;
 import java.util.Map;
 import java.util.Set;
 

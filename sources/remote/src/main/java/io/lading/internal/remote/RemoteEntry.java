@@ -1,6 +1,6 @@
 package io.lading.internal.remote;
 
-import io.lading.internal.source.FileEntry;
+import io.lading.spi.FileEntry;
 import java.io.InputStream;
 import java.nio.channels.SeekableByteChannel;
 

@@ -2,7 +2,7 @@ package io.lading.internal.remote;
 
 import io.lading.RefusedException;
 import io.lading.StoppedException;
-import io.lading.internal.source.FileEntry;
+import io.lading.spi.FileEntry;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,7 +3,7 @@ package io.lading.internal.remote;
 import io.lading.LadingException;
 import io.lading.WrongCallException;
 import io.lading.internal.remote.S3Bucket.Version;
-import io.lading.internal.source.FileEntry;
+import io.lading.spi.FileEntry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.lading.internal.stream.event;
 
 import io.lading.internal.job.SetValues;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

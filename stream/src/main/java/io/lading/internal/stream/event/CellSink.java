@@ -2,7 +2,7 @@ package io.lading.internal.stream.event;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 
 /** Takes cells, one after another. */
 interface CellSink {

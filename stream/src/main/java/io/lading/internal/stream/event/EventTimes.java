@@ -1,9 +1,9 @@
 package io.lading.internal.stream.event;
 
-import io.lading.internal.source.CellKind;
 import io.lading.internal.source.typed.DateTimeText;
 import io.lading.internal.source.typed.DateTimeText.Unit;
 import io.lading.internal.source.typed.ValueBuffer;
+import io.lading.spi.CellKind;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDateTime;

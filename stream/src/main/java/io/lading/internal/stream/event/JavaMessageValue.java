@@ -3,7 +3,7 @@ package io.lading.internal.stream.event;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

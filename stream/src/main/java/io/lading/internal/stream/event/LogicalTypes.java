@@ -4,7 +4,7 @@ import static io.lading.internal.stream.event.SourceType.plain;
 
 import io.lading.WrongCallException;
 import io.lading.internal.server.Sql;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;

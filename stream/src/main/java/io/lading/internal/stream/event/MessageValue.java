@@ -1,7 +1,7 @@
 package io.lading.internal.stream.event;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.lading.LadingException;
 import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.ServerFlavor;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.lading.internal.stream.event;
 
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

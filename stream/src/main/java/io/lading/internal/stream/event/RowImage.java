@@ -1,7 +1,7 @@
 package io.lading.internal.stream.event;
 
-import io.lading.internal.source.CellKind;
 import io.lading.internal.value.WireBuffer;
+import io.lading.spi.CellKind;
 import java.util.Arrays;
 import java.util.List;
 

@@ -4,7 +4,7 @@ import static io.lading.internal.server.Sql.isAmong;
 
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.server.Sql;
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -4,7 +4,7 @@ import io.lading.internal.row.IndexedRows;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
 import io.lading.internal.row.RowLayout;
-import io.lading.internal.source.Operation;
+import io.lading.spi.Operation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

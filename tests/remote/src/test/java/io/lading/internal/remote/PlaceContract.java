@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lading.LadingException;
-import io.lading.internal.source.InputFile;
 import io.lading.internal.source.Inputs;
+import io.lading.spi.InputFile;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
 import java.io.ByteArrayOutputStream;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.LadingException.Kind;
-import io.lading.internal.source.InputFile;
+import io.lading.spi.InputFile;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
 import java.io.IOException;

@@ -60,7 +60,7 @@ public final class CdapDoor implements FrontDoor {
         Export export = Export.read(Path.of(files.get(0)), new Macros(arguments, store), load);
         Schema schema = Schema.parse(export.source().required("schema"));
         Schema loaded = new Sink(export.sink()).translate(schema, load);
-        new FileSource(export.source()).translate(schema, loaded, load);
+        new FileSourceStage(export.source()).translate(schema, loaded, load);
         export.source().refuseUnread();
         export.sink().refuseUnread();
         if (arguments.containsKey(BATCH_SIZE)) {

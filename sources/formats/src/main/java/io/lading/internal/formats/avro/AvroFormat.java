@@ -1,11 +1,11 @@
 package io.lading.internal.formats.avro;
 
-import io.lading.internal.job.ReadSettings;
-import io.lading.internal.source.FileFormat;
-import io.lading.internal.source.InputFile;
-import io.lading.internal.source.RowReader;
 import io.lading.internal.source.typed.ReadFailures;
 import io.lading.internal.source.typed.TrimmedReader;
+import io.lading.spi.FileFormat;
+import io.lading.spi.InputFile;
+import io.lading.spi.ReadSettings;
+import io.lading.spi.RowReader;
 import java.util.Collection;
 
 /** The provider of Avro. Finding it loads none of the format's library. */

@@ -1,10 +1,10 @@
 package io.lading.internal.formats.avro;
 
-import io.lading.internal.source.InputFile;
 import io.lading.internal.source.typed.RowDecoder;
 import io.lading.internal.source.typed.TypedBatch;
-import io.lading.internal.source.typed.TypedField;
 import io.lading.internal.source.typed.TypedReader;
+import io.lading.spi.InputFile;
+import io.lading.spi.TypedField;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

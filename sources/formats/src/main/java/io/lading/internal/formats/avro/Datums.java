@@ -1,15 +1,15 @@
 package io.lading.internal.formats.avro;
 
 import io.lading.internal.formats.HiveWriterZone;
-import io.lading.internal.source.CellKind;
-import io.lading.internal.source.FieldType;
-import io.lading.internal.source.FieldType.Kind;
 import io.lading.internal.source.typed.DateTimeText;
 import io.lading.internal.source.typed.DateTimeText.Unit;
 import io.lading.internal.source.typed.JsonText;
 import io.lading.internal.source.typed.ScalarText;
 import io.lading.internal.source.typed.TypedFileLimits;
 import io.lading.internal.source.typed.ValueBuffer;
+import io.lading.spi.CellKind;
+import io.lading.spi.FieldType;
+import io.lading.spi.FieldType.Kind;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;

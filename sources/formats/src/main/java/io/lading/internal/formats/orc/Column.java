@@ -1,13 +1,13 @@
 package io.lading.internal.formats.orc;
 
-import io.lading.internal.source.CellKind;
-import io.lading.internal.source.FieldType;
-import io.lading.internal.source.FieldType.Kind;
 import io.lading.internal.source.typed.DateTimeText;
 import io.lading.internal.source.typed.JsonText;
 import io.lading.internal.source.typed.ScalarText;
 import io.lading.internal.source.typed.TypedFileLimits;
 import io.lading.internal.source.typed.ValueBuffer;
+import io.lading.spi.CellKind;
+import io.lading.spi.FieldType;
+import io.lading.spi.FieldType.Kind;
 import java.util.List;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;

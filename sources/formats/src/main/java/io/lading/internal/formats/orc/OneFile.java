@@ -1,7 +1,7 @@
 package io.lading.internal.formats.orc;
 
 import io.lading.internal.formats.FileBytes;
-import io.lading.internal.source.InputFile;
+import io.lading.spi.InputFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.hadoop.conf.Configuration;

@@ -1,11 +1,11 @@
 package io.lading.internal.formats.orc;
 
-import io.lading.internal.source.InputFile;
 import io.lading.internal.source.typed.RowDecoder;
-import io.lading.internal.source.typed.TypedField;
 import io.lading.internal.source.typed.TypedFileLimits;
 import io.lading.internal.source.typed.TypedReader;
 import io.lading.internal.source.typed.UnreadableException;
+import io.lading.spi.InputFile;
+import io.lading.spi.TypedField;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.lading.internal.formats.parquet;
 
-import io.lading.internal.source.CellKind;
 import io.lading.internal.source.typed.JsonText;
 import io.lading.internal.source.typed.ValueBuffer;
+import io.lading.spi.CellKind;
 import java.io.IOException;
 import java.util.List;
 

@@ -1,10 +1,10 @@
 package io.lading.internal.formats.parquet;
 
 import io.lading.internal.formats.FileBytes;
-import io.lading.internal.source.FileSplit;
 import io.lading.internal.source.typed.RowDecoder;
 import io.lading.internal.source.typed.TypedBatch;
 import io.lading.internal.source.typed.ValueBuffer;
+import io.lading.spi.FileSplit;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;

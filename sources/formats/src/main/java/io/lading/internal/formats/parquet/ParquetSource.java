@@ -1,13 +1,13 @@
 package io.lading.internal.formats.parquet;
 
 import io.lading.internal.formats.FileBytes;
-import io.lading.internal.source.FileSplit;
-import io.lading.internal.source.InputFile;
-import io.lading.internal.source.RowReader;
 import io.lading.internal.source.typed.ReadFailures;
 import io.lading.internal.source.typed.RowDecoder;
-import io.lading.internal.source.typed.TypedField;
 import io.lading.internal.source.typed.TypedReader;
+import io.lading.spi.FileSplit;
+import io.lading.spi.InputFile;
+import io.lading.spi.RowReader;
+import io.lading.spi.TypedField;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

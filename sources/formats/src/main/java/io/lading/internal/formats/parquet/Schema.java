@@ -1,9 +1,9 @@
 package io.lading.internal.formats.parquet;
 
-import io.lading.internal.source.FieldType;
-import io.lading.internal.source.typed.TypedField;
 import io.lading.internal.source.typed.TypedFileLimits;
 import io.lading.internal.source.typed.UnreadableException;
+import io.lading.spi.FieldType;
+import io.lading.spi.TypedField;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

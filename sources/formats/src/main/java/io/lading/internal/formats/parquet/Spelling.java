@@ -1,7 +1,7 @@
 package io.lading.internal.formats.parquet;
 
-import io.lading.internal.source.CellKind;
 import io.lading.internal.source.typed.ValueBuffer;
+import io.lading.spi.CellKind;
 import java.io.IOException;
 import org.apache.parquet.column.ColumnReader;
 

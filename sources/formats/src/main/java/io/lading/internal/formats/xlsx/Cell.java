@@ -1,6 +1,6 @@
 package io.lading.internal.formats.xlsx;
 
-import io.lading.internal.source.CellKind;
+import io.lading.spi.CellKind;
 
 /**
  * A cell that is not empty.

@@ -1,9 +1,9 @@
 package io.lading.internal.formats.xlsx;
 
 import io.lading.internal.formats.FileBytes;
-import io.lading.internal.source.InputFile;
 import io.lading.internal.source.compression.CheckedEntry;
 import io.lading.internal.source.typed.TypedFileLimits;
+import io.lading.spi.InputFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Collections;

@@ -3,13 +3,13 @@ package io.lading.internal.formats.xlsx;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.internal.formats.xlsx.SheetRows.Row;
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.source.BatchIterator;
-import io.lading.internal.source.CellKind;
-import io.lading.internal.source.InputFile;
-import io.lading.internal.source.RowBatch;
-import io.lading.internal.source.RowReader;
 import io.lading.internal.source.text.TextReader;
+import io.lading.spi.CellKind;
+import io.lading.spi.InputFile;
+import io.lading.spi.ReadSettings;
+import io.lading.spi.RowBatch;
+import io.lading.spi.RowReader;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.channels.SeekableByteChannel;

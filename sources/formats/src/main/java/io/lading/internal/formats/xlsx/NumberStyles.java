@@ -1,8 +1,8 @@
 package io.lading.internal.formats.xlsx;
 
-import io.lading.internal.source.CellKind;
 import io.lading.internal.source.typed.DateTimeText;
 import io.lading.internal.source.typed.ValueBuffer;
+import io.lading.spi.CellKind;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -1,8 +1,8 @@
 package io.lading.internal.formats.xlsx;
 
-import io.lading.internal.source.CellKind;
 import io.lading.internal.source.typed.TypedFileLimits;
 import io.lading.internal.source.typed.UnreadableException;
+import io.lading.spi.CellKind;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.lading.internal.formats.xlsx;
 
 import io.lading.WrongCallException;
-import io.lading.internal.source.InputFile;
 import io.lading.internal.source.typed.UnreadableException;
+import io.lading.spi.InputFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,16 +1,16 @@
 package io.lading.internal.formats.xlsx;
 
 import io.lading.internal.formats.xlsx.SheetRows.Row;
-import io.lading.internal.job.ReadSettings;
 import io.lading.internal.job.ReplanReason;
-import io.lading.internal.source.CellKind;
-import io.lading.internal.source.InputFile;
-import io.lading.internal.source.RowBatch;
 import io.lading.internal.source.typed.ReadFailures;
 import io.lading.internal.source.typed.RowDecoder;
 import io.lading.internal.source.typed.TypedBatch;
-import io.lading.internal.source.typed.TypedField;
 import io.lading.internal.source.typed.TypedReader;
+import io.lading.spi.CellKind;
+import io.lading.spi.InputFile;
+import io.lading.spi.ReadSettings;
+import io.lading.spi.RowBatch;
+import io.lading.spi.TypedField;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,5 +1,6 @@
-package io.lading.internal.source;
+package io.lading.spi;
 
+import io.lading.internal.source.BatchIterator;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,5 @@
-package io.lading.internal.source.typed;
+package io.lading.spi;
 
-import io.lading.internal.source.FieldType;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,7 @@
-package io.lading.internal.job;
+package io.lading.spi;
 
 import io.lading.WrongCallException;
+import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Locale;
@@ -29,7 +30,8 @@ public record ReadSettings(
         @Nullable Integer skipLines,
         @Nullable String sheet,
         int footerLines,
-        boolean escapesMarksOnly) {
+        boolean escapesMarksOnly)
+        implements Serializable {
     public static final List<String> FORMATS = List.of(
             "csv",
             "tsv",
@@ -100,6 +102,22 @@ public record ReadSettings(
         }
         if (delimiter != null && delimiter.contains(mark)) {
             throw new WrongCallException(option + " cannot be part of the delimiter.");
+        }
+    }
+
+    /** A {@link Charset} is not serializable, so its name travels in its place. */
+    private Object writeReplace() {
+        return encoding == null ? this : new Serialized(withEncoding(null), encoding.name());
+    }
+
+    private ReadSettings withEncoding(@Nullable Charset other) {
+        return new ReadSettings(
+                format, delimiter, quote, escape, other, header, skipLines, sheet, footerLines, escapesMarksOnly);
+    }
+
+    private record Serialized(ReadSettings settings, String encoding) implements Serializable {
+        private Object readResolve() {
+            return settings.withEncoding(Charset.forName(encoding));
         }
     }
 }

@@ -1,4 +1,4 @@
-package io.lading.internal.source;
+package io.lading.spi;
 
 /** What a row asks for. */
 public enum Operation {

@@ -1,6 +1,5 @@
-package io.lading.internal.source;
+package io.lading.spi;
 
-import io.lading.internal.job.ReadSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -22,6 +21,11 @@ public interface RowReader {
     }
 
     InputFile file();
+
+    /** The part that this reads. */
+    default SourcePart part() {
+        return file();
+    }
 
     /** The same source with every field known, which may take a pass over the file. */
     default RowReader complete() {

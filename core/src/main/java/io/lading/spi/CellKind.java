@@ -1,4 +1,4 @@
-package io.lading.internal.source;
+package io.lading.spi;
 
 /**
  * What a cell's bytes are. A typed value is carried in one fixed spelling, so options for reading text (NULL markers,

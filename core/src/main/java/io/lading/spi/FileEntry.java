@@ -1,4 +1,4 @@
-package io.lading.internal.source;
+package io.lading.spi;
 
 import io.lading.LadingException;
 import io.lading.RefusedException;

@@ -1,4 +1,4 @@
-package io.lading.internal.source;
+package io.lading.spi;
 
 import java.nio.ByteBuffer;
 import java.util.BitSet;

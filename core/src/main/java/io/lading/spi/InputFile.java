@@ -1,31 +1,18 @@
-package io.lading.internal.source;
+package io.lading.spi;
 
+import io.lading.internal.source.FormatDetection;
+import io.lading.internal.source.Inputs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
-import java.nio.file.Path;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One file of a load, which can be read any number of times. */
-public interface InputFile {
-    /** The name that the user knows it by. */
-    String name();
-
-    /** The file's name without extensions; null for a spooled stream. */
-    default @Nullable String tableName() {
-        return null;
-    }
-
-    /** Where it is, whatever the working folder; null for a spooled stream. */
-    default @Nullable String address() {
-        return null;
-    }
-
-    /** The {@code key=value} folders that end the name the user gave or lie below it, outermost first; NULL is null. */
-    default Map<String, @Nullable String> partition() {
-        return Map.of();
+/** A part whose rows are decoded from bytes, in a format that is given or detected. */
+public interface InputFile extends SourcePart {
+    @Override
+    default RowReader open(ReadRequest request) {
+        return FormatDetection.open(this, request.settings(), request.knownNames());
     }
 
     /** Its rows, if a program made it and there is no format to detect. */
@@ -46,22 +33,20 @@ public interface InputFile {
         }
     }
 
-    /** The absolute folder that holds it; null for a spooled stream, or a file that is not on this machine. */
-    default @Nullable Path folder() {
-        return null;
-    }
-
     /** Whether it came through a pipe, which ends in the same way whether its writer finished or died. */
     default boolean isPiped() {
         return false;
     }
 
+    /** Its exact size in bytes. */
+    @Override
     long size();
 
     /** Its bytes. Reading to the end fails if they are not those of an earlier complete read. */
     InputStream open();
 
     /** A 128-bit hash of its content, in hex. Free after a complete read. */
+    @Override
     String fingerprint();
 
     /** Takes the fingerprint that another process found, which a complete read must then bear out. */

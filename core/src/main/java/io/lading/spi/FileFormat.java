@@ -1,6 +1,5 @@
-package io.lading.internal.source;
+package io.lading.spi;
 
-import io.lading.internal.job.ReadSettings;
 import java.util.Collection;
 
 /** A file format that another module adds, found through {@link java.util.ServiceLoader} only when a file needs it. */

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** The File source: how its files are cut into the schema's fields. */
-record FileSource(Stage stage) {
+record FileSourceStage(Stage stage) {
     /** For whole lines. One that holds this character is refused, not cut. */
     private static final String NO_DELIMITER = "\0";
 

@@ -1,0 +1,30 @@
+package io.lading.internal.source;
+
+import io.lading.Message;
+import io.lading.internal.job.Job;
+import io.lading.spi.InputFile;
+import io.lading.spi.Source;
+import io.lading.spi.SourcePart;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The files that a job's input names stand for, with each zip archive replaced by the data files in it. */
+public record FileSource(List<InputFile> files, SkippedFiles skipped) implements Source {
+    /** Finds the files. It asks for the scratch folder, which the caller removes, only to copy a stream. */
+    public static FileSource of(Job job, InputStream standardInput, Supplier<Path> scratchFolder) {
+        SkippedFiles skipped = new SkippedFiles();
+        return new FileSource(Archives.expand(Inputs.of(job, standardInput, scratchFolder, skipped), skipped), skipped);
+    }
+
+    @Override
+    public List<SourcePart> parts() {
+        return List.copyOf(files);
+    }
+
+    @Override
+    public List<Message> notes() {
+        return skipped.notes().stream().map(note -> Message.of(note)).toList();
+    }
+}
