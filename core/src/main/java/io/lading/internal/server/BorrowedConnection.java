@@ -13,7 +13,7 @@ import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A connection of someone else's pool: how it came, and what Lading has since left on it. */
+/** A connection from the caller's pool: its original settings, and the session state that Lading has added since. */
 final class BorrowedConnection {
     /** The session variables that Lading sets on both servers. */
     private static final List<String> VARIABLES = List.of(
@@ -63,16 +63,16 @@ final class BorrowedConnection {
                 "may move to another server unnoticed. Use one that names a single server");
         networkTimeoutMillis = connection.getNetworkTimeout();
         try (Statement statement = connection.createStatement()) {
-            requireFit(statement);
+            requireUsable(statement);
             requireNoTransaction(statement);
-            remember(statement);
+            saveSettings(statement);
             statement.execute("SET " + MARK + " = 1");
         }
         // Building an index may keep the server silent for hours.
         connection.setNetworkTimeout(Runnable::run, 0);
     }
 
-    private static void requireFit(Statement statement) throws SQLException {
+    private static void requireUsable(Statement statement) throws SQLException {
         try (ResultSet row = statement.executeQuery("SELECT " + MARK + " IS NULL, DATABASE() IS NOT NULL,"
                 + " @@character_set_client = 'utf8mb4' AND @@character_set_connection = 'utf8mb4'"
                 + " AND IFNULL(@@character_set_results, 'utf8mb4') = 'utf8mb4' LIMIT 1")) {
@@ -94,7 +94,7 @@ final class BorrowedConnection {
         statement.execute("ROLLBACK AND NO CHAIN NO RELEASE");
     }
 
-    private void remember(Statement statement) throws SQLException {
+    private void saveSettings(Statement statement) throws SQLException {
         List<String> names = new ArrayList<>(VARIABLES);
         try (ResultSet row = statement.executeQuery("SELECT VERSION() LIMIT 1")) {
             row.next();
@@ -131,8 +131,8 @@ final class BorrowedConnection {
         }
     }
 
-    /** Hears a statement before it is sent. */
-    void note(String sql) {
+    /** Records the variables, locks and temporary tables that a statement is about to create. */
+    void recordStatement(String sql) {
         if (sql.startsWith("SET @") || sql.startsWith("LOAD DATA")) {
             USER_VARIABLE.matcher(sql).results().forEach(name -> userVariables.add(name.group()));
         }
@@ -147,7 +147,7 @@ final class BorrowedConnection {
     }
 
     /** Puts the connection back as it came. After a failure it must not be used again. */
-    void settle() throws SQLException {
+    void restore() throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute("ROLLBACK AND NO CHAIN NO RELEASE");
             statement.execute("UNLOCK TABLES");

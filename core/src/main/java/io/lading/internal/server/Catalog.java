@@ -2,6 +2,7 @@ package io.lading.internal.server;
 
 import static io.lading.internal.server.Sql.quote;
 
+import io.lading.internal.server.ForeignKey.Action;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,7 +20,7 @@ public final class Catalog {
         this(session, grants, null);
     }
 
-    /** Passes a procedure off as a table that is never empty, under its {@link Procedure#tableName}. */
+    /** Presents a procedure as a table that is never empty, under its {@link Procedure#tableName}. */
     public Catalog(Session session, Grants grants, @Nullable String procedure) {
         this.procedure = procedure;
         this.session = session;
@@ -70,9 +71,12 @@ public final class Catalog {
                 indexes(name),
                 definition,
                 isTransactional(name),
-                foreignKeys(is("TABLE", name), Map.of()),
-                children,
-                Table.Presence.of(!children.isEmpty(), withChildren && grants.seeEverything()),
+                new Table.ForeignKeys(
+                        foreignKeys(isAbout("TABLE", name), Map.of()),
+                        children,
+                        children.isEmpty()
+                                ? Table.Presence.unseen(withChildren && grants.seeEverything())
+                                : Table.Presence.YES),
                 definition.isView() ? Table.Presence.UNKNOWN : triggers(name));
     }
 
@@ -92,21 +96,24 @@ public final class Catalog {
     }
 
     private Table.Presence triggers(String table) {
-        boolean seen = session.exists("SELECT 1 FROM information_schema.TRIGGERS WHERE " + is("EVENT_OBJECT", table));
-        // MariaDB lists triggers to whoever may write to the table; MySQL hides them without a word.
-        String revealing = session.flavor() == ServerFlavor.MARIADB ? "INSERT" : "TRIGGER";
-        return Table.Presence.of(seen, grants.onTable(table, revealing) || grants.onTable(table, "TRIGGER"));
+        boolean seen =
+                session.exists("SELECT 1 FROM information_schema.TRIGGERS WHERE " + isAbout("EVENT_OBJECT", table));
+        // MariaDB lists triggers to whoever may write to the table; MySQL hides them silently.
+        String neededToList = session.flavor() == ServerFlavor.MARIADB ? "INSERT" : "TRIGGER";
+        return seen
+                ? Table.Presence.YES
+                : Table.Presence.unseen(grants.onTable(table, neededToList) || grants.onTable(table, "TRIGGER"));
     }
 
     /** Whether a visible trigger can change a row on its way into the table. */
     public boolean hasTriggerBeforeWrite(String table) {
-        return session.exists("SELECT 1 FROM information_schema.TRIGGERS WHERE " + is("EVENT_OBJECT", table)
+        return session.exists("SELECT 1 FROM information_schema.TRIGGERS WHERE " + isAbout("EVENT_OBJECT", table)
                 + " AND ACTION_TIMING = 'BEFORE' AND EVENT_MANIPULATION <> 'DELETE'");
     }
 
     private boolean isTransactional(String table) {
         return !session.exists("SELECT 1 FROM information_schema.TABLES JOIN information_schema.ENGINES USING (ENGINE)"
-                + " WHERE TRANSACTIONS <> 'YES' AND " + is("TABLE", table));
+                + " WHERE TRANSACTIONS <> 'YES' AND " + isAbout("TABLE", table));
     }
 
     public List<Index> indexes(String table) {
@@ -148,16 +155,15 @@ public final class Catalog {
         }
         Map<List<@Nullable String>, Actions> actions = new HashMap<>();
         for (List<@Nullable String> row : session.rows("SELECT CONSTRAINT_SCHEMA, TABLE_NAME, CONSTRAINT_NAME,"
-                + " DELETE_RULE NOT IN ('RESTRICT', 'NO ACTION'), UPDATE_RULE = 'SET NULL'"
+                + " DELETE_RULE, UPDATE_RULE"
                 + " FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE UNIQUE_CONSTRAINT_SCHEMA = " + database)) {
-            actions.put(row.subList(0, 3), new Actions("1".equals(row.get(3)), "1".equals(row.get(4))));
+            actions.put(row.subList(0, 3), new Actions(Action.parse(row.get(3)), Action.parse(row.get(4))));
         }
         return foreignKeys(pointsHere, actions);
     }
 
-    private record Actions(boolean cascades, boolean clearsOnUpdate) {
-        /** MariaDB hides the rules from some accounts, so a key cascades unless it is seen not to. */
-        static final Actions HIDDEN = new Actions(true, false);
+    private record Actions(Action onDelete, Action onUpdate) {
+        static final Actions HIDDEN = new Actions(Action.UNKNOWN, Action.UNKNOWN);
     }
 
     private List<ForeignKey> foreignKeys(String condition, Map<List<@Nullable String>, Actions> actions) {
@@ -176,8 +182,8 @@ public final class Catalog {
                 parts.stream().map(part -> String.valueOf(part.get(3))).toList(),
                 qualified(parts.get(0).subList(5, 7)),
                 parts.stream().map(part -> String.valueOf(part.get(4))).toList(),
-                actions.getOrDefault(key, Actions.HIDDEN).cascades(),
-                actions.getOrDefault(key, Actions.HIDDEN).clearsOnUpdate())));
+                actions.getOrDefault(key, Actions.HIDDEN).onDelete(),
+                actions.getOrDefault(key, Actions.HIDDEN).onUpdate())));
         return keys;
     }
 
@@ -186,7 +192,7 @@ public final class Catalog {
     }
 
     /** The condition that a row of the catalogue, whose columns start with {@code prefix}, is about the table. */
-    private String is(String prefix, String table) {
+    private String isAbout(String prefix, String table) {
         return prefix + "_SCHEMA = " + Sql.literal(session.facts().database()) + " AND " + prefix
                 + (prefix.equals("TABLE") ? "_NAME = " : "_TABLE = ") + Sql.literal(table);
     }

@@ -1,27 +1,46 @@
 package io.lading.internal.server;
 
 import java.io.Serializable;
+import java.util.Set;
 
-/**
- * A column of a table.
- *
- * @param hasDefault whether an insert may leave it out: it has a default, is nullable, generated or AUTO_INCREMENT
- */
-public record Column(
-        String name,
-        ColumnType type,
-        boolean nullable,
-        boolean hasDefault,
-        boolean autoIncrement,
-        boolean generated,
-        boolean invisible)
-        implements Serializable {
+/** A column of a table. */
+public record Column(String name, ColumnType type, Set<Attribute> attributes) implements Serializable {
+    /** What a column's definition can say beside its type. */
+    public enum Attribute {
+        NULLABLE,
+        /** An insert may leave it out: it has a default, or is nullable, generated or AUTO_INCREMENT. */
+        HAS_DEFAULT,
+        AUTO_INCREMENT,
+        GENERATED,
+        INVISIBLE
+    }
+
     /** An ordinary column with no default but NULL. */
     public static Column plain(String name, ColumnType type, boolean nullable) {
-        return new Column(name, type, nullable, nullable, false, false, false);
+        return new Column(name, type, nullable ? Set.of(Attribute.NULLABLE, Attribute.HAS_DEFAULT) : Set.of());
     }
 
     public Column withType(ColumnType other) {
-        return new Column(name, other, nullable, hasDefault, autoIncrement, generated, invisible);
+        return new Column(name, other, attributes);
+    }
+
+    public boolean nullable() {
+        return attributes.contains(Attribute.NULLABLE);
+    }
+
+    public boolean hasDefault() {
+        return attributes.contains(Attribute.HAS_DEFAULT);
+    }
+
+    public boolean autoIncrement() {
+        return attributes.contains(Attribute.AUTO_INCREMENT);
+    }
+
+    public boolean generated() {
+        return attributes.contains(Attribute.GENERATED);
+    }
+
+    public boolean invisible() {
+        return attributes.contains(Attribute.INVISIBLE);
     }
 }

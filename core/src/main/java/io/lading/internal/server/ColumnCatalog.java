@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.internal.server.ColumnType.SpatialReference;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table's columns. It needs no privilege beyond SELECT on the table. */
@@ -38,13 +40,25 @@ public final class ColumnCatalog {
     private Column column(List<@Nullable String> row) {
         String name = requireNonNull(row.get(0));
         String extra = requireNonNull(row.get(7)).toLowerCase(Locale.ROOT);
-        boolean nullable = "YES".equals(row.get(5));
-        boolean autoIncrement = extra.contains("auto_increment");
+        Set<Column.Attribute> attributes = EnumSet.noneOf(Column.Attribute.class);
+        if ("YES".equals(row.get(5))) {
+            attributes.add(Column.Attribute.NULLABLE);
+        }
+        if (extra.contains("auto_increment")) {
+            attributes.add(Column.Attribute.AUTO_INCREMENT);
+        }
         // MySQL's DEFAULT_GENERATED is a default that is an expression.
-        boolean generated = extra.contains("virtual generated") || extra.contains("stored generated");
-        boolean hasDefault = nullable || autoIncrement || generated || "1".equals(row.get(6));
-        return new Column(
-                name, type(name, row), nullable, hasDefault, autoIncrement, generated, extra.contains("invisible"));
+        if (extra.contains("virtual generated") || extra.contains("stored generated")) {
+            attributes.add(Column.Attribute.GENERATED);
+        }
+        // Each of those three lets an insert leave the column out.
+        if (!attributes.isEmpty() || "1".equals(row.get(6))) {
+            attributes.add(Column.Attribute.HAS_DEFAULT);
+        }
+        if (extra.contains("invisible")) {
+            attributes.add(Column.Attribute.INVISIBLE);
+        }
+        return new Column(name, type(name, row), attributes);
     }
 
     private ColumnType type(String column, List<@Nullable String> row) {

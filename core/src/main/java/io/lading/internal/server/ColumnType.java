@@ -64,7 +64,7 @@ public record ColumnType(
         return (bytes <= 0xFFFF ? "" : bytes <= 0xFF_FFFF ? "medium" : "long") + (isText ? "text" : "blob");
     }
 
-    /** Reads a type as a user writes it. Anything that is not just a type is a wrong call. */
+    /** Reads a type as a user writes it. Anything that is not just a type is a usage error. */
     public static ColumnType parse(String sqlType, ServerFlavor flavor) {
         return new TypeParser(sqlType, flavor).parse();
     }

@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** A session's connection from opening to closing: keeps it alive, stops its statement on request, and lets it go. */
+/** A session's connection from opening to closing: keeps it alive, stops its statement on request, and closes it. */
 final class ConnectionKeeper {
     private static final int HEARTBEAT_SECONDS = 20;
 
@@ -23,7 +23,7 @@ final class ConnectionKeeper {
 
     private final Connection connection;
     private final DriverSupport driver;
-    private final @Nullable BorrowedConnection loan;
+    private final @Nullable BorrowedConnection borrowed;
     private final ReentrantLock inUse = new ReentrantLock();
 
     /** Held while a cancellation is on its way, which must not reach a borrowed connection's next user. */
@@ -37,19 +37,19 @@ final class ConnectionKeeper {
     private ConnectionKeeper(Connection connection, boolean isBorrowed) throws SQLException {
         this.connection = connection;
         driver = DriverSupport.of(connection);
-        loan = isBorrowed ? new BorrowedConnection(connection, driver) : null;
+        borrowed = isBorrowed ? new BorrowedConnection(connection, driver) : null;
     }
 
     static ConnectionKeeper open(Connection connection, boolean isBorrowed) {
         try {
-            ConnectionKeeper line = new ConnectionKeeper(connection, isBorrowed);
-            start(line::watch, "lading-heartbeat");
-            return line;
+            ConnectionKeeper keeper = new ConnectionKeeper(connection, isBorrowed);
+            start(keeper::watch, "lading-heartbeat");
+            return keeper;
         } catch (SQLException e) {
             abort(connection);
             throw new ServerException(e);
         } catch (LadingException e) {
-            hangUp(connection);
+            closeQuietly(connection);
             throw e;
         }
     }
@@ -74,14 +74,15 @@ final class ConnectionKeeper {
     <T> T run(List<String> sql, InputStream localFile, Session.Work<T> work) {
         inUse.lock();
         try (Statement statement = newStatement()) {
-            if (loan != null) {
-                sql.forEach(loan::note);
+            if (borrowed != null) {
+                sql.forEach(borrowed::recordStatement);
             }
             statement.setEscapeProcessing(false);
             running = new Running(statement, Thread.currentThread(), new StallDetector(sql));
-            return driver.offering(localFile, statement, work);
+            return driver.runWithLocalFile(localFile, statement, work);
         } catch (SQLException e) {
-            if (loan != null && (hasStalled || String.valueOf(e.getSQLState()).startsWith("08"))) {
+            if (borrowed != null
+                    && (hasStalled || String.valueOf(e.getSQLState()).startsWith("08"))) {
                 // A driver that reconnects by itself would go on without the session's settings and locks.
                 abort();
             }
@@ -100,7 +101,7 @@ final class ConnectionKeeper {
         return connection.createStatement();
     }
 
-    /** A thread that waits for the server hears no interrupt, so its statement is cancelled after a second or two. */
+    /** A thread that waits for the server ignores interrupts, so its statement is cancelled after a second or two. */
     @SuppressWarnings("ReferenceEquality") // The very same run of a statement.
     private void watch() {
         try {
@@ -112,7 +113,7 @@ final class ConnectionKeeper {
                 }
                 overdue = now != null && now.thread().isInterrupted() ? now : null;
                 if (now != null && now.stall().isStalled(probe) && now == running) {
-                    giveUp();
+                    failStalledStatement();
                 }
                 if (second % HEARTBEAT_SECONDS == 0 && inUse.tryLock()) {
                     try {
@@ -130,7 +131,7 @@ final class ConnectionKeeper {
     }
 
     /** Fails the statement that waits for its answer. */
-    private void giveUp() {
+    private void failStalledStatement() {
         hasStalled = true;
         if (!driver.closeSocket()) {
             abort();
@@ -161,17 +162,17 @@ final class ConnectionKeeper {
         if (!beginClosing()) {
             return;
         }
-        if (loan != null) {
-            giveBack(loan);
+        if (borrowed != null) {
+            returnToPool(borrowed);
         } else if (inUse.isLocked() && !inUse.isHeldByCurrentThread()) {
             start(
                     () -> {
                         cancel();
-                        hangUp(connection);
+                        closeQuietly(connection);
                     },
                     "lading-close");
         } else {
-            hangUp(connection);
+            closeQuietly(connection);
         }
     }
 
@@ -181,27 +182,27 @@ final class ConnectionKeeper {
         return isFirst;
     }
 
-    private void giveBack(BorrowedConnection borrowed) {
-        boolean told = Thread.interrupted();
+    private void returnToPool(BorrowedConnection original) {
+        boolean wasInterrupted = Thread.interrupted();
         try {
             cancel();
             if (inUse.tryLock(CANCEL_SECONDS, TimeUnit.SECONDS)) {
                 try {
                     synchronized (cancelling) {
-                        borrowed.settle();
+                        original.restore();
                     }
                 } finally {
                     inUse.unlock();
                 }
-                hangUp(connection);
+                closeQuietly(connection);
             } else {
                 abort(connection);
             }
         } catch (SQLException | InterruptedException e) {
-            told |= e instanceof InterruptedException;
+            wasInterrupted |= e instanceof InterruptedException;
             abort(connection);
         } finally {
-            if (told) {
+            if (wasInterrupted) {
                 Thread.currentThread().interrupt();
             }
         }
@@ -221,10 +222,10 @@ final class ConnectionKeeper {
         } catch (SQLException e) {
             // It is gone either way.
         }
-        hangUp(connection);
+        closeQuietly(connection);
     }
 
-    private static void hangUp(Connection connection) {
+    private static void closeQuietly(Connection connection) {
         try {
             connection.close();
         } catch (SQLException e) {

@@ -1,6 +1,8 @@
 package io.lading.internal.server;
 
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.StoppedException;
 import io.lading.WrongCallException;
 import io.lading.internal.job.ServerAddress;
@@ -24,7 +26,7 @@ public final class DataSourceTarget implements ServerAddress {
     private volatile @Nullable String name;
     private volatile boolean isExhausted;
 
-    /** @param isCancelled whether the job was told to stop, which an ended wait for a spare must not hide */
+    /** @param isCancelled whether the job was told to stop, so that clearing the timeout's interrupt keeps that one */
     public DataSourceTarget(DataSource source, BooleanSupplier isCancelled) {
         this.source = source;
         this.isCancelled = isCancelled;
@@ -63,9 +65,14 @@ public final class DataSourceTarget implements ServerAddress {
     public void requireDatabase(String database) {
         try (Session session = Session.open(this)) {
             if (!session.facts().database().equals(database)) {
-                throw new WrongCallException("The DataSource connects to database "
-                        + session.facts().database() + ". Another --database, such as " + database
-                        + ", needs a URL or a DataSource of its own.");
+                throw new WrongCallException(Message.of(
+                        "The DataSource connects to database ",
+                        session.facts().database(),
+                        ". Another ",
+                        Option.DATABASE,
+                        ", such as ",
+                        database,
+                        ", needs a URL or a DataSource of its own."));
             }
         } catch (ServerException e) {
             throw e.explained();
@@ -88,53 +95,51 @@ public final class DataSourceTarget implements ServerAddress {
         if (isExhausted) {
             throw new StoppedException("The DataSource has no connection to spare.", null);
         }
-        Alarm alarm = new Alarm();
+        InterruptTimer timeout = new InterruptTimer();
         try {
             return connect(true);
         } catch (RuntimeException e) {
             isExhausted = true;
             throw new StoppedException("The DataSource has no connection to spare.", e);
         } finally {
-            alarm.stop();
+            timeout.stop();
         }
     }
 
-    /** Interrupts the thread that set it, unless that stops it in time. */
-    private final class Alarm {
-        private final Thread sleeper = Thread.currentThread();
+    /** Interrupts the thread that created it, unless that thread stops it in time. */
+    private final class InterruptTimer {
+        private final Thread waiter = Thread.currentThread();
         private final CountDownLatch stopped = new CountDownLatch(1);
-        private boolean rang;
+        private boolean fired;
 
-        Alarm() {
-            Thread timer = new Thread(this::await, "lading-alarm");
-            timer.setDaemon(true);
-            timer.start();
+        InterruptTimer() {
+            ConnectionKeeper.start(this::await, "lading-alarm");
         }
 
         private void await() {
             try {
                 if (!stopped.await(SPARE_WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
-                    ring();
+                    fire();
                 }
             } catch (InterruptedException e) {
-                ring();
+                fire();
             }
         }
 
-        private synchronized void ring() {
-            if (stopped.getCount() > 0 && !sleeper.isInterrupted()) {
-                rang = true;
-                sleeper.interrupt();
+        private synchronized void fire() {
+            if (stopped.getCount() > 0 && !waiter.isInterrupted()) {
+                fired = true;
+                waiter.interrupt();
             }
         }
 
         synchronized void stop() {
             stopped.countDown();
-            if (rang) {
+            if (fired) {
                 Thread.interrupted();
             }
             if (isCancelled.getAsBoolean()) {
-                sleeper.interrupt();
+                waiter.interrupt();
             }
         }
     }

@@ -2,14 +2,12 @@ package io.lading.internal.server;
 
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps rows that were checked for a table out of it, if it has been altered since in a way that could change them. */
 public final class DefinitionGuard {
-    private static final Set<String> INTEGERS = Set.of("tinyint", "smallint", "mediumint", "int", "bigint");
 
     /** Its group starts at the key's columns, so that a new name changes nothing. */
     private static final Pattern KEY_LINE = Pattern.compile(
@@ -87,11 +85,11 @@ public final class DefinitionGuard {
     /** Whether each value of the old type is stored as it is in the new one, or else draws a warning. */
     private static boolean keepsOrRefuses(ColumnType before, ColumnType now) {
         boolean sameKind = before.name().equals(now.name());
-        boolean wasInteger = INTEGERS.contains(before.name());
+        boolean wasInteger = before.isInteger();
         if (before.sql().equals(now.sql())) {
             return true;
         }
-        if (INTEGERS.contains(now.name())) {
+        if (now.isInteger()) {
             return wasInteger;
         }
         return switch (now.name()) {

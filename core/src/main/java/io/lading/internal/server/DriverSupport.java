@@ -17,15 +17,15 @@ interface DriverSupport {
     }
 
     /** Whether {@code LOAD DATA LOCAL} can read from a stream. */
-    boolean streams();
+    boolean canStreamLocalFile();
 
     /** Whether an UPDATE counts the rows that it finds, changed or not. */
     boolean countsFoundRows();
 
     /** Runs a statement. With a stream in hand, the driver never opens a file that the server names. */
-    <T> T offering(InputStream localFile, Statement statement, Session.Work<T> work) throws SQLException;
+    <T> T runWithLocalFile(InputStream localFile, Statement statement, Session.Work<T> work) throws SQLException;
 
-    /** That of the last statement, whose warnings stay to be read. */
+    /** The last statement's number of warnings. They can still be read afterwards. */
     int warningCount(Statement statement) throws SQLException;
 
     /** The fetch size under which a result is not held whole. */

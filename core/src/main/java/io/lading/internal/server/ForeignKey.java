@@ -2,23 +2,52 @@ package io.lading.internal.server;
 
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A foreign key, seen from either end.
  *
  * @param child the referring table, quoted, with its database
  * @param parent the table that it refers to, in the same form
- * @param cascades whether deleting a parent deletes or changes its children
- * @param clearsOnUpdate whether changing a parent's value sets its children's to NULL
+ * @param onDelete what deleting a parent does to its children
+ * @param onUpdate what changing a parent's value does to them
  */
 public record ForeignKey(
         String child,
         List<String> childColumns,
         String parent,
         List<String> parentColumns,
-        boolean cascades,
-        boolean clearsOnUpdate)
+        Action onDelete,
+        Action onUpdate)
         implements Serializable {
+    /** A referential action. */
+    public enum Action {
+        RESTRICT,
+        CASCADE,
+        SET_NULL,
+        /** MariaDB hides the actions from some accounts. */
+        UNKNOWN;
+
+        static Action parse(@Nullable String rule) {
+            return switch (String.valueOf(rule)) {
+                case "RESTRICT", "NO ACTION" -> RESTRICT;
+                case "CASCADE" -> CASCADE;
+                case "SET NULL" -> SET_NULL;
+                default -> UNKNOWN;
+            };
+        }
+    }
+
+    /** Whether deleting a parent may delete or change its children. */
+    public boolean cascades() {
+        return onDelete != Action.RESTRICT;
+    }
+
+    /** Whether changing a parent's value sets its children's to NULL. */
+    public boolean clearsOnUpdate() {
+        return onUpdate == Action.SET_NULL;
+    }
+
     /** Whether parent and child are one table. */
     public boolean circular() {
         return child.equals(parent);

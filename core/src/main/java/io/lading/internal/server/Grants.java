@@ -64,13 +64,13 @@ public final class Grants {
         return true;
     }
 
-    /** Whether the catalogue shows every table of every database, and so every foreign key. */
+    /** Whether the catalogue lists every table of every database, and so every foreign key. */
     public boolean seeEverything() {
         return grants.stream().noneMatch(Grant::revoked)
                 && grants.stream().anyMatch(grant -> grant.database.equals(ANY) && grant.includes("SELECT"));
     }
 
-    /** Of one holder's grants on databases, the server heeds only the one whose pattern fits best. */
+    /** Of one holder's grants on databases, the server applies only the one whose pattern fits best. */
     private boolean mayBeOverruled(Grant grant, String privilege) {
         return isOnDatabase(grant)
                 && !namesDatabase(grant)

@@ -12,8 +12,7 @@ import java.util.Optional;
  */
 public record HiddenCascades(Session session, Grants grants, Table table) {
     /**
-     * Where the counters cannot tell, an account that sees every table of the database is given the benefit of the
-     * doubt, since few foreign keys cross databases.
+     * Where the counters cannot tell, an account that sees every table of the database is assumed to see every foreign key, since few foreign keys cross databases.
      *
      * @param mayWrite whether a change may be tried and rolled back
      */
@@ -71,9 +70,9 @@ public record HiddenCascades(Session session, Grants grants, Table table) {
     private long tablesOpened(String statement) {
         String counters = "'Table_open_cache_hits', 'Table_open_cache_misses'";
         session.rows("EXPLAIN " + statement + " WHERE FALSE");
-        long before = counted(counters);
+        long before = sessionStatus(counters);
         session.rows("EXPLAIN " + statement + " WHERE FALSE");
-        return counted(counters) - before;
+        return sessionStatus(counters) - before;
     }
 
     /** Which table lies behind a view is not known, so any of the database's counts for one. */
@@ -98,10 +97,10 @@ public record HiddenCascades(Session session, Grants grants, Table table) {
         }
         session.execute("START TRANSACTION");
         try {
-            long before = counted("'Handler_delete'");
+            long before = sessionStatus("'Handler_delete'");
             // The count is one for the new row and one for each old, but only 1 if the two are alike.
             long rows = session.execute(replace.get()).rows();
-            long deletes = counted("'Handler_delete'") - before;
+            long deletes = sessionStatus("'Handler_delete'") - before;
             if (rows == 0 || (unique.size() > 1 && rows < 3)) {
                 return Table.Presence.UNKNOWN;
             }
@@ -119,13 +118,13 @@ public record HiddenCascades(Session session, Grants grants, Table table) {
         }
     }
 
-    /** A trigger that the account cannot see gives itself away by what it writes. The caller rolls back. */
+    /** A trigger that the account cannot see is detected by the statements that it runs. The caller rolls back. */
     private boolean deleteRunsStatements() {
         String counters = "'Com_insert', 'Com_insert_select', 'Com_replace', 'Com_replace_select', 'Com_update',"
                 + " 'Com_update_multi', 'Com_delete', 'Com_delete_multi'";
-        long before = counted(counters);
+        long before = sessionStatus(counters);
         session.execute("DELETE FROM " + quote(table.name()) + " LIMIT 1");
-        return counted(counters) - before > 1;
+        return sessionStatus(counters) - before > 1;
     }
 
     /** Row x comes back as it is, but with the values of another row, y, for the last unique index. */
@@ -144,30 +143,31 @@ public record HiddenCascades(Session session, Grants grants, Table table) {
                 .collect(joining());
         String other = first.equals(last)
                 ? ""
-                : " AND (" + of("x", first.columns()) + ") <> (" + of("y", first.columns()) + ")";
-        String held = last.columns().stream()
+                : " AND (" + qualified("x", first.columns()) + ") <> (" + qualified("y", first.columns()) + ")";
+        String notNull = last.columns().stream()
                 .map(column -> quote(column) + " IS NOT NULL")
                 .collect(joining(" AND "));
         String values = columns.stream()
                 .map(column -> (last.columns().contains(column) ? "y." : "x.") + quote(column))
                 .collect(joining(", "));
         return Optional.of("REPLACE INTO " + name + " (" + Sql.quoteAll(columns) + ") SELECT " + values
-                + " FROM (SELECT " + Sql.quoteAll(last.columns()) + keyBeyond(first, last) + " FROM " + name + " WHERE "
-                + held + " LIMIT 1) AS y STRAIGHT_JOIN " + name + " AS x ON TRUE" + shared + other + " LIMIT 1");
+                + " FROM (SELECT " + Sql.quoteAll(last.columns()) + columnsOnlyInFirst(first, last) + " FROM " + name
+                + " WHERE "
+                + notNull + " LIMIT 1) AS y STRAIGHT_JOIN " + name + " AS x ON TRUE" + shared + other + " LIMIT 1");
     }
 
-    private static String keyBeyond(Index first, Index last) {
+    private static String columnsOnlyInFirst(Index first, Index last) {
         return first.columns().stream()
                 .filter(column -> !last.columns().contains(column))
                 .map(column -> ", " + quote(column))
                 .collect(joining());
     }
 
-    private static String of(String alias, List<String> columns) {
+    private static String qualified(String alias, List<String> columns) {
         return columns.stream().map(column -> alias + "." + quote(column)).collect(joining(", "));
     }
 
-    private long counted(String counters) {
+    private long sessionStatus(String counters) {
         return session.statusSum("SESSION", counters);
     }
 }

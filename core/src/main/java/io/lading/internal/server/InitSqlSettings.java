@@ -1,5 +1,7 @@
 package io.lading.internal.server;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import java.math.BigDecimal;
 import java.util.HashSet;
@@ -37,18 +39,27 @@ record InitSqlSettings(Map<String, String> values) {
     private static final Set<String> COVERED_MODES =
             Set.of("STRICT_TRANS_TABLES", "TRADITIONAL", "ONLY_FULL_GROUP_BY", "NO_AUTO_CREATE_USER");
 
-    private static final Map<String, String> ADVICE = Map.of(
+    private static final Map<String, Message> ADVICE = Map.of(
             "foreign_key_checks",
-            "Load the parent table first; --table-per-file finds that order, and --max-rejects sets orphans aside.",
+            Message.of(
+                    "Load the parent table first; ",
+                    Option.TABLE_PER_FILE,
+                    " finds that order, and ",
+                    Option.MAX_REJECTS,
+                    " sets orphans aside."),
             "unique_checks",
-            "For rows that repeat a key, choose --mode ignore, upsert or replace.",
+            Message.of("For rows that repeat a key, choose ", Option.MODE.with("ignore"), ", upsert or replace."),
             "time_zone",
-            "Name the zone of the input's times with --time-zone.",
+            Message.of("Name the zone of the input's times with ", Option.TIME_ZONE, "."),
             "autocommit",
-            "For one transaction, use --atomic.",
+            Message.of("For one transaction, use ", Option.ATOMIC, "."),
             "sql_mode",
-            "Values are checked strictly, and zero dates as the server's global sql_mode says; --round and"
-                    + " --max-rejects relax that.");
+            Message.of(
+                    "Values are checked strictly, and zero dates as the server's global sql_mode says; ",
+                    Option.ROUND,
+                    " and ",
+                    Option.MAX_REJECTS,
+                    " relax that."));
 
     /** Reads them from a session on which nothing but {@code statements} has run. */
     static InitSqlSettings read(Session session, List<String> statements) {
@@ -66,7 +77,10 @@ record InitSqlSettings(Map<String, String> values) {
         for (String name : CHARACTER_SETS) {
             // An empty character_set_results leaves results as they are.
             if (!values.getOrDefault(name, "").matches("(utf8.*)?")) {
-                throw refusal(name, "would garble text", "Name the input's character set with --encoding.");
+                throw refusal(
+                        name,
+                        "would garble text",
+                        Message.of("Name the input's character set with ", Option.ENCODING, "."));
             }
         }
         String text = String.join(";", statements).toLowerCase(Locale.ROOT);
@@ -109,7 +123,7 @@ record InitSqlSettings(Map<String, String> values) {
                     session.execute("SET SESSION " + name + " = " + wanted);
                 }
             } else if (!isKept(session, name, wanted, actual)) {
-                throw refusal(name, "Lading would undo", ADVICE.getOrDefault(name, ""));
+                throw refusal(name, "Lading would undo", ADVICE.getOrDefault(name, Message.EMPTY));
             }
         });
     }
@@ -136,9 +150,16 @@ record InitSqlSettings(Map<String, String> values) {
                 && kept.stream().allMatch(mode -> modes.contains(mode) || !mode.startsWith("NO_ZERO_"));
     }
 
-    private static RefusedException refusal(String variable, String effect, String advice) {
-        return new RefusedException("--init-sql, or the driver option initSql or sessionVariables, sets " + variable
-                + ", which " + effect + ". Remove that setting." + (advice.isEmpty() ? "" : " " + advice));
+    private static RefusedException refusal(String variable, String effect, Message advice) {
+        return new RefusedException(Message.of(
+                Option.INIT_SQL,
+                ", or the driver option initSql or sessionVariables, sets ",
+                variable,
+                ", which ",
+                effect,
+                ". Remove that setting.",
+                advice.isEmpty() ? "" : " ",
+                advice));
     }
 
     private static Map<String, String> variables(Session session, String scope) {

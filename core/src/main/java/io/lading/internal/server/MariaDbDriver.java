@@ -22,7 +22,7 @@ record MariaDbDriver(Connection connection) implements DriverSupport {
     }
 
     @Override
-    public boolean streams() {
+    public boolean canStreamLocalFile() {
         return connection.getContext().getConf().allowLocalInfile();
     }
 
@@ -32,7 +32,8 @@ record MariaDbDriver(Connection connection) implements DriverSupport {
     }
 
     @Override
-    public <T> T offering(InputStream localFile, Statement statement, Session.Work<T> work) throws SQLException {
+    public <T> T runWithLocalFile(InputStream localFile, Statement statement, Session.Work<T> work)
+            throws SQLException {
         statement.unwrap(org.mariadb.jdbc.Statement.class).setLocalInfileInputStream(localFile);
         return work.on(statement);
     }

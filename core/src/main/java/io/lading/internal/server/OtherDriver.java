@@ -49,12 +49,13 @@ record OtherDriver(@Nullable Method streamSetter, boolean countsFoundRows, int s
     }
 
     @Override
-    public boolean streams() {
+    public boolean canStreamLocalFile() {
         return streamSetter != null;
     }
 
     @Override
-    public <T> T offering(InputStream localFile, Statement statement, Session.Work<T> work) throws SQLException {
+    public <T> T runWithLocalFile(InputStream localFile, Statement statement, Session.Work<T> work)
+            throws SQLException {
         if (streamSetter == null) {
             return work.on(statement);
         }

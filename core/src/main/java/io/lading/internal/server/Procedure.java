@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -70,9 +71,7 @@ public final class Procedure {
                                 .map(column -> column.type().definition())
                                 .toList()),
                 true,
-                List.of(),
-                List.of(),
-                Table.Presence.NO,
+                Table.ForeignKeys.NONE,
                 Table.Presence.YES);
     }
 
@@ -84,7 +83,7 @@ public final class Procedure {
             throw new RefusedException("Parameter " + name + " of procedure " + procedure
                     + " is not an IN parameter of a plain type, so no field can be checked for it.");
         }
-        return new Column(name, new ColumnType(kind, sql, row.get(4), row.get(5)), true, false, false, false, false);
+        return new Column(name, new ColumnType(kind, sql, row.get(4), row.get(5)), Set.of(Column.Attribute.NULLABLE));
     }
 
     /**

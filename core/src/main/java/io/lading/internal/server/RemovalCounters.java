@@ -2,7 +2,7 @@ package io.lading.internal.server;
 
 /**
  * The server's counts of deleted rows, and of statements that can remove rows from any table, less one session's own.
- * While they stand still, no table has lost a row to anyone else.
+ * While they are unchanged, no table has lost a row to anyone else.
  */
 public record RemovalCounters(long byOthers) {
     private static final String NAMES =

@@ -25,7 +25,7 @@ public final class Replica implements AutoCloseable {
     }
 
     /** Why writing should wait for it, or null if it need not. Not knowing is a reason to wait. */
-    public @Nullable String trouble(Duration maxLag) {
+    public @Nullable String reasonToWait(Duration maxLag) {
         String name = "replica " + target.name();
         try {
             long lag = lagSeconds(connect());

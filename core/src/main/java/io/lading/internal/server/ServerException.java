@@ -1,6 +1,8 @@
 package io.lading.internal.server;
 
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.StoppedException;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
@@ -25,17 +27,22 @@ public final class ServerException extends RuntimeException {
     private static final Set<Integer> LOCK_CONFLICT = Set.of(1205, 1213, 1020, 1412, 3058, 3101);
 
     /** A failed write, no memory or quota, too many statements or transactions, a read-only or offline server. */
-    private static final Set<Integer> NO_MEANS =
+    private static final Set<Integer> UNAVAILABLE =
             Set.of(3, 1026, 1030, 1037, 1038, 1041, 1135, 1206, 1226, 1290, 1461, 1598, 1637, 1705, 1792, 1836, 3032);
 
     /** Limits that the same command would only meet again. */
-    private static final Map<Integer, String> REMEDIES = Map.of(
-            1197, "Lower --chunk-size, and do without --atomic.",
+    private static final Map<Integer, Message> REMEDIES = Map.of(
+            1197, Message.of("Lower ", Option.CHUNK_SIZE, ", and do without ", Option.ATOMIC, "."),
             3100,
-                    "Group Replication takes no transaction over group_replication_transaction_size_limit, 150 MB by default."
-                            + " Raise that, or commit less at once: do without --atomic, and lower --chunk-size.",
-            1969, "Lift the limit with --init-sql \"SET max_statement_time = 0\".",
-            3024, "Lift the limit with --init-sql \"SET max_execution_time = 0\".");
+                    Message.of(
+                            "Group Replication takes no transaction over group_replication_transaction_size_limit, 150"
+                                    + " MB by default. Raise that, or commit less at once: do without ",
+                            Option.ATOMIC,
+                            ", and lower ",
+                            Option.CHUNK_SIZE,
+                            "."),
+            1969, Message.of("Lift the limit with ", Option.INIT_SQL, " \"SET max_statement_time = 0\"."),
+            3024, Message.of("Lift the limit with ", Option.INIT_SQL, " \"SET max_execution_time = 0\"."));
 
     /** innodb_force_primary_key and sql_require_primary_key. */
     private static final Set<Integer> NEEDS_PRIMARY_KEY = Set.of(1173, 3750);
@@ -62,7 +69,7 @@ public final class ServerException extends RuntimeException {
         return code;
     }
 
-    /** The server's words. */
+    /** The server's message. */
     public String text() {
         return String.valueOf(getMessage());
     }
@@ -104,7 +111,7 @@ public final class ServerException extends RuntimeException {
         return code == 1644 || state.startsWith("45");
     }
 
-    /** The failure as the user should hear it. */
+    /** The failure as a message for the user. */
     public LadingException explained() {
         if (isConnectionLost()) {
             return new StoppedException("The connection to the server was lost: " + text(), this);
@@ -114,20 +121,26 @@ public final class ServerException extends RuntimeException {
         }
         if (REMEDIES.containsKey(code)) {
             return new StoppedException(
-                    "A limit of the server's was reached: " + text() + ". " + REMEDIES.get(code), this);
+                    Message.of("A limit of the server's was reached: ", text(), ". ", REMEDIES.get(code)), this);
         }
-        String fullDisk = FullDisk.explain(code, text());
+        String fullDisk = FullDiskError.explain(code, text());
         if (fullDisk != null) {
             return new StoppedException(fullDisk, this);
         }
-        if (NO_MEANS.contains(code)) {
+        if (UNAVAILABLE.contains(code)) {
             return new StoppedException("The server cannot go on for now: " + text(), this);
         }
         if (NEEDS_PRIMARY_KEY.contains(code)) {
             return new LadingException(
                     LadingException.Kind.REFUSED,
-                    "This server wants a primary key in every table. Name its columns with --key; where none is unique,"
-                            + " --set line=@line --key line numbers the rows.",
+                    Message.of(
+                            "This server wants a primary key in every table. Name its columns with ",
+                            Option.KEY,
+                            "; where none is unique, ",
+                            Option.SET.with("line=@line"),
+                            " ",
+                            Option.KEY.with("line"),
+                            " numbers the rows."),
                     this);
         }
         String opening = DENIED.contains(code) ? "The account lacks a privilege: " : "The server refused: ";

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record ServerZone(String name, ZoneRules rules, boolean takesEarlier) {
     public static final ServerZone UTC = new ServerZone("+00:00", ZoneOffset.UTC.getRules(), true);
 
-    /** Longer than the stretch that any zone's clocks have repeated since 1970. */
+    /** Longer than the interval that any zone's clocks have repeated since 1970. */
     private static final String PAST_ANY_OVERLAP = "INTERVAL 4 HOUR";
 
     public boolean isUtc() {

@@ -23,7 +23,7 @@ public final class Session implements Queries, AutoCloseable {
     public record Warning(int code, String text) {}
 
     /** Reads one row of a result. */
-    public interface RowReader {
+    public interface ResultReader {
         void read(ResultSet row) throws SQLException;
     }
 
@@ -34,15 +34,22 @@ public final class Session implements Queries, AutoCloseable {
     /** The server drops a session this long after its client vanished, which frees its locks for the next run. */
     static final int IDLE_SECONDS = 120;
 
-    private static final int STALL_SECONDS = 3600;
+    private static final int WRITE_TIMEOUT_SECONDS = 3600;
+
+    /**
+     * Strict, and free of the modes that change what SQL means. The codecs refuse zero dates where the server's own
+     * mode does. In the session that mode would also refuse a table's zero default, in any DDL on it.
+     */
+    private static final String SQL_MODE =
+            "STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION,ERROR_FOR_DIVISION_BY_ZERO";
 
     /** DEFAULT would take the global limit, under which a query silently leaves rows out. */
     static final String EVERY_ROW = Long.toUnsignedString(-1);
 
     /** From here on, waiting for answers costs more than parsing rows does. */
-    private static final Duration FAR = Duration.ofMillis(10);
+    private static final Duration HIGH_LATENCY = Duration.ofMillis(10);
 
-    private final ConnectionKeeper line;
+    private final ConnectionKeeper keeper;
     private final DriverSupport driver;
     private final @Nullable ClusterKind clusterKind;
     private final ServerFacts facts;
@@ -50,45 +57,45 @@ public final class Session implements Queries, AutoCloseable {
     private long quickestNanos = Long.MAX_VALUE;
     private final SessionZone zone = new SessionZone(this);
 
-    private Session(ConnectionKeeper line) {
-        this.line = line;
-        driver = line.driver();
+    private Session(ConnectionKeeper keeper) {
+        this.keeper = keeper;
+        driver = keeper.driver();
         List<@Nullable String> settings = rows(ServerFacts.QUERY).get(0);
         clusterKind = ClusterKind.read(this);
-        facts = ServerFacts.parse(settings, driver.streams(), clusterKind != null);
+        facts = new ServerFacts(settings, driver, clusterKind);
     }
 
     public static Session open(ServerAddress target) {
         return on(target.connect(true), target);
     }
 
-    /** @param connection one of the target's */
+    /** Sets up a connection that was opened from {@code target}. */
     static Session on(Connection connection, ServerAddress target) {
-        ConnectionKeeper line = ConnectionKeeper.open(connection, target.lends());
+        ConnectionKeeper keeper = ConnectionKeeper.open(connection, target.lends());
         try {
-            Session session = new Session(line);
+            Session session = new Session(keeper);
             ServerFacts facts = session.facts;
-            line.probeStallsWith(new StallProbe(target, facts.node(), facts.connectionId(), facts.multiPrimary()));
+            keeper.probeStallsWith(new StallProbe(target, facts.node(), facts.connectionId(), facts.multiPrimary()));
             InitSqlSettings settings = InitSqlSettings.read(session, target.initSql());
             session.setUp();
             settings.enforce(session);
             session.usualLockWait = settings.values().getOrDefault("lock_wait_timeout", "DEFAULT");
             return session;
         } catch (RuntimeException e) {
-            line.close();
+            keeper.close();
             throw e;
         }
     }
 
     private void setUp() {
         // Long keys are told apart by their first max_sort_length bytes only.
-        execute("SET SESSION sql_mode = " + Sql.literal(facts.exactSqlMode())
+        execute("SET SESSION sql_mode = " + Sql.literal(SQL_MODE)
                 + ", time_zone = @@GLOBAL.time_zone, sql_notes = 1, sql_safe_updates = 0, sql_select_limit = "
                 + EVERY_ROW
                 + ", sql_big_selects = 1, sql_quote_show_create = 1, autocommit = 1, completion_type = 0"
                 + ", foreign_key_checks = 1, unique_checks = 1, max_sort_length = 16384"
                 + ", wait_timeout = " + IDLE_SECONDS + ", net_read_timeout = " + IDLE_SECONDS
-                + ", net_write_timeout = " + STALL_SECONDS + ", " + liftedTimeLimit()
+                + ", net_write_timeout = " + WRITE_TIMEOUT_SECONDS + ", " + liftedTimeLimit()
                 + (flavor() == ServerFlavor.MARIADB
                         ? ", max_error_count = 65535"
                         : ", information_schema_stats_expiry = 0"));
@@ -146,7 +153,7 @@ public final class Session implements Queries, AutoCloseable {
 
     /** Runs a {@code LOAD DATA LOCAL} statement on {@code rows}, whatever file it names. */
     public UpdateResult load(String sql, InputStream rows) {
-        return line.run(List.of(sql), rows, statement -> {
+        return keeper.run(List.of(sql), rows, statement -> {
             long started = System.nanoTime();
             statement.execute(sql);
             quickestNanos = Math.min(quickestNanos, System.nanoTime() - started);
@@ -155,24 +162,25 @@ public final class Session implements Queries, AutoCloseable {
         });
     }
 
-    /** Whether even its quickest answer so far was slow. */
+    /** Whether the link has a high latency: even the quickest round trip so far was slow. */
     public boolean isFar() {
-        return quickestNanos > FAR.toNanos();
+        return quickestNanos > HIGH_LATENCY.toNanos();
     }
 
-    /** Whether {@link #bulk} pays here. A server that logs statements only cannot log it, and each packet awaits an answer. */
+    /** Whether {@link #bulk} is worth using. A server that logs statements only cannot log it, and each packet awaits an answer. */
     public boolean offersBulk() {
-        return facts.prepares() && !facts.logsStatements() && !isFar() && driver.offersBulk();
+        return facts.allowsPreparedStatements() && !facts.logsStatements() && !isFar() && driver.offersBulk();
     }
 
     /** Runs a statement for each row of some packets, each of which starts with its values' types. */
     public UpdateResult bulk(String sql, Iterator<ByteBuffer> packets) {
-        return line.run(List.of(), InputStream.nullInputStream(), statement -> driver.bulk(sql, packets));
+        return keeper.run(List.of(), InputStream.nullInputStream(), statement -> driver.bulk(sql, packets));
     }
 
     /** Sends statements, if it can without waiting for each answer, and returns their row counts. A failure may not stop the rest. */
     public int[] pipeline(List<String> statements) {
-        return line.run(statements, InputStream.nullInputStream(), statement -> driver.pipeline(statement, statements));
+        return keeper.run(
+                statements, InputStream.nullInputStream(), statement -> driver.pipeline(statement, statements));
     }
 
     @Override
@@ -214,20 +222,20 @@ public final class Session implements Queries, AutoCloseable {
     }
 
     /** Streams a result of any size. If the reader throws, the session is ended, not drained. */
-    public void each(String sql, RowReader reader) {
-        line.run(List.of(sql), InputStream.nullInputStream(), statement -> {
+    public void each(String sql, ResultReader reader) {
+        keeper.run(List.of(sql), InputStream.nullInputStream(), statement -> {
             statement.setFetchSize(driver.streamingFetchSize());
             long started = System.nanoTime();
             ResultSet result = statement.executeQuery(sql);
             quickestNanos = Math.min(quickestNanos, System.nanoTime() - started);
             try {
                 while (result.next()) {
-                    line.stepRow();
+                    keeper.stepRow();
                     reader.read(result);
-                    line.stepRow();
+                    keeper.stepRow();
                 }
             } catch (RuntimeException e) {
-                line.abort();
+                keeper.abort();
                 throw e;
             }
             return true;
@@ -246,13 +254,13 @@ public final class Session implements Queries, AutoCloseable {
         try {
             execute("ROLLBACK");
         } catch (ServerException e) {
-            line.abort();
+            keeper.abort();
         }
     }
 
     /** A statement that another thread has under way is cancelled. */
     @Override
     public void close() {
-        line.close();
+        keeper.close();
     }
 }

@@ -5,7 +5,7 @@ import java.time.ZoneOffset;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A session's time zone, which is the server's but for short spells at a fixed offset. */
+/** A session's time zone, which is the server's except while {@link #atFixedOffset} runs. */
 final class SessionZone {
     /** The most that MariaDB takes. */
     private static final int MOST_OFFSET_SECONDS = 13 * 3600;

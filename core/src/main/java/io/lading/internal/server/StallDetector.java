@@ -54,7 +54,7 @@ final class StallDetector {
         } else if (finding != null && finding.isDone()) {
             found(finding.join());
             finding = null;
-            // One finding may have crossed the answer on its way.
+            // A single LOST may be a race with the answer arriving, so it takes two.
             return (timesLost >= 2 && waitedSeconds > sendingSeconds())
                     || waitedSeconds - lastRunningSecond > MOST_SILENT_SECONDS;
         }

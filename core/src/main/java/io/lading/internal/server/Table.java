@@ -12,9 +12,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param definition what SHOW CREATE TABLE says
  * @param transactional whether its changes can be rolled back
- * @param parents its own foreign keys
- * @param children the visible foreign keys that point at it
- * @param referenced whether any foreign key points at it
  */
 public record Table(
         String name,
@@ -22,9 +19,7 @@ public record Table(
         List<Index> indexes,
         TableDefinition definition,
         boolean transactional,
-        List<ForeignKey> parents,
-        List<ForeignKey> children,
-        Presence referenced,
+        ForeignKeys foreignKeys,
         Presence triggers)
         implements Serializable {
     private static final Pattern HIDDEN_INDEX = Pattern.compile("\\)[^`]*(INVISIBLE|IGNORED)[^`]*$");
@@ -35,8 +30,9 @@ public record Table(
         UNKNOWN,
         YES;
 
-        static Presence of(boolean seen, boolean wouldBeSeen) {
-            return seen ? YES : wouldBeSeen ? NO : UNKNOWN;
+        /** For something that the catalogue does not list. */
+        static Presence unseen(boolean wouldBeSeen) {
+            return wouldBeSeen ? NO : UNKNOWN;
         }
 
         public boolean possible() {
@@ -44,18 +40,33 @@ public record Table(
         }
     }
 
+    /**
+     * The foreign keys from and to a table.
+     *
+     * @param parents its own foreign keys
+     * @param children the visible foreign keys that point at it
+     * @param referenced whether any foreign key points at it
+     */
+    public record ForeignKeys(List<ForeignKey> parents, List<ForeignKey> children, Presence referenced)
+            implements Serializable {
+        public static final ForeignKeys NONE = new ForeignKeys(List.of(), List.of(), Presence.NO);
+    }
+
     /** A table that Lading is about to create. */
     public static Table planned(String name, List<Column> columns, List<Index> indexes, String createSql) {
-        return new Table(
-                name,
-                columns,
-                indexes,
-                new TableDefinition(createSql),
-                true,
-                List.of(),
-                List.of(),
-                Presence.NO,
-                Presence.NO);
+        return new Table(name, columns, indexes, new TableDefinition(createSql), true, ForeignKeys.NONE, Presence.NO);
+    }
+
+    public List<ForeignKey> parents() {
+        return foreignKeys.parents();
+    }
+
+    public List<ForeignKey> children() {
+        return foreignKeys.children();
+    }
+
+    public Presence referenced() {
+        return foreignKeys.referenced();
     }
 
     public @Nullable Column column(String wanted) {
@@ -74,8 +85,7 @@ public record Table(
     }
 
     public Table with(List<Column> otherColumns) {
-        return new Table(
-                name, otherColumns, indexes, definition, transactional, parents, children, referenced, triggers);
+        return new Table(name, otherColumns, indexes, definition, transactional, foreignKeys, triggers);
     }
 
     /** The columns that an insert which leaves them out sets to NULL. */
@@ -119,13 +129,13 @@ public record Table(
     }
 
     public boolean refersToItself() {
-        return parents.stream().anyMatch(ForeignKey::circular);
+        return parents().stream().anyMatch(ForeignKey::circular);
     }
 
     /** Whether the server can refuse a well-typed row for more than a duplicate key. */
     public boolean hasRules() {
         return triggers.possible()
-                || !parents.isEmpty()
+                || !parents().isEmpty()
                 || definition.hasRules()
                 || columns.stream().anyMatch(Column::generated);
     }

@@ -1,6 +1,8 @@
 package io.lading.internal.server;
 
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import io.lading.internal.server.ColumnType.SpatialReference;
 import java.util.List;
@@ -35,7 +37,7 @@ final class TypeParser {
 
     ColumnType parse() {
         if (!parts.matches()) {
-            throw wrong("give the type alone, such as INT, DECIMAL(10,2) or VARCHAR(40) CHARACTER SET ascii");
+            throw usageError("give the type alone, such as INT, DECIMAL(10,2) or VARCHAR(40) CHARACTER SET ascii");
         }
         String sql = withArguments(parts.group("name").toLowerCase(Locale.ROOT).replaceAll("\\s+", " "));
         String name = ColumnType.of(sql).name();
@@ -44,13 +46,13 @@ final class TypeParser {
         String collation = word("collation");
         String srid = word("srid");
         if (srid != null && !bare.isSpatial()) {
-            throw wrong("only a spatial type has an SRID");
+            throw usageError("only a spatial type has an SRID");
         }
         if (bare.isText() || name.equals("enum") || name.equals("set")) {
             return new ColumnType(name, sql, characterSet(characterSet, collation), collation);
         }
         if (characterSet != null || collation != null) {
-            throw wrong("only text has a character set or a collation");
+            throw usageError("only text has a character set or a collation");
         }
         SpatialReference reference = srid == null ? null : new SpatialReference(Integer.parseInt(srid), flavor);
         return new ColumnType(name, bare.sql(), null, null, reference);
@@ -61,13 +63,13 @@ final class TypeParser {
             return name + size(1, 255, "");
         }
         if (ColumnType.TEXTS.contains(name) || ColumnType.BLOBS.contains(name) || ColumnType.SPATIAL.contains(name)) {
-            return alone(name.equals("geomcollection") ? "geometrycollection" : name);
+            return withoutArguments(name.equals("geomcollection") ? "geometrycollection" : name);
         }
         return switch (name) {
             case "integer", "int4" -> withArguments("int");
             case "int2" -> withArguments("smallint");
             case "int8" -> withArguments("bigint");
-            case "bool", "boolean" -> alone("tinyint(1)");
+            case "bool", "boolean" -> withoutArguments("tinyint(1)");
             case "decimal", "numeric", "dec", "fixed" -> "decimal" + precisionAndScale(65, "(10,0)");
             case "double", "double precision", "real" -> "double" + precisionAndScale(255, "");
             case "float" -> floatType();
@@ -77,15 +79,15 @@ final class TypeParser {
             case "varchar", "character varying" -> "varchar" + size(0, 65_532, null);
             case "varbinary" -> name + size(0, 65_532, null);
             case "time", "datetime", "timestamp" -> name + size(0, 6, "");
-            case "date", "year", "json" -> alone(name);
+            case "date", "year", "json" -> withoutArguments(name);
             case "enum", "set" -> labelled(name);
             case "uuid", "inet4", "inet6" -> {
                 if (flavor != ServerFlavor.MARIADB) {
-                    throw wrong("only MariaDB has it");
+                    throw usageError("only MariaDB has it");
                 }
-                yield alone(name);
+                yield withoutArguments(name);
             }
-            default -> throw wrong("the server has no type of that name");
+            default -> throw usageError("the server has no type of that name");
         };
     }
 
@@ -101,15 +103,15 @@ final class TypeParser {
         String arguments = parts.group("arguments");
         List<String> labels = arguments == null ? List.of() : EnumLabels.parse(arguments);
         if (labels.isEmpty()) {
-            throw wrong("list its labels in single quotes, such as ('a','b')");
+            throw usageError("list its labels in single quotes, such as ('a','b')");
         }
         return EnumLabels.typeSql(
                 name, labels.stream().map(String::stripTrailing).toList());
     }
 
-    private String alone(String sql) {
+    private String withoutArguments(String sql) {
         if (parts.group("arguments") != null) {
-            throw wrong("it takes nothing in brackets");
+            throw usageError("it takes nothing in brackets");
         }
         return sql;
     }
@@ -120,7 +122,7 @@ final class TypeParser {
             return otherwise;
         }
         if (arguments == null || arguments.contains(",")) {
-            throw wrong("it takes one number in brackets");
+            throw usageError("it takes one number in brackets");
         }
         return "(" + number(1, least, most) + ")";
     }
@@ -137,11 +139,11 @@ final class TypeParser {
     private int number(int place, int least, int most) {
         Matcher numbers = NUMBERS.matcher(parts.group("arguments"));
         if (!numbers.matches()) {
-            throw wrong("its brackets must hold numbers");
+            throw usageError("its brackets must hold numbers");
         }
         int number = numbers.group(place) == null ? 0 : Integer.parseInt(numbers.group(place));
         if (number < least || number > most) {
-            throw wrong(number + " is not between " + least + " and " + most);
+            throw usageError(number + " is not between " + least + " and " + most);
         }
         return number;
     }
@@ -149,14 +151,14 @@ final class TypeParser {
     private String sign(String name) {
         boolean zerofill = word("zerofill") != null;
         if ((zerofill || word("sign") != null) && !ColumnType.INTEGERS.contains(name) && !FRACTIONS.contains(name)) {
-            throw wrong("only a number has a sign");
+            throw usageError("only a number has a sign");
         }
         return zerofill ? " unsigned zerofill" : "unsigned".equals(word("sign")) ? " unsigned" : "";
     }
 
     private String characterSet(@Nullable String given, @Nullable String collation) {
         if ("binary".equals(given) || "binary".equals(collation)) {
-            throw wrong("for bytes, use BINARY, VARBINARY or BLOB");
+            throw usageError("for bytes, use BINARY, VARBINARY or BLOB");
         }
         if (given != null) {
             return given;
@@ -171,7 +173,7 @@ final class TypeParser {
         return word == null ? null : word.toLowerCase(Locale.ROOT);
     }
 
-    private LadingException wrong(String why) {
-        return new WrongCallException("--type: \"" + text + "\" is not a column type: " + why + ".");
+    private LadingException usageError(String why) {
+        return new WrongCallException(Message.of(Option.TYPE, ": \"", text, "\" is not a column type: ", why, "."));
     }
 }

@@ -6,17 +6,17 @@ import io.lading.internal.value.WireBuffer;
 import java.util.Arrays;
 import java.util.List;
 
-/** Finds some columns' values in rows of one shape. Columns go by their place in the list given. */
+/** Finds some columns' values in rows of one layout. Columns go by their place in the list given. */
 final class ColumnValues {
-    private final RowLayout shape;
+    private final RowLayout layout;
     private final int[] indexes;
     private final int[] starts;
     private byte[] bytes = new byte[0];
 
-    ColumnValues(RowLayout shape, List<String> columns) {
-        this.shape = shape;
-        indexes = shape.indexesOf(columns);
-        starts = new int[shape.codecs().size() + 1];
+    ColumnValues(RowLayout layout, List<String> columns) {
+        this.layout = layout;
+        indexes = layout.indexesOf(columns);
+        starts = new int[layout.codecs().size() + 1];
     }
 
     ColumnValues of(Row row) {
@@ -41,20 +41,20 @@ final class ColumnValues {
     }
 
     /** Appends the one spelling that all equal values have. */
-    void spell(int column, WireBuffer out) {
+    void appendCanonical(int column, WireBuffer out) {
         if (isNull(column)) {
             out.appendNull();
         } else {
-            shape.codecs().get(indexes[column]).canonical(bytes, from(column), to(column), out);
+            layout.codecs().get(indexes[column]).canonical(bytes, from(column), to(column), out);
         }
     }
 
     /** Sets {@code out} to bytes that sort as the value does, and to none for NULL. */
-    void order(int column, WireBuffer out) {
+    void sortKey(int column, WireBuffer out) {
         out.setLength(0);
         if (has(column) && !isNull(column)) {
             out.append((byte) 1);
-            shape.codecs().get(indexes[column]).sortKey(bytes, from(column), to(column), out);
+            layout.codecs().get(indexes[column]).sortKey(bytes, from(column), to(column), out);
         }
     }
 

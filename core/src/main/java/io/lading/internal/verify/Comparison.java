@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts both sides, and walks them together. */
+/** Compares an input with a table: sorts the rows of each by key, and merge-joins them. */
 public final class Comparison {
     /** Up to here, looking keys up is surely cheap, however large the table. */
     private static final long MOST_LOOKUPS = 200_000;
@@ -58,89 +58,89 @@ public final class Comparison {
     }
 
     /** Compares those of the input's rows that are {@code wanted}. */
-    public void run(CompareRequest question, Predicate<Row> wanted, DiffListener findings) {
-        compare(question, wanted, findings, null, true);
+    public void run(CompareRequest request, Predicate<Row> wanted, DiffListener diffs) {
+        compare(request, wanted, diffs, null, true);
     }
 
     /**
      * Rows that have neither a key nor every column are paired afterwards, by the columns that they all have, with the
      * table's rows that are left.
      *
-     * @param left stands for the table, if only some of its rows are still to be paired
+     * @param remaining stands for the table, if only some of its rows are still to be paired
      */
     private void compare(
-            CompareRequest question,
+            CompareRequest request,
             Predicate<Row> wanted,
-            DiffListener findings,
-            @Nullable Sorter left,
+            DiffListener diffs,
+            @Nullable Sorter remaining,
             boolean isFirstPass) {
-        JoinKey pairing = new JoinKey(session, question, encoding.shapes());
-        boolean keyed = !question.key().isEmpty();
+        JoinKey joinKey = new JoinKey(session, request, encoding.shapes());
+        boolean keyed = !request.key().isEmpty();
         try (Sorter unpaired = sorters.get()) {
             Set<String> lacking;
-            try (Sorter ours = sorters.get();
-                    Sorter theirs = sorters.get()) {
-                InputSide input = new InputSide(session, pairing, encoding.shapes(), ours);
-                read(input, wanted, isFirstPass ? findings : new DiffListener() {});
+            try (Sorter inputSorter = sorters.get();
+                    Sorter tableSorter = sorters.get()) {
+                InputSide input = new InputSide(session, joinKey, encoding.shapes(), inputSorter);
+                read(input, wanted, isFirstPass ? diffs : new DiffListener() {});
                 lacking = input.lacking();
                 if (keyed || lacking.isEmpty()) {
-                    TableSide table = new TableSide(session, pairing, question, encoding, theirs);
-                    StepProgress meter = StepProgress.start(listener, Step.READING_TABLE);
-                    if (left != null) {
-                        table.readFrom(left.sorted(), meter);
-                    } else if (suitsLookups(question, input)) {
-                        table.readMatching(ours.sorted(), meter);
+                    TableSide table = new TableSide(session, joinKey, request, encoding, tableSorter);
+                    StepProgress progress = StepProgress.start(listener, Step.READING_TABLE);
+                    if (remaining != null) {
+                        table.readFrom(remaining.sorted(), progress);
+                    } else if (suitsLookups(request, input)) {
+                        table.readMatching(inputSorter.sorted(), progress);
                     } else {
-                        table.readAll(meter, input.rows());
+                        table.readAll(progress, input.rows());
                     }
 
-                    Consumer<Row> extras = question.wantsExtras() ? findings::extra : row -> {};
+                    Consumer<Row> extras = request.wantsExtras() ? diffs::extra : row -> {};
                     new MergeJoin(
-                                    question,
-                                    pairing,
-                                    ours.sorted(),
-                                    theirs.sorted(),
-                                    findings,
+                                    request,
+                                    joinKey,
+                                    inputSorter.sorted(),
+                                    tableSorter.sorted(),
+                                    diffs,
                                     lacking.isEmpty() ? extras : unpaired::add)
                             .run(StepProgress.start(listener, Step.COMPARING));
                 }
             }
             if (!lacking.isEmpty()) {
                 Predicate<Row> waiting = row ->
-                        row.shape() != Row.REJECTED && !pairing.lacking(row).isEmpty();
+                        row.shape() != Row.REJECTED && !joinKey.lacking(row).isEmpty();
                 compare(
-                        question.withoutKeyOr(lacking),
+                        request.withoutKeyOr(lacking),
                         keyed ? wanted.and(waiting) : wanted,
-                        findings,
-                        keyed ? unpaired : left,
+                        diffs,
+                        keyed ? unpaired : remaining,
                         false);
             }
         }
     }
 
-    private void read(InputSide input, Predicate<Row> wanted, DiffListener findings) {
+    private void read(InputSide input, Predicate<Row> wanted, DiffListener diffs) {
         long rows = StepProgress.start(listener, Step.READING_INPUT).drain(inputRows.get(), row -> {
             if (!wanted.test(row)) {
                 return;
             }
             if (row.shape() == Row.REJECTED) {
-                findings.unreadable(row);
+                diffs.unreadable(row);
             } else {
                 input.add(row);
             }
         });
         input.flush();
-        findings.read(rows);
+        diffs.read(rows);
     }
 
-    private static boolean suitsLookups(CompareRequest question, InputSide input) {
-        return !question.wantsExtras()
+    private static boolean suitsLookups(CompareRequest request, InputSide input) {
+        return !request.wantsExtras()
                 && input.allKeyed()
                 && input.lacking().isEmpty()
                 && input.rows() <= MOST_LOOKUPS
-                && question.key().stream().noneMatch(question.table().expressions()::isGenerated)
-                && question.table().indexes().stream()
+                && request.key().stream().noneMatch(request.table().expressions()::isGenerated)
+                && request.table().indexes().stream()
                         .filter(index -> index.exact() || index.unique() || input.rows() <= MOST_PREFIX_LOOKUPS)
-                        .anyMatch(index -> index.finds(question.key()));
+                        .anyMatch(index -> index.finds(request.key()));
     }
 }

@@ -2,7 +2,7 @@ package io.lading.internal.verify;
 
 import io.lading.internal.row.Row;
 
-/** Hears what a comparison finds. A row is valid only during the call; the load's shapes describe it. */
+/** Receives what a comparison finds. A row is valid only during the call; the load's layouts describe it. */
 public interface DiffListener {
     /** How many rows the input has. */
     default void read(long rows) {}
@@ -18,10 +18,10 @@ public interface DiffListener {
 
     default void extra(Row stored) {}
 
-    /** An input row that another with its key stands for. */
+    /** An input row that another with its key supersedes. */
     default void superseded(Row input, boolean keyIsInTable) {}
 
-    /** A row of the table that an input row meets, and not the first. */
+    /** A row of the table that an input row matches, other than the first. */
     default void repeated(Row stored) {}
 
     /** Whether, under {@code --newer}, a row of the table that is as new as the input's may hold other values. */

@@ -15,14 +15,14 @@ import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts the input's rows by the key under which they meet the table's. */
+/** Sorts the input's rows by the key that joins them with the table's. */
 final class InputSide {
     private static final int WEIGHTS_PER_QUERY = 500;
     private static final int BYTES_PER_QUERY = 256 << 10;
 
     private final Session session;
-    private final JoinKey pairing;
-    private final RowLayouts shapes;
+    private final JoinKey joinKey;
+    private final RowLayouts layouts;
     private final Sorter sorter;
     private final RowBlock pending = new RowBlock(BYTES_PER_QUERY);
     private final Row view = new Row();
@@ -30,26 +30,26 @@ final class InputSide {
     private long rows;
     private boolean allKeyed = true;
 
-    InputSide(Session session, JoinKey pairing, RowLayouts shapes, Sorter sorter) {
+    InputSide(Session session, JoinKey joinKey, RowLayouts layouts, Sorter sorter) {
         this.session = session;
-        this.pairing = pairing;
-        this.shapes = shapes;
+        this.joinKey = joinKey;
+        this.layouts = layouts;
         this.sorter = sorter;
     }
 
     void add(Row row) {
-        List<String> absent = pairing.lacking(row);
+        List<String> absent = joinKey.lacking(row);
         if (!absent.isEmpty()) {
             lacking.addAll(absent);
             return;
         }
         rows++;
-        if (pairing.weights().isEmpty()) {
+        if (joinKey.weights().isEmpty()) {
             sort(row, Collections.emptyIterator());
             return;
         }
         pending.add(row);
-        if (pending.count() * pairing.weights().size() >= WEIGHTS_PER_QUERY || pending.byteCount() >= BYTES_PER_QUERY) {
+        if (pending.count() * joinKey.weights().size() >= WEIGHTS_PER_QUERY || pending.byteCount() >= BYTES_PER_QUERY) {
             flush();
         }
     }
@@ -61,12 +61,12 @@ final class InputSide {
         StringJoiner query = new StringJoiner(", ", "SELECT ", "");
         for (int index = 0; index < pending.count(); index++) {
             Row row = pending.get(index, view);
-            RowLayout shape = shapes.get(row.shape());
-            pairing.weights().values().forEach(weight -> query.add(weight.ofInput(row, shape) + " AS w"));
+            RowLayout layout = layouts.get(row.shape());
+            joinKey.weights().values().forEach(weight -> query.add(weight.ofInput(row, layout) + " AS w"));
         }
         List<byte @Nullable []> weights = new ArrayList<>();
         session.each(query.toString(), answer -> {
-            for (int column = 1; column <= pending.count() * pairing.weights().size(); column++) {
+            for (int column = 1; column <= pending.count() * joinKey.weights().size(); column++) {
                 weights.add(answer.getBytes(column));
             }
         });
@@ -78,7 +78,7 @@ final class InputSide {
     }
 
     private void sort(Row row, Iterator<byte @Nullable []> weights) {
-        Row keyed = pairing.keyed(row, weights);
+        Row keyed = joinKey.keyed(row, weights);
         allKeyed &= !JoinKey.isByContent(keyed);
         sorter.add(keyed);
     }

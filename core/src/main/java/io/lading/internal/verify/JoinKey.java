@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Gives rows of the input and of the table the sort key under which they meet. */
+/** Gives rows of the input and of the table the sort key by which they are joined. */
 final class JoinKey {
     private static final byte BY_KEY = 1;
     private static final byte BY_CONTENT = 2;
@@ -29,31 +29,31 @@ final class JoinKey {
     /** In place of a key column's number: input rows have no value for it, and the server gives its weight. */
     private static final int GENERATED = -1;
 
-    private final CompareRequest question;
-    private final RowLayouts shapes;
+    private final CompareRequest request;
+    private final RowLayouts layouts;
     private final Map<String, KeyWeight> weights = new LinkedHashMap<>();
-    private final Map<Integer, ColumnValues> valuesByShape = new HashMap<>();
-    private final Map<Integer, ColumnValues> storedValuesByShape = new HashMap<>();
-    private final Map<Integer, List<String>> absentByShape = new HashMap<>();
+    private final Map<Integer, ColumnValues> valuesByLayout = new HashMap<>();
+    private final Map<Integer, ColumnValues> storedValuesByLayout = new HashMap<>();
+    private final Map<Integer, List<String>> absentByLayout = new HashMap<>();
     private final int[] keyColumns;
     private final WireBuffer key = new WireBuffer(64);
-    private final WireBuffer spelling = new WireBuffer(256);
-    private final WireBuffer otherSpelling = new WireBuffer(256);
+    private final WireBuffer canonical = new WireBuffer(256);
+    private final WireBuffer otherCanonical = new WireBuffer(256);
     private final WireBuffer body = new WireBuffer(256);
     private final RowBlock keyed = new RowBlock(256);
     private final Row view = new Row();
 
-    JoinKey(Session session, CompareRequest question, RowLayouts shapes) {
-        this.question = question;
-        this.shapes = shapes;
-        TableExpressions expressions = question.table().expressions();
-        keyColumns = question.key().stream()
+    JoinKey(Session session, CompareRequest request, RowLayouts layouts) {
+        this.request = request;
+        this.layouts = layouts;
+        TableExpressions expressions = request.table().expressions();
+        keyColumns = request.key().stream()
                 .mapToInt(name -> expressions.isGenerated(name)
                         ? GENERATED
-                        : question.columns().indexOf(name))
+                        : request.columns().indexOf(name))
                 .toArray();
-        for (String name : question.key()) {
-            Column column = requireNonNull(question.table().column(name));
+        for (String name : request.key()) {
+            Column column = requireNonNull(request.table().column(name));
             if (column.type().isText() || column.generated()) {
                 weights.put(name, new KeyWeight(session, expressions, column));
             }
@@ -65,19 +65,19 @@ final class JoinKey {
         return weights;
     }
 
-    /** A row's values in the question's columns; valid until the next call for a row of that side. */
+    /** A row's values in the request's columns; valid until the next call for a row of that side. */
     ColumnValues values(Row row, boolean stored) {
-        return (stored ? storedValuesByShape : valuesByShape)
-                .computeIfAbsent(row.shape(), shape -> new ColumnValues(shapes.get(shape), question.columns()))
+        return (stored ? storedValuesByLayout : valuesByLayout)
+                .computeIfAbsent(row.shape(), layout -> new ColumnValues(layouts.get(layout), request.columns()))
                 .of(row);
     }
 
     /** The columns that keep an input row from pairing: those that it lacks, if it has no key to go by. */
     List<String> lacking(Row row) {
-        List<String> absent = absentByShape.computeIfAbsent(
+        List<String> absent = absentByLayout.computeIfAbsent(
                 row.shape(),
-                shape -> question.columns().stream()
-                        .filter(column -> shapes.get(shape).indexOf(column) < 0)
+                layout -> request.columns().stream()
+                        .filter(column -> layouts.get(layout).indexOf(column) < 0)
                         .toList());
         return absent.isEmpty() || hasKey(values(row, false)) ? List.of() : absent;
     }
@@ -104,7 +104,7 @@ final class JoinKey {
         boolean hasKey = hasKey(values);
         for (int part = 0; part < keyColumns.length; part++) {
             int column = keyColumns[part];
-            String name = question.key().get(part);
+            String name = request.key().get(part);
             byte[] weight = weights.containsKey(name) ? rowWeights.next() : null;
             hasKey &= column != GENERATED || weight != null;
             if (hasKey && weights.containsKey(name)) {
@@ -115,9 +115,9 @@ final class JoinKey {
                 }
                 appendPart(weight, weight.length);
             } else if (hasKey) {
-                spelling.setLength(0);
-                values.spell(column, spelling);
-                appendPart(spelling.bytes(), spelling.length());
+                canonical.setLength(0);
+                values.appendCanonical(column, canonical);
+                appendPart(canonical.bytes(), canonical.length());
             }
         }
         if (!hasKey) {
@@ -137,14 +137,14 @@ final class JoinKey {
     }
 
     private void keyByContent(ColumnValues values) {
-        spelling.setLength(0);
-        for (int column = 0; column < question.columns().size(); column++) {
+        canonical.setLength(0);
+        for (int column = 0; column < request.columns().size(); column++) {
             if (values.has(column)) {
-                values.spell(column, spelling);
+                values.appendCanonical(column, canonical);
             }
-            spelling.append((byte) '\t');
+            canonical.append((byte) '\t');
         }
-        HashValue128 hash = Hashing.xxh3_128().hashBytesTo128Bits(spelling.bytes(), 0, spelling.length());
+        HashValue128 hash = Hashing.xxh3_128().hashBytesTo128Bits(canonical.bytes(), 0, canonical.length());
         key.setLength(0);
         key.append(BY_CONTENT);
         key.append(hash.toByteArray());
@@ -153,24 +153,24 @@ final class JoinKey {
     /** The first column in which two rows that share a key differ, or null. */
     @Nullable
     String difference(Row input, Row stored, boolean mindsKeySpelling) {
-        ColumnValues ours = values(input, false);
-        ColumnValues theirs = values(stored, true);
-        for (int column = 0; column < question.columns().size(); column++) {
-            if (ours.has(column) && !ours.hasSameBytes(column, theirs)) {
-                spelling.setLength(0);
-                otherSpelling.setLength(0);
-                ours.spell(column, spelling);
-                theirs.spell(column, otherSpelling);
-                String name = question.columns().get(column);
-                boolean mayDiffer = !mindsKeySpelling && question.key().contains(name);
+        ColumnValues inputValues = values(input, false);
+        ColumnValues storedValues = values(stored, true);
+        for (int column = 0; column < request.columns().size(); column++) {
+            if (inputValues.has(column) && !inputValues.hasSameBytes(column, storedValues)) {
+                canonical.setLength(0);
+                otherCanonical.setLength(0);
+                inputValues.appendCanonical(column, canonical);
+                storedValues.appendCanonical(column, otherCanonical);
+                String name = request.columns().get(column);
+                boolean mayDiffer = !mindsKeySpelling && request.key().contains(name);
                 if (!mayDiffer
                         && !Arrays.equals(
-                                spelling.bytes(),
+                                canonical.bytes(),
                                 0,
-                                spelling.length(),
-                                otherSpelling.bytes(),
+                                canonical.length(),
+                                otherCanonical.bytes(),
                                 0,
-                                otherSpelling.length())) {
+                                otherCanonical.length())) {
                     return name;
                 }
             }
@@ -180,11 +180,11 @@ final class JoinKey {
 
     /** Whether a row's {@code --newer} value is greater than another's. */
     boolean isNewer(Row row, Row other) {
-        int column = question.columns().indexOf(question.newer());
-        values(row, false).order(column, spelling);
-        values(other, true).order(column, otherSpelling);
+        int column = request.columns().indexOf(request.newer());
+        values(row, false).sortKey(column, canonical);
+        values(other, true).sortKey(column, otherCanonical);
         return Arrays.compareUnsigned(
-                        spelling.bytes(), 0, spelling.length(), otherSpelling.bytes(), 0, otherSpelling.length())
+                        canonical.bytes(), 0, canonical.length(), otherCanonical.bytes(), 0, otherCanonical.length())
                 > 0;
     }
 }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Turns rows in the order of a comparison into conditions on their keys, each short enough for a statement. */
-public record KeyBatches(Session session, List<String> key, RowLayouts shapes, int mostKeys) {
+public record KeyBatches(Session session, List<String> key, RowLayouts layouts, int mostKeys) {
     /** The server needs many times a list's size to parse it. */
     private static final long MOST_CHARACTERS = 4 << 20;
 
@@ -20,7 +20,7 @@ public record KeyBatches(Session session, List<String> key, RowLayouts shapes, i
         session.execute("SET SESSION eq_range_index_dive_limit = 0"
                 + (session.flavor() == ServerFlavor.MARIADB ? ", in_predicate_conversion_threshold = 0" : ""));
         long mostCharacters = Math.min(MOST_CHARACTERS, session.facts().maxPacketBytes() / 4);
-        KeyList keys = new KeyList(key, shapes);
+        KeyList keys = new KeyList(key, layouts);
         byte[] last = new byte[0];
         for (Row row = rows.next(); row != null; row = rows.next()) {
             if (row.compareKey(last) != 0) {
@@ -28,16 +28,16 @@ public record KeyBatches(Session session, List<String> key, RowLayouts shapes, i
                 keys.add(row);
             }
             if (keys.size() == mostKeys || keys.characters() >= mostCharacters) {
-                handOver(keys, action);
+                flush(keys, action);
             }
         }
         if (keys.size() > 0) {
-            handOver(keys, action);
+            flush(keys, action);
         }
     }
 
-    private void handOver(KeyList keys, Consumer<String> action) {
-        if (keys.meetsOverlap()) {
+    private void flush(KeyList keys, Consumer<String> action) {
+        if (keys.hasAmbiguousTime()) {
             session.atFixedOffset(() -> action.accept(keys.takeCondition()));
         } else {
             action.accept(keys.takeCondition());

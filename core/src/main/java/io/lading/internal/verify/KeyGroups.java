@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings together the input rows whose keys the server holds equal. Any number fit, as they are sorted. */
 public final class KeyGroups implements AutoCloseable {
-    /** Hears each key's rows in the order that they were added. A row is valid only during the call. */
+    /** Receives each key's rows in the order that they were added. A row is valid only during the call. */
     public interface Reader {
         default void first(Row row) {}
 
@@ -20,20 +20,20 @@ public final class KeyGroups implements AutoCloseable {
         boolean repeat(Row held, Row row);
     }
 
-    private final CompareRequest question;
-    private final RowLayouts shapes;
+    private final CompareRequest request;
+    private final RowLayouts layouts;
     private final Sorter sorter;
-    private final JoinKey pairing;
+    private final JoinKey joinKey;
     private final InputSide input;
     private final NullKeyFilter hasKey;
 
-    public KeyGroups(Session session, CompareRequest question, RowLayouts shapes, Sorter sorter) {
-        this.question = question;
-        this.shapes = shapes;
+    public KeyGroups(Session session, CompareRequest request, RowLayouts layouts, Sorter sorter) {
+        this.request = request;
+        this.layouts = layouts;
         this.sorter = sorter;
-        pairing = new JoinKey(session, question, shapes);
-        input = new InputSide(session, pairing, shapes, sorter);
-        hasKey = new NullKeyFilter(question.table(), question.key(), shapes);
+        joinKey = new JoinKey(session, request, layouts);
+        input = new InputSide(session, joinKey, layouts, sorter);
+        hasKey = new NullKeyFilter(request.table(), request.key(), layouts);
     }
 
     /** A row that Lading refused, or whose key has a NULL in it, belongs to no group. */
@@ -43,11 +43,11 @@ public final class KeyGroups implements AutoCloseable {
         }
     }
 
-    public void read(StepProgress meter, Reader reader) {
+    public void read(StepProgress progress, Reader reader) {
         input.flush();
         RowBlock block = new RowBlock(256);
         Row held = new Row();
-        meter.drain(sorter.sorted(), row -> {
+        progress.drain(sorter.sorted(), row -> {
             if (JoinKey.isByContent(row)) {
                 return;
             }
@@ -63,28 +63,28 @@ public final class KeyGroups implements AutoCloseable {
         });
     }
 
-    public boolean hasRepeats(StepProgress meter) {
+    public boolean hasRepeats(StepProgress progress) {
         AtomicBoolean found = new AtomicBoolean();
-        read(meter, (held, row) -> {
+        read(progress, (held, row) -> {
             found.set(true);
             return false;
         });
         return found.get();
     }
 
-    /** The first of the question's columns that only one of two rows has, or in which they differ; or null. */
+    /** The first of the request's columns that only one of two rows has, or in which they differ; or null. */
     public @Nullable String difference(Row one, Row other) {
-        List<String> ones = shapes.get(one.shape()).names();
-        List<String> others = shapes.get(other.shape()).names();
-        return question.columns().stream()
+        List<String> ones = layouts.get(one.shape()).names();
+        List<String> others = layouts.get(other.shape()).names();
+        return request.columns().stream()
                 .filter(column -> one.shape() != other.shape() && ones.contains(column) != others.contains(column))
                 .findFirst()
-                .orElseGet(() -> pairing.difference(one, other, true));
+                .orElseGet(() -> joinKey.difference(one, other, true));
     }
 
     /** Whether a row's {@code --newer} value is greater than another's. */
     public boolean isNewer(Row row, Row other) {
-        return question.newer() != null && pairing.isNewer(row, other);
+        return request.newer() != null && joinKey.isNewer(row, other);
     }
 
     @Override

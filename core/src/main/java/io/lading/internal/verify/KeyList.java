@@ -15,31 +15,31 @@ import java.util.List;
 final class KeyList {
     private final List<String> key;
     private final List<String> columns;
-    private final RowLayouts shapes;
-    private final List<String> whole = new ArrayList<>();
-    private final List<String> singly = new ArrayList<>();
+    private final RowLayouts layouts;
+    private final List<String> tuples = new ArrayList<>();
+    private final List<String> conditionsOfRows = new ArrayList<>();
     private long characters;
-    private boolean meetsOverlap;
+    private boolean hasAmbiguousTime;
 
-    KeyList(List<String> key, RowLayouts shapes) {
+    KeyList(List<String> key, RowLayouts layouts) {
         this.key = key;
-        this.shapes = shapes;
+        this.layouts = layouts;
         columns = key.stream().map(name -> "t." + quote(name)).toList();
     }
 
     void add(Row row) {
-        RowLayout shape = shapes.get(row.shape());
+        RowLayout layout = layouts.get(row.shape());
         List<String> literals = new ArrayList<>();
         List<String> conditions = new ArrayList<>();
         boolean listable = true;
-        for (int index : shape.indexesOf(key)) {
+        for (int index : layout.indexesOf(key)) {
             String text = row.text(index);
-            ColumnType type = shape.codecs().get(index).column().type();
+            ColumnType type = layout.codecs().get(index).column().type();
             // In a list of tuples, MariaDB does not convert a text to its column's character set.
             literals.add(
                     text != null && type.collation() != null
                             ? CollationKeys.inCollation(text, type)
-                            : shape.literal(index, text));
+                            : layout.literal(index, text));
             String column = columns.get(conditions.size());
             String unreadable = text == null ? null : UnreadableText.hex(text, type);
             conditions.add(
@@ -47,12 +47,12 @@ final class KeyList {
                             ? "HEX(" + column + ") = " + Sql.literal(unreadable)
                             : column + (text == null ? " IS " : " = ") + literals.get(conditions.size()));
             listable &= text != null && unreadable == null && !comparesRounded(type);
-            meetsOverlap |=
-                    text != null && shape.codecs().get(index).serverZone().isInOverlap(text);
+            hasAmbiguousTime |=
+                    text != null && layout.codecs().get(index).serverZone().isInOverlap(text);
         }
         String entry = listable ? tuple(literals) : String.join(" AND ", conditions);
         characters += entry.length() + " OR ".length();
-        (listable ? whole : singly).add(entry);
+        (listable ? tuples : conditionsOfRows).add(entry);
     }
 
     /** FLOAT(7,2) equals 1.01, but on MariaDB is not IN (1.01, 1.02). */
@@ -66,24 +66,24 @@ final class KeyList {
     }
 
     /** Whether a key has a TIMESTAMP whose local time comes twice. */
-    boolean meetsOverlap() {
-        return meetsOverlap;
+    boolean hasAmbiguousTime() {
+        return hasAmbiguousTime;
     }
 
     int size() {
-        return whole.size() + singly.size();
+        return tuples.size() + conditionsOfRows.size();
     }
 
     /** Also empties the list. */
     String takeCondition() {
-        List<String> alternatives = new ArrayList<>(singly);
-        if (!whole.isEmpty()) {
-            alternatives.add(tuple(columns) + " IN " + tuple(whole));
+        List<String> alternatives = new ArrayList<>(conditionsOfRows);
+        if (!tuples.isEmpty()) {
+            alternatives.add(tuple(columns) + " IN " + tuple(tuples));
         }
-        meetsOverlap = false;
+        hasAmbiguousTime = false;
         characters = 0;
-        whole.clear();
-        singly.clear();
+        tuples.clear();
+        conditionsOfRows.clear();
         return "(" + String.join(" OR ", alternatives) + ")";
     }
 

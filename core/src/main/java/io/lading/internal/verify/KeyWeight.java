@@ -22,14 +22,14 @@ final class KeyWeight {
         ofText = column.type().isText() ? new CollationKeys(session, column.type()) : null;
     }
 
-    String ofInput(Row row, RowLayout shape) {
+    String ofInput(Row row, RowLayout layout) {
         if (ofText == null || column.generated()) {
             return ofGenerated(name -> {
-                int index = shape.indexOf(name);
-                return index < 0 ? "NULL" : shape.literal(index, row.text(index));
+                int index = layout.indexOf(name);
+                return index < 0 ? "NULL" : layout.literal(index, row.text(index));
             });
         }
-        String text = row.text(shape.indexOf(column.name()));
+        String text = row.text(layout.indexOf(column.name()));
         return text == null ? "NULL" : ofText.of(ofText.inCollation(text));
     }
 

@@ -12,98 +12,98 @@ import org.jspecify.annotations.Nullable;
 final class MergeJoin {
     private static final int KEYS_PER_REPORT = 4096;
 
-    private final CompareRequest question;
-    private final JoinKey pairing;
+    private final CompareRequest request;
+    private final JoinKey joinKey;
     private final RowStream inputRows;
     private final RowStream storedRows;
-    private final DiffListener findings;
+    private final DiffListener diffs;
     private final Consumer<Row> unpaired;
     private final RowBlock held = new RowBlock(256);
     private final Row winner = new Row();
     private @Nullable Row input;
     private @Nullable Row stored;
 
-    /** @param unpaired takes the table's rows that meet none of the input's */
+    /** @param unpaired takes the table's rows that match none of the input's */
     MergeJoin(
-            CompareRequest question,
-            JoinKey pairing,
+            CompareRequest request,
+            JoinKey joinKey,
             RowStream inputRows,
             RowStream storedRows,
-            DiffListener findings,
+            DiffListener diffs,
             Consumer<Row> unpaired) {
         this.unpaired = unpaired;
-        this.question = question;
-        this.pairing = pairing;
+        this.request = request;
+        this.joinKey = joinKey;
         this.inputRows = inputRows;
         this.storedRows = storedRows;
-        this.findings = findings;
+        this.diffs = diffs;
     }
 
-    void run(StepProgress meter) {
+    void run(StepProgress progress) {
         input = inputRows.next();
         stored = storedRows.next();
         for (long keys = 1; input != null; keys++) {
             if (keys % KEYS_PER_REPORT == 0) {
                 WorkerPool.requireRunning();
-                meter.advance(inputRows.share(), keys);
+                progress.advance(inputRows.share(), keys);
             }
-            boolean pairsOff = question.winner() == CompareRequest.Winner.EVERY || JoinKey.isByContent(input);
+            boolean oneToOne = request.winner() == CompareRequest.Winner.EVERY || JoinKey.isByContent(input);
             while (stored != null && stored.compareKey(input) < 0) {
-                passExtra(stored);
+                reportExtra(stored);
             }
-            takeWinner(input, pairsOff);
-            meet(pairsOff);
+            takeWinner(input, oneToOne);
+            compareMatches(oneToOne);
         }
         while (stored != null) {
-            passExtra(stored);
+            reportExtra(stored);
         }
     }
 
-    /** Holds the row that the table should have for the key at hand, and moves past those that it stands for. */
-    private void takeWinner(Row first, boolean pairsOff) {
+    /** Holds the row that the table should have for the key at hand, and moves past those that it supersedes. */
+    private void takeWinner(Row first, boolean oneToOne) {
         hold(first);
         boolean inTable = stored != null && stored.compareKey(winner) == 0;
         input = inputRows.next();
-        while (!pairsOff && input != null && input.compareKey(winner) == 0) {
-            if (question.winner() == CompareRequest.Winner.LAST
-                    || (question.winner() == CompareRequest.Winner.NEWEST && pairing.isNewer(input, winner))) {
-                findings.superseded(winner, inTable);
+        while (!oneToOne && input != null && input.compareKey(winner) == 0) {
+            if (request.winner() == CompareRequest.Winner.LAST
+                    || (request.winner() == CompareRequest.Winner.NEWEST && joinKey.isNewer(input, winner))) {
+                diffs.superseded(winner, inTable);
                 hold(input);
             } else {
-                findings.superseded(input, inTable);
+                diffs.superseded(input, inTable);
             }
             input = inputRows.next();
         }
     }
 
-    private void meet(boolean pairsOff) {
-        boolean met = false;
+    private void compareMatches(boolean oneToOne) {
+        boolean matched = false;
         boolean differs = false;
-        while (stored != null && stored.compareKey(winner) == 0 && !(met && pairsOff)) {
-            if (met) {
-                findings.repeated(stored);
+        while (stored != null && stored.compareKey(winner) == 0 && !(matched && oneToOne)) {
+            if (matched) {
+                diffs.repeated(stored);
             }
-            met = true;
-            boolean applies = question.winner() != CompareRequest.Winner.NEWEST
-                    || !findings.acceptsNewerRow()
-                    || pairing.isNewer(winner, stored);
+            matched = true;
+            boolean applies = request.winner() != CompareRequest.Winner.NEWEST
+                    || !diffs.acceptsNewerRow()
+                    || joinKey.isNewer(winner, stored);
             String column = differs || !applies || JoinKey.isByContent(winner)
                     ? null
-                    : pairing.difference(winner, stored, pairsOff || findings.mindsKeySpelling());
+                    : joinKey.difference(winner, stored, oneToOne || diffs.mindsKeySpelling());
             if (column != null) {
-                findings.different(winner, stored, column);
+                diffs.different(winner, stored, column);
                 differs = true;
             }
             stored = storedRows.next();
         }
-        if (!met) {
-            findings.missing(winner);
+        if (!matched) {
+            diffs.missing(winner);
         } else if (!differs) {
-            findings.same(winner);
+            diffs.same(winner);
         }
     }
 
-    private void passExtra(Row row) {
+    private void reportExtra(Row row) {
         unpaired.accept(row);
         stored = storedRows.next();
     }

@@ -12,13 +12,13 @@ import java.util.function.Predicate;
 /** Lets through all rows but those that can match nothing, since a part of their key is NULL or absent. */
 public final class NullKeyFilter implements Predicate<Row> {
     private final List<String> key;
-    private final RowLayouts shapes;
-    private final Map<Integer, int[]> indexesByShape = new HashMap<>();
+    private final RowLayouts layouts;
+    private final Map<Integer, int[]> indexesByLayout = new HashMap<>();
 
     /** A part that the server computes is taken to be there. */
-    public NullKeyFilter(Table table, List<String> key, RowLayouts shapes) {
+    public NullKeyFilter(Table table, List<String> key, RowLayouts layouts) {
         this.key = table.expressions().withoutGenerated(key);
-        this.shapes = shapes;
+        this.layouts = layouts;
     }
 
     @Override
@@ -26,8 +26,8 @@ public final class NullKeyFilter implements Predicate<Row> {
         if (row.shape() == Row.REJECTED) {
             return true;
         }
-        for (int index : indexesByShape.computeIfAbsent(
-                row.shape(), shape -> shapes.get(shape).indexesOf(key))) {
+        for (int index : indexesByLayout.computeIfAbsent(
+                row.shape(), layout -> layouts.get(layout).indexesOf(key))) {
             int from = row.startOfValue(index);
             if (index < 0 || WireBuffer.isNull(row.bytes(), from, row.endOfValue(from))) {
                 return false;

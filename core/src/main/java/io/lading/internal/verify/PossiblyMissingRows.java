@@ -8,9 +8,9 @@ import io.lading.internal.value.WireBuffer;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 
-/** Input rows that one comparison finds missing, and that another may excuse. Any number fit, as they are sorted. */
+/** Input rows that one comparison finds missing, and that another may yet find. Any number fit, as they are sorted. */
 public final class PossiblyMissingRows implements AutoCloseable {
-    private static final byte EXCUSED = 0;
+    private static final byte FOUND = 0;
     private static final byte MISSING = 1;
 
     private final Sorter sorter;
@@ -27,21 +27,21 @@ public final class PossiblyMissingRows implements AutoCloseable {
 
     public void add(Row input) {
         any = true;
-        note(input, MISSING);
+        addEntry(input, MISSING);
     }
 
     public void excuse(Row input) {
-        note(input, EXCUSED);
+        addEntry(input, FOUND);
     }
 
     public boolean isEmpty() {
         return !any;
     }
 
-    private void note(Row input, byte verdict) {
+    private void addEntry(Row input, byte state) {
         key.setLength(0);
         key.append(position.putLong(0, input.position()).array());
-        key.append(verdict);
+        key.append(state);
         values.setLength(0);
         values.append(input.bytes(), input.valuesStart(), input.valuesEnd());
         block.clear();
@@ -49,14 +49,14 @@ public final class PossiblyMissingRows implements AutoCloseable {
         sorter.add(block.get(0, view));
     }
 
-    /** Hands over those with no excuse, in the input's order. */
+    /** Passes on those that no comparison found, in the input's order. */
     public void convict(Consumer<Row> missing) {
-        long excused = -1;
+        long found = -1;
         try (RowStream rows = sorter.sorted()) {
             for (Row row = rows.next(); row != null; row = rows.next()) {
-                if (row.bytes()[row.valuesStart() - 1] == EXCUSED) {
-                    excused = row.position();
-                } else if (row.position() != excused) {
+                if (row.bytes()[row.valuesStart() - 1] == FOUND) {
+                    found = row.position();
+                } else if (row.position() != found) {
                     missing.accept(row);
                 }
             }

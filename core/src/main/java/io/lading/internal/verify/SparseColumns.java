@@ -11,55 +11,55 @@ import java.util.function.Predicate;
  * have, so each further column takes a comparison of its own.
  */
 public final class SparseColumns {
-    private final CompareRequest question;
-    private final RowLayouts shapes;
+    private final CompareRequest request;
+    private final RowLayouts layouts;
     private final NullKeyFilter hasKey;
-    private final BitSet keylessShapes = new BitSet();
+    private final BitSet keylessLayouts = new BitSet();
 
-    public SparseColumns(CompareRequest question, RowLayouts shapes) {
-        this.question = question;
-        this.shapes = shapes;
-        hasKey = new NullKeyFilter(question.table(), question.key(), shapes);
+    public SparseColumns(CompareRequest request, RowLayouts layouts) {
+        this.request = request;
+        this.layouts = layouts;
+        hasKey = new NullKeyFilter(request.table(), request.key(), layouts);
     }
 
-    /** The same test, which also shows this object the rows that pass. */
+    /** Wraps a filter, and records the layouts of the keyless rows that pass it. */
     public Predicate<Row> watching(Predicate<Row> wanted) {
         return row -> {
             boolean passes = wanted.test(row);
             if (passes && isKeyless(row)) {
-                keylessShapes.set(row.shape());
+                keylessLayouts.set(row.shape());
             }
             return passes;
         };
     }
 
     private boolean isKeyless(Row row) {
-        return row.shape() != Row.REJECTED && (question.key().isEmpty() || !hasKey.test(row));
+        return row.shape() != Row.REJECTED && (request.key().isEmpty() || !hasKey.test(row));
     }
 
     /** Those that some of the rows have, and some lack. */
     public List<String> columns() {
-        return question.columns().stream()
-                .filter(column -> !isInAll(column) && keylessShapes.stream().anyMatch(shape -> has(shape, column)))
+        return request.columns().stream()
+                .filter(column -> !isInAll(column) && keylessLayouts.stream().anyMatch(layout -> has(layout, column)))
                 .toList();
     }
 
     /** Looks for the rows that have the column, by it and by the columns that all have. */
-    public void compare(String column, Comparison comparison, Predicate<Row> wanted, DiffListener findings) {
-        List<String> compared = question.columns().stream()
+    public void compare(String column, Comparison comparison, Predicate<Row> wanted, DiffListener diffs) {
+        List<String> compared = request.columns().stream()
                 .filter(other -> other.equals(column) || isInAll(other))
                 .toList();
         comparison.run(
-                new CompareRequest(question.table(), List.of(), compared, CompareRequest.Winner.EVERY, false, null),
+                new CompareRequest(request.table(), List.of(), compared, CompareRequest.Winner.EVERY, false, null),
                 wanted.and(row -> isKeyless(row) && has(row.shape(), column)),
-                findings);
+                diffs);
     }
 
     private boolean isInAll(String column) {
-        return keylessShapes.stream().allMatch(shape -> has(shape, column));
+        return keylessLayouts.stream().allMatch(layout -> has(layout, column));
     }
 
-    private boolean has(int shape, String column) {
-        return shapes.get(shape).indexOf(column) >= 0;
+    private boolean has(int layout, String column) {
+        return layouts.get(layout).indexOf(column) >= 0;
     }
 }

@@ -21,16 +21,16 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a table's rows in the wire form, and sorts them by the key under which they meet the input's. */
+/** Reads a table's rows in the wire form, and sorts them by the key that joins them with the input's. */
 final class TableSide {
     private static final int KEYS_PER_QUERY = 500;
 
     private final Session session;
-    private final JoinKey pairing;
-    private final CompareRequest question;
+    private final JoinKey joinKey;
+    private final CompareRequest request;
     private final RowEncoding encoding;
     private final Sorter sorter;
-    private final int shape;
+    private final int layout;
     private final String query;
     private final BitSet raw = new BitSet();
     private final WireBuffer noKey = new WireBuffer(0);
@@ -39,59 +39,59 @@ final class TableSide {
     private final Row view = new Row();
     private long rows;
 
-    TableSide(Session session, JoinKey pairing, CompareRequest question, RowEncoding encoding, Sorter sorter) {
+    TableSide(Session session, JoinKey joinKey, CompareRequest request, RowEncoding encoding, Sorter sorter) {
         this.session = session;
-        this.pairing = pairing;
-        this.question = question;
+        this.joinKey = joinKey;
+        this.request = request;
         this.encoding = encoding;
         this.sorter = sorter;
-        shape = encoding.shapes().numberOf(encoding.shape(question.columns()));
+        layout = encoding.shapes().numberOf(encoding.shape(request.columns()));
         StringJoiner selected = new StringJoiner(", ").setEmptyValue("1");
-        for (String column : question.columns()) {
+        for (String column : request.columns()) {
             ColumnCodec codec = encoding.codec(column);
             ColumnType type = codec.column().type();
             String held = "t." + quote(column);
             // The server's HEX gives NULL once its result would pass max_allowed_packet.
             if (type.isBinary() || type.isSpatial()) {
-                raw.set(question.columns().indexOf(column));
+                raw.set(request.columns().indexOf(column));
                 selected.add(held);
             } else {
                 selected.add("CONVERT(" + codec.readExpression(held) + " USING utf8mb4)");
             }
         }
-        pairing.weights().values().forEach(weight -> selected.add(weight.ofStored()));
-        query = "SELECT " + selected + " FROM " + quote(question.table().name()) + " AS t WHERE "
+        joinKey.weights().values().forEach(weight -> selected.add(weight.ofStored()));
+        query = "SELECT " + selected + " FROM " + quote(request.table().name()) + " AS t WHERE "
                 + encoding.sliceCondition();
     }
 
-    void readAll(StepProgress meter, long expectedRows) {
+    void readAll(StepProgress progress, long expectedRows) {
         read(query, row -> {
             add(row);
             if (rows % 4096 == 0) {
-                meter.advance(Math.min(1, (double) rows / Math.max(1, expectedRows)), rows);
+                progress.advance(Math.min(1, (double) rows / Math.max(1, expectedRows)), rows);
             }
         });
     }
 
-    /** Takes rows that were read before, for a question with no key. */
-    void readFrom(RowStream stored, StepProgress meter) {
-        meter.drain(stored, row -> sorter.add(pairing.keyed(row, Collections.emptyIterator())));
+    /** Takes rows that were read before, for a request with no key. */
+    void readFrom(RowStream stored, StepProgress progress) {
+        progress.drain(stored, row -> sorter.add(joinKey.keyed(row, Collections.emptyIterator())));
     }
 
     /** Reads only the rows that have the keys of a sorted input, which costs what the input does. */
-    void readMatching(RowStream input, StepProgress meter) {
+    void readMatching(RowStream input, StepProgress progress) {
         try (input) {
-            new KeyBatches(session, question.key(), encoding.shapes(), KEYS_PER_QUERY).each(input, condition -> {
+            new KeyBatches(session, request.key(), encoding.shapes(), KEYS_PER_QUERY).each(input, condition -> {
                 read(query + " AND " + condition, this::add);
-                meter.advance(input.share(), rows);
+                progress.advance(input.share(), rows);
             });
         }
     }
 
     /** Through a view, MySQL knows a TIMESTAMP only by its local time. */
-    private void read(String sql, Session.RowReader reader) {
-        if (question.table().definition().isView()
-                && question.columns().stream()
+    private void read(String sql, Session.ResultReader reader) {
+        if (request.table().definition().isView()
+                && request.columns().stream()
                         .anyMatch(column -> !encoding.codec(column).serverZone().isUtc())) {
             session.atFixedOffset(() -> session.each(sql, reader));
         } else {
@@ -101,7 +101,7 @@ final class TableSide {
 
     private void add(ResultSet row) throws SQLException {
         values.setLength(0);
-        int columns = question.columns().size();
+        int columns = request.columns().size();
         for (int column = 1; column <= columns; column++) {
             byte[] text = row.getBytes(column);
             if (text == null) {
@@ -116,11 +116,11 @@ final class TableSide {
         values.setLength(Math.max(0, values.length() - 1));
         values.append((byte) '\n');
         List<byte @Nullable []> weights = new ArrayList<>();
-        for (int weight = 1; weight <= pairing.weights().size(); weight++) {
+        for (int weight = 1; weight <= joinKey.weights().size(); weight++) {
             weights.add(row.getBytes(columns + weight));
         }
         block.clear();
-        block.add(shape, rows++, 0, noKey, values);
-        sorter.add(pairing.keyed(block.get(0, view), weights.iterator()));
+        block.add(layout, rows++, 0, noKey, values);
+        sorter.add(joinKey.keyed(block.get(0, view), weights.iterator()));
     }
 }

@@ -44,11 +44,11 @@ public final class Throttle implements AutoCloseable {
     public void admit(int rows, Runnable whileWaiting) {
         for (Replica replica : replicas) {
             boolean said = false;
-            for (String trouble = replica.trouble(tuning.maxLag());
-                    trouble != null;
-                    trouble = replica.trouble(tuning.maxLag())) {
+            for (String reason = replica.reasonToWait(tuning.maxLag());
+                    reason != null;
+                    reason = replica.reasonToWait(tuning.maxLag())) {
                 if (!said) {
-                    listener.say("Paused: " + trouble);
+                    listener.say("Paused: " + reason);
                     said = true;
                 }
                 whileWaiting.run();

@@ -36,14 +36,14 @@ final class DebianPackages {
     }
 
     /** The root folder appears whole or not at all. */
-    void unpackOnce(Consumer<String> say) throws IOException, InterruptedException {
+    void unpackOnce(Consumer<String> notices) throws IOException, InterruptedException {
         Files.createDirectories(root.getParent());
         try (FileChannel lock = FileChannel.open(root.resolveSibling("mariadb.lock"), CREATE, WRITE)) {
             lock.lock();
             if (Files.isDirectory(root)) {
                 return;
             }
-            say.accept("MariaDB is not installed. Fetching it with apt into " + root + " (once, without root).");
+            notices.accept("MariaDB is not installed. Fetching it with apt into " + root + " (once, without root).");
             Folders.delete(work);
             try {
                 download();
@@ -90,6 +90,6 @@ final class DebianPackages {
     private void run(List<String> command) throws IOException, InterruptedException {
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().putAll(environment);
-        Commands.run(builder);
+        ExternalCommands.run(builder);
     }
 }

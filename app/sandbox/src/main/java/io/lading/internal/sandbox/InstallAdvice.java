@@ -18,7 +18,7 @@ final class InstallAdvice {
 
     static String forSystem(Map<String, String> environment) {
         for (Map.Entry<String, String> command : COMMANDS) {
-            if (Commands.find(command.getKey(), environment).isPresent()) {
+            if (ExternalCommands.find(command.getKey(), environment).isPresent()) {
                 return "Install it with: " + command.getValue();
             }
         }

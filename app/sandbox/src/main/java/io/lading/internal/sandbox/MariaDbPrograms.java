@@ -38,14 +38,14 @@ public final class MariaDbPrograms {
      *
      * @throws SandboxException with the command that installs it, if there is none
      */
-    public static MariaDbPrograms locate(Map<String, String> environment, Consumer<String> say)
+    public static MariaDbPrograms locate(Map<String, String> environment, Consumer<String> notices)
             throws IOException, InterruptedException {
-        return locate(environment, say, SERVER_FOLDERS);
+        return locate(environment, notices, SERVER_FOLDERS);
     }
 
-    static MariaDbPrograms locate(Map<String, String> environment, Consumer<String> say, List<Path> serverFolders)
+    static MariaDbPrograms locate(Map<String, String> environment, Consumer<String> notices, List<Path> serverFolders)
             throws IOException, InterruptedException {
-        Optional<Path> installed = Commands.find("mariadbd", environment)
+        Optional<Path> installed = ExternalCommands.find("mariadbd", environment)
                 .or(() -> serverFolders.stream()
                         .map(folder -> folder.resolve("mariadbd"))
                         .filter(Files::isExecutable)
@@ -55,7 +55,7 @@ public final class MariaDbPrograms {
         }
         Path root = Folders.cache(environment).resolve("mariadb-" + System.getProperty("os.arch"));
         if (!Files.isDirectory(root)) {
-            fetch(root, environment, say);
+            fetch(root, environment, notices);
         }
         return new MariaDbPrograms(root.resolve("usr/sbin/mariadbd"), libraryFolders(root));
     }
@@ -94,7 +94,7 @@ public final class MariaDbPrograms {
             }
             Files.write(script, statements.stream().map(sql -> sql + ";").toList(), APPEND);
             // A server that starts deletes the temporary tables in its tmpdir, which may be another server's too.
-            Commands.run(server(data, List.of("--bootstrap", "--innodb-log-file-size=8M", "--tmpdir=."))
+            ExternalCommands.run(server(data, List.of("--bootstrap", "--innodb-log-file-size=8M", "--tmpdir=."))
                     .redirectInput(script.toFile()));
         } finally {
             Files.delete(script);
@@ -111,13 +111,13 @@ public final class MariaDbPrograms {
                 .orElseThrow(() -> new IOException("MariaDB's " + name + " is not under " + base.resolve("share")));
     }
 
-    private static void fetch(Path root, Map<String, String> environment, Consumer<String> say)
+    private static void fetch(Path root, Map<String, String> environment, Consumer<String> notices)
             throws InterruptedException {
         String advice = InstallAdvice.forSystem(environment);
-        Path aptGet = Commands.find("apt-get", environment)
+        Path aptGet = ExternalCommands.find("apt-get", environment)
                 .orElseThrow(() -> new SandboxException("The sandbox needs MariaDB. " + advice));
         try {
-            new DebianPackages(aptGet, environment, root).unpackOnce(say);
+            new DebianPackages(aptGet, environment, root).unpackOnce(notices);
         } catch (IOException e) {
             throw new SandboxException(
                     "The sandbox needs MariaDB, and could not fetch it. " + advice + "\n" + e.getMessage(), e);

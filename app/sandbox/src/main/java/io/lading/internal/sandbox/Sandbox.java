@@ -21,34 +21,38 @@ import java.util.function.Consumer;
  */
 public final class Sandbox {
     /** The database that commands use unless they name another. */
-    public static final String DATABASE = Login.DATABASE;
+    public static final String DATABASE = SandboxLogin.DATABASE;
 
     /** File locks keep processes apart, but not the threads of one. */
     private static final Object THREAD_LOCK = new Object();
 
     private final Map<String, String> environment;
-    private final Consumer<String> say;
+    private final Consumer<String> notices;
     private final Path path;
 
     /**
      * Touches nothing yet.
      *
      * @param environment the variables that place the sandbox and find MariaDB: LADING_HOME, HOME, PATH and XDG's
-     * @param say takes a line for the user when something slow or unexpected happens
+     * @param notices takes a line for the user when something slow or unexpected happens
      */
-    public Sandbox(Map<String, String> environment, Consumer<String> say) {
+    public Sandbox(Map<String, String> environment, Consumer<String> notices) {
         this.environment = Map.copyOf(environment);
-        this.say = say;
+        this.notices = notices;
         this.path = Folders.data(environment).resolve("sandbox");
     }
 
     /**
-     * How things stand.
+     * The server's state, and where its files are.
      *
      * @param port 0 unless it is running
      * @param clientOptionsFile the login, for {@code mariadb --defaults-file=}
      */
-    public record Status(boolean running, boolean keptUp, int port, Path folder, Path clientOptionsFile) {}
+    public record Status(int port, boolean keptUp, Path folder, Path clientOptionsFile) {
+        public boolean running() {
+            return port != 0;
+        }
+    }
 
     /** Makes sure that the server runs until the lease is closed, or the JVM exits. */
     public Lease use() {
@@ -56,7 +60,7 @@ public final class Sandbox {
         Runtime.getRuntime().addShutdownHook(user.exitHook);
         try {
             return locked((folder, server) -> {
-                Users.join(folder, user);
+                SandboxUsers.join(folder, user);
                 user.joined = true;
                 return new Lease(user, server.ensureRunning());
             });
@@ -70,7 +74,7 @@ public final class Sandbox {
     public Status start() {
         return locked((folder, server) -> {
             server.ensureRunning();
-            Files.writeString(folder.keptUpMark(), "");
+            Files.writeString(folder.keptUpFile(), "");
             return status(folder);
         });
     }
@@ -79,11 +83,11 @@ public final class Sandbox {
     public void stop() {
         if (Files.exists(path)) {
             boolean stopped = locked((folder, server) -> {
-                Files.deleteIfExists(folder.keptUpMark());
+                Files.deleteIfExists(folder.keptUpFile());
                 return stopIfUnwanted(folder, server);
             });
             if (!stopped) {
-                say.accept("Another command is using the sandbox. It stops when that command ends.");
+                notices.accept("Another command is using the sandbox. It stops when that command ends.");
             }
         }
     }
@@ -101,7 +105,7 @@ public final class Sandbox {
     public void reset() {
         if (Files.exists(path)) {
             locked((folder, server) -> {
-                if (Users.any(folder)) {
+                if (SandboxUsers.any(folder)) {
                     throw new SandboxException("Another command is using the sandbox. Reset it when that one ends.");
                 }
                 server.erase();
@@ -113,16 +117,15 @@ public final class Sandbox {
     private static Status status(SandboxFolder folder) throws IOException {
         boolean running = ServerProcess.find(folder.data()).isPresent();
         return new Status(
-                running,
-                running && Files.exists(folder.keptUpMark()),
-                running ? Login.read(folder.clientOptions()).port() : 0,
+                running ? SandboxLogin.read(folder.clientOptions()).port() : 0,
+                running && Files.exists(folder.keptUpFile()),
                 folder.path(),
                 folder.clientOptions());
     }
 
-    private static boolean stopIfUnwanted(SandboxFolder folder, Server server)
+    private static boolean stopIfUnwanted(SandboxFolder folder, SandboxServer server)
             throws IOException, InterruptedException {
-        if (Files.exists(folder.keptUpMark()) || Users.any(folder)) {
+        if (Files.exists(folder.keptUpFile()) || SandboxUsers.any(folder)) {
             return false;
         }
         server.stop();
@@ -136,7 +139,7 @@ public final class Sandbox {
             try {
                 SandboxFolder folder = SandboxFolder.open(path);
                 try (FileChannel ignored = folder.lock()) {
-                    return step.run(folder, new Server(folder, environment, say));
+                    return step.run(folder, new SandboxServer(folder, environment, notices));
                 }
             } catch (IOException e) {
                 throw failure(e);
@@ -161,7 +164,7 @@ public final class Sandbox {
     }
 
     private interface Step<T> {
-        T run(SandboxFolder folder, Server server) throws IOException, InterruptedException;
+        T run(SandboxFolder folder, SandboxServer server) throws IOException, InterruptedException;
     }
 
     /** One caller's claim on the server, given up at the latest when the JVM exits, as on Ctrl-C. */
@@ -183,7 +186,7 @@ public final class Sandbox {
                 if (joined) {
                     joined = false;
                     locked((folder, server) -> {
-                        Users.leave(folder, this);
+                        SandboxUsers.leave(folder, this);
                         return stopIfUnwanted(folder, server);
                     });
                 }
@@ -194,9 +197,9 @@ public final class Sandbox {
     /** The right to use the server, on 127.0.0.1. Closing the last lease stops it, unless it is kept up. */
     public static final class Lease implements AutoCloseable {
         private final User holder;
-        private final Login login;
+        private final SandboxLogin login;
 
-        private Lease(User holder, Login login) {
+        private Lease(User holder, SandboxLogin login) {
             this.holder = holder;
             this.login = login;
         }
@@ -206,7 +209,7 @@ public final class Sandbox {
         }
 
         public String user() {
-            return Login.USER;
+            return SandboxLogin.USER;
         }
 
         public String password() {
@@ -214,7 +217,7 @@ public final class Sandbox {
         }
 
         public String database() {
-            return Login.DATABASE;
+            return SandboxLogin.DATABASE;
         }
 
         @Override

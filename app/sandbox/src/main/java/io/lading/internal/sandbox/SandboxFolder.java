@@ -64,7 +64,7 @@ record SandboxFolder(Path path) {
         return path.resolve("users.lock");
     }
 
-    Path keptUpMark() {
+    Path keptUpFile() {
         return path.resolve("kept-up");
     }
 

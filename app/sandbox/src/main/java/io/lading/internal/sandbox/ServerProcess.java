@@ -22,7 +22,7 @@ final class ServerProcess {
 
     /**
      * Looks for the server of a data folder among this user's processes. A file with its process id would be missing
-     * after a kill at the wrong moment, and would name a stranger after a reboot.
+     * after a kill at the wrong moment, and would name an unrelated process after a reboot.
      */
     static Optional<ServerProcess> find(Path data) {
         return ProcessHandle.allProcesses()
@@ -58,7 +58,7 @@ final class ServerProcess {
     /** Asks for a clean shutdown, and waits for it. */
     void stop() throws InterruptedException {
         while (isRunning()) {
-            // Repeated, since a server that is still starting may not heed it.
+            // Repeated, since a server that is still starting may not react to it.
             process.destroy();
             pause();
         }

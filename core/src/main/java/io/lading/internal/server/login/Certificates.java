@@ -1,6 +1,8 @@
 package io.lading.internal.server.login;
 
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,10 +21,10 @@ final class Certificates {
     private final @Nullable KeyStore trusted;
     private final KeyManager[] keyManagers;
 
-    Certificates(MergedLoginSettings sources) {
+    Certificates(MergedLoginSettings settings) {
         try {
-            trusted = readTrusted(sources);
-            keyManagers = readIdentity(sources);
+            trusted = readTrusted(settings);
+            keyManagers = readIdentity(settings);
         } catch (GeneralSecurityException | IOException e) {
             throw new LadingException(
                     LadingException.Kind.WRONG_CALL, "Cannot use the client certificate: " + e.getMessage(), e);
@@ -40,44 +42,52 @@ final class Certificates {
         return factory.getTrustManagers();
     }
 
-    private static @Nullable KeyStore readTrusted(MergedLoginSettings sources)
+    private static @Nullable KeyStore readTrusted(MergedLoginSettings settings)
             throws GeneralSecurityException, IOException {
-        LoginSettings source = sources.firstWith(LoginSetting.SSL_CA, LoginSetting.TRUST_STORE);
-        String authorities = source.get(LoginSetting.SSL_CA);
-        String storeFile = source.get(LoginSetting.TRUST_STORE);
+        LoginSettings chosen = settings.firstWith(LoginSetting.SSL_CA, LoginSetting.TRUST_STORE);
+        String authorities = chosen.get(LoginSetting.SSL_CA);
+        String storeFile = chosen.get(LoginSetting.TRUST_STORE);
         if (storeFile != null) {
             if (authorities != null) {
-                throw new WrongCallException("Give either --ssl-ca or --trust-store, not both.");
+                throw new WrongCallException(
+                        Message.of("Give either ", Option.SSL_CA, " or ", Option.TRUST_STORE, ", not both."));
             }
-            return readStore("trust", Path.of(storeFile), sources.get(LoginSetting.TRUST_STORE_PASSWORD));
+            return readStore(
+                    "trust",
+                    Option.TRUST_STORE_PASSWORD_FILE,
+                    Path.of(storeFile),
+                    settings.get(LoginSetting.TRUST_STORE_PASSWORD));
         }
         if (authorities == null) {
             return null;
         }
         KeyStore store = emptyStore();
-        for (Certificate authority : Pem.certificates("--ssl-ca", Path.of(authorities))) {
+        for (Certificate authority : Pem.certificates(Option.SSL_CA, Path.of(authorities))) {
             store.setCertificateEntry("authority " + store.size(), authority);
         }
         return store;
     }
 
-    private static KeyManager[] readIdentity(MergedLoginSettings sources) throws GeneralSecurityException, IOException {
-        LoginSettings source = sources.firstWith(LoginSetting.SSL_CERT, LoginSetting.KEY_STORE);
-        String certificateFile = source.get(LoginSetting.SSL_CERT);
-        String storeFile = source.get(LoginSetting.KEY_STORE);
+    private static KeyManager[] readIdentity(MergedLoginSettings settings)
+            throws GeneralSecurityException, IOException {
+        LoginSettings chosen = settings.firstWith(LoginSetting.SSL_CERT, LoginSetting.KEY_STORE);
+        String certificateFile = chosen.get(LoginSetting.SSL_CERT);
+        String storeFile = chosen.get(LoginSetting.KEY_STORE);
         if (storeFile != null) {
             if (certificateFile != null) {
-                throw new WrongCallException("Give either --ssl-cert or --key-store, not both.");
+                throw new WrongCallException(
+                        Message.of("Give either ", Option.SSL_CERT, " or ", Option.KEY_STORE, ", not both."));
             }
-            String password = sources.get(LoginSetting.KEY_STORE_PASSWORD, "");
+            String password = settings.get(LoginSetting.KEY_STORE_PASSWORD, "");
             return keyManagers(
-                    readStore("key", Path.of(storeFile), password), sources.get(LoginSetting.KEY_PASSWORD, password));
+                    readStore("key", Option.KEY_STORE_PASSWORD_FILE, Path.of(storeFile), password),
+                    settings.get(LoginSetting.KEY_PASSWORD, password));
         }
         if (certificateFile == null) {
             return new KeyManager[0];
         }
-        List<Certificate> chain = Pem.certificates("--ssl-cert", Path.of(certificateFile));
-        Path keyFile = Path.of(sources.get(LoginSetting.SSL_KEY, certificateFile));
+        List<Certificate> chain = Pem.certificates(Option.SSL_CERT, Path.of(certificateFile));
+        Path keyFile = Path.of(settings.get(LoginSetting.SSL_KEY, certificateFile));
         KeyStore store = emptyStore();
         store.setKeyEntry(
                 "client",
@@ -93,16 +103,18 @@ final class Certificates {
         return factory.getKeyManagers();
     }
 
-    private static KeyStore readStore(String kind, Path file, @Nullable String password) {
+    private static KeyStore readStore(String kind, Option passwordOption, Path file, @Nullable String password) {
         try {
             KeyStore store = KeyStore.getInstance(file.toFile(), password == null ? null : password.toCharArray());
             if (store.size() == 0) {
-                throw new WrongCallException("The " + kind + " store " + file
-                        + " shows no certificate. If it has a password, give --" + kind + "-store-password-file.");
+                throw new WrongCallException(Message.of(
+                        "The " + kind + " store " + file + " shows no certificate. If it has a password, give ",
+                        passwordOption,
+                        "."));
             }
             return store;
         } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
-            throw LoginFiles.unreadable(kind + " store", file, e);
+            throw LoginFiles.unreadable(Message.of(kind, " store"), file, e);
         }
     }
 

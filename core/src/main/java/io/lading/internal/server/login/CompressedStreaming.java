@@ -23,7 +23,7 @@ final class CompressedStreaming {
                 sequence.set(compressor, new UnbrokenSequence((MutableByte) sequence.get(compressor)));
             }
         } catch (ReflectiveOperationException e) {
-            throw new LinkageError("--compress does not work with this version of MariaDB Connector/J", e);
+            throw new LinkageError("Compression does not work with this version of MariaDB Connector/J", e);
         }
     }
 

@@ -2,6 +2,8 @@ package io.lading.internal.server.login;
 
 import io.lading.LadingException;
 import io.lading.LadingException.Kind;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.StoppedException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -31,7 +33,7 @@ final class ConnectFailure {
     }
 
     boolean serverLacksTls() {
-        return says("ssl not enabled in the server");
+        return mentions("ssl not enabled in the server");
     }
 
     /** An account or a MariaDB server that demands TLS answers plain text just as it answers a wrong password. */
@@ -40,11 +42,11 @@ final class ConnectFailure {
         return code == ACCESS_DENIED
                 || code == ACCESS_DENIED_WITHOUT_PASSWORD
                 || code == SECURE_TRANSPORT_REQUIRED
-                || says("if SSL is not enabled");
+                || mentions("if SSL is not enabled");
     }
 
-    /** The server's or driver's own words, as one sentence. */
-    String words() {
+    /** The server's or driver's own message, as one sentence. */
+    String causeMessage() {
         Throwable root = cause;
         while (root.getCause() != null) {
             root = root.getCause();
@@ -63,8 +65,9 @@ final class ConnectFailure {
     }
 
     /** For a statement that was to make a new connection ready. */
-    LadingException during(String step) {
-        return new LadingException(isLostConnection() ? Kind.INTERRUPTED : Kind.REFUSED, step + ": " + words(), cause);
+    LadingException during(Message step) {
+        return new LadingException(
+                isLostConnection() ? Kind.INTERRUPTED : Kind.REFUSED, Message.of(step, ": ", causeMessage()), cause);
     }
 
     private boolean isLostConnection() {
@@ -76,64 +79,114 @@ final class ConnectFailure {
         String opening = "Cannot connect to " + server + ": ";
         return switch (cause.getErrorCode()) {
             case ACCESS_DENIED, ACCESS_DENIED_WITHOUT_PASSWORD ->
-                refused(opening + words() + " Check the user and the password (-p, --password-file), and whether the"
-                        + " account needs TLS or a client certificate (--ssl-cert).");
-            case UNKNOWN_DATABASE -> refused(opening + words() + " Create it, or correct its name in the URL.");
+                refused(
+                        opening,
+                        causeMessage(),
+                        " Check the user and the password (",
+                        Option.P,
+                        ", ",
+                        Option.PASSWORD_FILE,
+                        "), and whether the account needs TLS or a client certificate (",
+                        Option.SSL_CERT,
+                        ").");
+            case UNKNOWN_DATABASE -> refused(opening + causeMessage() + " Create it, or correct its name in the URL.");
             case DATABASE_DENIED ->
-                refused(opening + words() + " Check the database's name, and the account's grants on it.");
-            case SECURE_TRANSPORT_REQUIRED -> refused(opening + "the server demands TLS. Change --ssl-mode.");
+                refused(opening + causeMessage() + " Check the database's name, and the account's grants on it.");
+            case SECURE_TRANSPORT_REQUIRED -> refused(opening, "the server demands TLS. Change ", Option.SSL_MODE, ".");
             case TOO_MANY_CONNECTIONS,
                     TOO_MANY_USER_CONNECTIONS,
                     USER_LIMIT_REACHED,
                     NO_THREAD,
                     SHUTTING_DOWN,
-                    OFFLINE -> new StoppedException(opening + words() + " Try again later.", cause);
+                    OFFLINE -> new StoppedException(opening + causeMessage() + " Try again later.", cause);
             default -> explainTransport(opening, mode, unprovenCertificate);
         };
     }
 
     private LadingException explainTransport(String opening, SslMode mode, boolean unprovenCertificate) {
         if (serverLacksTls()) {
-            return refused(opening + "the server offers no TLS. Turn TLS on there and name its authority with"
-                    + " --ssl-ca, or accept plain text with --ssl-mode DISABLED.");
+            return refused(
+                    opening,
+                    "the server offers no TLS. Turn TLS on there and name its authority with ",
+                    Option.SSL_CA,
+                    ", or accept plain text with ",
+                    Option.SSL_MODE.with("DISABLED"),
+                    ".");
         }
-        if (says("hostname verification failed")) {
-            return refused(opening + "the server's certificate is for another host name. Connect by that name, or"
-                    + " check only its authority with --ssl-mode VERIFY_CA and --ssl-ca.");
+        if (mentions("hostname verification failed")) {
+            return refused(
+                    opening,
+                    "the server's certificate is for another host name. Connect by that name, or check only its"
+                            + " authority with ",
+                    Option.SSL_MODE.with("VERIFY_CA"),
+                    " and ",
+                    Option.SSL_CA,
+                    ".");
         }
         if (mode.verifies() && causedBy(CertificateException.class)) {
-            return refused(opening + "the server's certificate is not trusted: " + words()
-                    + " Name the authority that signed it with --ssl-ca FILE.");
+            return refused(
+                    opening,
+                    "the server's certificate is not trusted: ",
+                    causeMessage(),
+                    " Name the authority that signed it with ",
+                    Option.SSL_CA,
+                    " FILE.");
         }
-        if (says("RSA public key is not available")) {
-            return refused(opening + "the account's password cannot be sent safely in plain text. Use TLS"
-                    + " (--ssl-mode, --ssl-ca), or --driver-option serverRsaPublicKeyFile=FILE.");
+        if (mentions("RSA public key is not available")) {
+            return refused(
+                    opening,
+                    "the account's password cannot be sent safely in plain text. Use TLS (",
+                    Option.SSL_MODE,
+                    ", ",
+                    Option.SSL_CA,
+                    "), or ",
+                    Option.DRIVER_OPTION.with("serverRsaPublicKeyFile=FILE"),
+                    ".");
         }
-        if (causedBy(SSLException.class) && (says("fatal alert") || says("No appropriate protocol"))) {
-            return refused(opening + "TLS failed: " + words() + " Check --ssl-ca, --ssl-cert and --ssl-key.");
+        if (causedBy(SSLException.class) && (mentions("fatal alert") || mentions("No appropriate protocol"))) {
+            return refused(
+                    opening,
+                    "TLS failed: ",
+                    causeMessage(),
+                    " Check ",
+                    Option.SSL_CA,
+                    ", ",
+                    Option.SSL_CERT,
+                    " and ",
+                    Option.SSL_KEY,
+                    ".");
         }
         // Under TLS 1.3 a server judges the certificate after the handshake, and its alert can be lost as it hangs up.
         // The driver knows a connection's number only once the server has greeted it.
-        if (unprovenCertificate && says("(conn=") && isLostConnection() && !causedBy(SocketTimeoutException.class)) {
-            return refused(opening + "the server hung up on the client certificate. Check that it trusts the authority"
-                    + " that signed --ssl-cert or --key-store.");
+        if (unprovenCertificate
+                && mentions("(conn=")
+                && isLostConnection()
+                && !causedBy(SocketTimeoutException.class)) {
+            return refused(
+                    opening,
+                    "the server hung up on the client certificate. Check that it trusts the authority that"
+                            + " signed ",
+                    Option.SSL_CERT,
+                    " or ",
+                    Option.KEY_STORE,
+                    ".");
         }
         if (causedBy(UnknownHostException.class)) {
             return new StoppedException(opening + "the host's name is not known. Check the URL.", cause);
         }
         if (isLostConnection()) {
-            String reason = causedBy(SocketTimeoutException.class) ? "no answer in time." : words();
+            String reason = causedBy(SocketTimeoutException.class) ? "no answer in time." : causeMessage();
             return new StoppedException(
                     opening + reason + " Check the host and the port, and that the server is running.", cause);
         }
-        return refused(opening + words());
+        return refused(opening + causeMessage());
     }
 
-    private LadingException refused(String message) {
-        return new LadingException(Kind.REFUSED, message, cause);
+    private LadingException refused(Object... pieces) {
+        return new LadingException(Kind.REFUSED, Message.of(pieces), cause);
     }
 
-    private boolean says(String phrase) {
+    private boolean mentions(String phrase) {
         return String.valueOf(cause.getMessage()).contains(phrase);
     }
 

@@ -1,8 +1,10 @@
 package io.lading.internal.server.login;
 
 import io.lading.LadingException;
-import io.lading.StoppedException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.WrongCallException;
+import io.lading.internal.job.RetryPolicy;
 import java.io.IOException;
 import java.net.Socket;
 import java.sql.Connection;
@@ -20,8 +22,8 @@ import org.mariadb.jdbc.HostAddress;
 final class Connector {
     private static final String CONNECT_TIMEOUT_MILLIS = "15000";
     private static final int DEFAULT_PORT = 3306;
-    private static final long FIRST_PAUSE_MILLIS = 25;
-    private static final long LAST_PAUSE_MILLIS = 800;
+    /** With the pauses between them, these take a second and a half. */
+    private static final int TRIES_WHILE_FULL = 5;
 
     /** Given no stream, the driver sends a file if, and only if, the statement's text names it after these words. */
     private static final Pattern NAMES_LOCAL_FILE = Pattern.compile("(?i)LOCAL\\s+INFILE");
@@ -38,24 +40,26 @@ final class Connector {
 
     private volatile boolean hasConnected;
 
-    Connector(String host, String database, MergedLoginSettings sources, boolean onThisMachine) {
+    Connector(String host, String database, MergedLoginSettings settings, boolean onThisMachine) {
         this.host = host;
         this.database = database;
-        port = port(sources.get(LoginSetting.PORT));
-        modes = sources.sslModes(onThisMachine);
-        if (sources.get(LoginSetting.SSL_KEY) != null && sources.get(LoginSetting.SSL_CERT) == null) {
-            throw new WrongCallException("--ssl-key needs its certificate: add --ssl-cert.");
+        port = port(settings.get(LoginSetting.PORT));
+        modes = settings.sslModes(onThisMachine);
+        if (settings.get(LoginSetting.SSL_KEY) != null && settings.get(LoginSetting.SSL_CERT) == null) {
+            throw new WrongCallException(
+                    Message.of(Option.SSL_KEY, " needs its certificate: add ", Option.SSL_CERT, "."));
         }
-        certificates = modes.equals(List.of(SslMode.DISABLED)) ? null : new Certificates(sources);
-        initSql = sources.initSql();
+        certificates = modes.equals(List.of(SslMode.DISABLED)) ? null : new Certificates(settings);
+        initSql = settings.initSql();
         for (String statement : initSql) {
             if (NAMES_LOCAL_FILE.matcher(statement).find()) {
-                throw new WrongCallException("--init-sql cannot hold LOCAL INFILE: the driver never sends a file.");
+                throw new WrongCallException(
+                        Message.of(Option.INIT_SQL, " cannot hold LOCAL INFILE: the driver never sends a file."));
             }
         }
-        properties = sources.driverProperties();
-        properties.setProperty("user", sources.get(LoginSetting.USER, ""));
-        properties.setProperty("password", sources.get(LoginSetting.PASSWORD, ""));
+        properties = settings.driverProperties();
+        properties.setProperty("user", settings.get(LoginSetting.USER, ""));
+        properties.setProperty("password", settings.get(LoginSetting.PASSWORD, ""));
         properties.putIfAbsent("connectTimeout", CONNECT_TIMEOUT_MILLIS);
         // caching_sha2_password needs the server's key while its cache is cold; on loopback nobody can swap it.
         properties.putIfAbsent("allowPublicKeyRetrieval", String.valueOf(onThisMachine));
@@ -92,25 +96,16 @@ final class Connector {
 
     /** A server counts a connection for a moment after it was closed, so one that is full is asked again. */
     Connection connect(boolean localInfile) {
-        for (long pause = FIRST_PAUSE_MILLIS; ; pause *= 2) {
+        RetryPolicy retry = RetryPolicy.upTo(TRIES_WHILE_FULL);
+        while (true) {
             try {
                 return connectOnce(localInfile);
             } catch (LadingException e) {
-                if (pause > LAST_PAUSE_MILLIS
-                        || !(e.getCause() instanceof SQLException cause && new ConnectFailure(cause).isFull())) {
+                boolean isFull = e.getCause() instanceof SQLException cause && new ConnectFailure(cause).isFull();
+                if (!isFull || !retry.pauseBeforeRetry()) {
                     throw e;
                 }
-                sleep(pause);
             }
-        }
-    }
-
-    private static void sleep(long millis) {
-        try {
-            Thread.sleep(millis);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new StoppedException("Stopped on request.", e);
         }
     }
 
@@ -156,7 +151,7 @@ final class Connector {
             return connection;
         } catch (SQLException e) {
             connection.close();
-            throw new ConnectFailure(e).during("--init-sql failed on " + name());
+            throw new ConnectFailure(e).during(Message.of(Option.INIT_SQL, " failed on ", name()));
         }
     }
 
@@ -179,7 +174,9 @@ final class Connector {
             return configuration;
         } catch (SQLException e) {
             throw new LadingException(
-                    LadingException.Kind.WRONG_CALL, "A driver option is wrong: " + new ConnectFailure(e).words(), e);
+                    LadingException.Kind.WRONG_CALL,
+                    "A driver option is wrong: " + new ConnectFailure(e).causeMessage(),
+                    e);
         }
     }
 

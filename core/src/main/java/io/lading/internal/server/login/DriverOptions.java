@@ -1,6 +1,8 @@
 package io.lading.internal.server.login;
 
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +32,7 @@ final class DriverOptions {
             "tcpKeepInterval",
             "useCompression");
 
-    /** These shape how an application's own statements and Java values travel; Lading's rows pass them by. */
+    /** These affect only an application's own statements and Java values, and not how Lading sends rows. */
     private static final Set<String> WITHOUT_EFFECT = Set.of(
             "allowmultiqueries",
             "cacheprepstmts",
@@ -75,69 +77,76 @@ final class DriverOptions {
     }
 
     /** Records one option, and says whether it is known. */
-    static boolean read(String name, String value, LoginSettings source) {
-        boolean isKnown = record(name, value, source);
+    static boolean read(String name, String value, LoginSettings settings) {
+        boolean isKnown = record(name, value, settings);
         if (isKnown && !isSecret(name)) {
             MisplacedPassword.refuseIn(value, "The value of the driver option " + name);
         }
         return isKnown;
     }
 
-    private static boolean record(String name, String value, LoginSettings source) {
+    private static boolean record(String name, String value, LoginSettings settings) {
         String key = name.toLowerCase(Locale.ROOT);
         for (String passed : PASSED_ON) {
             if (passed.equalsIgnoreCase(name)) {
-                source.driverProperties.put(passed, value);
+                settings.driverProperties.put(passed, value);
                 return true;
             }
         }
         switch (key) {
-            case "user" -> source.set(LoginSetting.USER, value);
-            case "password" -> source.set(LoginSetting.PASSWORD, value);
-            case "initsql" -> source.initSql.add(value);
-            case "sessionvariables" -> source.initSql.add("SET " + value);
+            case "user" -> settings.set(LoginSetting.USER, value);
+            case "password" -> settings.set(LoginSetting.PASSWORD, value);
+            case "initsql" -> settings.initSql.add(value);
+            case "sessionvariables" -> settings.initSql.add("SET " + value);
             case "allowlocalinfile", "allowloadlocalinfile" ->
-                source.driverProperties.put("allowLocalInfile", String.valueOf(LoginSettings.isOn(name, value)));
-            case "useaffectedrows" -> demand(name, value, false, "the bill counts the rows that a key matched");
+                settings.driverProperties.put("allowLocalInfile", String.valueOf(LoginSettings.isOn(name, value)));
+            case "useaffectedrows" -> requireValue(name, value, false, "the bill counts the rows that a key matched");
             case "autoreconnect", "autoreconnectforpools", "transactionreplay" ->
-                demand(name, value, false, "Lading reconnects by itself, and a silent reconnection could lose rows");
-            case "tcpkeepalive" -> demand(name, value, true, "a dead server would go unnoticed");
+                requireValue(
+                        name, value, false, "Lading reconnects by itself, and a silent reconnection could lose rows");
+            case "tcpkeepalive" -> requireValue(name, value, true, "a dead server would go unnoticed");
             case "servertimezone", "connectiontimezone", "timezone" -> {
                 if (!Set.of("UTC", "GMT", "Z", "+00:00", "ETC/UTC").contains(value.toUpperCase(Locale.ROOT))) {
-                    throw new WrongCallException("Lading does not take the driver option " + name
-                            + ". Remove it, and name the zone of the input's times with --time-zone.");
+                    throw new WrongCallException(Message.of(
+                            "Lading does not take the driver option ",
+                            name,
+                            ". Remove it, and name the zone of the input's times with ",
+                            Option.TIME_ZONE,
+                            "."));
                 }
             }
             default -> {
-                return readTls(key, name, value, source) || WITHOUT_EFFECT.contains(key);
+                return readTls(key, name, value, settings) || WITHOUT_EFFECT.contains(key);
             }
         }
         return true;
     }
 
-    private static boolean readTls(String key, String name, String value, LoginSettings source) {
+    private static boolean readTls(String key, String name, String value, LoginSettings settings) {
         switch (key) {
-            case "sslmode", "ssl-mode" -> source.set(LoginSetting.SSL_MODE, value);
+            case "sslmode", "ssl-mode" -> settings.set(LoginSetting.SSL_MODE, value);
             case "usessl", "ssl" -> {
-                if (!"true".equals(source.get(LoginSetting.SSL))) {
-                    source.set(LoginSetting.SSL, String.valueOf(LoginSettings.isOn(name, value)));
+                if (!"true".equals(settings.get(LoginSetting.SSL))) {
+                    settings.set(LoginSetting.SSL, String.valueOf(LoginSettings.isOn(name, value)));
                 }
             }
-            case "requiressl" -> source.set(LoginSetting.SSL, LoginSettings.isOn(name, value) ? "true" : null);
+            case "requiressl" -> settings.set(LoginSetting.SSL, LoginSettings.isOn(name, value) ? "true" : null);
             case "verifyservercertificate" ->
-                source.set(LoginSetting.IMPLIED_SSL_MODE, LoginSettings.isOn(name, value) ? "VERIFY_CA" : "PREFERRED");
+                settings.set(
+                        LoginSetting.IMPLIED_SSL_MODE, LoginSettings.isOn(name, value) ? "VERIFY_CA" : "PREFERRED");
             case "trustservercertificate" ->
-                source.set(LoginSetting.IMPLIED_SSL_MODE, LoginSettings.isOn(name, value) ? "REQUIRED" : null);
-            case "serversslcert" -> source.set(LoginSetting.SSL_CA, value);
-            case "keystore", "clientcertificatekeystoreurl" -> source.set(LoginSetting.KEY_STORE, path(value));
+                settings.set(LoginSetting.IMPLIED_SSL_MODE, LoginSettings.isOn(name, value) ? "REQUIRED" : null);
+            case "serversslcert" -> settings.set(LoginSetting.SSL_CA, value);
+            case "keystore", "clientcertificatekeystoreurl" -> settings.set(LoginSetting.KEY_STORE, path(value));
             case "keystorepassword", "clientcertificatekeystorepassword" ->
-                source.set(LoginSetting.KEY_STORE_PASSWORD, value);
-            case "keypassword" -> source.set(LoginSetting.KEY_PASSWORD, value);
-            case "truststore", "trustcertificatekeystoreurl" -> source.set(LoginSetting.TRUST_STORE, path(value));
+                settings.set(LoginSetting.KEY_STORE_PASSWORD, value);
+            case "keypassword" -> settings.set(LoginSetting.KEY_PASSWORD, value);
+            case "truststore", "trustcertificatekeystoreurl" -> settings.set(LoginSetting.TRUST_STORE, path(value));
             case "truststorepassword", "trustcertificatekeystorepassword" ->
-                source.set(LoginSetting.TRUST_STORE_PASSWORD, value);
-            case "tlsversions", "enabledtlsprotocols" -> source.driverProperties.put("enabledSslProtocolSuites", value);
-            case "tlsciphersuites" -> source.driverProperties.put("enabledSslCipherSuites", value);
+                settings.set(LoginSetting.TRUST_STORE_PASSWORD, value);
+            case "tlsversions", "enabledtlsprotocols" ->
+                settings.driverProperties.put("enabledSslProtocolSuites", value);
+            case "tlsciphersuites" -> settings.driverProperties.put("enabledSslCipherSuites", value);
             default -> {
                 return false;
             }
@@ -149,7 +158,7 @@ final class DriverOptions {
         return fileUrl.replaceFirst("^file:(?://)?", "");
     }
 
-    private static void demand(String name, String value, boolean wanted, String reason) {
+    private static void requireValue(String name, String value, boolean wanted, String reason) {
         if (LoginSettings.isOn(name, value) != wanted) {
             throw new WrongCallException(
                     "The driver option " + name + " cannot be " + !wanted + ": " + reason + ". Remove it.");

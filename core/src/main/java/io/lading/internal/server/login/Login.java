@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A MySQL or MariaDB database, and the way to log in to it. Safe for use by several threads.
  *
  * <pre>{@code
- * Target target = Login.builder().sslCa(Path.of("ca.pem")).build("mysql://loader@db.example.com/shop");
+ * Login login = Login.builder().sslCa(Path.of("ca.pem")).build("mysql://loader@db.example.com/shop");
  * }</pre>
  */
 public final class Login implements ServerAddress {
@@ -24,8 +24,8 @@ public final class Login implements ServerAddress {
     private final SerializableLogin passport;
     private final Connector connector;
 
-    /** Reaches the server with no database, until that is known to exist. */
-    private volatile @Nullable Connector founder;
+    /** Connects with no database in order to create it. Null once it is known to exist. */
+    private volatile @Nullable Connector databaseCreator;
 
     private Login(ServerUrl url, String database, SerializableLogin passport) {
         this.url = url;
@@ -57,7 +57,7 @@ public final class Login implements ServerAddress {
         return ServerUrl.parse(url).choosesTls();
     }
 
-    /** Whether Lading knows a driver option. A value that it cannot work with is a wrong call. */
+    /** Whether Lading knows a driver option. A value that it cannot work with is a usage error. */
     public static boolean takesDriverOption(String name, String value) {
         return DriverOptions.read(name, value, new LoginSettings());
     }
@@ -93,10 +93,10 @@ public final class Login implements ServerAddress {
 
     @Override
     public Connection connect(boolean localInfile) {
-        Connector first = founder;
+        Connector first = databaseCreator;
         if (first != null) {
             MissingDatabase.create(first, database);
-            founder = null;
+            databaseCreator = null;
         }
         return connector.connect(localInfile);
     }
@@ -230,36 +230,36 @@ public final class Login implements ServerAddress {
                 throw new WrongCallException(
                         "The server's URL names no database. Add one, as in mysql://user@host/database.");
             }
-            MergedLoginSettings sources =
-                    new MergedLoginSettings(options, driverOptions, parsed.source, optionFile(), defaults());
-            Login login = login(parsed, name, sources, onThisMachine);
-            login.founder = createsDatabase ? login(parsed, "", sources, onThisMachine).connector : null;
+            MergedLoginSettings settings =
+                    new MergedLoginSettings(options, driverOptions, parsed.settings, optionFile(), defaults());
+            Login login = login(parsed, name, settings, onThisMachine);
+            login.databaseCreator = createsDatabase ? login(parsed, "", settings, onThisMachine).connector : null;
             return login;
         }
 
         /** The login for a replica. An account in its URL overrules the options, and it needs no database. */
         public Login buildReplica(String url, Login primary) {
             ServerUrl parsed = ServerUrl.parse(url);
-            MergedLoginSettings sources = new MergedLoginSettings(
-                    account(parsed), options, driverOptions, parsed.source, optionFile(), defaults());
+            MergedLoginSettings settings = new MergedLoginSettings(
+                    account(parsed), options, driverOptions, parsed.settings, optionFile(), defaults());
             return login(
                     parsed,
                     parsed.database.isEmpty() ? primary.database : parsed.database,
-                    sources,
+                    settings,
                     ServerUrl::isLoopback);
         }
 
         private static LoginSettings account(ServerUrl url) {
             LoginSettings account = new LoginSettings();
-            account.set(LoginSetting.USER, url.source.get(LoginSetting.USER));
-            account.set(LoginSetting.PASSWORD, url.source.get(LoginSetting.PASSWORD));
+            account.set(LoginSetting.USER, url.settings.get(LoginSetting.USER));
+            account.set(LoginSetting.PASSWORD, url.settings.get(LoginSetting.PASSWORD));
             return account;
         }
 
         private static Login login(
-                ServerUrl url, String database, MergedLoginSettings sources, Predicate<String> onThisMachine) {
-            String host = sources.get(LoginSetting.HOST, "localhost");
-            return new Login(url, database, new SerializableLogin(host, database, sources, onThisMachine.test(host)));
+                ServerUrl url, String database, MergedLoginSettings settings, Predicate<String> onThisMachine) {
+            String host = settings.get(LoginSetting.HOST, "localhost");
+            return new Login(url, database, new SerializableLogin(host, database, settings, onThisMachine.test(host)));
         }
 
         private LoginSettings optionFile() {

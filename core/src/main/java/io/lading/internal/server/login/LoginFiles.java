@@ -1,6 +1,7 @@
 package io.lading.internal.server.login;
 
 import io.lading.LadingException;
+import io.lading.Message;
 import io.lading.WrongCallException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
@@ -14,7 +15,7 @@ final class LoginFiles {
     private LoginFiles() {}
 
     /** The text, without the byte-order mark that some editors add. */
-    static String read(String role, Path file) {
+    static String read(Message role, Path file) {
         try {
             String text = Files.readString(file);
             return text.startsWith("\uFEFF") ? text.substring(1) : text;
@@ -29,10 +30,10 @@ final class LoginFiles {
             throw new WrongCallException("Cannot read the password file: there is no such file in the working folder."
                     + " Name a file that holds the password, not the password itself.");
         }
-        return read("password file", file);
+        return read(Message.of("password file"), file);
     }
 
-    static LadingException unreadable(String role, Path file, Exception cause) {
+    static LadingException unreadable(Message role, Path file, Exception cause) {
         String reason = cause.getMessage();
         if (cause instanceof NoSuchFileException || Files.notExists(file)) {
             reason = "there is no such file";
@@ -42,6 +43,8 @@ final class LoginFiles {
             reason = "it is not UTF-8 text";
         }
         return new LadingException(
-                LadingException.Kind.WRONG_CALL, "Cannot read the " + role + " " + file + ": " + reason + ".", cause);
+                LadingException.Kind.WRONG_CALL,
+                Message.of("Cannot read the ", role, " ", file, ": ", reason, "."),
+                cause);
     }
 }

@@ -7,7 +7,7 @@ enum LoginSetting {
     USER,
     PASSWORD,
     SSL_MODE,
-    /** The older switch, true or false, that a mode in the same source overrules. */
+    /** The older switch, true or false, that a mode in the same place overrules. */
     SSL,
     /** The mode that an older switch for verification stands for. */
     IMPLIED_SSL_MODE,

@@ -42,7 +42,7 @@ final class LoginSettings implements Serializable {
         return values.containsKey(setting);
     }
 
-    /** The mode that this source names, if any. */
+    /** The mode that these settings name, if any. */
     @Nullable
     SslMode sslMode() {
         String name = get(LoginSetting.SSL_MODE);
@@ -53,7 +53,7 @@ final class LoginSettings implements Serializable {
         return name == null ? null : SslMode.parse(name);
     }
 
-    /** The weakest mode under which this source's certificates and switches have an effect. */
+    /** The weakest mode under which these certificates and switches have an effect. */
     SslMode sslFloor() {
         if (has(LoginSetting.SSL_CA) || has(LoginSetting.TRUST_STORE)) {
             return SslMode.VERIFY_CA;

@@ -6,14 +6,14 @@ import java.util.List;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
-/** All that is said about a login. An earlier source overrules a later one. */
+/** The login settings from all places, as layers: an earlier layer overrides a later one. */
 final class MergedLoginSettings implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    private final List<LoginSettings> sources;
+    private final List<LoginSettings> layers;
 
-    MergedLoginSettings(LoginSettings... sources) {
-        this.sources = List.of(sources);
+    MergedLoginSettings(LoginSettings... layers) {
+        this.layers = List.of(layers);
     }
 
     @Nullable
@@ -26,11 +26,11 @@ final class MergedLoginSettings implements Serializable {
         return value == null ? fallback : value;
     }
 
-    /** The source that decides between two ways to say one thing; an empty one if neither is used. */
+    /** The layer that decides between two ways to say one thing; an empty one if neither is used. */
     LoginSettings firstWith(LoginSetting one, LoginSetting other) {
-        for (LoginSettings source : sources) {
-            if (source.has(one) || source.has(other)) {
-                return source;
+        for (LoginSettings layer : layers) {
+            if (layer.has(one) || layer.has(other)) {
+                return layer;
             }
         }
         return new LoginSettings();
@@ -38,17 +38,17 @@ final class MergedLoginSettings implements Serializable {
 
     Properties driverProperties() {
         Properties properties = new Properties();
-        for (int i = sources.size() - 1; i >= 0; i--) {
-            properties.putAll(sources.get(i).driverProperties);
+        for (int i = layers.size() - 1; i >= 0; i--) {
+            properties.putAll(layers.get(i).driverProperties);
         }
         return properties;
     }
 
-    /** Every source's statements, the strongest source's last. */
+    /** Every layer's statements, the strongest layer's last. */
     List<String> initSql() {
         List<String> statements = new ArrayList<>();
-        for (LoginSettings source : sources) {
-            statements.addAll(0, source.initSql);
+        for (LoginSettings layer : layers) {
+            statements.addAll(0, layer.initSql);
         }
         return List.copyOf(statements);
     }
@@ -56,15 +56,15 @@ final class MergedLoginSettings implements Serializable {
     /** The modes to connect with: the second, if any, is for a server that will not have the first. */
     List<SslMode> sslModes(boolean onThisMachine) {
         SslMode floor = SslMode.DISABLED;
-        for (LoginSettings source : sources) {
-            SslMode named = source.sslMode();
+        for (LoginSettings layer : layers) {
+            SslMode named = layer.sslMode();
             if (named == SslMode.DISABLED && floor == SslMode.DISABLED) {
                 return List.of(SslMode.DISABLED);
             }
-            floor = floor.atLeast(source.sslFloor());
+            floor = floor.atLeast(layer.sslFloor());
             if (named != null && named != SslMode.DISABLED) {
                 // Turning verification off does not ask for plain text; only naming the mode does.
-                boolean mayBePlain = onThisMachine || source.has(LoginSetting.SSL_MODE);
+                boolean mayBePlain = onThisMachine || layer.has(LoginSetting.SSL_MODE);
                 SslMode mode = named.atLeast(floor).atLeast(mayBePlain ? SslMode.PREFERRED : SslMode.REQUIRED);
                 return mode == SslMode.PREFERRED ? List.of(mode, SslMode.DISABLED) : List.of(mode);
             }

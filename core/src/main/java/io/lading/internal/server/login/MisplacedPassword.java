@@ -1,5 +1,7 @@
 package io.lading.internal.server.login;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import java.util.regex.Pattern;
 
@@ -25,8 +27,11 @@ public final class MisplacedPassword {
     /** For the name of a file to read, which may be any program's URL in the wrong place. */
     public static void refuseInFileName(String name) {
         if (IN_ADDRESS.matcher(name).find()) {
-            throw new WrongCallException("An input's address holds a user or a secret. Leave that out: a store's"
-                    + " credentials come from the environment, and a server's URL goes after --to.");
+            throw new WrongCallException(Message.of(
+                    "An input's address holds a user or a secret. Leave that out: a store's credentials come"
+                            + " from the environment, and a server's URL goes after ",
+                    Option.TO,
+                    "."));
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.lading.internal.server.login;
 
+import io.lading.Message;
 import io.lading.internal.server.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -23,7 +24,7 @@ final class MissingDatabase {
                 statement.execute("CREATE DATABASE IF NOT EXISTS " + Sql.quote(name) + " CHARACTER SET utf8mb4");
             }
         } catch (SQLException e) {
-            throw new ConnectFailure(e).during("Cannot use or create the database " + name);
+            throw new ConnectFailure(e).during(Message.of("Cannot use or create the database ", name));
         }
     }
 }

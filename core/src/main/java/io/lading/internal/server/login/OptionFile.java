@@ -1,5 +1,7 @@
 package io.lading.internal.server.login;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,21 +18,22 @@ final class OptionFile {
             Set.of("client", "client-server", "client-mariadb", "mysql", "mariadb-client", "lading");
     private static final int MAX_INCLUDE_DEPTH = 10;
 
-    private final LoginSettings source = new LoginSettings();
+    private final LoginSettings settings = new LoginSettings();
 
     private OptionFile() {}
 
     static LoginSettings read(Path file) {
         OptionFile reader = new OptionFile();
         reader.readFile(file, 0);
-        return reader.source;
+        return reader.settings;
     }
 
     private void readFile(Path file, int depth) {
         if (depth > MAX_INCLUDE_DEPTH) {
             throw new WrongCallException("The option file " + file + " is included in a circle.");
         }
-        List<String> lines = LoginFiles.read("option file", file).lines().toList();
+        List<String> lines =
+                LoginFiles.read(Message.of("option file"), file).lines().toList();
         String group = null;
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i).strip();
@@ -60,7 +63,7 @@ final class OptionFile {
         try (Stream<Path> files = Files.list(folder)) {
             files.filter(file -> file.toString().endsWith(".cnf")).sorted().forEach(file -> readFile(file, depth));
         } catch (IOException e) {
-            throw LoginFiles.unreadable("folder of option files", folder, e);
+            throw LoginFiles.unreadable(Message.of("folder of option files"), folder, e);
         }
     }
 
@@ -72,25 +75,31 @@ final class OptionFile {
         }
         name = name.replaceFirst("^(?:skip|disable|enable)-", "");
         switch (name) {
-            case "host" -> source.set(LoginSetting.HOST, value);
-            case "port" -> source.set(LoginSetting.PORT, value);
-            case "user" -> source.set(LoginSetting.USER, value);
-            case "password" -> source.set(LoginSetting.PASSWORD, value);
-            case "ssl-mode" -> source.set(LoginSetting.SSL_MODE, value);
-            case "ssl-ca" -> source.set(LoginSetting.SSL_CA, value);
-            case "ssl-cert" -> source.set(LoginSetting.SSL_CERT, value);
-            case "ssl-key" -> source.set(LoginSetting.SSL_KEY, value);
-            case "ssl" -> source.set(LoginSetting.SSL, String.valueOf(LoginSettings.isOn(name, switchValue)));
+            case "host" -> settings.set(LoginSetting.HOST, value);
+            case "port" -> settings.set(LoginSetting.PORT, value);
+            case "user" -> settings.set(LoginSetting.USER, value);
+            case "password" -> settings.set(LoginSetting.PASSWORD, value);
+            case "ssl-mode" -> settings.set(LoginSetting.SSL_MODE, value);
+            case "ssl-ca" -> settings.set(LoginSetting.SSL_CA, value);
+            case "ssl-cert" -> settings.set(LoginSetting.SSL_CERT, value);
+            case "ssl-key" -> settings.set(LoginSetting.SSL_KEY, value);
+            case "ssl" -> settings.set(LoginSetting.SSL, String.valueOf(LoginSettings.isOn(name, switchValue)));
             case "ssl-verify-server-cert" ->
-                source.set(
+                settings.set(
                         LoginSetting.IMPLIED_SSL_MODE,
                         LoginSettings.isOn(name, switchValue) ? "VERIFY_IDENTITY" : "PREFERRED");
-            case "tls-version" -> source.driverProperties.put("enabledSslProtocolSuites", switchValue);
+            case "tls-version" -> settings.driverProperties.put("enabledSslProtocolSuites", switchValue);
             case "compress" ->
-                source.driverProperties.put("useCompression", String.valueOf(LoginSettings.isOn(name, switchValue)));
+                settings.driverProperties.put("useCompression", String.valueOf(LoginSettings.isOn(name, switchValue)));
             case "ssl-capath", "ssl-cipher", "ssl-crl", "ssl-crlpath", "ssl-fp", "ssl-fplist", "tls-ciphersuites" ->
-                throw new WrongCallException(file + " sets " + name + ", which Lading cannot honour, and it will"
-                        + " not connect with weaker TLS instead. Name another file with --defaults-file.");
+                throw new WrongCallException(Message.of(
+                        file,
+                        " sets ",
+                        name,
+                        ", which Lading cannot honour, and it will not connect with weaker TLS instead. Name another"
+                                + " file with ",
+                        Option.DEFAULTS_FILE,
+                        "."));
             default -> {
                 // Other programs share the file.
             }

@@ -3,6 +3,8 @@ package io.lading.internal.server.login;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -35,9 +37,9 @@ final class Pem {
 
     private Pem() {}
 
-    static List<Certificate> certificates(String option, Path file) {
+    static List<Certificate> certificates(Option option, Path file) {
         List<Certificate> certificates = new ArrayList<>();
-        Matcher block = CERTIFICATE.matcher(LoginFiles.read(option + " file", file));
+        Matcher block = CERTIFICATE.matcher(LoginFiles.read(Message.of(option, " file"), file));
         try {
             while (block.find()) {
                 certificates.add(CertificateFactory.getInstance("X.509")
@@ -45,25 +47,32 @@ final class Pem {
                                 new ByteArrayInputStream(block.group().getBytes(UTF_8))));
             }
         } catch (CertificateException e) {
-            throw LoginFiles.unreadable(option + " file", file, e);
+            throw LoginFiles.unreadable(Message.of(option, " file"), file, e);
         }
         if (certificates.isEmpty()) {
-            throw new WrongCallException("The " + option + " file " + file + " holds no PEM certificate.");
+            throw new WrongCallException(Message.of("The ", option, " file ", file, " holds no PEM certificate."));
         }
         return certificates;
     }
 
     /** The key that belongs to a certificate's public key, from PKCS#8, PKCS#1 or SEC 1. */
     static PrivateKey privateKey(Path file, PublicKey publicKey) {
-        String text = LoginFiles.read("--ssl-key file", file);
+        String text = LoginFiles.read(Message.of(Option.SSL_KEY, " file"), file);
         Matcher block = KEY.matcher(text);
         if (!block.find()) {
             throw new WrongCallException(
                     text.contains("ENCRYPTED")
-                            ? "The key in " + file + " is encrypted. Decrypt it with openssl pkey, or use --key-store."
-                            : file + " holds no PEM private key. Name the key's file with --ssl-key.");
+                            ? Message.of(
+                                    "The key in ",
+                                    file,
+                                    " is encrypted. Decrypt it with openssl pkey, or use ",
+                                    Option.KEY_STORE,
+                                    ".")
+                            : Message.of(
+                                    file, " holds no PEM private key. Name the key's file with ", Option.SSL_KEY, "."));
         }
-        String mismatch = "The key in " + file + " does not belong to the certificate of --ssl-cert.";
+        Message mismatch =
+                Message.of("The key in ", file, " does not belong to the certificate of ", Option.SSL_CERT, ".");
         try {
             byte[] bytes = Base64.getMimeDecoder().decode(block.group(2));
             byte[] pkcs8 = block.group(1).isEmpty() ? bytes : toPkcs8(bytes, publicKey);

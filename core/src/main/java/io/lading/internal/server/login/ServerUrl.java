@@ -12,14 +12,14 @@ import java.util.regex.Pattern;
 
 /** A server's URL. No message from here quotes it: any part of a malformed one may be the password. */
 final class ServerUrl {
-    private static final String SHAPE = "mysql://user:password@host:port/database";
+    private static final String URL_FORMAT = "mysql://user:password@host:port/database";
     private static final Pattern SCHEME = Pattern.compile("(?i)(?:jdbc:)?(?:mysql|mariadb)://");
     private static final Pattern AFTER_LOGIN = Pattern.compile("(?<host>\\[[0-9A-Fa-f:.]+(?:%[\\w.-]+)?]|[\\w.-]*)"
             + "(?::(?<port>[0-9]+))?(?:/(?<database>[^/?@]*))?(?:\\?(?<query>(?:[\\w.-]+=.*)?))?");
     private static final Pattern LOOPBACK = Pattern.compile(
             "(?i)localhost|(?:::ffff:)?127(?:\\.(?:25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])){3}|::1|(?:0{1,4}:){7}0{0,3}1");
 
-    final LoginSettings source = new LoginSettings();
+    final LoginSettings settings = new LoginSettings();
     final String database;
     private final String address;
     private final List<String> harmlessParameters = new ArrayList<>();
@@ -36,16 +36,16 @@ final class ServerUrl {
         }
         address = host + (port == null ? "" : ":" + port) + "/" + encode(database);
         if (!host.isEmpty()) {
-            source.set(LoginSetting.HOST, host.startsWith("[") ? decode(host.substring(1, host.length() - 1)) : host);
+            settings.set(LoginSetting.HOST, host.startsWith("[") ? decode(host.substring(1, host.length() - 1)) : host);
         }
-        source.set(LoginSetting.PORT, port);
+        settings.set(LoginSetting.PORT, port);
         String[] userAndPassword = login.split(":", 2);
         if (!userAndPassword[0].isEmpty()) {
             MisplacedPassword.refuseIn(decode(userAndPassword[0]), "The user's name");
-            source.set(LoginSetting.USER, decode(userAndPassword[0]));
+            settings.set(LoginSetting.USER, decode(userAndPassword[0]));
         }
         if (userAndPassword.length == 2) {
-            source.set(LoginSetting.PASSWORD, decode(userAndPassword[1]));
+            settings.set(LoginSetting.PASSWORD, decode(userAndPassword[1]));
         }
         String query = rest.group("query");
         readParameters(query == null ? "" : query);
@@ -60,7 +60,7 @@ final class ServerUrl {
         Matcher scheme = SCHEME.matcher(url.strip());
         if (!scheme.lookingAt()) {
             throw new WrongCallException("The server's URL must start with mysql://, mariadb://, jdbc:mysql:// or"
-                    + " jdbc:mariadb://, as in " + SHAPE + ".");
+                    + " jdbc:mariadb://, as in " + URL_FORMAT + ".");
         }
         String text = url.strip().substring(scheme.end());
         List<Integer> splits = new ArrayList<>();
@@ -77,15 +77,15 @@ final class ServerUrl {
             }
             split = text.indexOf('@', split) + 1;
         } while (split > 0);
-        List<Integer> readings = splitsWithDatabase.isEmpty() ? splits : splitsWithDatabase;
-        if (readings.size() == 1) {
-            int start = readings.get(0);
+        List<Integer> candidates = splitsWithDatabase.isEmpty() ? splits : splitsWithDatabase;
+        if (candidates.size() == 1) {
+            int start = candidates.get(0);
             Matcher rest = AFTER_LOGIN.matcher(text.substring(start));
             if (rest.matches()) {
                 return new ServerUrl(text.substring(0, Math.max(0, start - 1)), rest);
             }
         }
-        throw new WrongCallException("The server's URL cannot be read. Write it as " + SHAPE
+        throw new WrongCallException("The server's URL cannot be read. Write it as " + URL_FORMAT
                 + ", with one host, an IPv6 address in [brackets], and %40 for an @ in the password.");
     }
 
@@ -95,15 +95,15 @@ final class ServerUrl {
     }
 
     boolean choosesTls() {
-        return source.sslMode() != null || source.sslFloor() != SslMode.DISABLED;
+        return settings.sslMode() != null || settings.sslFloor() != SslMode.DISABLED;
     }
 
     boolean holdsPassword() {
-        return source.has(LoginSetting.PASSWORD);
+        return settings.has(LoginSetting.PASSWORD);
     }
 
     String withoutPasswords() {
-        String user = source.get(LoginSetting.USER);
+        String user = settings.get(LoginSetting.USER);
         return "mysql://" + (user == null ? "" : encode(user) + "@") + address
                 + (harmlessParameters.isEmpty() ? "" : "?" + String.join("&", harmlessParameters));
     }
@@ -116,7 +116,7 @@ final class ServerUrl {
             }
             String[] nameAndValue = parameter.split("=", 2);
             String name = nameAndValue[0];
-            if (!DriverOptions.read(name, nameAndValue.length == 2 ? decode(nameAndValue[1]) : "", source)) {
+            if (!DriverOptions.read(name, nameAndValue.length == 2 ? decode(nameAndValue[1]) : "", settings)) {
                 throw afterPassword
                         ? new WrongCallException("Lading does not know a parameter that follows the password in"
                                 + " the URL. Remove it, or write %26 for an & in the password.")

@@ -1,5 +1,7 @@
 package io.lading.internal.server.login;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import java.util.Locale;
 
@@ -26,8 +28,8 @@ enum SslMode {
             case "VERIFY_CA" -> VERIFY_CA;
             case "VERIFY_IDENTITY", "VERIFY_FULL" -> VERIFY_IDENTITY;
             default ->
-                throw new WrongCallException(
-                        "--ssl-mode takes DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY.");
+                throw new WrongCallException(Message.of(
+                        Option.SSL_MODE, " takes DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY."));
         };
     }
 

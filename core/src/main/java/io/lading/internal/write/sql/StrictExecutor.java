@@ -41,7 +41,7 @@ record StrictExecutor(Session session) {
         }
     }
 
-    void query(String sql, Session.RowReader reader) {
+    void query(String sql, Session.ResultReader reader) {
         requireFit(sql);
         blaming(() -> {
             session.each(sql, reader);

@@ -1,10 +1,9 @@
 package io.lading.internal.write.table;
 
 import io.lading.StoppedException;
-import io.lading.internal.job.WorkerPool;
+import io.lading.internal.job.RetryPolicy;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
-import java.time.Duration;
 import java.util.List;
 
 /**
@@ -13,8 +12,9 @@ import java.util.List;
  */
 public final class Ddl {
     private static final int LOCK_WAIT_SECONDS = 1;
-    private static final int MOST_TRIES = 15;
-    private static final Duration PAUSE = Duration.ofSeconds(1);
+
+    /** With the waits and the pauses between them, these take half a minute. */
+    private static final int MOST_TRIES = 11;
 
     private Ddl() {}
 
@@ -24,7 +24,8 @@ public final class Ddl {
 
     static void patiently(List<Session> sessions, Runnable statements) {
         sessions.forEach(session -> session.execute("SET SESSION lock_wait_timeout = " + LOCK_WAIT_SECONDS));
-        for (int tries = 1; ; tries++) {
+        RetryPolicy retry = RetryPolicy.upTo(MOST_TRIES);
+        while (true) {
             try {
                 statements.run();
                 sessions.forEach(Session::restoreLockWait);
@@ -33,13 +34,12 @@ public final class Ddl {
                 if (!e.isLockConflict()) {
                     throw e;
                 }
-                if (tries == MOST_TRIES) {
+                if (!retry.pauseBeforeRetry()) {
                     throw new StoppedException(
                             "Another transaction has kept the table in use for half a minute, and Lading needs it alone"
                                     + " for a moment.",
                             e);
                 }
-                WorkerPool.sleep(PAUSE);
             }
         }
     }

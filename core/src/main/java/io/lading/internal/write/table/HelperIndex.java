@@ -63,10 +63,10 @@ public final class HelperIndex {
         Map<String, Integer> lengths = new HashMap<>();
         columns.forEach(name -> lengths.put(name, Math.min(longest.applyAsInt(name), capacity(table, name))));
         int left = mostCharacters;
-        int sharers = columns.size();
+        int columnsLeft = columns.size();
         for (String name :
                 columns.stream().sorted(Comparator.comparing(lengths::get)).toList()) {
-            left -= lengths.merge(name, left / sharers--, Math::min);
+            left -= lengths.merge(name, left / columnsLeft--, Math::min);
         }
         List<Integer> prefixLengths = columns.stream()
                 .map(name -> {

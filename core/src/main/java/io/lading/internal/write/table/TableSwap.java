@@ -46,7 +46,7 @@ public final class TableSwap {
         old = WorkTable.nameFor(session, OLD_PREFIX, table);
     }
 
-    /** The statement that makes the rows show. */
+    /** The statement that makes the rows visible. */
     public String statement(boolean isNew) {
         return "RENAME TABLE " + (isNew ? "" : quote(table) + " TO " + quote(old) + ", ") + quote(work.name()) + " TO "
                 + quote(table);
@@ -132,35 +132,35 @@ public final class TableSwap {
         };
     }
 
-    /** Clears the old table away, and records the end of the load, which it returns. */
+    /** Drops the old table, and records the end of the load, which it returns. */
     public LoadRecord finish(LoadRecord load) {
         LoadRecord finished = load;
         Table former = catalog.tablesStartingWith(old).isEmpty() ? null : catalog.read(old);
-        String trouble = null;
+        String reasonToKeep = null;
         if (former != null) {
             if (load.route().mode() == Mode.OVERWRITE) {
                 finished = load.withRemoved(catalog.countRows(old));
             }
             ledger.save(finished.in(LoadRecord.State.SWAPPED));
-            trouble = rescue(former, load.route().mode());
+            reasonToKeep = adoptLateChanges(former, load.route().mode());
             session.execute(
-                    trouble == null
+                    reasonToKeep == null
                             ? "DROP TABLE " + quote(old)
                             : "RENAME TABLE " + quote(old) + " TO " + KEPT_PREFIX + load.id());
         }
         ledger.finish(finished);
-        if (trouble != null) {
+        if (reasonToKeep != null) {
             throw new AftermathException(
                     LadingException.Kind.REFUSED,
                     "The load is in, but the table that it replaced is kept as " + KEPT_PREFIX + load.id()
-                            + ", because " + trouble + ". Move what you need, and drop it.",
+                            + ", because " + reasonToKeep + ". Move what you need, and drop it.",
                     null);
         }
         return finished;
     }
 
     /** Takes over what the old table gained just before the RENAME; returns why it cannot be dropped, or null. */
-    private @Nullable String rescue(Table former, Mode mode) {
+    private @Nullable String adoptLateChanges(Table former, Mode mode) {
         if (!catalog.exists(table)) {
             return "the table that took its place has been dropped";
         }
@@ -169,15 +169,15 @@ public final class TableSwap {
                 .equals(former.definition().essence())) {
             return "one of the two has been altered";
         }
-        String clash = mode == Mode.OVERWRITE ? null : carryRowsOver(former);
-        carryIdsOver(former.definition());
+        String conflict = mode == Mode.OVERWRITE ? null : moveLateRows(former);
+        continueIds(former.definition());
         return former.triggers() == Table.Presence.YES || former.referenced() == Table.Presence.YES
                 ? "a trigger or foreign key was added to it at that moment"
-                : clash;
+                : conflict;
     }
 
     /** Moves the rows that slipped in just before the RENAME; returns why not, or null. */
-    private @Nullable String carryRowsOver(Table former) {
+    private @Nullable String moveLateRows(Table former) {
         if (catalog.isEmpty(old)) {
             return null;
         }
@@ -201,7 +201,7 @@ public final class TableSwap {
         return null;
     }
 
-    private void carryIdsOver(TableDefinition former) {
+    private void continueIds(TableDefinition former) {
         BigInteger wanted = former.nextId();
         BigInteger next = TableDefinition.read(session, table).nextId();
         if (wanted != null && (next == null || next.compareTo(wanted) < 0)) {

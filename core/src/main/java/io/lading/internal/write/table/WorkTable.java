@@ -57,7 +57,7 @@ public final class WorkTable {
     }
 
     /**
-     * Creates it without the indexes that the plan builds later, and returns the clauses that add those.
+     * Creates it without the deferred indexes, and returns the clauses that add those.
      *
      * @param isNew whether {@code table} is only planned
      */
@@ -67,28 +67,28 @@ public final class WorkTable {
         if (!isNew && !definition.essence().equals(table.definition().essence())) {
             throw ReplanReason.COPY_DIFFERS.exception();
         }
-        List<TableDefinition.IndexClause> movable = laterIndexes(definition, catalog.indexes(name), isDeferred);
-        if (!movable.isEmpty()) {
-            alter(movable.stream()
+        List<TableDefinition.IndexClause> deferred = laterIndexes(definition, catalog.indexes(name), isDeferred);
+        if (!deferred.isEmpty()) {
+            alter(deferred.stream()
                     .map(clause -> "DROP KEY " + quote(clause.name()))
                     .toList());
         }
         continueIdsOf(table.definition());
-        return movable.stream().map(TableDefinition.IndexClause::sql).toList();
+        return deferred.stream().map(TableDefinition.IndexClause::sql).toList();
     }
 
     /** Indexes come back at the end of their kind, so one that is listed before another that stays must stay too. */
     public static List<TableDefinition.IndexClause> laterIndexes(
-            TableDefinition definition, List<Index> indexes, Predicate<Index> mayWait) {
-        List<TableDefinition.IndexClause> later = new ArrayList<>();
+            TableDefinition definition, List<Index> indexes, Predicate<Index> isDeferred) {
+        List<TableDefinition.IndexClause> deferred = new ArrayList<>();
         for (TableDefinition.IndexClause clause : definition.secondaryIndexes()) {
-            if (indexes.stream().anyMatch(index -> index.name().equals(clause.name()) && mayWait.test(index))) {
-                later.add(clause);
+            if (indexes.stream().anyMatch(index -> index.name().equals(clause.name()) && isDeferred.test(index))) {
+                deferred.add(clause);
             } else {
-                later.removeIf(earlier -> earlier.unique() == clause.unique());
+                deferred.removeIf(earlier -> earlier.unique() == clause.unique());
             }
         }
-        return later;
+        return deferred;
     }
 
     /** Sets the next id to that of the table that it replaces, or as near as its own rows allow. */
@@ -104,7 +104,7 @@ public final class WorkTable {
         String definition = TableDefinition.read(session, name).sql();
         List<String> missing =
                 clauses.stream().filter(clause -> !definition.contains(clause)).toList();
-        // It may take hours, so this thread stays free to hear that the job is told to stop.
+        // It may take hours, so this thread stays free to notice that the job is told to stop.
         try (WorkerPool worker = new WorkerPool("index", 1)) {
             if (!missing.isEmpty()) {
                 WorkerPool.await(worker.start(() -> session.execute(indexStatement(missing))));
@@ -114,7 +114,7 @@ public final class WorkTable {
         }
     }
 
-    /** The server would get round to it only later, and plan the first queries for a table that is nearly empty. */
+    /** The server would do it only later, and plan the first queries for a table that is nearly empty. */
     public void updateStatistics() {
         session.rows("ANALYZE TABLE " + quote(name));
     }

@@ -35,12 +35,12 @@ class OptionFileTest {
         Files.writeString(folder.resolve("more.cnf"), "[mysql]\nuser=included\n[mysqld]\nport=1\n");
         Files.writeString(Files.createDirectory(folder.resolve("d")).resolve("a.cnf"), "[lading]\nhost=h\n");
 
-        LoginSettings source =
+        LoginSettings settings =
                 read("[client]\nuser=first\n!include more.cnf\nport=2\n!includedir d\n[mysqldump]\nuser=dump\n");
 
-        assertThat(source.get(LoginSetting.USER)).isEqualTo("included");
-        assertThat(source.get(LoginSetting.PORT)).isEqualTo("2");
-        assertThat(source.get(LoginSetting.HOST)).isEqualTo("h");
+        assertThat(settings.get(LoginSetting.USER)).isEqualTo("included");
+        assertThat(settings.get(LoginSetting.PORT)).isEqualTo("2");
+        assertThat(settings.get(LoginSetting.HOST)).isEqualTo("h");
     }
 
     @ParameterizedTest
@@ -82,7 +82,7 @@ class OptionFileTest {
     void tlsIsNeverWeakerThanTheStrongerSourceAsks(String query, String line, boolean onThisMachine, String modes)
             throws IOException {
         MergedLoginSettings sources =
-                new MergedLoginSettings(ServerUrl.parse("mysql://h/shop?" + query).source, read("[client]\n" + line));
+                new MergedLoginSettings(ServerUrl.parse("mysql://h/shop?" + query).settings, read("[client]\n" + line));
 
         assertThat(sources.sslModes(onThisMachine)).hasToString(modes);
     }

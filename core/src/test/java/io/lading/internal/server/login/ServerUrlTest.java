@@ -23,11 +23,11 @@ class ServerUrlTest {
             jdbc:mariadb://h/shop?user=ann&useUnicode=true&timezone=UTC | ann   |           | h:3306/shop
             """)
     void readsTheAccountAndTheAddress(String url, String user, String password, String name) {
-        LoginSettings source = ServerUrl.parse(url).source;
+        LoginSettings settings = ServerUrl.parse(url).settings;
         Login login = Login.builder().build(url);
 
-        assertThat(source.get(LoginSetting.USER)).isEqualTo(user);
-        assertThat(source.get(LoginSetting.PASSWORD)).isEqualTo(password);
+        assertThat(settings.get(LoginSetting.USER)).isEqualTo(user);
+        assertThat(settings.get(LoginSetting.PASSWORD)).isEqualTo(password);
         assertThat(login).hasToString(name);
         assertThat(Login.builder().build(login.urlWithoutPasswords()))
                 .hasToString(name)

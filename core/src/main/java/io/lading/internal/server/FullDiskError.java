@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Tells from a server's error which of its disks has no room. */
-final class FullDisk {
+final class FullDiskError {
     private static final int TEMPORARY_FILE_UNWRITTEN = 1878;
 
     /** A full disk, a full table, and MySQL's word for a table that found no room to be created. */
@@ -22,7 +22,7 @@ final class FullDisk {
     /** The server names a file in its data folder by a relative path, and any other by an absolute one. */
     private static final Pattern FILE_ELSEWHERE = Pattern.compile("['(]/");
 
-    private FullDisk() {}
+    private FullDiskError() {}
 
     /** What happened and what to do, or null if the error is another. */
     static @Nullable String explain(int code, String text) {

@@ -15,33 +15,33 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Creates, starts, stops and erases the server of a sandbox folder. Call with the folder locked. */
-final class Server {
+final class SandboxServer {
     private static final long MIN_BUFFER_POOL_MIB = 128;
     private static final long MAX_BUFFER_POOL_MIB = 4096;
-    private static final long PATIENCE_NANOS = 10_000_000_000L;
+    private static final long QUIET_WAIT_NANOS = 10_000_000_000L;
 
     private final SandboxFolder folder;
     private final Map<String, String> environment;
-    private final Consumer<String> say;
+    private final Consumer<String> notices;
 
-    Server(SandboxFolder folder, Map<String, String> environment, Consumer<String> say) {
+    SandboxServer(SandboxFolder folder, Map<String, String> environment, Consumer<String> notices) {
         this.folder = folder;
         this.environment = environment;
-        this.say = say;
+        this.notices = notices;
     }
 
     /** Adopts the running server, or starts one, and returns once it answers. */
-    Login ensureRunning() throws IOException, InterruptedException {
+    SandboxLogin ensureRunning() throws IOException, InterruptedException {
         Optional<ServerProcess> running = ServerProcess.find(folder.data());
         if (running.isPresent()) {
             // A command that was killed may have left it half started, or half stopped.
-            Login login = Login.read(folder.clientOptions());
+            SandboxLogin login = SandboxLogin.read(folder.clientOptions());
             if (awaitAnswer(login.port(), running.get()::isRunning)) {
                 return login;
             }
         }
-        Files.deleteIfExists(folder.keptUpMark());
-        MariaDbPrograms programs = MariaDbPrograms.locate(environment, say);
+        Files.deleteIfExists(folder.keptUpFile());
+        MariaDbPrograms programs = MariaDbPrograms.locate(environment, notices);
         if (!Files.isDirectory(folder.data())) {
             create(programs);
         }
@@ -56,7 +56,7 @@ final class Server {
     }
 
     void erase() throws IOException, InterruptedException {
-        Files.deleteIfExists(folder.keptUpMark());
+        Files.deleteIfExists(folder.keptUpFile());
         Optional<ServerProcess> running = ServerProcess.find(folder.data());
         if (running.isPresent()) {
             running.get().kill();
@@ -71,9 +71,9 @@ final class Server {
     }
 
     private void create(MariaDbPrograms programs) throws IOException, InterruptedException {
-        say.accept("Creating the sandbox, a private MariaDB, in " + folder.path());
+        notices.accept("Creating the sandbox, a private MariaDB, in " + folder.path());
         removePartialData();
-        Login login = Login.random();
+        SandboxLogin login = SandboxLogin.random();
         login.write(folder.clientOptions());
         try {
             programs.initialize(folder.partialData(), login.accountStatements());
@@ -93,26 +93,26 @@ final class Server {
         Folders.delete(folder.partialData());
     }
 
-    private Login start(MariaDbPrograms programs) throws IOException, InterruptedException {
-        Login login = Login.read(folder.clientOptions());
+    private SandboxLogin start(MariaDbPrograms programs) throws IOException, InterruptedException {
+        SandboxLogin login = SandboxLogin.read(folder.clientOptions());
         if (!Ports.isFree(login.port())) {
             login = login.onPort(Ports.free());
             login.write(folder.clientOptions());
         }
         Files.createDirectories(folder.temporary());
         // Run at every start, in case a user dropped the database.
-        Files.writeString(folder.startScript(), "CREATE DATABASE IF NOT EXISTS " + Login.DATABASE + ";\n");
+        Files.writeString(folder.startScript(), "CREATE DATABASE IF NOT EXISTS " + SandboxLogin.DATABASE + ";\n");
         ProcessBuilder command = programs.server(folder.data(), options(login.port()))
                 .directory(folder.data().toFile())
                 .redirectInput(new File("/dev/null"))
                 .redirectErrorStream(true)
                 .redirectOutput(folder.log().toFile());
         // In a session of its own, the server is spared the signals meant for the command that happened to start it.
-        Commands.find("setsid", environment)
+        ExternalCommands.find("setsid", environment)
                 .ifPresent(setsid -> command.command().add(0, setsid.toString()));
         if (!awaitAnswer(login.port(), command.start()::isAlive)) {
             throw new SandboxException("The sandbox's MariaDB did not start. Its log is " + folder.log() + ":\n"
-                    + Commands.complaint(new String(Files.readAllBytes(folder.log()), UTF_8)));
+                    + ExternalCommands.errorTail(new String(Files.readAllBytes(folder.log()), UTF_8)));
         }
         return login;
     }
@@ -125,8 +125,8 @@ final class Server {
             if (ServerProcess.answers(port)) {
                 return true;
             }
-            if (!explained && System.nanoTime() - start > PATIENCE_NANOS) {
-                say.accept("Waiting for the sandbox's MariaDB. Its log is " + folder.log());
+            if (!explained && System.nanoTime() - start > QUIET_WAIT_NANOS) {
+                notices.accept("Waiting for the sandbox's MariaDB. Its log is " + folder.log());
                 explained = true;
             }
             ServerProcess.pause();

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Properties;
 
 /** The sandbox's one account and its latest port, kept as an option file that MariaDB's clients can read. */
-final class Login {
+final class SandboxLogin {
     static final String USER = "lading";
     static final String DATABASE = "lading";
 
@@ -24,18 +24,18 @@ final class Login {
     private final String password;
     private final int port;
 
-    private Login(String password, int port) {
+    private SandboxLogin(String password, int port) {
         this.password = password;
         this.port = port;
     }
 
-    static Login random() throws IOException {
+    static SandboxLogin random() throws IOException {
         byte[] secret = new byte[PASSWORD_BYTES];
         new SecureRandom().nextBytes(secret);
-        return new Login(HexFormat.of().formatHex(secret), Ports.free());
+        return new SandboxLogin(HexFormat.of().formatHex(secret), Ports.free());
     }
 
-    static Login read(Path file) throws IOException {
+    static SandboxLogin read(Path file) throws IOException {
         Properties options = new Properties();
         if (Files.exists(file)) {
             try (Reader reader = Files.newBufferedReader(file)) {
@@ -48,7 +48,7 @@ final class Login {
             throw new SandboxException("The sandbox's login file " + file + " is missing or damaged."
                     + " Put it back, or erase the sandbox and its tables with: lading sandbox reset");
         }
-        return new Login(password, Integer.parseInt(port));
+        return new SandboxLogin(password, Integer.parseInt(port));
     }
 
     String password() {
@@ -59,8 +59,8 @@ final class Login {
         return port;
     }
 
-    Login onPort(int newPort) {
-        return new Login(password, newPort);
+    SandboxLogin onPort(int newPort) {
+        return new SandboxLogin(password, newPort);
     }
 
     /** What makes this the only account of a new data folder that can log in. */

@@ -6,7 +6,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class FullDiskTest {
+class FullDiskErrorTest {
     /** MariaDB's answers on a file system that is really full, which a test cannot make without privileges. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
@@ -17,14 +17,14 @@ class FullDiskTest {
             tmpdir  | 1021 | Disk got full writing 'information_schema.(temporary)' (Errcode: 28 "No space left on device")
             """)
     void theDiskIsNamed(String setting, int code, String text) {
-        assertThat(FullDisk.explain(code, text)).contains("Make room in its " + setting, text);
+        assertThat(FullDiskError.explain(code, text)).contains("Make room in its " + setting, text);
     }
 
     @Test
     void otherFailuresAreNotTakenForIt() {
-        assertThat(FullDisk.explain(1005, "Can't create table `d`.`t` (errno: 150 \"Foreign key constraint\")"))
+        assertThat(FullDiskError.explain(1005, "Can't create table `d`.`t` (errno: 150 \"Foreign key constraint\")"))
                 .isNull();
-        assertThat(FullDisk.explain(1062, "Duplicate entry 'errno: 28' for key 'PRIMARY'"))
+        assertThat(FullDiskError.explain(1062, "Duplicate entry 'errno: 28' for key 'PRIMARY'"))
                 .isNull();
     }
 }

@@ -13,10 +13,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Finds and runs other programs. */
-final class Commands {
-    private static final int LINES_OF_A_COMPLAINT = 5;
+final class ExternalCommands {
+    private static final int ERROR_LINES = 5;
 
-    private Commands() {}
+    private ExternalCommands() {}
 
     static Optional<Path> find(String program, Map<String, String> environment) {
         return Arrays.stream(environment.getOrDefault("PATH", "").split(File.pathSeparator, -1))
@@ -32,16 +32,16 @@ final class Commands {
         try (InputStream stream = process.getInputStream()) {
             String output = new String(stream.readAllBytes(), UTF_8);
             if (process.waitFor() != 0) {
-                throw new IOException(command.command().get(0) + " failed:\n" + complaint(output));
+                throw new IOException(command.command().get(0) + " failed:\n" + errorTail(output));
             }
         }
     }
 
     /** The end of a program's output, without the server's routine notes. */
-    static String complaint(String output) {
+    static String errorTail(String output) {
         List<String> lines = output.lines()
                 .filter(line -> !line.isBlank() && !line.contains("[Note]"))
                 .toList();
-        return String.join("\n", lines.subList(Math.max(0, lines.size() - LINES_OF_A_COMPLAINT), lines.size()));
+        return String.join("\n", lines.subList(Math.max(0, lines.size() - ERROR_LINES), lines.size()));
     }
 }

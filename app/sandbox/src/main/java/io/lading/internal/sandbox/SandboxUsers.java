@@ -16,28 +16,28 @@ import java.util.Set;
  * Who is using a sandbox. Each process that does holds a shared lock on one file, so one that is killed stops counting
  * at once. A process can hold that lock only once, so its own users are listed here. Call with the folder locked.
  */
-final class Users {
-    private static final Map<Path, Share> IN_THIS_PROCESS = new HashMap<>();
+final class SandboxUsers {
+    private static final Map<Path, SharedLock> IN_THIS_PROCESS = new HashMap<>();
 
-    private record Share(FileChannel lock, Set<Object> users) {}
+    private record SharedLock(FileChannel lock, Set<Object> users) {}
 
-    private Users() {}
+    private SandboxUsers() {}
 
     static void join(SandboxFolder folder, Object user) throws IOException {
-        Share share = IN_THIS_PROCESS.get(folder.path());
-        if (share == null) {
-            share = new Share(open(folder), new HashSet<>());
-            share.lock().lock(0, Long.MAX_VALUE, true);
-            IN_THIS_PROCESS.put(folder.path(), share);
+        SharedLock shared = IN_THIS_PROCESS.get(folder.path());
+        if (shared == null) {
+            shared = new SharedLock(open(folder), new HashSet<>());
+            shared.lock().lock(0, Long.MAX_VALUE, true);
+            IN_THIS_PROCESS.put(folder.path(), shared);
         }
-        share.users().add(user);
+        shared.users().add(user);
     }
 
     static void leave(SandboxFolder folder, Object user) throws IOException {
-        Share share = IN_THIS_PROCESS.get(folder.path());
-        if (share != null && share.users().remove(user) && share.users().isEmpty()) {
+        SharedLock shared = IN_THIS_PROCESS.get(folder.path());
+        if (shared != null && shared.users().remove(user) && shared.users().isEmpty()) {
             IN_THIS_PROCESS.remove(folder.path());
-            share.lock().close();
+            shared.lock().close();
         }
     }
 
