@@ -1,7 +1,7 @@
 package io.lading.connect;
 
-import io.lading.internal.stream.writer.StreamPosition;
 import io.lading.internal.stream.writer.StreamWriter;
+import io.lading.stream.StreamPosition;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,9 +1,9 @@
 package io.lading.connect;
 
-import io.lading.internal.stream.event.BoundedCache;
 import io.lading.internal.stream.event.MessageValue;
-import io.lading.internal.stream.event.ValueSchema;
 import io.lading.internal.stream.event.ValueWithSchema;
+import io.lading.stream.ValueSchema;
+import io.lading.stream.spi.BoundedCache;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.lading.connect;
 
 import io.lading.connect.OriginalJson.Inexact;
-import io.lading.internal.stream.event.ChangeEvent.Fault;
+import io.lading.stream.spi.ChangeEvent.Fault;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

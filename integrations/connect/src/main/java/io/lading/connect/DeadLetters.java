@@ -3,7 +3,7 @@ package io.lading.connect;
 import static java.util.Objects.requireNonNull;
 
 import io.lading.internal.job.WorkerPool;
-import io.lading.internal.stream.writer.RejectSink;
+import io.lading.stream.RejectSink;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.lading.connect;
 
-import io.lading.internal.stream.event.BulkRemoval;
-import io.lading.internal.stream.event.ChangeEvent;
 import io.lading.internal.stream.writer.StreamWriter;
+import io.lading.stream.spi.BulkRemoval;
+import io.lading.stream.spi.ChangeEvent;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

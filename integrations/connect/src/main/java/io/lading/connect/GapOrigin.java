@@ -1,6 +1,6 @@
 package io.lading.connect;
 
-import io.lading.internal.stream.event.EventPosition;
+import io.lading.stream.EventPosition;
 
 /**
  * Moves a stored offset past transaction markers and filtered records. If it stayed before them, they would look like

@@ -2,12 +2,12 @@ package io.lading.connect;
 
 import io.lading.RefusedException;
 import io.lading.connect.JdbcRules.KeyMode;
-import io.lading.internal.stream.event.BoundedCache;
-import io.lading.internal.stream.event.ChangeEvent;
-import io.lading.internal.stream.event.EventField;
-import io.lading.internal.stream.event.EventPosition;
-import io.lading.internal.stream.event.RowChange;
-import io.lading.internal.stream.event.RowImage;
+import io.lading.stream.EventPosition;
+import io.lading.stream.spi.BoundedCache;
+import io.lading.stream.spi.ChangeEvent;
+import io.lading.stream.spi.EventField;
+import io.lading.stream.spi.RowChange;
+import io.lading.stream.spi.RowImage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

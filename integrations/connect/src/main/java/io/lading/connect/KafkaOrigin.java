@@ -1,6 +1,6 @@
 package io.lading.connect;
 
-import io.lading.internal.stream.event.EventPosition;
+import io.lading.stream.EventPosition;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 

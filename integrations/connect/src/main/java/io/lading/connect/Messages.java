@@ -2,8 +2,8 @@ package io.lading.connect;
 
 import io.lading.LadingException;
 import io.lading.Reject;
-import io.lading.internal.stream.writer.BadEventException;
-import io.lading.internal.stream.writer.LostRowsException;
+import io.lading.stream.BadEventException;
+import io.lading.stream.LostRowsException;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

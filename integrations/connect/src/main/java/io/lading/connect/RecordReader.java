@@ -3,9 +3,9 @@ package io.lading.connect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.connect.JdbcRules.KeyMode;
-import io.lading.internal.stream.event.ChangeEvent;
 import io.lading.internal.stream.event.EventReader;
 import io.lading.internal.stream.event.ValueWithSchema;
+import io.lading.stream.spi.ChangeEvent;
 import java.nio.ByteBuffer;
 import java.util.EnumSet;
 import java.util.HashSet;

@@ -2,8 +2,8 @@ package io.lading.connect;
 
 import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.ledger.StreamOffset;
-import io.lading.internal.stream.writer.StreamPosition;
 import io.lading.internal.stream.writer.StreamWriter;
+import io.lading.stream.StreamPosition;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

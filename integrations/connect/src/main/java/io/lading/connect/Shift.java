@@ -1,12 +1,12 @@
 package io.lading.connect;
 
 import io.lading.ProgressListener;
-import io.lading.internal.stream.event.ChangeEvent;
-import io.lading.internal.stream.writer.RejectSink;
 import io.lading.internal.stream.writer.StreamJob;
-import io.lading.internal.stream.writer.StreamPosition;
 import io.lading.internal.stream.writer.StreamRisk;
 import io.lading.internal.stream.writer.StreamWriter;
+import io.lading.stream.RejectSink;
+import io.lading.stream.StreamPosition;
+import io.lading.stream.spi.ChangeEvent;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

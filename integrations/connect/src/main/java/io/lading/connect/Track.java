@@ -2,7 +2,7 @@ package io.lading.connect;
 
 import io.lading.connect.DeliveryCheck.Gap;
 import io.lading.connect.ResumeCheck.Resume;
-import io.lading.internal.stream.writer.StreamPosition;
+import io.lading.stream.StreamPosition;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.OptionalLong;

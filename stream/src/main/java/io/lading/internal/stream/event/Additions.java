@@ -2,6 +2,9 @@ package io.lading.internal.stream.event;
 
 import io.lading.internal.job.SetValues;
 import io.lading.spi.CellKind;
+import io.lading.stream.EventPosition;
+import io.lading.stream.spi.EventField;
+import io.lading.stream.spi.RowImage;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

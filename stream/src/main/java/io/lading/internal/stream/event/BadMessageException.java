@@ -1,5 +1,7 @@
 package io.lading.internal.stream.event;
 
+import io.lading.stream.spi.ChangeEvent;
+
 /** A message, or a value in it, that is not what its format says. It has no stack trace, as a stream can hold millions. */
 final class BadMessageException extends Exception {
     private static final long serialVersionUID = 1L;

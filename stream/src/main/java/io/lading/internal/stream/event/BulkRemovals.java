@@ -1,7 +1,8 @@
 package io.lading.internal.stream.event;
 
-import io.lading.internal.stream.event.BulkRemoval.Mirroring;
 import io.lading.internal.stream.event.Routes.Feed;
+import io.lading.stream.spi.BulkRemoval;
+import io.lading.stream.spi.BulkRemoval.Mirroring;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,6 +1,8 @@
 package io.lading.internal.stream.event;
 
 import io.lading.internal.stream.event.RawChange.Action;
+import io.lading.stream.ValueSchema;
+import io.lading.stream.spi.BoundedCache;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

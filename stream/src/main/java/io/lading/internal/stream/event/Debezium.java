@@ -1,6 +1,7 @@
 package io.lading.internal.stream.event;
 
 import io.lading.internal.stream.event.RawChange.Action;
+import io.lading.stream.ValueSchema;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -25,8 +26,8 @@ final class Debezium {
 
     /** Whether a message is an envelope or one of Debezium's notices, as against a row. */
     static boolean isOwn(ValueWithSchema message) throws BadMessageException {
-        if (!message.schema().name.isEmpty()) {
-            return message.schema().name.endsWith(".Envelope") || isNotice(message.schema());
+        if (!message.schema().name().isEmpty()) {
+            return message.schema().name().endsWith(".Envelope") || isNotice(message.schema());
         }
         MessageValue datum = message.datum();
         return datum.has("op")
@@ -36,7 +37,7 @@ final class Debezium {
     }
 
     private static boolean isNotice(ValueSchema schema) {
-        return schema.name.startsWith("io.debezium.connector.");
+        return schema.name().startsWith("io.debezium.connector.");
     }
 
     static RawChange envelope(ValueWithSchema message) throws BadMessageException {

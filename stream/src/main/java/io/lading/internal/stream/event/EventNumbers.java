@@ -1,6 +1,7 @@
 package io.lading.internal.stream.event;
 
 import io.lading.spi.CellKind;
+import io.lading.stream.spi.CellSink;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 

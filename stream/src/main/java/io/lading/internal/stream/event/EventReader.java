@@ -2,7 +2,15 @@ package io.lading.internal.stream.event;
 
 import io.lading.internal.stream.event.EventSettings.Deletes;
 import io.lading.internal.stream.event.RawChange.Action;
-import io.lading.internal.stream.event.SourceFacts.Statement;
+import io.lading.stream.EventFormat;
+import io.lading.stream.EventPosition;
+import io.lading.stream.ValueSchema;
+import io.lading.stream.spi.BulkRemoval;
+import io.lading.stream.spi.ChangeEvent;
+import io.lading.stream.spi.RowChange;
+import io.lading.stream.spi.RowImage;
+import io.lading.stream.spi.SourceFacts;
+import io.lading.stream.spi.SourceFacts.Statement;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -180,7 +188,7 @@ public final class EventReader {
 
     private void noteDelete(ValueWithSchema key) throws BadMessageException {
         // A key with a schema names its table.
-        if (!key.datum().isNull() && key.schema().name.isEmpty()) {
+        if (!key.datum().isNull() && key.schema().name().isEmpty()) {
             if (deletedKeys.size() == MOST_DELETED_KEYS) {
                 deletedKeys.clear();
             }

@@ -3,6 +3,7 @@ package io.lading.internal.stream.event;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.value.ColumnCodec;
+import io.lading.stream.EventFormat;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package io.lading.internal.stream.event;
 
+import io.lading.stream.spi.CellSink;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.lading.spi.CellKind;
+import io.lading.stream.spi.CellSink;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

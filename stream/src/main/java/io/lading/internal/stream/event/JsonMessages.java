@@ -1,8 +1,12 @@
 package io.lading.internal.stream.event;
 
+import io.lading.stream.ValueSchema;
+import io.lading.stream.spi.BoundedCache;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads JSON that may be wrapped with its schema. A schema that comes again is compared, not parsed. */
@@ -36,12 +40,35 @@ final class JsonMessages {
         if (heads.size() >= MOST_SCHEMAS) {
             heads.clear();
         }
-        ValueSchema read = schemas.get(schema.json(), text -> ValueSchema.from(schema));
+        ValueSchema read = schemas.get(schema.json(), text -> schemaOf(schema));
         JsonMessageValue payload = (JsonMessageValue) whole.get("payload");
         if (whole.names().get(0).equals("schema") && bytes[to - 1] == '}') {
             heads.add(0, new Head(Arrays.copyOfRange(bytes, from, payload.start()), read));
         }
         return new ValueWithSchema(payload, read);
+    }
+
+    /** Reads the schema that the JSON converter wrote. */
+    private static ValueSchema schemaOf(MessageValue json) throws BadMessageException {
+        if (json.isNull()) {
+            return ValueSchema.NONE;
+        }
+        Map<String, String> parameters = new HashMap<>();
+        MessageValue given = json.get("parameters");
+        for (String parameter : given.names()) {
+            parameters.put(parameter, given.get(parameter).text());
+        }
+        Map<String, ValueSchema> fields = new HashMap<>();
+        for (MessageValue field : json.get("fields").parts()) {
+            fields.put(field.get("field").text(), schemaOf(field));
+        }
+        MessageValue elements = json.has("items") ? json.get("items") : json.get("values");
+        return new ValueSchema(
+                json.get("type").text(),
+                json.textOf("name"),
+                parameters,
+                fields,
+                elements.isNull() ? null : schemaOf(elements));
     }
 
     private @Nullable ValueWithSchema readKnown(byte[] bytes, int from, int to) {

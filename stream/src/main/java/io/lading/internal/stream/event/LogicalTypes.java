@@ -5,6 +5,7 @@ import static io.lading.internal.stream.event.SourceType.plain;
 import io.lading.WrongCallException;
 import io.lading.internal.server.Sql;
 import io.lading.spi.CellKind;
+import io.lading.stream.ValueSchema;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
@@ -35,13 +36,13 @@ final class LogicalTypes {
     private LogicalTypes() {}
 
     static SourceType of(ValueSchema schema) {
-        Matcher name = KNOWN_NAME.matcher(schema.name);
+        Matcher name = KNOWN_NAME.matcher(schema.name());
         SourceType logical = name.matches() ? named(name.group(1), schema) : null;
         if (logical != null) {
             return logical;
         }
-        String declared = schema.parameters.getOrDefault(COLUMN_TYPE, "").toUpperCase(Locale.ROOT);
-        return switch (schema.type) {
+        String declared = schema.parameters().getOrDefault(COLUMN_TYPE, "").toUpperCase(Locale.ROOT);
+        return switch (schema.type()) {
             case "int8" -> plain("tinyint");
             case "int16" -> plain("smallint");
             case "int32" -> plain("int");
@@ -52,7 +53,7 @@ final class LogicalTypes {
             case "string" -> plain(SourceType.varchar(declared.endsWith("CHAR") ? schema.number(COLUMN_LENGTH, 0) : 0));
             case "bytes" -> BYTES;
             case "array", "map", "struct" -> NestedValues.of(schema);
-            case MySqlTypes.TYPE -> MySqlTypes.of(schema.name);
+            case MySqlTypes.TYPE -> MySqlTypes.of(schema.name());
             default -> SourceType.UNKNOWN;
         };
     }
@@ -132,7 +133,7 @@ final class LogicalTypes {
 
     /** Labels that the server might take for one another make a text column. */
     private static String labelled(String type, ValueSchema schema) {
-        String allowed = schema.parameters.getOrDefault("allowed", "");
+        String allowed = schema.parameters().getOrDefault("allowed", "");
         List<String> labels = Stream.of(allowed.split("(?<!\\\\),", -1))
                 .map(label -> label.replace("\\,", ","))
                 .toList();

@@ -2,6 +2,7 @@ package io.lading.internal.stream.event;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.lading.spi.CellKind;
+import io.lading.stream.spi.CellSink;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;

@@ -6,6 +6,7 @@ import io.lading.LadingException;
 import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.ServerFlavor;
 import io.lading.spi.CellKind;
+import io.lading.stream.ValueSchema;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;

@@ -1,7 +1,9 @@
 package io.lading.internal.stream.event;
 
 import io.lading.spi.CellKind;
-import java.util.Collection;
+import io.lading.stream.ValueSchema;
+import io.lading.stream.spi.EventField;
+import io.lading.stream.spi.RowImage;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,10 +17,12 @@ final class NestedValues {
             return SourceType.plain("json");
         }
         Map<ValueSchema, SourceType> types = new HashMap<>();
-        parts(schema).forEach(part -> types.put(part, LogicalTypes.of(part)));
+        schema.parts().forEach(part -> types.put(part, LogicalTypes.of(part)));
         return new SourceType("json", (value, cells) -> {
             boolean named = value.isObject();
-            if (!named && (value.form() != MessageValue.Form.ARRAY || !schema.type.equals("array"))) {
+            if (!named
+                    && (value.form() != MessageValue.Form.ARRAY
+                            || !schema.type().equals("array"))) {
                 // A map whose keys are no strings comes as a list of pairs.
                 cells.add(CellKind.JSON, value.json());
                 return;
@@ -33,12 +37,8 @@ final class NestedValues {
         });
     }
 
-    private static Collection<ValueSchema> parts(ValueSchema schema) {
-        return schema.elements != null ? List.of(schema.elements) : schema.fields.values();
-    }
-
     private static boolean hasLogicalPart(ValueSchema schema) {
-        return parts(schema).stream().anyMatch(part -> !part.name.isEmpty() || hasLogicalPart(part));
+        return schema.parts().stream().anyMatch(part -> !part.name().isEmpty() || hasLogicalPart(part));
     }
 
     private static void append(MessageValue value, SourceType type, StringBuilder json) throws BadMessageException {

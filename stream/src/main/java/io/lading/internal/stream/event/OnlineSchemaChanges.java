@@ -1,6 +1,7 @@
 package io.lading.internal.stream.event;
 
 import io.lading.internal.stream.event.DdlRemoval.Kind;
+import io.lading.stream.EventFormat;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

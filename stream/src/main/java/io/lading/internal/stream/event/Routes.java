@@ -7,6 +7,7 @@ import io.lading.LadingException;
 import io.lading.WrongCallException;
 import io.lading.internal.mapping.SqlNames;
 import io.lading.internal.server.Sql;
+import io.lading.stream.spi.BoundedCache;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

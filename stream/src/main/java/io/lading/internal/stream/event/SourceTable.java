@@ -1,6 +1,7 @@
 package io.lading.internal.stream.event;
 
 import io.lading.internal.mapping.SqlNames;
+import io.lading.stream.ValueSchema;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +33,8 @@ record SourceTable(
 
     /** From a schema that Debezium named after its topic. */
     static SourceTable named(ValueSchema schema, String ending) {
-        return schema.name.endsWith(ending)
-                ? named(schema.name.substring(0, schema.name.length() - ending.length()))
+        return schema.name().endsWith(ending)
+                ? named(schema.name().substring(0, schema.name().length() - ending.length()))
                 : UNKNOWN;
     }
 

@@ -1,6 +1,8 @@
 package io.lading.internal.stream.event;
 
 import io.lading.spi.CellKind;
+import io.lading.stream.spi.CellSink;
+import io.lading.stream.spi.EventField;
 import org.jspecify.annotations.Nullable;
 
 /**

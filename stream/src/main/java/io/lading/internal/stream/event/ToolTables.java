@@ -1,5 +1,6 @@
 package io.lading.internal.stream.event;
 
+import io.lading.stream.EventFormat;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,7 @@
 package io.lading.internal.stream.event;
 
+import io.lading.stream.ValueSchema;
+
 /** A message's key or value, with its schema. */
 public record ValueWithSchema(MessageValue datum, ValueSchema schema) {
     /** A key that is missing, or a tombstone. */

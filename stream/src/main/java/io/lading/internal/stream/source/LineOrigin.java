@@ -1,6 +1,6 @@
 package io.lading.internal.stream.source;
 
-import io.lading.internal.stream.event.EventPosition;
+import io.lading.stream.EventPosition;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 

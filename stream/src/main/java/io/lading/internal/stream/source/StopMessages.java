@@ -5,8 +5,8 @@ import io.lading.Mode;
 import io.lading.RefusedException;
 import io.lading.Reject;
 import io.lading.StoppedException;
-import io.lading.internal.stream.writer.LostRowsException;
 import io.lading.internal.stream.writer.StreamJob;
+import io.lading.stream.LostRowsException;
 
 /**
  * Says why a stream has stopped, and how to go on from there.

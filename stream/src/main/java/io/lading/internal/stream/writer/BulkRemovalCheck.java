@@ -2,11 +2,11 @@ package io.lading.internal.stream.writer;
 
 import io.lading.Mode;
 import io.lading.RefusedException;
-import io.lading.internal.stream.event.BulkRemoval;
-import io.lading.internal.stream.event.BulkRemoval.Mirroring;
-import io.lading.internal.stream.event.ChangeEvent;
-import io.lading.internal.stream.event.EventPosition;
-import io.lading.internal.stream.event.RowChange;
+import io.lading.stream.EventPosition;
+import io.lading.stream.spi.BulkRemoval;
+import io.lading.stream.spi.BulkRemoval.Mirroring;
+import io.lading.stream.spi.ChangeEvent;
+import io.lading.stream.spi.RowChange;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;

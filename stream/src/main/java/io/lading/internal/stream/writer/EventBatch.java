@@ -3,7 +3,7 @@ package io.lading.internal.stream.writer;
 import io.lading.Reject;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlockList;
-import io.lading.internal.stream.event.EventPosition;
+import io.lading.stream.EventPosition;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;

@@ -9,11 +9,11 @@ import io.lading.internal.row.RowBlock;
 import io.lading.internal.row.RowEncoder;
 import io.lading.internal.row.RowEncoding;
 import io.lading.internal.server.Table;
-import io.lading.internal.stream.event.ChangeEvent;
-import io.lading.internal.stream.event.RowChange;
-import io.lading.internal.stream.event.SourceFacts.Statement;
 import io.lading.internal.stream.writer.ChangeLayout.Unfit;
 import io.lading.spi.Operation;
+import io.lading.stream.spi.ChangeEvent;
+import io.lading.stream.spi.RowChange;
+import io.lading.stream.spi.SourceFacts.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package io.lading.internal.stream.writer;
 
-import io.lading.internal.stream.event.RowImage;
 import io.lading.internal.value.WireBuffer;
 import io.lading.spi.CellKind;
 import io.lading.spi.Operation;
 import io.lading.spi.RowBatch;
 import io.lading.spi.RowBatch.Fault;
+import io.lading.stream.spi.RowImage;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

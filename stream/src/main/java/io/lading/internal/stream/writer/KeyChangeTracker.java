@@ -1,11 +1,11 @@
 package io.lading.internal.stream.writer;
 
-import io.lading.internal.stream.event.ChangeEvent;
-import io.lading.internal.stream.event.EventPosition;
-import io.lading.internal.stream.event.RowChange;
-import io.lading.internal.stream.event.RowImage;
-import io.lading.internal.stream.event.SourceFacts.Statement;
 import io.lading.spi.CellKind;
+import io.lading.stream.EventPosition;
+import io.lading.stream.spi.ChangeEvent;
+import io.lading.stream.spi.RowChange;
+import io.lading.stream.spi.RowImage;
+import io.lading.stream.spi.SourceFacts.Statement;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

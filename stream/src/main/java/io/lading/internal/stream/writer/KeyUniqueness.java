@@ -1,10 +1,10 @@
 package io.lading.internal.stream.writer;
 
 import io.lading.Mode;
-import io.lading.internal.stream.event.ChangeEvent;
-import io.lading.internal.stream.event.EventFormat;
-import io.lading.internal.stream.event.RowChange;
-import io.lading.internal.stream.event.SourceFacts.Statement;
+import io.lading.stream.EventFormat;
+import io.lading.stream.spi.ChangeEvent;
+import io.lading.stream.spi.RowChange;
+import io.lading.stream.spi.SourceFacts.Statement;
 import java.util.function.BooleanSupplier;
 
 /** What is known of whether an event's key names one row at its source. */

@@ -7,6 +7,7 @@ import io.lading.internal.server.Catalog;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Sql;
+import io.lading.stream.LostRowsException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

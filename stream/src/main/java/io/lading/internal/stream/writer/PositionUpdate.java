@@ -6,7 +6,7 @@ import io.lading.internal.ledger.StreamOffset;
 import io.lading.internal.ledger.WrittenTable;
 import io.lading.internal.row.Row;
 import io.lading.internal.server.Session;
-import io.lading.internal.stream.event.EventPosition;
+import io.lading.stream.EventPosition;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;

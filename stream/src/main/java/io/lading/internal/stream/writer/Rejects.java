@@ -2,7 +2,8 @@ package io.lading.internal.stream.writer;
 
 import io.lading.Reject;
 import io.lading.internal.rejects.RejectLog;
-import io.lading.internal.stream.event.EventPosition;
+import io.lading.stream.EventPosition;
+import io.lading.stream.RejectSink;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;

@@ -10,8 +10,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.internal.job.WorkerPool;
-import io.lading.internal.stream.event.ChangeEvent;
-import io.lading.internal.stream.event.RowChange;
+import io.lading.stream.spi.ChangeEvent;
+import io.lading.stream.spi.RowChange;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.ServerKind;
 import io.lading.testkit.TestDatabase;

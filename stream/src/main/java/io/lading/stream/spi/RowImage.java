@@ -1,4 +1,4 @@
-package io.lading.internal.stream.event;
+package io.lading.stream.spi;
 
 import io.lading.internal.value.WireBuffer;
 import io.lading.spi.CellKind;

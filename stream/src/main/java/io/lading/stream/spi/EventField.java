@@ -1,4 +1,4 @@
-package io.lading.internal.stream.event;
+package io.lading.stream.spi;
 
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ public record EventField(String name, @Nullable String sqlType, boolean metadata
     private static final String SET = "--set ";
 
     /** A value that goes into a column as it is, whatever fields are mapped or left out. */
-    static EventField forColumn(String column, @Nullable String sqlType) {
+    public static EventField forColumn(String column, @Nullable String sqlType) {
         return new EventField(SET + column, sqlType);
     }
 

@@ -1,4 +1,6 @@
-package io.lading.internal.stream.event;
+package io.lading.stream.spi;
+
+import io.lading.stream.EventFormat;
 
 /**
  * What a message tells of a change beyond its rows.

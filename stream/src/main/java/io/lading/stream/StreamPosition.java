@@ -1,4 +1,4 @@
-package io.lading.internal.stream.writer;
+package io.lading.stream;
 
 /**
  * How far a partition has been applied.

@@ -1,6 +1,7 @@
-package io.lading.internal.stream.event;
+package io.lading.stream.spi;
 
 import io.lading.Reject;
+import io.lading.stream.EventPosition;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,11 +45,11 @@ public record ChangeEvent(
         return new ChangeEvent(origin, "", List.of(), List.of(), fault, null, null);
     }
 
-    static ChangeEvent removing(EventPosition origin, BulkRemoval removal) {
+    public static ChangeEvent removing(EventPosition origin, BulkRemoval removal) {
         return new ChangeEvent(origin, "", List.of(), List.of(), null, removal, null);
     }
 
-    static ChangeEvent unroutedTombstone(EventPosition origin, RowImage key) {
+    public static ChangeEvent unroutedTombstone(EventPosition origin, RowImage key) {
         return new ChangeEvent(origin, "", List.of(), List.of(), null, null, key);
     }
 

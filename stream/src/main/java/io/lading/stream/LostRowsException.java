@@ -1,10 +1,11 @@
-package io.lading.internal.stream.writer;
+package io.lading.stream;
 
-/** A table has lost rows that the stream wrote to it. Each front door adds its own way on. */
+/** A table has lost rows that the stream wrote to it. The message leaves the remedy to the caller. */
 public final class LostRowsException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    LostRowsException(String table) {
+    /** For the table that has lost rows. */
+    public LostRowsException(String table) {
         super("Table " + table
                 + " no longer has the rows that the stream wrote to it: it was dropped, emptied, restored"
                 + " from a backup or changed by someone else.");

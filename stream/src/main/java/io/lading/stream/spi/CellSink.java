@@ -1,11 +1,11 @@
-package io.lading.internal.stream.event;
+package io.lading.stream.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.spi.CellKind;
 
 /** Takes cells, one after another. */
-interface CellSink {
+public interface CellSink {
     CellSink add(CellKind kind, byte[] source, int from, int to);
 
     default CellSink add(CellKind kind, String text) {

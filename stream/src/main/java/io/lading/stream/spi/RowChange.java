@@ -1,4 +1,4 @@
-package io.lading.internal.stream.event;
+package io.lading.stream.spi;
 
 /**
  * What happened to one row, or to a whole table.

@@ -1,6 +1,7 @@
-package io.lading.internal.stream.event;
+package io.lading.stream;
 
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -9,11 +10,11 @@ public final class ValueSchema {
     /** Stands for the schema of a message that has none. */
     public static final ValueSchema NONE = new ValueSchema("", null, Map.of(), Map.of(), null);
 
-    final String type;
-    final String name;
-    final Map<String, String> parameters;
-    final Map<String, ValueSchema> fields;
-    final @Nullable ValueSchema elements;
+    private final String type;
+    private final String name;
+    private final Map<String, String> parameters;
+    private final Map<String, ValueSchema> fields;
+    private final @Nullable ValueSchema elements;
 
     /**
      * @param type as the JSON converter spells it: {@code int32}, {@code float}, {@code double}, {@code struct}
@@ -33,40 +34,38 @@ public final class ValueSchema {
         this.elements = elements;
     }
 
-    /** Reads what the JSON converter wrote. */
-    static ValueSchema from(MessageValue json) throws BadMessageException {
-        if (json.isNull()) {
-            return NONE;
-        }
-        Map<String, String> parameters = new HashMap<>();
-        MessageValue given = json.get("parameters");
-        for (String parameter : given.names()) {
-            parameters.put(parameter, given.get(parameter).text());
-        }
-        Map<String, ValueSchema> fields = new HashMap<>();
-        for (MessageValue field : json.get("fields").parts()) {
-            fields.put(field.get("field").text(), from(field));
-        }
-        MessageValue elements = json.has("items") ? json.get("items") : json.get("values");
-        return new ValueSchema(
-                json.get("type").text(),
-                json.textOf("name"),
-                parameters,
-                fields,
-                elements.isNull() ? null : from(elements));
+    /** The type, as the JSON converter spells it. */
+    public String type() {
+        return type;
     }
 
-    ValueSchema field(String field) {
+    /** The logical type's full name; empty if there is none. */
+    public String name() {
+        return name;
+    }
+
+    /** The logical type's parameters, such as a decimal's scale. */
+    public Map<String, String> parameters() {
+        return parameters;
+    }
+
+    /** The schemas of a struct's fields, or the one schema of an array's items or a map's values. */
+    public Collection<ValueSchema> parts() {
+        return elements != null ? List.of(elements) : fields.values();
+    }
+
+    /** The schema of a struct's field; {@link #NONE} if it has no such field. */
+    public ValueSchema field(String field) {
         return fields.getOrDefault(field, NONE);
     }
 
     /** The schema of the named member of a struct or map, or of an array's element. */
-    ValueSchema part(String member) {
+    public ValueSchema part(String member) {
         return elements != null ? elements : field(member);
     }
 
     /** A parameter that is a number, or else {@code otherwise}. */
-    int number(String parameter, int otherwise) {
+    public int number(String parameter, int otherwise) {
         String text = parameters.get(parameter);
         return text != null && text.matches("-?\\d{1,9}") ? Integer.parseInt(text) : otherwise;
     }

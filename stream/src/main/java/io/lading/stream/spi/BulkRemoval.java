@@ -1,4 +1,4 @@
-package io.lading.internal.stream.event;
+package io.lading.stream.spi;
 
 import java.util.List;
 import java.util.function.Predicate;

@@ -1,4 +1,4 @@
-package io.lading.internal.stream.event;
+package io.lading.stream;
 
 /** Where an event stands in its stream. It is held until the event has committed. */
 public interface EventPosition {

@@ -1,7 +1,6 @@
-package io.lading.internal.stream.writer;
+package io.lading.stream;
 
 import io.lading.Reject;
-import io.lading.internal.stream.event.EventPosition;
 import java.util.List;
 
 /** Takes the bad events that a stream passes over. */

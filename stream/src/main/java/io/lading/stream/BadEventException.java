@@ -1,4 +1,4 @@
-package io.lading.internal.stream.writer;
+package io.lading.stream;
 
 import io.lading.Reject;
 
@@ -8,11 +8,13 @@ public final class BadEventException extends RuntimeException {
 
     private final transient Reject reject;
 
-    BadEventException(Reject reject) {
+    /** For the event that the stream stopped at. */
+    public BadEventException(Reject reject) {
         super(reject.reason() + " " + reject.remedy());
         this.reject = reject;
     }
 
+    /** Which event it is, and what is wrong with it. */
     public Reject reject() {
         return reject;
     }

@@ -1,4 +1,4 @@
-package io.lading.internal.stream.event;
+package io.lading.stream;
 
 /** The form of a stream's messages. */
 public enum EventFormat {
@@ -23,7 +23,8 @@ public enum EventFormat {
         return word;
     }
 
-    boolean isDebezium() {
+    /** Whether values are encoded as Debezium encodes them. */
+    public boolean isDebezium() {
         return this == DEBEZIUM || this == DEBEZIUM_FLAT || this == DEBEZIUM_EITHER;
     }
 }
