@@ -9,12 +9,12 @@ import io.lading.internal.mapping.SqlNames;
 import io.lading.internal.options.JobServers;
 import io.lading.internal.options.OptionValues;
 import io.lading.internal.options.Options;
-import io.lading.internal.rejects.RejectedLines;
 import io.lading.internal.source.Inputs;
 import io.lading.internal.stream.event.EventSettings;
 import io.lading.internal.stream.options.StreamOptions;
 import io.lading.internal.stream.source.LineInput;
 import io.lading.internal.stream.source.LineStream;
+import io.lading.internal.stream.source.RejectFileSink;
 import io.lading.internal.stream.source.RowOptions;
 import io.lading.spi.InputFile;
 import io.lading.stream.EventFormat;
@@ -184,7 +184,7 @@ final class StreamCommand {
                 .command(Command.STREAM)
                 .word(folder.path()
                         .toAbsolutePath()
-                        .resolve(RejectedLines.LINES)
+                        .resolve(RejectFileSink.LINES)
                         .toString());
         for (Option option : options.given()) {
             if (CARRIED.contains(option.group) && !NOT_CARRIED.contains(option)) {

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The rows of the ledger's table that are about one table. docs/ledger.md describes them. */
-record LedgerEntries(Session session, String table) {
+public record LedgerEntries(Session session, String table) {
     static final int VERSION = 1;
     static final String LOAD = "load";
     static final String RANGE = "range:";
@@ -21,9 +21,9 @@ record LedgerEntries(Session session, String table) {
             + " PRIMARY KEY (table_name, entry, load_id), KEY (load_id), KEY (open, changed_at)"
             + ") ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin COMMENT='Lading''s record of loads'";
 
-    record Entry(String name, String load, String body, int version) {}
+    public record Entry(String name, String load, String body, int version) {}
 
-    List<Entry> read(String condition) {
+    public List<Entry> read(String condition) {
         List<Entry> entries = new ArrayList<>();
         session.each(
                 "SELECT entry, load_id, body, version FROM " + Ledger.TABLE + " WHERE " + isTable() + " AND "
@@ -39,25 +39,25 @@ record LedgerEntries(Session session, String table) {
     }
 
     /** The statement that gives the entries which meet a condition another body. */
-    String update(String body, String condition) {
+    public String update(String body, String condition) {
         return "UPDATE " + Ledger.TABLE + " SET changed_at = UTC_TIMESTAMP(6), body = " + literal(body) + " WHERE "
                 + isTable() + " AND " + condition;
     }
 
-    String delete(String condition) {
+    public String delete(String condition) {
         return "DELETE FROM " + Ledger.TABLE + " WHERE " + isTable() + " AND " + condition;
     }
 
-    static String is(String entry, String id) {
+    public static String is(String entry, String id) {
         return "entry = " + literal(entry) + " AND " + isOfLoad(id);
     }
 
-    static String isOfLoad(String id) {
+    public static String isOfLoad(String id) {
         return "load_id = " + literal(id);
     }
 
     /** A row for a VALUES clause. */
-    String values(String entry, String id, boolean open, String body) {
+    public String values(String entry, String id, boolean open, String body) {
         return "(" + literal(table) + ", " + literal(entry) + ", " + literal(id) + ", " + VERSION + ", " + open
                 + ", UTC_TIMESTAMP(6), " + literal(body) + ")";
     }
@@ -66,7 +66,7 @@ record LedgerEntries(Session session, String table) {
         return "table_name = " + literal(table);
     }
 
-    static String member(String name) {
+    public static String member(String name) {
         return "JSON_UNQUOTE(JSON_EXTRACT(body, '$." + name + "'))";
     }
 }

@@ -2,17 +2,15 @@ package io.lading.internal.rejects;
 
 import io.lading.Reject;
 import io.lading.spi.RowReader;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -32,7 +30,7 @@ public final class RejectLog {
     private final String loadId;
     private final List<RowReader> sources;
     private final List<Reject> first = new ArrayList<>();
-    private final Map<String, Long> lengthByFile = new HashMap<>();
+
     private boolean claimed;
 
     public RejectLog(Path folder, String loadId, List<RowReader> sources) {
@@ -67,35 +65,18 @@ public final class RejectLog {
      */
     public long resume(long count) {
         first.clear();
-        lengthByFile.clear();
-        try {
-            claimed = isOwn();
-            if (!claimed) {
-                return 0;
-            }
-            long kept = 0;
-            long length = 0;
-            try (Stream<String> lines = folder.reasonLines()) {
-                for (Iterator<String> next = lines.iterator(); next.hasNext(); ) {
-                    String line = next.next();
-                    Reason reason = Reason.parse(line);
-                    if (kept < count) {
-                        kept++;
-                        length += line.length() + 1;
-                        lengthByFile.put(reason.file(), reason.end());
-                        remember(reason.reject());
-                    } else {
-                        lengthByFile.putIfAbsent(reason.file(), 0L);
-                    }
+        claimed = isOwn();
+        AtomicLong seen = new AtomicLong();
+        if (claimed) {
+            folder.truncateAfterLast((id, reject) -> {
+                if (seen.incrementAndGet() > count) {
+                    return false;
                 }
-            }
-            // A reason is written before its row, so the reasons name every file, even after the input was renamed.
-            folder.cut(lengthByFile);
-            folder.cut(RejectsFolder.REASONS, length);
-            return kept;
-        } catch (IOException | UncheckedIOException e) {
-            throw folder.failure(e);
+                remember(reject);
+                return true;
+            });
         }
+        return Math.min(count, seen.get());
     }
 
     /** Reads back every reject in the folder. */
@@ -118,9 +99,11 @@ public final class RejectLog {
         return sorted;
     }
 
-    private boolean isOwn() throws IOException {
+    private boolean isOwn() {
         try (Stream<String> lines = folder.reasonLines()) {
             return lines.limit(1).anyMatch(line -> line.contains("\"load\":\"" + loadId + "\""));
+        } catch (IOException | UncheckedIOException e) {
+            throw folder.failure(e);
         }
     }
 
@@ -129,22 +112,14 @@ public final class RejectLog {
         if (rows.isEmpty()) {
             return;
         }
-        Map<String, ByteArrayOutputStream> additions = new LinkedHashMap<>();
-        ByteArrayOutputStream lines = new ByteArrayOutputStream();
+        claim();
+        RejectsFolder.Addition addition = folder.addition(loadId);
         for (RejectedRow row : rows) {
             String name = fileName(row.file());
-            long before = lengthByFile.getOrDefault(name, 0L);
-            ByteArrayOutputStream addition = additions.computeIfAbsent(name, unused -> new ByteArrayOutputStream());
-            if (before + addition.size() == 0) {
-                addition.writeBytes(sources.get(row.file()).rawHeader());
-            }
-            addition.writeBytes(row.raw().array());
-            addition.write('\n');
-            lines.writeBytes(new Reason(row.reject(), loadId, name, before + addition.size()).line());
+            addition.startFile(name, sources.get(row.file())::rawHeader);
+            addition.add(row.reject(), name, row.raw().array());
         }
-        claim();
-        folder.add(lines, additions);
-        additions.forEach((name, addition) -> lengthByFile.merge(name, (long) addition.size(), Long::sum));
+        addition.write();
         rows.forEach(row -> remember(row.reject()));
     }
 

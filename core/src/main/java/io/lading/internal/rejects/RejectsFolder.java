@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
+import io.lading.Reject;
 import io.lading.WrongCallException;
 import io.lading.internal.scratch.DiskFailure;
 import io.lading.spi.InputFile;
@@ -16,10 +19,15 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The files of a rejects folder, written so that they survive a crash. */
 public record RejectsFolder(Path path) {
@@ -48,6 +56,19 @@ public record RejectsFolder(Path path) {
         } catch (IOException e) {
             throw new WrongCallException(
                     "--rejects names " + path + ", which is no folder that can be read (" + e + ").");
+        }
+    }
+
+    /** Refuses the folder if its file of this name is the input itself. */
+    public void requireNotInput(String name, @Nullable Path input) {
+        Path file = path.resolve(name);
+        try {
+            if (input != null && Files.exists(file) && Files.isSameFile(input, file)) {
+                throw new WrongCallException(
+                        Message.of(Option.REJECTS, " names ", path, ", which holds the input. Name another folder."));
+            }
+        } catch (IOException e) {
+            throw failure(e);
         }
     }
 
@@ -100,12 +121,92 @@ public record RejectsFolder(Path path) {
         return holdsRejects() ? Reason.lines(path.resolve(REASONS)) : Stream.empty();
     }
 
-    long length(String name) {
+    private long length(String name) {
         return path.resolve(name).toFile().length();
     }
 
-    /** When this returns, all is on disk. When it fails, as on a full disk, none is. */
-    void add(ByteArrayOutputStream reasons, Map<String, ByteArrayOutputStream> rowsByFile) {
+    /**
+     * Drops the rejects that follow the last one to keep, with their rows.
+     *
+     * @param keeps gets each reject in turn, with the id of the job that wrote it
+     */
+    public void truncateAfterLast(BiPredicate<String, Reject> keeps) {
+        if (!holdsRejects()) {
+            return;
+        }
+        Map<String, Long> endByFile = new HashMap<>();
+        Map<String, Long> keptLengthByFile = new HashMap<>();
+        long length = 0;
+        long keptLength = 0;
+        try {
+            try (Stream<String> lines = reasonLines()) {
+                for (Iterator<String> next = lines.iterator(); next.hasNext(); ) {
+                    String line = next.next();
+                    Reason reason = Reason.parse(line);
+                    length += line.length() + 1;
+                    if (keeps.test(reason.load(), reason.reject())) {
+                        keptLength = length;
+                        keptLengthByFile.clear();
+                    } else {
+                        keptLengthByFile.putIfAbsent(reason.file(), endByFile.getOrDefault(reason.file(), 0L));
+                    }
+                    endByFile.put(reason.file(), reason.end());
+                }
+            }
+            // A reason is written before its row, so the reasons name every file, even after the input was renamed.
+            cut(keptLengthByFile);
+            cut(REASONS, keptLength);
+        } catch (IOException | UncheckedIOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Starts to collect rejects of the job with this id. */
+    public Addition addition(String jobId) {
+        return new Addition(jobId);
+    }
+
+    /** Rejects that are written together. */
+    public final class Addition {
+        private final String jobId;
+        private final ByteArrayOutputStream reasons = new ByteArrayOutputStream();
+        private final Map<String, ByteArrayOutputStream> rowsByFile = new LinkedHashMap<>();
+        private final Map<String, Long> startByFile = new HashMap<>();
+
+        private Addition(String jobId) {
+            this.jobId = jobId;
+        }
+
+        /** Gives a file its header, unless it has rows. */
+        void startFile(String name, Supplier<byte[]> header) {
+            if (end(name) == 0) {
+                rows(name).writeBytes(header.get());
+            }
+        }
+
+        /** Adds a row as the input had it, without its line break, to the file of this name. */
+        public void add(Reject reject, String name, byte[] raw) {
+            rows(name).writeBytes(raw);
+            rows(name).write('\n');
+            reasons.writeBytes(new Reason(reject, jobId, name, end(name)).line());
+        }
+
+        /** When this returns, all is on disk. When it fails, as on a full disk, none is. */
+        public void write() {
+            appendAll(reasons, rowsByFile);
+        }
+
+        private ByteArrayOutputStream rows(String name) {
+            return rowsByFile.computeIfAbsent(name, unused -> new ByteArrayOutputStream());
+        }
+
+        private long end(String name) {
+            return startByFile.computeIfAbsent(name, RejectsFolder.this::length)
+                    + rows(name).size();
+        }
+    }
+
+    private void appendAll(ByteArrayOutputStream reasons, Map<String, ByteArrayOutputStream> rowsByFile) {
         Map<String, Long> lengths = new LinkedHashMap<>();
         rowsByFile.keySet().forEach(name -> lengths.put(name, length(name)));
         lengths.put(REASONS, length(REASONS));
@@ -150,13 +251,13 @@ public record RejectsFolder(Path path) {
     }
 
     /** Shortens files in the map's order, and removes those that are left empty. */
-    void cut(Map<String, Long> lengthByFile) throws IOException {
+    private void cut(Map<String, Long> lengthByFile) throws IOException {
         for (Map.Entry<String, Long> file : lengthByFile.entrySet()) {
             cut(file.getKey(), file.getValue());
         }
     }
 
-    void cut(String name, long length) throws IOException {
+    private void cut(String name, long length) throws IOException {
         Path file = path.resolve(name);
         if (!file.toAbsolutePath().normalize().startsWith(path.toAbsolutePath().normalize())) {
             throw new IOException(REASONS + " names a file outside the folder");

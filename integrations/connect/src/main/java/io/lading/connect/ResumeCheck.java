@@ -1,7 +1,7 @@
 package io.lading.connect;
 
 import io.lading.internal.ledger.Fingerprint;
-import io.lading.internal.ledger.StreamOffset;
+import io.lading.internal.stream.offset.StreamOffset;
 import io.lading.internal.stream.writer.StreamWriter;
 import io.lading.stream.StreamPosition;
 import java.util.List;

@@ -17,11 +17,13 @@ final class BulkApplier {
     private final WriteTarget destination;
     private final Transport transport;
     private final StagingTable stage;
+    private final KeyLookup keys;
 
     BulkApplier(Session session, WriteTarget destination, Transport transport) {
         this.destination = destination;
         this.transport = transport;
         strictly = new StrictExecutor(session);
+        keys = new KeyLookup(session, destination);
         stage = new StagingTable(session, destination, transport);
     }
 
@@ -60,8 +62,7 @@ final class BulkApplier {
         String change = rule.onMatch() == MergeRule.Effect.DELETE
                 ? "DELETE t FROM " + join
                 : "UPDATE " + join + " SET " + matching.assignments(values) + " WHERE " + matching.wins(values);
-        boolean guardsKeys =
-                !KeyCollisionGuard.inexactKey(destination, slice.shape()).isEmpty();
+        boolean guardsKeys = !keys.inexactKey(slice.shape()).isEmpty();
         if (!rule.insertsUnmatched()
                 && !guardsKeys
                 && rule.keyIsUnique(destination.table())
@@ -71,8 +72,7 @@ final class BulkApplier {
         BitSet matched = new BitSet();
         BitSet winning = new BitSet();
         BitSet colliding = new BitSet();
-        String collides =
-                guardsKeys ? ", " + KeyCollisionGuard.spelledOtherwise(destination, slice.shape(), values) : "";
+        String collides = guardsKeys ? ", " + keys.spelledOtherwise(slice.shape(), values) : "";
         strictly.query("SELECT s.n, " + matching.wins(values) + collides + " FROM " + join + " FOR UPDATE", row -> {
             matched.set(row.getInt(1));
             if (row.getBoolean(2)) {

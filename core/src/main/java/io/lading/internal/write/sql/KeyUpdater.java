@@ -16,13 +16,13 @@ final class KeyUpdater {
     private final StrictExecutor strictly;
     private final WriteTarget destination;
     private final SliceApplier applier;
-    private final @Nullable KeyCollisionGuard collisions;
+    private final @Nullable RowGuard guard;
 
     KeyUpdater(Session session, WriteTarget destination, SliceApplier applier) {
         strictly = new StrictExecutor(session);
         this.destination = destination;
         this.applier = applier;
-        collisions = KeyCollisionGuard.of(session, destination);
+        guard = new KeyLookup(session, destination).openGuard();
     }
 
     /** Both are slices of one row. */
@@ -38,13 +38,13 @@ final class KeyUpdater {
                 .sameKey(oldKey.shape().literals(oldKey.row(0)));
         String atNew = new MatchSql(destination, rule, row.shape()).sameKey(values);
         String table = destination.aliased();
-        if (collisions != null) {
-            collisions.admitOldKey(oldKey, row);
+        if (guard != null) {
+            guard.checkKeyChange(oldKey, row);
         }
         if (strictly.any("SELECT 1 FROM " + table + " WHERE " + atNew + " AND NOT (" + atOld + ") LIMIT 1")) {
-            // Unless the source has sent the move again, it would make one row of two.
-            if (collisions != null && strictly.any("SELECT 1 FROM " + table + " WHERE " + atOld + " LIMIT 1")) {
-                collisions.admitMove(row);
+            // If the old key is still there too, the change would make one row of two.
+            if (guard != null && strictly.any("SELECT 1 FROM " + table + " WHERE " + atOld + " LIMIT 1")) {
+                guard.checkOverwrite(row);
             }
             strictly.execute("DELETE t FROM " + table + " WHERE " + atOld);
             return applier.apply(row);

@@ -8,7 +8,7 @@ import io.lading.internal.row.Row;
 import io.lading.internal.row.RowLayout;
 import java.util.List;
 
-/** Updates and deletes for a source with no key, where rows can be equal and each event is about one of them. */
+/** Updates and deletes that touch just one of several equal rows, for a source with no key. */
 record KeylessRows(StrictExecutor strictly, WriteTarget destination) {
     Counts delete(Slice oldRows) {
         long deleted = 0;

@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 
 /** Some of a chunk's rows, all of one shape, in writing order. */
-final class Slice {
+public final class Slice {
     private final RowBlock block;
     private final int[] indexes;
     private final RowLayout shape;
@@ -29,12 +29,12 @@ final class Slice {
         return indexes.length;
     }
 
-    RowLayout shape() {
+    public RowLayout shape() {
         return shape;
     }
 
     /** Valid until the next call. */
-    Row row(int index) {
+    public Row row(int index) {
         return row(index, view);
     }
 

@@ -21,7 +21,8 @@ final class SliceApplier {
     private final Table table;
     private final Transport transport;
     private final Session session;
-    private final @Nullable KeyCollisionGuard collisions;
+    private final KeyLookup keys;
+    private final @Nullable RowGuard guard;
     private boolean expectsNewKeys;
 
     SliceApplier(Session session, WriteTarget destination) {
@@ -29,7 +30,8 @@ final class SliceApplier {
         table = destination.table();
         this.session = session;
         transport = new Transport(session, destination);
-        collisions = KeyCollisionGuard.of(session, destination);
+        keys = new KeyLookup(session, destination);
+        guard = keys.openGuard();
         expectsNewKeys = destination.startsEmpty();
     }
 
@@ -43,11 +45,8 @@ final class SliceApplier {
         if (operation == Operation.ADD && !destination.rule().keyIsUnique(table)) {
             return Counts.ofInserted(transport.toTable(destination.name(), slice, InsertTarget.Duplicates.REFUSE));
         }
-        if (collisions != null && slice.size() == 1) {
-            collisions.admitSpelling(slice);
-            if (isNew) {
-                collisions.admitNewRow(slice);
-            }
+        if (guard != null && slice.size() == 1) {
+            guard.checkRow(slice);
         }
         // If a new row's key is taken, the slice comes back in smaller parts.
         MergeRule rule = isNew && slice.size() > 1
@@ -181,13 +180,12 @@ final class SliceApplier {
 
     /** An update keeps the table's spelling of a key, so a look afterwards also finds rows that met in the slice. */
     private Counts applyInOrder(Slice slice, MergeRule rule, WriteTarget target, boolean checksSpelling) {
-        KeyCollisionGuard guard = checksSpelling ? collisions : null;
-        if (guard != null && rule.onMatch() == MergeRule.Effect.DELETE) {
-            guard.requireSameSpelling(slice);
+        if (checksSpelling && rule.onMatch() == MergeRule.Effect.DELETE) {
+            keys.requireSameSpelling(slice);
         }
         Counts counts = new OrderedApplier(session, target, transport).apply(slice, rule);
-        if (guard != null && counts.updated() > 0) {
-            guard.requireSameSpelling(slice);
+        if (checksSpelling && counts.updated() > 0) {
+            keys.requireSameSpelling(slice);
         }
         return counts;
     }

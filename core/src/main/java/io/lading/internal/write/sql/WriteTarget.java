@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param canStage whether the account may create temporary tables
  * @param serverFile null unless the server reads the rows from a file
  * @param sendLog hears by which statements the rows go
- * @param events those of a stream whose rows must not collide; null where the server alone says which rows are one
+ * @param guard null where the server alone says which rows are one
  */
 public record WriteTarget(
         String name,
@@ -33,7 +33,7 @@ public record WriteTarget(
         boolean canStage,
         @Nullable ServerFile serverFile,
         TransportLog sendLog,
-        @Nullable EventSequence events) {
+        RowGuard.@Nullable Factory guard) {
 
     /** For a load. */
     public WriteTarget(
@@ -78,11 +78,11 @@ public record WriteTarget(
     /** The same, with rows found by a scan. */
     WriteTarget withoutIndex() {
         return new WriteTarget(
-                name, table, rule, shapes, sliceCondition, false, startsEmpty, canStage, serverFile, sendLog, events);
+                name, table, rule, shapes, sliceCondition, false, startsEmpty, canStage, serverFile, sendLog, guard);
     }
 
-    /** The same, with no row overwritten by one that the source of these events holds apart from it. */
-    public WriteTarget guardedBy(EventSequence sequence) {
+    /** The same, with a guard. */
+    public WriteTarget guardedBy(RowGuard.Factory factory) {
         return new WriteTarget(
                 name,
                 table,
@@ -94,7 +94,7 @@ public record WriteTarget(
                 canStage,
                 serverFile,
                 sendLog,
-                sequence);
+                factory);
     }
 
     /** The index that finds rows by the key, where {@link #keyIsIndexed}. */

@@ -2,8 +2,8 @@ package io.lading.internal.stream.source;
 
 import io.lading.RefusedException;
 import io.lading.internal.job.WorkerPool;
-import io.lading.internal.ledger.StreamInput.SeenFile;
 import io.lading.internal.source.Inputs;
+import io.lading.internal.stream.offset.StreamInput.SeenFile;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -1,9 +1,9 @@
 package io.lading.internal.stream.source;
 
 import io.lading.internal.ledger.Fingerprint;
-import io.lading.internal.ledger.StreamInput;
-import io.lading.internal.ledger.StreamInput.SeenFile;
-import io.lading.internal.ledger.StreamOffset;
+import io.lading.internal.stream.offset.StreamInput;
+import io.lading.internal.stream.offset.StreamInput.SeenFile;
+import io.lading.internal.stream.offset.StreamOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.lading.internal.stream.source;
 
-import io.lading.internal.ledger.StreamInput.SeenFile;
+import io.lading.internal.stream.offset.StreamInput.SeenFile;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 

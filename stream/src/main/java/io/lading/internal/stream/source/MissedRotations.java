@@ -2,9 +2,9 @@ package io.lading.internal.stream.source;
 
 import io.lading.LadingException;
 import io.lading.RefusedException;
-import io.lading.internal.ledger.StreamInput.SeenFile;
-import io.lading.internal.ledger.StreamOffset;
 import io.lading.internal.stream.event.EventReader;
+import io.lading.internal.stream.offset.StreamInput.SeenFile;
+import io.lading.internal.stream.offset.StreamOffset;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -4,49 +4,55 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.rejects.RejectLog;
-import io.lading.internal.rejects.RejectedLines;
+import io.lading.internal.rejects.RejectsFolder;
 import io.lading.internal.stream.writer.StreamJob;
 import io.lading.stream.RejectSink;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a stream's bad lines into its rejects folder. */
-final class RejectFileSink implements RejectSink {
+/** Puts a stream's bad lines into its rejects folder, to which every run adds. */
+public final class RejectFileSink implements RejectSink {
+    /** The file in the folder that holds the lines as they were written. */
+    public static final String LINES = "events.jsonl";
+
     private final StreamJob job;
-    private final @Nullable Path given;
-    private volatile @Nullable RejectedLines folder;
+    private volatile @Nullable RejectsFolder folder;
 
     /** @param given null for a folder of the stream's own */
     RejectFileSink(StreamJob job, @Nullable Path given, LineInput input) {
         this.job = job;
-        this.given = given;
         if (given != null) {
-            RejectedLines.requireSuitable(given, input.path());
+            RejectsFolder named = new RejectsFolder(given);
+            named.requireSuitable(List.of());
+            named.requireNotInput(LINES, input.path());
+            folder = named;
         }
     }
 
-    /** Drops what an earlier run kept of an input past a line, and did not commit. */
+    /** Drops the last rejects if they are this partition's and lie past a line, since those lines come again. */
     void resume(String partition, long line) {
-        RejectedLines chosen = folder;
+        String id = id(partition);
+        RejectsFolder chosen = folder;
         if (chosen == null) {
-            String own = "stream-" + Fingerprint.of(job.target().name() + " " + id(partition));
-            chosen = new RejectedLines(given != null ? given : Path.of(RejectLog.DEFAULT_PARENT, own));
+            String own = "stream-" + Fingerprint.of(job.target().name() + " " + id);
+            chosen = new RejectsFolder(Path.of(RejectLog.DEFAULT_PARENT, own));
             folder = chosen;
         }
-        chosen.resume(id(partition), line);
+        chosen.truncateAfterLast((owner, reject) -> !owner.equals(id) || reject.line() <= line);
     }
 
     @Override
     public void keep(List<Refused> events) {
-        requireNonNull(folder)
-                .add(
-                        id(events.get(0).origin().partition()),
-                        events.stream().map(Refused::reject).toList(),
-                        events.stream()
-                                .map(event -> requireNonNull(((LineOrigin) event.origin()).text())
-                                        .bytes())
-                                .toList());
+        RejectsFolder.Addition addition =
+                requireNonNull(folder).addition(id(events.get(0).origin().partition()));
+        for (Refused event : events) {
+            addition.add(
+                    event.reject(),
+                    LINES,
+                    requireNonNull(((LineOrigin) event.origin()).text()).bytes());
+        }
+        addition.write();
     }
 
     Path path() {

@@ -1,7 +1,7 @@
 package io.lading.internal.stream.source;
 
-import io.lading.internal.ledger.StreamInput.SeenFile;
 import io.lading.internal.source.Inputs;
+import io.lading.internal.stream.offset.StreamInput.SeenFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

@@ -2,7 +2,7 @@ package io.lading.internal.stream.source;
 
 import io.lading.RefusedException;
 import io.lading.internal.job.WorkerPool;
-import io.lading.internal.ledger.StreamInput.SeenFile;
+import io.lading.internal.stream.offset.StreamInput.SeenFile;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

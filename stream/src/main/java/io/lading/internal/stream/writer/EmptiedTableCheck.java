@@ -1,13 +1,13 @@
 package io.lading.internal.stream.writer;
 
 import io.lading.Mode;
-import io.lading.internal.ledger.StreamOffset;
-import io.lading.internal.ledger.WrittenTable;
 import io.lading.internal.server.Catalog;
 import io.lading.internal.server.ColumnCatalog;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
+import io.lading.internal.stream.offset.StreamOffset;
+import io.lading.internal.stream.offset.WrittenTable;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

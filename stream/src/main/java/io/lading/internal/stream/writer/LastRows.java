@@ -3,7 +3,6 @@ package io.lading.internal.stream.writer;
 import static java.util.stream.Collectors.joining;
 
 import io.lading.internal.ledger.Fingerprint;
-import io.lading.internal.ledger.WrittenTable.LastRow;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowLayout;
 import io.lading.internal.server.Column;
@@ -11,6 +10,7 @@ import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.Index;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Sql;
+import io.lading.internal.stream.offset.WrittenTable.LastRow;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HexFormat;

@@ -1,12 +1,12 @@
 package io.lading.internal.stream.writer;
 
 import io.lading.Mode;
-import io.lading.internal.ledger.WrittenTable;
 import io.lading.internal.row.Row;
 import io.lading.internal.server.Catalog;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Sql;
+import io.lading.internal.stream.offset.WrittenTable;
 import io.lading.stream.LostRowsException;
 import java.util.Comparator;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.lading.internal.stream.writer;
 
-import io.lading.internal.ledger.StreamOffset;
+import io.lading.internal.stream.offset.StreamOffset;
 import java.util.List;
 
 /** This writer's hold on one partition. */

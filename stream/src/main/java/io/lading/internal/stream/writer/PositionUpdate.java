@@ -2,10 +2,10 @@ package io.lading.internal.stream.writer;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lading.internal.ledger.StreamOffset;
-import io.lading.internal.ledger.WrittenTable;
 import io.lading.internal.row.Row;
 import io.lading.internal.server.Session;
+import io.lading.internal.stream.offset.StreamOffset;
+import io.lading.internal.stream.offset.WrittenTable;
 import io.lading.stream.EventPosition;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.Counts;
 import io.lading.internal.ledger.RowPosition;
-import io.lading.internal.ledger.StreamOffset;
-import io.lading.internal.ledger.WrittenTable;
 import io.lading.internal.row.BlockPool;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.StepProgress;
 import io.lading.internal.row.sort.KeyOrder;
 import io.lading.internal.server.Session;
+import io.lading.internal.stream.offset.StreamOffset;
+import io.lading.internal.stream.offset.WrittenTable;
 import io.lading.internal.write.Chunk;
 import io.lading.internal.write.ChunkCommitter;
 import io.lading.internal.write.ChunkSize;

@@ -17,7 +17,6 @@ import io.lading.internal.server.Table;
 import io.lading.internal.value.Codecs;
 import io.lading.internal.value.ColumnCodec;
 import io.lading.internal.value.ColumnInference;
-import io.lading.internal.write.sql.EventSequence;
 import io.lading.internal.write.sql.ExactValues;
 import io.lading.internal.write.sql.WriteTarget;
 import io.lading.spi.Operation;
@@ -79,7 +78,7 @@ final class TableBinding {
                 false,
                 grants.onDatabase("CREATE TEMPORARY TABLES"),
                 null);
-        destination = keepsRowsApart ? plain.guardedBy(EventSequence.UNKNOWN) : plain;
+        destination = keepsRowsApart ? plain.guardedBy(lookup -> new KeyCollisionGuard(lookup, this, null)) : plain;
         order = Fingerprint.of(table.name()
                 + keyInputs.stream()
                         .map(name -> name + " "
@@ -120,7 +119,9 @@ final class TableBinding {
 
     /** For rows that are written in the order of a batch's events. */
     WriteTarget destinationIn(EventBatch batch) {
-        return keepsRowsApart ? destination.guardedBy(new BatchEvents(batch, this)) : destination;
+        return keepsRowsApart
+                ? destination.guardedBy(lookup -> new KeyCollisionGuard(lookup, this, batch))
+                : destination;
     }
 
     RowLayout shape(int number) {

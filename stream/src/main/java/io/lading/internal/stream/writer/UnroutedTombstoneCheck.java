@@ -2,10 +2,10 @@ package io.lading.internal.stream.writer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.internal.ledger.StreamOffset;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
+import io.lading.internal.stream.offset.StreamOffset;
 import io.lading.stream.EventPosition;
 import io.lading.stream.spi.ChangeEvent;
 import io.lading.stream.spi.RowImage;

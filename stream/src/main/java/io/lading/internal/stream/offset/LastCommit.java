@@ -1,6 +1,7 @@
-package io.lading.internal.ledger;
+package io.lading.internal.stream.offset;
 
 import io.lading.Counts;
+import io.lading.internal.ledger.FlatJson;
 import java.util.List;
 import java.util.stream.LongStream;
 

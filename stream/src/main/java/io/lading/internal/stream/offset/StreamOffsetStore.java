@@ -1,8 +1,11 @@
-package io.lading.internal.ledger;
+package io.lading.internal.stream.offset;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
+import io.lading.internal.ledger.Fingerprint;
+import io.lading.internal.ledger.Ledger;
+import io.lading.internal.ledger.LedgerEntries;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Sql;
 import java.util.Collection;

@@ -1,5 +1,6 @@
-package io.lading.internal.ledger;
+package io.lading.internal.stream.offset;
 
+import io.lading.internal.ledger.FlatJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
