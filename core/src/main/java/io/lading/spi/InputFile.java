@@ -1,7 +1,7 @@
 package io.lading.spi;
 
 import io.lading.internal.source.FormatDetection;
-import io.lading.internal.source.Inputs;
+import io.lading.internal.source.file.ReadFailure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
@@ -29,7 +29,7 @@ public interface InputFile extends SourcePart {
             channel.position(Math.max(0, channel.size() - count));
             return Channels.newInputStream(channel).readAllBytes();
         } catch (IOException e) {
-            throw Inputs.failure(name(), e);
+            throw ReadFailure.of(name(), e);
         }
     }
 

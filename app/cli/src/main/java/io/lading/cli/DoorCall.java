@@ -8,7 +8,7 @@ import io.lading.internal.compat.FrontDoor;
 import io.lading.internal.compat.Translation;
 import io.lading.internal.options.QualifiedTableName;
 import io.lading.internal.server.login.Login;
-import io.lading.internal.source.Inputs;
+import io.lading.internal.source.file.Inputs;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.Iterator;

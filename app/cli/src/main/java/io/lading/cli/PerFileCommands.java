@@ -7,7 +7,7 @@ import io.lading.LadingException;
 import io.lading.Option;
 import io.lading.internal.job.Job;
 import io.lading.internal.load.TableJobs;
-import io.lading.internal.source.SkippedFiles;
+import io.lading.internal.source.file.SkippedFiles;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -9,7 +9,7 @@ import io.lading.internal.mapping.SqlNames;
 import io.lading.internal.options.JobServers;
 import io.lading.internal.options.OptionValues;
 import io.lading.internal.options.Options;
-import io.lading.internal.source.Inputs;
+import io.lading.internal.source.file.Inputs;
 import io.lading.internal.stream.event.EventSettings;
 import io.lading.internal.stream.options.StreamOptions;
 import io.lading.internal.stream.source.LineInput;

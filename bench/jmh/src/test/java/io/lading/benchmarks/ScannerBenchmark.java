@@ -3,7 +3,7 @@ package io.lading.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.internal.source.FormatDetection;
-import io.lading.internal.source.Inputs;
+import io.lading.internal.source.file.Inputs;
 import io.lading.spi.InputFile;
 import io.lading.spi.ReadSettings;
 import io.lading.spi.RowBatch;

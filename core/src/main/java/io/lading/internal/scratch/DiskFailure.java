@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Words a failure of this machine's disk. */
+/** The message for a failure of this machine's disk. */
 public final class DiskFailure {
     private static final Pattern NO_ROOM = Pattern.compile("space|quota|too large");
 
@@ -22,9 +22,9 @@ public final class DiskFailure {
      *
      * @param option the one that chooses another place; null if the job is bound to this one
      */
-    public static LadingException of(String what, Path place, IOException cause, @Nullable String option) {
+    public static LadingException of(String what, Path path, IOException cause, @Nullable String option) {
         return new StoppedException(
-                "Cannot keep " + what + " in " + place + ": " + reasonAndRemedy(cause)
+                "Cannot keep " + what + " in " + path + ": " + reasonAndRemedy(cause)
                         + (option == null ? "." : ", or name another place with " + option + "."),
                 cause);
     }
@@ -39,6 +39,6 @@ public final class DiskFailure {
         }
         String reason = Objects.requireNonNullElse(
                 cause instanceof FileSystemException named ? named.getReason() : cause.getMessage(), cause.toString());
-        return reason + (NO_ROOM.matcher(reason).find() ? ". Make room there" : ". Mend that");
+        return reason + (NO_ROOM.matcher(reason).find() ? ". Make room there" : ". Fix that");
     }
 }

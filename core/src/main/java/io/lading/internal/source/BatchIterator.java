@@ -11,8 +11,8 @@ public final class BatchIterator implements AutoCloseable {
     private final RowReader.Pass pass;
     private @Nullable RowBatch batch;
 
-    public BatchIterator(RowReader source, int batchBytes) {
-        pass = source.read(batchBytes);
+    public BatchIterator(RowReader reader, int batchBytes) {
+        pass = reader.read(batchBytes);
     }
 
     /** The next batch, valid until the next call, or null at the end. */

@@ -2,6 +2,9 @@ package io.lading.internal.source;
 
 import io.lading.Message;
 import io.lading.internal.job.Job;
+import io.lading.internal.source.file.Archives;
+import io.lading.internal.source.file.Inputs;
+import io.lading.internal.source.file.SkippedFiles;
 import io.lading.spi.InputFile;
 import io.lading.spi.Source;
 import io.lading.spi.SourcePart;

@@ -2,6 +2,8 @@ package io.lading.internal.source;
 
 import io.lading.RefusedException;
 import io.lading.internal.source.compression.Compression;
+import io.lading.internal.source.file.DecompressedFile;
+import io.lading.internal.source.file.FileSignature;
 import io.lading.internal.source.json.JsonReader;
 import io.lading.internal.source.text.TextReader;
 import io.lading.spi.FileFormat;
@@ -75,12 +77,12 @@ public final class FormatDetection {
         if (content.compression() != null && Compression.of(content.start(), "") != null) {
             throw new RefusedException(name + " is compressed twice. Unpack it once first.");
         }
-        Signature signature = Signature.of(content.isSeekable() ? content.file() : null, content.start());
+        FileSignature signature = FileSignature.of(content.isSeekable() ? content.file() : null, content.start());
         if (signature == null) {
             return given;
         }
         String found = signature.format();
-        if (signature.equals(Signature.ZIP)) {
+        if (signature.equals(FileSignature.ZIP)) {
             throw new RefusedException(name + " is or holds a zip archive that Lading does not open here. Unpack it"
                     + " first, or give a remote one a name that ends in .zip.");
         }

@@ -3,6 +3,9 @@ package io.lading.internal.source;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.lading.internal.job.Job;
+import io.lading.internal.source.file.DecompressedFile;
+import io.lading.internal.source.file.FileSignature;
+import io.lading.internal.source.file.ReadFailure;
 import io.lading.internal.source.json.JsonReader;
 import io.lading.spi.InputFile;
 import io.lading.spi.ReadSettings;
@@ -21,7 +24,7 @@ public final class LastLine {
     /** False for a binary format, whose own reader finds a cut. A compressed text is read to its end. */
     public static boolean isUnfinished(InputFile file, Job job) {
         DecompressedFile content = DecompressedFile.of(file);
-        if (Signature.of(content.isSeekable() ? file : null, content.start()) != null) {
+        if (FileSignature.of(content.isSeekable() ? file : null, content.start()) != null) {
             return false;
         }
         ReadSettings settings = job.reading();
@@ -55,7 +58,7 @@ public final class LastLine {
             }
             return Arrays.copyOfRange(buffer, Math.max(0, length - TAIL_BYTES), length);
         } catch (IOException e) {
-            throw Inputs.failure(content.file().name(), e);
+            throw ReadFailure.of(content.file().name(), e);
         }
     }
 }

@@ -10,6 +10,8 @@ import io.airlift.compress.lz4.Lz4HadoopStreams;
 import io.airlift.compress.snappy.SnappyHadoopStreams;
 import io.lading.LadingException;
 import io.lading.internal.source.TestFiles.Row;
+import io.lading.internal.source.file.Archives;
+import io.lading.internal.source.file.SkippedFiles;
 import io.lading.spi.InputFile;
 import io.lading.spi.ReadSettings;
 import io.lading.spi.RowBatch;

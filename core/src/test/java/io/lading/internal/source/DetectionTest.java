@@ -156,10 +156,10 @@ class DetectionTest {
     @ParameterizedTest
     @MethodSource({"delimitersAndQuotes", "oneColumn", "headers", "rareDelimiters"})
     void rawRowsReadTheSameAgain(String text, String expected) throws Exception {
-        RowReader source = open(text, ReadSettings.DETECT);
-        StringBuilder raw = new StringBuilder(new String(source.rawHeader(), StandardCharsets.UTF_8));
-        rows(source, 64).forEach(row -> raw.append(row.raw()).append('\n'));
-        assertThat(spell(open(raw.toString(), source.rawSettings()))).isEqualTo(expected);
+        RowReader reader = open(text, ReadSettings.DETECT);
+        StringBuilder raw = new StringBuilder(new String(reader.rawHeader(), StandardCharsets.UTF_8));
+        rows(reader, 64).forEach(row -> raw.append(row.raw()).append('\n'));
+        assertThat(spell(open(raw.toString(), reader.rawSettings()))).isEqualTo(expected);
     }
 
     @Test
@@ -189,26 +189,26 @@ class DetectionTest {
     @Test
     void skipsPhysicalLinesBeyondTheSample() throws Exception {
         ReadSettings settings = new ReadSettings(null, null, null, null, null, null, 50_000, null);
-        RowReader source = open("\"x\r\n".repeat(50_000) + "a,b\n1,2\n", settings);
-        assertThat(spell(source)).isEqualTo("a/b 1/2");
-        assertThat(rows(source, 64)).extracting(Row::line).containsExactly(50_002L);
+        RowReader reader = open("\"x\r\n".repeat(50_000) + "a,b\n1,2\n", settings);
+        assertThat(spell(reader)).isEqualTo("a/b 1/2");
+        assertThat(rows(reader, 64)).extracting(Row::line).containsExactly(50_002L);
     }
 
     @Test
     void saysWhatItFoundAndPassedOver() {
-        RowReader source = open("Sales\n\na;b;\n1;2;\n", ReadSettings.DETECT);
-        assertThat(source.description()).isEqualTo("CSV, semicolons, with a header");
-        assertThat(source.notes())
+        RowReader reader = open("Sales\n\na;b;\n1;2;\n", ReadSettings.DETECT);
+        assertThat(reader.description()).isEqualTo("CSV, semicolons, with a header");
+        assertThat(reader.notes())
                 .containsExactly(
-                        "Passed over lines 1 to 2 as a title or comment; --skip-lines overrules that.",
-                        "Passed over the delimiter at the end of each line.");
+                        "Skipped lines 1 to 2 as a title or comment; --skip-lines overrules that.",
+                        "Skipped the delimiter at the end of each line.");
     }
 
     @Test
     void keepsASecondHeaderAsARowAndSaysSo() throws Exception {
-        RowReader source = open("Item,Stock\nsku,left\nx,1\ny,2\n", ReadSettings.DETECT);
-        assertThat(spell(source)).isEqualTo("Item/Stock sku/left x/1 y/2");
-        assertThat(source.notes()).singleElement().asString().contains("Line 2", "--skip-lines 1");
+        RowReader reader = open("Item,Stock\nsku,left\nx,1\ny,2\n", ReadSettings.DETECT);
+        assertThat(spell(reader)).isEqualTo("Item/Stock sku/left x/1 y/2");
+        assertThat(reader.notes()).singleElement().asString().contains("Line 2", "--skip-lines 1");
     }
 
     @Test
@@ -225,17 +225,17 @@ class DetectionTest {
     @Test
     void findsTotalsBeyondTheSampleUnlessToldNotTo() throws Exception {
         String text = "item,n\n" + "pen,2\n".repeat(20_000) + "Total,40000\n";
-        RowReader source = open(text, ReadSettings.DETECT);
-        assertThat(rows(source, 4096)).hasSize(20_000);
-        assertThat(source.notes()).singleElement().asString().contains("line 20002", "--skip-lines 0");
+        RowReader reader = open(text, ReadSettings.DETECT);
+        assertThat(rows(reader, 4096)).hasSize(20_000);
+        assertThat(reader.notes()).singleElement().asString().contains("line 20002", "--skip-lines 0");
         assertThat(rows(open(text, new ReadSettings(null, null, null, null, null, null, 0, null)), 4096))
                 .hasSize(20_001);
     }
 
     @Test
     void rawRowsKeepTheNamesOfATwoRowHeader() {
-        RowReader source = open("shop,sales,\nname,net,gross\nx,1,2\ny,4,5\n", ReadSettings.DETECT);
-        RowReader again = open(new String(source.rawHeader(), StandardCharsets.UTF_8), source.rawSettings());
+        RowReader reader = open("shop,sales,\nname,net,gross\nx,1,2\ny,4,5\n", ReadSettings.DETECT);
+        RowReader again = open(new String(reader.rawHeader(), StandardCharsets.UTF_8), reader.rawSettings());
         assertThat(again.header()).containsExactly("shop name", "sales net", "sales gross");
     }
 
@@ -249,8 +249,8 @@ class DetectionTest {
 
     @Test
     void aRepeatedHeaderDoesNotHideARowOfUnits() throws Exception {
-        RowReader source = TestFiles.open("id,weight\n,kg\n1,2\n2,3\nid,weight\n3,4\n", ReadSettings.DETECT);
+        RowReader reader = TestFiles.open("id,weight\n,kg\n1,2\n2,3\nid,weight\n3,4\n", ReadSettings.DETECT);
 
-        assertThat(TestFiles.rows(source, 64)).extracting(TestFiles.Row::raw).containsExactly("1,2", "2,3", "3,4");
+        assertThat(TestFiles.rows(reader, 64)).extracting(TestFiles.Row::raw).containsExactly("1,2", "2,3", "3,4");
     }
 }

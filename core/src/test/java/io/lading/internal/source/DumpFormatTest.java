@@ -42,16 +42,16 @@ class DumpFormatTest {
     @ParameterizedTest
     @MethodSource("dumps")
     void readsAsWrittenHoweverItIsCut(String name, String format, String text, String expected) throws Exception {
-        RowReader source = open(name, text, format);
+        RowReader reader = open(name, text, format);
         for (int batchBytes : List.of(1, 2, 3, 5, 4096)) {
-            assertThat(spell(source, batchBytes)).isEqualTo(expected);
+            assertThat(spell(reader, batchBytes)).isEqualTo(expected);
         }
     }
 
     @Test
     void rawRowsOfAHiveFileReadTheSameAgain() throws Exception {
-        RowReader source = open("000000_0", "\"a\001\n", null);
-        assertThat(spell(open("\"a\001\n", source.rawSettings()), 64)).isEqualTo("\"a/''");
+        RowReader reader = open("000000_0", "\"a\001\n", null);
+        assertThat(spell(open("\"a\001\n", reader.rawSettings()), 64)).isEqualTo("\"a/''");
     }
 
     @Test
@@ -76,9 +76,9 @@ class DumpFormatTest {
         }
     }
 
-    private static String spell(RowReader source, int batchBytes) throws Exception {
+    private static String spell(RowReader reader, int batchBytes) throws Exception {
         StringJoiner text = new StringJoiner(" ");
-        for (Row row : rows(source, batchBytes)) {
+        for (Row row : rows(reader, batchBytes)) {
             StringJoiner cells = new StringJoiner("/").setEmptyValue("!");
             for (int field = 0; field < row.cells().size(); field++) {
                 CellKind kind = row.kinds().get(field);

@@ -22,21 +22,21 @@ class EncodingAndFormatTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
     void followsAByteOrderMark(String encoding) throws Exception {
-        RowReader source = open(("\ufeffnä,b\r\n" + "1,😀é\r\n".repeat(9000)).getBytes(encoding), null);
-        assertThat(source.header()).containsExactly("nä", "b");
-        assertThat(rows(source, 101)).hasSize(9000).extracting(Row::cells).containsOnly(List.of("1", "😀é"));
+        RowReader reader = open(("\ufeffnä,b\r\n" + "1,😀é\r\n".repeat(9000)).getBytes(encoding), null);
+        assertThat(reader.header()).containsExactly("nä", "b");
+        assertThat(rows(reader, 101)).hasSize(9000).extracting(Row::cells).containsOnly(List.of("1", "😀é"));
     }
 
     @Test
     void readsAGivenEncodingWhoseSecondBytesLookLikeDelimiters() throws Exception {
-        RowReader source = open("a|b\n1|ポ表\n".getBytes("Shift_JIS"), "Shift_JIS");
-        assertThat(rows(source, 1)).extracting(Row::cells).containsExactly(List.of("1", "ポ表"));
+        RowReader reader = open("a|b\n1|ポ表\n".getBytes("Shift_JIS"), "Shift_JIS");
+        assertThat(rows(reader, 1)).extracting(Row::cells).containsExactly(List.of("1", "ポ表"));
     }
 
     @Test
     void namesTheLineOfUndecodableBytes() {
-        RowReader source = open(("a,b\r\n" + "1,2\r\n".repeat(30_000) + "3,\201\r\n").getBytes(ISO_8859_1), "cp1250");
-        assertThatThrownBy(() -> rows(source, 4096))
+        RowReader reader = open(("a,b\r\n" + "1,2\r\n".repeat(30_000) + "3,\201\r\n").getBytes(ISO_8859_1), "cp1250");
+        assertThatThrownBy(() -> rows(reader, 4096))
                 .hasMessageContainingAll("line 30002", "windows-1250", "--encoding");
         assertThatThrownBy(() -> open("\nnä,b\n1,2\n".getBytes(ISO_8859_1), null))
                 .hasMessageContainingAll("line 2", "UTF-8", "--encoding");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.dynatrace.hash4j.hashing.HashValues;
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.lading.LadingException;
+import io.lading.internal.source.file.Inputs;
 import io.lading.spi.InputFile;
 import io.lading.spi.ReadSettings;
 import io.lading.spi.RowReader;
@@ -200,9 +201,9 @@ class InputsTest {
     @ValueSource(strings = {"a,b\n1,3\n", "a,b\n", "a,b\n1,2\n3,4\n"})
     void refusesAFileThatChangesBetweenReads(String changed) throws IOException {
         create("a");
-        RowReader source = FormatDetection.open(TestFiles.onDisk(folder.resolve("a")), ReadSettings.DETECT, List.of());
+        RowReader reader = FormatDetection.open(TestFiles.onDisk(folder.resolve("a")), ReadSettings.DETECT, List.of());
         Files.writeString(folder.resolve("a"), changed);
-        assertThatThrownBy(() -> TestFiles.rows(source, 3)).hasMessageContaining("changed while");
+        assertThatThrownBy(() -> TestFiles.rows(reader, 3)).hasMessageContaining("changed while");
     }
 
     private static String hashOfText() {

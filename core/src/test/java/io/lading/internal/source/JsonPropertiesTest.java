@@ -46,7 +46,7 @@ class JsonPropertiesTest {
         for (int seed = 0; seed < ROUNDS; seed++) {
             Random random = new Random(seed);
             String text = "{\"a\":1}\n" + damage(objects(random, "\n", " "), random);
-            RowReader source = open(text, "jsonl");
+            RowReader reader = open(text, "jsonl");
             List<String> expected = new ArrayList<>();
             String[] lines = text.split("\r\n?|\n", -1);
             for (int line = 0; line < lines.length; line++) {
@@ -54,9 +54,9 @@ class JsonPropertiesTest {
                     expected.add((line + 1) + " " + plainly(lines[line]));
                 }
             }
-            assertThat(TestFiles.rows(source, 1 + random.nextInt(300)))
+            assertThat(TestFiles.rows(reader, 1 + random.nextInt(300)))
                     .as("seed %d: %s", seed, text)
-                    .map(row -> row.line() + " " + values(source, row))
+                    .map(row -> row.line() + " " + values(reader, row))
                     .isEqualTo(expected);
         }
     }
@@ -68,19 +68,19 @@ class JsonPropertiesTest {
             Random random = new Random(seed);
             String clean = "[{\"a\":1},\n" + objects(random, ",\n", "\r\n  ") + "]";
             String text = seed % 2 == 0 ? clean : damage(clean, random);
-            RowReader source;
+            RowReader reader;
             try {
-                source = open(text, "json");
+                reader = open(text, "json");
             } catch (LadingException e) {
                 assertThat(text).as(e.getMessage()).isNotEqualTo(clean);
                 continue;
             }
             whole++;
-            List<Row> rows = TestFiles.rows(source, 1 << 16);
-            assertThat(TestFiles.rows(source, 1 + random.nextInt(40))).as(text).isEqualTo(rows);
+            List<Row> rows = TestFiles.rows(reader, 1 << 16);
+            assertThat(TestFiles.rows(reader, 1 + random.nextInt(40))).as(text).isEqualTo(rows);
             for (Row row : rows) {
                 assertThat(row.raw()).doesNotContain("\n", "\r");
-                assertThat(values(source, row).replaceAll("\\s", " "))
+                assertThat(values(reader, row).replaceAll("\\s", " "))
                         .as("seed %d: %s", seed, text)
                         .isEqualTo(plainly(row.raw()).replaceAll("\\s", " "));
             }
@@ -134,11 +134,11 @@ class JsonPropertiesTest {
         return damaged.toString();
     }
 
-    private static String values(RowReader source, Row row) {
+    private static String values(RowReader reader, Row row) {
         Map<String, String> values = new HashMap<>();
         for (int field = 0; field < row.cells().size(); field++) {
             if (row.kinds().get(field) != CellKind.ABSENT) {
-                values.put(source.header().get(field), row.cells().get(field));
+                values.put(reader.header().get(field), row.cells().get(field));
             }
         }
         return row.fault() == null ? spell(values) : "bad";

@@ -45,9 +45,9 @@ class JsonTest {
     @ParameterizedTest
     @MethodSource("framings")
     void findsEachRowAndItsLine(String text, String expected) throws Exception {
-        RowReader source = open("t.json", text.replace('\'', '"'), null);
+        RowReader reader = open("t.json", text.replace('\'', '"'), null);
         for (int batchBytes : List.of(1, 2, 3, 7, 4096)) {
-            assertThat(rows(source, batchBytes).stream()
+            assertThat(rows(reader, batchBytes).stream()
                             .map(row -> row.line() + ":" + (row.fault() == null ? String.join("/", row.cells()) : "!"))
                             .collect(joining(" ")))
                     .isEqualTo(expected);
@@ -93,9 +93,9 @@ class JsonTest {
     @MethodSource("badRows")
     void aBadRowCostsOnlyItself(String bad, String reason) throws Exception {
         byte[] text = ("{'a':1}\n" + bad + "\n{'a':3}\n").replace('\'', '"').getBytes(ISO_8859_1);
-        RowReader source = FormatDetection.open(TestFiles.file("t", text), ReadSettings.DETECT, List.of());
-        List<Row> rows = rows(source, 4096);
-        assertThat(source.header()).containsExactly("a");
+        RowReader reader = FormatDetection.open(TestFiles.file("t", text), ReadSettings.DETECT, List.of());
+        List<Row> rows = rows(reader, 4096);
+        assertThat(reader.header()).containsExactly("a");
         assertThat(rows).extracting(Row::cells).containsExactly(List.of("1"), List.of(), List.of("3"));
         assertThat(rows.get(1).fault()).contains(reason);
         assertThat(rows.get(1).raw()).isEqualTo(bad.replace('\'', '"'));
@@ -103,28 +103,28 @@ class JsonTest {
 
     @Test
     void aLateKeyCallsForTheCompleteSource() throws Exception {
-        RowReader source = open("t", "{\"a\":1}\n".repeat(100_000) + "{\"b\":2}\n", null);
-        assertThat(source.header()).containsExactly("a");
-        assertThatThrownBy(() -> rows(source, 4096)).isInstanceOf(ReplanException.class);
-        RowReader complete = source.complete();
+        RowReader reader = open("t", "{\"a\":1}\n".repeat(100_000) + "{\"b\":2}\n", null);
+        assertThat(reader.header()).containsExactly("a");
+        assertThatThrownBy(() -> rows(reader, 4096)).isInstanceOf(ReplanException.class);
+        RowReader complete = reader.complete();
         assertThat(complete.header()).containsExactly("a", "b");
         assertThat(rows(complete, 4096).get(100_000).kinds()).containsExactly(CellKind.ABSENT, CellKind.NUMBER);
-        assertThat(source.complete()).isSameAs(complete).isSameAs(complete.complete());
+        assertThat(reader.complete()).isSameAs(complete).isSameAs(complete.complete());
     }
 
     @Test
     void keysThatDifferOnlyInCaseAreOneFieldUnlessARowHoldsBoth() throws Exception {
         String text = "{'Id':1,'t':2}\n" + "{'id':3,'T':4}\n".repeat(50_000) + "{'ID':5,'t':6,'T':7}\n";
-        RowReader source = open("t", text.replace('\'', '"'), null);
-        assertThat(source.header()).containsExactly("Id", "t", "T");
-        assertThatThrownBy(() -> rows(source, 4096)).isInstanceOf(ReplanException.class);
+        RowReader reader = open("t", text.replace('\'', '"'), null);
+        assertThat(reader.header()).containsExactly("Id", "t", "T");
+        assertThatThrownBy(() -> rows(reader, 4096)).isInstanceOf(ReplanException.class);
 
-        List<Row> rows = rows(source.complete(), 4096);
+        List<Row> rows = rows(reader.complete(), 4096);
 
         assertThat(List.of(rows.get(0), rows.get(1), rows.get(50_001)))
                 .extracting(Row::cells)
                 .hasToString("[[1, 2, ], [3, , 4], [5, 6, 7]]");
-        assertThat(source.complete().notes())
+        assertThat(reader.complete().notes())
                 .hasSize(2)
                 .contains("Read the key \"ID\" as \"Id\", since they differ only in case.");
     }

@@ -24,18 +24,18 @@ class LargeInputTest {
     @Test
     void readsAFieldThatSpansManyThousandBatches() throws Exception {
         String value = "say \"hi\",\n".repeat(500_000);
-        RowReader source = open("id,text\n1,\"" + value.replace("\"", "\"\"") + "\"\n2,x\n", ReadSettings.DETECT);
-        List<Row> rows = rows(source, 100);
+        RowReader reader = open("id,text\n1,\"" + value.replace("\"", "\"\"") + "\"\n2,x\n", ReadSettings.DETECT);
+        List<Row> rows = rows(reader, 100);
         assertThat(rows).extracting(Row::line).containsExactly(2L, 500_003L);
         assertThat(rows.get(0).cells().equals(List.of("1", value))).isTrue();
     }
 
     @Test
     void dealsOutTheRowsAfterAnOpenQuoteInBoundedBatches() throws Exception {
-        RowReader source = open("a,b\n1,\"x\n" + "1234,5678\n".repeat(2_000_000), given(",", null));
+        RowReader reader = open("a,b\n1,\"x\n" + "1234,5678\n".repeat(2_000_000), given(",", null));
         long line = 2;
         long fileBytes = 0;
-        try (RowReader.Pass pass = source.read(1 << 20)) {
+        try (RowReader.Pass pass = reader.read(1 << 20)) {
             for (Callable<RowBatch> task = pass.next(); task != null; task = pass.next()) {
                 RowBatch batch = task.call();
                 assertThat(batch.rowCount()).isLessThan(1_000_000);
@@ -49,7 +49,7 @@ class LargeInputTest {
             }
         }
         assertThat(line).isEqualTo(2_000_003);
-        assertThat(fileBytes).isEqualTo(source.file().size());
+        assertThat(fileBytes).isEqualTo(reader.file().size());
     }
 
     @Test
@@ -62,8 +62,8 @@ class LargeInputTest {
                 writer.write(mebibyte);
             }
         }
-        RowReader source = FormatDetection.open(TestFiles.onDisk(path), ReadSettings.DETECT, List.of());
-        assertThatThrownBy(() -> rows(source, 1 << 20)).hasMessageContainingAll("line 3", "128 MiB", "--quote");
+        RowReader reader = FormatDetection.open(TestFiles.onDisk(path), ReadSettings.DETECT, List.of());
+        assertThatThrownBy(() -> rows(reader, 1 << 20)).hasMessageContainingAll("line 3", "128 MiB", "--quote");
     }
 
     @Test

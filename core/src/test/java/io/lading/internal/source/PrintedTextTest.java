@@ -206,9 +206,9 @@ class PrintedTextTest {
         "rowsThatResembleOtherLines"
     })
     void readsAsMeantHoweverItIsStoredAndCut(String text, String expected) throws Exception {
-        RowReader source = open(text, ReadSettings.DETECT);
-        assertThat(spell(source)).isEqualTo(expected);
-        List<Row> rows = rows(source, 1 << 20);
+        RowReader reader = open(text, ReadSettings.DETECT);
+        assertThat(spell(reader)).isEqualTo(expected);
+        List<Row> rows = rows(reader, 1 << 20);
         for (int batchBytes : new int[] {1, 7}) {
             assertThat(rows(open(text, ReadSettings.DETECT), batchBytes)).isEqualTo(rows);
         }
@@ -224,13 +224,13 @@ class PrintedTextTest {
     @ParameterizedTest
     @MethodSource({"sqlClients", "linedUpWithSpaces", "firstRows"})
     void rawRowsReadTheSameAgain(String text, String expected) throws Exception {
-        RowReader source = open(text, ReadSettings.DETECT);
+        RowReader reader = open(text, ReadSettings.DETECT);
         ByteArrayOutputStream raw = new ByteArrayOutputStream();
-        raw.writeBytes(source.rawHeader());
-        for (Row row : rows(source, 64)) {
+        raw.writeBytes(reader.rawHeader());
+        for (Row row : rows(reader, 64)) {
             raw.writeBytes((row.raw() + "\n").getBytes(ISO_8859_1));
         }
-        assertThat(spell(open(raw.toString(UTF_8), source.rawSettings()))).isEqualTo(expected);
+        assertThat(spell(open(raw.toString(UTF_8), reader.rawSettings()))).isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -321,11 +321,11 @@ class PrintedTextTest {
 
     @Test
     void findsTotalsBelowMoreRowsThanASpreadsheetHolds() {
-        RowReader source = open("item,n\n" + "a,2\n".repeat(1_100_000) + "Total,2200000\n", ReadSettings.DETECT);
+        RowReader reader = open("item,n\n" + "a,2\n".repeat(1_100_000) + "Total,2200000\n", ReadSettings.DETECT);
         long count = 0;
-        List<FileSplit> stretches = source.stretches(1 << 20);
-        for (FileSplit stretch : stretches) {
-            try (BatchIterator batches = new BatchIterator(source.within(stretch), 1 << 18)) {
+        List<FileSplit> stretches = reader.stretches(1 << 20);
+        for (FileSplit split : stretches) {
+            try (BatchIterator batches = new BatchIterator(reader.within(split), 1 << 18)) {
                 for (RowBatch batch = batches.next(); batch != null; batch = batches.next()) {
                     count += batch.rowCount();
                 }

@@ -43,14 +43,14 @@ class ScanningPropertiesTest {
             try (CsvReader<CsvRecord> reader = CsvReader.builder().ofCsvRecord(text)) {
                 expected = reader.stream().skip(1).toList();
             }
-            RowReader source = open(text, given(",", null));
+            RowReader reader = open(text, given(",", null));
             for (int batchBytes : new int[] {1, 2, 3, 7, 8 + random.nextInt(60), 1 << 20}) {
-                List<Row> rows = seed % 4 == 0 ? rows(source, batchBytes, threads) : rows(source, batchBytes);
+                List<Row> rows = seed % 4 == 0 ? rows(reader, batchBytes, threads) : rows(reader, batchBytes);
                 assertThat(rows.stream().map(Row::cells))
                         .as("seed %d, batches of %d bytes", seed, batchBytes)
                         .isEqualTo(expected.stream().map(CsvRecord::getFields).toList());
                 String bytes = new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
-                assertCovers(rows, bytes, 2 * source.fieldCount() - 1, seed);
+                assertCovers(rows, bytes, 2 * reader.fieldCount() - 1, seed);
             }
         }
     }
@@ -66,15 +66,15 @@ class ScanningPropertiesTest {
             file.writeBytes(header.getBytes(StandardCharsets.US_ASCII));
             file.writeBytes(randomBytes(random));
             ReadSettings settings = given(delimiter, random.nextBoolean() ? "\\" : null);
-            RowReader source = FormatDetection.open(TestFiles.file("t", file.toByteArray()), settings, List.of());
+            RowReader reader = FormatDetection.open(TestFiles.file("t", file.toByteArray()), settings, List.of());
 
-            List<Row> whole = rows(source, 1 << 20);
-            List<String> notes = source.notes();
+            List<Row> whole = rows(reader, 1 << 20);
+            List<String> notes = reader.notes();
             assertCovers(whole, file.toString(StandardCharsets.ISO_8859_1), header.length(), seed);
             for (int batchBytes : new int[] {1, 2, 3, 5, 6 + random.nextInt(40)}) {
-                List<Row> rows = seed % 20 == 0 ? rows(source, batchBytes, threads) : rows(source, batchBytes);
+                List<Row> rows = seed % 20 == 0 ? rows(reader, batchBytes, threads) : rows(reader, batchBytes);
                 assertThat(rows).as("seed %d, batches of %d", seed, batchBytes).isEqualTo(whole);
-                assertThat(source.notes()).isEqualTo(notes);
+                assertThat(reader.notes()).isEqualTo(notes);
             }
         }
     }
@@ -83,15 +83,15 @@ class ScanningPropertiesTest {
     void detectionOnRandomBytesReadsOrRefuses() throws Exception {
         int read = 0;
         for (int seed = 0; seed < 3000; seed++) {
-            RowReader source;
+            RowReader reader;
             try {
                 InputFile file = TestFiles.file("t", randomBytes(new Random(seed)));
-                source = FormatDetection.open(file, ReadSettings.DETECT, seed % 2 == 0 ? List.of() : List.of("a", "n"));
+                reader = FormatDetection.open(file, ReadSettings.DETECT, seed % 2 == 0 ? List.of() : List.of("a", "n"));
             } catch (LadingException e) {
                 assertThat(e.kind()).isEqualTo(LadingException.Kind.REFUSED);
                 continue;
             }
-            assertThat(rows(source, 3)).as("seed %d", seed).isEqualTo(rows(source, 1 << 20));
+            assertThat(rows(reader, 3)).as("seed %d", seed).isEqualTo(rows(reader, 1 << 20));
             read++;
         }
         assertThat(read).isGreaterThan(1500);

@@ -55,10 +55,10 @@ class ScanningTest {
     @MethodSource("cases")
     void givesTheSameRowsAtEveryBatchSize(String name, ReadSettings settings, String text, String expected)
             throws Exception {
-        RowReader source = open(text, settings);
+        RowReader reader = open(text, settings);
         for (int batchBytes = 1; batchBytes <= text.length() + 1; batchBytes++) {
             StringJoiner spelled = new StringJoiner(" ");
-            rows(source, batchBytes).forEach(row -> spelled.add(spell(row)));
+            rows(reader, batchBytes).forEach(row -> spelled.add(spell(row)));
             assertThat(spelled.toString()).as("batches of %d bytes", batchBytes).isEqualTo(expected);
         }
     }
@@ -76,11 +76,10 @@ class ScanningTest {
 
     @Test
     void countsWhatItPassedOverOnceHoweverOftenItReads() throws Exception {
-        RowReader source = open("a,b\n\n1,2\n,\n\n", CSV);
-        rows(source, 1);
-        rows(source, 64);
-        assertThat(source.notes())
-                .containsExactly("Passed over 2 empty lines.", "Passed over 1 line of only delimiters.");
+        RowReader reader = open("a,b\n\n1,2\n,\n\n", CSV);
+        rows(reader, 1);
+        rows(reader, 64);
+        assertThat(reader.notes()).containsExactly("Skipped 2 empty lines.", "Skipped 1 line of only delimiters.");
     }
 
     private static String spell(Row row) {

@@ -1,13 +1,13 @@
 package io.lading.internal.source;
 
+import io.lading.internal.source.file.Inputs;
+import io.lading.internal.source.file.MemoryFile;
 import io.lading.spi.CellKind;
 import io.lading.spi.InputFile;
 import io.lading.spi.ReadSettings;
 import io.lading.spi.RowBatch;
 import io.lading.spi.RowReader;
-import java.io.ByteArrayInputStream;
 import java.io.InputStream;
-import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,7 +16,6 @@ import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
-import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
 
 /** Files in memory, and their rows as plain values. */
 final class TestFiles {
@@ -25,30 +24,8 @@ final class TestFiles {
     /** {@code raw} has one character for each byte; a row with a {@code fault} has no cells. */
     record Row(long position, long line, String raw, String fault, List<String> cells, List<CellKind> kinds) {}
 
-    private record MemoryFile(String name, String content) implements InputFile {
-        @Override
-        public SeekableByteChannel openChannel() {
-            return new SeekableInMemoryByteChannel(content.getBytes(StandardCharsets.ISO_8859_1));
-        }
-
-        @Override
-        public long size() {
-            return content.length();
-        }
-
-        @Override
-        public InputStream open() {
-            return new ByteArrayInputStream(content.getBytes(StandardCharsets.ISO_8859_1));
-        }
-
-        @Override
-        public String fingerprint() {
-            throw new UnsupportedOperationException();
-        }
-    }
-
     static InputFile file(String name, byte[] content) {
-        return new MemoryFile(name, new String(content, StandardCharsets.ISO_8859_1));
+        return new MemoryFile(name, content);
     }
 
     static InputFile onDisk(Path path) {
@@ -71,23 +48,23 @@ final class TestFiles {
         return new ReadSettings(null, delimiter, "\"", escape, null, true, 0, null);
     }
 
-    static List<Row> rows(RowReader source, int batchBytes) throws Exception {
+    static List<Row> rows(RowReader reader, int batchBytes) throws Exception {
         List<Row> rows = new ArrayList<>();
-        try (RowReader.Pass pass = source.read(batchBytes)) {
+        try (RowReader.Pass pass = reader.read(batchBytes)) {
             for (Callable<RowBatch> task = pass.next(); task != null; task = pass.next()) {
-                rows.addAll(take(task.call(), source.fieldCount()));
+                rows.addAll(take(task.call(), reader.fieldCount()));
             }
         }
         return rows;
     }
 
-    static List<Row> rows(RowReader source, int batchBytes, ExecutorService threads) throws Exception {
+    static List<Row> rows(RowReader reader, int batchBytes, ExecutorService threads) throws Exception {
         List<Row> rows = new ArrayList<>();
-        try (RowReader.Pass pass = source.read(batchBytes)) {
+        try (RowReader.Pass pass = reader.read(batchBytes)) {
             List<Future<List<Row>>> batches = new ArrayList<>();
             for (Callable<RowBatch> next = pass.next(); next != null; next = pass.next()) {
                 Callable<RowBatch> task = next;
-                batches.add(threads.submit(() -> take(task.call(), source.fieldCount())));
+                batches.add(threads.submit(() -> take(task.call(), reader.fieldCount())));
             }
             for (Future<List<Row>> batch : batches) {
                 rows.addAll(batch.get());
@@ -97,10 +74,10 @@ final class TestFiles {
     }
 
     /** The header ("-" for none) and rows ("!" for a fault), with "/" between cells. */
-    static String spell(RowReader source) throws Exception {
+    static String spell(RowReader reader) throws Exception {
         StringJoiner text = new StringJoiner(" ");
-        text.add(source.header() == null ? "-" : String.join("/", source.header()));
-        rows(source, 64).forEach(row -> text.add(row.fault() == null ? String.join("/", row.cells()) : "!"));
+        text.add(reader.header() == null ? "-" : String.join("/", reader.header()));
+        rows(reader, 64).forEach(row -> text.add(row.fault() == null ? String.join("/", row.cells()) : "!"));
         return text.toString();
     }
 

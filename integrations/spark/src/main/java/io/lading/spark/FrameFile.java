@@ -87,7 +87,7 @@ final class FrameFile implements InputFile {
         }
 
         @Override
-        public double share() {
+        public double fractionRead() {
             return 0;
         }
 

@@ -91,8 +91,8 @@ public enum Compression {
     }
 
     /** What {@code stored} holds. Closing it closes {@code stored}. */
-    public Unpacking unpack(String fileName, InputStream stored) {
-        return new Unpacking(fileName, label, stored, packed -> Decoders.open(this, packed));
+    public DecompressingStream unpack(String fileName, InputStream stored) {
+        return new DecompressingStream(fileName, label, stored, packed -> Decompressors.open(this, packed));
     }
 
     @Override

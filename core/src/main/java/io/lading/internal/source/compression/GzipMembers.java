@@ -1,6 +1,6 @@
 package io.lading.internal.source.compression;
 
-import io.lading.internal.source.BulkStream;
+import io.lading.internal.source.file.BulkStream;
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.commons.compress.compressors.gzip.ExtraField;

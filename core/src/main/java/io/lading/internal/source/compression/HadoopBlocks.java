@@ -1,7 +1,7 @@
 package io.lading.internal.source.compression;
 
 import io.airlift.compress.Decompressor;
-import io.lading.internal.source.BulkStream;
+import io.lading.internal.source.file.BulkStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,7 +1,7 @@
 package io.lading.internal.source.compression;
 
 import io.lading.RefusedException;
-import io.lading.internal.source.BulkStream;
+import io.lading.internal.source.file.BulkStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -33,7 +33,7 @@ public final class ZipMember {
     /** An archive's files, in their stored order. */
     public static List<ZipMember> list(String archiveName, SeekableByteChannel archive) throws IOException {
         if (!endsWithEndRecord(archive)) {
-            throw Unpacking.damaged(archiveName, ZIP, "it does not end with its directory", null);
+            throw DecompressingStream.damaged(archiveName, ZIP, "it does not end with its directory", null);
         }
         try (ZipFile zip = ZipFile.builder().setSeekableByteChannel(archive).get()) {
             if (zip.getFirstLocalFileHeaderOffset() > 0) {
@@ -48,7 +48,7 @@ public final class ZipMember {
             return members;
         } catch (IOException | IllegalArgumentException e) {
             Throwable reason = e.getCause() == null ? e : e.getCause();
-            throw Unpacking.damaged(archiveName, ZIP, String.valueOf(reason.getMessage()), e);
+            throw DecompressingStream.damaged(archiveName, ZIP, String.valueOf(reason.getMessage()), e);
         }
     }
 
@@ -79,7 +79,7 @@ public final class ZipMember {
     /** Its content, which is checked against its length and checksum. Closing it closes {@code archive}. */
     public InputStream open(String name, SeekableByteChannel archive) throws IOException {
         InputStream stored = new Stored(archive.position(entry.getDataOffset()), entry.getCompressedSize());
-        return new Unpacking(name, ZIP, stored, packed -> new CheckedEntry(decoder(name, packed), entry));
+        return new DecompressingStream(name, ZIP, stored, packed -> new CheckedZipEntry(decoder(name, packed), entry));
     }
 
     private InputStream decoder(String name, InputStream packed) throws IOException {
@@ -99,9 +99,9 @@ public final class ZipMember {
                 };
             // Windows uses this for large files.
             case ENHANCED_DEFLATED -> new Deflate64CompressorInputStream(packed);
-            case BZIP2 -> Decoders.open(Compression.BZIP2, packed);
-            case XZ -> Decoders.open(Compression.XZ, packed);
-            case ZSTD -> Decoders.open(Compression.ZSTANDARD, packed);
+            case BZIP2 -> Decompressors.open(Compression.BZIP2, packed);
+            case XZ -> Decompressors.open(Compression.XZ, packed);
+            case ZSTD -> Decompressors.open(Compression.ZSTANDARD, packed);
             default ->
                 throw new RefusedException(name + " is packed by zip method " + entry.getMethod()
                         + ", which Lading does not read. Unpack the archive first.");

@@ -1,7 +1,7 @@
 package io.lading.internal.source.compression;
 
 import com.github.luben.zstd.ZstdDecompressCtx;
-import io.lading.internal.source.BulkStream;
+import io.lading.internal.source.file.BulkStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

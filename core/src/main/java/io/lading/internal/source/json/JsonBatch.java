@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class JsonBatch extends TextRowBatch {
 
     /** Whether a row may take several lines. */
-    private final boolean spread;
+    private final boolean spansLines;
 
     private int free;
 
@@ -21,8 +21,8 @@ final class JsonBatch extends TextRowBatch {
     /** Each cell's start and end. */
     private int[] cells = {};
 
-    JsonBatch(Framing framing) {
-        spread = framing == Framing.BRACKETS;
+    JsonBatch(JsonFraming framing) {
+        spansLines = framing == JsonFraming.BRACKETS;
     }
 
     void addRow(int start, int end, int linesBefore) {
@@ -92,12 +92,12 @@ final class JsonBatch extends TextRowBatch {
     /** On one line. A tab takes the place of each line break: it too is space between values, and bad in a string. */
     @Override
     public ByteBuffer raw(int row) {
-        if (!spread) {
+        if (!spansLines) {
             return super.raw(row);
         }
         byte[] line = Arrays.copyOfRange(bytes, rawStart(row), rawEnd(row));
         for (int at = 0; at < line.length; at++) {
-            line[at] = Brackets.isBreak(line[at]) ? (byte) '\t' : line[at];
+            line[at] = BracketScanner.isBreak(line[at]) ? (byte) '\t' : line[at];
         }
         return ByteBuffer.wrap(line);
     }

@@ -1,8 +1,8 @@
 package io.lading.internal.source.json;
 
 import io.lading.internal.job.ReplanReason;
-import io.lading.internal.source.DecompressedFile;
-import io.lading.internal.source.text.Footer;
+import io.lading.internal.source.file.DecompressedFile;
+import io.lading.internal.source.text.SkippedFooter;
 import io.lading.internal.source.text.TextStream;
 import io.lading.spi.InputFile;
 import io.lading.spi.ReadSettings;
@@ -24,8 +24,8 @@ public final class JsonReader implements RowReader {
 
     private final DecompressedFile content;
     private final ReadSettings settings;
-    private final Framing framing;
-    private final Footer footer;
+    private final JsonFraming framing;
+    private final SkippedFooter footer;
     private final List<String> notes;
     private final JsonKeys keys;
     private @Nullable JsonReader complete;
@@ -33,8 +33,8 @@ public final class JsonReader implements RowReader {
     private JsonReader(
             DecompressedFile content,
             ReadSettings settings,
-            Framing framing,
-            Footer footer,
+            JsonFraming framing,
+            SkippedFooter footer,
             List<String> notes,
             JsonKeys keys,
             boolean knowsAllKeys) {
@@ -43,7 +43,7 @@ public final class JsonReader implements RowReader {
         this.content = content;
         this.settings = settings;
         this.framing = framing;
-        this.keys = KeyCases.join(keys, () -> cutter(BATCH_BYTES));
+        this.keys = JsonKeyCases.join(keys, () -> cutter(BATCH_BYTES));
         complete = knowsAllKeys ? this : null;
     }
 
@@ -53,53 +53,54 @@ public final class JsonReader implements RowReader {
             return true;
         }
         for (char character : content.start().toCharArray()) {
-            // Passes over white space, a byte-order mark and the NULs of UTF-16.
+            // Skips white space, a byte-order mark and the NULs of UTF-16.
             if (character > ' ' && character < 0x80) {
                 return (character == '{' || character == '[')
-                        && Framing.looksLikeJson(Framing.glance(content, settings));
+                        && JsonFraming.looksLikeJson(JsonFraming.startOf(content, settings));
             }
         }
         return false;
     }
 
     public static RowReader open(DecompressedFile content, ReadSettings settings) {
-        Framing framing =
-                "jsonl".equals(settings.format()) ? Framing.LINES : Framing.of(Framing.glance(content, settings));
-        Footer footer = Footer.NONE;
+        JsonFraming framing = "jsonl".equals(settings.format())
+                ? JsonFraming.LINES
+                : JsonFraming.of(JsonFraming.startOf(content, settings));
+        SkippedFooter footer = SkippedFooter.NONE;
         if (settings.footerLines() > 0) {
             try (TextStream stream = new TextStream(content, settings.encoding())) {
-                footer = Footer.find(stream, 0, settings.footerLines());
+                footer = SkippedFooter.find(stream, 0, settings.footerLines());
             }
         }
-        KeyFinder finder = new KeyFinder(content.file().name());
+        JsonKeyFinder finder = new JsonKeyFinder(content.file().name());
         boolean whole;
-        try (RowCutter cutter = new RowCutter(content, settings, framing, footer.position(), BATCH_BYTES)) {
+        try (JsonRowCutter cutter = new JsonRowCutter(content, settings, framing, footer.position(), BATCH_BYTES)) {
             whole = finder.readStart(cutter);
         }
         List<String> notes = new ArrayList<>();
         Integer lines = settings.skipLines();
         if (lines != null && lines > 0) {
-            notes.add("Passed over " + (lines == 1 ? "line 1" : "lines 1 to " + lines) + ", as --skip-lines asks.");
+            notes.add("Skipped " + (lines == 1 ? "line 1" : "lines 1 to " + lines) + ", as --skip-lines asks.");
         }
         if (footer.lines() > 0) {
             notes.add(footer.note());
         }
         WrappedRows wrapped = finder.wrappedRows();
         if (wrapped != null && !"jsonl".equals(settings.format())) {
-            notes.add(wrapped.note(Framing.glance(content, settings).startsWith("[")));
+            notes.add(wrapped.note(JsonFraming.startOf(content, settings).startsWith("[")));
         }
         return new JsonReader(content, settings, framing, footer, notes, finder.keys(), whole);
     }
 
-    private RowCutter cutter(int batchBytes) {
-        return new RowCutter(content, settings, framing, footer.position(), batchBytes);
+    private JsonRowCutter cutter(int batchBytes) {
+        return new JsonRowCutter(content, settings, framing, footer.position(), batchBytes);
     }
 
     @Override
     public synchronized RowReader complete() {
         if (complete == null) {
-            KeyFinder finder = new KeyFinder(file().name());
-            try (RowCutter cutter = cutter(BATCH_BYTES)) {
+            JsonKeyFinder finder = new JsonKeyFinder(file().name());
+            try (JsonRowCutter cutter = cutter(BATCH_BYTES)) {
                 finder.readAll(cutter);
             }
             complete = new JsonReader(content, settings, framing, footer, notes, finder.keys(), true);
@@ -124,7 +125,7 @@ public final class JsonReader implements RowReader {
 
     @Override
     public String description() {
-        return keys.count() == 0 ? "empty" : content.describe(framing == Framing.LINES ? "JSON Lines" : "JSON");
+        return keys.count() == 0 ? "empty" : content.describe(framing == JsonFraming.LINES ? "JSON Lines" : "JSON");
     }
 
     @Override
@@ -162,7 +163,7 @@ public final class JsonReader implements RowReader {
 
     @Override
     public Pass read(int batchBytes) {
-        RowCutter cutter = cutter(batchBytes);
+        JsonRowCutter cutter = cutter(batchBytes);
         return new Pass() {
             @Override
             public @Nullable Callable<RowBatch> next() {
@@ -178,7 +179,7 @@ public final class JsonReader implements RowReader {
     }
 
     private RowBatch parsed(JsonBatch batch) {
-        if (!BatchParser.parse(batch, keys).isEmpty()) {
+        if (!JsonBatchParser.parse(batch, keys).isEmpty()) {
             throw ReplanReason.NEEDS_FULL_SCAN.exception();
         }
         return batch;

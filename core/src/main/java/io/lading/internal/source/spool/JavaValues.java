@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** The Java classes that a row may hold, and how each becomes a cell. */
 final class JavaValues {
     /** @param type that of a new column; null if the values decide */
-    record Form(@Nullable FieldType type, BiFunction<Object, ValueBuffer, CellKind> speller) {}
+    record Form(@Nullable FieldType type, BiFunction<Object, ValueBuffer, CellKind> formatter) {}
 
     /** Past it, no server type holds the number, and its plain digits could fill the heap. */
     private static final int MOST_PLAIN_SCALE = 100;
@@ -37,12 +37,12 @@ final class JavaValues {
     static {
         FieldType text = FieldType.of(Kind.TEXT);
         FieldType time = new FieldType(Kind.TIME, 0, 6);
-        FieldType moment = new FieldType(Kind.DATETIME, 0, 6);
+        FieldType dateTime = new FieldType(Kind.DATETIME, 0, 6);
         add(Boolean.class, FieldType.of(Kind.BOOLEAN), ScalarText::truth);
-        add(Byte.class, FieldType.integer(Byte.SIZE, true), JavaValues::whole);
-        add(Short.class, FieldType.integer(Short.SIZE, true), JavaValues::whole);
-        add(Integer.class, FieldType.integer(Integer.SIZE, true), JavaValues::whole);
-        add(Long.class, FieldType.integer(Long.SIZE, true), JavaValues::whole);
+        add(Byte.class, FieldType.integer(Byte.SIZE, true), JavaValues::integer);
+        add(Short.class, FieldType.integer(Short.SIZE, true), JavaValues::integer);
+        add(Integer.class, FieldType.integer(Integer.SIZE, true), JavaValues::integer);
+        add(Long.class, FieldType.integer(Long.SIZE, true), JavaValues::integer);
         add(Float.class, FieldType.of(Kind.FLOAT), ScalarText::float32);
         add(Double.class, FieldType.of(Kind.DOUBLE), ScalarText::float64);
         add(BigInteger.class, null, (value, out) -> decimal(new BigDecimal(value), out));
@@ -65,10 +65,10 @@ final class JavaValues {
                 time,
                 (value, out) -> DateTimeText.time(value.toNanoOfDay(), DateTimeText.Unit.NANOS, out));
         add(Duration.class, time, JavaValues::duration);
-        add(LocalDateTime.class, moment, (value, out) -> moment(value.toInstant(ZoneOffset.UTC), false, out));
-        add(Instant.class, moment, JavaValues::instant);
-        add(OffsetDateTime.class, moment, (value, out) -> instant(value.toInstant(), out));
-        add(ZonedDateTime.class, moment, (value, out) -> instant(value.toInstant(), out));
+        add(LocalDateTime.class, dateTime, (value, out) -> dateTime(value.toInstant(ZoneOffset.UTC), false, out));
+        add(Instant.class, dateTime, JavaValues::instant);
+        add(OffsetDateTime.class, dateTime, (value, out) -> instant(value.toInstant(), out));
+        add(ZonedDateTime.class, dateTime, (value, out) -> instant(value.toInstant(), out));
     }
 
     private JavaValues() {}
@@ -80,11 +80,11 @@ final class JavaValues {
     }
 
     private static <T> void add(
-            Class<T> taken, @Nullable FieldType type, BiFunction<T, ValueBuffer, CellKind> speller) {
-        FORMS.put(taken, new Form(type, (value, out) -> speller.apply(taken.cast(value), out)));
+            Class<T> taken, @Nullable FieldType type, BiFunction<T, ValueBuffer, CellKind> formatter) {
+        FORMS.put(taken, new Form(type, (value, out) -> formatter.apply(taken.cast(value), out)));
     }
 
-    private static CellKind whole(Number value, ValueBuffer out) {
+    private static CellKind integer(Number value, ValueBuffer out) {
         return ScalarText.integer(value.longValue(), out);
     }
 
@@ -124,10 +124,10 @@ final class JavaValues {
     }
 
     private static CellKind instant(Instant value, ValueBuffer out) {
-        return moment(value, true, out);
+        return dateTime(value, true, out);
     }
 
-    private static CellKind moment(Instant value, boolean isInstant, ValueBuffer out) {
+    private static CellKind dateTime(Instant value, boolean isInstant, ValueBuffer out) {
         long day = Math.floorDiv(value.getEpochSecond(), DateTimeText.SECONDS_IN_DAY);
         return day >= LocalDate.MIN.toEpochDay() && day <= LocalDate.MAX.toEpochDay()
                 ? DateTimeText.GREGORIAN.timestamp(value.getEpochSecond(), value.getNano(), isInstant, out)

@@ -22,7 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps rows in a temporary file, so that a load can read them as often as it needs. {@link SpoolReader} has the layout. */
+/** Keeps rows in a temporary file, so that a load can read them as often as it needs. {@link SpoolDecoder} has the layout. */
 public final class Spool implements AutoCloseable {
     /** Stands for a value that a row does not give. */
     public static final Object ABSENT = CellKind.ABSENT;
@@ -78,10 +78,10 @@ public final class Spool implements AutoCloseable {
     }
 
     private void addCell(int column, @Nullable Object value) {
-        int start = SpoolReader.begin(waiting);
+        int start = SpoolDecoder.begin(waiting);
         if (value == null || value == ABSENT) {
             rowForms[column] = null;
-            SpoolReader.end(start, value == null ? CellKind.NULL : CellKind.ABSENT, waiting);
+            SpoolDecoder.end(start, value == null ? CellKind.NULL : CellKind.ABSENT, waiting);
             return;
         }
         JavaValues.Form form = JavaValues.of(value);
@@ -90,7 +90,7 @@ public final class Spool implements AutoCloseable {
                     + "\". Give a number, a String, a Boolean, bytes, a UUID or a java.time value.");
         }
         rowForms[column] = form;
-        SpoolReader.end(start, form.speller().apply(value, waiting), waiting);
+        SpoolDecoder.end(start, form.formatter().apply(value, waiting), waiting);
     }
 
     private void noteTypes() {
@@ -116,7 +116,7 @@ public final class Spool implements AutoCloseable {
         for (int column = 0; column < types.length; column++) {
             fields.add(new TypedField(columns.get(column), types[column]));
         }
-        return new SpoolFile(file(), fileBytes, HashValues.toHexString(hash.get()), fields, rows);
+        return new SpooledRows(file(), fileBytes, HashValues.toHexString(hash.get()), fields, rows);
     }
 
     private Path file() {

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import io.lading.internal.source.BulkStream;
-import io.lading.internal.source.Inputs;
+import io.lading.internal.source.file.BulkStream;
+import io.lading.internal.source.file.ReadFailure;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites an {@link AlignedTable} as CSV, line for line, so that all later steps and line numbers apply to it. */
-final class AlignedTableReader implements Transcoder.Bytes {
+final class AlignedTableReader implements Transcoder.ByteReader {
     /** Stands for dashes or a repeated header. A line of only delimiters is no row, even in a file of one column. */
     private static final String NO_ROW = ",";
 
@@ -28,7 +28,7 @@ final class AlignedTableReader implements Transcoder.Bytes {
     private boolean afterHeader;
     private boolean closed;
 
-    AlignedTableReader(String fileName, AlignedTable table, Transcoder.Bytes text) {
+    AlignedTableReader(String fileName, AlignedTable table, Transcoder.ByteReader text) {
         this.fileName = fileName;
         this.table = table;
         BulkStream stream = new BulkStream() {
@@ -66,9 +66,9 @@ final class AlignedTableReader implements Transcoder.Bytes {
             rewritten = ByteBuffer.wrap((csv + "\n").getBytes(UTF_8));
             return true;
         } catch (CharacterCodingException e) {
-            throw Faults.undecodable(fileName, line, "UTF-8");
+            throw TextFaults.undecodable(fileName, line, "UTF-8");
         } catch (IOException e) {
-            throw Inputs.failure(fileName, e);
+            throw ReadFailure.of(fileName, e);
         }
     }
 
@@ -93,7 +93,7 @@ final class AlignedTableReader implements Transcoder.Bytes {
             return NO_ROW;
         }
         if (table.cutter().continues(text)) {
-            throw Faults.refused(
+            throw TextFaults.refused(
                     fileName,
                     line,
                     "a value goes on in the next line. Export the rows as CSV instead, as with psql --csv.");

@@ -12,14 +12,14 @@ final class DialectCandidate {
     private static final int MOST_PREAMBLE_ROWS = 30;
     private static final int ROWS_WEIGHED = 10;
 
-    private final Dialect dialect;
+    private final TextDialect dialect;
     private final Set<String> known;
     private final List<SampleRow> rows;
     private final int width;
     private final int titles;
     private final int preamble;
 
-    DialectCandidate(Sample sample, Dialect dialect, ReadSettings settings, Set<String> known) {
+    DialectCandidate(TextSample sample, TextDialect dialect, ReadSettings settings, Set<String> known) {
         this.dialect = dialect;
         this.known = known;
         rows = withoutClientMessages(sample.rows(dialect));
@@ -37,7 +37,7 @@ final class DialectCandidate {
         return rows.subList(0, end);
     }
 
-    Dialect dialect() {
+    TextDialect dialect() {
         return dialect;
     }
 
@@ -69,14 +69,14 @@ final class DialectCandidate {
         int characters = 0;
         for (SampleRow row : rows.subList(Math.max(0, rows.size() - ROWS_WEIGHED), rows.size())) {
             for (int field = 0; field < row.count(); field++) {
-                characters += row.shape(field).isValue() ? row.text(field).length() : 0;
+                characters += row.pattern(field).isValue() ? row.text(field).length() : 0;
             }
         }
         return characters;
     }
 
     boolean hasQuoteFault() {
-        return table().stream().anyMatch(row -> Faults.isAboutQuotes(row.faultCode()));
+        return table().stream().anyMatch(row -> TextFaults.isAboutQuotes(row.faultCode()));
     }
 
     long quotedRows() {
@@ -218,7 +218,7 @@ final class DialectCandidate {
             // Some tools write the header itself as a comment.
             return !hasWidth(row) || isProse(row);
         }
-        if (width == 1 || row.count() == 0 || row.isEmpty(0) || row.shape(0) != CellPattern.TEXT) {
+        if (width == 1 || row.count() == 0 || row.isEmpty(0) || row.pattern(0) != CellPattern.TEXT) {
             return false;
         }
         if (row.filledCells() > 1) {

@@ -5,27 +5,29 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Finds the delimiter and the quote by reading the sample with each, and keeping the reading that makes most sense. */
+/**
+ * Finds the delimiter and the quote by reading the sample with each, and keeping the best {@link DialectCandidate}.
+ */
 final class DialectFinder {
     /** Among equally good ones the first wins: the rarer a character is in values, the more it means. */
-    private static final List<String> DELIMITERS = List.of(Dialect.CONTROL_A, "\t", ";", "|", ",");
+    private static final List<String> DELIMITERS = List.of(TextDialect.CONTROL_A, "\t", ";", "|", ",");
 
     private static final Pattern NUMBER_WITH_COMMAS =
             Pattern.compile("\\D?\\s?(\\d[\\d. ]*,\\d+|\\d{1,3}(,\\d{3})+[.\\d]*)\\s?\\D?");
 
-    private final Sample sample;
+    private final TextSample sample;
     private final ReadSettings settings;
     private final Set<String> known;
-    private final Dialect usual;
+    private final TextDialect usual;
 
-    DialectFinder(Sample sample, ReadSettings settings, Set<String> known, String usualDelimiter) {
+    DialectFinder(TextSample sample, ReadSettings settings, Set<String> known, String usualDelimiter) {
         this.sample = sample;
         this.settings = settings;
         this.known = known;
-        usual = Dialect.of(DumpRules.CSV, usualDelimiter, settings);
+        usual = TextDialect.of(TextFormat.CSV, usualDelimiter, settings);
     }
 
-    /** The best reading with the usual delimiter. */
+    /** The best candidate with the usual delimiter. */
     DialectCandidate findQuote() {
         return withBestQuote(usual);
     }
@@ -35,9 +37,9 @@ final class DialectFinder {
         for (String delimiter : DELIMITERS) {
             char character = delimiter.charAt(0);
             if (character != usual.quote() && character != usual.escape() && sample.contains(character)) {
-                DialectCandidate reading = withBestQuote(usual.withDelimiter(delimiter));
-                if (isTable(reading) && (best == null || isBetter(reading, best))) {
-                    best = reading;
+                DialectCandidate candidate = withBestQuote(usual.withDelimiter(delimiter));
+                if (isTable(candidate) && (best == null || isBetter(candidate, best))) {
+                    best = candidate;
                 }
             }
         }
@@ -51,39 +53,42 @@ final class DialectFinder {
         return taken ? read(usual) : withBestQuote(usual.withDelimiter(delimiter));
     }
 
-    private DialectCandidate read(Dialect dialect) {
+    private DialectCandidate read(TextDialect dialect) {
         return new DialectCandidate(sample, dialect, settings, known);
     }
 
-    private boolean isTable(DialectCandidate reading) {
-        if (reading.table().isEmpty()) {
+    private boolean isTable(DialectCandidate candidate) {
+        if (candidate.table().isEmpty()) {
             return false;
         }
-        SampleRow first = reading.table().get(0);
+        SampleRow first = candidate.table().get(0);
         if (first.count() > 1) {
             // A stray semicolon in the first line of a list does not make it a table.
-            return reading.fit() > 0.5
-                    || reading.knownNames() > 0
-                    || reading.table().size() <= 2
-                    || reading.dialect().delimiter().equals(usual.delimiter())
+            return candidate.fit() > 0.5
+                    || candidate.knownNames() > 0
+                    || candidate.table().size() <= 2
+                    || candidate.dialect().delimiter().equals(usual.delimiter())
                     || 2
-                                    * reading.table().stream()
+                                    * candidate.table().stream()
                                             .filter(row -> row.count() == 1)
                                             .count()
-                            <= reading.table().size();
+                            <= candidate.table().size();
         }
         if (first.count() == 0) {
-            return reading.width() > 1 || !Faults.isAboutQuotes(first.faultCode());
+            return candidate.width() > 1 || !TextFaults.isAboutQuotes(first.faultCode());
         }
-        return reading.width() > 1 && reading.fit() >= 0.5 && reading.knownNames() == 0 && !commasAreText(reading);
+        return candidate.width() > 1
+                && candidate.fit() >= 0.5
+                && candidate.knownNames() == 0
+                && !commasAreText(candidate);
     }
 
     /** Whether each comma is inside a number or is followed by a space in what is no list of values. */
-    private static boolean commasAreText(DialectCandidate reading) {
-        if (!reading.dialect().delimiter().equals(",")) {
+    private static boolean commasAreText(DialectCandidate candidate) {
+        if (!candidate.dialect().delimiter().equals(",")) {
             return false;
         }
-        for (SampleRow row : reading.table()) {
+        for (SampleRow row : candidate.table()) {
             String raw = row.raw();
             boolean number = row.count() > 1 && NUMBER_WITH_COMMAS.matcher(raw).matches();
             boolean prose = !raw.replace(", ", "").contains(",") && !row.hasQuotedCell();
@@ -94,56 +99,56 @@ final class DialectFinder {
         return true;
     }
 
-    private boolean isBetter(DialectCandidate reading, DialectCandidate best) {
-        int order = Integer.compare(reading.knownNames(), best.knownNames());
+    private boolean isBetter(DialectCandidate candidate, DialectCandidate best) {
+        int order = Integer.compare(candidate.knownNames(), best.knownNames());
         if (order == 0) {
-            order = Boolean.compare(startsWell(reading), startsWell(best));
+            order = Boolean.compare(startsWell(candidate), startsWell(best));
         }
         if (order == 0) {
-            order = Double.compare(reading.fit(), best.fit());
+            order = Double.compare(candidate.fit(), best.fit());
         }
         // A tab or Ctrl-A that fits as well is not there by chance.
         if (order == 0 && best.dialect().delimiter().charAt(0) >= ' ') {
-            order = Long.compare(reading.quotedRows(), best.quotedRows());
+            order = Long.compare(candidate.quotedRows(), best.quotedRows());
             if (order == 0) {
-                order = Integer.compare(reading.valueCharacters(), best.valueCharacters());
+                order = Integer.compare(candidate.valueCharacters(), best.valueCharacters());
             }
             if (order == 0) {
-                order = Integer.compare(best.titles().size(), reading.titles().size());
+                order = Integer.compare(best.titles().size(), candidate.titles().size());
             }
-            if (order == 0 && !commasAreText(reading)) {
-                order = Integer.compare(reading.width(), best.width());
+            if (order == 0 && !commasAreText(candidate)) {
+                order = Integer.compare(candidate.width(), best.width());
             }
         }
         return order > 0;
     }
 
-    private static boolean startsWell(DialectCandidate reading) {
-        SampleRow first = reading.table().get(0);
-        return first.count() > 1 && Math.abs(first.count() - reading.width()) <= 1 && reading.fit() >= 0.5;
+    private static boolean startsWell(DialectCandidate candidate) {
+        SampleRow first = candidate.table().get(0);
+        return first.count() > 1 && Math.abs(first.count() - candidate.width()) <= 1 && candidate.fit() >= 0.5;
     }
 
     /** Where commas are part of the values, a tab stands in as the delimiter that is not there. */
     private DialectCandidate oneColumn() {
-        DialectCandidate reading = withBestQuote(usual);
-        return reading.width() > 1 && commasAreText(reading) ? read(usual.withDelimiter("\t")) : reading;
+        DialectCandidate candidate = withBestQuote(usual);
+        return candidate.width() > 1 && commasAreText(candidate) ? read(usual.withDelimiter("\t")) : candidate;
     }
 
     /** Takes spaces into the delimiter if they stand by every one. */
-    private DialectCandidate withSpaces(DialectCandidate reading) {
-        String delimiter = reading.dialect().delimiter();
+    private DialectCandidate withSpaces(DialectCandidate candidate) {
+        String delimiter = candidate.dialect().delimiter();
         for (String spaced : List.of(" " + delimiter + " ", delimiter + " ")) {
-            if (delimiter.charAt(0) > ' ' && reading.table().get(0).raw().contains(spaced)) {
-                DialectCandidate other = read(reading.dialect().withDelimiter(spaced));
-                if (other.width() == reading.width() && other.fit() >= reading.fit()) {
+            if (delimiter.charAt(0) > ' ' && candidate.table().get(0).raw().contains(spaced)) {
+                DialectCandidate other = read(candidate.dialect().withDelimiter(spaced));
+                if (other.width() == candidate.width() && other.fit() >= candidate.fit()) {
                     return other;
                 }
             }
         }
-        return reading;
+        return candidate;
     }
 
-    private DialectCandidate withBestQuote(Dialect dialect) {
+    private DialectCandidate withBestQuote(TextDialect dialect) {
         DialectCandidate doubled = read(dialect);
         if (settings.quote() != null || "\"".equals(settings.escape())) {
             return doubled;
@@ -155,7 +160,7 @@ final class DialectFinder {
             }
         }
         if (dialect.delimiter().equals("\t") && sample.contains('"')) {
-            DialectCandidate unquoted = read(dialect.withQuote(Dialect.NONE));
+            DialectCandidate unquoted = read(dialect.withQuote(TextDialect.NONE));
             if (hasStrayQuotes(unquoted, doubled)) {
                 return unquoted;
             }
@@ -182,7 +187,7 @@ final class DialectFinder {
         int stray = 0;
         for (SampleRow row : doubled.table()) {
             boolean swallowsRows = unquoted.fit() == 1 && row.nextLine() > row.line() + 1;
-            stray += Faults.isAboutQuotes(row.faultCode()) || swallowsRows ? 1 : 0;
+            stray += TextFaults.isAboutQuotes(row.faultCode()) || swallowsRows ? 1 : 0;
         }
         return stray > 0
                 && doubled.quotedRows() <= 3L * stray

@@ -8,31 +8,32 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 
-/** Settles the layout of a file that a database wrote. It has no titles, and a header only if that is certain. */
+/** Settles the structure of a file that a database wrote. It has no titles, and a header only if that is certain. */
 final class DumpDetector {
     private DumpDetector() {}
 
-    static Layout detect(
-            Sample sample,
+    static TextStructure detect(
+            TextSample sample,
             Charset encoding,
-            DumpRules style,
+            TextFormat format,
             ReadSettings settings,
             Set<String> known,
             List<String> earlierNotes) {
         List<String> notes = new ArrayList<>(earlierNotes);
-        Dialect dialect =
-                Dialect.of(style, Objects.requireNonNullElse(settings.delimiter(), style.delimiter), settings);
+        TextDialect dialect =
+                TextDialect.of(format, Objects.requireNonNullElse(settings.delimiter(), format.delimiter), settings);
         List<SampleRow> rows = sample.rows(dialect);
-        if (style == DumpRules.MYSQL && hasOtherLineBreaks(sample, rows)) {
-            dialect = dialect.withStyle(DumpRules.MYSQL_CRLF);
+        if (format == TextFormat.MYSQL && hasOtherLineBreaks(sample, rows)) {
+            dialect = dialect.withFormat(TextFormat.MYSQL_CRLF);
             rows = sample.rows(dialect);
             notes.add("Every line ends with CRLF or CR, so a CR is read as a line break and not as data.");
         }
         if (rows.isEmpty()) {
-            return Layout.withoutHeader(encoding, dialect.withFields(0, 0), sample.position(), sample.line(), notes);
+            return TextStructure.withoutHeader(
+                    encoding, dialect.withFields(0, 0), sample.position(), sample.line(), notes);
         }
         SampleRow first = rows.get(0);
-        Faults.refuseTooManyFields(sample.fileName(), first);
+        TextFaults.refuseTooManyFields(sample.fileName(), first);
         boolean named = first.count() > 0 && HeaderEvidence.knownNames(first, known) == first.count();
         if (Objects.requireNonNullElse(settings.header(), named)) {
             return withHeader(sample.fileName(), encoding, dialect, first, notes);
@@ -46,10 +47,10 @@ final class DumpDetector {
         if (dialect.fields() == 1 && settings.delimiter() == null) {
             notes.add("The file is read as one column. If it has more, name its --delimiter.");
         }
-        return Layout.withoutHeader(encoding, dialect, sample.position(), sample.line(), notes);
+        return TextStructure.withoutHeader(encoding, dialect, sample.position(), sample.line(), notes);
     }
 
-    private static boolean hasOtherLineBreaks(Sample sample, List<SampleRow> rows) {
+    private static boolean hasOtherLineBreaks(TextSample sample, List<SampleRow> rows) {
         if (rows.size() < 2) {
             return sample.contains('\r') && !sample.contains('\n');
         }
@@ -57,11 +58,11 @@ final class DumpDetector {
         return rows.stream().limit(Math.max(2, rows.size() - 1)).allMatch(SampleRow::endsWithReturn);
     }
 
-    private static Layout withHeader(
-            String fileName, Charset encoding, Dialect dialect, SampleRow first, List<String> notes) {
-        Faults.refuseBrokenHeader(fileName, first, dialect);
+    private static TextStructure withHeader(
+            String fileName, Charset encoding, TextDialect dialect, SampleRow first, List<String> notes) {
+        TextFaults.refuseBrokenHeader(fileName, first, dialect);
         try {
-            return Layout.withHeader(
+            return TextStructure.withHeader(
                     encoding,
                     dialect.withFields(first.count(), 0),
                     first.exactCells(first.count()),
@@ -69,7 +70,7 @@ final class DumpDetector {
                     first,
                     notes);
         } catch (CharacterCodingException e) {
-            throw Faults.undecodable(fileName, first.line(), "UTF-8");
+            throw TextFaults.undecodable(fileName, first.line(), "UTF-8");
         }
     }
 }

@@ -40,7 +40,7 @@ record FirstRowLikeness(SampleRow first, List<SampleRow> below) {
             if (cell.isEmpty() || column.isEmpty()) {
                 continue;
             }
-            if (ColumnNames.isUsual(cell) || column.stream().noneMatch(other -> caseOf(other) == caseOf(cell))) {
+            if (UsualColumnNames.isUsual(cell) || column.stream().noneMatch(other -> caseOf(other) == caseOf(cell))) {
                 return false;
             }
             alike |= column.contains(cell)
@@ -63,7 +63,7 @@ record FirstRowLikeness(SampleRow first, List<SampleRow> below) {
                         .count();
                 return 2 * alike < below.size() ? start : -1;
             }
-            if (first.shape(start).isValue()) {
+            if (first.pattern(start).isValue()) {
                 break;
             }
         }
@@ -114,7 +114,7 @@ record FirstRowLikeness(SampleRow first, List<SampleRow> below) {
     /** The filled cells below the first, apart from those of a repeated header. */
     private List<String> column(int field) {
         return below.stream()
-                .filter(row -> field < row.count() && row.shape(field) != CellPattern.MISSING)
+                .filter(row -> field < row.count() && row.pattern(field) != CellPattern.MISSING)
                 .filter(row -> !isRepeat(row))
                 .map(row -> row.text(field))
                 .toList();

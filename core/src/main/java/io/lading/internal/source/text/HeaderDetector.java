@@ -1,6 +1,6 @@
 package io.lading.internal.source.text;
 
-import io.lading.internal.source.DecompressedFile;
+import io.lading.internal.source.file.DecompressedFile;
 import io.lading.spi.ReadSettings;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -10,40 +10,42 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * The step of the {@link Detector} that settles whether a table has a header, and how many fields its rows have.
+ * The step of the {@link StructureDetector} that settles whether a table has a header, and how many fields its rows have.
  *
  * @param wholeFile false if only a header of one row is wanted
  * @param notes the detector's, to which it adds
  */
 record HeaderDetector(
         DecompressedFile content,
-        Sample sample,
+        TextSample sample,
         Charset encoding,
         ReadSettings settings,
         Set<String> known,
         boolean wholeFile,
         List<String> notes) {
-    boolean hasHeader(DialectCandidate reading, boolean partFile, boolean controlA) {
+    /** @param partFile whether it is named as the output of Hive or MapReduce */
+    boolean hasHeader(DialectCandidate candidate, boolean partFile) {
+        boolean controlA = candidate.dialect().delimiter().equals(TextDialect.CONTROL_A);
         Boolean given = settings.header();
         if (given != null) {
             return given;
         }
-        List<SampleRow> table = reading.table();
+        List<SampleRow> table = candidate.table();
         SampleRow first = table.get(0);
         if (partFile || (controlA && first.count() == 0)) {
             return HeaderEvidence.isKnownHeader(first, known);
         }
         if (first.count() == 0) {
-            return !looksLikeData(first, reading.dialect());
+            return !looksLikeData(first, candidate.dialect());
         }
         if (table.size() > 1
-                && !Detector.takesEveryLine(settings)
+                && !StructureDetector.takesEveryLine(settings)
                 && table.get(1).raw().contains("--")
-                && Header.isDashes(table.get(1))
+                && HeaderRows.isDashes(table.get(1))
                 && !first.hasValue()) {
             return true;
         }
-        if (first.count() == 1 && reading.width() > 1 && reading.fit() >= 0.5 && reading.knownNames() == 0) {
+        if (first.count() == 1 && candidate.width() > 1 && candidate.fit() >= 0.5 && candidate.knownNames() == 0) {
             // A title, or a line that lost its delimiters: as a row it is refused, and the user decides.
             if (HeaderEvidence.of(table.subList(1, table.size()), known) == HeaderEvidence.DATA) {
                 return false;
@@ -56,7 +58,7 @@ record HeaderDetector(
         // Spark writes a header only when asked to.
         boolean fromSpark = content.plainName().matches("part-\\d{5}-.*");
         if (evidence == HeaderEvidence.CONFLICTING || (evidence == HeaderEvidence.NONE && fromSpark)) {
-            throw Faults.refused(
+            throw TextFaults.refused(
                     sample.fileName(),
                     first.line(),
                     "this could be a header or a row. Say which with --header or --no-header.");
@@ -72,13 +74,14 @@ record HeaderDetector(
     }
 
     private static boolean hasUsualName(SampleRow row) {
-        return IntStream.range(0, row.count()).anyMatch(field -> ColumnNames.isUsual(row.text(field)));
+        return IntStream.range(0, row.count()).anyMatch(field -> UsualColumnNames.isUsual(row.text(field)));
     }
 
     /** Judges a line whose quoting is broken by its pieces. */
-    private static boolean looksLikeData(SampleRow row, Dialect dialect) {
-        for (String piece :
-                row.raw().replace(Dialect.spell(dialect.quote()), "").split(Pattern.quote(dialect.delimiter()), -1)) {
+    private static boolean looksLikeData(SampleRow row, TextDialect dialect) {
+        for (String piece : row.raw()
+                .replace(TextDialect.spell(dialect.quote()), "")
+                .split(Pattern.quote(dialect.delimiter()), -1)) {
             if (CellPattern.of(piece.strip()).isValue()) {
                 return true;
             }
@@ -86,10 +89,10 @@ record HeaderDetector(
         return false;
     }
 
-    Layout withHeader(DialectCandidate reading) {
-        SampleRow header = reading.table().get(0);
-        Faults.refuseBrokenHeader(sample.fileName(), header, reading.dialect());
-        List<SampleRow> rows = reading.table().subList(1, reading.table().size());
+    TextStructure withHeader(DialectCandidate candidate) {
+        SampleRow header = candidate.table().get(0);
+        TextFaults.refuseBrokenHeader(sample.fileName(), header, candidate.dialect());
+        List<SampleRow> rows = candidate.table().subList(1, candidate.table().size());
         // A last column with no name is dropped only if it has no values either.
         int fields = header.count() - header.trailingDelimiters();
         for (SampleRow row : rows) {
@@ -97,37 +100,37 @@ record HeaderDetector(
                 fields = Math.max(fields, row.count() - row.trailingDelimiters());
             }
         }
-        int written = rows.isEmpty() ? header.count() : reading.width();
+        int written = rows.isEmpty() ? header.count() : candidate.width();
         boolean onlyInRows = allEndAt(rows, written, fields) && !header.hasQuoteInBareCell();
         boolean trailing = written > fields && (written == header.count() || onlyInRows) && !mostHave(rows, fields);
-        Dialect dialect = withFields(reading, fields, trailing ? written - fields : 0);
+        TextDialect dialect = withFields(candidate, fields, trailing ? written - fields : 0);
         try {
-            Header head = Header.first(reading.table(), fields);
-            if (wholeFile && !Detector.takesEveryLine(settings)) {
-                head = head.withDashes(reading.table(), ClientMessages.endWithRowCount(sample.lines()));
+            HeaderRows head = HeaderRows.first(candidate.table(), fields);
+            if (wholeFile && !StructureDetector.takesEveryLine(settings)) {
+                head = head.withDashes(candidate.table(), ClientMessages.endWithRowCount(sample.lines()));
             }
             if (wholeFile && settings.header() == null && fields > 1) {
                 dialect = dialect.withHeader(head.raw());
-                head = head.extended(reading.table(), dialect, known);
-                askAboutSecondHeader(head, reading.table());
+                head = head.extended(candidate.table(), dialect, known);
+                askAboutSecondHeader(head, candidate.table());
             }
             notes.addAll(head.notes());
             noteSecondHeader(rows.subList(head.rows() - 1, rows.size()));
-            SampleRow last = reading.table().get(head.rows() - 1);
-            return Layout.withHeader(encoding, dialect, head.names(), head.raw(), last, notes);
+            SampleRow last = candidate.table().get(head.rows() - 1);
+            return TextStructure.withHeader(encoding, dialect, head.names(), head.raw(), last, notes);
         } catch (CharacterCodingException e) {
-            throw Faults.undecodable(sample.fileName(), header.line(), "UTF-8");
+            throw TextFaults.undecodable(sample.fileName(), header.line(), "UTF-8");
         }
     }
 
     /** Over columns of text, only its words tell a second row of names from a row of data. */
-    private void askAboutSecondHeader(Header head, List<SampleRow> table) {
+    private void askAboutSecondHeader(HeaderRows head, List<SampleRow> table) {
         if (head.rows() == 1
                 && table.size() > 2
                 && !HeaderEvidence.isKnownHeader(table.get(0), known)
-                && Header.hasUsualNames(table.get(1), table.subList(2, table.size()))) {
+                && HeaderRows.hasUsualNames(table.get(1), table.subList(2, table.size()))) {
             long line = table.get(1).line();
-            throw Faults.refused(
+            throw TextFaults.refused(
                     sample.fileName(),
                     line,
                     "this could be a row or a second line of the header. Use --header if it is a row, or --skip-lines "
@@ -144,24 +147,24 @@ record HeaderDetector(
         }
     }
 
-    Layout withoutHeader(DialectCandidate reading) {
-        List<SampleRow> rows = reading.table();
-        int width = reading.fit() >= 0.5 || rows.get(0).count() == 0
-                ? reading.width()
+    TextStructure withoutHeader(DialectCandidate candidate) {
+        List<SampleRow> rows = candidate.table();
+        int width = candidate.fit() >= 0.5 || rows.get(0).count() == 0
+                ? candidate.width()
                 : rows.get(0).count();
         // With no header, only the number of known names tells a last delimiter from a last column of NULLs.
         boolean trailing = width > 1 && known.size() == width - 1 && allEndAt(rows, width, width - 1);
-        Dialect dialect = withFields(reading, trailing ? width - 1 : width, trailing ? 1 : 0);
-        return Layout.withoutHeader(
+        TextDialect dialect = withFields(candidate, trailing ? width - 1 : width, trailing ? 1 : 0);
+        return TextStructure.withoutHeader(
                 encoding, dialect, rows.get(0).position(), rows.get(0).line(), notes);
     }
 
-    private Dialect withFields(DialectCandidate reading, int fields, int trailingDelimiters) {
+    private TextDialect withFields(DialectCandidate candidate, int fields, int trailingDelimiters) {
         if (trailingDelimiters > 0) {
-            notes.add("Passed over the " + (trailingDelimiters == 1 ? "delimiter" : trailingDelimiters + " delimiters")
+            notes.add("Skipped the " + (trailingDelimiters == 1 ? "delimiter" : trailingDelimiters + " delimiters")
                     + " at the end of each line.");
         }
-        return reading.dialect().withFields(fields, trailingDelimiters);
+        return candidate.dialect().withFields(fields, trailingDelimiters);
     }
 
     /** Whether the rows of {@code width} fields are all empty after the first {@code fields}. */

@@ -38,7 +38,8 @@ enum HeaderEvidence {
     /** Whether the rows make a table of their own, with a header above a column that is all of one kind of value. */
     static boolean isTable(List<SampleRow> rows, Set<String> known) {
         return (rows.size() > 1 && (isKnownHeader(rows.get(0), known) || of(rows, known) == HEADER))
-                || rows.stream().allMatch(row -> row.count() > 0 && row.shape(0).isValue());
+                || rows.stream()
+                        .allMatch(row -> row.count() > 0 && row.pattern(0).isValue());
     }
 
     /** Judges the first of {@code rows}. */
@@ -92,23 +93,23 @@ enum HeaderEvidence {
             int valuesBelow = 0;
             int textsBelow = 0;
             for (SampleRow row : below) {
-                CellPattern shape = field < row.count() ? row.shape(field) : CellPattern.MISSING;
-                valuesBelow += shape.isValue() ? 1 : 0;
-                textsBelow += shape == CellPattern.TEXT ? 1 : 0;
+                CellPattern pattern = field < row.count() ? row.pattern(field) : CellPattern.MISSING;
+                valuesBelow += pattern.isValue() ? 1 : 0;
+                textsBelow += pattern == CellPattern.TEXT ? 1 : 0;
             }
             boolean columnOfValues = valuesBelow > 9 * textsBelow;
             boolean columnOfText = valuesBelow == 0 && textsBelow > 0;
-            CellPattern shape = first.shape(field);
-            if (shape == CellPattern.TEXT && columnOfValues) {
+            CellPattern pattern = first.pattern(field);
+            if (pattern == CellPattern.TEXT && columnOfValues) {
                 names++;
-                usualNames += ColumnNames.isUsual(first.text(field)) ? 1 : 0;
-            } else if (shape == CellPattern.TEXT && columnOfText && likeness.isCode(field)) {
+                usualNames += UsualColumnNames.isUsual(first.text(field)) ? 1 : 0;
+            } else if (pattern == CellPattern.TEXT && columnOfText && likeness.isCode(field)) {
                 codes++;
-            } else if (shape == CellPattern.FIGURE && !columnOfText) {
+            } else if (pattern == CellPattern.FIGURE && !columnOfText) {
                 figures.add(field);
-            } else if (shape == CellPattern.NULL || (shape == CellPattern.TOKEN && !columnOfText)) {
+            } else if (pattern == CellPattern.NULL || (pattern == CellPattern.TOKEN && !columnOfText)) {
                 values++;
-            } else if (shape == CellPattern.MISSING && columnOfValues && field > 0) {
+            } else if (pattern == CellPattern.MISSING && columnOfValues && field > 0) {
                 gaps++;
             }
         }
@@ -131,7 +132,7 @@ enum HeaderEvidence {
                 return gaps > 0 ? DATA : NONE;
             }
             boolean namesOtherColumns = against == codes
-                    && IntStream.range(0, first.count()).anyMatch(field -> ColumnNames.isUsual(first.text(field)));
+                    && IntStream.range(0, first.count()).anyMatch(field -> UsualColumnNames.isUsual(first.text(field)));
             return names == against || (values == 0 && unlikeColumns) || namesOtherColumns ? CONFLICTING : DATA;
         }
 

@@ -30,7 +30,7 @@ final class RareDelimiters {
     }
 
     /**
-     * A better reading than {@code usual}, or null.
+     * A better candidate than {@code usual}, or null.
      *
      * @param isTable whether {@code usual} has several columns that most rows fit
      */
@@ -40,14 +40,14 @@ final class RareDelimiters {
             return null;
         }
         for (String delimiter : candidates(usual, isTable)) {
-            DialectCandidate reading = reader.apply(delimiter);
-            if (!isEven(reading) || reading.knownNames() < usual.knownNames()) {
+            DialectCandidate candidate = reader.apply(delimiter);
+            if (!isEven(candidate) || candidate.knownNames() < usual.knownNames()) {
                 continue;
             }
             boolean longer =
                     isTable && delimiter.contains(usual.dialect().delimiter().strip());
-            if (longer ? outdoesItsPart(reading, usual) : outdoes(reading, usual, isTable)) {
-                return reading;
+            if (longer ? beatsItsPart(candidate, usual) : beats(candidate, usual, isTable)) {
+                return candidate;
             }
         }
         return null;
@@ -73,103 +73,103 @@ final class RareDelimiters {
         return candidates;
     }
 
-    private static boolean isEven(DialectCandidate reading) {
-        List<SampleRow> table = reading.table();
-        long misfits =
-                table.stream().filter(row -> row.count() != reading.width()).count();
-        return reading.width() > 1
-                && table.get(0).count() == reading.width()
-                && (table.size() > 1 || reading.knownNames() > 0)
-                && (10 * misfits <= table.size() || (misfits == 1 && table.size() > 3));
+    private static boolean isEven(DialectCandidate candidate) {
+        List<SampleRow> table = candidate.table();
+        long otherWidths =
+                table.stream().filter(row -> row.count() != candidate.width()).count();
+        return candidate.width() > 1
+                && table.get(0).count() == candidate.width()
+                && (table.size() > 1 || candidate.knownNames() > 0)
+                && (10 * otherWidths <= table.size() || (otherWidths == 1 && table.size() > 3));
     }
 
     /** Whether {@code ||} is the delimiter, and not two pipes round a column that is always empty. */
-    private boolean outdoesItsPart(DialectCandidate reading, DialectCandidate usual) {
-        String delimiter = reading.dialect().delimiter();
+    private boolean beatsItsPart(DialectCandidate candidate, DialectCandidate usual) {
+        String delimiter = candidate.dialect().delimiter();
         String part = usual.dialect().delimiter().strip();
         int parts = delimiter.length() - delimiter.replace(part, "").length();
-        if (reading.fit() != usual.fit() || usual.width() - 1 != parts * (reading.width() - 1)) {
-            return reading.fit() > usual.fit();
+        if (candidate.fit() != usual.fit() || usual.width() - 1 != parts * (candidate.width() - 1)) {
+            return candidate.fit() > usual.fit();
         }
-        SampleRow first = reading.table().get(0);
-        if (first.isEmpty(reading.width() - 1)) {
+        SampleRow first = candidate.table().get(0);
+        if (first.isEmpty(candidate.width() - 1)) {
             return false;
         }
-        if (parts == 1 || evidence(reading) == HeaderEvidence.HEADER || known.size() == reading.width()) {
+        if (parts == 1 || evidence(candidate) == HeaderEvidence.HEADER || known.size() == candidate.width()) {
             return true;
         }
         if (known.size() == usual.width()) {
             return false;
         }
-        if (reading.width() == 2 && evidence(reading) != HeaderEvidence.NONE) {
-            throw twoReadings(reading, "--delimiter '" + part + "' for " + usual.width() + " fields");
+        if (candidate.width() == 2 && evidence(candidate) != HeaderEvidence.NONE) {
+            throw ambiguous(candidate, "--delimiter '" + part + "' for " + usual.width() + " fields");
         }
         return true;
     }
 
-    private boolean outdoes(DialectCandidate reading, DialectCandidate usual, boolean isTable) {
-        if (reading.knownNames() > usual.knownNames()) {
+    private boolean beats(DialectCandidate candidate, DialectCandidate usual, boolean isTable) {
+        if (candidate.knownNames() > usual.knownNames()) {
             return true;
         }
-        if (usual.knownNames() > 0 || (isTable && reading.fit() <= usual.fit()) || holdsOneValueEach(reading)) {
+        if (usual.knownNames() > 0 || (isTable && candidate.fit() <= usual.fit()) || holdsOneValueEach(candidate)) {
             return false;
         }
-        String delimiter = reading.dialect().delimiter();
-        HeaderEvidence evidence = evidence(reading);
+        String delimiter = candidate.dialect().delimiter();
+        HeaderEvidence evidence = evidence(candidate);
         boolean header = evidence == HeaderEvidence.HEADER;
-        long titles = reading.titles().stream()
+        long titles = candidate.titles().stream()
                 .filter(row -> !DialectCandidate.isComment(row.raw()))
                 .count();
         if (!header && titles > usual.titles().size()) {
             return false;
         }
         if (!delimiter.equals(" ") && !delimiter.equals(":")) {
-            return evidence != HeaderEvidence.NONE || reading.width() > 2 || delimiter.matches("\037|\u00a6|.*\\|.*");
+            return evidence != HeaderEvidence.NONE || candidate.width() > 2 || delimiter.matches("\037|\u00a6|.*\\|.*");
         }
-        boolean quoted = 2 * reading.quotedRows() > reading.table().size();
+        boolean quoted = 2 * candidate.quotedRows() > candidate.table().size();
         if ((quoted && (header || usual.hasQuoteFault()))
-                || (header && (reading.width() > 2 || delimiter.equals(":")))) {
+                || (header && (candidate.width() > 2 || delimiter.equals(":")))) {
             return true;
         }
-        if (!isTable && known.size() != 1 && (header || (reading.width() > 2 && valuesInLastRow(reading) > 1))) {
-            if (known.size() == reading.width()) {
+        if (!isTable && known.size() != 1 && (header || (candidate.width() > 2 && valuesInLastRow(candidate) > 1))) {
+            if (known.size() == candidate.width()) {
                 return true;
             }
-            throw twoReadings(reading, "--delimiter tab for one column");
+            throw ambiguous(candidate, "--delimiter tab for one column");
         }
         return false;
     }
 
-    private HeaderEvidence evidence(DialectCandidate reading) {
-        return HeaderEvidence.of(reading.table(), known);
+    private HeaderEvidence evidence(DialectCandidate candidate) {
+        return HeaderEvidence.of(candidate.table(), known);
     }
 
     /** Whether the delimiter only cuts through a time or an address. */
-    private static boolean holdsOneValueEach(DialectCandidate reading) {
-        String last = reading.table().get(reading.table().size() - 1).raw();
-        CellPattern shape = CellPattern.of(last);
-        boolean clock = CLOCK.matcher(last).find() && !last.matches(".*(:.*){4}") && reading.width() <= 4;
-        boolean named = reading.dialect().delimiter().equals(":") && evidenceOfNames(reading);
-        boolean spelledDate = reading.width() <= 3 && last.matches("\\S+ \\p{L}{3} \\d+|\\p{L}{3} \\S+ \\d+");
-        return !named && (shape == CellPattern.TOKEN || (shape == CellPattern.FIGURE && (clock || spelledDate)));
+    private static boolean holdsOneValueEach(DialectCandidate candidate) {
+        String last = candidate.table().get(candidate.table().size() - 1).raw();
+        CellPattern pattern = CellPattern.of(last);
+        boolean clock = CLOCK.matcher(last).find() && !last.matches(".*(:.*){4}") && candidate.width() <= 4;
+        boolean named = candidate.dialect().delimiter().equals(":") && evidenceOfNames(candidate);
+        boolean spelledDate = candidate.width() <= 3 && last.matches("\\S+ \\p{L}{3} \\d+|\\p{L}{3} \\S+ \\d+");
+        return !named && (pattern == CellPattern.TOKEN || (pattern == CellPattern.FIGURE && (clock || spelledDate)));
     }
 
-    private static boolean evidenceOfNames(DialectCandidate reading) {
-        return !reading.table().get(0).hasValue()
-                && !CellPattern.of(reading.table().get(0).raw()).isValue();
+    private static boolean evidenceOfNames(DialectCandidate candidate) {
+        return !candidate.table().get(0).hasValue()
+                && !CellPattern.of(candidate.table().get(0).raw()).isValue();
     }
 
-    private static int valuesInLastRow(DialectCandidate reading) {
-        SampleRow last = reading.table().get(reading.table().size() - 1);
+    private static int valuesInLastRow(DialectCandidate candidate) {
+        SampleRow last = candidate.table().get(candidate.table().size() - 1);
         int values = 0;
         for (int field = 0; field < last.count(); field++) {
-            values += last.shape(field).isValue() ? 1 : 0;
+            values += last.pattern(field).isValue() ? 1 : 0;
         }
         return values;
     }
 
-    private LadingException twoReadings(DialectCandidate reading, String otherwise) {
+    private LadingException ambiguous(DialectCandidate candidate, String otherwise) {
         return new RefusedException(fileName + " can be read in two ways. Use --delimiter '"
-                + reading.dialect().delimiter() + "' for " + reading.width() + " fields, or " + otherwise + ".");
+                + candidate.dialect().delimiter() + "' for " + candidate.width() + " fields, or " + otherwise + ".");
     }
 }

@@ -1,6 +1,8 @@
 package io.lading.internal.source.text;
 
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -9,20 +11,22 @@ import org.jspecify.annotations.Nullable;
  * What a table's first rows have in common, by which a footer's lines can be told from rows.
  *
  * @param valueFields those that hold numbers or dates, and no text
- * @param hasLoneCells whether some row has nothing after its first field
- * @param hasEmptyStarts whether some row's first field is empty
- * @param hasEmptyLines whether empty lines stand between rows
  * @param recordType what every row starts with, as in feeds with header, detail and trailer records; or null
- * @param isFeed whether the file starts with a header record, and so may end with a trailer record
  */
 record RowPattern(
-        int fields,
-        List<Integer> valueFields,
-        boolean hasLoneCells,
-        boolean hasEmptyStarts,
-        boolean hasEmptyLines,
-        @Nullable String recordType,
-        boolean isFeed) {
+        int fields, List<Integer> valueFields, @Nullable String recordType, Set<Trait> traits) {
+    /** What is seen among the rows, and so does not mark a line as a footer. */
+    enum Trait {
+        /** Some row has nothing after its first field. */
+        LONE_CELLS,
+        /** Some row's first field is empty. */
+        EMPTY_STARTS,
+        /** Empty lines stand between rows. */
+        EMPTY_LINES,
+        /** The file starts with a header record, and so may end with a trailer record. */
+        FEED
+    }
+
     private static final int ROWS_COMPARED = 30;
 
     private static final Pattern FOOTER_WORDS = Pattern.compile(
@@ -40,20 +44,29 @@ record RowPattern(
                 .toList();
         boolean oneType = rows.size() > 1
                 && rows.stream().allMatch(row -> row.text(0).equals(rows.get(0).text(0)));
-        return new RowPattern(
-                fields,
-                valueFields,
-                rows.stream().anyMatch(RowPattern::isLone),
-                rows.stream().anyMatch(row -> row.isEmpty(0)),
-                IntStream.range(1, rows.size())
-                        .anyMatch(
-                                row -> rows.get(row).line() > rows.get(row - 1).nextLine()),
-                oneType ? rows.get(0).text(0) : null,
-                false);
+        Set<Trait> traits = EnumSet.noneOf(Trait.class);
+        for (int row = 0; row < rows.size(); row++) {
+            if (isLone(rows.get(row))) {
+                traits.add(Trait.LONE_CELLS);
+            }
+            if (rows.get(row).isEmpty(0)) {
+                traits.add(Trait.EMPTY_STARTS);
+            }
+            if (row > 0 && rows.get(row).line() > rows.get(row - 1).nextLine()) {
+                traits.add(Trait.EMPTY_LINES);
+            }
+        }
+        return new RowPattern(fields, valueFields, oneType ? rows.get(0).text(0) : null, traits);
     }
 
     RowPattern asFeed() {
-        return new RowPattern(fields, valueFields, hasLoneCells, hasEmptyStarts, hasEmptyLines, recordType, true);
+        Set<Trait> more = EnumSet.of(Trait.FEED);
+        more.addAll(traits);
+        return new RowPattern(fields, valueFields, recordType, more);
+    }
+
+    boolean has(Trait trait) {
+        return traits.contains(trait);
     }
 
     /** The same for a sample that may reach the file's end, whose last rows may be totals or a footer. */
@@ -69,9 +82,9 @@ record RowPattern(
         return row.count() < fields
                 || isLone(row)
                 || row.isEmpty(0)
-                || (row.shape(0) == CellPattern.TEXT
+                || (row.pattern(0) == CellPattern.TEXT
                         && first.count() > 0
-                        && first.shape(0).isValue());
+                        && first.pattern(0).isValue());
     }
 
     private static boolean isLone(SampleRow row) {
@@ -79,8 +92,8 @@ record RowPattern(
     }
 
     private static boolean holdsValues(List<SampleRow> rows, int field) {
-        return rows.stream().noneMatch(row -> row.shape(field) == CellPattern.TEXT)
-                && rows.stream().anyMatch(row -> row.shape(field).isValue());
+        return rows.stream().noneMatch(row -> row.pattern(field) == CellPattern.TEXT)
+                && rows.stream().anyMatch(row -> row.pattern(field).isValue());
     }
 
     boolean startsWithValues() {
@@ -94,15 +107,15 @@ record RowPattern(
         }
         String start = line.text(0);
         long texts = valueFields.stream()
-                .filter(field -> line.shape(field) == CellPattern.TEXT)
+                .filter(field -> line.pattern(field) == CellPattern.TEXT)
                 .count();
-        boolean labelled = line.shape(0) == CellPattern.TEXT
+        boolean labelled = line.pattern(0) == CellPattern.TEXT
                 && (startsWithValues()
-                        || Totals.isLabel(start)
+                        || TotalsDetector.isLabel(start)
                         || (FOOTER_WORDS.matcher(start).matches()
                                 && !CellPattern.of(start).isValue())
                         || ClientMessages.isMessage(start));
         boolean otherType = recordType != null && !start.equals(recordType) && start.matches("T|Z|F|9{1,3}");
-        return !labelled && !otherType && 2 * texts <= valueFields.size() && (hasLoneCells || !isLone(line));
+        return !labelled && !otherType && 2 * texts <= valueFields.size() && (has(Trait.LONE_CELLS) || !isLone(line));
     }
 }

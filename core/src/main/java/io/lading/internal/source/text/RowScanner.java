@@ -5,8 +5,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /**
- * One scan of a stretch of UTF-8 that starts at a row. The stretch may end anywhere but inside a CRLF: a row that
- * depends on bytes beyond it is left for a later scan, so the rows never depend on where the text was cut.
+ * One scan of a block of UTF-8 that starts at a row. The block may end anywhere but inside a CRLF: a row that depends
+ * on bytes beyond it is left for a later scan, so the rows never depend on where the text was cut.
  */
 final class RowScanner {
 
@@ -24,7 +24,7 @@ final class RowScanner {
     private final boolean endOfFile;
     private final byte[] delimiter;
     private final byte[] header;
-    private final DumpRules style;
+    private final TextFormat format;
     /** A line feed where a carriage return is data. */
     private final byte otherBreak;
 
@@ -38,7 +38,7 @@ final class RowScanner {
     /** With no escape to look for, the search of a bare field finds zero bytes at no cost. */
     private final long escapesOrZeros;
 
-    private final Dialect dialect;
+    private final TextDialect dialect;
 
     private int lines;
     private int emptyLines;
@@ -54,7 +54,7 @@ final class RowScanner {
     private int quoteFault;
     private int lookedAhead;
 
-    RowScanner(Dialect dialect, TextBatch batch, byte[] bytes, int end, boolean endOfFile) {
+    RowScanner(TextDialect dialect, TextBatch batch, byte[] bytes, int end, boolean endOfFile) {
         this.dialect = dialect;
         this.batch = batch;
         this.bytes = bytes;
@@ -62,16 +62,16 @@ final class RowScanner {
         this.endOfFile = endOfFile;
         delimiter = dialect.delimiter().getBytes(StandardCharsets.UTF_8);
         header = dialect.header().getBytes(StandardCharsets.UTF_8);
-        style = dialect.style();
-        otherBreak = (byte) (style == DumpRules.MYSQL ? '\n' : '\r');
+        format = dialect.format();
+        otherBreak = (byte) (format == TextFormat.MYSQL ? '\n' : '\r');
         quote = dialect.quote();
         escape = dialect.escape();
         fields = dialect.fields();
         trailingDelimiters = dialect.trailingDelimiters();
         delimiters = ByteSearch.pattern(delimiter[0]);
         quotes = ByteSearch.pattern(quote);
-        escapes = ByteSearch.pattern(escape == Dialect.NONE ? '\n' : escape);
-        escapesOrZeros = ByteSearch.pattern(escape == Dialect.NONE ? 0 : escape);
+        escapes = ByteSearch.pattern(escape == TextDialect.NONE ? '\n' : escape);
+        escapesOrZeros = ByteSearch.pattern(escape == TextDialect.NONE ? 0 : escape);
     }
 
     /** Fills the batch with the rows that start before {@code enough}, and returns where the next one starts. */
@@ -83,7 +83,7 @@ final class RowScanner {
         int at = 0;
         while (at < stop) {
             // In a dump that may have one column, an empty line is an empty string.
-            int next = endsLine(bytes[at]) && (style == DumpRules.CSV || fields > 1) ? emptyLine(at) : row(at);
+            int next = endsLine(bytes[at]) && (format == TextFormat.CSV || fields > 1) ? emptyLine(at) : row(at);
             if (next == UNFINISHED) {
                 rowTooLong |= end - at > TextRowBatch.MAX_ROW_BYTES + delimiter.length;
                 break;
@@ -199,7 +199,7 @@ final class RowScanner {
     }
 
     /**
-     * A quote that is not properly closed has no claim on later lines. Going back stays linear, because the search
+     * A quote that is not properly closed must not swallow later lines. Going back stays linear, because the search
      * for a closing quote never passes the opening quote of another field that is left open.
      */
     private int brokenField(int start, int brokenAt, int breaksBefore) {
@@ -213,7 +213,7 @@ final class RowScanner {
             return UNQUOTED;
         }
         if (quoteFault == 0) {
-            quoteFault = open ? Faults.OPEN_QUOTE : Faults.TEXT_AFTER_QUOTE;
+            quoteFault = open ? TextFaults.OPEN_QUOTE : TextFaults.TEXT_AFTER_QUOTE;
         }
         if (!open) {
             return bareField(brokenAt);
@@ -233,7 +233,7 @@ final class RowScanner {
             rowTooLong = true;
             return UNFINISHED;
         }
-        if (style != DumpRules.CSV) {
+        if (format != TextFormat.CSV) {
             dumpedRow(start, rowEnd, count);
         } else if (rowEnd - start == header.length && Arrays.equals(bytes, start, rowEnd, header, 0, header.length)) {
             headerLines++;
@@ -247,7 +247,7 @@ final class RowScanner {
     }
 
     private void dumpedRow(int start, int rowEnd, int count) {
-        if (style == DumpRules.POSTGRES && rowEnd - start == 2 && bytes[start] == '\\' && bytes[start + 1] == '.') {
+        if (format == TextFormat.POSTGRES && rowEnd - start == 2 && bytes[start] == '\\' && bytes[start + 1] == '.') {
             rowsBeforeEndMarker = Math.min(rowsBeforeEndMarker, batch.rowCount());
         } else if (quoteFault == 0 && fits(count)) {
             batch.addRow(start, rowEnd, lines);
@@ -272,7 +272,7 @@ final class RowScanner {
     }
 
     private boolean fits(int count) {
-        if (fields == Dialect.ANY_FIELDS) {
+        if (fields == TextDialect.ANY_FIELDS) {
             return count <= MAX_FIELDS;
         }
         // Where lines end in delimiters, a row that lacks a field must not pass as one that lacks those.

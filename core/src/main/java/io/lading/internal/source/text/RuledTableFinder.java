@@ -25,7 +25,7 @@ final class RuledTableFinder {
         this.givenDelimiter = givenDelimiter;
     }
 
-    static @Nullable AlignedTable find(Sample sample, List<String> lines, @Nullable String givenDelimiter) {
+    static @Nullable AlignedTable find(TextSample sample, List<String> lines, @Nullable String givenDelimiter) {
         RuledTableFinder finder = new RuledTableFinder(sample.line(), lines, givenDelimiter);
         for (int rule = 1; rule < Math.min(lines.size(), MOST_LINES_ABOVE); rule++) {
             AlignedTable table = AlignedTable.isRule(lines.get(rule)) ? finder.underlinedAt(rule) : null;
@@ -36,7 +36,7 @@ final class RuledTableFinder {
         if (givenDelimiter == null
                 && !lines.isEmpty()
                 && BOX_TOP.matcher(lines.get(0)).matches()) {
-            throw Faults.refused(
+            throw TextFaults.refused(
                     sample.fileName(),
                     sample.line(),
                     "a box starts here that has no header of one line. Export the rows as CSV instead.");

@@ -7,10 +7,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A row of the {@link Sample}. A row with a fault has no fields. */
+/** A row of the {@link TextSample}. A row with a fault has no fields. */
 final class SampleRow {
     /** Detection needs no more of a cell or line than its start. */
-    private static final int GLANCE_BYTES = 512;
+    private static final int PREFIX_BYTES = 512;
 
     private final TextBatch batch;
     private final int row;
@@ -65,15 +65,15 @@ final class SampleRow {
 
     /** The start of the row as written. */
     String raw() {
-        return glance(batch.rawStart(row), batch.rawEnd(row));
+        return prefix(batch.rawStart(row), batch.rawEnd(row));
     }
 
     /** The start of a cell, without outer spaces. */
     String text(int field) {
-        return glance(batch.start(row, field), batch.end(row, field)).strip();
+        return prefix(batch.start(row, field), batch.end(row, field)).strip();
     }
 
-    CellPattern shape(int field) {
+    CellPattern pattern(int field) {
         return batch.kind(row, field) == CellKind.NULL ? CellPattern.NULL : CellPattern.of(text(field));
     }
 
@@ -105,7 +105,7 @@ final class SampleRow {
 
     boolean hasValue() {
         for (int field = 0; field < count; field++) {
-            if (shape(field).isValue()) {
+            if (pattern(field).isValue()) {
                 return true;
             }
         }
@@ -158,7 +158,7 @@ final class SampleRow {
                 .toString();
     }
 
-    private String glance(int from, int to) {
-        return new String(batch.bytes(), from, Math.min(to - from, GLANCE_BYTES), StandardCharsets.UTF_8);
+    private String prefix(int from, int to) {
+        return new String(batch.bytes(), from, Math.min(to - from, PREFIX_BYTES), StandardCharsets.UTF_8);
     }
 }

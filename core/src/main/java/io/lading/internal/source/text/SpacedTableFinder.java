@@ -31,7 +31,7 @@ final class SpacedTableFinder {
      * @param spaceIsGiven whether {@code --delimiter} says that there are several columns
      * @param knownNames how many names the target has; 0 if it is new
      */
-    static @Nullable AlignedTable find(Sample sample, List<String> lines, boolean spaceIsGiven, int knownNames) {
+    static @Nullable AlignedTable find(TextSample sample, List<String> lines, boolean spaceIsGiven, int knownNames) {
         if (lines.stream().noneMatch(SpacedTableFinder::hasPadding)) {
             return null;
         }
@@ -180,11 +180,12 @@ final class SpacedTableFinder {
     }
 
     private static boolean holdsValues(List<List<String>> cells, int column) {
-        List<CellPattern> shapes = cells.stream()
+        List<CellPattern> patterns = cells.stream()
                 .skip(cells.size() > 1 ? 1 : 0)
                 .map(row -> CellPattern.of(row.get(column)))
                 .toList();
-        long texts = shapes.stream().filter(shape -> shape == CellPattern.TEXT).count();
-        return shapes.stream().filter(CellPattern::isValue).count() > 9 * texts;
+        long texts =
+                patterns.stream().filter(pattern -> pattern == CellPattern.TEXT).count();
+        return patterns.stream().filter(CellPattern::isValue).count() > 9 * texts;
     }
 }

@@ -22,7 +22,7 @@ final class TextBatch extends TextRowBatch implements TrimmableBatch {
     private static final int KIND_SHIFT = 29;
     private static final int OFFSET_MASK = (1 << KIND_SHIFT) - 1;
 
-    private final Dialect dialect;
+    private final TextDialect dialect;
     private final Consumer<TextBatch> recycler;
     /** Two ints a cell: its kind and start, and its end. */
     private int[] cells = new int[128];
@@ -37,7 +37,7 @@ final class TextBatch extends TextRowBatch implements TrimmableBatch {
     private int keptEscapedCount;
     private int escapedCount;
 
-    TextBatch(Dialect dialect, Consumer<TextBatch> recycler) {
+    TextBatch(TextDialect dialect, Consumer<TextBatch> recycler) {
         this.dialect = dialect;
         this.recycler = recycler;
     }
@@ -123,9 +123,9 @@ final class TextBatch extends TextRowBatch implements TrimmableBatch {
         for (int i = 0; i < keptEscapedCount; i++) {
             free = unescape(escaped[i], free);
         }
-        if (dialect.style() == DumpRules.BCP) {
+        if (dialect.format() == TextFormat.BCP) {
             markEmptyStrings();
-        } else if (dialect.style() != DumpRules.CSV) {
+        } else if (dialect.format() != TextFormat.CSV) {
             markDumpedCells();
         }
     }
@@ -133,11 +133,11 @@ final class TextBatch extends TextRowBatch implements TrimmableBatch {
     private int unescape(int cell, int free) {
         int at = cells[cell] & OFFSET_MASK;
         int end = cells[cell + 1];
-        if (Escapes.isNull(dialect, bytes, at, end)) {
+        if (EscapeSequences.isNull(dialect, bytes, at, end)) {
             cells[cell] = NULL << KIND_SHIFT | end;
             return free;
         }
-        int to = Escapes.resolve(dialect, cells[cell] >>> KIND_SHIFT == QUOTED_ESCAPED, bytes, at, end, free);
+        int to = EscapeSequences.resolve(dialect, cells[cell] >>> KIND_SHIFT == QUOTED_ESCAPED, bytes, at, end, free);
         cells[cell] = QUOTED << KIND_SHIFT | free;
         cells[cell + 1] = to;
         return to;
@@ -162,7 +162,7 @@ final class TextBatch extends TextRowBatch implements TrimmableBatch {
             int end = cells[cell + 1];
             if (start == end) {
                 cells[cell] = QUOTED << KIND_SHIFT | end;
-            } else if (start >>> KIND_SHIFT == BARE && Escapes.isNull(dialect, bytes, start, end)) {
+            } else if (start >>> KIND_SHIFT == BARE && EscapeSequences.isNull(dialect, bytes, start, end)) {
                 cells[cell] = NULL << KIND_SHIFT | end;
             }
         }
@@ -196,7 +196,9 @@ final class TextBatch extends TextRowBatch implements TrimmableBatch {
     @Override
     public @Nullable Fault fault(int row) {
         int firstCell = firstCell(row);
-        return firstCell >= 0 ? null : faultsByStart.getOrDefault(rawStart(row), Faults.describe(~firstCell, dialect));
+        return firstCell >= 0
+                ? null
+                : faultsByStart.getOrDefault(rawStart(row), TextFaults.describe(~firstCell, dialect));
     }
 
     @Override

@@ -2,7 +2,7 @@ package io.lading.internal.source.text;
 
 import io.lading.LadingException;
 import io.lading.StoppedException;
-import io.lading.internal.source.DecompressedFile;
+import io.lading.internal.source.file.DecompressedFile;
 import io.lading.spi.RowBatch;
 import io.lading.spi.RowReader;
 import java.util.Arrays;
@@ -16,21 +16,21 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a file in blocks that end at a line break. Each task scans its block on the guess that it starts a row, and
- * then waits for its turn at the {@link Cursor}. If the block before ended inside a row, it scans again from there.
+ * then waits for its turn at the {@link TextCursor}. If the block before ended inside a row, it scans again from there.
  */
 final class TextPass implements RowReader.Pass {
     private static final int MOST_BLOCK_BYTES = 32 << 20;
     private static final int LEAST_BATCH_LIMIT = 8 << 20;
 
     private final String fileName;
-    private final Dialect dialect;
+    private final TextDialect dialect;
     private final TextStream stream;
     private final int blockBytes;
     private final int mostBatchBytes;
     private final long stopPosition;
-    private final Cursor cursor;
-    private final @Nullable TableEnd tableEnd;
-    private final Consumer<Cursor> whenComplete;
+    private final TextCursor cursor;
+    private final @Nullable TableEndFilter tableEnd;
+    private final Consumer<TextCursor> whenComplete;
     private final Queue<TextBatch> spareBatches = new ConcurrentLinkedQueue<>();
     private final Queue<Task> openTasks = new ConcurrentLinkedQueue<>();
 
@@ -42,25 +42,25 @@ final class TextPass implements RowReader.Pass {
     private boolean endOfFile;
     private long tasksAfterEnd;
 
-    /** @param stretch whether to read no more of the file than the layout's rows take */
+    /** @param split whether to read no more of the file than the split's rows take */
     TextPass(
             DecompressedFile content,
-            Layout layout,
-            boolean stretch,
+            TextStructure structure,
+            boolean split,
             int batchBytes,
-            @Nullable TableEnd tableEnd,
-            Consumer<Cursor> whenComplete) {
+            @Nullable TableEndFilter tableEnd,
+            Consumer<TextCursor> whenComplete) {
         this.tableEnd = tableEnd;
         fileName = content.file().name();
         this.whenComplete = whenComplete;
-        dialect = layout.dialect();
+        dialect = structure.dialect();
         blockBytes = (int) Math.max(1, Math.min(Math.min(batchBytes, MOST_BLOCK_BYTES), content.mostBytes() + 1));
         mostBatchBytes = Math.max(LEAST_BATCH_LIMIT, 2 * blockBytes);
-        cursor = new Cursor(fileName, layout, mostBatchBytes);
-        readPosition = layout.bodyPosition();
-        toSkip = stretch ? 0 : readPosition;
-        stopPosition = stretch ? layout.endPosition() : Layout.NO_END;
-        stream = stretch ? TextStream.from(content, readPosition) : layout.open(content);
+        cursor = new TextCursor(fileName, structure, mostBatchBytes);
+        readPosition = structure.bodyPosition();
+        toSkip = split ? 0 : readPosition;
+        stopPosition = split ? structure.endPosition() : TextStructure.NO_END;
+        stream = split ? TextStream.from(content, readPosition) : structure.open(content);
     }
 
     @Override

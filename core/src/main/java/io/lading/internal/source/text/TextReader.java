@@ -1,6 +1,6 @@
 package io.lading.internal.source.text;
 
-import io.lading.internal.source.DecompressedFile;
+import io.lading.internal.source.file.DecompressedFile;
 import io.lading.spi.FileSplit;
 import io.lading.spi.InputFile;
 import io.lading.spi.ReadSettings;
@@ -16,40 +16,41 @@ import org.jspecify.annotations.Nullable;
 /** A file of delimited text. Its batches and raw rows are UTF-8, whatever the file's encoding. */
 public final class TextReader implements RowReader {
     private final DecompressedFile content;
-    private final Layout layout;
-    private final boolean isStretch;
-    private final @Nullable TableEnd tableEnd;
+    private final TextStructure structure;
+    private final boolean isSplit;
+    private final @Nullable TableEndFilter tableEnd;
     private volatile List<String> notes;
 
-    private TextReader(DecompressedFile content, Layout layout, boolean isStretch, @Nullable TableEnd tableEnd) {
-        this.isStretch = isStretch;
+    private TextReader(
+            DecompressedFile content, TextStructure structure, boolean isSplit, @Nullable TableEndFilter tableEnd) {
+        this.isSplit = isSplit;
         this.content = content;
-        this.layout = layout;
+        this.structure = structure;
         this.tableEnd = tableEnd;
-        this.notes = layout.notes();
+        this.notes = structure.notes();
     }
 
-    private static TextReader of(DecompressedFile content, Layout layout) {
-        TextReader plain = new TextReader(content, layout, false, null);
-        TableEnd.Rules rules = layout.end().rules();
+    private static TextReader of(DecompressedFile content, TextStructure structure) {
+        TextReader plain = new TextReader(content, structure, false, null);
+        TableEndFilter.Rules rules = structure.end().rules();
         return rules == null
                 ? plain
                 : new TextReader(
                         content,
-                        layout,
+                        structure,
                         false,
-                        new TableEnd(plain, rules, from -> Footer.linesFrom(content, layout, from)));
+                        new TableEndFilter(plain, rules, from -> SkippedFooter.linesFrom(content, structure, from)));
     }
 
     /** Detects what {@code settings} leave open, from the start of the file. */
     public static RowReader open(DecompressedFile content, ReadSettings settings, Collection<String> knownNames) {
-        return of(content, Detector.detect(content, settings, knownNames, true));
+        return of(content, StructureDetector.detect(content, settings, knownNames, true));
     }
 
     /** For another format's first rows, written as text: finds titles and a header of one row, and no totals. */
     public static RowReader open(InputFile firstRows, ReadSettings settings, Collection<String> knownNames) {
         DecompressedFile content = DecompressedFile.of(firstRows);
-        return of(content, Detector.detect(content, settings, knownNames, false));
+        return of(content, StructureDetector.detect(content, settings, knownNames, false));
     }
 
     @Override
@@ -59,12 +60,12 @@ public final class TextReader implements RowReader {
 
     @Override
     public int fieldCount() {
-        return layout.dialect().fields();
+        return structure.dialect().fields();
     }
 
     @Override
     public @Nullable List<String> header() {
-        return layout.header();
+        return structure.header();
     }
 
     @Override
@@ -72,8 +73,9 @@ public final class TextReader implements RowReader {
         if (fieldCount() == 0) {
             return "empty";
         }
-        String encoding = layout.encoding().equals(StandardCharsets.UTF_8) ? "" : ", " + layout.encoding();
-        return content.describe((layout.aligned() == null ? layout.dialect().describe() : "aligned columns") + encoding)
+        String encoding = structure.encoding().equals(StandardCharsets.UTF_8) ? "" : ", " + structure.encoding();
+        return content.describe(
+                        (structure.aligned() == null ? structure.dialect().describe() : "aligned columns") + encoding)
                 + (header() == null ? ", with no header" : ", with a header");
     }
 
@@ -86,22 +88,24 @@ public final class TextReader implements RowReader {
 
     @Override
     public @Nullable String rowInFooter() {
-        return layout.end().rowInFooter();
+        return structure.end().rowInFooter();
     }
 
     @Override
     public byte[] rawHeader() {
-        return layout.rawHeader().getBytes(StandardCharsets.UTF_8);
+        return structure.rawHeader().getBytes(StandardCharsets.UTF_8);
     }
 
     @Override
     public ReadSettings rawSettings() {
-        Dialect dialect = layout.dialect();
+        TextDialect dialect = structure.dialect();
         return new ReadSettings(
-                dialect.style() == DumpRules.CSV && dialect.delimiter().equals("\t") ? "tsv" : dialect.style().format,
+                dialect.format() == TextFormat.CSV && dialect.delimiter().equals("\t")
+                        ? "tsv"
+                        : dialect.format().optionValue,
                 dialect.delimiter(),
-                Dialect.spell(dialect.quote()),
-                Dialect.spell(dialect.escape()),
+                TextDialect.spell(dialect.quote()),
+                TextDialect.spell(dialect.escape()),
                 StandardCharsets.UTF_8,
                 header() != null,
                 0,
@@ -110,47 +114,47 @@ public final class TextReader implements RowReader {
 
     @Override
     public Map<String, List<String>> rawOptions() {
-        Dialect dialect = layout.dialect();
-        return dialect.escapesMarksOnly() && dialect.escape() != Dialect.NONE
+        TextDialect dialect = structure.dialect();
+        return dialect.escapesMarksOnly() && dialect.escape() != TextDialect.NONE
                 ? Map.of("--escape-marks-only", List.of())
                 : Map.of();
     }
 
     @Override
     public Pass read(int batchBytes) {
-        return new TextPass(content, layout, isStretch, batchBytes, tableEnd, this::completeNotes);
+        return new TextPass(content, structure, isSplit, batchBytes, tableEnd, this::completeNotes);
     }
 
     @Override
     public List<FileSplit> stretches(long bytes) {
-        return layout.aligned() == null && TextStream.canSeek(content, layout.encoding())
+        return structure.aligned() == null && TextStream.canSeek(content, structure.encoding())
                 ? FileSplit.byScanning(this, bytes)
                 : List.of();
     }
 
     @Override
-    public RowReader within(FileSplit stretch) {
-        return new TextReader(content, layout.within(stretch), true, tableEnd);
+    public RowReader within(FileSplit split) {
+        return new TextReader(content, structure.within(split), true, tableEnd);
     }
 
-    private void completeNotes(Cursor cursor) {
-        List<String> all = new ArrayList<>(layout.notes());
+    private void completeNotes(TextCursor cursor) {
+        List<String> all = new ArrayList<>(structure.notes());
         long empty = cursor.emptyLines();
         if (empty > 0) {
-            all.add("Passed over " + empty + (empty == 1 ? " empty line." : " empty lines."));
+            all.add("Skipped " + empty + (empty == 1 ? " empty line." : " empty lines."));
         }
         long delimited = cursor.delimiterLines();
-        if (delimited > 0 && layout.aligned() != null) {
+        if (delimited > 0 && structure.aligned() != null) {
             all.add("Skipped " + delimited + (delimited == 1 ? " line" : " lines") + " of dashes or repeated headers.");
         } else if (delimited > 0) {
-            all.add("Passed over " + delimited + (delimited == 1 ? " line" : " lines") + " of only delimiters.");
+            all.add("Skipped " + delimited + (delimited == 1 ? " line" : " lines") + " of only delimiters.");
         }
         long headers = cursor.headerLines();
         if (headers > 0) {
-            all.add("Passed over " + headers + (headers == 1 ? " line that repeats" : " lines that repeat")
+            all.add("Skipped " + headers + (headers == 1 ? " line that repeats" : " lines that repeat")
                     + " the header; --header overrules that.");
         }
-        if (cursor.hasZeroByteField() && layout.dialect().style() == DumpRules.CSV) {
+        if (cursor.hasZeroByteField() && structure.dialect().format() == TextFormat.CSV) {
             all.add("Some fields are a single zero byte, and are loaded as that. If SQL Server's bcp wrote the file,"
                     + " they are empty strings: use " + bcpOptions() + ".");
         }
@@ -158,7 +162,7 @@ public final class TextReader implements RowReader {
     }
 
     private String bcpOptions() {
-        String delimiter = layout.dialect().delimiter();
+        String delimiter = structure.dialect().delimiter();
         return "--format bcp" + (delimiter.equals("\t") ? "" : " --delimiter '" + delimiter + "'")
                 + (header() == null ? "" : " --header");
     }

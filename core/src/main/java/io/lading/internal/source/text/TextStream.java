@@ -1,9 +1,9 @@
 package io.lading.internal.source.text;
 
 import io.lading.RefusedException;
-import io.lading.internal.source.DecompressedFile;
-import io.lading.internal.source.Inputs;
-import io.lading.internal.source.compression.Unpacking;
+import io.lading.internal.source.compression.DecompressingStream;
+import io.lading.internal.source.file.DecompressedFile;
+import io.lading.internal.source.file.ReadFailure;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -40,7 +40,7 @@ public final class TextStream implements AutoCloseable {
     private final boolean compressed;
     private final Charset encoding;
     private final @Nullable Transcoder transcoder;
-    private final Transcoder.Bytes text;
+    private final Transcoder.ByteReader text;
     private ByteBuffer transcoded = ByteBuffer.allocate(0);
     private long fileBytes;
 
@@ -61,7 +61,7 @@ public final class TextStream implements AutoCloseable {
             throw e;
         }
         transcoder = encoding.equals(StandardCharsets.UTF_8) ? null : new Transcoder(name, encoding);
-        Transcoder.Bytes written = new EndOfFileMark(this::readUtf8);
+        Transcoder.ByteReader written = new EndOfFileMark(this::readUtf8);
         text = aligned == null ? written : new AlignedTableReader(name, aligned, written);
     }
 
@@ -92,7 +92,7 @@ public final class TextStream implements AutoCloseable {
             channel.position(position + (content.start().startsWith(mark) ? mark.length() : 0));
         } catch (IOException e) {
             rest.close();
-            throw Inputs.failure(rest.name, e);
+            throw ReadFailure.of(rest.name, e);
         }
         return rest;
     }
@@ -121,7 +121,7 @@ public final class TextStream implements AutoCloseable {
 
     /** How many of the file's own bytes have been read. */
     public long fileBytes() {
-        return source instanceof Unpacking unpacking && compressed ? unpacking.storedBytes() : fileBytes;
+        return source instanceof DecompressingStream unpacking && compressed ? unpacking.storedBytes() : fileBytes;
     }
 
     /** Reads {@code length} bytes, or fewer if the text ends. */
@@ -159,7 +159,7 @@ public final class TextStream implements AutoCloseable {
             fileBytes += count;
             return count;
         } catch (IOException e) {
-            throw Inputs.failure(name, e);
+            throw ReadFailure.of(name, e);
         }
     }
 
@@ -168,7 +168,7 @@ public final class TextStream implements AutoCloseable {
             stream.unread(bytes);
             fileBytes -= bytes.length;
         } catch (IOException e) {
-            throw Inputs.failure(name, e);
+            throw ReadFailure.of(name, e);
         }
     }
 
@@ -177,7 +177,7 @@ public final class TextStream implements AutoCloseable {
         try {
             stream.close();
         } catch (IOException e) {
-            throw Inputs.failure(name, e);
+            throw ReadFailure.of(name, e);
         }
     }
 }

@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
  * @param miscounts whether they are a count that is not that of the rows
  */
 record TrailingLines(long position, long line, @Nullable Fault fault, boolean miscounts) {
-    static final TrailingLines NONE = new TrailingLines(Layout.NO_END, 0, null, false);
+    static final TrailingLines NONE = new TrailingLines(TextStructure.NO_END, 0, null, false);
 
     private static final int MOST_LINES = 100;
     private static final int BATCH_BYTES = 256 << 10;
-    private static final int GLANCE_BYTES = 200;
+    private static final int PREFIX_BYTES = 200;
 
     /** A number or date in the first of several fields. */
     private static final Pattern DAMAGED_ROW = Pattern.compile("\"?\\d[\\d.:/-]*+\"?[,;|\t]");
@@ -49,10 +49,10 @@ record TrailingLines(long position, long line, @Nullable Fault fault, boolean mi
         if (pattern.fields() == 1) {
             return batch.start(row, 0) == batch.end(row, 0) || ClientMessages.isMessage(text(batch, row));
         }
-        boolean lone = !pattern.hasLoneCells() && isLone(batch, row, pattern.fields());
+        boolean lone = !pattern.has(RowPattern.Trait.LONE_CELLS) && isLone(batch, row, pattern.fields());
         return (lone || (pattern.startsWithValues() && startsWithLetter(batch, row)))
                 && CellPattern.of(firstCell(batch, row)) == CellPattern.TEXT
-                && (lone || !Totals.isLabel(firstCell(batch, row)));
+                && (lone || !TotalsDetector.isLabel(firstCell(batch, row)));
     }
 
     /**
@@ -61,17 +61,17 @@ record TrailingLines(long position, long line, @Nullable Fault fault, boolean mi
      * @param refusesRows whether a line with the right number of fields may count as a footer
      * @param linesFrom counts the lines from a position on
      */
-    static TrailingLines find(RowReader source, RowPattern pattern, boolean refusesRows, LongUnaryOperator linesFrom) {
+    static TrailingLines find(RowReader reader, RowPattern pattern, boolean refusesRows, LongUnaryOperator linesFrom) {
         List<Line> last = new ArrayList<>();
         long rows = 0;
         long lineBefore = Long.MAX_VALUE - 1;
-        try (BatchIterator batches = new BatchIterator(source, BATCH_BYTES)) {
+        try (BatchIterator batches = new BatchIterator(reader, BATCH_BYTES)) {
             for (RowBatch batch = batches.next(); batch != null; batch = batches.next()) {
                 for (int row = 0; row < batch.rowCount(); row++, rows++) {
                     if (!mayInclude(batch, row, pattern)) {
                         last.clear();
                     } else if (last.size() <= MOST_LINES) {
-                        boolean setOff = batch.line(row) > lineBefore + 1 && !pattern.hasEmptyLines();
+                        boolean setOff = batch.line(row) > lineBefore + 1 && !pattern.has(RowPattern.Trait.EMPTY_LINES);
                         boolean plain = batch.fault(row) != null
                                 || pattern.fields() == 1
                                 || isTrailerRecord(batch, row, pattern)
@@ -88,7 +88,7 @@ record TrailingLines(long position, long line, @Nullable Fault fault, boolean mi
 
     private static TrailingLines of(List<Line> lines, long rows, RowPattern pattern, LongUnaryOperator linesFrom) {
         Line end = lines.get(lines.size() - 1);
-        if (pattern.isFeed() && FeedRecords.isTrailer(end.text)) {
+        if (pattern.has(RowPattern.Trait.FEED) && FeedRecords.isTrailer(end.text)) {
             long above = rows + lines.size() - 1;
             String reason = "The line is a feed's trailer record, but does not count the " + above + " rows above it.";
             return FeedRecords.statesCount(end.text, above)
@@ -139,7 +139,7 @@ record TrailingLines(long position, long line, @Nullable Fault fault, boolean mi
     }
 
     private static boolean isTrailerRecord(RowBatch batch, int row, RowPattern pattern) {
-        return pattern.isFeed() && FeedRecords.isTrailer(text(batch, row));
+        return pattern.has(RowPattern.Trait.FEED) && FeedRecords.isTrailer(text(batch, row));
     }
 
     /** Spreadsheets pad a remark below the table with delimiters, so that it has as many fields as a row. */
@@ -175,7 +175,7 @@ record TrailingLines(long position, long line, @Nullable Fault fault, boolean mi
     }
 
     private static String firstCell(RowBatch batch, int row) {
-        int length = Math.min(batch.end(row, 0) - batch.start(row, 0), GLANCE_BYTES);
+        int length = Math.min(batch.end(row, 0) - batch.start(row, 0), PREFIX_BYTES);
         return new String(batch.bytes(), batch.start(row, 0), length, StandardCharsets.UTF_8).strip();
     }
 
@@ -184,7 +184,7 @@ record TrailingLines(long position, long line, @Nullable Fault fault, boolean mi
         String text = new String(
                 raw.array(),
                 raw.arrayOffset() + raw.position(),
-                Math.min(raw.remaining(), GLANCE_BYTES),
+                Math.min(raw.remaining(), PREFIX_BYTES),
                 StandardCharsets.UTF_8);
         return text.length() > 1 && text.startsWith("\"") && text.endsWith("\"")
                 ? text.substring(1, text.length() - 1)

@@ -12,7 +12,7 @@ import java.nio.charset.StandardCharsets;
 /** Turns another encoding into UTF-8. Unlike a Reader, it knows the line on which bad bytes stand. */
 final class Transcoder {
     /** Reads as many bytes as asked, or fewer at the end. */
-    interface Bytes {
+    interface ByteReader {
         int read(byte[] into, int offset, int length);
     }
 
@@ -36,7 +36,7 @@ final class Transcoder {
         return finished;
     }
 
-    ByteBuffer next(Bytes source) {
+    ByteBuffer next(ByteReader source) {
         int wanted = input.remaining();
         int count = source.read(input.array(), input.position(), wanted);
         finished = count < wanted;
@@ -73,6 +73,6 @@ final class Transcoder {
     }
 
     private LadingException undecodable() {
-        return Faults.undecodable(name, line, decoder.charset().name());
+        return TextFaults.undecodable(name, line, decoder.charset().name());
     }
 }

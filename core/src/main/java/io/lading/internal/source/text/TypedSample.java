@@ -13,27 +13,27 @@ import java.util.function.LongUnaryOperator;
 
 /** Another format's first rows, written as CSV, so that a file and its export agree on where the table ends. */
 public final class TypedSample {
-    private static final Dialect CSV = Dialect.of(DumpRules.CSV, ",", ReadSettings.DETECT);
+    private static final TextDialect CSV = TextDialect.of(TextFormat.CSV, ",", ReadSettings.DETECT);
     private static final int MOST_ROWS = 1000;
     private static final int SAMPLE_BYTES = 64 << 10;
     private static final int MOST_CELL_BYTES = 200;
 
-    private final RowReader source;
+    private final RowReader reader;
     private final List<SampleRow> rows;
 
-    public TypedSample(RowReader source) {
-        this.source = source;
-        rows = Sample.rowsOf(firstLines(source), CSV);
+    public TypedSample(RowReader reader) {
+        this.reader = reader;
+        rows = TextSample.rowsOf(firstLines(reader), CSV);
     }
 
-    private static String firstLines(RowReader source) {
+    private static String firstLines(RowReader reader) {
         StringBuilder csv = new StringBuilder();
         long next = Long.MAX_VALUE;
-        try (BatchIterator batches = new BatchIterator(source, SAMPLE_BYTES)) {
+        try (BatchIterator batches = new BatchIterator(reader, SAMPLE_BYTES)) {
             RowBatch batch = batches.next();
             for (int row = 0; batch != null && row < batch.rowCount() && row < MOST_ROWS; row++) {
                 csv.append(batch.line(row) > next ? "\n" : "")
-                        .append(line(batch, row, source.fieldCount()))
+                        .append(line(batch, row, reader.fieldCount()))
                         .append('\n');
                 next = batch.line(row) + 1;
             }
@@ -57,13 +57,13 @@ public final class TypedSample {
 
     /** Whether a {@link #line} of a footer could as well be one of the rows. */
     public boolean readsAsRow(String line) {
-        return Sample.rowsOf(line + "\n", CSV).stream().anyMatch(RowPattern.of(rows, source.fieldCount())::matches);
+        return TextSample.rowsOf(line + "\n", CSV).stream().anyMatch(RowPattern.of(rows, reader.fieldCount())::matches);
     }
 
     /** What finds totals and remarks below the rows, where {@code rowsFrom} counts the rows from a position on. */
-    public TableEnd tableEnd(boolean skipsTotals, LongUnaryOperator rowsFrom) {
-        RowPattern pattern = RowPattern.ofLeadingRows(rows, source.fieldCount());
-        boolean subtotals = rows.stream().anyMatch(Totals::hasSubtotalLabel);
-        return new TableEnd(source, new TableEnd.Rules(pattern, skipsTotals, subtotals), rowsFrom);
+    public TableEndFilter tableEnd(boolean skipsTotals, LongUnaryOperator rowsFrom) {
+        RowPattern pattern = RowPattern.ofLeadingRows(rows, reader.fieldCount());
+
+        return new TableEndFilter(reader, TableEndFilter.Rules.of(pattern, rows, skipsTotals), rowsFrom);
     }
 }

@@ -1,7 +1,7 @@
 package io.lading.internal.source.typed;
 
 import io.lading.internal.source.BatchIterator;
-import io.lading.internal.source.text.Totals;
+import io.lading.internal.source.text.TotalsDetector;
 import io.lading.internal.source.text.TypedSample;
 import io.lading.spi.RowBatch;
 import io.lading.spi.RowReader;
@@ -21,16 +21,16 @@ record FooterRows(long rowsAbove, long count, List<String> unlabelled) {
     private static final int MOST_COMPARED = 1000;
 
     /** It takes a pass. */
-    static FooterRows find(RowReader source, int wanted) {
+    static FooterRows find(RowReader reader, int wanted) {
         long rows = 0;
         // Each batch may be the last, so its own last rows are kept.
         List<String> last = new ArrayList<>();
         int kept = Math.min(wanted, MOST_COMPARED);
-        try (BatchIterator batches = new BatchIterator(source, BATCH_BYTES)) {
+        try (BatchIterator batches = new BatchIterator(reader, BATCH_BYTES)) {
             for (RowBatch batch = batches.next(); batch != null; batch = batches.next()) {
                 for (int row = Math.max(0, batch.rowCount() - kept); row < batch.rowCount(); row++) {
-                    boolean isTotal = Totals.mayBe(batch, row, source.fieldCount(), false);
-                    last.add(isTotal ? "" : TypedSample.line(batch, row, source.fieldCount()));
+                    boolean isTotal = TotalsDetector.mayBe(batch, row, reader.fieldCount(), false);
+                    last.add(isTotal ? "" : TypedSample.line(batch, row, reader.fieldCount()));
                 }
                 last.subList(0, Math.max(0, last.size() - kept)).clear();
                 rows += batch.rowCount();
@@ -44,9 +44,9 @@ record FooterRows(long rowsAbove, long count, List<String> unlabelled) {
     }
 
     /** How many rows stand at a position or after it. It takes a pass. */
-    static long countFrom(RowReader source, long position) {
+    static long countFrom(RowReader reader, long position) {
         long rows = 0;
-        try (BatchIterator batches = new BatchIterator(source, BATCH_BYTES)) {
+        try (BatchIterator batches = new BatchIterator(reader, BATCH_BYTES)) {
             for (RowBatch batch = batches.next(); batch != null; batch = batches.next()) {
                 for (int row = 0; row < batch.rowCount(); row++) {
                     rows += batch.position(row) >= position ? 1 : 0;

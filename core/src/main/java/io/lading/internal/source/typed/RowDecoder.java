@@ -9,5 +9,5 @@ public interface RowDecoder extends Closeable {
     long readRow(TypedBatch batch) throws IOException;
 
     /** About how much of the file is read, from 0 to 1. */
-    double share();
+    double fractionRead();
 }

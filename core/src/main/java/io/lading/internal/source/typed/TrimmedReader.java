@@ -1,6 +1,6 @@
 package io.lading.internal.source.typed;
 
-import io.lading.internal.source.text.TableEnd;
+import io.lading.internal.source.text.TableEndFilter;
 import io.lading.internal.source.text.TypedSample;
 import io.lading.spi.ReadSettings;
 import io.lading.spi.RowReader;
@@ -17,7 +17,7 @@ public final class TrimmedReader extends TypedReader {
     /** Null unless totals and remarks are looked for. */
     private final @Nullable ReadSettings sheetSettings;
 
-    private @Nullable TableEnd tableEnd;
+    private @Nullable TableEndFilter tableEnd;
 
     private TrimmedReader(TypedReader whole, FooterRows footer, @Nullable ReadSettings sheetSettings) {
         super(whole);
@@ -86,7 +86,7 @@ public final class TrimmedReader extends TypedReader {
         return sheetSettings == null ? batch : tableEnd(sheetSettings).apply(batch);
     }
 
-    private synchronized TableEnd tableEnd(ReadSettings settings) {
+    private synchronized TableEndFilter tableEnd(ReadSettings settings) {
         if (tableEnd == null) {
             tableEnd = sample().tableEnd(settings.skipLines() == null, from -> FooterRows.countFrom(whole, from));
         }
@@ -105,8 +105,8 @@ public final class TrimmedReader extends TypedReader {
             }
 
             @Override
-            public double share() {
-                return rows.share();
+            public double fractionRead() {
+                return rows.fractionRead();
             }
 
             @Override

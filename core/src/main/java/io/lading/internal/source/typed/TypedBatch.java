@@ -16,7 +16,7 @@ public final class TypedBatch implements TrimmableBatch {
     private static final int FIRST_CAPACITY = 256;
 
     private final int fields;
-    private final RawRows rawRows;
+    private final RawRowWriter rawRows;
     private final Consumer<TypedBatch> recycler;
     private final ValueBuffer values = new ValueBuffer();
     private final Map<Integer, Fault> faults = new HashMap<>();
@@ -29,7 +29,7 @@ public final class TypedBatch implements TrimmableBatch {
     private int rows;
     private long fileBytes;
 
-    TypedBatch(int fields, RawRows rawRows, Consumer<TypedBatch> recycler) {
+    TypedBatch(int fields, RawRowWriter rawRows, Consumer<TypedBatch> recycler) {
         this.fields = fields;
         this.rawRows = rawRows;
         this.recycler = recycler;
@@ -97,7 +97,7 @@ public final class TypedBatch implements TrimmableBatch {
     }
 
     /** As long as the rows would be as delimited text. */
-    int weight() {
+    int textBytes() {
         return values.length() + cells + rows;
     }
 

@@ -1,7 +1,7 @@
 package io.lading.internal.source.typed;
 
 import io.lading.StoppedException;
-import io.lading.internal.source.Inputs;
+import io.lading.internal.source.file.ReadFailure;
 import io.lading.spi.RowBatch;
 import io.lading.spi.RowReader;
 import java.io.IOException;
@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One pass, whose tasks take turns at the decoder, so that one batch is decoded while others are checked. */
 final class TypedPass implements RowReader.Pass {
-    private final TypedReader source;
+    private final TypedReader reader;
     private final String format;
-    private final RawRows rawRows;
+    private final RawRowWriter rawRows;
     private final int batchBytes;
     private final Queue<TypedBatch> spare = new ConcurrentLinkedQueue<>();
-    private long tickets;
+    private long tasksMade;
     private volatile boolean ended;
 
     // The lock on this guards the rest.
@@ -26,8 +26,8 @@ final class TypedPass implements RowReader.Pass {
     private long turn;
     private long doneBytes;
 
-    TypedPass(TypedReader source, String format, RawRows rawRows, int batchBytes) {
-        this.source = source;
+    TypedPass(TypedReader reader, String format, RawRowWriter rawRows, int batchBytes) {
+        this.reader = reader;
         this.format = format;
         this.rawRows = rawRows;
         this.batchBytes = batchBytes;
@@ -35,19 +35,19 @@ final class TypedPass implements RowReader.Pass {
 
     @Override
     public @Nullable Callable<RowBatch> next() {
-        long ticket = tickets++;
-        return ended ? null : () -> source.trim(decodeInTurn(ticket));
+        long number = tasksMade++;
+        return ended ? null : () -> reader.trim(decodeInTurn(number));
     }
 
-    private synchronized TypedBatch decodeInTurn(long ticket) throws InterruptedException {
-        while (turn != ticket && failure == null) {
+    private synchronized TypedBatch decodeInTurn(long number) throws InterruptedException {
+        while (turn != number && failure == null) {
             wait();
         }
         if (failure != null) {
             throw failure;
         }
         try {
-            return ReadFailures.explained(source.file(), format, this::decode);
+            return DecodeFailures.explained(reader.file(), format, this::decode);
         } catch (RuntimeException e) {
             failure = e;
             throw e;
@@ -59,11 +59,11 @@ final class TypedPass implements RowReader.Pass {
 
     private TypedBatch decode() throws IOException {
         TypedBatch recycled = spare.poll();
-        TypedBatch batch = recycled != null ? recycled : new TypedBatch(source.fieldCount(), rawRows, spare::add);
+        TypedBatch batch = recycled != null ? recycled : new TypedBatch(reader.fieldCount(), rawRows, spare::add);
         if (ended) {
             return batch;
         }
-        RowDecoder rows = decoder == null ? source.decoder() : decoder;
+        RowDecoder rows = decoder == null ? reader.decoder() : decoder;
         decoder = rows;
         long line;
         do {
@@ -71,10 +71,10 @@ final class TypedPass implements RowReader.Pass {
             if (line != 0) {
                 batch.endRow(line);
             }
-        } while (line != 0 && batch.weight() < batchBytes);
+        } while (line != 0 && batch.textBytes() < batchBytes);
         ended = line == 0;
-        long reached =
-                (long) ((ended ? 1 : Math.min(1, rows.share())) * source.file().size());
+        long reached = (long)
+                ((ended ? 1 : Math.min(1, rows.fractionRead())) * reader.file().size());
         batch.setFileBytes(reached - doneBytes);
         doneBytes = reached;
         return batch;
@@ -82,14 +82,14 @@ final class TypedPass implements RowReader.Pass {
 
     @Override
     public synchronized void close() {
-        failure = new StoppedException("The reading of " + source.file().name() + " was stopped.", null);
+        failure = new StoppedException("The reading of " + reader.file().name() + " was stopped.", null);
         notifyAll();
         try {
             if (decoder != null) {
                 decoder.close();
             }
         } catch (IOException e) {
-            throw Inputs.failure(source.file().name(), e);
+            throw ReadFailure.of(reader.file().name(), e);
         }
     }
 }

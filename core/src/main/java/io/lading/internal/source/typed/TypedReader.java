@@ -28,7 +28,7 @@ public abstract class TypedReader implements RowReader {
         this.fields = fields;
     }
 
-    /** With another source's file and fields. */
+    /** With another reader's part and fields. */
     TypedReader(TypedReader other) {
         this(other.file, other.format, other.fields);
     }
@@ -92,7 +92,7 @@ public abstract class TypedReader implements RowReader {
 
     @Override
     public final Pass read(int batchBytes) {
-        return new TypedPass(this, format, new RawRows(fields.size(), distinctNames()), batchBytes);
+        return new TypedPass(this, format, new RawRowWriter(fields.size(), distinctNames()), batchBytes);
     }
 
     /** The names as written, but an empty or repeated one as a table gets it. */

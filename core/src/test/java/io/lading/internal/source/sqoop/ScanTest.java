@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.internal.job.SqoopSettings;
-import io.lading.internal.source.DecompressedFile;
-import io.lading.internal.source.Inputs;
+import io.lading.internal.source.file.DecompressedFile;
+import io.lading.internal.source.file.Inputs;
 import io.lading.internal.source.text.TextStream;
 import io.lading.spi.CellKind;
 import io.lading.spi.FileSplit;

@@ -100,30 +100,30 @@ final class HdfsClients {
     }
 
     private static boolean isAboutTicket(Exception failure) {
-        AccessControlException denial = Causes.innermost(failure, AccessControlException.class);
-        return Causes.firstLine(denial == null ? failure : denial).contains("Client cannot authenticate via")
-                || Causes.innermost(failure, GSSException.class) != null
-                || Causes.innermost(failure, SaslException.class) != null
-                || Causes.innermost(failure, LoginException.class) != null;
+        AccessControlException denial = ClientFailures.innermost(failure, AccessControlException.class);
+        return ClientFailures.firstLine(denial == null ? failure : denial).contains("Client cannot authenticate via")
+                || ClientFailures.innermost(failure, GSSException.class) != null
+                || ClientFailures.innermost(failure, SaslException.class) != null
+                || ClientFailures.innermost(failure, LoginException.class) != null;
     }
 
     static LadingException failure(String name, Exception failure) {
         if (failure instanceof FileNotFoundException) {
             return new RefusedException(name + ": no such file.");
         }
-        if (Causes.innermost(failure, UnknownHostException.class) != null) {
+        if (ClientFailures.innermost(failure, UnknownHostException.class) != null) {
             return new RefusedException(
                     name + ": unknown host. For a name service, set HADOOP_CONF_DIR to the cluster's settings.");
         }
-        AccessControlException denial = Causes.innermost(failure, AccessControlException.class);
-        String reason = Causes.firstLine(denial == null ? failure : denial);
+        AccessControlException denial = ClientFailures.innermost(failure, AccessControlException.class);
+        String reason = ClientFailures.firstLine(denial == null ? failure : denial);
         if (reason.contains("SIMPLE authentication is not enabled")) {
             return new RefusedException(
                     name + ": the cluster needs Kerberos. Set HADOOP_CONF_DIR to its settings, and run kinit.");
         }
         if (isAboutTicket(failure)) {
-            Throwable first = Objects.requireNonNull(Causes.innermost(failure, Throwable.class));
-            return new RefusedException(name + ": no valid Kerberos ticket (" + Causes.firstLine(first)
+            Throwable first = Objects.requireNonNull(ClientFailures.innermost(failure, Throwable.class));
+            return new RefusedException(name + ": no valid Kerberos ticket (" + ClientFailures.firstLine(first)
                     + "). Run kinit, with KRB5CCNAME naming a file.");
         }
         if (denial != null) {

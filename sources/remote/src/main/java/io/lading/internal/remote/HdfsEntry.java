@@ -20,15 +20,16 @@ final class HdfsEntry extends RemoteEntry {
     private final Path path;
     private @Nullable FileStatus firstSeen;
 
-    private HdfsEntry(Traffic traffic, DistributedFileSystem cluster, Path path, @Nullable FileStatus firstSeen) {
-        super(traffic);
+    private HdfsEntry(
+            RemoteResources resources, DistributedFileSystem cluster, Path path, @Nullable FileStatus firstSeen) {
+        super(resources);
         this.cluster = cluster;
         this.path = path;
         this.firstSeen = firstSeen;
     }
 
     static FileEntry root(String authority, Map<String, String> settings) {
-        return new HdfsEntry(Traffic.create(), HdfsClients.create(authority, settings), new Path("/"), null);
+        return new HdfsEntry(RemoteResources.create(), HdfsClients.create(authority, settings), new Path("/"), null);
     }
 
     @Override
@@ -48,7 +49,7 @@ final class HdfsEntry extends RemoteEntry {
 
     @Override
     public FileEntry child(String fileName) {
-        return new HdfsEntry(traffic, cluster, childPath(fileName), null);
+        return new HdfsEntry(resources, cluster, childPath(fileName), null);
     }
 
     /** Path's shorter constructors would take what comes before a colon for a scheme. */
@@ -58,7 +59,7 @@ final class HdfsEntry extends RemoteEntry {
 
     @Override
     public @Nullable FileEntry parent() {
-        return path.isRoot() ? null : new HdfsEntry(traffic, cluster, path.getParent(), null);
+        return path.isRoot() ? null : new HdfsEntry(resources, cluster, path.getParent(), null);
     }
 
     @Override
@@ -76,7 +77,7 @@ final class HdfsEntry extends RemoteEntry {
     private @Nullable FileStatus find() {
         if (firstSeen == null) {
             try {
-                firstSeen = look();
+                firstSeen = fetchStatus();
             } catch (IOException | IllegalArgumentException e) {
                 throw HdfsClients.failure(name(), e);
             }
@@ -84,7 +85,7 @@ final class HdfsEntry extends RemoteEntry {
         return firstSeen;
     }
 
-    private @Nullable FileStatus look() throws IOException {
+    private @Nullable FileStatus fetchStatus() throws IOException {
         try {
             return cluster.getFileStatus(path);
         } catch (FileNotFoundException e) {
@@ -106,7 +107,7 @@ final class HdfsEntry extends RemoteEntry {
             List<FileEntry> children = new ArrayList<>();
             for (FileStatus child : cluster.listStatus(path)) {
                 children.add(new HdfsEntry(
-                        traffic, cluster, childPath(child.getPath().getName()), child));
+                        resources, cluster, childPath(child.getPath().getName()), child));
             }
             return children;
         } catch (IOException e) {
@@ -145,7 +146,7 @@ final class HdfsEntry extends RemoteEntry {
 
     private void requireUnchanged() throws IOException {
         FileStatus then = status();
-        FileStatus now = look();
+        FileStatus now = fetchStatus();
         if (now == null
                 || now.getLen() != then.getLen()
                 || now.getModificationTime() != then.getModificationTime()

@@ -1,6 +1,6 @@
 package io.lading.internal.remote;
 
-import io.lading.internal.source.ReadOnlyChannel;
+import io.lading.internal.source.file.ReadOnlyChannel;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ final class RangeChannel extends ReadOnlyChannel {
         for (int left = wanted; left > 0; ) {
             long position = from + wanted - left;
             boolean held = position >= rangeStart && position < rangeStart + range.length;
-            if (!held && left > ReadAhead.MOST_RANGE_BYTES) {
+            if (!held && left > ReadAheadStream.MOST_RANGE_BYTES) {
                 left -= readInParallel(position, into, left);
                 continue;
             }
@@ -49,13 +49,13 @@ final class RangeChannel extends ReadOnlyChannel {
     }
 
     private void fetch(long position, int wanted) {
-        if (position < Heads.HEAD_BYTES) {
-            range = file.traffic.heads().of(file);
+        if (position < FileStartCache.START_BYTES) {
+            range = file.resources.fileStarts().of(file);
             rangeStart = 0;
             return;
         }
         boolean follows = position == rangeStart + range.length;
-        int usual = Math.min(follows ? 2 * range.length : 0, ReadAhead.MOST_RANGE_BYTES);
+        int usual = Math.min(follows ? 2 * range.length : 0, ReadAheadStream.MOST_RANGE_BYTES);
         int length = Math.max(wanted, Math.max(usual, LEAST_RANGE_BYTES));
         // Near the end, take the bytes before as well: a footer is read after the length that follows it.
         long start = Math.min(position, size() - LEAST_RANGE_BYTES);
@@ -68,12 +68,12 @@ final class RangeChannel extends ReadOnlyChannel {
         int total = 0;
         while (total < wanted && ranges.size() < RANGES_AT_ONCE) {
             long start = position + total;
-            int length = Math.min(wanted - total, ReadAhead.MOST_RANGE_BYTES);
-            ranges.add(file.traffic.requests().start(() -> file.read(start, new byte[length])));
+            int length = Math.min(wanted - total, ReadAheadStream.MOST_RANGE_BYTES);
+            ranges.add(file.resources.requests().start(() -> file.read(start, new byte[length])));
             total += length;
         }
         for (Future<byte[]> request : ranges) {
-            into.put(Requests.await(request));
+            into.put(RequestPool.await(request));
         }
         return total;
     }

@@ -6,10 +6,10 @@ import java.nio.channels.SeekableByteChannel;
 
 /** A path in a store that hands out ranges of a file. */
 abstract class RemoteEntry implements FileEntry {
-    final Traffic traffic;
+    final RemoteResources resources;
 
-    RemoteEntry(Traffic traffic) {
-        this.traffic = traffic;
+    RemoteEntry(RemoteResources resources) {
+        this.resources = resources;
     }
 
     @Override
@@ -20,12 +20,12 @@ abstract class RemoteEntry implements FileEntry {
 
     @Override
     public void expectReading() {
-        traffic.heads().expect(this);
+        resources.fileStarts().expect(this);
     }
 
     @Override
     public InputStream open() {
-        return new ReadAhead(this);
+        return new ReadAheadStream(this);
     }
 
     @Override

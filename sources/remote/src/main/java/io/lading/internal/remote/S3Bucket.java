@@ -31,7 +31,7 @@ record S3Bucket(S3Client client, String scheme, String bucket) {
         return scheme + "://" + bucket + (key.isEmpty() ? "" : "/" + key);
     }
 
-    Version look(String key) {
+    Version fetchVersion(String key) {
         try {
             HeadObjectResponse head =
                     client.headObject(request -> request.bucket(bucket).key(key));
@@ -87,7 +87,7 @@ record S3Bucket(S3Client client, String scheme, String bucket) {
         try {
             return client.listObjectsV2(request);
         } catch (RuntimeException e) {
-            if (Causes.innermost(e, XMLStreamException.class) == null) {
+            if (ClientFailures.innermost(e, XMLStreamException.class) == null) {
                 throw e;
             }
             return client.listObjectsV2(

@@ -91,9 +91,9 @@ final class S3Clients {
         if (failure instanceof S3Exception answer) {
             return answered(name, answer);
         }
-        IOException network = Causes.innermost(failure, IOException.class);
+        IOException network = ClientFailures.innermost(failure, IOException.class);
         if (network != null || Thread.currentThread().isInterrupted()) {
-            String reason = network == null ? "stopped" : Causes.firstLine(network);
+            String reason = network == null ? "stopped" : ClientFailures.firstLine(network);
             String kind = network instanceof UnknownHostException ? "unknown host " : "";
             return new StoppedException("Cannot read " + name + ": " + kind + reason + ".", network);
         }

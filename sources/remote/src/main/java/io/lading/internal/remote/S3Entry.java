@@ -31,8 +31,8 @@ final class S3Entry extends RemoteEntry {
     private @Nullable Boolean folder;
     private @Nullable Future<Listing> listing;
 
-    private S3Entry(Traffic traffic, S3Bucket bucket, @Nullable S3Entry parent, String fileName) {
-        super(traffic);
+    private S3Entry(RemoteResources resources, S3Bucket bucket, @Nullable S3Entry parent, String fileName) {
+        super(resources);
         this.bucket = bucket;
         this.parent = parent;
         this.fileName = fileName;
@@ -44,7 +44,7 @@ final class S3Entry extends RemoteEntry {
             throw new WrongCallException("An address in S3 starts with a bucket: " + scheme + "://bucket/key.");
         }
         S3Bucket store = new S3Bucket(S3Clients.create(scheme + "://" + bucket), scheme, bucket);
-        return new S3Entry(Traffic.create(), store, null, "");
+        return new S3Entry(RemoteResources.create(), store, null, "");
     }
 
     private String prefix() {
@@ -68,7 +68,7 @@ final class S3Entry extends RemoteEntry {
 
     @Override
     public S3Entry child(String name) {
-        return new S3Entry(traffic, bucket, this, name);
+        return new S3Entry(resources, bucket, this, name);
     }
 
     @Override
@@ -101,13 +101,13 @@ final class S3Entry extends RemoteEntry {
     @Override
     public void expectListing(boolean deep) {
         if (listing == null) {
-            listing = traffic.requests().start(() -> list(deep));
+            listing = resources.requests().start(() -> list(deep));
         }
     }
 
     @Override
     public List<FileEntry> children() {
-        Listing all = listing == null ? list(false) : Requests.await(listing);
+        Listing all = listing == null ? list(false) : RequestPool.await(listing);
         List<FileEntry> children = new ArrayList<>(all.folders().values());
         all.files().forEach((name, file) -> {
             if (file.size() > 0 || !all.folders().containsKey(name)) {
@@ -140,7 +140,7 @@ final class S3Entry extends RemoteEntry {
                 if (inner.listing == null) {
                     inner.listing = CompletableFuture.completedFuture(new Listing());
                 }
-                inner.add(Requests.await(inner.listing), path.substring(slash + 1), object, true);
+                inner.add(RequestPool.await(inner.listing), path.substring(slash + 1), object, true);
             }
         } else if (!path.isEmpty()) {
             S3Entry file = child(path);
@@ -158,7 +158,7 @@ final class S3Entry extends RemoteEntry {
 
     private Version version() {
         if (version == null) {
-            version = bucket.look(key);
+            version = bucket.fetchVersion(key);
         }
         return version;
     }

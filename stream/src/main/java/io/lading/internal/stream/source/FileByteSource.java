@@ -3,9 +3,9 @@ package io.lading.internal.stream.source;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.lading.RefusedException;
-import io.lading.internal.source.Inputs;
 import io.lading.internal.source.compression.Compression;
-import io.lading.internal.source.compression.Unpacking;
+import io.lading.internal.source.compression.DecompressingStream;
+import io.lading.internal.source.file.ReadFailure;
 import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -26,7 +26,7 @@ final class FileByteSource implements ByteSource {
     /** Unlike a channel, it stays open when its thread is interrupted. */
     private final RandomAccessFile file;
 
-    private final @Nullable Unpacking unpacked;
+    private final @Nullable DecompressingStream unpacked;
 
     /** The bytes that were read last. A file that was emptied and has grown again no longer has them there. */
     private byte[] witness = {};
@@ -41,7 +41,7 @@ final class FileByteSource implements ByteSource {
             unpacked =
                     compression == null ? null : compression.unpack(path.toString(), new FileInputStream(file.getFD()));
         } catch (IOException e) {
-            throw Inputs.failure(path.toString(), e);
+            throw ReadFailure.of(path.toString(), e);
         }
     }
 
@@ -49,7 +49,7 @@ final class FileByteSource implements ByteSource {
         try (InputStream start = Files.newInputStream(path)) {
             return Compression.of(new String(start.readNBytes(SIGNATURE_BYTES), ISO_8859_1), path.toString());
         } catch (IOException e) {
-            throw Inputs.failure(path.toString(), e);
+            throw ReadFailure.of(path.toString(), e);
         }
     }
 
@@ -58,7 +58,7 @@ final class FileByteSource implements ByteSource {
         try {
             return unpacked != null ? unpacked.read(into, offset, length) : readPlain(into, offset, length);
         } catch (IOException e) {
-            throw Inputs.failure(path.toString(), e);
+            throw ReadFailure.of(path.toString(), e);
         }
     }
 
@@ -107,7 +107,7 @@ final class FileByteSource implements ByteSource {
                 unpacked.close();
             }
         } catch (IOException e) {
-            throw Inputs.failure(path.toString(), e);
+            throw ReadFailure.of(path.toString(), e);
         }
     }
 }

@@ -6,7 +6,7 @@ import static java.nio.file.StandardWatchEventKinds.ENTRY_DELETE;
 import io.lading.LadingException;
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
-import io.lading.internal.source.Inputs;
+import io.lading.internal.source.file.ReadFailure;
 import io.lading.internal.stream.offset.StreamInput.SeenFile;
 import io.lading.internal.stream.source.LineSource.Arrival;
 import java.io.FileNotFoundException;
@@ -64,7 +64,7 @@ final class FileWatcher implements AutoCloseable {
                 throw new NoSuchFileException(path.toString());
             }
         } catch (IOException e) {
-            throw Inputs.failure(path.toString(), e);
+            throw ReadFailure.of(path.toString(), e);
         }
         unopened = 0;
         creations = watchCreations(RotatedFiles.folderOf(path));
@@ -188,7 +188,7 @@ final class FileWatcher implements AutoCloseable {
                 openMissed(handedOut.renamed());
             }
         } catch (IOException e) {
-            throw Inputs.failure(path.toString(), e);
+            throw ReadFailure.of(path.toString(), e);
         }
         if (waiting.isEmpty()) {
             return null;
@@ -251,7 +251,7 @@ final class FileWatcher implements AutoCloseable {
                 creations.close();
             }
         } catch (IOException e) {
-            throw Inputs.failure(path.toString(), e);
+            throw ReadFailure.of(path.toString(), e);
         }
     }
 }

@@ -2,7 +2,7 @@ package io.lading.internal.stream.source;
 
 import io.lading.RefusedException;
 import io.lading.internal.job.WorkerPool;
-import io.lading.internal.source.Inputs;
+import io.lading.internal.source.file.ReadFailure;
 import io.lading.internal.stream.offset.StreamInput.SeenFile;
 import java.io.EOFException;
 import java.io.IOException;
@@ -138,7 +138,7 @@ final class FollowedFile implements LineSource {
                     throw unread(0);
                 }
             } catch (IOException e) {
-                throw Inputs.failure(name.toString(), e);
+                throw ReadFailure.of(name.toString(), e);
             }
         }
         return new Lines(name.toString(), new Reader());
@@ -161,7 +161,7 @@ final class FollowedFile implements LineSource {
                     open.close();
                 }
             } catch (IOException e) {
-                throw Inputs.failure(name.toString(), e);
+                throw ReadFailure.of(name.toString(), e);
             }
         }
     }
@@ -189,7 +189,7 @@ final class FollowedFile implements LineSource {
                     replaced = watcher.hasSuccessor(FollowedFile.this);
                     return ended ? END : 0;
                 } catch (IOException e) {
-                    throw Inputs.failure(name.toString(), e);
+                    throw ReadFailure.of(name.toString(), e);
                 }
             }
         }

@@ -2,7 +2,7 @@ package io.lading.internal.stream.source;
 
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
-import io.lading.internal.source.Inputs;
+import io.lading.internal.source.file.ReadFailure;
 import io.lading.internal.stream.offset.StreamInput.SeenFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,7 +37,7 @@ public record LineInput(@Nullable Path path, InputStream standardInput, boolean 
             }
             return new LineInput(path, standardInput, found.isRegularFile(), follows && found.isRegularFile());
         } catch (IOException e) {
-            throw Inputs.failure(name, e);
+            throw ReadFailure.of(name, e);
         }
     }
 

@@ -1,7 +1,7 @@
 package io.lading.internal.stream.source;
 
 import io.lading.internal.job.WorkerPool;
-import io.lading.internal.source.Inputs;
+import io.lading.internal.source.file.ReadFailure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -73,7 +73,7 @@ final class PipeByteSource implements ByteSource {
             return 0;
         }
         if (ended && failure != null) {
-            throw Inputs.failure(name, failure);
+            throw ReadFailure.of(name, failure);
         }
         int count = Math.min(length, chunk.remaining());
         chunk.get(into, offset, count);

@@ -1,6 +1,6 @@
 package io.lading.internal.stream.source;
 
-import io.lading.internal.source.Inputs;
+import io.lading.internal.source.file.ReadFailure;
 import io.lading.internal.stream.offset.StreamInput.SeenFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,7 +34,7 @@ final class RotatedFiles {
         } catch (NoSuchFileException e) {
             return null;
         } catch (IOException e) {
-            throw Inputs.failure(path.toString(), e);
+            throw ReadFailure.of(path.toString(), e);
         }
     }
 

@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A DataNode and two NameNodes. The first stands by, so a client of the name service has to fail over. */
-class HdfsTest extends PlaceContract {
+class HdfsTest extends FileSystemContract {
     private static final int ACTIVE = 1;
 
     private static MiniDFSCluster cluster;

@@ -52,7 +52,7 @@ class LocalLoadTest {
         local.succeeds("inserted:1");
         assertThat(local.out()).doesNotContain("plug-in.jar");
         assertThat(Files.readAllLines(folder.resolve("classes.txt")))
-                .anyMatch(line -> line.contains(" io.lading.internal.source.Inputs "))
+                .anyMatch(line -> line.contains(" io.lading.internal.source.file.Inputs "))
                 .noneMatch(
                         line -> line.matches(".* (io\\.lading\\.(formats|remote\\.(?!LocalLoadTest))|software\\.amazon"
                                 + "|org\\.apache\\.(hadoop|parquet|avro|orc|poi)|org\\.dhatim|org\\.slf4j).*"));

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
-class S3Test extends PlaceContract {
+class S3Test extends FileSystemContract {
     private static S3Server server;
 
     private Relay relay;

@@ -19,14 +19,14 @@ final class OrcDecoder implements RowDecoder {
 
     private final RecordReader records;
     private final VectorizedRowBatch vectors;
-    private final Column[] columns;
+    private final OrcType[] columns;
     private final long totalRows;
     private int next;
     private long row;
 
-    OrcDecoder(OneFile file, Runnable onMissingZone) throws IOException {
+    OrcDecoder(SingleFileSystem file, Runnable onMissingZone) throws IOException {
         try (Reader reader = file.reader()) {
-            columns = OrcSource.columns(reader.getSchema()).toArray(new Column[0]);
+            columns = OrcReader.columns(reader.getSchema()).toArray(new OrcType[0]);
             totalRows = reader.getNumberOfRows();
             long rowBytes = Math.max(1, reader.getRawDataSize() / Math.max(1, totalRows));
             vectors = reader.getSchema().createRowBatch((int)
@@ -40,10 +40,10 @@ final class OrcDecoder implements RowDecoder {
         }
     }
 
-    private static DataReader stripes(OneFile file, Reader reader) {
+    private static DataReader stripes(SingleFileSystem file, Reader reader) {
         return RecordReaderUtils.createDefaultDataReader(DataReaderProperties.builder()
                 .withFileSystem(file)
-                .withPath(OneFile.PATH)
+                .withPath(SingleFileSystem.PATH)
                 .withCompression(InStream.options()
                         .withCodec(OrcCodecPool.getCodec(reader.getCompressionKind()))
                         .withBufferSize(reader.getCompressionSize()))
@@ -69,7 +69,7 @@ final class OrcDecoder implements RowDecoder {
     }
 
     @Override
-    public double share() {
+    public double fractionRead() {
         return (double) row / totalRows;
     }
 

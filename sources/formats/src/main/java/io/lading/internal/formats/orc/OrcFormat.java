@@ -1,6 +1,6 @@
 package io.lading.internal.formats.orc;
 
-import io.lading.internal.source.typed.ReadFailures;
+import io.lading.internal.source.typed.DecodeFailures;
 import io.lading.internal.source.typed.TrimmedReader;
 import io.lading.spi.FileFormat;
 import io.lading.spi.InputFile;
@@ -19,6 +19,6 @@ public final class OrcFormat implements FileFormat {
 
     @Override
     public RowReader open(InputFile file, ReadSettings settings, Collection<String> knownNames) {
-        return TrimmedReader.ofRecords(ReadFailures.explained(file, TITLE, () -> OrcSource.open(file)), settings);
+        return TrimmedReader.ofRecords(DecodeFailures.explained(file, TITLE, () -> OrcReader.open(file)), settings);
     }
 }

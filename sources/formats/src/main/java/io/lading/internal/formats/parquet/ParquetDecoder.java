@@ -1,6 +1,6 @@
 package io.lading.internal.formats.parquet;
 
-import io.lading.internal.formats.FileBytes;
+import io.lading.internal.formats.RandomAccessInput;
 import io.lading.internal.source.typed.RowDecoder;
 import io.lading.internal.source.typed.TypedBatch;
 import io.lading.internal.source.typed.ValueBuffer;
@@ -18,9 +18,9 @@ final class ParquetDecoder implements RowDecoder {
     /** Shared among the columns. Long reads save requests to a remote store. */
     private static final int READ_AHEAD_BYTES = 16 << 20;
 
-    private final FileBytes file;
-    private final Node[] columns;
-    private final List<Leaf> leaves;
+    private final RandomAccessInput file;
+    private final ValueAssembler[] columns;
+    private final List<LeafColumn> leaves;
     private final Iterator<RowGroup> groups;
     private final VersionParser.@Nullable ParsedVersion writer;
     private final long totalRows;
@@ -28,11 +28,11 @@ final class ParquetDecoder implements RowDecoder {
     private long row;
     private long groupEnd;
 
-    ParquetDecoder(FileBytes file, Footer footer, FileSplit stretch) throws IOException {
-        endRow = stretch.to();
+    ParquetDecoder(RandomAccessInput file, ParquetFooter footer, FileSplit split) throws IOException {
+        endRow = split.to();
         this.file = file;
-        Schema schema = new Schema(footer);
-        columns = schema.columns().toArray(new Node[0]);
+        ParquetSchema schema = new ParquetSchema(footer);
+        columns = schema.columns().toArray(new ValueAssembler[0]);
         leaves = schema.leaves();
         writer = footer.writer();
         groups = footer.metadata().row_groups.iterator();
@@ -43,7 +43,7 @@ final class ParquetDecoder implements RowDecoder {
         if (footer.metadata().num_rows != 0 && footer.metadata().num_rows != totalRows) {
             throw new IOException("its row groups do not add up to its rows");
         }
-        while (row + 1 < stretch.from()) {
+        while (row + 1 < split.from()) {
             row += groups.next().num_rows;
         }
         groupEnd = row;
@@ -52,7 +52,7 @@ final class ParquetDecoder implements RowDecoder {
     @Override
     public long readRow(TypedBatch batch) throws IOException {
         while (row == groupEnd) {
-            for (Leaf leaf : leaves) {
+            for (LeafColumn leaf : leaves) {
                 leaf.finish();
             }
             if (!groups.hasNext() || row + 1 >= endRow) {
@@ -61,7 +61,7 @@ final class ParquetDecoder implements RowDecoder {
             start(groups.next());
         }
         ValueBuffer out = batch.values();
-        for (Node column : columns) {
+        for (ValueAssembler column : columns) {
             batch.endCell(column.read(out));
         }
         return ++row;
@@ -74,13 +74,14 @@ final class ParquetDecoder implements RowDecoder {
         groupEnd += group.num_rows;
         AtomicLong heldBytes = new AtomicLong();
         for (int i = 0; i < leaves.size() && group.num_rows > 0; i++) {
-            Pages pages = new Pages(file, group.columns.get(i), READ_AHEAD_BYTES / leaves.size(), heldBytes);
+            ColumnChunkPages pages =
+                    new ColumnChunkPages(file, group.columns.get(i), READ_AHEAD_BYTES / leaves.size(), heldBytes);
             leaves.get(i).start(pages, writer);
         }
     }
 
     @Override
-    public double share() {
+    public double fractionRead() {
         return (double) row / totalRows;
     }
 

@@ -1,6 +1,6 @@
 package io.lading.internal.formats.parquet;
 
-import io.lading.internal.source.typed.ReadFailures;
+import io.lading.internal.source.typed.DecodeFailures;
 import io.lading.internal.source.typed.TrimmedReader;
 import io.lading.spi.FileFormat;
 import io.lading.spi.InputFile;
@@ -19,6 +19,6 @@ public final class ParquetFormat implements FileFormat {
 
     @Override
     public RowReader open(InputFile file, ReadSettings settings, Collection<String> knownNames) {
-        return TrimmedReader.ofRecords(ReadFailures.explained(file, TITLE, () -> ParquetSource.open(file)), settings);
+        return TrimmedReader.ofRecords(DecodeFailures.explained(file, TITLE, () -> ParquetReader.open(file)), settings);
     }
 }

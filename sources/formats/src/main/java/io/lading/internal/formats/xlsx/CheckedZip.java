@@ -1,7 +1,7 @@
 package io.lading.internal.formats.xlsx;
 
-import io.lading.internal.formats.FileBytes;
-import io.lading.internal.source.compression.CheckedEntry;
+import io.lading.internal.formats.RandomAccessInput;
+import io.lading.internal.source.compression.CheckedZipEntry;
 import io.lading.internal.source.typed.TypedFileLimits;
 import io.lading.spi.InputFile;
 import java.io.IOException;
@@ -22,7 +22,7 @@ final class CheckedZip extends ZipFileZipEntrySource {
     }
 
     static CheckedZip open(InputFile file) throws IOException {
-        FileBytes bytes = new FileBytes(file);
+        RandomAccessInput bytes = new RandomAccessInput(file);
         try {
             ZipFile zip = ZipFile.builder()
                     .setSeekableByteChannel(bytes)
@@ -46,6 +46,6 @@ final class CheckedZip extends ZipFileZipEntrySource {
 
     @Override
     public InputStream getInputStream(ZipArchiveEntry entry) throws IOException {
-        return new CheckedEntry(super.getInputStream(entry), entry);
+        return new CheckedZipEntry(super.getInputStream(entry), entry);
     }
 }

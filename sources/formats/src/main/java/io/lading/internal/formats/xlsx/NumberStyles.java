@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a workbook's numbers mean. Dates and times are counts of days, which only a cell's style sets apart. */
 final class NumberStyles {
-    private enum Shown {
+    private enum Display {
         NUMBER,
         DATE,
         DATE_AND_TIME,
@@ -27,9 +27,9 @@ final class NumberStyles {
         DURATION
     }
 
-    private record Style(Shown shown, @Nullable DigitMask mask) {}
+    private record Style(Display display, @Nullable DigitMask mask) {}
 
-    private static final Style GENERAL = new Style(Shown.NUMBER, null);
+    private static final Style GENERAL = new Style(Display.NUMBER, null);
     private static final MathContext EXCEL_DIGITS = new MathContext(15);
     private static final int MOST_PLAIN_PLACES = 100;
     private static final int MOST_NUMBER_CHARACTERS = 1100;
@@ -47,13 +47,13 @@ final class NumberStyles {
 
     private final boolean from1904;
     private final List<Style> styles = new ArrayList<>();
-    private final ValueBuffer spelling = new ValueBuffer();
+    private final ValueBuffer buffer = new ValueBuffer();
 
     NumberStyles(boolean from1904) {
         this.from1904 = from1904;
     }
 
-    void read(Xml xml) throws IOException {
+    void read(XmlCursor xml) throws IOException {
         Map<Integer, Style> byFormat = new HashMap<>();
         while (xml.nextElement()) {
             boolean formats = xml.is("numFmts");
@@ -75,11 +75,11 @@ final class NumberStyles {
     /** East Asian and Thai versions of Excel have dates and times of their own, which POI does not list. */
     private static Style builtIn(int id) {
         if (id == 32 || id == 33 || id == 75 || id == 76 || id == 78 || id == 80) {
-            return new Style(Shown.TIME, null);
+            return new Style(Display.TIME, null);
         } else if (id == 79) {
-            return new Style(Shown.DURATION, null);
+            return new Style(Display.DURATION, null);
         } else if ((id >= 27 && id <= 36) || (id >= 50 && id <= 58) || (id >= 71 && id <= 81)) {
-            return new Style(Shown.DATE, null);
+            return new Style(Display.DATE, null);
         }
         return styleOf(Objects.toString(BuiltinFormats.getBuiltinFormat(id), ""));
     }
@@ -91,57 +91,59 @@ final class NumberStyles {
         boolean date = codes.contains("y") || codes.contains("d") || (codes.contains("m") && !time);
         // Beside digits, a letter is a unit that its writer did not quote.
         if (!(date || time) || codes.replaceAll("[.,]0+", "").matches(".*[0#?].*")) {
-            return new Style(Shown.NUMBER, DigitMask.of(format));
+            return new Style(Display.NUMBER, DigitMask.of(format));
         } else if (codes.contains("[")) {
-            return new Style(Shown.DURATION, null);
+            return new Style(Display.DURATION, null);
         }
-        return new Style(date && time ? Shown.DATE_AND_TIME : date ? Shown.DATE : Shown.TIME, null);
+        return new Style(date && time ? Display.DATE_AND_TIME : date ? Display.DATE : Display.TIME, null);
     }
 
-    Cell cell(int column, int styleIndex, String stored) {
+    SheetCell cell(int column, int styleIndex, String stored) {
         Style style = styleIndex < styles.size() ? styles.get(styleIndex) : GENERAL;
         if (stored.length() > MOST_NUMBER_CHARACTERS) {
-            return new Cell(column, CellKind.STRING, stored);
+            return new SheetCell(column, CellKind.STRING, stored);
         }
         BigDecimal number;
         try {
             number = new BigDecimal(stored);
         } catch (NumberFormatException e) {
-            return new Cell(column, CellKind.STRING, stored);
+            return new SheetCell(column, CellKind.STRING, stored);
         }
-        if (style.shown != Shown.NUMBER && Math.abs(number.doubleValue()) < DAYS_TO_YEAR_10000) {
-            return new Cell(column, CellKind.TEMPORAL, moment(number.doubleValue(), style.shown));
+        if (style.display != Display.NUMBER && Math.abs(number.doubleValue()) < DAYS_TO_YEAR_10000) {
+            return new SheetCell(column, CellKind.TEMPORAL, dateTime(number.doubleValue(), style.display));
         }
         // Other programs write long ids in full; only a fraction or an exponent shows a double's noise.
-        BigDecimal shown =
+        BigDecimal rounded =
                 number.scale() == 0 ? number : number.round(EXCEL_DIGITS).stripTrailingZeros();
-        String digits = Math.abs(shown.scale()) < MOST_PLAIN_PLACES ? shown.toPlainString() : shown.toString();
-        String code = style.mask != null && digits.matches("\\d+") ? style.mask.apply(shown, digits) : null;
-        return code == null ? new Cell(column, CellKind.NUMBER, digits) : new Cell(column, CellKind.STRING, code);
+        String digits = Math.abs(rounded.scale()) < MOST_PLAIN_PLACES ? rounded.toPlainString() : rounded.toString();
+        String code = style.mask != null && digits.matches("\\d+") ? style.mask.apply(rounded, digits) : null;
+        return code == null
+                ? new SheetCell(column, CellKind.NUMBER, digits)
+                : new SheetCell(column, CellKind.STRING, code);
     }
 
     /** To the millisecond, which is the finest that Excel shows. */
-    private String moment(double days, Shown shown) {
+    private String dateTime(double days, Display display) {
         long millis = Math.round(days * MILLIS_IN_DAY);
         long day = Math.floorDiv(millis, MILLIS_IN_DAY);
         long millisOfDay = millis - day * MILLIS_IN_DAY;
-        spelling.setLength(0);
-        if (shown == Shown.DURATION
-                || (shown == Shown.TIME && Math.abs(days) < MOST_DAYS_OF_A_TIME)
+        buffer.setLength(0);
+        if (display == Display.DURATION
+                || (display == Display.TIME && Math.abs(days) < MOST_DAYS_OF_A_TIME)
                 || (day == 0 && !from1904)) {
-            DateTimeText.time(millis, DateTimeText.Unit.MILLIS, spelling);
-            return spelling.text(0, spelling.length());
+            DateTimeText.time(millis, DateTimeText.Unit.MILLIS, buffer);
+            return buffer.text(0, buffer.length());
         }
         if (!from1904 && day == FALSE_LEAP_DAY) {
-            spelling.write("1900-02-29");
+            buffer.write("1900-02-29");
         } else {
             long zero = from1904 ? DAY_ZERO_OF_1904 : day > 0 && day < FALSE_LEAP_DAY ? DAY_ZERO + 1 : DAY_ZERO;
-            DateTimeText.GREGORIAN.date(zero + day, spelling);
+            DateTimeText.GREGORIAN.date(zero + day, buffer);
         }
-        if (shown != Shown.DATE || millisOfDay != 0) {
-            spelling.write('T');
-            DateTimeText.time(millisOfDay, DateTimeText.Unit.MILLIS, spelling);
+        if (display != Display.DATE || millisOfDay != 0) {
+            buffer.write('T');
+            DateTimeText.time(millisOfDay, DateTimeText.Unit.MILLIS, buffer);
         }
-        return spelling.text(0, spelling.length());
+        return buffer.text(0, buffer.length());
     }
 }

@@ -14,7 +14,7 @@ final class SharedStrings {
     private int[] bounds = new int[1024];
     private int count;
 
-    void read(Xml xml) throws IOException {
+    void read(XmlCursor xml) throws IOException {
         while (xml.nextElement()) {
             if (xml.is("si")) {
                 texts.write(xml.richText());

@@ -36,7 +36,7 @@ record SheetOutline(
         List<MergedCells.Range> merged = new ArrayList<>();
         BitSet calculated = new BitSet();
         if (holdsAny(sheet, results == Results.IN_DOUBT ? List.of(MERGE, "f>") : List.of(MERGE))) {
-            try (Xml xml = new Xml(sheet)) {
+            try (XmlCursor xml = new XmlCursor(sheet)) {
                 parse(xml, merged, calculated);
             }
         }
@@ -65,7 +65,7 @@ record SheetOutline(
         }
     }
 
-    private static void parse(Xml xml, List<MergedCells.Range> merged, BitSet calculated) throws IOException {
+    private static void parse(XmlCursor xml, List<MergedCells.Range> merged, BitSet calculated) throws IOException {
         int column = -1;
         boolean formula = false;
         while (xml.nextElement()) {

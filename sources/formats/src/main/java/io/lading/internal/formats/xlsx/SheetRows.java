@@ -15,7 +15,7 @@ final class SheetRows implements Closeable {
      * @param number from 1, as Excel shows it
      * @param cells at least one, from left to right
      */
-    record Row(int number, List<Cell> cells) {
+    record Row(int number, List<SheetCell> cells) {
         int firstColumn() {
             return cells.get(0).column();
         }
@@ -31,8 +31,8 @@ final class SheetRows implements Closeable {
 
     static final int MOST_COLUMNS = 16_384;
 
-    private final Workbook workbook;
-    private final Xml xml;
+    private final XlsxWorkbook workbook;
+    private final XmlCursor xml;
     private final SharedStrings strings;
     private final NumberStyles styles;
     private final SheetOutline outline;
@@ -40,7 +40,7 @@ final class SheetRows implements Closeable {
     private int number;
     private int statedRows;
 
-    SheetRows(Workbook workbook, Xml xml, SharedStrings strings, NumberStyles styles, SheetOutline outline) {
+    SheetRows(XlsxWorkbook workbook, XmlCursor xml, SharedStrings strings, NumberStyles styles, SheetOutline outline) {
         this.outline = outline;
         merged = new MergedCells(outline.merged());
         this.workbook = workbook;
@@ -67,7 +67,7 @@ final class SheetRows implements Closeable {
                     throw new UnreadableException(
                             "its sheet has more than " + MOST_ROWS + " rows, which is Lading's limit");
                 }
-                List<Cell> cells = readCells();
+                List<SheetCell> cells = readCells();
                 if (!cells.isEmpty()) {
                     return new Row(number, cells);
                 }
@@ -76,8 +76,8 @@ final class SheetRows implements Closeable {
         return null;
     }
 
-    private List<Cell> readCells() throws IOException {
-        List<Cell> cells = new ArrayList<>();
+    private List<SheetCell> readCells() throws IOException {
+        List<SheetCell> cells = new ArrayList<>();
         int column = -1;
         long characters = 0;
         for (int outer = xml.depth(); xml.nextWithin(outer); ) {
@@ -88,7 +88,7 @@ final class SheetRows implements Closeable {
                 if (column <= previous || column >= MOST_COLUMNS) {
                     throw new IOException("the cells of row " + number + " are out of order");
                 }
-                Cell cell = readCell(column);
+                SheetCell cell = readCell(column);
                 if (cell != null && !merged.hides(number, column)) {
                     cells.add(cell);
                     characters += cell.text().length();
@@ -112,14 +112,14 @@ final class SheetRows implements Closeable {
         return (column < LETTERS ? "" : columnName(column / LETTERS - 1)) + (char) ('A' + column % LETTERS);
     }
 
-    private @Nullable Cell readCell(int column) throws IOException {
+    private @Nullable SheetCell readCell(int column) throws IOException {
         String type = xml.attribute("t");
         String style = xml.attribute("s");
         String value = null;
         boolean formula = false;
         for (int outer = xml.depth(); xml.nextWithin(outer); ) {
             if (xml.is("v")) {
-                value = Xml.unescape(xml.text());
+                value = XmlCursor.unescape(xml.text());
             } else if (xml.is("is")) {
                 value = xml.richText();
                 type = "inlineStr";
@@ -129,25 +129,26 @@ final class SheetRows implements Closeable {
         }
         if (value == null || value.isEmpty()) {
             boolean emptyText = value != null && (type.equals("str") || type.equals("inlineStr"));
-            return formula && !emptyText ? new Cell(column, CellKind.ABSENT, "") : null;
+            return formula && !emptyText ? new SheetCell(column, CellKind.ABSENT, "") : null;
         }
         if (formula && !type.equals("s") && outline.isPlaceholder(column, value)) {
-            return new Cell(column, CellKind.ABSENT, "");
+            return new SheetCell(column, CellKind.ABSENT, "");
         }
-        Cell cell = switch (type) {
-            case "s" -> new Cell(column, CellKind.STRING, strings.get(Integer.parseInt(value.strip())));
-            case "str", "inlineStr" -> new Cell(column, CellKind.STRING, value);
-            case "b" -> new Cell(column, CellKind.BOOLEAN, String.valueOf(value.equals("1") || value.equals("true")));
+        SheetCell cell = switch (type) {
+            case "s" -> new SheetCell(column, CellKind.STRING, strings.get(Integer.parseInt(value.strip())));
+            case "str", "inlineStr" -> new SheetCell(column, CellKind.STRING, value);
+            case "b" ->
+                new SheetCell(column, CellKind.BOOLEAN, String.valueOf(value.equals("1") || value.equals("true")));
             // As bare text, an error such as #N/A can be named with --null.
-            case "e" -> new Cell(column, CellKind.BARE, value);
-            case "d" -> new Cell(column, CellKind.TEMPORAL, value);
+            case "e" -> new SheetCell(column, CellKind.BARE, value);
+            case "d" -> new SheetCell(column, CellKind.TEMPORAL, value);
             default -> styles.cell(column, style.isEmpty() ? 0 : Integer.parseInt(style), value.strip());
         };
         return cell.text().isEmpty() ? null : cell;
     }
 
     /** By the size that the sheet states, which may be wrong or missing. */
-    double share() {
+    double fractionRead() {
         return statedRows == 0 ? 0 : (double) number / statedRows;
     }
 

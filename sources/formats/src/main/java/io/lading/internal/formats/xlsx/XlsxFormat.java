@@ -1,6 +1,6 @@
 package io.lading.internal.formats.xlsx;
 
-import io.lading.internal.source.typed.ReadFailures;
+import io.lading.internal.source.typed.DecodeFailures;
 import io.lading.internal.source.typed.TrimmedReader;
 import io.lading.spi.FileFormat;
 import io.lading.spi.InputFile;
@@ -20,6 +20,6 @@ public final class XlsxFormat implements FileFormat {
     @Override
     public RowReader open(InputFile file, ReadSettings settings, Collection<String> knownNames) {
         return TrimmedReader.ofSheet(
-                ReadFailures.explained(file, TITLE, () -> XlsxSource.open(file, settings, knownNames)), settings);
+                DecodeFailures.explained(file, TITLE, () -> XlsxReader.open(file, settings, knownNames)), settings);
     }
 }

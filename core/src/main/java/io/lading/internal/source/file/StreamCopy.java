@@ -1,0 +1,79 @@
+package io.lading.internal.source.file;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lading.StoppedException;
+import io.lading.internal.scratch.DiskFailure;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+
+/** Copies standard input or a pipe to disk, so that it can be read more than once. */
+final class StreamCopy {
+    private static final int BUFFER_BYTES = 128 << 10;
+
+    private StreamCopy() {}
+
+    /** A read from a pipe cannot be interrupted, so a thread of its own waits for the bytes. */
+    static Path into(Path folder, String name, InputStream stream) {
+        try {
+            Path copy = Files.createTempFile(folder, "input-", ".spool");
+            try (OutputStream out = Files.newOutputStream(copy)) {
+                FutureTask<Path> copying = new FutureTask<>(() -> {
+                    copy(name, stream, out);
+                    return copy;
+                });
+                Thread thread = new Thread(copying, "lading-spool");
+                thread.setDaemon(true);
+                thread.start();
+                return await(copying);
+            }
+        } catch (IOException e) {
+            throw DiskFailure.of("a copy of " + name, requireNonNull(folder.getParent()), e, "--temp-dir");
+        }
+    }
+
+    /** Whether a stream is a file that a shell has redirected. Only a file has a position. */
+    static boolean isFile(InputStream stream) {
+        try {
+            return stream instanceof FileInputStream file && file.getChannel().position() >= 0;
+        } catch (IOException pipe) {
+            return false;
+        }
+    }
+
+    private static void copy(String name, InputStream stream, OutputStream out) throws IOException {
+        byte[] buffer = new byte[BUFFER_BYTES];
+        for (int count = read(name, stream, buffer); count >= 0; count = read(name, stream, buffer)) {
+            out.write(buffer, 0, count);
+        }
+    }
+
+    private static int read(String name, InputStream stream, byte[] buffer) {
+        try {
+            return stream.read(buffer);
+        } catch (IOException e) {
+            throw ReadFailure.of(name, e);
+        }
+    }
+
+    private static Path await(FutureTask<Path> copying) throws IOException {
+        try {
+            return copying.get();
+        } catch (InterruptedException e) {
+            copying.cancel(true);
+            Thread.currentThread().interrupt();
+            throw new StoppedException("Stopped on request.", e);
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof IOException unwritten) {
+                throw unwritten;
+            }
+            throw e.getCause() instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(e);
+        }
+    }
+}

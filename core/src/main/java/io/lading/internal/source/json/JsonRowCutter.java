@@ -1,0 +1,173 @@
+package io.lading.internal.source.json;
+
+import io.lading.RefusedException;
+import io.lading.internal.source.TextRowBatch;
+import io.lading.internal.source.file.DecompressedFile;
+import io.lading.internal.source.text.ByteSearch;
+import io.lading.internal.source.text.TextStream;
+import io.lading.spi.ReadSettings;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a file into batches of whole rows without parsing them, so that the batches can be parsed side by side. */
+final class JsonRowCutter implements AutoCloseable {
+    private static final int MOST_BATCH_BYTES = 32 << 20;
+    private static final long LINE_FEEDS = ByteSearch.pattern('\n');
+
+    private final String fileName;
+    private final JsonFraming framing;
+    private final long firstLine;
+    /** Where the footer starts. */
+    private final long endPosition;
+
+    private final int batchBytes;
+    private final TextStream stream;
+    private final BracketScanner brackets = new BracketScanner();
+
+    private byte[] bytes = new byte[TextRowBatch.SLACK];
+    private int at;
+    private int limit;
+    /** Where the array starts in the file's text. */
+    private long offset;
+
+    private boolean endOfFile;
+    private long countedFileBytes;
+    private long line = 1;
+    private long batchLine;
+    private long lineStart;
+    private byte lastSkipped;
+    /** The line on which the array that is being read opened, or 0. */
+    private long arrayLine;
+
+    JsonRowCutter(
+            DecompressedFile content, ReadSettings settings, JsonFraming framing, long endPosition, int batchBytes) {
+        this.endPosition = endPosition;
+        this.framing = framing;
+        this.batchBytes = (int) Math.max(1, Math.min(Math.min(batchBytes, MOST_BATCH_BYTES), content.mostBytes() + 1));
+        fileName = content.file().name();
+        firstLine = Objects.requireNonNullElse(settings.skipLines(), 0) + 1L;
+        stream = new TextStream(content, settings.encoding());
+    }
+
+    /** The next rows, not yet parsed, or null at the end. */
+    @Nullable
+    JsonBatch next(int mostRows) {
+        if (endOfFile && at == limit) {
+            return null;
+        }
+        JsonBatch batch = new JsonBatch(framing);
+        int start = at;
+        while (batch.rowCount() < mostRows && at - start < batchBytes) {
+            if (cutRow(batch, start)) {
+                continue;
+            }
+            if (endOfFile || batch.rowCount() > 0) {
+                break;
+            }
+            readMore();
+            start = at;
+        }
+        if (endOfFile && at == limit && arrayLine > 0) {
+            throw new RefusedException(fileName + " is cut off or damaged: the array that opens on line " + arrayLine
+                    + " is never closed.");
+        }
+        batch.setText(Arrays.copyOfRange(bytes, start, at + TextRowBatch.SLACK));
+        batch.place(offset + start, batchLine, fileBytes());
+        batch.dropRowsFrom(endPosition);
+        return batch;
+    }
+
+    private long fileBytes() {
+        long before = countedFileBytes;
+        countedFileBytes = stream.fileBytes();
+        return countedFileBytes - before;
+    }
+
+    /** False if the bytes at hand hold no further whole row. */
+    private boolean cutRow(JsonBatch batch, int batchStart) {
+        skipSeparators();
+        if (at == limit) {
+            return false;
+        }
+        int end = framing == JsonFraming.LINES
+                ? endOfLine()
+                : brackets.end(bytes, at, limit, offset + at - lineStart, arrayLine > 0);
+        if ((end == BracketScanner.UNFINISHED ? limit : end) - at > JsonLimits.MAX_ROW_BYTES) {
+            throw new RefusedException(fileName + ", line " + line + ": the row is longer than the limit of "
+                    + (JsonLimits.MAX_ROW_BYTES >> 20) + " MiB. A row is an object on its own or in the outermost"
+                    + " array; if the rows lie deeper, take them out first, as with jq.");
+        }
+        if (end == BracketScanner.UNFINISHED && !endOfFile) {
+            return false;
+        }
+        end = end == BracketScanner.UNFINISHED ? limit : end;
+        while (BracketScanner.isSpace(bytes[end - 1])) {
+            end--;
+        }
+        if (batch.rowCount() == 0) {
+            batchLine = line;
+        }
+        batch.addRow(at - batchStart, end - batchStart, (int) (line - batchLine));
+        while (framing == JsonFraming.BRACKETS && at < end) {
+            skip();
+        }
+        at = end;
+        lastSkipped = 0;
+        return true;
+    }
+
+    private int endOfLine() {
+        int end = ByteSearch.find(bytes, at, LINE_FEEDS, LINE_FEEDS);
+        return end == limit ? BracketScanner.UNFINISHED : end;
+    }
+
+    /** Blanks what stands between rows, so that one parser can read on from row to row. */
+    private void skipSeparators() {
+        while (at < limit) {
+            byte value = bytes[at];
+            if (line >= firstLine && !BracketScanner.isSpace(value)) {
+                boolean bracket = value == (arrayLine > 0 ? ']' : '[');
+                if (framing == JsonFraming.LINES || (value != ',' && !bracket)) {
+                    return;
+                }
+                if (bracket) {
+                    arrayLine = arrayLine > 0 ? 0 : line;
+                }
+            }
+            skip();
+            bytes[at - 1] = ' ';
+        }
+    }
+
+    private void skip() {
+        byte value = bytes[at++];
+        if (BracketScanner.isBreak(value)) {
+            line += value == '\n' && lastSkipped == '\r' ? 0 : 1;
+            lineStart = offset + at;
+        }
+        lastSkipped = value;
+    }
+
+    /** An unfinished row is looked at again only when it has doubled, which keeps a huge one linear. */
+    private void readMore() {
+        int kept = limit - at;
+        int wanted = Math.max(batchBytes, Math.min(kept, JsonLimits.MAX_ROW_BYTES + 1 - kept));
+        int room = kept + wanted + TextRowBatch.SLACK;
+        byte[] target = room > bytes.length || room < bytes.length / 4 ? new byte[room + batchBytes / 8] : bytes;
+        System.arraycopy(bytes, at, target, 0, kept);
+        bytes = target;
+        offset += at;
+        at = 0;
+        int count = stream.read(bytes, kept, wanted);
+        limit = kept + count;
+        endOfFile = count < wanted;
+        // The search for a line's end stops here.
+        bytes[limit] = '\n';
+    }
+
+    @Override
+    public void close() {
+        stream.close();
+    }
+}

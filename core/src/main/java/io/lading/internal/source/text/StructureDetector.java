@@ -1,0 +1,284 @@
+package io.lading.internal.source.text;
+
+import io.lading.RefusedException;
+import io.lading.internal.source.file.DecompressedFile;
+import io.lading.spi.ReadSettings;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Settles a file's {@link TextStructure} step by step. No step overrules a given setting. */
+final class StructureDetector {
+    private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=([\\t -~])\"?\\1*(?:[\\r\\n]|\\z)");
+
+    /** The names that Hive and MapReduce give their output, which has no header. */
+    private static final Pattern PART_FILE = Pattern.compile("\\d{6}_\\d+(_copy_\\d+)?|part(-[mr])?-\\d{5}");
+
+    /** How bcp writes an empty string. */
+    private static final Pattern ZERO_BYTE_FIELD = Pattern.compile("(?<![^,;|\\t\\r\\n])\\x00(?![^,;|\\t\\r\\n])");
+
+    private final DecompressedFile content;
+    private final String name;
+    private final ReadSettings settings;
+    private final Set<String> known;
+    private final boolean wholeFile;
+    private final Charset encoding;
+    private final TextSample sample;
+    private final List<String> notes = new ArrayList<>();
+    private FeedRecords.Start feedStart = FeedRecords.Start.NO_FEED;
+
+    private StructureDetector(
+            DecompressedFile content, TextStream stream, ReadSettings settings, Set<String> known, boolean wholeFile) {
+        this.settings = settings;
+        this.content = content;
+        this.known = known;
+        this.wholeFile = wholeFile;
+        name = content.file().name();
+        encoding = stream.encoding();
+        sample = new TextSample(name, stream::read, content.mostBytes());
+    }
+
+    /** @param wholeFile false for another format's first rows, of which only titles and a header are wanted */
+    static TextStructure detect(
+            DecompressedFile content, ReadSettings settings, Collection<String> knownNames, boolean wholeFile) {
+        Set<String> known = new HashSet<>();
+        for (String knownName : knownNames) {
+            known.add(knownName.strip().toLowerCase(Locale.ROOT));
+        }
+        try (TextStream stream = new TextStream(content, settings.encoding())) {
+            return new StructureDetector(content, stream, settings, known, wholeFile).detect();
+        }
+    }
+
+    private TextStructure detect() {
+        refuseBinary();
+        TextFormat format = TextFormat.of(settings.format());
+        if (wholeFile && format == TextFormat.CSV && !isPartFile()) {
+            skipHeaderRecord();
+        }
+        String declared = skipLeadingLines(format == TextFormat.CSV);
+        if (settings.delimiter() == null && (settings.format() == null || format != TextFormat.CSV)) {
+            SqlOutputCheck.refuse(content, sample.start(TextSample.FIRST_BYTES));
+        }
+        if (format != TextFormat.CSV) {
+            return dump(format);
+        }
+        String delimiter = settings.delimiter() != null ? settings.delimiter() : declared;
+        if (delimiter == null && "tsv".equals(settings.format())) {
+            delimiter = "\t";
+        }
+        AlignedTable aligned = findAligned(delimiter);
+        return aligned == null ? delimited(delimiter, null) : rewritten(aligned);
+    }
+
+    private void skipHeaderRecord() {
+        feedStart = FeedRecords.start(sample.lines());
+        if (feedStart == FeedRecords.Start.CONTROL_RECORD && settings.skipLines() == null) {
+            if (settings.footerLines() == 0) {
+                requireTrailerRecord();
+            }
+            sample.skipLines(1);
+            notes.add("Skipped line 1, which is a feed's header record; --skip-lines 0 overrules that.");
+        }
+    }
+
+    private void requireTrailerRecord() {
+        try (TextStream stream = new TextStream(content, settings.encoding())) {
+            if (!FeedRecords.isTrailer(SkippedFooter.find(stream, 0, 1).text())) {
+                throw TextFaults.refused(
+                        name,
+                        1,
+                        "this is like a feed's header record, but no trailer record ends the file, so it may be cut"
+                                + " off. If it is whole, use --skip-lines 1 to skip this line, or --skip-lines 0 to keep it.");
+            }
+        }
+    }
+
+    private TextStructure dump(TextFormat format) {
+        TextStructure structure = DumpDetector.detect(sample, encoding, format, settings, known, notes);
+        return settings.footerLines() == 0
+                ? structure
+                : withoutFooter(structure, sample.rows(structure.dialect().withFields(TextDialect.ANY_FIELDS, 0)));
+    }
+
+    private @Nullable AlignedTable findAligned(@Nullable String delimiter) {
+        if (!wholeFile
+                || takesEveryLine(settings)
+                || settings.quote() != null
+                || settings.escape() != null
+                || isPartFile()) {
+            return null;
+        }
+        List<String> lines = sample.lines();
+        AlignedTable ruled =
+                Boolean.FALSE.equals(settings.header()) ? null : RuledTableFinder.find(sample, lines, delimiter);
+        return ruled != null || !(delimiter == null || delimiter.equals(" "))
+                ? ruled
+                : SpacedTableFinder.find(sample, lines, delimiter != null, known.size());
+    }
+
+    /** Detects the rest in the CSV that the table is rewritten as. */
+    private TextStructure rewritten(AlignedTable table) {
+        Boolean header = table.header() == null ? settings.header() : Boolean.TRUE;
+        ReadSettings csv = new ReadSettings(
+                "csv", ",", "\"", null, encoding, header, settings.skipLines(), null, settings.footerLines(), false);
+        try (TextStream stream = new TextStream(content, encoding, table)) {
+            StructureDetector detector = new StructureDetector(content, stream, csv, known, true);
+            detector.notes.addAll(notes);
+            if (table.firstLine() > sample.line()) {
+                detector.notes.add("Skipped " + lines(sample.line(), table.firstLine() - 1) + " above the table.");
+            }
+            detector.sample.skipLines(table.firstLine() - 1);
+            return detector.delimited(",", table);
+        }
+    }
+
+    private boolean isPartFile() {
+        return PART_FILE.matcher(content.plainName()).matches();
+    }
+
+    /** {@code --skip-lines 0} says that nothing but a header stands among the rows. */
+    static boolean takesEveryLine(ReadSettings settings) {
+        return Integer.valueOf(0).equals(settings.skipLines());
+    }
+
+    private TextStructure delimited(@Nullable String delimiter, @Nullable AlignedTable aligned) {
+        boolean partFile = isPartFile();
+        DialectFinder finder = new DialectFinder(
+                sample, partFile ? withoutTitles() : settings, known, delimiter != null ? delimiter : usualDelimiter());
+        DialectCandidate candidate = delimiter != null ? finder.findQuote() : finder.findDelimiterAndQuote();
+        if (candidate.table().isEmpty()) {
+            TextDialect dialect = candidate.dialect().withFields(0, 0);
+            return TextStructure.withoutHeader(encoding, dialect, sample.position(), sample.line(), notes);
+        }
+        boolean controlA = candidate.dialect().delimiter().equals(TextDialect.CONTROL_A);
+        HeaderDetector headers = new HeaderDetector(content, sample, encoding, settings, known, wholeFile, notes);
+        boolean header = headers.hasHeader(candidate, partFile);
+        boolean oneHiveColumn = partFile && delimiter == null && candidate.width() == 1;
+        if (!header && settings.format() == null && (controlA || oneHiveColumn)) {
+            return dump(TextFormat.HIVE);
+        }
+        TextFaults.refuseTooManyFields(name, candidate.table().get(0));
+        noteTitles(candidate);
+        TextStructure structure =
+                (header ? headers.withHeader(candidate) : headers.withoutHeader(candidate)).withAligned(aligned);
+        if (settings.footerLines() > 0) {
+            structure = withoutFooter(structure, candidate.table());
+        }
+        return wholeFile && !partFile && !takesEveryLine(settings)
+                ? withEndRules(structure, candidate.table())
+                : structure;
+    }
+
+    private TextStructure withoutFooter(TextStructure structure, List<SampleRow> sampled) {
+        TextStructure cut =
+                SkippedFooter.leaveOut(content, structure, settings.footerLines(), body(structure, sampled));
+        String row = cut.end().rowInFooter();
+        return feedStart != FeedRecords.Start.NO_FEED && row != null && FeedRecords.isTrailer(row)
+                ? cut.withFooter(cut.endPosition(), null)
+                : cut;
+    }
+
+    private TextStructure withEndRules(TextStructure structure, List<SampleRow> sampled) {
+        List<SampleRow> rows = body(structure, sampled);
+        RowPattern pattern = RowPattern.ofLeadingRows(rows, structure.dialect().fields());
+        if (feedStart != FeedRecords.Start.NO_FEED) {
+            pattern = pattern.asFeed();
+        }
+
+        TextStructure ruled =
+                structure.withEndRules(TableEndFilter.Rules.of(pattern, rows, settings.skipLines() == null));
+        boolean printed = structure.aligned() != null
+                || ClientMessages.endWithRowCount(sample.lines())
+                || (sampled.size() > 1 && HeaderRows.isDashes(sampled.get(1)));
+        return printed && rows.stream().anyMatch(row -> row.hasCell("NULL"))
+                ? ruled.withNote(
+                        "SQL clients print NULL as a word, which a text column keeps. --null NULL loads it as NULL.")
+                : ruled;
+    }
+
+    private static List<SampleRow> body(TextStructure structure, List<SampleRow> sampled) {
+        return sampled.stream()
+                .filter(row -> row.position() >= structure.bodyPosition() && row.position() < structure.endPosition())
+                .toList();
+    }
+
+    private ReadSettings withoutTitles() {
+        return new ReadSettings(
+                settings.format(),
+                settings.delimiter(),
+                settings.quote(),
+                settings.escape(),
+                settings.encoding(),
+                settings.header(),
+                0,
+                null,
+                settings.footerLines(),
+                settings.escapesMarksOnly());
+    }
+
+    private void refuseBinary() {
+        if (settings.delimiter() != null || settings.format() != null) {
+            return;
+        }
+        String start = ZERO_BYTE_FIELD.matcher(sample.start(1024)).replaceAll("");
+        int controls = 0;
+        for (int i = 0; i < start.length(); i++) {
+            char character = start.charAt(i);
+            // Hive separates with the first three control characters.
+            boolean usual = (character >= 1 && character <= 3) || (character >= '\t' && character <= '\r');
+            controls += character < ' ' && !usual ? 1 : 0;
+        }
+        if (controls >= 3 && 20 * controls > start.length()) {
+            throw new RefusedException(name + " holds binary data, not delimited text. If it is UTF-16 with no"
+                    + " byte-order mark, use --encoding UTF-16LE; if it is text after all, name its --delimiter.");
+        }
+    }
+
+    /** Skips the lines that the user named, or else Excel's sep= line, and returns the delimiter in that. */
+    private @Nullable String skipLeadingLines(boolean mayDeclare) {
+        Matcher separator = SEPARATOR_LINE.matcher(sample.start(256));
+        String declared = mayDeclare && separator.lookingAt() ? separator.group(1) : null;
+        Integer lines = settings.skipLines();
+        if (lines == null && declared != null) {
+            sample.skipLines(1);
+            notes.add("Skipped line 1, which names the delimiter.");
+        } else if (lines != null && lines > 0) {
+            sample.skipLines(lines);
+            notes.add("Skipped " + lines(1, lines) + ", as --skip-lines asks.");
+        } else {
+            return null;
+        }
+        return declared == null || declared.equals(settings.quote()) || declared.equals(settings.escape())
+                ? null
+                : declared;
+    }
+
+    private String usualDelimiter() {
+        String lowerCase = content.plainName();
+        boolean commaIsTaken = ",".equals(settings.quote()) || ",".equals(settings.escape());
+        boolean namedTsv = settings.format() == null && (lowerCase.endsWith(".tsv") || lowerCase.endsWith(".tab"));
+        return namedTsv || commaIsTaken ? "\t" : ",";
+    }
+
+    private void noteTitles(DialectCandidate candidate) {
+        long last = candidate.table().get(0).line() - 1;
+        if (last >= sample.line()) {
+            String what = candidate.titles().isEmpty()
+                    ? ", with nothing in " + (last == sample.line() ? "it." : "them.")
+                    : " as a title or comment; --skip-lines overrules that.";
+            notes.add("Skipped " + lines(sample.line(), last) + what);
+        }
+    }
+
+    private static String lines(long first, long last) {
+        return first == last ? "line " + first : "lines " + first + " to " + last;
+    }
+}

@@ -1,0 +1,118 @@
+package io.lading.internal.source.text;
+
+import io.lading.spi.ReadSettings;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How rows are written.
+ *
+ * @param quote an ASCII character, or {@link #NONE}
+ * @param escape an ASCII character other than the quote, or {@link #NONE}
+ * @param fields how many a row must have, or {@link #ANY_FIELDS}
+ * @param trailingDelimiters how many delimiters end each line with no field after them
+ * @param header a line that is no row wherever it stands, or nothing
+ * @param escapesMarksOnly whether the escape is data unless the delimiter, the quote or itself follows
+ */
+record TextDialect(
+        TextFormat format,
+        String delimiter,
+        int quote,
+        int escape,
+        int fields,
+        int trailingDelimiters,
+        String header,
+        boolean escapesMarksOnly) {
+    /** Equal to no byte. */
+    static final int NONE = 256;
+
+    static final int ANY_FIELDS = -1;
+    static final String CONTROL_A = "\001";
+
+    /** The format's own quote and escape, unless the settings give others. */
+    static TextDialect of(TextFormat format, String delimiter, ReadSettings settings) {
+        int quote = mark(settings.quote(), format.quote, delimiter);
+        int escape = mark(settings.escape(), format.escape, delimiter);
+        return new TextDialect(
+                format,
+                delimiter,
+                quote,
+                escape == quote ? NONE : escape,
+                ANY_FIELDS,
+                0,
+                "",
+                settings.escapesMarksOnly());
+    }
+
+    private static int mark(@Nullable String given, int usual, String delimiter) {
+        if (given == null) {
+            return delimiter.indexOf(usual) >= 0 ? NONE : usual;
+        }
+        return given.isEmpty() ? NONE : given.charAt(0);
+    }
+
+    TextDialect withFormat(TextFormat other) {
+        return new TextDialect(other, delimiter, quote, escape, fields, trailingDelimiters, header, escapesMarksOnly);
+    }
+
+    TextDialect withDelimiter(String other) {
+        return new TextDialect(format, other, quote, escape, fields, trailingDelimiters, header, escapesMarksOnly);
+    }
+
+    TextDialect withQuote(int other) {
+        return new TextDialect(
+                format,
+                delimiter,
+                other,
+                escape == other ? NONE : escape,
+                fields,
+                trailingDelimiters,
+                header,
+                escapesMarksOnly);
+    }
+
+    TextDialect withFields(int count, int trailing) {
+        return new TextDialect(format, delimiter, quote, escape, count, trailing, header, escapesMarksOnly);
+    }
+
+    TextDialect withHeader(String line) {
+        return new TextDialect(format, delimiter, quote, escape, fields, trailingDelimiters, line, escapesMarksOnly);
+    }
+
+    /** Whether an escape before this byte is one. */
+    boolean escapes(byte next) {
+        return !escapesMarksOnly
+                || next == escape
+                || next == quote
+                || next == delimiter.getBytes(StandardCharsets.UTF_8)[0];
+    }
+
+    /** A quote or escape as an option spells it. */
+    static String spell(int mark) {
+        return mark == NONE ? "" : Character.toString(mark);
+    }
+
+    String describe() {
+        String delimiters = switch (delimiter) {
+            case "," -> ", commas";
+            case "\t" -> ", tabs";
+            case ";" -> ", semicolons";
+            case "|" -> ", pipes";
+            case " " -> ", spaces";
+            case CONTROL_A -> ", Ctrl-A";
+            case "\037" -> ", unit separators";
+            default -> ", delimiter \"" + delimiter + "\"";
+        };
+        String name = format.label + (delimiter.equals(format.delimiter) ? "" : delimiters);
+        if (format == TextFormat.CSV) {
+            name = fields == 1 ? "one column" : delimiter.equals("\t") ? "TSV" : name;
+        }
+        String quoting = switch (quote) {
+            case '\'' -> ", single quotes";
+            case NONE -> ", no quoting";
+            default -> ", quote " + spell(quote);
+        };
+        String escaping = escape == NONE ? ", no escape" : ", escape " + spell(escape);
+        return name + (quote == format.quote ? "" : quoting) + (escape == format.escape ? "" : escaping);
+    }
+}

@@ -1,0 +1,77 @@
+package io.lading.internal.source.text;
+
+import io.lading.LadingException;
+import io.lading.RefusedException;
+import io.lading.internal.source.TextRowBatch;
+import io.lading.spi.RowBatch.Fault;
+
+/** The messages for malformed text. A fault's code is one of the constants, or the row's field count. */
+final class TextFaults {
+    static final int OPEN_QUOTE = Integer.MAX_VALUE;
+    static final int TEXT_AFTER_QUOTE = Integer.MAX_VALUE - 1;
+
+    private TextFaults() {}
+
+    static boolean isAboutQuotes(int code) {
+        return code >= TEXT_AFTER_QUOTE;
+    }
+
+    static Fault describe(int code, TextDialect dialect) {
+        if (code == OPEN_QUOTE) {
+            return new Fault(
+                    "A quote opens a field and is not properly closed.",
+                    "Close the field and double any quote inside it; if quotes are plain text in this file, use"
+                            + " --quote ''.");
+        }
+        if (code == TEXT_AFTER_QUOTE) {
+            return new Fault(
+                    "Text follows the closing quote of a field.",
+                    "Double the quotes inside the field. If the file puts a backslash before them, use --escape '\\';"
+                            + " if quotes are plain text, use --quote ''.");
+        }
+        String reason =
+                "The row has " + code + (code == 1 ? " field" : " fields") + " instead of " + dialect.fields() + ".";
+        String repair = code > dialect.fields()
+                ? "Put quotes round any value that holds the delimiter, or remove the extra fields."
+                : "Add the missing fields, or put quotes round any value that holds a line break.";
+        return new Fault(
+                reason,
+                repair
+                        + " If the file is misread, use --delimiter, --skip-lines for a title, or --skip-footer for last lines that are no rows.");
+    }
+
+    static void refuseTooManyFields(String file, SampleRow first) {
+        if (first.faultCode() != 0 && !isAboutQuotes(first.faultCode())) {
+            throw refused(
+                    file,
+                    first.line(),
+                    first.faultCode() + " fields are more than the limit of " + RowScanner.MAX_FIELDS + ".");
+        }
+    }
+
+    static void refuseBrokenHeader(String file, SampleRow header, TextDialect dialect) {
+        if (header.count() == 0) {
+            Fault fault = describe(header.faultCode(), dialect);
+            throw refused(file, header.line(), "the header cannot be read. " + fault.reason() + " " + fault.remedy());
+        }
+    }
+
+    static LadingException refused(String file, long line, String problem) {
+        return new RefusedException(file + ", line " + line + ": " + problem);
+    }
+
+    static LadingException rowAfterEnd(String file, long line) {
+        return refused(file, line, "text follows the line \\. that ends the data. Remove the one or the other.");
+    }
+
+    static LadingException rowTooLong(String file, long line) {
+        return new RefusedException(file + ", line " + line + ": the row is longer than the limit of "
+                + (TextRowBatch.MAX_ROW_BYTES >> 20) + " MiB. If a quote on that line is never closed, close it, or use"
+                + " --quote '' if quotes are plain text in this file.");
+    }
+
+    static LadingException undecodable(String file, long line, String encoding) {
+        return new RefusedException(file + ", line " + line + ": the text is not valid " + encoding
+                + ". Name the file's encoding with --encoding, such as --encoding windows-1252.");
+    }
+}
