@@ -5,13 +5,13 @@ import io.lading.internal.row.Row;
 import java.util.function.Predicate;
 
 /**
- * Consecutive rows of one leg that are committed: those after one mark, up to and including another.
+ * Consecutive rows of one range of files that are committed: those after one position, up to and including another.
  *
  * @param turnedAway rows that the server refused although their primary key was free
  */
 public record CommittedRange(
         FileRange leg, RowPosition after, RowPosition through, RowDigest digest, Counts counts, long turnedAway) {
-    /** The range of a leg that has not begun. */
+    /** The empty range, for files of which no row is committed. */
     public static CommittedRange atStartOf(FileRange leg) {
         return new CommittedRange(leg, RowPosition.START, RowPosition.START, new RowDigest(0, 0), Counts.ZERO, 0);
     }

@@ -50,7 +50,7 @@ public final class CommittedRanges {
         return stray;
     }
 
-    /** The legs that have begun, and then one for the remaining files. */
+    /** The ranges of files that have begun, and then one for the remaining files. */
     public List<FileRange> legs(int files) {
         List<FileRange> legs = new ArrayList<>(ranges.stream()
                 .map(CommittedRange::leg)

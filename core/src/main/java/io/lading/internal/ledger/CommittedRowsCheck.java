@@ -13,59 +13,60 @@ import org.jspecify.annotations.Nullable;
  *
  * @param input opens the rows in writing order
  */
-public record CommittedRowsCheck(Supplier<RowStream> input, StepProgress meter) {
-    private record Seen(long rows, List<RowDigest> digests) {}
+public record CommittedRowsCheck(Supplier<RowStream> input, StepProgress progress) {
+    private record InputDigests(long rows, List<RowDigest> digests) {}
 
-    /** The progress to carry on from, or null if the committed rows have changed. */
-    public @Nullable CommittedRanges confirm(CommittedRanges progress) {
-        Seen seen = read(progress);
-        if (agrees(seen, progress)) {
-            return progress;
+    /** The ranges to resume from, or null if the committed rows have changed. */
+    public @Nullable CommittedRanges confirm(CommittedRanges committed) {
+        InputDigests found = read(committed);
+        if (agrees(found, committed)) {
+            return committed;
         }
-        if (seen.rows() != progress.counts().read() + 1) {
+        if (found.rows() != committed.counts().read() + 1) {
             return null;
         }
-        for (int index = 0; index < seen.digests().size(); index++) {
-            CommittedRange range = progress.ranges().get(index);
-            RowDigest now = seen.digests().get(index);
+        for (int index = 0; index < found.digests().size(); index++) {
+            CommittedRange range = committed.ranges().get(index);
+            RowDigest now = found.digests().get(index);
             if (!now.equals(range.digest()) && !range.through().key().isEmpty()) {
                 long position = find(range, now.sum() - range.digest().sum());
-                CommittedRanges apart =
-                        new CommittedRanges(progress.ranges(), new CommittedRanges.Stray(position, range, now));
-                return position >= 0 && agrees(read(apart), progress) ? apart : null;
+                CommittedRanges withRepairedRow =
+                        new CommittedRanges(committed.ranges(), new CommittedRanges.Stray(position, range, now));
+                return position >= 0 && agrees(read(withRepairedRow), committed) ? withRepairedRow : null;
             }
         }
         return null;
     }
 
-    private static boolean agrees(Seen seen, CommittedRanges progress) {
-        return seen.rows() == progress.counts().read()
-                && seen.digests()
-                        .equals(progress.ranges().stream()
+    private static boolean agrees(InputDigests found, CommittedRanges committed) {
+        return found.rows() == committed.counts().read()
+                && found.digests()
+                        .equals(committed.ranges().stream()
                                 .map(CommittedRange::digest)
                                 .toList());
     }
 
-    private Seen read(CommittedRanges progress) {
-        List<RowDigest.Builder> digests = progress.ranges().stream()
+    private InputDigests read(CommittedRanges committed) {
+        List<RowDigest.Builder> digests = committed.ranges().stream()
                 .map(range -> new RowDigest.Builder(new RowDigest(0, 0)))
                 .toList();
-        Predicate<Row> isPastAll = progress.ranges().stream()
+        Predicate<Row> isPastAll = committed.ranges().stream()
                 .map(range -> range.through().precedes())
                 .reduce(row -> true, Predicate::and);
-        long found = 0;
+        long count = 0;
         try (RowStream rows = input.get()) {
             for (Row row = rows.next(); row != null && !isPastAll.test(row); row = rows.next()) {
-                int index = progress.indexOf(row);
+                int index = committed.indexOf(row);
                 if (index >= 0) {
                     digests.get(index).add(row);
-                    if (++found % 4096 == 0) {
-                        meter.advance((double) found / progress.counts().read(), found);
+                    if (++count % 4096 == 0) {
+                        progress.advance((double) count / committed.counts().read(), count);
                     }
                 }
             }
         }
-        return new Seen(found, digests.stream().map(RowDigest.Builder::build).toList());
+        return new InputDigests(
+                count, digests.stream().map(RowDigest.Builder::build).toList());
     }
 
     /** The position of the row with this hash, or -1. It is written late, so it must be the last with its key. */

@@ -3,8 +3,8 @@ package io.lading.internal.ledger;
 import io.lading.internal.row.Row;
 
 /**
- * Files whose rows are written as one stream. A load has one leg, and a further one for the files that it gained while
- * it stood still, since their keys may sort among the committed ones.
+ * Files whose rows are written as one stream. A load has one such range, and a further one for any files that
+ * were added before it was resumed, since their keys may sort among the committed ones.
  *
  * @param endFile the number after its last file's
  */

@@ -10,7 +10,7 @@ import java.util.HexFormat;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Short names for long texts. */
+/** Short hashes of texts and files, as the ledger stores them. */
 public final class Fingerprint {
     private Fingerprint() {}
 

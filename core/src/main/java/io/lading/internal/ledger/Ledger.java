@@ -114,7 +114,7 @@ public final class Ledger {
         return LedgerEntries.isOfLoad(id) + " AND entry LIKE '" + RANGE + "%'";
     }
 
-    /** Stretches a range, or adds it if {@code before} holds no rows. It fails if another writer was there first. */
+    /** Extends a range, or adds it if {@code before} holds no rows. It fails if another writer was there first. */
     public void advance(String id, CommittedRange before, CommittedRange after) {
         if (!available) {
             return;

@@ -52,7 +52,7 @@ record LedgerRetention(LedgerEntries entries) {
                 + " e WHERE e.load_id = l.load_id AND e.changed_at >= " + tooOld + ") LIMIT " + MOST_AT_ONCE);
     }
 
-    /** This table's finished loads that nothing can lead to again. Each load sees those that have just become so. */
+    /** This table's finished loads that no command can match again. Only the latest are read, since every load prunes. */
     List<String> surplus() {
         List<String> ids = new ArrayList<>();
         int[] age = {0};

@@ -5,10 +5,10 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import io.lading.internal.row.Row;
 
 /**
- * Stands for the values of some rows.
+ * A checksum of the values of some rows.
  *
  * @param ordered changes with their order too
- * @param sum of their hashes, so that a single row more shows as the difference
+ * @param sum of their hashes, so that a single row more is the difference
  */
 public record RowDigest(long ordered, long sum) {
     private static final Hasher64 HASHER = Hashing.xxh3_64();

@@ -22,7 +22,7 @@ public record RowPosition(String key, long position) {
         return new RowPosition(HexFormat.of().formatHex(row.key()), Long.MAX_VALUE);
     }
 
-    /** Tells whether a row comes after this mark. */
+    /** Tells whether a row comes after this position. */
     Predicate<Row> precedes() {
         byte[] keyBytes = HexFormat.of().parseHex(key);
         return row -> {

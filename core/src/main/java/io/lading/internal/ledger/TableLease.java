@@ -18,8 +18,8 @@ public final class TableLease {
     /** The holder trusts a renewal for this long, which is well below the time after which others take over. */
     private static final Duration TRUSTED = Duration.ofSeconds(5);
 
-    /** Looks are a second apart. They are counted, not timed, since DDL stops every write of a Galera cluster. */
-    private static final int UNCHANGED_LOOKS_TO_TAKE_OVER = 12;
+    /** Polls are a second apart. They are counted, not timed, since DDL stops every write of a Galera cluster. */
+    private static final int UNCHANGED_POLLS_TO_TAKE_OVER = 12;
 
     private static final String ENTRY = "lease";
 
@@ -28,7 +28,7 @@ public final class TableLease {
     private final String holder;
     private final String lockedNode;
     private @Nullable String lastSeen;
-    private int unchangedLooks;
+    private int unchangedPolls;
     private @Nullable String held;
     private long renewals;
     private long renewedNanos;
@@ -46,14 +46,14 @@ public final class TableLease {
         try {
             List<LedgerEntries.Entry> found = ledger.read(LedgerEntries.is(ENTRY, ""));
             String seen = found.isEmpty() ? null : found.get(0).body();
-            unchangedLooks = seen != null && seen.equals(lastSeen) ? unchangedLooks + 1 : 0;
+            unchangedPolls = seen != null && seen.equals(lastSeen) ? unchangedPolls + 1 : 0;
             lastSeen = seen;
             return (seen == null || isAbandoned(FlatJson.parse(seen))) && replace(seen);
         } catch (ServerException e) {
             if (!e.isLockConflict()) {
                 throw e;
             }
-            unchangedLooks = 0;
+            unchangedPolls = 0;
             return false;
         }
     }
@@ -61,7 +61,7 @@ public final class TableLease {
     private boolean isAbandoned(FlatJson lease) {
         // Its holder would still have the named lock that this load has now.
         boolean lostItsLock = !lockedNode.isEmpty() && lease.text("node").equals(lockedNode);
-        return lostItsLock || lease.text("run").equals(holder) || unchangedLooks >= UNCHANGED_LOOKS_TO_TAKE_OVER;
+        return lostItsLock || lease.text("run").equals(holder) || unchangedPolls >= UNCHANGED_POLLS_TO_TAKE_OVER;
     }
 
     /** False if another load has taken it over. */

@@ -2,7 +2,7 @@ package io.lading.internal.rejects;
 
 import java.util.List;
 
-/** The rejects ran over their budget. */
+/** There are more rejects than the job allows. */
 public final class TooManyRejects extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

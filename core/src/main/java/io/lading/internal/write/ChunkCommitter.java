@@ -4,7 +4,7 @@ import io.lading.Counts;
 import io.lading.internal.server.Session;
 import io.lading.internal.write.sql.ChunkResult;
 
-/** Makes a chunk count, by storing progress in its transaction. Only the thread that has the head chunk commits. */
+/** Commits a chunk together with the record of its progress. Only the thread that has the head chunk commits. */
 public interface ChunkCommitter {
     /** All that has committed so far. Any thread may ask. */
     Counts counts();
@@ -20,5 +20,5 @@ public interface ChunkCommitter {
      *
      * @param canUndo if not, the rows before one reject too many are in the table, and are recorded as such
      */
-    void commit(Session session, Chunk chunk, ChunkResult outcome, boolean canUndo);
+    void commit(Session session, Chunk chunk, ChunkResult result, boolean canUndo);
 }

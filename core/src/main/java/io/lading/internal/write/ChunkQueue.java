@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Hands chunks to the connections, and makes them commit in order.
  *
  * <p>The <em>head</em> is the first chunk that has not committed. Later chunks may run ahead of it, uncommitted. If one
- * of them touches a row or key that an earlier chunk needs, the server's locks show it: the earlier chunk waits, times
+ * of them touches a row or key that an earlier chunk needs, the server's locks reveal it: the earlier chunk waits, times
  * out and asks the later ones to yield, that is, to roll back. So the table ends as if the chunks had run one by one.
  */
 final class ChunkQueue {
@@ -20,7 +20,7 @@ final class ChunkQueue {
     private long head;
     private long lastNeedingHead = -1;
     private boolean yielding;
-    private boolean troubled;
+    private boolean lastChunkWasRetried;
     private boolean ended;
     private boolean stopped;
 
@@ -57,9 +57,9 @@ final class ChunkQueue {
         return chunk;
     }
 
-    /** Running ahead is wasted on a chunk with a bad row, so it pauses while the chunks before it have them. */
+    /** A chunk with a bad row must start again as the head, so none runs ahead while recent chunks had such rows. */
     synchronized boolean mayRunAhead(Chunk chunk) {
-        return head != chunk.number() && !chunk.needsHead() && !yielding && !troubled;
+        return head != chunk.number() && !chunk.needsHead() && !yielding && !lastChunkWasRetried;
     }
 
     /** Waits until the chunk is the head; false if it has to yield first. */
@@ -82,7 +82,7 @@ final class ChunkQueue {
         head++;
         heldBytes -= chunk.rows().byteCount();
         yielding = false;
-        troubled = !clean;
+        lastChunkWasRetried = !clean;
         notifyAll();
     }
 

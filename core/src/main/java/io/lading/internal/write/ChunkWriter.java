@@ -14,18 +14,18 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a stream of rows to a destination in chunks, on one connection or several. */
+/** Writes a stream of rows to a table in chunks, on one connection or several. */
 public final class ChunkWriter {
-    /** What the lanes have in common. */
+    /** What the workers have in common. */
     record Shared(
-            WriteTarget destination,
+            WriteTarget target,
             IntFunction<String> fileNames,
             ChunkCommitter committer,
             ChunkQueue queue,
             BlockPool pool,
             ChunkSize size,
-            StepProgress meter,
-            boolean sideBySide,
+            StepProgress progress,
+            boolean parallel,
             boolean hopeful) {}
 
     /** Keeps the chunks in memory within the heap, whatever the options say. */
@@ -35,41 +35,46 @@ public final class ChunkWriter {
     private static final int FIRST_BLOCK_BYTES = 1 << 20;
 
     private final List<Session> sessions;
-    private final WriteTarget destination;
+    private final WriteTarget target;
     private final IntFunction<String> fileNames;
     private final ChunkCommitter committer;
-    private final Throttle pace;
+    private final Throttle throttle;
 
     public ChunkWriter(
             List<Session> sessions,
-            WriteTarget destination,
+            WriteTarget target,
             IntFunction<String> fileNames,
             ChunkCommitter committer,
-            Throttle pace) {
+            Throttle throttle) {
         this.sessions = sessions;
-        this.destination = destination;
+        this.target = target;
         this.fileNames = fileNames;
         this.committer = committer;
-        this.pace = pace;
+        this.throttle = throttle;
     }
 
     public boolean isFar() {
         return sessions.get(0).isFar();
     }
 
-    /** Writes the rows that {@code progress} does not cover. */
+    /** Writes the rows that {@code committed} does not cover. */
     public void write(
             RowStream rows,
             long inputBytes,
-            CommittedRanges progress,
+            CommittedRanges committed,
             ChunkSize size,
             boolean hopeful,
-            StepProgress meter) {
+            StepProgress progress) {
         BlockPool pool = new BlockPool(
                 inputBytes < FIRST_BLOCK_BYTES
                         ? FIRST_BLOCK_BYTES
                         : Math.min(size.mostBytes(), 16 * FIRST_BLOCK_BYTES));
-        write(new Chunker(rows, progress, destination, pool, size, pace.chunkRows())::next, pool, size, hopeful, meter);
+        write(
+                new Chunker(rows, committed, target, pool, size, throttle.chunkRows())::next,
+                pool,
+                size,
+                hopeful,
+                progress);
     }
 
     /**
@@ -80,29 +85,30 @@ public final class ChunkWriter {
      * @param size is told how long each took
      */
     public void write(
-            Supplier<@Nullable Chunk> chunks, BlockPool pool, ChunkSize size, boolean hopeful, StepProgress meter) {
+            Supplier<@Nullable Chunk> chunks, BlockPool pool, ChunkSize size, boolean hopeful, StepProgress progress) {
         ChunkQueue queue = new ChunkQueue(MOST_QUEUED_BYTES);
         Shared shared =
-                new Shared(destination, fileNames, committer, queue, pool, size, meter, sessions.size() > 1, hopeful);
+                new Shared(target, fileNames, committer, queue, pool, size, progress, sessions.size() > 1, hopeful);
         AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-        List<Thread> lanes = new ArrayList<>();
+        List<Thread> workers = new ArrayList<>();
         for (Session session : sessions) {
-            Thread lane = new Thread(() -> attend(() -> runLane(session, shared), queue, failure), "lading-writer");
-            lane.setDaemon(true);
-            lane.start();
-            lanes.add(lane);
+            Thread worker = new Thread(
+                    () -> recordingFailure(() -> runWorker(session, shared), queue, failure), "lading-writer");
+            worker.setDaemon(true);
+            worker.start();
+            workers.add(worker);
         }
-        attend(
+        recordingFailure(
                 () -> {
                     for (Chunk chunk = chunks.get(); chunk != null; chunk = chunks.get()) {
-                        pace.admit(chunk.rows().count(), queue::requireRunning);
+                        throttle.admit(chunk.rows().count(), queue::requireRunning);
                         queue.put(chunk);
                     }
                     queue.end();
                 },
                 queue,
                 failure);
-        join(lanes, queue, failure);
+        join(workers, queue, failure);
         if (failure.get() instanceof Error error) {
             throw error;
         }
@@ -111,7 +117,7 @@ public final class ChunkWriter {
         }
     }
 
-    private void runLane(Session session, Shared shared) {
+    private void runWorker(Session session, Shared shared) {
         boolean ended = false;
         try {
             new ConnectionWorker(session, shared).run();
@@ -124,7 +130,8 @@ public final class ChunkWriter {
     }
 
     /** Keeps the first failure, and stops the other threads. */
-    private static void attend(Runnable work, ChunkQueue queue, AtomicReference<@Nullable Throwable> failure) {
+    private static void recordingFailure(
+            Runnable work, ChunkQueue queue, AtomicReference<@Nullable Throwable> failure) {
         try {
             work.run();
         } catch (ChunkQueue.Stopped e) {
@@ -136,24 +143,24 @@ public final class ChunkWriter {
     }
 
     /** A load that is told to stop gives the statements under way a moment, so that its counts are final. */
-    private void join(List<Thread> lanes, ChunkQueue queue, AtomicReference<@Nullable Throwable> failure) {
-        boolean told = Thread.interrupted();
-        for (Thread lane : lanes) {
-            while (lane.isAlive()) {
+    private void join(List<Thread> workers, ChunkQueue queue, AtomicReference<@Nullable Throwable> failure) {
+        boolean wasInterrupted = Thread.interrupted();
+        for (Thread worker : workers) {
+            while (worker.isAlive()) {
                 try {
-                    lane.join(told ? GRACE_MILLISECONDS : 0);
-                    if (lane.isAlive()) {
+                    worker.join(wasInterrupted ? GRACE_MILLISECONDS : 0);
+                    if (worker.isAlive()) {
                         sessions.forEach(Session::close);
                         throw WorkerPool.stopped(new InterruptedException());
                     }
                 } catch (InterruptedException e) {
                     failure.compareAndSet(null, WorkerPool.stopped(e));
                     queue.stop();
-                    told = Thread.interrupted();
+                    wasInterrupted = Thread.interrupted();
                 }
             }
         }
-        if (told) {
+        if (wasInterrupted) {
             Thread.currentThread().interrupt();
         }
     }

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** Cuts the rows that are not committed yet into chunks. */
 final class Chunker {
     private final RowStream stream;
-    private final CommittedRanges progress;
-    private final WriteTarget destination;
+    private final CommittedRanges committed;
+    private final WriteTarget target;
     private final BlockPool pool;
     private final ChunkSize size;
     private final int chunkRows;
@@ -24,14 +24,14 @@ final class Chunker {
 
     Chunker(
             RowStream stream,
-            CommittedRanges progress,
-            WriteTarget destination,
+            CommittedRanges committed,
+            WriteTarget target,
             BlockPool pool,
             ChunkSize size,
             int chunkRows) {
         this.stream = stream;
-        this.progress = progress;
-        this.destination = destination;
+        this.committed = committed;
+        this.target = target;
         this.pool = pool;
         this.size = size;
         this.chunkRows = chunkRows;
@@ -48,16 +48,16 @@ final class Chunker {
         }
         RowBlock rows = pool.take();
         int wantedBytes = size.next();
-        int shape = Row.REJECTED;
+        int layout = Row.REJECTED;
         boolean needsHead = false;
         do {
             rows.add(row);
-            if (row.shape() != shape && row.shape() != Row.REJECTED) {
-                shape = row.shape();
-                needsHead |= getsId(destination.shapes().get(shape));
+            if (row.shape() != layout && row.shape() != Row.REJECTED) {
+                layout = row.shape();
+                needsHead |= getsId(target.shapes().get(layout));
             }
             row = stream.next();
-        } while (row != null && hasRoom(rows, row, wantedBytes) && progress.rangeOf(row) == null);
+        } while (row != null && hasRoom(rows, row, wantedBytes) && committed.rangeOf(row) == null);
         waiting = row;
         boolean endsKey = !continuesKey(rows, row) && hasKey(last);
         last.clear();
@@ -67,7 +67,7 @@ final class Chunker {
     private @Nullable CommittedRange skipCommitted() {
         CommittedRange passed = null;
         while (waiting != null) {
-            CommittedRange range = progress.rangeOf(waiting);
+            CommittedRange range = committed.rangeOf(waiting);
             if (range == null) {
                 break;
             }
@@ -77,7 +77,7 @@ final class Chunker {
         return passed;
     }
 
-    /** Rows with one key stay together, within reason, so that the last can stand for all. */
+    /** Rows with one key stay together, within reason, so that the last can supersede the others. */
     private boolean hasRoom(RowBlock rows, Row next, int wantedBytes) {
         boolean full = next.size() > wantedBytes - rows.byteCount() || rows.count() >= chunkRows;
         return !full
@@ -95,7 +95,7 @@ final class Chunker {
         return row.valuesStart() > row.keyStart();
     }
 
-    private boolean getsId(RowLayout shape) {
-        return destination.rule().insertsUnmatched() && destination.table().assignsIds(shape.names());
+    private boolean getsId(RowLayout layout) {
+        return target.rule().insertsUnmatched() && target.table().assignsIds(layout.names());
     }
 }

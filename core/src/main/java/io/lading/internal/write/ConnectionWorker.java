@@ -1,6 +1,6 @@
 package io.lading.internal.write;
 
-import io.lading.internal.job.WorkerPool;
+import io.lading.internal.job.RetryPolicy;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.write.sql.ChunkApplier;
@@ -13,7 +13,7 @@ final class ConnectionWorker {
     /** Short, since the lock that a chunk waits for may be held by a later chunk that waits for its turn. */
     private static final int PROBING_LOCK_WAIT_SECONDS = 1;
 
-    private static final int MOST_LOCK_RETRIES = 3;
+    private static final int MOST_TRIES = 4;
 
     private final Session session;
     private final ChunkApplier applier;
@@ -27,26 +27,26 @@ final class ConnectionWorker {
         this.shared = shared;
         queue = shared.queue();
         committer = shared.committer();
-        applier = new ChunkApplier(session, shared.destination(), shared.fileNames());
+        applier = new ChunkApplier(session, shared.target(), shared.fileNames());
     }
 
     void run() {
-        setLockWait(shared.sideBySide());
+        setLockWait(shared.parallel());
         for (Chunk chunk = queue.take(); chunk != null; chunk = queue.take()) {
-            ChunkResult outcome = queue.mayRunAhead(chunk) ? runAhead(chunk) : null;
-            if (outcome == null) {
+            ChunkResult result = queue.mayRunAhead(chunk) ? runAhead(chunk) : null;
+            if (result == null) {
                 queue.awaitHead(chunk);
-                outcome = runAsHead(chunk);
+                result = runAsHead(chunk);
             }
-            boolean canUndo = shared.destination().table().transactional();
+            boolean canUndo = shared.target().table().transactional();
             if (canUndo) {
-                // A load that was stopped may have left this lane behind, and its rejects folder to the next run.
+                // This worker may have outlived a stopped load, whose rejects folder now belongs to the next run.
                 queue.requireRunning();
             }
-            committer.commit(session, chunk, outcome, canUndo);
+            committer.commit(session, chunk, result, canUndo);
             shared.size().took(chunk.rows().byteCount(), Duration.ofNanos(System.nanoTime() - beganNanos));
-            shared.meter().advance(chunk.share(), committer.counts().read());
-            queue.committed(chunk, outcome.isClean());
+            shared.progress().advance(chunk.share(), committer.counts().read());
+            queue.committed(chunk, result.isClean());
             shared.pool().giveBack(chunk.rows());
         }
         setLockWait(false);
@@ -56,9 +56,9 @@ final class ConnectionWorker {
     private @Nullable ChunkResult runAhead(Chunk chunk) {
         begin();
         try {
-            ChunkResult outcome = applier.applyIfClean(chunk.rows());
-            if (outcome != null && queue.awaitHeadOrYield(chunk)) {
-                return outcome;
+            ChunkResult result = applier.applyIfClean(chunk.rows());
+            if (result != null && queue.awaitHeadOrYield(chunk)) {
+                return result;
             }
         } catch (ServerException e) {
             if (!e.isLockConflict()) {
@@ -73,28 +73,31 @@ final class ConnectionWorker {
         if (!committer.commitsEachChunk()) {
             return applier.apply(chunk.rows(), committer.room(), shared.hopeful());
         }
-        for (int retries = 0; ; retries++) {
+        RetryPolicy retry = RetryPolicy.upTo(MOST_TRIES);
+        while (true) {
             begin();
             try {
-                ChunkResult outcome = applier.apply(chunk.rows(), committer.room(), shared.hopeful());
-                if (retries > 0) {
-                    outcome.noteTrouble();
-                    setLockWait(shared.sideBySide());
+                ChunkResult result = applier.apply(chunk.rows(), committer.room(), shared.hopeful());
+                if (retry.failures() > 0) {
+                    result.noteTrouble();
+                    setLockWait(shared.parallel());
                 }
-                return outcome;
+                return result;
             } catch (ServerException e) {
-                if (!e.isLockConflict()
-                        || retries == MOST_LOCK_RETRIES
-                        || !shared.destination().table().transactional()) {
+                if (!e.isLockConflict() || !shared.target().table().transactional()) {
+
                     throw e;
                 }
                 queue.askToYield();
                 session.execute("ROLLBACK");
                 setLockWait(false);
-                if (retries > 0) {
-                    shared.meter().listener().say("A chunk met others' locks, and is tried again: " + e.text());
+                if (!retry.pauseBeforeRetry()) {
+                    throw e;
                 }
-                WorkerPool.backOff(retries + 1);
+                // The first conflict may be with this load's own later chunks, which have now yielded.
+                if (retry.failures() > 1) {
+                    shared.progress().listener().say("A chunk met others' locks, and is tried again: " + e.text());
+                }
             }
         }
     }

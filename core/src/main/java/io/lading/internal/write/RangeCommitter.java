@@ -25,14 +25,14 @@ public final class RangeCommitter implements ChunkCommitter {
     private final RejectLog rejects;
     private final long allowedRejects;
     private final boolean commitsEachChunk;
-    private final Consumer<Session> condition;
+    private final Consumer<Session> beforeCommit;
     private CommittedRange current = CommittedRange.atStartOf(new FileRange(0, 0));
-    private @Nullable RowDigest mended;
+    private @Nullable RowDigest digestWithRepairedRow;
     private volatile Counts counts;
 
     /**
      * @param commitsEachChunk false if the caller holds one transaction open for all
-     * @param condition throws if the chunk that a session has written must not commit
+     * @param beforeCommit throws if the chunk that a session has written must not commit
      */
     public RangeCommitter(
             Ledger ledger,
@@ -41,8 +41,8 @@ public final class RangeCommitter implements ChunkCommitter {
             RejectLog rejects,
             long allowedRejects,
             boolean commitsEachChunk,
-            Consumer<Session> condition) {
-        this.condition = condition;
+            Consumer<Session> beforeCommit) {
+        this.beforeCommit = beforeCommit;
         this.ledger = ledger;
         this.loadId = loadId;
         this.rejects = rejects;
@@ -51,16 +51,16 @@ public final class RangeCommitter implements ChunkCommitter {
         counts = before;
     }
 
-    /** The next chunks are of this leg. */
-    public void begin(FileRange leg) {
-        current = CommittedRange.atStartOf(leg);
-        mended = null;
+    /** The next chunks are of these files. */
+    public void begin(FileRange files) {
+        current = CommittedRange.atStartOf(files);
+        digestWithRepairedRow = null;
     }
 
-    /** The next chunk is this one row, which joins its range without stretching it. */
+    /** The next chunk is this one row, which joins its range without moving its end. */
     public void begin(CommittedRanges.Stray stray) {
         current = stray.range();
-        mended = stray.digestWithIt();
+        digestWithRepairedRow = stray.digestWithIt();
     }
 
     @Override
@@ -79,26 +79,26 @@ public final class RangeCommitter implements ChunkCommitter {
     }
 
     @Override
-    public void commit(Session session, Chunk chunk, ChunkResult outcome, boolean canUndo) {
-        condition.accept(session);
-        if (outcome.counts().rejected() <= room()) {
-            record(session, chunk, outcome);
+    public void commit(Session session, Chunk chunk, ChunkResult result, boolean canUndo) {
+        beforeCommit.accept(session);
+        if (result.counts().rejected() <= room()) {
+            record(session, chunk, result);
         } else if (canUndo) {
-            throw new TooManyRejects(outcome.rejects().subList(0, (int) room() + 1), allowedRejects + 1);
+            throw new TooManyRejects(result.rejects().subList(0, (int) room() + 1), allowedRejects + 1);
         } else {
-            RejectedRow last = outcome.withdrawReject();
-            if (outcome.counts().read() > 0) {
-                record(session, chunk, outcome);
+            RejectedRow last = result.withdrawReject();
+            if (result.counts().read() > 0) {
+                record(session, chunk, result);
             }
             throw new TooManyRejects(List.of(last), allowedRejects + 1);
         }
     }
 
-    private void record(Session session, Chunk chunk, ChunkResult outcome) {
+    private void record(Session session, Chunk chunk, ChunkResult result) {
         RowBlock rows = chunk.rows();
-        int done = (int) outcome.counts().read();
-        if (done > rows.count() || (done < rows.count() && outcome.counts().rejected() < room())) {
-            throw new IllegalStateException(outcome.counts() + " do not account for " + rows.count() + " rows");
+        int done = (int) result.counts().read();
+        if (done > rows.count() || (done < rows.count() && result.counts().rejected() < room())) {
+            throw new IllegalStateException(result.counts() + " do not account for " + rows.count() + " rows");
         }
         CommittedRange before = chunk.resumes() != null ? chunk.resumes() : current;
         RowDigest.Builder digest = new RowDigest.Builder(before.digest());
@@ -108,15 +108,15 @@ public final class RangeCommitter implements ChunkCommitter {
         }
         RowPosition last =
                 chunk.endsKey() && done == rows.count() ? RowPosition.afterKeyOf(view) : RowPosition.at(view);
-        CommittedRange after = mended != null
-                ? before.plus(before.through(), mended, outcome.counts(), outcome.turnedAway())
-                : before.plus(last, digest.build(), outcome.counts(), outcome.turnedAway());
-        rejects.add(outcome.rejects());
+        CommittedRange after = digestWithRepairedRow != null
+                ? before.plus(before.through(), digestWithRepairedRow, result.counts(), result.turnedAway())
+                : before.plus(last, digest.build(), result.counts(), result.turnedAway());
+        rejects.add(result.rejects());
         ledger.on(session).advance(loadId, before, after);
         if (commitsEachChunk) {
             session.execute("COMMIT");
         }
         current = after;
-        counts = counts.plus(outcome.counts());
+        counts = counts.plus(result.counts());
     }
 }

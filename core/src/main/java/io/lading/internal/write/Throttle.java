@@ -43,13 +43,13 @@ public final class Throttle implements AutoCloseable {
     /** Returns when that many rows may be sent. {@code whileWaiting} may throw to end the wait. */
     public void admit(int rows, Runnable whileWaiting) {
         for (Replica replica : replicas) {
-            boolean said = false;
+            boolean reported = false;
             for (String reason = replica.reasonToWait(tuning.maxLag());
                     reason != null;
                     reason = replica.reasonToWait(tuning.maxLag())) {
-                if (!said) {
+                if (!reported) {
                     listener.say("Paused: " + reason);
-                    said = true;
+                    reported = true;
                 }
                 whileWaiting.run();
                 WorkerPool.sleep(POLL);

@@ -51,17 +51,17 @@ final class BinaryRows implements Iterator<ByteBuffer> {
         }
     }
 
-    /** Whether each of a shape's values is stored just as it is spelled. */
-    static boolean canCarry(RowLayout shape) {
-        return shape.codecs().stream()
+    /** Whether each of a layout's values is stored just as it is spelled. */
+    static boolean canCarry(RowLayout layout) {
+        return layout.codecs().stream()
                 .map(codec -> codec.column().type())
                 .allMatch(type -> type.isText()
                         || type.name().matches("(tiny|small|medium|big)?int|decimal|date|datetime|timestamp"));
     }
 
-    static String statement(InsertTarget heading) {
-        return "INSERT INTO " + quote(heading.table()) + " (" + Sql.quoteAll(heading.columns()) + ") VALUES ("
-                + String.join(", ", Collections.nCopies(heading.columns().size(), "?")) + ")";
+    static String statement(InsertTarget insertTarget) {
+        return "INSERT INTO " + quote(insertTarget.table()) + " (" + Sql.quoteAll(insertTarget.columns()) + ") VALUES ("
+                + String.join(", ", Collections.nCopies(insertTarget.columns().size(), "?")) + ")";
     }
 
     private static byte typeOf(ColumnType type) {

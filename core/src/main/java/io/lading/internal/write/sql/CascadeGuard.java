@@ -12,37 +12,37 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Refuses a row that would make a foreign key delete other rows, or set their references to NULL. */
-record CascadeGuard(StrictExecutor strictly, WriteTarget destination, StagingTable stage) {
-    /** The foreign keys through which rows of this shape could do so, unless the rule allows it. */
-    List<ForeignKey> keysAtRisk(MergeRule rule, RowLayout shape) {
+record CascadeGuard(StrictExecutor executor, WriteTarget target, StagingTable staging) {
+    /** The foreign keys through which rows of this layout could do so, unless the rule allows it. */
+    List<ForeignKey> keysAtRisk(MergeRule rule, RowLayout layout) {
         if (!rule.refusesCascade()) {
             return List.of();
         }
-        return destination.table().children().stream()
+        return target.table().children().stream()
                 .filter(key -> switch (rule.onMatch()) {
                     case DELETE, REPLACE -> key.cascades();
                     case UPDATE ->
-                        key.clearsOnUpdate() && !assigned(key, rule, shape).isEmpty();
+                        key.clearsOnUpdate() && !assigned(key, rule, layout).isEmpty();
                     case REFUSE, SKIP -> false;
                 })
                 .toList();
     }
 
     /**
-     * Whether one look before the slice finds every row that REPLACE would delete, with all its children. It does not
-     * if the slice can add children, or if rows can meet on a unique index that no query can stand in for.
+     * Whether one query before the slice finds every row that REPLACE would delete, with all its children. It does not
+     * if the slice can add children, or if rows can conflict on a unique index that no query can check.
      */
-    boolean foreseesReplace(MergeRule rule, RowLayout shape) {
-        List<ForeignKey> keys = rule.onMatch() == MergeRule.Effect.REPLACE ? keysAtRisk(rule, shape) : List.of();
+    boolean foreseesReplace(MergeRule rule, RowLayout layout) {
+        List<ForeignKey> keys = rule.onMatch() == MergeRule.Effect.REPLACE ? keysAtRisk(rule, layout) : List.of();
         if (keys.isEmpty()) {
             return true;
         }
-        Table table = destination.table();
-        MatchSql matching = new MatchSql(destination, rule, shape);
+        Table table = target.table();
+        MatchSql matchSql = new MatchSql(target, rule, layout);
         return keys.stream().noneMatch(ForeignKey::circular)
                 && table.uniqueIndexes().stream()
                         .allMatch(index ->
-                                matching.neverMeets(index) || (index.exact() && matching.canTell(index.columns())));
+                                matchSql.neverMeets(index) || (index.exact() && matchSql.canTell(index.columns())));
     }
 
     /** Locks the rows that the slice would delete or change, so that they get no children before it has. */
@@ -51,11 +51,11 @@ record CascadeGuard(StrictExecutor strictly, WriteTarget destination, StagingTab
         if (keys.isEmpty()) {
             return;
         }
-        String staged = slice.size() == 1 ? "" : stage.fill(slice, rule.key());
+        String staged = slice.size() == 1 ? "" : staging.fill(slice, rule.key());
         for (ForeignKey key : keys) {
             for (ChildRows children : childRows(key, rule, slice, staged)) {
-                children.parentLocks().forEach(strictly::any);
-                if (strictly.any(children.lockingQuery())) {
+                children.parentLocks().forEach(executor::any);
+                if (executor.any(children.lockingQuery())) {
                     throw ServerErrorExplainer.cascade(key, rule);
                 }
             }
@@ -64,46 +64,46 @@ record CascadeGuard(StrictExecutor strictly, WriteTarget destination, StagingTab
 
     /** @param staged empty if the slice is one row, which then goes as literals */
     List<ChildRows> childRows(ForeignKey key, MergeRule rule, Slice slice, String staged) {
-        Table table = destination.table();
-        RowLayout shape = slice.shape();
-        MatchSql matching = new MatchSql(destination, rule, shape);
-        List<String> values = staged.isEmpty() ? shape.literals(slice.row(0)) : StagingTable.values(shape);
-        String alone = destination.aliased();
+        Table table = target.table();
+        RowLayout layout = slice.shape();
+        MatchSql matchSql = new MatchSql(target, rule, layout);
+        List<String> values = staged.isEmpty() ? layout.literals(slice.row(0)) : StagingTable.values(layout);
+        String alone = target.aliased();
         if (rule.onMatch() == MergeRule.Effect.REPLACE) {
             List<ChildRows> byIndex = new ArrayList<>();
             for (Index index : table.uniqueIndexes()) {
-                if (matching.canTell(index.columns())) {
+                if (matchSql.canTell(index.columns())) {
                     String from = staged.isEmpty() ? alone : staged + " STRAIGHT_JOIN " + alone;
-                    byIndex.add(new ChildRows(table, key, from, matching.equal(index.columns(), values)));
+                    byIndex.add(new ChildRows(table, key, from, matchSql.equal(index.columns(), values)));
                 }
             }
             return byIndex;
         }
         String condition = rule.onMatch() == MergeRule.Effect.DELETE
                 ? "TRUE"
-                : matching.wins(values) + " AND " + changes(key, rule, shape, values);
+                : matchSql.wins(values) + " AND " + changes(key, rule, layout, values);
         return List.of(
                 staged.isEmpty()
-                        ? new ChildRows(table, key, alone, matching.sameKey(values) + " AND " + condition)
-                        : new ChildRows(table, key, stage.join(staged, matching, shape), condition));
+                        ? new ChildRows(table, key, alone, matchSql.sameKey(values) + " AND " + condition)
+                        : new ChildRows(table, key, staging.join(staged, matchSql, layout), condition));
     }
 
-    private static List<String> assigned(ForeignKey key, MergeRule rule, RowLayout shape) {
+    private static List<String> assigned(ForeignKey key, MergeRule rule, RowLayout layout) {
         return key.parentColumns().stream()
                 .filter(column -> rule.resetsOthers()
-                        || (shape.indexOf(column) >= 0 && !rule.key().contains(column)))
+                        || (layout.indexOf(column) >= 0 && !rule.key().contains(column)))
                 .toList();
     }
 
     /** InnoDB goes by bytes, so another case of a letter is a change too. */
-    private String changes(ForeignKey key, MergeRule rule, RowLayout shape, List<String> values) {
-        return assigned(key, rule, shape).stream()
+    private String changes(ForeignKey key, MergeRule rule, RowLayout layout, List<String> values) {
+        return assigned(key, rule, layout).stream()
                 .map(column -> {
-                    int index = shape.indexOf(column);
+                    int index = layout.indexOf(column);
                     if (index < 0) {
                         return "TRUE";
                     }
-                    String same = shape.codecs().get(index).column().type().isText()
+                    String same = layout.codecs().get(index).column().type().isText()
                             ? "HEX(CONVERT(%s USING utf8mb4)) <=> HEX(CONVERT(%s USING utf8mb4))"
                             : "%s <=> %s";
                     return "NOT (" + same.formatted("t." + quote(column), values.get(index)) + ")";

@@ -23,37 +23,37 @@ public final class ChunkApplier {
     private static final int WIDEST_WINDOW = 1 << 24;
 
     private final Session session;
-    private final WriteTarget destination;
+    private final WriteTarget target;
     private final IntFunction<String> fileNames;
     private final SliceApplier applier;
-    private final ServerErrorExplainer refusals;
+    private final ServerErrorExplainer explainer;
     private final LocalTimestamps timestamps;
     private final Row view = new Row();
 
-    /** How many rows are tried at once. It shrinks at a misfit and grows with success, so it follows their density. */
+    /** How many rows are tried at once. It shrinks at a refusal and grows with success, so it follows their density. */
     private int window = WIDEST_WINDOW;
 
-    public ChunkApplier(Session session, WriteTarget destination, IntFunction<String> fileNames) {
+    public ChunkApplier(Session session, WriteTarget target, IntFunction<String> fileNames) {
         this.session = session;
-        this.destination = destination;
+        this.target = target;
         this.fileNames = fileNames;
-        applier = new SliceApplier(session, destination);
-        refusals = new ServerErrorExplainer(destination);
-        timestamps = new LocalTimestamps(session, destination);
+        applier = new SliceApplier(session, target);
+        explainer = new ServerErrorExplainer(target);
+        timestamps = new LocalTimestamps(session, target);
     }
 
     /** Null, with the transaction in need of a rollback, unless every row goes in at the first try. */
     @Nullable
     public ChunkResult applyIfClean(RowBlock rows) {
-        ChunkResult outcome = new ChunkResult();
+        ChunkResult result = new ChunkResult();
         try {
             int from = 0;
             while (from < rows.count()) {
                 int to = endOfSlice(rows, from, WIDEST_WINDOW);
-                outcome.add(apply(rows, from, to, outcome));
+                result.add(apply(rows, from, to, result));
                 from = to;
             }
-            return outcome;
+            return result;
         } catch (SliceRefusedException e) {
             return null;
         } finally {
@@ -67,96 +67,94 @@ public final class ChunkApplier {
      * @param hopeful whether a refusal shows the plan to be wrong
      */
     public ChunkResult apply(RowBlock rows, long room, boolean hopeful) {
-        boolean canUndo = destination.table().transactional();
-        ChunkResult outcome = new ChunkResult();
-        boolean marked = false;
+        boolean canUndo = target.table().transactional();
+        ChunkResult result = new ChunkResult();
+        boolean hasSavepoint = false;
         int from = 0;
-        while (from < rows.count() && outcome.counts().rejected() <= room) {
+        while (from < rows.count() && result.counts().rejected() <= room) {
             int to = endOfSlice(rows, from, window);
-            if (canUndo && !marked) {
+            if (canUndo && !hasSavepoint) {
                 session.execute("SAVEPOINT lading_slice");
             }
             try {
-                outcome.add(apply(rows, from, to, outcome));
+                result.add(apply(rows, from, to, result));
                 window = to - from < window ? window : Math.min(WIDEST_WINDOW, 2 * window);
-                marked = false;
+                hasSavepoint = false;
                 from = to;
-            } catch (SliceRefusedException misfit) {
+            } catch (SliceRefusedException refusal) {
                 if (hopeful) {
                     throw ReplanReason.ORDER_MATTERS.exception();
                 }
-                undo(misfit, to - from);
-                marked = true;
-                outcome.noteTrouble();
+                undo(refusal, to - from);
+                hasSavepoint = true;
+                result.noteTrouble();
                 window = Math.max(1, (to - from) / 4);
                 if (to - from == 1 || isMove(rows, from)) {
-                    refuse(rows.get(to - 1, view), misfit, outcome);
+                    refuse(rows.get(to - 1, view), refusal, result);
                     from = to;
                 }
             }
         }
-        if (outcome.isClean()) {
+        if (result.isClean()) {
             window = Math.min(WIDEST_WINDOW, 4 * window);
         }
         view.clear();
-        return outcome;
+        return result;
     }
 
     /** Deletes every row, and counts them as deleted; or rejects one, if the server refuses. */
     public ChunkResult deleteAll() {
-        ChunkResult outcome = new ChunkResult();
+        ChunkResult result = new ChunkResult();
         try {
-            outcome.add(
-                    Counts.ofDeleted(new StrictExecutor(session).execute("DELETE FROM " + quote(destination.name()))));
-        } catch (SliceRefusedException misfit) {
-            outcome.reject(new RejectedRow(refusals.explain(misfit), 0, 0, ByteBuffer.allocate(0)), false);
+            result.add(Counts.ofDeleted(new StrictExecutor(session).execute("DELETE FROM " + quote(target.name()))));
+        } catch (SliceRefusedException refusal) {
+            result.reject(new RejectedRow(explainer.explain(refusal), 0, 0, ByteBuffer.allocate(0)), false);
         }
-        return outcome;
+        return result;
     }
 
     private boolean isMove(RowBlock rows, int index) {
-        int shape = rows.get(index, view).shape();
-        return shape != Row.REJECTED && destination.shapes().get(shape).operation() == Operation.MOVE;
+        int layout = rows.get(index, view).shape();
+        return layout != Row.REJECTED && target.shapes().get(layout).operation() == Operation.MOVE;
     }
 
     private Slice slice(RowBlock rows, int from, int to) {
-        return Slice.of(
-                rows, from, to, destination.shapes().get(rows.get(from, view).shape()));
+        return Slice.of(rows, from, to, target.shapes().get(rows.get(from, view).shape()));
     }
 
-    private void undo(SliceRefusedException misfit, int rows) {
-        if (destination.table().transactional()) {
+    private void undo(SliceRefusedException refusal, int rows) {
+        if (target.table().transactional()) {
             session.execute("ROLLBACK TO SAVEPOINT lading_slice");
         } else if (rows > 1
-                && misfit.code() > SliceRefusedException.OWN
-                && misfit.code() != ServerErrorExplainer.PACKET_TOO_LARGE) {
+                && refusal.code() > SliceRefusedException.OWN
+                && refusal.code() != ServerErrorExplainer.PACKET_TOO_LARGE) {
             throw new RefusedException("The server refused a row in the middle of a statement, which the table's"
-                    + " engine cannot undo: " + misfit.text());
+                    + " engine cannot undo: " + refusal.text());
         }
     }
 
-    private void refuse(Row row, SliceRefusedException misfit, ChunkResult outcome) {
-        Reject reject = refusals.explain(
-                misfit, fileNames.apply(row.file()), row, destination.shapes().get(row.shape()));
-        outcome.reject(RejectedRow.of(reject, row), !refusals.keyIsTaken(misfit));
+    private void refuse(Row row, SliceRefusedException refusal, ChunkResult result) {
+        Reject reject = explainer.explain(
+                refusal, fileNames.apply(row.file()), row, target.shapes().get(row.shape()));
+        result.reject(RejectedRow.of(reject, row), !explainer.keyIsTaken(refusal));
     }
 
-    /** Rows that Lading refused lie among the others, and do not end a slice, but a change of shape or zone does. */
+    /** Rows that Lading refused lie among the others, and do not end a slice, but a change of layout or zone does. */
     private int endOfSlice(RowBlock rows, int from, int most) {
         int limit = Math.min(rows.count(), from + most);
-        int shape = rows.get(from, view).shape();
-        if (shape == Row.REJECTED) {
+        int layout = rows.get(from, view).shape();
+        if (layout == Row.REJECTED) {
             return from + 1;
         }
         if (isMove(rows, from)) {
             return from + 2;
         }
-        RowLayout first = destination.shapes().get(shape);
+        RowLayout first = target.shapes().get(layout);
         boolean watchesOverlaps = timestamps.mayMeetOverlap(first);
         boolean fixedOffset = watchesOverlaps && timestamps.needsFixedOffset(rows.get(from, view), first);
         int to = from + 1;
         while (to < limit
-                && (rows.get(to, view).shape() == shape
+                && (rows.get(to, view).shape() == layout
                         ? !watchesOverlaps || timestamps.needsFixedOffset(view, first) == fixedOffset
                         : view.shape() == Row.REJECTED && spansRejects())) {
             to++;
@@ -164,16 +162,16 @@ public final class ChunkApplier {
         return to;
     }
 
-    /** Where nothing can be undone, a load must be able to stop at the very reject that exceeds the budget. */
+    /** Where nothing can be undone, a load must be able to stop at the very reject that exceeds the limit. */
     private boolean spansRejects() {
-        return destination.table().transactional();
+        return target.table().transactional();
     }
 
-    private Counts apply(RowBlock rows, int from, int to, ChunkResult outcome) {
+    private Counts apply(RowBlock rows, int from, int to, ChunkResult result) {
         if (isMove(rows, from)) {
             return timestamps.apply(
                     List.of(slice(rows, from, from + 1), slice(rows, to - 1, to)),
-                    local -> new KeyUpdater(session, destination, applier).move(local.get(0), local.get(1)));
+                    local -> new KeyUpdater(session, target, applier).move(local.get(0), local.get(1)));
         }
         BitSet rejected = new BitSet();
         for (int index = from; index < to; index++) {
@@ -189,7 +187,7 @@ public final class ChunkApplier {
                     local -> applier.apply(local.get(0)));
         }
         rejected.stream()
-                .forEach(index -> outcome.reject(RejectedRow.of(rows.get(from + index, view), fileNames), false));
+                .forEach(index -> result.reject(RejectedRow.of(rows.get(from + index, view), fileNames), false));
         return counts;
     }
 }

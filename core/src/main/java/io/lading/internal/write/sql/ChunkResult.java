@@ -37,7 +37,7 @@ public final class ChunkResult {
         return clean;
     }
 
-    /** They cover the chunk's first rows, and all of them unless the rejects ran over their budget. */
+    /** They cover the chunk's first rows, and all of them unless the rejects exceeded their limit. */
     public Counts counts() {
         return counts;
     }

@@ -22,23 +22,23 @@ final class InsertText {
     private final byte[][] after;
     private final WireBuffer text = new WireBuffer(1 << 12);
 
-    InsertText(InsertTarget heading, RowLayout shape) {
-        List<String> columns = new ArrayList<>(heading.columns());
-        numbered = heading.numberColumn() != null;
-        if (heading.numberColumn() != null) {
-            columns.add(0, heading.numberColumn());
+    InsertText(InsertTarget insertTarget, RowLayout layout) {
+        List<String> columns = new ArrayList<>(insertTarget.columns());
+        numbered = insertTarget.numberColumn() != null;
+        if (insertTarget.numberColumn() != null) {
+            columns.add(0, insertTarget.numberColumn());
         }
-        String verb = switch (heading.duplicates()) {
+        String verb = switch (insertTarget.duplicates()) {
             case REFUSE -> "INSERT";
             case IGNORE -> "INSERT IGNORE";
             case REPLACE -> "REPLACE";
         };
-        opening =
-                (verb + " INTO " + quote(heading.table()) + " (" + Sql.quoteAll(columns) + ") VALUES ").getBytes(UTF_8);
-        before = new byte[shape.codecs().size()][];
+        opening = (verb + " INTO " + quote(insertTarget.table()) + " (" + Sql.quoteAll(columns) + ") VALUES ")
+                .getBytes(UTF_8);
+        before = new byte[layout.codecs().size()][];
         after = new byte[before.length][];
         for (int i = 0; i < before.length; i++) {
-            ColumnCodec codec = shape.codecs().get(i);
+            ColumnCodec codec = layout.codecs().get(i);
             String[] around = codec.storeExpression(codec.isNumeric() ? VALUE : "'" + VALUE + "'")
                     .split(VALUE, -1);
             before[i] = around[0].getBytes(UTF_8);

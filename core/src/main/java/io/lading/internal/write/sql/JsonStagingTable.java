@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
 
-/** A stage for an account that may not create temporary tables: the slice travels in each statement, as JSON. */
+/** A staging table for an account that may not create temporary tables: the slice travels in each statement, as JSON. */
 final class JsonStagingTable {
     /** JSON_TABLE cannot make these types, which compare the same when spelled out. */
     private static final Set<String> SPELLED_OUT = Set.of("json", "year");
@@ -25,11 +25,11 @@ final class JsonStagingTable {
     private JsonStagingTable() {}
 
     static String of(Slice slice, List<String> key) {
-        RowLayout shape = slice.shape();
+        RowLayout layout = slice.shape();
         StringJoiner selected = new StringJoiner(", ").add("n - 1 AS n");
         StringJoiner declared = new StringJoiner(", ").add("n FOR ORDINALITY");
-        for (int i = 0; i < shape.codecs().size(); i++) {
-            ColumnCodec codec = shape.codecs().get(i);
+        for (int i = 0; i < layout.codecs().size(); i++) {
+            ColumnCodec codec = layout.codecs().get(i);
             String column = StagingTable.column(i);
             String stored = codec.storeExpression(column);
             ColumnType type = codec.column().type();

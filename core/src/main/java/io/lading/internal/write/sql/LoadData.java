@@ -22,10 +22,10 @@ final class LoadData {
 
     /** @param firstNumber the index of the slice's first row */
     static UpdateResult send(
-            Session session, @Nullable ServerFile serverFile, InsertTarget heading, Slice slice, int firstNumber) {
-        SliceStream rows = new SliceStream(slice, heading.numberColumn() != null ? firstNumber : -1);
-        boolean replaces = heading.duplicates() == InsertTarget.Duplicates.REPLACE;
-        String into = into(heading, slice.shape());
+            Session session, @Nullable ServerFile serverFile, InsertTarget insertTarget, Slice slice, int firstNumber) {
+        SliceStream rows = new SliceStream(slice, insertTarget.numberColumn() != null ? firstNumber : -1);
+        boolean replaces = insertTarget.duplicates() == InsertTarget.Duplicates.REPLACE;
+        String into = into(insertTarget, slice.shape());
         // LOCAL alone already ignores duplicates, and turns errors into warnings; without it, IGNORE does the same.
         if (serverFile == null) {
             return session.load("LOAD DATA LOCAL INFILE 'lading'" + (replaces ? " REPLACE" : "") + into, rows);
@@ -36,16 +36,16 @@ final class LoadData {
                         + (replaces ? " REPLACE" : " IGNORE") + into));
     }
 
-    private static String into(InsertTarget heading, RowLayout shape) {
+    private static String into(InsertTarget insertTarget, RowLayout layout) {
         StringJoiner targets = new StringJoiner(", ", " (", ")");
         StringJoiner conversions = new StringJoiner(", ", " SET ", "").setEmptyValue("");
-        if (heading.numberColumn() != null) {
-            targets.add(quote(heading.numberColumn()));
+        if (insertTarget.numberColumn() != null) {
+            targets.add(quote(insertTarget.numberColumn()));
         }
-        for (int i = 0; i < heading.columns().size(); i++) {
-            String column = quote(heading.columns().get(i));
+        for (int i = 0; i < insertTarget.columns().size(); i++) {
+            String column = quote(insertTarget.columns().get(i));
             String variable = "@lading_" + i;
-            String stored = shape.codecs().get(i).storeExpression(variable);
+            String stored = layout.codecs().get(i).storeExpression(variable);
             if (stored.equals(variable)) {
                 targets.add(column);
             } else {
@@ -53,10 +53,10 @@ final class LoadData {
                 conversions.add(column + " = " + stored);
             }
         }
-        boolean asItIs = shape.codecs().stream()
+        boolean asItIs = layout.codecs().stream()
                 .allMatch(codec -> takesBytes(codec.column().type()));
-        return " INTO TABLE " + quote(heading.table()) + " CHARACTER SET " + (asItIs ? "binary" : "utf8mb4") + targets
-                + conversions;
+        return " INTO TABLE " + quote(insertTarget.table()) + " CHARACTER SET " + (asItIs ? "binary" : "utf8mb4")
+                + targets + conversions;
     }
 
     /** Whether the column's own bytes are the wire's, so that the server need not decode them. */

@@ -21,14 +21,14 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * Respells TIMESTAMP values, which rows hold in UTC, in the session's zone. A local time that comes twice cannot name
+ * Converts TIMESTAMP values, which rows hold in UTC, to the session's zone. A local time that comes twice cannot name
  * both of its instants, so for such rows the session is put at a fixed offset.
  */
 final class LocalTimestamps {
 
     private final Session session;
-    private final WriteTarget destination;
-    private final IdentityHashMap<RowLayout, int[]> indexesByShape = new IdentityHashMap<>();
+    private final WriteTarget target;
+    private final IdentityHashMap<RowLayout, int[]> indexesByLayout = new IdentityHashMap<>();
 
     /** A codec whose values are in the session's zone already. */
     private record LocalCodec(ColumnCodec codec) implements WrappingCodec {
@@ -43,24 +43,24 @@ final class LocalTimestamps {
         }
     }
 
-    LocalTimestamps(Session session, WriteTarget destination) {
+    LocalTimestamps(Session session, WriteTarget target) {
         this.session = session;
-        this.destination = destination;
+        this.target = target;
     }
 
-    /** Whether {@link #needsFixedOffset} can hold for a row of this shape. */
-    boolean mayMeetOverlap(RowLayout shape) {
-        return indexes(shape).length > 0 && !session.zone().rules().isFixedOffset();
+    /** Whether {@link #needsFixedOffset} can hold for a row of this layout. */
+    boolean mayMeetOverlap(RowLayout layout) {
+        return indexes(layout).length > 0 && !session.zone().rules().isFixedOffset();
     }
 
-    boolean needsFixedOffset(Row row, RowLayout shape) {
+    boolean needsFixedOffset(Row row, RowLayout layout) {
         ServerZone zone = session.zone();
-        for (int index : indexes(shape)) {
+        for (int index : indexes(layout)) {
             Instant instant = WireTimes.instant(row.bytes(), row.startOfValue(index));
             if (instant != null
                     && zone.isInOverlap(instant)
                     && (!zone.readsBack(instant)
-                            || isCompared(shape.codecs().get(index).column().name()))) {
+                            || isCompared(layout.codecs().get(index).column().name()))) {
                 return true;
             }
         }
@@ -69,9 +69,9 @@ final class LocalTimestamps {
 
     /** The servers compare local times, by which an overlap's instants are equal in pairs, and out of order. */
     private boolean isCompared(String column) {
-        return destination.rule().key().contains(column)
-                || column.equals(destination.rule().newer())
-                || destination.table().uniqueIndexes().stream()
+        return target.rule().key().contains(column)
+                || column.equals(target.rule().newer())
+                || target.table().uniqueIndexes().stream()
                         .anyMatch(index -> index.columns().contains(column));
     }
 
@@ -82,9 +82,9 @@ final class LocalTimestamps {
             return work.apply(slices);
         }
         if (slices.stream().anyMatch(slice -> needsFixedOffset(slice.row(0), slice.shape()))) {
-            return session.atFixedOffset(offset -> work.apply(respell(slices, offset.getRules())));
+            return session.atFixedOffset(offset -> work.apply(toLocalTime(slices, offset.getRules())));
         }
-        return work.apply(respell(slices, session.zone().rules()));
+        return work.apply(toLocalTime(slices, session.zone().rules()));
     }
 
     /** The same for queries about any rows, which all take a fixed offset if one needs it. */
@@ -93,22 +93,22 @@ final class LocalTimestamps {
             queries.accept(slice);
         } else if (IntStream.range(0, slice.size()).anyMatch(row -> needsFixedOffset(slice.row(row), slice.shape()))) {
             session.atFixedOffset(offset -> {
-                queries.accept(respell(slice, offset.getRules()));
+                queries.accept(toLocalTime(slice, offset.getRules()));
                 return offset;
             });
         } else {
-            queries.accept(respell(slice, session.zone().rules()));
+            queries.accept(toLocalTime(slice, session.zone().rules()));
         }
     }
 
-    private List<Slice> respell(List<Slice> slices, ZoneRules rules) {
-        return slices.stream().map(slice -> respell(slice, rules)).toList();
+    private List<Slice> toLocalTime(List<Slice> slices, ZoneRules rules) {
+        return slices.stream().map(slice -> toLocalTime(slice, rules)).toList();
     }
 
     /** On a copy, since the rows may be tried again, and their digest is yet to be taken. */
-    private Slice respell(Slice slice, ZoneRules rules) {
-        RowLayout shape = slice.shape();
-        int[] indexes = indexes(shape);
+    private Slice toLocalTime(Slice slice, ZoneRules rules) {
+        RowLayout layout = slice.shape();
+        int[] indexes = indexes(layout);
         RowBlock copy = new RowBlock(IntStream.range(0, slice.size())
                 .map(row -> slice.row(row).size())
                 .sum());
@@ -128,13 +128,13 @@ final class LocalTimestamps {
             }
         }
         List<ColumnCodec> codecs =
-                shape.codecs().stream().<ColumnCodec>map(LocalCodec::new).toList();
-        return Slice.of(copy, 0, copy.count(), new RowLayout(shape.operation(), codecs));
+                layout.codecs().stream().<ColumnCodec>map(LocalCodec::new).toList();
+        return Slice.of(copy, 0, copy.count(), new RowLayout(layout.operation(), codecs));
     }
 
-    private int[] indexes(RowLayout shape) {
-        return indexesByShape.computeIfAbsent(
-                shape,
+    private int[] indexes(RowLayout layout) {
+        return indexesByLayout.computeIfAbsent(
+                layout,
                 key -> IntStream.range(0, key.codecs().size())
                         .filter(index ->
                                 key.codecs().get(index).column().type().name().equals("timestamp"))

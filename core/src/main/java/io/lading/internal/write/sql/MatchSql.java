@@ -14,23 +14,23 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** The SQL by which rows of one shape meet the table's, wherever their values come from. */
+/** The SQL by which rows of one layout are matched with the table's, wherever their values come from. */
 final class MatchSql {
-    private final WriteTarget destination;
+    private final WriteTarget target;
     private final MergeRule rule;
     private final List<String> names;
     private final TableExpressions expressions;
 
-    MatchSql(WriteTarget destination, MergeRule rule, RowLayout shape) {
-        this.destination = destination;
+    MatchSql(WriteTarget target, MergeRule rule, RowLayout layout) {
+        this.target = target;
         this.rule = rule;
-        names = shape.names();
-        expressions = destination.table().expressions();
+        names = layout.names();
+        expressions = target.table().expressions();
     }
 
     /** That {@code t} has the row's key. Here and below, {@code values} has the SQL for each of the row's values. */
     String sameKey(List<String> values) {
-        return equal(rule.key(), values) + " AND " + destination.sliceCondition();
+        return equal(rule.key(), values) + " AND " + target.sliceCondition();
     }
 
     String equal(List<String> columns, List<String> values) {
@@ -57,9 +57,9 @@ final class MatchSql {
                         .allMatch(column -> names.contains(column) || expressions.constantDefault(column) != null);
     }
 
-    /** Whether each inserted row gets a new id or a NULL in a unique index, and so meets no other there. */
+    /** Whether each inserted row gets a new id or a NULL in a unique index, and so conflicts with no other there. */
     boolean neverMeets(Index index) {
-        Table table = destination.table();
+        Table table = target.table();
         return index.columns().stream().filter(name -> !names.contains(name)).anyMatch(name -> {
             Column column = table.column(name);
             return column != null
@@ -89,7 +89,7 @@ final class MatchSql {
             }
         }
         if (rule.resetsOthers()) {
-            for (Column column : destination.table().columns()) {
+            for (Column column : target.table().columns()) {
                 if (!names.contains(column.name())
                         && column.hasDefault()
                         && !column.generated()
@@ -98,17 +98,17 @@ final class MatchSql {
                 }
             }
         }
-        String key = "t." + quote(rule.keyInputs(destination.table()).get(0));
+        String key = "t." + quote(rule.keyInputs(target.table()).get(0));
         return assignments.setEmptyValue(key + " = " + key).toString();
     }
 
     /**
-     * The table for a join by key. On the stale statistics of a table that was just filled, the server would pass over
+     * The table for a join by key. On the stale statistics of a table that was just filled, the server would skip
      * an index that is not unique, and compare every row with every row.
      */
     String indexed() {
-        Index index = destination.finder(rule);
-        return destination.aliased() + (index.unique() ? "" : " FORCE INDEX (" + quote(index.name()) + ")");
+        Index index = target.finder(rule);
+        return target.aliased() + (index.unique() ? "" : " FORCE INDEX (" + quote(index.name()) + ")");
     }
 
     /** A query that gives a row if the update would leave two rows with the same values in a unique index. */
@@ -125,14 +125,14 @@ final class MatchSql {
         String notNull = Stream.concat(given.stream().map(column -> value(column, values)), kept.stream())
                 .map(value -> " AND " + value + " IS NOT NULL")
                 .collect(joining());
-        return "SELECT MAX(" + updated + ") AS changes FROM " + destination.aliased() + " WHERE (" + updated + " OR "
+        return "SELECT MAX(" + updated + ") AS changes FROM " + target.aliased() + " WHERE (" + updated + " OR "
                 + equal(given, values) + ")" + notNull + (kept.isEmpty() ? "" : " GROUP BY " + String.join(", ", kept))
                 + " HAVING COUNT(*) > 1 AND changes";
     }
 
-    /** The unique indexes, other than the key's, on which these rows can get in each other's way. */
+    /** The unique indexes, other than the key's, on which these rows can conflict. */
     List<Index> rivals() {
-        return rule.otherUniqueIndexes(destination.table(), names, rule::isKeyOf);
+        return rule.otherUniqueIndexes(target.table(), names, rule::isKeyOf);
     }
 
     boolean hasAll(List<String> columns) {

@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** Applies rows one at a time, in order. The statements for many rows travel together. */
 final class OrderedApplier {
     /** Few enough that their answers fit the socket's buffer while the rest are still being sent. */
-    private static final int ROWS_PER_TRIP = 200;
+    private static final int ROWS_PER_ROUND_TRIP = 200;
 
-    private static final String COUNT_TROUBLE = "SET @lading_warnings = @lading_warnings + @@warning_count,"
+    private static final String COUNT_DIAGNOSTICS = "SET @lading_warnings = @lading_warnings + @@warning_count,"
             + " @lading_errors = @lading_errors + @@error_count";
 
     /**
@@ -32,124 +32,124 @@ final class OrderedApplier {
      */
     private static final String NO_ERROR_YET = "@lading_errors = 0";
 
-    /** One of a trip's statements, and an assignment, if any, that takes note of what it did. */
+    /** One of a round trip's statements, and an assignment, if any, that takes note of what it did. */
     private record Step(String sql, String note) {}
 
     private final Session session;
-    private final StrictExecutor strictly;
-    private final WriteTarget destination;
+    private final StrictExecutor executor;
+    private final WriteTarget target;
     private final Transport transport;
-    private final PrimaryKeyLookup locator;
+    private final PrimaryKeyLookup primaryKeys;
     private final CascadeGuard cascades;
 
-    OrderedApplier(Session session, WriteTarget destination, Transport transport) {
+    OrderedApplier(Session session, WriteTarget target, Transport transport) {
         this.session = session;
-        this.destination = destination;
+        this.target = target;
         this.transport = transport;
-        strictly = new StrictExecutor(session);
-        locator = new PrimaryKeyLookup(session, destination, transport);
-        cascades = new CascadeGuard(strictly, destination, new StagingTable(session, destination, transport));
+        executor = new StrictExecutor(session);
+        primaryKeys = new PrimaryKeyLookup(session, target, transport);
+        cascades = new CascadeGuard(executor, target, new StagingTable(session, target, transport));
     }
 
     Counts apply(Slice slice, MergeRule rule) {
-        MatchSql matching = new MatchSql(destination, rule, slice.shape());
+        MatchSql matchSql = new MatchSql(target, rule, slice.shape());
         if (slice.size() == 1) {
-            return applyAlone(slice, rule, matching);
+            return applyAlone(slice, rule, matchSql);
         }
-        if (!destination.table().transactional()) {
+        if (!target.table().transactional()) {
             throw SliceRefusedException.needsSmallerSlice();
         }
-        destination.sendLog().add(TransportLog.rowByRow(rule));
-        PrimaryKeyLookup.Places places = locator.locate(slice, rule, matching);
+        target.sendLog().add(TransportLog.rowByRow(rule));
+        PrimaryKeyLookup.RowFilters filters = primaryKeys.locate(slice, rule, matchSql);
         Counts counts = Counts.ZERO;
-        for (int from = 0; from < slice.size(); from += ROWS_PER_TRIP) {
-            Slice part = slice.part(from, Math.min(slice.size(), from + ROWS_PER_TRIP));
+        for (int from = 0; from < slice.size(); from += ROWS_PER_ROUND_TRIP) {
+            Slice part = slice.part(from, Math.min(slice.size(), from + ROWS_PER_ROUND_TRIP));
             counts = counts.plus(
                     rule.onMatch() == MergeRule.Effect.REPLACE
-                            ? replace(part, matching)
-                            : applyTogether(part, rule, matching, places));
+                            ? replace(part, matchSql)
+                            : applyTogether(part, rule, matchSql, filters));
         }
-        places.confirm();
+        filters.confirm();
         return counts;
     }
 
-    private Counts applyAlone(Slice slice, MergeRule rule, MatchSql matching) {
+    private Counts applyAlone(Slice slice, MergeRule rule, MatchSql matchSql) {
         List<String> values = slice.shape().literals(slice.row(0));
         if (rule.onMatch() == MergeRule.Effect.REPLACE) {
-            return replaceAlone(slice, rule, meetsAnyUnique(matching, values));
+            return replaceAlone(slice, rule, matchesAnyUnique(matchSql, values));
         }
-        destination.sendLog().add(TransportLog.rowByRow(rule));
+        target.sendLog().add(TransportLog.rowByRow(rule));
         try {
-            return changeOrInsert(slice, rule, matching, values);
-        } catch (SliceRefusedException misfit) {
-            boolean mayHaveRaced = misfit.code() == ServerException.DUPLICATE_KEY
-                    && destination.table().transactional()
-                    && rule.keyIsUnique(destination.table());
+            return changeOrInsert(slice, rule, matchSql, values);
+        } catch (SliceRefusedException refusal) {
+            boolean mayHaveRaced = refusal.code() == ServerException.DUPLICATE_KEY
+                    && target.table().transactional()
+                    && rule.keyIsUnique(target.table());
             // Another connection may have committed the key between the look-up and the INSERT.
-            if (mayHaveRaced && exists(matching.sameKey(values))) {
-                return changeOrInsert(slice, rule, matching, values);
+            if (mayHaveRaced && exists(matchSql.sameKey(values))) {
+                return changeOrInsert(slice, rule, matchSql, values);
             }
-            throw misfit;
+            throw refusal;
         }
     }
 
-    private Counts changeOrInsert(Slice slice, MergeRule rule, MatchSql matching, List<String> values) {
-        String sameKey = matching.sameKey(values);
-        String change = change(rule, matching, values, sameKey);
-        if (!destination.table().transactional()
+    private Counts changeOrInsert(Slice slice, MergeRule rule, MatchSql matchSql, List<String> values) {
+        String sameKey = matchSql.sameKey(values);
+        String change = change(rule, matchSql, values, sameKey);
+        if (!target.table().transactional()
                 && rule.onMatch() == MergeRule.Effect.UPDATE
-                && !rule.keyIsUnique(destination.table())) {
+                && !rule.keyIsUnique(target.table())) {
             // The UPDATE would fail at its second row, and leave its first changed.
-            for (Index rival : matching.rivals()) {
-                if (rival.exact() && strictly.any(matching.wouldRepeat(rival, values))) {
-                    throw ServerErrorExplainer.wouldRepeat(rival);
+            for (Index otherIndex : matchSql.rivals()) {
+                if (otherIndex.exact() && executor.any(matchSql.wouldRepeat(otherIndex, values))) {
+                    throw ServerErrorExplainer.wouldRepeat(otherIndex);
                 }
             }
         }
         // A row that is too large for a statement can still be inserted, or match nothing.
-        if (change != null && (strictly.fits(change) || exists(sameKey)) && strictly.execute(change) > 0) {
+        if (change != null && (executor.fits(change) || exists(sameKey)) && executor.execute(change) > 0) {
             return changed(rule);
         }
         if (!rule.insertsUnmatched()) {
             return Counts.ofSkipped(1);
         }
-        if (mayMatchUnchanged(rule) && exists(sameKey + losesTo(rule, matching, values))) {
+        if (mayMatchUnchanged(rule) && exists(sameKey + unlessNewer(rule, matchSql, values))) {
             if (rule.onMatch() == MergeRule.Effect.REFUSE) {
                 throw ServerErrorExplainer.keyExists(rule.key());
             }
             return Counts.ofSkipped(1);
         }
-        return Counts.ofInserted(transport.toTable(destination.name(), slice, InsertTarget.Duplicates.REFUSE));
+        return Counts.ofInserted(transport.toTable(target.name(), slice, InsertTarget.Duplicates.REFUSE));
     }
 
-    private Counts applyTogether(Slice slice, MergeRule rule, MatchSql matching, PrimaryKeyLookup.Places places) {
-        RowLayout shape = slice.shape();
+    private Counts applyTogether(Slice slice, MergeRule rule, MatchSql matchSql, PrimaryKeyLookup.RowFilters filters) {
+        RowLayout layout = slice.shape();
         // The server refuses an INSERT that lacks a required column even when it inserts nothing.
-        boolean inserts = rule.insertsUnmatched() && transport.canInsert(shape);
+        boolean inserts = rule.insertsUnmatched() && transport.canInsert(layout);
         boolean changes = rule.onMatch() == MergeRule.Effect.UPDATE || rule.onMatch() == MergeRule.Effect.DELETE;
-        String insert = "INSERT INTO " + quote(destination.name()) + " (" + Sql.quoteAll(shape.names()) + ") SELECT ";
+        String insert = "INSERT INTO " + quote(target.name()) + " (" + Sql.quoteAll(layout.names()) + ") SELECT ";
         List<Step> steps = new ArrayList<>();
         for (int index = 0; index < slice.size(); index++) {
-            List<String> values = shape.literals(slice.row(index));
-            PrimaryKeyLookup.Place place = places.next(values);
-            String sameKey = matching.sameKey(values) + " AND " + place.condition();
+            List<String> values = layout.literals(slice.row(index));
+            PrimaryKeyLookup.RowFilter filter = filters.next(values);
+            String sameKey = matchSql.sameKey(values) + " AND " + filter.condition();
             if (changes) {
                 steps.add(
-                        new Step(requireNonNull(change(rule, matching, values, sameKey)) + " AND " + NO_ERROR_YET, ""));
+                        new Step(requireNonNull(change(rule, matchSql, values, sameKey)) + " AND " + NO_ERROR_YET, ""));
             }
             if (inserts) {
                 steps.add(new Step(
                         insert + String.join(", ", values) + " FROM DUAL WHERE " + NO_ERROR_YET + " AND NOT EXISTS ("
-                                + lookUp(sameKey + losesTo(rule, matching, values)) + ")",
-                        place.noteOfInsert()));
+                                + lookUp(sameKey + unlessNewer(rule, matchSql, values)) + ")",
+                        filter.noteOfInsert()));
             }
         }
         int[] rows = runAll(steps);
         Counts counts = Counts.ZERO;
-        int answer = 0;
+        int next = 0;
         for (int index = 0; index < slice.size(); index++) {
-            boolean changed = changes && rows[answer++] > 0;
-            boolean inserted = inserts && rows[answer++] > 0;
+            boolean changed = changes && rows[next++] > 0;
+            boolean inserted = inserts && rows[next++] > 0;
             boolean maySkip = !rule.insertsUnmatched()
                     || (inserts && mayMatchUnchanged(rule) && rule.onMatch() != MergeRule.Effect.REFUSE);
             if (changed == inserted && (changed || !maySkip)) {
@@ -164,30 +164,30 @@ final class OrderedApplier {
      * Narrows the look-up before an INSERT. Another connection may have committed the key since the UPDATE missed it.
      * If this row is the newer, its INSERT must then fail and be tried again, and not be skipped.
      */
-    private String losesTo(MergeRule rule, MatchSql matching, List<String> values) {
-        Table table = destination.table();
+    private String unlessNewer(MergeRule rule, MatchSql matchSql, List<String> values) {
+        Table table = target.table();
         return rule.newer() != null && !table.triggers().possible() && rule.keyIsUnique(table)
-                ? " AND " + matching.wins(values) + " IS NOT TRUE"
+                ? " AND " + matchSql.wins(values) + " IS NOT TRUE"
                 : "";
     }
 
-    private Counts replaceAlone(Slice row, MergeRule rule, String meets) {
-        strictly.requireFit(meets);
-        long met = session.number("SELECT COUNT(*) FROM " + destination.aliased() + " WHERE " + meets);
-        boolean matched = met > 0;
-        if (!matched && insertsWhatMeetsNothing()) {
+    private Counts replaceAlone(Slice row, MergeRule rule, String matches) {
+        executor.requireFit(matches);
+        long matchCount = session.number("SELECT COUNT(*) FROM " + target.aliased() + " WHERE " + matches);
+        boolean matched = matchCount > 0;
+        if (!matched && insertsUnmatchedRows()) {
             try {
-                return Counts.ofInserted(transport.toTable(destination.name(), row, InsertTarget.Duplicates.REFUSE));
-            } catch (SliceRefusedException misfit) {
-                if (misfit.code() != ServerException.DUPLICATE_KEY) {
-                    throw misfit;
+                return Counts.ofInserted(transport.toTable(target.name(), row, InsertTarget.Duplicates.REFUSE));
+            } catch (SliceRefusedException refusal) {
+                if (refusal.code() != ServerException.DUPLICATE_KEY) {
+                    throw refusal;
                 }
                 matched = true;
             }
         }
-        long deleted = transport.toTable(destination.name(), row, InsertTarget.Duplicates.REPLACE) - 1;
+        long deleted = transport.toTable(target.name(), row, InsertTarget.Duplicates.REPLACE) - 1;
         List<ForeignKey> atRisk = cascades.keysAtRisk(rule, row.shape());
-        if (deleted > met && !atRisk.isEmpty()) {
+        if (deleted > matchCount && !atRisk.isEmpty()) {
             throw ServerErrorExplainer.uncheckedCascade(atRisk.get(0));
         }
         return matched || deleted > 0 ? Counts.ofUpdated(1) : Counts.ofInserted(1);
@@ -197,21 +197,21 @@ final class OrderedApplier {
      * REPLACE counts a row that equals the one it replaces as an insert, so only an INSERT proves a row new. Under a
      * trigger, which may rewrite the key, that would fail too often, and no second connection writes.
      */
-    private boolean insertsWhatMeetsNothing() {
-        return destination.table().triggers() != Table.Presence.YES;
+    private boolean insertsUnmatchedRows() {
+        return target.table().triggers() != Table.Presence.YES;
     }
 
-    private Counts replace(Slice slice, MatchSql matching) {
-        RowLayout shape = slice.shape();
-        String into = " INTO " + quote(destination.name()) + " (" + Sql.quoteAll(shape.names()) + ") SELECT ";
-        boolean inserts = insertsWhatMeetsNothing();
+    private Counts replace(Slice slice, MatchSql matchSql) {
+        RowLayout layout = slice.shape();
+        String into = " INTO " + quote(target.name()) + " (" + Sql.quoteAll(layout.names()) + ") SELECT ";
+        boolean inserts = insertsUnmatchedRows();
         List<Step> steps = new ArrayList<>();
         for (int index = 0; index < slice.size(); index++) {
-            List<String> values = shape.literals(slice.row(index));
+            List<String> values = layout.literals(slice.row(index));
             String row = into + String.join(", ", values) + " FROM DUAL WHERE " + NO_ERROR_YET;
             // The look-up waits for locks, and after one timeout each row would wait again.
             steps.add(new Step(
-                    "SET @lading_meets = " + NO_ERROR_YET + " AND EXISTS (" + lookUp(meetsAnyUnique(matching, values))
+                    "SET @lading_meets = " + NO_ERROR_YET + " AND EXISTS (" + lookUp(matchesAnyUnique(matchSql, values))
                             + ")",
                     ""));
             steps.add(new Step(
@@ -227,29 +227,29 @@ final class OrderedApplier {
         return new Counts(slice.size() - matched, matched, 0, 0, 0);
     }
 
-    /** Each statement's count of rows. The driver shows only the last one's warnings, so the server adds them up. */
+    /** Each statement's count of rows. The driver reports only the last one's warnings, so the server adds them up. */
     private int[] runAll(List<Step> steps) {
         List<String> counted = new ArrayList<>(List.of("SET @lading_warnings = 0, @lading_errors = 0"));
         for (Step step : steps) {
-            strictly.requireFit(step.sql());
+            executor.requireFit(step.sql());
             counted.add(step.sql());
-            counted.add(step.note().isEmpty() ? COUNT_TROUBLE : COUNT_TROUBLE + ", " + step.note());
+            counted.add(step.note().isEmpty() ? COUNT_DIAGNOSTICS : COUNT_DIAGNOSTICS + ", " + step.note());
         }
-        int[] answers = StrictExecutor.blaming(() -> session.pipeline(counted));
+        int[] rowCounts = StrictExecutor.blaming(() -> session.pipeline(counted));
         if (!session.facts().logsStatements() && session.number("SELECT @lading_warnings") > 0) {
             throw SliceRefusedException.needsSmallerSlice();
         }
         return IntStream.range(0, steps.size())
-                .map(index -> answers[2 * index + 1])
+                .map(index -> rowCounts[2 * index + 1])
                 .toArray();
     }
 
-    private @Nullable String change(MergeRule rule, MatchSql matching, List<String> values, String sameKey) {
+    private @Nullable String change(MergeRule rule, MatchSql matchSql, List<String> values, String sameKey) {
         return switch (rule.onMatch()) {
             case UPDATE ->
-                "UPDATE " + destination.aliased() + " SET " + matching.assignments(values) + " WHERE " + sameKey
-                        + " AND " + matching.wins(values);
-            case DELETE -> "DELETE t FROM " + destination.aliased() + " WHERE " + sameKey;
+                "UPDATE " + target.aliased() + " SET " + matchSql.assignments(values) + " WHERE " + sameKey + " AND "
+                        + matchSql.wins(values);
+            case DELETE -> "DELETE t FROM " + target.aliased() + " WHERE " + sameKey;
             case REFUSE, SKIP, REPLACE -> null;
         };
     }
@@ -262,22 +262,22 @@ final class OrderedApplier {
         return rule.onMatch() == MergeRule.Effect.DELETE ? Counts.ofDeleted(1) : Counts.ofUpdated(1);
     }
 
-    private String meetsAnyUnique(MatchSql matching, List<String> values) {
+    private String matchesAnyUnique(MatchSql matchSql, List<String> values) {
         StringJoiner any = new StringJoiner(" OR ").setEmptyValue("FALSE");
-        for (Index index : destination.table().uniqueIndexes()) {
-            if (matching.canTell(index.columns())) {
-                any.add(matching.equal(index.columns(), values));
+        for (Index index : target.table().uniqueIndexes()) {
+            if (matchSql.canTell(index.columns())) {
+                any.add(matchSql.equal(index.columns(), values));
             }
         }
         return any.toString();
     }
 
     private String lookUp(String condition) {
-        return "SELECT 1 FROM " + destination.aliased() + " WHERE " + condition;
+        return "SELECT 1 FROM " + target.aliased() + " WHERE " + condition;
     }
 
     private boolean exists(String condition) {
-        strictly.requireFit(condition);
+        executor.requireFit(condition);
         return session.exists(lookUp(condition));
     }
 }

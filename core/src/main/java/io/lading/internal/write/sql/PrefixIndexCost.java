@@ -36,15 +36,15 @@ public final class PrefixIndexCost {
         return !index.unique() && index.prefixLengths().stream().anyMatch(length -> length > 0);
     }
 
-    public void add(Row row, RowLayout shape) {
+    public void add(Row row, RowLayout layout) {
         List<String> prefix = new ArrayList<>();
         boolean cut = false;
-        int[] parts = shape.indexesOf(index.columns());
+        int[] parts = layout.indexesOf(index.columns());
         for (int part = 0; part < parts.length && parts[part] >= 0; part++) {
             String text = String.valueOf(row.text(parts[part]));
             // Bytes are spelled in hex.
             int length = index.prefixLengths().get(part)
-                    * (shape.codecs().get(parts[part]).column().type().isBinary() ? 2 : 1);
+                    * (layout.codecs().get(parts[part]).column().type().isBinary() ? 2 : 1);
             boolean longer = length > 0 && text.length() > length;
             cut |= longer;
             prefix.add((longer ? text.substring(0, length) : text).toLowerCase(Locale.ROOT));
@@ -54,7 +54,7 @@ public final class PrefixIndexCost {
             mostKeys = keys;
             StringJoiner same = new StringJoiner(" AND ");
             for (int part = 0; part < prefix.size(); part++) {
-                same.add(quote(index.columns().get(part)) + " = " + shape.literal(parts[part], row.text(parts[part])));
+                same.add(quote(index.columns().get(part)) + " = " + layout.literal(parts[part], row.text(parts[part])));
             }
             commonest = same.toString();
         }

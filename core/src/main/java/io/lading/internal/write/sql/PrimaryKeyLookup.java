@@ -21,25 +21,25 @@ import java.util.Set;
 import java.util.StringJoiner;
 
 /**
- * Spares rows that go one at a time a scan each, where no index finds their key: one scan for the whole slice tells the
- * primary keys of the rows that each can meet.
+ * Where no index finds the key, each row that is applied on its own would scan the table. This scans once for the
+ * whole slice instead, and finds the primary keys of the table's rows that each row can match.
  */
 final class PrimaryKeyLookup {
     /** With fewer rows, locating and confirming scan as often as the rows would. */
     private static final int LEAST_ROWS = 3;
 
-    /** A row that meets more is left to scan, which then costs no great multiple of its work. */
-    private static final int MOST_PLACES = 1000;
+    /** A row that matches more is left to scan, which then costs no great multiple of its work. */
+    private static final int MOST_MATCHES = 1000;
 
     /** Their text does not give back the very value. */
-    private static final Set<String> UNSPELLABLE_TYPES = Set.of("float", "double", "bit");
+    private static final Set<String> INEXACT_AS_TEXT = Set.of("float", "double", "bit");
 
-    private static final Place ANYWHERE = new Place("TRUE", "");
+    private static final RowFilter ALL_ROWS = new RowFilter("TRUE", "");
 
-    private final StrictExecutor strictly;
-    private final WriteTarget destination;
+    private final StrictExecutor executor;
+    private final WriteTarget target;
     private final Table table;
-    private final StagingTable stage;
+    private final StagingTable staging;
     private final List<Column> primaryKey;
 
     /**
@@ -47,46 +47,46 @@ final class PrimaryKeyLookup {
      *
      * @param noteOfInsert an assignment to make after the row's INSERT, for the sake of later rows; or empty
      */
-    record Place(String condition, String noteOfInsert) {}
+    record RowFilter(String condition, String noteOfInsert) {}
 
-    /** The places of a slice's rows. */
-    interface Places {
+    /** The filters for a slice's rows, in order. */
+    interface RowFilters {
         /** That of the slice's next row, which has these values. */
-        Place next(List<String> values);
+        RowFilter next(List<String> values);
 
         /** To be called once the rows are applied. */
         default void confirm() {}
     }
 
-    PrimaryKeyLookup(Session session, WriteTarget destination, Transport transport) {
-        this.destination = destination;
-        strictly = new StrictExecutor(session);
-        table = destination.table();
-        stage = new StagingTable(session, destination, transport);
+    PrimaryKeyLookup(Session session, WriteTarget target, Transport transport) {
+        this.target = target;
+        executor = new StrictExecutor(session);
+        table = target.table();
+        staging = new StagingTable(session, target, transport);
         primaryKey = table.primaryKey().stream()
                 .map(name -> requireNonNull(table.column(name)))
                 .toList();
     }
 
-    Places locate(Slice slice, MergeRule rule, MatchSql matching) {
-        boolean needed = !destination.keyIsIndexed() && rule.onMatch() != MergeRule.Effect.REPLACE;
+    RowFilters locate(Slice slice, MergeRule rule, MatchSql matchSql) {
+        boolean needed = !target.keyIsIndexed() && rule.onMatch() != MergeRule.Effect.REPLACE;
         return needed && canLocate(table) && slice.size() >= LEAST_ROWS
-                ? new Scan(slice, rule, matching)
-                : values -> ANYWHERE;
+                ? new Scan(slice, rule, matchSql)
+                : values -> ALL_ROWS;
     }
 
     static boolean canLocate(Table table) {
         return !table.primaryKey().isEmpty()
                 && table.primaryKey().stream()
                         .map(name -> requireNonNull(table.column(name)).type().name())
-                        .noneMatch(UNSPELLABLE_TYPES::contains);
+                        .noneMatch(INEXACT_AS_TEXT::contains);
     }
 
-    private final class Scan implements Places {
+    private final class Scan implements RowFilters {
         private final MergeRule rule;
-        private final RowLayout shape;
+        private final RowLayout layout;
         private final Slice slice;
-        private final MatchSql matching;
+        private final MatchSql matchSql;
         private final String query;
         private final Map<Integer, Integer> firstByRepeat;
         private final Set<Integer> repeated;
@@ -97,84 +97,84 @@ final class PrimaryKeyLookup {
 
         private int next;
 
-        Scan(Slice slice, MergeRule rule, MatchSql matching) {
+        Scan(Slice slice, MergeRule rule, MatchSql matchSql) {
             this.slice = slice;
             this.rule = rule;
-            shape = slice.shape();
-            this.matching = matching;
+            layout = slice.shape();
+            this.matchSql = matchSql;
             String columns = primaryKey.stream()
                     .map(column -> column.type().isBinary()
                             ? held(column)
                             : "CONCAT(" + zoneOf(column).inUtc(held(column)) + ")")
                     .collect(joining(", "));
-            String staged = stage.fill(slice, rule.key());
-            firstByRepeat = stage.repeats(staged, shape, rule.key());
+            String staged = staging.fill(slice, rule.key());
+            firstByRepeat = staging.repeats(staged, layout, rule.key());
             repeated = new HashSet<>(firstByRepeat.values());
-            query = "SELECT s.n, " + columns + " FROM " + stage.join(staged, matching, shape) + " FOR UPDATE";
+            query = "SELECT s.n, " + columns + " FROM " + staging.join(staged, matchSql, layout) + " FOR UPDATE";
             found = scan();
         }
 
         private Map<Integer, Set<String>> scan() {
-            Map<Integer, Set<String>> places = new HashMap<>();
-            strictly.query(query, row -> {
+            Map<Integer, Set<String>> primaryKeys = new HashMap<>();
+            executor.query(query, row -> {
                 int index = row.getInt(1);
                 if (!firstByRepeat.containsKey(index)) {
-                    Set<String> ofRow = places.computeIfAbsent(index, any -> new HashSet<>());
-                    if (ofRow.size() <= MOST_PLACES) {
-                        ofRow.add(spell(row));
+                    Set<String> ofRow = primaryKeys.computeIfAbsent(index, any -> new HashSet<>());
+                    if (ofRow.size() <= MOST_MATCHES) {
+                        ofRow.add(primaryKeyCondition(row));
                     }
                 }
             });
-            return places;
+            return primaryKeys;
         }
 
         @Override
-        public Place next(List<String> values) {
+        public RowFilter next(List<String> values) {
             int index = next++;
             int first = firstByRepeat.getOrDefault(index, index);
             Set<String> held = found.getOrDefault(first, Set.of());
             if (!repeated.contains(first)) {
-                return place(held, "");
+                return filter(held, "");
             }
-            Set<String> places = followed.computeIfAbsent(first, any -> new HashSet<>(held));
+            Set<String> primaryKeys = followed.computeIfAbsent(first, any -> new HashSet<>(held));
             boolean inserted = held.isEmpty() && rule.insertsUnmatched();
-            if (shape.has(table.primaryKey())) {
-                Place place = place(places, "");
-                places.add(matching.equal(table.primaryKey(), values));
-                return place;
+            if (layout.has(table.primaryKey())) {
+                RowFilter filter = filter(primaryKeys, "");
+                primaryKeys.add(matchSql.equal(table.primaryKey(), values));
+                return filter;
             }
             if (inserted
                     && index == first
                     && primaryKey.size() == 1
                     && primaryKey.get(0).autoIncrement()) {
-                places.add(held(primaryKey.get(0)) + " = @lading_id_" + first);
-                return place(held, "@lading_id_" + first + " = LAST_INSERT_ID()");
+                primaryKeys.add(held(primaryKey.get(0)) + " = @lading_id_" + first);
+                return filter(held, "@lading_id_" + first + " = LAST_INSERT_ID()");
             }
-            boolean lost = index != first && ((inserted && places.isEmpty()) || mayMove());
-            return lost ? ANYWHERE : place(places, "");
+            boolean lost = index != first && ((inserted && primaryKeys.isEmpty()) || mayMove());
+            return lost ? ALL_ROWS : filter(primaryKeys, "");
         }
 
         private boolean mayMove() {
             return primaryKey.stream()
                     .anyMatch(column ->
-                            shape.indexOf(column.name()) >= 0 || (rule.resetsOthers() && !column.autoIncrement()));
+                            layout.indexOf(column.name()) >= 0 || (rule.resetsOthers() && !column.autoIncrement()));
         }
 
-        private Place place(Set<String> places, String note) {
-            if (places.size() > MOST_PLACES) {
-                return ANYWHERE;
+        private RowFilter filter(Set<String> primaryKeys, String note) {
+            if (primaryKeys.size() > MOST_MATCHES) {
+                return ALL_ROWS;
             }
-            return new Place(places.isEmpty() ? "FALSE" : "(" + String.join(" OR ", places) + ")", note);
+            return new RowFilter(primaryKeys.isEmpty() ? "FALSE" : "(" + String.join(" OR ", primaryKeys) + ")", note);
         }
 
-        /** A trigger that rewrites a key may have put a row where a later one should have met it. */
+        /** A trigger that rewrites a key may have put a row where a later one should have matched it. */
         @Override
         public void confirm() {
             if (!table.triggers().possible() || rule.onMatch() == MergeRule.Effect.DELETE) {
                 return;
             }
             Map<Integer, Set<String>> now = scan();
-            int[] key = shape.indexesOf(rule.keyInputs(table));
+            int[] key = layout.indexesOf(rule.keyInputs(table));
             for (int index = 0; index < slice.size(); index++) {
                 Set<String> before = found.getOrDefault(index, Set.of());
                 Set<String> after = now.getOrDefault(index, Set.of());
@@ -192,7 +192,7 @@ final class PrimaryKeyLookup {
     }
 
     private ServerZone zoneOf(Column column) {
-        return column.type().name().equals("timestamp") ? strictly.session().zone() : ServerZone.UTC;
+        return column.type().name().equals("timestamp") ? executor.session().zone() : ServerZone.UTC;
     }
 
     private static String held(Column column) {
@@ -200,7 +200,7 @@ final class PrimaryKeyLookup {
     }
 
     /** The condition that {@code t} is the row whose primary key follows the first value of a result's row. */
-    private String spell(ResultSet row) throws SQLException {
+    private String primaryKeyCondition(ResultSet row) throws SQLException {
         StringJoiner parts = new StringJoiner(" AND ");
         int at = 2;
         for (Column column : primaryKey) {

@@ -33,7 +33,7 @@ public final class RefusalQueries {
     /** Beyond this many, unique values that pass from row to row are no longer followed. */
     private static final int MOST_FREED_VALUES = 200_000;
 
-    /** Hears the verdicts, in the rows' order. A row is valid only during the call. */
+    /** Receives the verdicts, in the rows' order. A row is valid only during the call. */
     public interface Listener {
         void refused(Row row, Reject reject);
 
@@ -44,13 +44,13 @@ public final class RefusalQueries {
         void lacksParent(Row row, ForeignKey key);
     }
 
-    private final StrictExecutor strictly;
-    private final WriteTarget destination;
+    private final StrictExecutor executor;
+    private final WriteTarget target;
     private final Table table;
     private final MergeRule rule;
     private final Transport transport;
-    private final StagingTable stage;
-    private final ServerErrorExplainer refusals;
+    private final StagingTable staging;
+    private final ServerErrorExplainer explainer;
     private final LocalTimestamps timestamps;
     private final IntFunction<String> fileNames;
     private final boolean keepsRows;
@@ -62,21 +62,21 @@ public final class RefusalQueries {
     private final Map<String, Long> freedAt = new HashMap<>();
 
     /**
-     * @param destination one that cannot stage, so that no temporary table is made
+     * @param target one that cannot stage, so that no temporary table is made
      * @param keepsRows whether the table's rows all stay, and so can be in the way of the input's
      */
-    public RefusalQueries(Session session, WriteTarget destination, IntFunction<String> fileNames, boolean keepsRows) {
-        this.destination = destination;
+    public RefusalQueries(Session session, WriteTarget target, IntFunction<String> fileNames, boolean keepsRows) {
+        this.target = target;
         this.fileNames = fileNames;
         this.keepsRows = keepsRows;
         facts = session.facts();
-        strictly = new StrictExecutor(session);
-        table = destination.table();
-        rule = destination.rule();
-        transport = new Transport(session, destination);
-        stage = new StagingTable(session, destination, transport);
-        refusals = new ServerErrorExplainer(destination);
-        timestamps = new LocalTimestamps(session, destination);
+        executor = new StrictExecutor(session);
+        table = target.table();
+        rule = target.rule();
+        transport = new Transport(session, target);
+        staging = new StagingTable(session, target, transport);
+        explainer = new ServerErrorExplainer(target);
+        timestamps = new LocalTimestamps(session, target);
     }
 
     /** For tables of the same database that will have changed before these rows are written. */
@@ -85,14 +85,14 @@ public final class RefusalQueries {
                 name -> changingTables.add(facts.tableIdentity(Sql.quote(facts.database()) + "." + Sql.quote(name))));
     }
 
-    /** Takes rows of one shape, and none that Lading refused. */
+    /** Takes rows of one layout, and none that Lading refused. */
     public void check(RowBlock rows, Listener listener) {
-        RowLayout shape = destination.shapes().get(rows.get(0, new Row()).shape());
-        Slice slice = Slice.of(rows, 0, rows.count(), shape);
+        RowLayout layout = target.shapes().get(rows.get(0, new Row()).shape());
+        Slice slice = Slice.of(rows, 0, rows.count(), layout);
         timestamps.inspect(slice, local -> new SliceCheck(local).run(slice, listener));
     }
 
-    /** What the server would not answer for, each with its reason. */
+    /** What could not be checked, each with its reason. */
     public List<String> unchecked() {
         return List.copyOf(unchecked);
     }
@@ -108,9 +108,9 @@ public final class RefusalQueries {
                 row);
     }
 
-    private Reject explain(SliceRefusedException misfit, Row row) {
-        return refusals.explain(
-                misfit, fileNames.apply(row.file()), row, destination.shapes().get(row.shape()));
+    private Reject explain(SliceRefusedException refusal, Row row) {
+        return explainer.explain(
+                refusal, fileNames.apply(row.file()), row, target.shapes().get(row.shape()));
     }
 
     /** The reject of a row whose values in {@code key}'s columns no parent has. */
@@ -120,9 +120,9 @@ public final class RefusalQueries {
 
     private final class SliceCheck {
         private final Slice slice;
-        private final RowLayout shape;
+        private final RowLayout layout;
         private final List<String> values;
-        private final MatchSql matching;
+        private final MatchSql matchSql;
         private final Map<Integer, SliceRefusedException> refused = new HashMap<>();
         private final Map<ForeignKey, BitSet> lackingOwnParent = new HashMap<>();
         private final BitSet inserted = new BitSet();
@@ -131,25 +131,25 @@ public final class RefusalQueries {
 
         SliceCheck(Slice slice) {
             this.slice = slice;
-            shape = slice.shape();
-            values = StagingTable.values(shape);
-            matching = new MatchSql(destination, rule, shape);
+            layout = slice.shape();
+            values = StagingTable.values(layout);
+            matchSql = new MatchSql(target, rule, layout);
         }
 
         void run(Slice asEncoded, Listener listener) {
             ask("the table's keys", this::match);
-            if (!transport.canInsert(shape)) {
-                refuse(inserted, ServerErrorExplainer.noDefault(table, shape));
+            if (!transport.canInsert(layout)) {
+                refuse(inserted, ServerErrorExplainer.noDefault(table, layout));
             }
             ask("the table's unique indexes", this::findTakenValues);
-            table.expressions().checks().forEach(check -> ask("CHECK " + check, () -> findBroken(check)));
+            table.expressions().checks().forEach(check -> ask("CHECK " + check, () -> findCheckViolations(check)));
             table.parents().forEach(key -> askOf("the foreign key to ", key.parent(), () -> findOrphans(key)));
-            table.children().forEach(key -> askOf("the foreign key from ", key.child(), () -> findParents(key)));
+            table.children().forEach(key -> askOf("the foreign key from ", key.child(), () -> findReferencedRows(key)));
             for (int index = 0; index < slice.size(); index++) {
                 Row row = asEncoded.row(index);
-                SliceRefusedException misfit = refused.get(index);
-                if (misfit != null) {
-                    listener.refused(row, explain(misfit, row));
+                SliceRefusedException refusal = refused.get(index);
+                if (refusal != null) {
+                    listener.refused(row, explain(refusal, row));
                 } else if (written.get(index)) {
                     listener.written(row);
                     for (Map.Entry<ForeignKey, BitSet> lacking : lackingOwnParent.entrySet()) {
@@ -169,7 +169,7 @@ public final class RefusalQueries {
             }
         }
 
-        /** Such as a parent table that the account may not read, or a row too large for a query. */
+        /** Lists the subject as unchecked if its queries fail, as for a parent table that the account may not read. */
         private void ask(String subject, Runnable queries) {
             try {
                 queries.run();
@@ -186,10 +186,10 @@ public final class RefusalQueries {
         private void match() {
             BitSet matched = new BitSet();
             boolean replacesAnyway = rule.resetsOthers() || rule.onMatch() == MergeRule.Effect.REPLACE;
-            if (!destination.startsEmpty() && !replacesAnyway && rule.onMatch() != MergeRule.Effect.DELETE) {
+            if (!target.startsEmpty() && !replacesAnyway && rule.onMatch() != MergeRule.Effect.DELETE) {
                 if (!rule.key().isEmpty()) {
-                    if (shape.has(rule.keyInputs(table))) {
-                        strictly.query("SELECT s.n, " + matching.wins(values) + " FROM " + byKey(), row -> {
+                    if (layout.has(rule.keyInputs(table))) {
+                        executor.query("SELECT s.n, " + matchSql.wins(values) + " FROM " + byKey(), row -> {
                             matched.set(row.getInt(1));
                             if (rule.onMatch() == MergeRule.Effect.UPDATE && row.getBoolean(2)) {
                                 written.set(row.getInt(1));
@@ -197,7 +197,7 @@ public final class RefusalQueries {
                         });
                     }
                 } else if (rule.onMatch() == MergeRule.Effect.SKIP) {
-                    tellable(table.uniqueIndexes()).forEach(index -> matched.or(rows(holders(index))));
+                    checkable(table.uniqueIndexes()).forEach(index -> matched.or(rows(conflictingRows(index))));
                 }
             }
             if (rule.onMatch() == MergeRule.Effect.REFUSE) {
@@ -211,19 +211,19 @@ public final class RefusalQueries {
         }
 
         private void findTakenValues() {
-            boolean forgives = rule.onMatch() == MergeRule.Effect.REPLACE
+            boolean allowsDuplicates = rule.onMatch() == MergeRule.Effect.REPLACE
                     || (rule.onMatch() == MergeRule.Effect.SKIP && rule.key().isEmpty());
-            if (!keepsRows || destination.startsEmpty() || forgives) {
+            if (!keepsRows || target.startsEmpty() || allowsDuplicates) {
                 return;
             }
-            for (Index index : tellable(matching.rivals())) {
+            for (Index index : checkable(matchSql.rivals())) {
                 SliceRefusedException taken = new SliceRefusedException(
                         ServerException.DUPLICATE_KEY,
                         "Duplicate entry for key '" + index.name() + "': a row of the table has it",
                         table.expressions().inputsOf(index.columns()));
                 if (rule.onMatch() != MergeRule.Effect.UPDATE) {
-                    refuse(rows(holders(index)), taken);
-                } else if (shape.has(rule.keyInputs(table)) && freedAt.size() < MOST_FREED_VALUES) {
+                    refuse(rows(conflictingRows(index)), taken);
+                } else if (layout.has(rule.keyInputs(table)) && freedAt.size() < MOST_FREED_VALUES) {
                     refuse(takenUnlessFreed(index), taken);
                 }
             }
@@ -234,36 +234,38 @@ public final class RefusalQueries {
             String held = index.columns().stream()
                     .map(column -> "HEX(t." + quote(column) + ")")
                     .collect(joining(", ", "SELECT s.n, CONCAT_WS(',', ", ") FROM "));
-            strictly.query(
-                    held + byKey() + " WHERE (" + matching.equal(index.columns(), values) + ") IS NOT TRUE",
+            executor.query(
+                    held + byKey() + " WHERE (" + matchSql.equal(index.columns(), values) + ") IS NOT TRUE",
                     row -> freedAt.merge(
                             index.name() + row.getString(2),
                             slice.row(row.getInt(1)).position(),
                             Math::min));
             BitSet taken = new BitSet();
-            strictly.query(held + holders(index) + " WHERE (" + matching.sameKey(values) + ") IS NOT TRUE", row -> {
-                long freed = freedAt.getOrDefault(index.name() + row.getString(2), Long.MAX_VALUE);
-                taken.set(row.getInt(1), freed >= slice.row(row.getInt(1)).position());
-            });
+            executor.query(
+                    held + conflictingRows(index) + " WHERE (" + matchSql.sameKey(values) + ") IS NOT TRUE", row -> {
+                        long freed = freedAt.getOrDefault(index.name() + row.getString(2), Long.MAX_VALUE);
+                        taken.set(
+                                row.getInt(1), freed >= slice.row(row.getInt(1)).position());
+                    });
             return taken;
         }
 
-        private void findBroken(String check) {
+        private void findCheckViolations(String check) {
             List<String> columns =
                     table.expressions().inputsOf(table.expressions().columnsIn(check));
             // The codec has checked a JSON column.
-            if (shape.has(columns) && !written.isEmpty() && !check.matches("\\(json_valid\\(`[^`]*`\\)\\)")) {
-                String holds = table.expressions().bind(check, column -> matching.value(column, values));
+            if (layout.has(columns) && !written.isEmpty() && !check.matches("\\(json_valid\\(`[^`]*`\\)\\)")) {
+                String holds = table.expressions().bind(check, column -> matchSql.value(column, values));
                 refuse(rows(staged() + " WHERE NOT " + holds), ServerErrorExplainer.checkFails(check, columns));
             }
         }
 
         private void findOrphans(ForeignKey key) {
-            if (!shape.has(table.expressions().inputsOf(key.childColumns())) || written.isEmpty()) {
+            if (!layout.has(table.expressions().inputsOf(key.childColumns())) || written.isEmpty()) {
                 return;
             }
             List<String> own = key.childColumns().stream()
-                    .map(column -> matching.value(column, values))
+                    .map(column -> matchSql.value(column, values))
                     .toList();
             String same = IntStream.range(0, own.size())
                     .mapToObj(part -> "p." + quote(key.parentColumns().get(part)) + " = " + own.get(part))
@@ -278,54 +280,54 @@ public final class RefusalQueries {
         }
 
         /** Children in the table itself are left out, since earlier rows may delete or change them. */
-        private void findParents(ForeignKey key) {
-            CascadeGuard guard = new CascadeGuard(strictly, destination, stage);
+        private void findReferencedRows(ForeignKey key) {
+            CascadeGuard guard = new CascadeGuard(executor, target, staging);
             boolean deletes = rule.onMatch() == MergeRule.Effect.DELETE || rule.onMatch() == MergeRule.Effect.REPLACE;
-            boolean cascades = guard.keysAtRisk(rule, shape).contains(key);
+            boolean cascades = guard.keysAtRisk(rule, layout).contains(key);
             if (key.circular()
-                    || destination.startsEmpty()
-                    || !shape.has(rule.keyInputs(table))
+                    || target.startsEmpty()
+                    || !layout.has(rule.keyInputs(table))
                     || !(cascades || (deletes && !key.cascades()))) {
                 return;
             }
-            SliceRefusedException misfit =
+            SliceRefusedException refusal =
                     cascades ? ServerErrorExplainer.cascade(key, rule) : ServerErrorExplainer.hasChildren(key);
             for (ChildRows children : guard.childRows(key, rule, slice, staged())) {
-                strictly.query(
-                        "SELECT DISTINCT s.n" + children.clauses(), row -> refused.putIfAbsent(row.getInt(1), misfit));
+                executor.query(
+                        "SELECT DISTINCT s.n" + children.clauses(), row -> refused.putIfAbsent(row.getInt(1), refusal));
             }
         }
 
-        private List<Index> tellable(List<Index> indexes) {
+        private List<Index> checkable(List<Index> indexes) {
             return indexes.stream()
-                    .filter(index -> shape.has(table.expressions().inputsOf(index.columns())))
+                    .filter(index -> layout.has(table.expressions().inputsOf(index.columns())))
                     .toList();
         }
 
         private String staged() {
             if (staged.isEmpty()) {
-                staged = stage.fill(slice, rule.key());
+                staged = staging.fill(slice, rule.key());
             }
             return staged;
         }
 
         private String byKey() {
-            return stage.join(staged(), matching, shape);
+            return staging.join(staged(), matchSql, layout);
         }
 
-        private String holders(Index index) {
-            return staged() + " JOIN " + destination.aliased() + " ON " + matching.equal(index.columns(), values);
+        private String conflictingRows(Index index) {
+            return staged() + " JOIN " + target.aliased() + " ON " + matchSql.equal(index.columns(), values);
         }
 
         private BitSet rows(String from) {
             BitSet found = new BitSet();
-            strictly.query("SELECT s.n FROM " + from, row -> found.set(row.getInt(1)));
+            executor.query("SELECT s.n FROM " + from, row -> found.set(row.getInt(1)));
             return found;
         }
 
         /** A row that is skipped breaks no rule. */
-        private void refuse(BitSet rows, SliceRefusedException misfit) {
-            rows.stream().filter(written::get).forEach(index -> refused.putIfAbsent(index, misfit));
+        private void refuse(BitSet rows, SliceRefusedException refusal) {
+            rows.stream().filter(written::get).forEach(index -> refused.putIfAbsent(index, refusal));
         }
     }
 }

@@ -35,12 +35,12 @@ final class ServerErrorExplainer {
     private static final Pattern CHECK_NAME = Pattern.compile("(?i)constraint [`'](.*?)[`']");
     private static final Pattern NAMED_COLUMN = Pattern.compile("(?i)(?:column|field) (?:`.*`\\.)?[`'](.*?)[`']");
 
-    private final WriteTarget destination;
+    private final WriteTarget target;
     private final Table table;
 
-    ServerErrorExplainer(WriteTarget destination) {
-        this.destination = destination;
-        table = destination.table();
+    ServerErrorExplainer(WriteTarget target) {
+        this.target = target;
+        table = target.table();
     }
 
     static SliceRefusedException keyExists(List<String> key) {
@@ -66,7 +66,7 @@ final class ServerErrorExplainer {
                 CASCADE, "Rows of " + key.child() + " refer to the row that this one " + harm, key.parentColumns());
     }
 
-    /** For a row that REPLACE met on a prefix or an expression, where no query had found it. */
+    /** For a row that REPLACE matched on a prefix or an expression, where no query had found it. */
     static SliceRefusedException uncheckedCascade(ForeignKey key) {
         return new SliceRefusedException(
                 CASCADE,
@@ -97,9 +97,9 @@ final class ServerErrorExplainer {
                 SliceRefusedException.OWN, "The constraint CHECK " + condition + " fails", columns);
     }
 
-    static SliceRefusedException noDefault(Table table, RowLayout shape) {
+    static SliceRefusedException noDefault(Table table, RowLayout layout) {
         List<String> columns = table.columns().stream()
-                .filter(column -> !column.hasDefault() && shape.indexOf(column.name()) < 0)
+                .filter(column -> !column.hasDefault() && layout.indexOf(column.name()) < 0)
                 .map(Column::name)
                 .toList();
         return new SliceRefusedException(
@@ -107,43 +107,43 @@ final class ServerErrorExplainer {
     }
 
     /** For a statement that is about no one row. */
-    Reject explain(SliceRefusedException misfit) {
-        return new Reject("", 0, null, null, misfit.text() + ".", remedy(misfit.code()));
+    Reject explain(SliceRefusedException refusal) {
+        return new Reject("", 0, null, null, refusal.text() + ".", remedy(refusal.code()));
     }
 
     /** Whether the row was refused because the table holds its primary key. */
-    boolean keyIsTaken(SliceRefusedException misfit) {
-        return misfit.code() == KEY_EXISTS
-                || (misfit.code() == ServerException.DUPLICATE_KEY
-                        && misfit.text().endsWith(Index.PRIMARY + "'"));
+    boolean keyIsTaken(SliceRefusedException refusal) {
+        return refusal.code() == KEY_EXISTS
+                || (refusal.code() == ServerException.DUPLICATE_KEY
+                        && refusal.text().endsWith(Index.PRIMARY + "'"));
     }
 
-    Reject explain(SliceRefusedException misfit, String source, Row row, RowLayout shape) {
-        List<String> columns = columns(misfit, shape);
+    Reject explain(SliceRefusedException refusal, String source, Row row, RowLayout layout) {
+        List<String> columns = columns(refusal, layout);
         List<String> values = new ArrayList<>();
         for (String column : columns) {
-            int index = shape.indexOf(column);
+            int index = layout.indexOf(column);
             String text = index < 0 ? null : row.text(index);
             if (text != null) {
                 values.add(Excerpt.of(text));
             }
         }
-        String reason = misfit.text().replace(destination.name(), table.name());
+        String reason = refusal.text().replace(target.name(), table.name());
         return new Reject(
                 source,
                 row.line(),
                 columns.isEmpty() ? null : String.join(", ", columns),
                 values.isEmpty() ? null : String.join(", ", values),
                 reason.endsWith(".") ? reason : reason + ".",
-                misfit.remedy().isEmpty() ? remedy(misfit.code()) : misfit.remedy());
+                refusal.remedy().isEmpty() ? remedy(refusal.code()) : refusal.remedy());
     }
 
-    private List<String> columns(SliceRefusedException misfit, RowLayout shape) {
-        if (!misfit.columns().isEmpty()) {
-            return misfit.columns();
+    private List<String> columns(SliceRefusedException refusal, RowLayout layout) {
+        if (!refusal.columns().isEmpty()) {
+            return refusal.columns();
         }
-        String text = misfit.text();
-        return switch (misfit.code()) {
+        String text = refusal.text();
+        return switch (refusal.code()) {
             case ServerException.DUPLICATE_KEY -> {
                 String name = group(INDEX_NAME, text);
                 yield table.uniqueIndexes().stream()
@@ -152,12 +152,11 @@ final class ServerErrorExplainer {
                         .filter(column -> !column.isEmpty())
                         .toList();
             }
-            case NO_PARENT -> mentioned(group(CHILD_COLUMNS, text), shape);
-            case ServerException.ROW_IS_REFERENCED -> mentioned(group(PARENT_COLUMNS, text), shape);
+            case NO_PARENT -> mentioned(group(CHILD_COLUMNS, text), layout);
+            case ServerException.ROW_IS_REFERENCED -> mentioned(group(PARENT_COLUMNS, text), layout);
             default -> {
-                if (CHECK_FAILED.contains(misfit.code())) {
-                    yield mentioned(
-                            checkText(group(CHECK_NAME, text).replace(destination.name(), table.name())), shape);
+                if (CHECK_FAILED.contains(refusal.code())) {
+                    yield mentioned(checkText(group(CHECK_NAME, text).replace(target.name(), table.name())), layout);
                 }
                 Column column = table.column(group(NAMED_COLUMN, text));
                 yield column == null ? List.of() : List.of(column.name());
@@ -170,7 +169,7 @@ final class ServerErrorExplainer {
         String opening = "CONSTRAINT " + quote(name) + " CHECK ";
         return table.definition()
                 .sql()
-                .replace(destination.name(), table.name())
+                .replace(target.name(), table.name())
                 .lines()
                 .filter(line -> line.contains(opening))
                 .map(line -> line.substring(line.indexOf(opening) + opening.length()))
@@ -178,8 +177,8 @@ final class ServerErrorExplainer {
                 .orElse(quote(name.substring(name.indexOf('.') + 1)));
     }
 
-    private static List<String> mentioned(String sql, RowLayout shape) {
-        return shape.names().stream().filter(name -> sql.contains(quote(name))).toList();
+    private static List<String> mentioned(String sql, RowLayout layout) {
+        return layout.names().stream().filter(name -> sql.contains(quote(name))).toList();
     }
 
     private static String group(Pattern pattern, String text) {
@@ -190,11 +189,11 @@ final class ServerErrorExplainer {
     private String remedy(int code) {
         return switch (code) {
             case KEY_EXISTS, ServerException.DUPLICATE_KEY ->
-                destination.rule().onMatch() == MergeRule.Effect.REFUSE
+                target.rule().onMatch() == MergeRule.Effect.REFUSE
                         ? "Remove the duplicate, or use --mode ignore or --mode upsert."
                         : "Give the row a value that no other row holds.";
             case CASCADE ->
-                (destination.rule().onMatch() == MergeRule.Effect.REPLACE ? "--mode upsert leaves them alone. " : "")
+                (target.rule().onMatch() == MergeRule.Effect.REPLACE ? "--mode upsert leaves them alone. " : "")
                         + "Give --allow cascade if that is meant.";
             case NO_ROW -> "Have the source send whole rows (REPLICA IDENTITY FULL), or copy the row across first.";
             case NO_PARENT -> "Load the row that it refers to first, or correct the value.";

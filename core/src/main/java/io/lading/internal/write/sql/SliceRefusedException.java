@@ -7,7 +7,7 @@ import java.util.List;
  * refusal; a longer slice is undone and tried in smaller parts.
  */
 final class SliceRefusedException extends RuntimeException {
-    /** The code of a misfit that Lading found, and not the server. */
+    /** The code of a refusal that Lading found, and not the server. */
     static final int OWN = 0;
 
     private static final long serialVersionUID = 1L;

@@ -44,7 +44,7 @@ final class SliceStream extends InputStream {
             return false;
         }
         if (firstNumber >= 0 && !numberSent) {
-            spell(firstNumber + next);
+            formatNumber(firstNumber + next);
             numberSent = true;
         } else {
             Row row = slice.row(next++);
@@ -56,7 +56,7 @@ final class SliceStream extends InputStream {
         return true;
     }
 
-    private void spell(int value) {
+    private void formatNumber(int value) {
         bytes = number;
         end = number.length;
         position = MOST_DIGITS;

@@ -23,20 +23,20 @@ final class StagingTable {
     private static final int MOST_KEY_CHARACTERS = 750;
 
     private final Session session;
-    private final StrictExecutor strictly;
-    private final WriteTarget destination;
+    private final StrictExecutor executor;
+    private final WriteTarget target;
     private final Transport transport;
 
-    StagingTable(Session session, WriteTarget destination, Transport transport) {
+    StagingTable(Session session, WriteTarget target, Transport transport) {
         this.session = session;
-        strictly = new StrictExecutor(session);
-        this.destination = destination;
+        executor = new StrictExecutor(session);
+        this.target = target;
         this.transport = transport;
     }
 
     /** The SQL for each value of a staged row. */
-    static List<String> values(RowLayout shape) {
-        return IntStream.range(0, shape.codecs().size())
+    static List<String> values(RowLayout layout) {
+        return IntStream.range(0, layout.codecs().size())
                 .mapToObj(i -> "s." + column(i))
                 .toList();
     }
@@ -47,23 +47,23 @@ final class StagingTable {
 
     /** Returns the SQL that stands for the slice in a FROM clause, until the next call. */
     String fill(Slice slice, List<String> key) {
-        RowLayout shape = slice.shape();
-        if (!destination.canStage()) {
-            destination.sendLog().add(TransportLog.JSON_TABLE);
+        RowLayout layout = slice.shape();
+        if (!target.canStage()) {
+            target.sendLog().add(TransportLog.JSON_TABLE);
             return JsonStagingTable.of(slice, key);
         }
-        List<String> columns = IntStream.range(0, shape.codecs().size())
+        List<String> columns = IntStream.range(0, layout.codecs().size())
                 .mapToObj(StagingTable::column)
                 .toList();
-        List<String> names = shape.names();
+        List<String> names = layout.names();
         String copied = IntStream.range(0, names.size())
                 .mapToObj(i -> quote(names.get(i)) + " AS " + columns.get(i))
                 .collect(joining(", "));
-        String index = destination.keyIsIndexed() ? "" : keyClause(slice, key);
+        String index = target.keyIsIndexed() ? "" : keyClause(slice, key);
         // Unlike TRUNCATE, dropping and creating a temporary table leaves the transaction open.
         session.execute(DROP);
         session.execute("CREATE TEMPORARY TABLE " + TABLE + " (" + NUMBER + " INT NOT NULL DEFAULT 0 PRIMARY KEY"
-                + index + ") ENGINE=InnoDB SELECT " + copied + " FROM " + quote(destination.name()) + " LIMIT 0");
+                + index + ") ENGINE=InnoDB SELECT " + copied + " FROM " + quote(target.name()) + " LIMIT 0");
         transport.send(new InsertTarget(TABLE, columns, NUMBER, InsertTarget.Duplicates.REFUSE), slice);
         return TABLE + " AS s";
     }
@@ -76,30 +76,30 @@ final class StagingTable {
             return "";
         }
         Index index = HelperIndex.of(
-                destination.table(), staged, MOST_KEY_CHARACTERS, name -> slice.longestValue(names.indexOf(name)));
+                target.table(), staged, MOST_KEY_CHARACTERS, name -> slice.longestValue(names.indexOf(name)));
         return ", KEY (" + HelperIndex.parts(index, name -> column(names.indexOf(name))) + ")";
     }
 
     /** The SQL for each staged row's pairs with the rows of {@code t} that have its key. */
-    String join(String staged, MatchSql matching, RowLayout shape) {
-        // Without an index on the table, it is read once, and the stage is what is looked up.
-        return (destination.keyIsIndexed()
-                        ? staged + " STRAIGHT_JOIN " + matching.indexed()
-                        : destination.aliased() + " STRAIGHT_JOIN " + staged)
-                + " ON " + matching.sameKey(values(shape));
+    String join(String staged, MatchSql matchSql, RowLayout layout) {
+        // Without an index on the table, it is read once, and the staging table is what is looked up.
+        return (target.keyIsIndexed()
+                        ? staged + " STRAIGHT_JOIN " + matchSql.indexed()
+                        : target.aliased() + " STRAIGHT_JOIN " + staged)
+                + " ON " + matchSql.sameKey(values(layout));
     }
 
     /** For each row whose values in these columns the server holds equal to an earlier row's, the first such row. */
-    Map<Integer, Integer> repeats(String staged, RowLayout shape, List<String> columns) {
-        List<String> values = values(shape);
-        MatchSql matching = new MatchSql(destination, destination.rule(), shape);
+    Map<Integer, Integer> repeats(String staged, RowLayout layout, List<String> columns) {
+        List<String> values = values(layout);
+        MatchSql matchSql = new MatchSql(target, target.rule(), layout);
         List<String> key =
-                columns.stream().map(column -> matching.value(column, values)).toList();
+                columns.stream().map(column -> matchSql.value(column, values)).toList();
         String list = String.join(", ", key);
         String withKey = " FROM " + staged + " WHERE " + String.join(" IS NOT NULL AND ", key) + " IS NOT NULL";
         Map<Integer, Integer> repeats = new HashMap<>();
-        if (strictly.any("SELECT 1" + withKey + " HAVING COUNT(DISTINCT " + list + ") < COUNT(*)")) {
-            strictly.query(
+        if (executor.any("SELECT 1" + withKey + " HAVING COUNT(DISTINCT " + list + ") < COUNT(*)")) {
+            executor.query(
                     "SELECT n, earliest FROM (SELECT s.n, MIN(s.n) OVER (PARTITION BY " + list + " ORDER BY s.n"
                             + " ROWS UNBOUNDED PRECEDING) AS earliest" + withKey + ") AS turns WHERE n > earliest",
                     row -> repeats.put(row.getInt(1), row.getInt(2)));

@@ -26,11 +26,11 @@ record StrictExecutor(Session session) {
         return clean(blaming(() -> session.execute(sql)));
     }
 
-    long clean(UpdateResult answer) {
-        if (answer.warningCount() > 0) {
+    long clean(UpdateResult result) {
+        if (result.warningCount() > 0) {
             requireNoWarning();
         }
-        return answer.rows();
+        return result.rows();
     }
 
     private void requireNoWarning() {
@@ -57,7 +57,7 @@ record StrictExecutor(Session session) {
         return found.get(0);
     }
 
-    /** Turns an error that a row is to blame for into a misfit. */
+    /** Turns an error that a row is to blame for into a refusal. */
     static <T> T blaming(Supplier<T> statement) {
         try {
             return statement.get();

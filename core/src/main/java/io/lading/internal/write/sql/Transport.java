@@ -27,19 +27,19 @@ final class Transport {
     /** A proxy's "unknown command", and the servers' ways to say that LOCAL is off. No row has been asked for by then. */
     private static final Set<Integer> LOCAL_REFUSED = Set.of(1047, 1148, 1235, 3948, 4166);
 
-    private final StrictExecutor strictly;
+    private final StrictExecutor executor;
     private final Table table;
     private final WireBuffer packet = new WireBuffer(0);
     private final @Nullable ServerFile serverFile;
     private final TransportLog log;
     private boolean localWorks;
 
-    Transport(Session session, WriteTarget destination) {
-        serverFile = destination.serverFile();
-        log = destination.sendLog();
+    Transport(Session session, WriteTarget target) {
+        serverFile = target.serverFile();
+        log = target.sendLog();
         localWorks = session.facts().localInfile();
-        strictly = new StrictExecutor(session);
-        table = destination.table();
+        executor = new StrictExecutor(session);
+        table = target.table();
     }
 
     /** Returns the server's count: the rows sent, less those that IGNORE skipped, plus those that REPLACE deleted. */
@@ -47,17 +47,17 @@ final class Transport {
         String procedure = Procedure.behind(table);
         if (procedure != null) {
             log.add(TransportLog.CALL);
-            return new ProcedureTransport(strictly, procedure).send(slice);
+            return new ProcedureTransport(executor, procedure).send(slice);
         }
-        RowLayout shape = slice.shape();
-        List<String> names = shape.names();
-        InsertTarget heading = new InsertTarget(name, names, null, duplicates);
-        // LOAD DATA forgives, without a word on MySQL, a missing value and what a trigger gets wrong.
-        if (names.isEmpty() || table.triggers() == Table.Presence.YES || !canInsert(shape)) {
-            return insert(heading, slice);
+        RowLayout layout = slice.shape();
+        List<String> names = layout.names();
+        InsertTarget insertTarget = new InsertTarget(name, names, null, duplicates);
+        // LOAD DATA accepts, with no warning on MySQL, a missing value and what a trigger gets wrong.
+        if (names.isEmpty() || table.triggers() == Table.Presence.YES || !canInsert(layout)) {
+            return insert(insertTarget, slice);
         }
-        if (duplicates != InsertTarget.Duplicates.IGNORE && !getsIds(shape)) {
-            return suitsBulk(heading, slice) ? sendInBulk(heading, slice) : send(heading, slice);
+        if (duplicates != InsertTarget.Duplicates.IGNORE && !getsIds(layout)) {
+            return suitsBulk(insertTarget, slice) ? sendInBulk(insertTarget, slice) : send(insertTarget, slice);
         }
         // LOAD DATA reserves ids in blocks of 1, 2, 4 and so on, and wastes what is left of the last.
         long rows = 0;
@@ -67,64 +67,64 @@ final class Transport {
             int size = rest < 2 * FEW_ROWS ? rest : Math.min(MOST_COUNTED, Integer.highestOneBit(rest + 1) - 1);
             Slice part = slice.part(from, from + size);
             rows += serverFile == null && size == rest && size < 2 * FEW_ROWS && fitsPacket(part)
-                    ? insert(heading, part)
-                    : send(heading, part);
+                    ? insert(insertTarget, part)
+                    : send(insertTarget, part);
             from += size;
         }
         return rows;
     }
 
     /** Only a work table is sure to have no trigger or foreign key, with which the protocol is untried. */
-    private boolean suitsBulk(InsertTarget heading, Slice slice) {
+    private boolean suitsBulk(InsertTarget insertTarget, Slice slice) {
         if (slice.size() < MANY_ROWS
-                || heading.duplicates() != InsertTarget.Duplicates.REFUSE
-                || heading.table().equals(table.name())
+                || insertTarget.duplicates() != InsertTarget.Duplicates.REFUSE
+                || insertTarget.table().equals(table.name())
                 || serverFile != null
-                || strictly.packetBytes() < 4L * BinaryRows.PACKET_BYTES
-                || !strictly.session().offersBulk()
+                || executor.packetBytes() < 4L * BinaryRows.PACKET_BYTES
+                || !executor.session().offersBulk()
                 || !BinaryRows.canCarry(slice.shape())) {
             return false;
         }
         return slice.largestRowBytes() < BinaryRows.PACKET_BYTES;
     }
 
-    private long sendInBulk(InsertTarget heading, Slice slice) {
-        Session session = strictly.session();
+    private long sendInBulk(InsertTarget insertTarget, Slice slice) {
+        Session session = executor.session();
         log.add(TransportLog.BULK_INSERT);
         return confirm(
-                heading,
+                insertTarget,
                 slice.size(),
                 StrictExecutor.blaming(
-                        () -> session.bulk(BinaryRows.statement(heading), new BinaryRows(slice, packet))));
+                        () -> session.bulk(BinaryRows.statement(insertTarget), new BinaryRows(slice, packet))));
     }
 
-    /** Whether the server assigns ids to rows of this shape. */
-    boolean getsIds(RowLayout shape) {
-        return table.assignsIds(shape.names());
+    /** Whether the server assigns ids to rows of this layout. */
+    boolean getsIds(RowLayout layout) {
+        return table.assignsIds(layout.names());
     }
 
-    /** Whether rows of this shape have a value for each column that needs one. */
-    boolean canInsert(RowLayout shape) {
-        Set<String> names = Set.copyOf(shape.names());
+    /** Whether rows of this layout have a value for each column that needs one. */
+    boolean canInsert(RowLayout layout) {
+        Set<String> names = Set.copyOf(layout.names());
         return table.columns().stream().allMatch(column -> column.hasDefault() || names.contains(column.name()));
     }
 
-    long send(InsertTarget heading, Slice slice) {
+    long send(InsertTarget insertTarget, Slice slice) {
         boolean few = serverFile == null && slice.size() < FEW_ROWS && fitsPacket(slice);
-        UpdateResult answer = few ? null : loadData(heading, slice, 0);
-        return answer == null ? insert(heading, slice) : confirm(heading, slice.size(), answer);
+        UpdateResult result = few ? null : loadData(insertTarget, slice, 0);
+        return result == null ? insert(insertTarget, slice) : confirm(insertTarget, slice.size(), result);
     }
 
-    /** Null if LOAD DATA is not to be had, which may show only when it is tried. */
-    private @Nullable UpdateResult loadData(InsertTarget heading, Slice slice, int firstNumber) {
+    /** Null if LOAD DATA is unavailable, which may be found only by trying it. */
+    private @Nullable UpdateResult loadData(InsertTarget insertTarget, Slice slice, int firstNumber) {
         if (serverFile == null && !localWorks) {
             return null;
         }
         try {
-            UpdateResult answer = StrictExecutor.blaming(
-                    () -> LoadData.send(strictly.session(), serverFile, heading, slice, firstNumber));
+            UpdateResult result = StrictExecutor.blaming(
+                    () -> LoadData.send(executor.session(), serverFile, insertTarget, slice, firstNumber));
             log.add(TransportLog.LOAD_DATA);
-            return answer;
+            return result;
         } catch (ServerException e) {
             if (serverFile != null || !LOCAL_REFUSED.contains(e.code())) {
                 throw e;
@@ -136,59 +136,59 @@ final class Transport {
 
     /** Whether each row would fit a statement even if every byte were escaped. */
     boolean fitsPacket(Slice slice) {
-        return slice.largestRowBytes() <= strictly.packetBytes() / 4;
+        return slice.largestRowBytes() <= executor.packetBytes() / 4;
     }
 
-    private long insert(InsertTarget heading, Slice slice) {
-        InsertText text = new InsertText(heading, slice.shape());
+    private long insert(InsertTarget insertTarget, Slice slice) {
+        InsertText text = new InsertText(insertTarget, slice.shape());
         long rows = 0;
         int from = 0;
         while (from < slice.size()) {
-            int next = text.fill(slice, from, Math.min(STATEMENT_BYTES, strictly.packetBytes()));
+            int next = text.fill(slice, from, Math.min(STATEMENT_BYTES, executor.packetBytes()));
             String statement = text.statement();
             Slice part = slice.part(from, next);
             int first = from;
             rows += confirm(
-                    heading,
+                    insertTarget,
                     part.size(),
-                    StrictExecutor.blaming(() -> insertOrStream(heading, statement, part, first)));
+                    StrictExecutor.blaming(() -> insertOrStream(insertTarget, statement, part, first)));
             from = next;
         }
         return rows;
     }
 
-    private UpdateResult insertOrStream(InsertTarget heading, String statement, Slice part, int firstNumber) {
-        if (strictly.fits(statement)) {
+    private UpdateResult insertOrStream(InsertTarget insertTarget, String statement, Slice part, int firstNumber) {
+        if (executor.fits(statement)) {
             log.add(TransportLog.BATCHED_INSERT);
-            return strictly.session().execute(statement);
+            return executor.session().execute(statement);
         }
-        boolean lacksValue = heading.numberColumn() == null && !canInsert(part.shape());
-        UpdateResult answer = lacksValue ? null : loadData(heading, part, firstNumber);
-        if (answer == null) {
-            throw strictly.tooLarge();
+        boolean lacksValue = insertTarget.numberColumn() == null && !canInsert(part.shape());
+        UpdateResult result = lacksValue ? null : loadData(insertTarget, part, firstNumber);
+        if (result == null) {
+            throw executor.tooLarge();
         }
-        return answer;
+        return result;
     }
 
-    private long confirm(InsertTarget heading, int sent, UpdateResult answer) {
-        if (heading.duplicates() == InsertTarget.Duplicates.IGNORE) {
-            requireOnlyDuplicates(sent, answer);
-            return answer.rows();
+    private long confirm(InsertTarget insertTarget, int sent, UpdateResult result) {
+        if (insertTarget.duplicates() == InsertTarget.Duplicates.IGNORE) {
+            requireOnlyDuplicates(sent, result);
+            return result.rows();
         }
-        long rows = strictly.clean(answer);
-        if (heading.duplicates() == InsertTarget.Duplicates.REPLACE ? rows < sent : rows != sent) {
+        long rows = executor.clean(result);
+        if (insertTarget.duplicates() == InsertTarget.Duplicates.REPLACE ? rows < sent : rows != sent) {
             throw SliceRefusedException.needsSmallerSlice();
         }
         return rows;
     }
 
     /** Each skipped row raises one warning, so a table that can refuse nothing else needs no list of them. */
-    private void requireOnlyDuplicates(int sent, UpdateResult answer) {
-        long skipped = sent - answer.rows();
-        if (answer.warningCount() == skipped && (skipped == 0 || (skipped < MOST_COUNTED && !table.hasRules()))) {
+    private void requireOnlyDuplicates(int sent, UpdateResult result) {
+        long skipped = sent - result.rows();
+        if (result.warningCount() == skipped && (skipped == 0 || (skipped < MOST_COUNTED && !table.hasRules()))) {
             return;
         }
-        List<Session.Warning> warnings = strictly.session().warnings();
+        List<Session.Warning> warnings = executor.session().warnings();
         for (Session.Warning warning : warnings) {
             if (warning.code() != ServerException.DUPLICATE_KEY
                     && !StrictExecutor.ABOUT_SERVER.contains(warning.code())) {
@@ -198,7 +198,7 @@ final class Transport {
         long duplicates = warnings.stream()
                 .filter(warning -> warning.code() == ServerException.DUPLICATE_KEY)
                 .count();
-        if (duplicates != skipped || warnings.size() != answer.warningCount() || warnings.size() == MOST_COUNTED) {
+        if (duplicates != skipped || warnings.size() != result.warningCount() || warnings.size() == MOST_COUNTED) {
             throw SliceRefusedException.needsSmallerSlice();
         }
     }
