@@ -1,5 +1,7 @@
 package io.lading.connect;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.connect.OriginalJson.Inexact;
 import io.lading.stream.spi.ChangeEvent.Fault;
 import java.util.ArrayList;
@@ -21,9 +23,9 @@ import org.jspecify.annotations.Nullable;
  * null. Fields are matched by name.
  *
  * @param restoresNulls false where defaults are wanted, or nothing can have put them in
- * @param doubtsDefaults whether a default that cannot be matched may stand for a null
+ * @param rejectsUnmatchedDefaults whether a default that cannot be matched may stand for a null
  */
-record ConverterRepair(boolean restoresNulls, boolean doubtsDefaults) {
+record ConverterRepair(boolean restoresNulls, boolean rejectsUnmatchedDefaults) {
     /** A value may have been changed, and a transform has moved it, so that its original cannot be told. */
     static final class UnknownOriginalException extends RuntimeException {
         private static final long serialVersionUID = 1L;
@@ -38,9 +40,9 @@ record ConverterRepair(boolean restoresNulls, boolean doubtsDefaults) {
 
     static ConverterRepair of(SinkSettings settings) {
         String replaces = "value.converter.replace.null.with.default";
-        boolean keepsNulls = settings.says(replaces, "false");
-        boolean wantsDefaults = settings.says(replaces, "true")
-                || (settings.rules != null && settings.rules.manner().defaultForNull());
+        boolean keepsNulls = settings.hasValue(replaces, "false");
+        boolean wantsDefaults = settings.hasValue(replaces, "true")
+                || (settings.rules != null && settings.rules.valueRules().defaultForNull());
         return new ConverterRepair(
                 !wantsDefaults && (!keepsNulls || settings.given.containsKey("transforms")), !keepsNulls);
     }
@@ -94,7 +96,9 @@ record ConverterRepair(boolean restoresNulls, boolean doubtsDefaults) {
             if (isDefault(field, member)) {
                 if (isMatched && members.get(field.name()) == null) {
                     struct.put(field, null);
-                } else if (!isMatched && doubtsDefaults && holds(unmatched(members, isField), Objects::isNull)) {
+                } else if (!isMatched
+                        && rejectsUnmatchedDefaults
+                        && holds(unmatched(members, isField), Objects::isNull)) {
                     throw new UnknownOriginalException(new Fault(
                             field.name(),
                             null,
@@ -139,8 +143,8 @@ record ConverterRepair(boolean restoresNulls, boolean doubtsDefaults) {
             throw new UnknownOriginalException(new Fault(
                     name.isEmpty() ? null : name,
                     value.toString(),
-                    "JsonConverter has lost digits of the number, and a transform has renamed its field.",
-                    "Leave out the transform, and name the column with --map."));
+                    Message.of("JsonConverter has lost digits of the number, and a transform has renamed its field."),
+                    Message.of("Leave out the transform, and name the column with ", Option.MAP, ".")));
         }
         return value;
     }

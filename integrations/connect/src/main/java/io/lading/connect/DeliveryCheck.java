@@ -25,7 +25,7 @@ final class DeliveryCheck {
      *
      * @param knownStart the partition's first offset, as far as the task has seen for itself
      */
-    record Gap(Track track, long from, long until, long knownStart) {}
+    record Gap(PartitionState state, long from, long until, long knownStart) {}
 
     private final KafkaMetadata kafka;
     private final LossPolicy losses;
@@ -36,10 +36,12 @@ final class DeliveryCheck {
         this.losses = losses;
     }
 
-    /** The call that the feeder must make before it adds the records that have just come, if one is needed. */
-    Optional<Consumer<StreamWriter>> before(List<Track> tracks) {
-        List<Gap> gaps =
-                tracks.stream().map(Track::takeGap).filter(Objects::nonNull).toList();
+    /** The call that must be made before it adds the records that have just come, if one is needed. */
+    Optional<Consumer<StreamWriter>> before(List<PartitionState> states) {
+        List<Gap> gaps = states.stream()
+                .map(PartitionState::takeGap)
+                .filter(Objects::nonNull)
+                .toList();
         boolean isDue = System.nanoTime() - topicsCheckedNanos >= TOPIC_ID_INTERVAL.toNanos();
         if (isDue) {
             topicsCheckedNanos = System.nanoTime();
@@ -48,36 +50,36 @@ final class DeliveryCheck {
                 ? Optional.empty()
                 : Optional.of(writer -> {
                     if (isDue) {
-                        checkTopics(writer, tracks);
+                        checkTopics(writer, states);
                     }
                     checkGaps(writer, gaps);
                 });
     }
 
-    private void checkTopics(StreamWriter writer, List<Track> tracks) {
+    private void checkTopics(StreamWriter writer, List<PartitionState> states) {
         Map<String, KafkaMetadata.Topic> topics = kafka.topics(
-                tracks.stream().map(track -> track.partition.topic()).collect(Collectors.toSet()));
-        for (Track track : tracks) {
-            KafkaMetadata.Topic topic = topics.get(track.partition.topic());
-            if (track.owned && topic != null && track.identity().isOfAnotherTopicThan(topic.id())) {
+                states.stream().map(state -> state.partition.topic()).collect(Collectors.toSet()));
+        for (PartitionState state : states) {
+            KafkaMetadata.Topic topic = topics.get(state.partition.topic());
+            if (state.owned && topic != null && state.identity().isOfAnotherTopicThan(topic.id())) {
                 writer.flush();
-                throw Messages.anotherTopic(track.name);
+                throw SinkMessages.anotherTopic(state.name);
             }
         }
     }
 
     private void checkGaps(StreamWriter writer, List<Gap> gaps) {
-        List<Gap> owned = gaps.stream().filter(gap -> gap.track().owned).toList();
+        List<Gap> owned = gaps.stream().filter(gap -> gap.state().owned).toList();
         if (owned.isEmpty()) {
             return;
         }
         Map<TopicPartition, Long> starts = kafka.startOffsets(
-                owned.stream().map(gap -> gap.track().partition).toList());
+                owned.stream().map(gap -> gap.state().partition).toList());
         for (Gap gap : owned) {
-            long start = starts.getOrDefault(gap.track().partition, gap.knownStart());
+            long start = starts.getOrDefault(gap.state().partition, gap.knownStart());
             if (start > gap.from()) {
                 writer.flush();
-                losses.recordsDeleted(gap.track().name, gap.from(), Math.min(start, gap.until()));
+                losses.recordsDeleted(gap.state().name, gap.from(), Math.min(start, gap.until()));
             }
         }
     }
@@ -89,13 +91,14 @@ final class DeliveryCheck {
                 && !removal.tables().isEmpty();
     }
 
-    /** The feeder's thread calls it. */
-    void checkTruncate(StreamWriter writer, Coordinates place) {
-        String topic = place.partition().topic();
+    /** The call queue's thread calls it. */
+    void checkTruncate(StreamWriter writer, OriginalOffset original) {
+        String topic = original.partition().topic();
         KafkaMetadata.Topic found = kafka.topics(List.of(topic)).get(topic);
         if (found != null && found.partitions() > 1) {
             writer.flush();
-            losses.truncateUnordered(Track.nameOf(place.partition()), place.offset(), found.partitions());
+            losses.truncateUnordered(
+                    PartitionState.nameOf(original.partition()), original.offset(), found.partitions());
         }
     }
 }

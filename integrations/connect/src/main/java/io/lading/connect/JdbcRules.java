@@ -19,7 +19,7 @@ record JdbcRules(
         List<String> included,
         List<String> excluded,
         @Nullable String dottedFormat,
-        ConnectValues.Manner manner) {
+        ConnectValueAdapter.ValueRules valueRules) {
     /** Where a row's key comes from. */
     enum KeyMode {
         NONE,

@@ -32,11 +32,12 @@ final class JdbcSettings {
     private static final List<String> KAFKA_KEY = List.of("__connect_topic", "__connect_partition", "__connect_offset");
     private static final List<String> KAFKA_KEY_VALUES = List.of("@topic", "@partition", "@position");
 
-    private static final Pattern DEBEZIUMS = Pattern.compile(
+    private static final Pattern DEBEZIUM_SETTINGS = Pattern.compile(
             "primary\\.key\\.\\w+|collection\\.name\\.format|schema\\.evolution|truncate\\.enabled|use\\.time\\.zone"
                     + "|field\\.(include|exclude)\\.list|connection\\.username");
-    private static final Pattern OTHERS = Pattern.compile("connection\\.(user|password)|insert\\.mode|delete\\.enabled"
-            + "|table\\.name\\.format|pk\\.\\w+|auto\\.(create|evolve)|fields\\.whitelist|db\\.timezone");
+    private static final Pattern OTHER_JDBC_SETTINGS =
+            Pattern.compile("connection\\.(user|password)|insert\\.mode|delete\\.enabled"
+                    + "|table\\.name\\.format|pk\\.\\w+|auto\\.(create|evolve)|fields\\.whitelist|db\\.timezone");
     private static final Pattern CONNECTION_TUNING =
             Pattern.compile("connection\\.(attempts|backoff\\.ms|pool\\..*|provider|restart\\.on\\.errors|username)");
     private static final Pattern URL_CHOOSES_TLS =
@@ -53,19 +54,19 @@ final class JdbcSettings {
     final @Nullable String password;
     final JdbcRules rules;
 
-    private final Map<String, String> left;
+    private final Map<String, String> unused;
     private final Map<String, String> refused = new TreeMap<>();
     private Options options = Options.NONE;
 
     /** @param settings loses those that are honoured */
     JdbcSettings(Map<String, String> settings) {
-        left = settings;
+        unused = settings;
         // Each sink demands its own spelling of the user, so that is the surest sign.
         isDebezium = settings.containsKey("connection.username")
                 || (!settings.containsKey("connection.user")
-                        && settings.keySet().stream().anyMatch(DEBEZIUMS.asMatchPredicate()));
+                        && settings.keySet().stream().anyMatch(DEBEZIUM_SETTINGS.asMatchPredicate()));
         url = translated(take(URL, ""));
-        password = left.remove(PASSWORD);
+        password = unused.remove(PASSWORD);
         pass(either("connection.username", "connection.user"), Option.USER);
         Mode mode = switch (choice("insert.mode", "insert", "upsert", "update")) {
             case "insert" -> Mode.APPEND;
@@ -86,7 +87,8 @@ final class JdbcSettings {
 
     /** Whether a setting changes what either sink writes. */
     static boolean matters(String setting) {
-        return DEBEZIUMS.matcher(setting).matches() || OTHERS.matcher(setting).matches();
+        return DEBEZIUM_SETTINGS.matcher(setting).matches()
+                || OTHER_JDBC_SETTINGS.matcher(setting).matches();
     }
 
     Options options() {
@@ -102,14 +104,14 @@ final class JdbcSettings {
     }
 
     private JdbcRules debezium(Mode mode, KeyMode keyMode, List<String> keyFields, boolean deletes) {
-        table(left.containsKey(TABLE_FORMATS.get(0)) ? TABLE_FORMATS.get(0) : TABLE_FORMATS.get(1));
+        table(unused.containsKey(TABLE_FORMATS.get(0)) ? TABLE_FORMATS.get(0) : TABLE_FORMATS.get(1));
         boolean evolves =
                 choice("schema.evolution", "none", "validate-only", "basic").equals("basic");
         options = options.with(evolves ? Option.EVOLVE : Option.NO_CREATE);
         if (flag("truncate.enabled")) {
             options = options.with(Option.TRUNCATE);
         }
-        pass(left.containsKey("use.time.zone") ? "use.time.zone" : "database.time_zone", Option.TIME_ZONE);
+        pass(unused.containsKey("use.time.zone") ? "use.time.zone" : "database.time_zone", Option.TIME_ZONE);
         for (String setting :
                 List.of("collection.naming.strategy", "table.naming.strategy", "column.naming.strategy")) {
             refuseUnless(
@@ -118,7 +120,7 @@ final class JdbcSettings {
                     "Lading runs no naming class. Name tables with collection.name.format, and columns with lading.map.");
         }
         refuseUnless("collection.table.format", "\\$\\{table}", "Use collection.name.format with ${source.table}.");
-        for (String setting : left.keySet()) {
+        for (String setting : unused.keySet()) {
             if (setting.matches("(?i)hibernate\\.(connection\\..*(ssl|tls|store|cert).*|default_(schema|catalog))")) {
                 refused.put(setting, "Lading does not use Hibernate. Say it in " + URL + ".");
             }
@@ -128,7 +130,8 @@ final class JdbcSettings {
         if (!included.isEmpty() && !excluded.isEmpty()) {
             refused.put("field.exclude.list", "Give either this or field.include.list.");
         }
-        return new JdbcRules(mode, keyMode, keyFields, deletes, included, excluded, null, ConnectValues.Manner.USUAL);
+        return new JdbcRules(
+                mode, keyMode, keyFields, deletes, included, excluded, null, ConnectValueAdapter.ValueRules.DEFAULT);
     }
 
     private JdbcRules confluent(Mode mode, KeyMode keyMode, List<String> keyFields, boolean deletes) {
@@ -146,7 +149,7 @@ final class JdbcSettings {
                 "jdbc.credentials.provider.class",
                 ".*\\.DefaultJdbcCredentialsProvider",
                 "Lading runs no such class. Use one of the worker's config providers.");
-        for (String setting : List.copyOf(left.keySet())) {
+        for (String setting : List.copyOf(unused.keySet())) {
             if (setting.startsWith(DRIVER_PREFIX)
                     && !CONNECTION_TUNING.matcher(setting).matches()) {
                 driverOption(setting);
@@ -157,9 +160,10 @@ final class JdbcSettings {
             case "milliseconds" -> ChronoUnit.MILLIS;
             default -> ChronoUnit.MICROS;
         };
-        ConnectValues.Manner manner = new ConnectValues.Manner(
+        ConnectValueAdapter.ValueRules valueRules = new ConnectValueAdapter.ValueRules(
                 flag("replace.null.with.default"), hasZone(), Set.copyOf(list("timestamp.fields.list")), unit);
-        return new JdbcRules(mode, keyMode, keyFields, deletes, list("fields.whitelist"), List.of(), format, manner);
+        return new JdbcRules(
+                mode, keyMode, keyFields, deletes, list("fields.whitelist"), List.of(), format, valueRules);
     }
 
     private boolean hasZone() {
@@ -238,12 +242,12 @@ final class JdbcSettings {
     }
 
     private String take(String setting, String otherwise) {
-        String value = left.remove(setting);
+        String value = unused.remove(setting);
         return value == null ? otherwise : value.strip();
     }
 
     private void pass(String setting, Option option) {
-        if (left.containsKey(setting)) {
+        if (unused.containsKey(setting)) {
             set(setting, option, take(setting, ""));
         }
     }
@@ -275,7 +279,7 @@ final class JdbcSettings {
     }
 
     private void refuseUnless(String setting, String harmless, String reason) {
-        String value = left.get(setting);
+        String value = unused.get(setting);
         if (value != null && !value.strip().matches(harmless)) {
             refused.put(setting, reason);
         }

@@ -5,7 +5,7 @@ import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * What records do not tell about their topics. Each default is the answer where nothing is known. The feeder's thread
+ * What records do not tell about their topics. Each default is the answer where nothing is known. The call queue's thread
  * makes the calls that wait for a broker, which throw an {@code INTERRUPTED} failure while none answers.
  */
 interface KafkaMetadata extends AutoCloseable {

@@ -36,12 +36,12 @@ public final class LadingSinkConnector extends SinkConnector {
 
     @Override
     public Config validate(Map<String, String> given) {
-        return Validation.of(given);
+        return SettingsValidator.of(given);
     }
 
     @Override
     public void start(Map<String, String> given) {
-        new SinkSettings(given).notices.forEach(notice -> LOG.warn("{}", Messages.shown(notice)));
+        new SinkSettings(given).notices.forEach(notice -> LOG.warn("{}", SinkMessages.shown(notice)));
         settings = new HashMap<>(given);
     }
 
@@ -64,10 +64,11 @@ public final class LadingSinkConnector extends SinkConnector {
     /** Erases stored positions, after which the consumer group's offsets hold. */
     @Override
     public boolean alterOffsets(Map<String, String> given, Map<TopicPartition, Long> offsets) {
-        try (StreamWriter writer = StreamWriter.open(new SinkSettings(given).job(false), events -> {}, Shift.LOGGING)) {
+        try (StreamWriter writer =
+                StreamWriter.open(new SinkSettings(given).job(false), events -> {}, RunningTask.LOGGING)) {
             ResumeCheck.alterOffsets(writer, offsets);
         } catch (LadingException e) {
-            throw Messages.failure(e);
+            throw SinkMessages.failure(e);
         }
         return true;
     }

@@ -18,7 +18,7 @@ public final class LadingSinkTask extends SinkTask {
     static final String NUMBER = "task.id";
 
     private final BiFunction<SinkTaskContext, Map<String, String>, KafkaMetadata> kafka;
-    private @Nullable Shift shift;
+    private @Nullable RunningTask running;
 
     /** The worker calls it. */
     public LadingSinkTask() {
@@ -36,35 +36,35 @@ public final class LadingSinkTask extends SinkTask {
 
     @Override
     public void start(Map<String, String> settings) {
-        shift = new Shift(new SinkSettings(settings), context, kafka.apply(context, settings));
+        running = new RunningTask(new SinkSettings(settings), context, kafka.apply(context, settings));
     }
 
     @Override
     public void open(Collection<TopicPartition> partitions) {
-        requireNonNull(shift).open(partitions);
+        requireNonNull(running).open(partitions);
     }
 
     @Override
     public void put(Collection<SinkRecord> records) {
-        requireNonNull(shift).put(List.copyOf(records));
+        requireNonNull(running).put(List.copyOf(records));
     }
 
     @Override
     public Map<TopicPartition, OffsetAndMetadata> preCommit(Map<TopicPartition, OffsetAndMetadata> consumed) {
-        return requireNonNull(shift).committable(consumed);
+        return requireNonNull(running).committable(consumed);
     }
 
     @Override
     public void close(Collection<TopicPartition> partitions) {
-        if (shift != null) {
-            shift.close(partitions);
+        if (running != null) {
+            running.close(partitions);
         }
     }
 
     @Override
     public void stop() {
-        if (shift != null) {
-            shift.end();
+        if (running != null) {
+            running.stop();
         }
     }
 }

@@ -26,41 +26,44 @@ import org.slf4j.LoggerFactory;
 /** Turns records into events, whichever converters made them. One thread uses it. */
 final class RecordReader {
     private static final Logger LOG = LoggerFactory.getLogger(RecordReader.class);
-    private static final int MOST_NOTES = 1000;
+    private static final int MAX_NOTES = 1000;
 
     private final SinkSettings settings;
     private final EventReader reader;
-    private final ConnectValues values;
+    private final ConnectValueAdapter values;
     private final ConverterRepair repair;
-    private final @Nullable JdbcEvents jdbc;
-    private final Set<String> said = new HashSet<>();
-    private final Set<ConnectValues.Risk> risks = EnumSet.noneOf(ConnectValues.Risk.class);
+    private final @Nullable JdbcEventTransform jdbc;
+    private final Set<String> notesGiven = new HashSet<>();
+    private final Set<ConnectValueAdapter.Risk> risks = EnumSet.noneOf(ConnectValueAdapter.Risk.class);
 
     RecordReader(SinkSettings settings) {
         this.settings = settings;
         JdbcRules rules = settings.rules;
         reader = settings.reader(this::note);
-        values = new ConnectValues(rules == null ? ConnectValues.Manner.USUAL : rules.manner(), this::warn);
+        values = new ConnectValueAdapter(
+                rules == null ? ConnectValueAdapter.ValueRules.DEFAULT : rules.valueRules(), this::warn);
         repair = ConverterRepair.of(settings);
         String target = settings.job(false).target().name();
-        jdbc = rules == null ? null : new JdbcEvents(rules, target.substring(target.indexOf('/') + 1), this::note);
+        jdbc = rules == null
+                ? null
+                : new JdbcEventTransform(rules, target.substring(target.indexOf('/') + 1), this::note);
     }
 
-    ChangeEvent read(SinkRecord record, KafkaOrigin origin) {
+    ChangeEvent read(SinkRecord record, RecordPosition position) {
         try {
-            return readByRules(record, origin);
+            return readByRules(record, position);
         } catch (ConverterRepair.UnknownOriginalException e) {
-            return ChangeEvent.bad(origin, e.fault);
+            return ChangeEvent.bad(position, e.fault);
         }
     }
 
-    private ChangeEvent readByRules(SinkRecord record, KafkaOrigin origin) {
+    private ChangeEvent readByRules(SinkRecord record, RecordPosition position) {
         JdbcRules rules = settings.rules;
         if (jdbc == null || rules == null) {
-            return read(record, origin, key(record));
+            return read(record, position, key(record));
         }
         if (record.value() == null && !rules.deletes()) {
-            return jdbc.skipped(origin, record.topic());
+            return jdbc.skipped(position, record.topic());
         }
         // A tombstone has nothing but its key to go by, whatever the mode.
         boolean byKey = rules.keyMode() == KeyMode.RECORD_KEY
@@ -68,18 +71,18 @@ final class RecordReader {
         ValueWithSchema key = rules.keyMode() == KeyMode.RECORD_HEADER
                 ? headers(record, rules)
                 : byKey ? key(record) : ValueWithSchema.NULL;
-        return jdbc.adjust(read(record, origin, key), record.topic());
+        return jdbc.adjust(read(record, position, key), record.topic());
     }
 
-    private ChangeEvent read(SinkRecord record, KafkaOrigin origin, ValueWithSchema key) {
+    private ChangeEvent read(SinkRecord record, RecordPosition position, ValueWithSchema key) {
         ByteBuffer json = json(record.value());
         return json == null
                 ? reader.read(
-                        origin,
+                        position,
                         record.topic(),
                         key,
                         typed(record, record.valueSchema(), record.value(), ConsumerRecord::value))
-                : reader.readJsonValue(origin, record.topic(), key, json);
+                : reader.readJsonValue(position, record.topic(), key, json);
     }
 
     /** Text is JSON only if it is an object, so that a key such as 1.50 or null stays what it is. */
@@ -104,7 +107,7 @@ final class RecordReader {
             return values.typed(schema, value);
         }
         // Nothing is lost then, so there is nothing to warn of.
-        risks.add(ConnectValues.Risk.DIGITS_LOST);
+        risks.add(ConnectValueAdapter.Risk.DIGITS_LOST);
         return values.typed(schema, repair.repair(schema, value, part.apply(original)));
     }
 
@@ -131,22 +134,22 @@ final class RecordReader {
         return wanted.isEmpty() ? ValueWithSchema.NULL : values.typed(schema, key);
     }
 
-    private void warn(ConnectValues.Risk risk) {
+    private void warn(ConnectValueAdapter.Risk risk) {
         if (!risks.add(risk)) {
             return;
         }
-        if (risk == ConnectValues.Risk.DIGITS_LOST) {
+        if (risk == ConnectValueAdapter.Risk.DIGITS_LOST) {
             note("Without schemas, JsonConverter rounds each fraction to about 16 digits before the sink sees it."
                     + " With ByteArrayConverter the sink reads the JSON itself, exactly.");
-        } else if (!settings.says("value.converter.replace.null.with.default", "false")) {
+        } else if (!settings.hasValue("value.converter.replace.null.with.default", "false")) {
             note("Some fields have defaults, which converters and transforms put in the place of NULL unless they have"
                     + " replace.null.with.default=false. Set that on each, at the source too.");
         }
     }
 
     private void note(String sentence) {
-        if (said.size() < MOST_NOTES && said.add(sentence)) {
-            LOG.warn("{}", Messages.shown(sentence));
+        if (notesGiven.size() < MAX_NOTES && notesGiven.add(sentence)) {
+            LOG.warn("{}", SinkMessages.shown(sentence));
         }
     }
 }

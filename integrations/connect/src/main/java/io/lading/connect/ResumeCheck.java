@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String table) {
     /**
-     * Where a claimed partition goes on.
+     * Where a claimed partition resumes.
      *
      * @param stored null if the ledger has no offset for it
      * @param identity what to store beside its offsets from now on
@@ -34,7 +34,7 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String
      * like a PATCH that erases a few. So the others are marked, and their next claim tells the two apart.
      */
     static void alterOffsets(StreamWriter writer, Map<TopicPartition, Long> offsets) {
-        offsets.keySet().forEach(partition -> writer.forget(Track.nameOf(partition)));
+        offsets.keySet().forEach(partition -> writer.forget(PartitionState.nameOf(partition)));
         if (offsets.values().stream().allMatch(Objects::isNull)) {
             for (String partition : writer.storedPartitions()) {
                 writer.amend(
@@ -48,9 +48,9 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String
         }
     }
 
-    /** The feeder's thread calls it, again after an outage. */
+    /** The call queue's thread calls it, again after an outage. */
     Resume claim(StreamWriter writer, TopicPartition partition) {
-        String name = Track.nameOf(partition);
+        String name = PartitionState.nameOf(partition);
         KafkaMetadata.Topic topic = kafka.topics(List.of(partition.topic())).get(partition.topic());
         OffsetMark identity = OffsetMark.of(topic == null ? "" : topic.id(), kafka, table);
         // A request for the offsets of a topic that was just deleted would only time out.
@@ -92,17 +92,17 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String
                 && !losses.isAllowed()
                 && kafka.groupOffsetMetadata(partition).equals(offsetMetadata(writer))
                 && kafka.groupOffset(partition) > Math.max(0, resume.startOffset())) {
-            throw Messages.offsetLost(Track.nameOf(partition));
+            throw SinkMessages.offsetLost(PartitionState.nameOf(partition));
         }
     }
 
     private @Nullable StreamPosition checked(
             StreamWriter writer, TopicPartition partition, StreamPosition stored, OffsetMark identity, long start) {
-        String name = Track.nameOf(partition);
+        String name = PartitionState.nameOf(partition);
         OffsetMark mark = OffsetMark.parse(stored.mark());
         long end = start < 0 ? KafkaMetadata.NO_OFFSET : kafka.endOffset(partition);
         if (mark.isOfAnotherTopicThan(identity.topicId()) || (end >= 0 && end < stored.offset())) {
-            throw Messages.anotherTopic(name);
+            throw SinkMessages.anotherTopic(name);
         }
         if (mark.isOfAnotherConnectorThan(identity)) {
             throw new ConnectException("The stored offset of partition " + name + ", " + stored.offset() + ", is that"

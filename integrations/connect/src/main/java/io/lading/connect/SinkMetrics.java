@@ -20,14 +20,14 @@ final class SinkMetrics implements SinkMetricsMXBean, AutoCloseable {
     private static final Map<ObjectName, SinkMetrics> HOLDERS = new ConcurrentHashMap<>();
 
     private final MBeanServer server = ManagementFactory.getPlatformMBeanServer();
-    private final Feeder feeder;
+    private final WriterCallQueue calls;
     private @Nullable ObjectName name;
     private volatile long pendingRecords;
     private volatile long lagMillis;
     private volatile boolean paused;
 
-    SinkMetrics(Feeder feeder) {
-        this.feeder = feeder;
+    SinkMetrics(WriterCallQueue calls) {
+        this.calls = calls;
     }
 
     void publish(String connector, String task) {
@@ -47,14 +47,14 @@ final class SinkMetrics implements SinkMetricsMXBean, AutoCloseable {
         }
     }
 
-    void update(Assignment assignment, boolean flowing) {
+    void update(AssignedPartitions assigned, boolean flowing) {
         paused = !flowing;
-        pendingRecords = assignment.pendingRecords();
-        lagMillis = assignment.lagMillis();
+        pendingRecords = assigned.pendingRecords();
+        lagMillis = assigned.lagMillis();
     }
 
     private Counts counts() {
-        StreamWriter writer = feeder.writer();
+        StreamWriter writer = calls.writer();
         return writer == null ? Counts.ZERO : writer.counts();
     }
 
@@ -85,7 +85,7 @@ final class SinkMetrics implements SinkMetricsMXBean, AutoCloseable {
 
     @Override
     public long getRemoved() {
-        StreamWriter writer = feeder.writer();
+        StreamWriter writer = calls.writer();
         return writer == null ? 0 : writer.removed();
     }
 
@@ -106,7 +106,7 @@ final class SinkMetrics implements SinkMetricsMXBean, AutoCloseable {
 
     @Override
     public boolean isExactlyOnce() {
-        StreamWriter writer = feeder.writer();
+        StreamWriter writer = calls.writer();
         return writer != null && writer.isExactlyOnce();
     }
 

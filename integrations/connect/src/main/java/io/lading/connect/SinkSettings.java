@@ -29,9 +29,10 @@ import org.jspecify.annotations.Nullable;
 /** A connector's settings, checked. Nothing connects yet. */
 final class SinkSettings {
     /** Connect's own, and the task's number. */
-    private static final Pattern CONNECTS = Pattern.compile("name|topics|transforms|predicates|task\\.(class|id)"
-            + "|(key|value|header)\\.converter.*"
-            + "|(connector|tasks|topics|transforms|predicates|errors|consumer|producer|admin|config)\\..*");
+    private static final Pattern CONNECT_SETTINGS =
+            Pattern.compile("name|topics|transforms|predicates|task\\.(class|id)"
+                    + "|(key|value|header)\\.converter.*"
+                    + "|(connector|tasks|topics|transforms|predicates|errors|consumer|producer|admin|config)\\..*");
 
     final Map<String, String> given = new TreeMap<>();
 
@@ -49,24 +50,24 @@ final class SinkSettings {
 
     /** @throws SettingsException naming each setting that is at fault */
     SinkSettings(Map<String, String> settings) {
-        // A form sends the fields that were left empty too. Only a password and a marker can be empty in earnest.
+        // A form sends the fields that were left empty too. Only a password and a marker can be meant as empty.
         settings.forEach((name, value) -> {
             if (value != null && (!value.isBlank() || name.matches(".*password|lading\\.(null.*|placeholder)"))) {
                 given.put(name, value);
             }
         });
-        Map<String, String> left = new TreeMap<>(given);
-        left.keySet().removeIf(CONNECTS.asMatchPredicate());
-        JdbcSettings jdbc = left.containsKey(JdbcSettings.URL) ? new JdbcSettings(left) : null;
+        Map<String, String> unused = new TreeMap<>(given);
+        unused.keySet().removeIf(CONNECT_SETTINGS.asMatchPredicate());
+        JdbcSettings jdbc = unused.containsKey(JdbcSettings.URL) ? new JdbcSettings(unused) : null;
         rules = jdbc == null ? null : jdbc.rules;
         urlSetting = jdbc == null ? SettingNames.TO : JdbcSettings.URL;
-        String name = Objects.toString(left.remove(SettingNames.NAME), given.getOrDefault("name", ""));
-        String password = left.remove(SettingNames.PASSWORD);
+        String name = Objects.toString(unused.remove(SettingNames.NAME), given.getOrDefault("name", ""));
+        String password = unused.remove(SettingNames.PASSWORD);
         if (jdbc != null) {
             settingByOption.putAll(jdbc.settingByOption);
             password = password == null ? jdbc.password : password;
         }
-        Options options = withOwn(jdbc == null ? Options.NONE : jdbc.options(), left);
+        Options options = withOwn(jdbc == null ? Options.NONE : jdbc.options(), unused);
         String url = jdbc == null ? options.value(Option.TO).orElse("") : jdbc.url;
         if (url.isEmpty()) {
             throw new SettingsException(urlSetting, "Name the database, as in mysql://db.example.com/shop.");
@@ -91,19 +92,19 @@ final class SinkSettings {
             job = StreamOptions.writing("connect:" + name, options, reading, shared);
             reader(note -> {});
         } catch (LadingException e) {
-            throw blamed(String.valueOf(e.getMessage()));
+            throw attributed(String.valueOf(e.getMessage()));
         }
-        notice(jdbc, left);
+        addNotices(jdbc, unused);
     }
 
     /** Lading's own settings overrule what a JDBC sink's came to. */
-    private Options withOwn(Options translated, Map<String, String> left) {
+    private Options withOwn(Options translated, Map<String, String> unused) {
         Map<String, String> refused = new TreeMap<>();
         Map<String, String> own = new TreeMap<>();
-        for (String setting : List.copyOf(left.keySet())) {
+        for (String setting : List.copyOf(unused.keySet())) {
             if (setting.startsWith(SettingNames.PREFIX)) {
                 String word = setting.substring(SettingNames.PREFIX.length());
-                String value = Objects.requireNonNull(left.remove(setting));
+                String value = Objects.requireNonNull(unused.remove(setting));
                 try {
                     own.put(word, value);
                     Options.named(Map.of(word, value), SettingNames.OPTIONS)
@@ -142,7 +143,7 @@ final class SinkSettings {
             }
             return options;
         } catch (LadingException e) {
-            throw blamed(String.valueOf(e.getMessage()));
+            throw attributed(String.valueOf(e.getMessage()));
         }
     }
 
@@ -159,8 +160,8 @@ final class SinkSettings {
         return new EventReader(reading, note);
     }
 
-    /** Lays a fault at the door of the first option that its message names. */
-    private SettingsException blamed(String message) {
+    /** Attributes a failure to the setting of the first option that its message names. */
+    private SettingsException attributed(String message) {
         String setting = settingByOption.keySet().stream()
                 .filter(option ->
                         Pattern.compile(option + "(?![\\w-])").matcher(message).find())
@@ -170,7 +171,7 @@ final class SinkSettings {
         return new SettingsException(setting, SettingNames.reworded(message));
     }
 
-    private void notice(@Nullable JdbcSettings jdbc, Map<String, String> left) {
+    private void addNotices(@Nullable JdbcSettings jdbc, Map<String, String> unused) {
         if (jdbc != null) {
             notices.add("The settings are read as those of " + (jdbc.isDebezium ? "Debezium" : "Confluent")
                     + "'s JDBC sink.");
@@ -182,8 +183,8 @@ final class SinkSettings {
                         + " lading.ssl-mode=VERIFY_IDENTITY, with lading.ssl-ca if need be, would.");
             }
         }
-        if (!left.isEmpty()) {
-            notices.add("No effect here: " + String.join(", ", left.keySet()) + ".");
+        if (!unused.isEmpty()) {
+            notices.add("No effect here: " + String.join(", ", unused.keySet()) + ".");
         }
     }
 
@@ -192,7 +193,7 @@ final class SinkSettings {
     }
 
     /** Whether the setting is given with this value, in any case. */
-    boolean says(String setting, String value) {
+    boolean hasValue(String setting, String value) {
         return given.getOrDefault(setting, "").strip().equalsIgnoreCase(value);
     }
 

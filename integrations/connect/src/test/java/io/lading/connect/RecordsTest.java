@@ -134,7 +134,7 @@ class RecordsTest {
 
     @Test
     void anOlderWorkersRecordTellsItsPlaceToo() {
-        assertThat(Coordinates.onOlderWorker(new OlderRecord()))
-                .isEqualTo(new Coordinates(new TopicPartition("orders", 3), 41));
+        assertThat(OriginalOffset.onOlderWorker(new OlderRecord()))
+                .isEqualTo(new OriginalOffset(new TopicPartition("orders", 3), 41));
     }
 }

@@ -1,5 +1,6 @@
 package io.lading.stream.spi;
 
+import io.lading.Message;
 import io.lading.Reject;
 import io.lading.stream.EventPosition;
 import java.util.List;
@@ -27,9 +28,15 @@ public record ChangeEvent(
      *
      * @param field null if the fault is the whole event's
      */
-    public record Fault(@Nullable String field, @Nullable String value, String reason, String remedy) {
+    public record Fault(@Nullable String field, @Nullable String value, Message reason, Message remedy) {
+        /** One whose sentences name no option. */
+        public Fault(@Nullable String field, @Nullable String value, String reason, String remedy) {
+            this(field, value, Message.of(reason), Message.of(remedy));
+        }
+
+        /** The reject of the event at a position. */
         public Reject at(EventPosition origin) {
-            return new Reject(origin.source(), origin.line(), field, value, reason, remedy);
+            return new Reject(origin.source(), origin.line(), field, value, reason.toString(), remedy.toString());
         }
     }
 

@@ -1,5 +1,6 @@
 package io.lading.stream.spi;
 
+import io.lading.Option;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param metadata whether it describes the event and not the row, so that it needs no column and gets no new one
  */
 public record EventField(String name, @Nullable String sqlType, boolean metadata) {
-    private static final String SET = "--set ";
+    /** Starts the name of a field that the option adds, which is also how a reject names it. */
+    private static final String SET = Option.SET + " ";
 
     /** A value that goes into a column as it is, whatever fields are mapped or left out. */
     public static EventField forColumn(String column, @Nullable String sqlType) {

@@ -9,21 +9,21 @@ import java.math.BigInteger;
 final class EventNumbers {
     static final int NO_SCALE = Integer.MIN_VALUE;
 
-    private static final int MOST_STORED_DIGITS = 65;
-    private static final int MOST_STORED_SCALE = 30;
+    private static final int MAX_STORED_DIGITS = 65;
+    private static final int MAX_STORED_SCALE = 30;
 
     /** PostgreSQL's limit, which keeps a damaged event from asking for millions of zeros. */
-    private static final int MOST_SCALE = 16_383;
+    private static final int MAX_SCALE = 16_383;
 
-    private static final int MOST_BYTES = 8192;
+    private static final int MAX_BYTES = 8192;
 
     private EventNumbers() {}
 
     /** @param precision 0 if it is not known */
     static SourceType decimal(int precision, int scale) {
         int places = Math.max(scale, 0);
-        int digits = precision <= 0 ? MOST_STORED_DIGITS : Math.max(precision - Math.min(scale, 0), places);
-        String sqlType = digits > MOST_STORED_DIGITS || places > MOST_STORED_SCALE || scale == NO_SCALE
+        int digits = precision <= 0 ? MAX_STORED_DIGITS : Math.max(precision - Math.min(scale, 0), places);
+        String sqlType = digits > MAX_STORED_DIGITS || places > MAX_STORED_SCALE || scale == NO_SCALE
                 ? "longtext"
                 : "decimal(" + digits + "," + places + ")";
         return new SourceType(sqlType, (value, cells) -> {
@@ -36,11 +36,11 @@ final class EventNumbers {
     }
 
     static void variableScale(MessageValue value, CellSink cells) throws BadMessageException {
-        scaled(value.get("value").bytes(), value.get("scale").whole(), cells);
+        scaled(value.get("value").bytes(), value.get("scale").asLong(), cells);
     }
 
     private static void scaled(byte[] unscaled, long scale, CellSink cells) throws BadMessageException {
-        if (unscaled.length == 0 || unscaled.length > MOST_BYTES || scale < -MOST_SCALE || scale > MOST_SCALE) {
+        if (unscaled.length == 0 || unscaled.length > MAX_BYTES || scale < -MAX_SCALE || scale > MAX_SCALE) {
             throw BadMessageException.expected("a decimal with a known scale and a likely size");
         }
         BigInteger digits = new BigInteger(unscaled);
@@ -61,7 +61,7 @@ final class EventNumbers {
             }
             if (!fits) {
                 cells.addBytes(bytes);
-            } else if (bytes.length <= MOST_BYTES) {
+            } else if (bytes.length <= MAX_BYTES) {
                 cells.add(CellKind.NUMBER, new BigInteger(1, bytes).toString());
             } else {
                 throw BadMessageException.expected(length + " bits");
@@ -72,6 +72,6 @@ final class EventNumbers {
     /** The upper half of BIGINT UNSIGNED arrives below zero. */
     static void unsigned(MessageValue value, CellSink cells) throws BadMessageException {
         String digits = value.text();
-        cells.add(CellKind.NUMBER, digits.startsWith("-") ? Long.toUnsignedString(value.whole()) : digits);
+        cells.add(CellKind.NUMBER, digits.startsWith("-") ? Long.toUnsignedString(value.asLong()) : digits);
     }
 }

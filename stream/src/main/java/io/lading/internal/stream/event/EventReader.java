@@ -1,5 +1,7 @@
 package io.lading.internal.stream.event;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.stream.event.EventSettings.Deletes;
 import io.lading.internal.stream.event.RawChange.Action;
 import io.lading.stream.EventFormat;
@@ -24,36 +26,36 @@ import org.jspecify.annotations.Nullable;
  * the bytes that it was read from. One thread uses it.
  */
 public final class EventReader {
-    private static final int MOST_NOTES = 100;
-    private static final int MOST_DELETED_KEYS = 10_000;
+    private static final int MAX_NOTES = 100;
+    private static final int MAX_DELETED_KEYS = 10_000;
 
     private final EventSettings settings;
     private final Consumer<String> note;
-    private final Set<String> said = new HashSet<>();
+    private final Set<String> notesGiven = new HashSet<>();
 
     /** The keys of the deletes whose tombstones have yet to come. */
     private final Set<String> deletedKeys = new HashSet<>();
 
-    private final JsonMessages keys = new JsonMessages();
-    private final JsonMessages values = new JsonMessages();
-    private final Canal canal = new Canal();
-    private final RowImageDecoder images;
-    private final Routes routes;
-    private final BulkRemovals removals;
-    private final Additions additions;
+    private final JsonMessageParser keys = new JsonMessageParser();
+    private final JsonMessageParser values = new JsonMessageParser();
+    private final CanalParser canal = new CanalParser();
+    private final RowImageDecoder decoder;
+    private final TableRouter router;
+    private final BulkRemovalMapper removals;
+    private final AddedFields addedFields;
 
     /**
-     * A table template or source type that makes no sense is a wrong call.
+     * A table template or source type that makes no sense is a usage error.
      *
      * @param note takes a sentence, once, for each kind of message that is skipped
      */
     public EventReader(EventSettings settings, Consumer<String> note) {
         this.settings = settings;
         this.note = note;
-        images = new RowImageDecoder(settings);
-        routes = new Routes(settings.table());
-        removals = new BulkRemovals(settings, routes);
-        additions = new Additions(settings.columns().constants());
+        decoder = new RowImageDecoder(settings);
+        router = new TableRouter(settings.table());
+        removals = new BulkRemovalMapper(settings, router);
+        addedFields = new AddedFields(settings.columns().constants());
     }
 
     /**
@@ -64,20 +66,20 @@ public final class EventReader {
      * @param value null for a tombstone
      */
     public ChangeEvent readJson(
-            EventPosition origin, String topic, @Nullable ByteBuffer key, @Nullable ByteBuffer value) {
+            EventPosition position, String topic, @Nullable ByteBuffer key, @Nullable ByteBuffer value) {
         try {
-            return event(origin, topic, key(key), value == null ? ValueWithSchema.NULL : parse(values, value));
+            return event(position, topic, key(key), value == null ? ValueWithSchema.NULL : parse(values, value));
         } catch (BadMessageException e) {
-            return ChangeEvent.bad(origin, e.fault);
+            return ChangeEvent.bad(position, e.fault);
         }
     }
 
     /** As {@link #readJson(Origin, String, ByteBuffer, ByteBuffer)}, for a key that is already read. */
-    public ChangeEvent readJsonValue(EventPosition origin, String topic, ValueWithSchema key, ByteBuffer value) {
+    public ChangeEvent readJsonValue(EventPosition position, String topic, ValueWithSchema key, ByteBuffer value) {
         try {
-            return event(origin, topic, key, parse(values, value));
+            return event(position, topic, key, parse(values, value));
         } catch (BadMessageException e) {
-            return ChangeEvent.bad(origin, e.fault);
+            return ChangeEvent.bad(position, e.fault);
         }
     }
 
@@ -91,11 +93,11 @@ public final class EventReader {
     }
 
     /** Reads a message that a converter has already taken apart. */
-    public ChangeEvent read(EventPosition origin, String topic, ValueWithSchema key, ValueWithSchema value) {
+    public ChangeEvent read(EventPosition position, String topic, ValueWithSchema key, ValueWithSchema value) {
         try {
-            return event(origin, topic, key, value);
+            return event(position, topic, key, value);
         } catch (BadMessageException e) {
-            return ChangeEvent.bad(origin, e.fault);
+            return ChangeEvent.bad(position, e.fault);
         }
     }
 
@@ -103,9 +105,9 @@ public final class EventReader {
     public boolean isNotice(ByteBuffer value) {
         try {
             ValueWithSchema message = parse(values, value);
-            return message.datum().isNull()
+            return message.content().isNull()
                     ? settings.format() == EventFormat.DEBEZIUM
-                    : report(message, ValueWithSchema.NULL).action() == Action.NONE;
+                    : rawChange(message, ValueWithSchema.NULL).action() == Action.NONE;
         } catch (BadMessageException e) {
             return false;
         }
@@ -121,13 +123,13 @@ public final class EventReader {
         }
     }
 
-    /** What it must {@link #recall} after a restart, to go on keeping source tables of one name apart. */
-    public String memory() {
-        return routes.memory();
+    /** What it must {@link #restoreRouting restore} after a restart, to go on keeping source tables of one name apart. */
+    public String routingState() {
+        return router.state();
     }
 
-    public void recall(String memory) {
-        routes.recall(memory);
+    public void restoreRouting(String state) {
+        router.restore(state);
     }
 
     private ValueWithSchema key(@Nullable ByteBuffer key) throws BadMessageException {
@@ -143,61 +145,61 @@ public final class EventReader {
         }
     }
 
-    private static ValueWithSchema parse(JsonMessages messages, ByteBuffer json) throws BadMessageException {
+    private static ValueWithSchema parse(JsonMessageParser messages, ByteBuffer json) throws BadMessageException {
         return messages.read(json.array(), json.arrayOffset() + json.position(), json.arrayOffset() + json.limit());
     }
 
-    private ChangeEvent event(EventPosition origin, String topic, ValueWithSchema givenKey, ValueWithSchema value)
+    private ChangeEvent event(EventPosition position, String topic, ValueWithSchema givenKey, ValueWithSchema value)
             throws BadMessageException {
         ValueWithSchema key = rowKey(givenKey);
-        if (value.datum().isNull()) {
-            return tombstone(origin, topic, key);
+        if (value.content().isNull()) {
+            return tombstone(position, topic, key);
         }
-        RawChange report = report(value, givenKey);
-        SourceTable source = report.source();
-        DdlRemoval ddl = report.ddl();
+        RawChange change = rawChange(value, givenKey);
+        SourceTable source = change.source();
+        DdlRemoval ddl = change.ddl();
         if (ddl != null && settings.deletes() == Deletes.APPLY) {
             BulkRemoval removal = removals.ofDdl(ddl, topic);
             if (removal != null) {
-                return ChangeEvent.removing(origin, removal);
+                return ChangeEvent.removing(position, removal);
             }
         }
         String subject =
-                report.action() == Action.NONE ? report.subject() : ToolTables.subject(settings.format(), report);
+                change.action() == Action.NONE ? change.subject() : ToolTables.subject(settings.format(), change);
         if (subject != null) {
-            return skip(origin, subject + " are skipped.");
+            return skip(position, subject + " are skipped.");
         }
-        if (report.action() == Action.TRUNCATE) {
+        if (change.action() == Action.TRUNCATE) {
             return settings.deletes() == Deletes.APPLY
-                    ? ChangeEvent.removing(origin, removals.ofTruncate(source, topic))
-                    : skip(origin, "Truncates of " + source.fullName() + " are skipped.");
+                    ? ChangeEvent.removing(position, removals.ofTruncate(source, topic))
+                    : skip(position, "Truncates of " + source.fullName() + " are skipped.");
         }
-        String table = routes.table(source, topic);
+        String table = router.table(source, topic);
         if (table == null) {
-            throw routes.unrouted();
+            throw router.unrouted();
         }
-        routes.admit(table, source);
-        if (report.action() == Action.DELETE && settings.deletes() == Deletes.APPLY) {
-            ReplicaIdentityCheck.requireKeyIsSent(settings.columns(), report, key.datum());
+        router.recordSource(table, source);
+        if (change.action() == Action.DELETE && settings.deletes() == Deletes.APPLY) {
+            ReplicaIdentityCheck.requireKeyIsSent(settings.columns(), change, key.content());
             if (settings.table() == null || settings.table().contains("${")) {
-                noteDelete(key);
+                rememberDeletedKey(key);
             }
         }
-        return changes(origin, topic, table, key, report, facts(report, givenKey.datum(), value.datum()));
+        return changes(position, topic, table, key, change, facts(change, givenKey.content(), value.content()));
     }
 
-    private void noteDelete(ValueWithSchema key) throws BadMessageException {
+    private void rememberDeletedKey(ValueWithSchema key) throws BadMessageException {
         // A key with a schema names its table.
-        if (!key.datum().isNull() && key.schema().name().isEmpty()) {
-            if (deletedKeys.size() == MOST_DELETED_KEYS) {
+        if (!key.content().isNull() && key.schema().name().isEmpty()) {
+            if (deletedKeys.size() == MAX_DELETED_KEYS) {
                 deletedKeys.clear();
             }
-            deletedKeys.add(key.datum().json());
+            deletedKeys.add(key.content().json());
         }
     }
 
-    private SourceFacts facts(RawChange report, MessageValue key, MessageValue message) throws BadMessageException {
-        Statement statement = switch (report.action()) {
+    private SourceFacts facts(RawChange change, MessageValue key, MessageValue message) throws BadMessageException {
+        Statement statement = switch (change.action()) {
             case INSERT -> Statement.INSERT;
             case SNAPSHOT -> Statement.SNAPSHOT;
             case UPDATE -> Statement.UPDATE;
@@ -205,20 +207,20 @@ public final class EventReader {
             case UPSERT, TOMBSTONE, TRUNCATE, NONE -> Statement.UNKNOWN;
         };
         boolean standsAlone =
-                !report.rows().isEmpty() && report.rows().get(0).values().datum() == message;
+                !change.rows().isEmpty() && change.rows().get(0).values().content() == message;
         EventFormat spelling = switch (settings.format()) {
             case DEBEZIUM, DEBEZIUM_FLAT -> EventFormat.DEBEZIUM;
             case DEBEZIUM_EITHER ->
-                !standsAlone || Debezium.isFlattened(message) ? EventFormat.DEBEZIUM : EventFormat.PLAIN;
+                !standsAlone || DebeziumParser.isFlattened(message) ? EventFormat.DEBEZIUM : EventFormat.PLAIN;
             case MAXWELL -> EventFormat.MAXWELL;
             case CANAL, PLAIN -> EventFormat.PLAIN;
         };
         return new SourceFacts(
                 statement,
-                report.keyless(),
+                change.keyless(),
                 standsAlone && contradicts(key, message),
                 spelling,
-                statement == Statement.DELETE && isFromBinaryLog(report.source()));
+                statement == Statement.DELETE && isFromBinaryLog(change.source()));
     }
 
     private boolean isFromBinaryLog(SourceTable source) throws BadMessageException {
@@ -226,7 +228,7 @@ public final class EventReader {
             return true;
         }
         MessageValue connector = source.get("connector");
-        return connector.spells("mysql") || connector.spells("mariadb");
+        return connector.isText("mysql") || connector.isText("mariadb");
     }
 
     /** MongoDB's flattened key calls a document's {@code _id} "id", and the document can have an "id" of its own. */
@@ -238,7 +240,8 @@ public final class EventReader {
                     && row.has(name)
                     && !inKey.isSameAs(inRow)
                     && !inKey.text().equals(inRow.text())) {
-                say("Field \"" + name + "\" differs between a message's key and its value. In a column of the table's"
+                noteOnce("Field \"" + name
+                        + "\" differs between a message's key and its value. In a column of the table's"
                         + " key, the message's key wins."
                         + (row.has("_id") ? " A table with the key _id keeps both." : ""));
                 return true;
@@ -247,19 +250,21 @@ public final class EventReader {
         return false;
     }
 
-    private RawChange report(ValueWithSchema value, ValueWithSchema key) throws BadMessageException {
-        if (!value.datum().isObject()) {
+    private RawChange rawChange(ValueWithSchema value, ValueWithSchema key) throws BadMessageException {
+        if (!value.content().isObject()) {
             throw new BadMessageException(
                     "The event is no JSON object.", "Write each event as an object, on one line.");
         }
         return switch (settings.format()) {
-            case DEBEZIUM -> Debezium.envelope(value);
+            case DEBEZIUM -> DebeziumParser.envelope(value);
             case DEBEZIUM_EITHER ->
-                Debezium.isOwn(value) ? Debezium.envelope(value) : Debezium.flatOrNotice(value, key.datum());
-            case DEBEZIUM_FLAT -> Debezium.flatOrNotice(value, key.datum());
-            case PLAIN -> Debezium.flat(value);
-            case MAXWELL -> Maxwell.read(value, key.datum());
-            case CANAL -> canal.read(value.datum());
+                DebeziumParser.isOwn(value)
+                        ? DebeziumParser.envelope(value)
+                        : DebeziumParser.flatOrNotice(value, key.content());
+            case DEBEZIUM_FLAT -> DebeziumParser.flatOrNotice(value, key.content());
+            case PLAIN -> DebeziumParser.flat(value);
+            case MAXWELL -> MaxwellParser.read(value, key.content());
+            case CANAL -> canal.read(value.content());
         };
     }
 
@@ -268,25 +273,26 @@ public final class EventReader {
         if (settings.format() == EventFormat.MAXWELL || settings.format() == EventFormat.CANAL) {
             return ValueWithSchema.NULL;
         }
-        if (key.datum().isNull() || key.datum().isObject()) {
+        if (key.content().isNull() || key.content().isObject()) {
             return key;
         }
         return settings.columns().key().size() == 1
-                ? images.named(settings.columns().key(), key)
+                ? decoder.named(settings.columns().key(), key)
                 : ValueWithSchema.NULL;
     }
 
     /** Among envelopes, a tombstone follows a delete, so nothing is lost with one that names no row. */
-    private ChangeEvent tombstone(EventPosition origin, String topic, ValueWithSchema key) throws BadMessageException {
+    private ChangeEvent tombstone(EventPosition position, String topic, ValueWithSchema key)
+            throws BadMessageException {
         if (!settings.tombstones()) {
-            return skip(origin, "Tombstones are skipped.");
+            return skip(position, "Tombstones are skipped.");
         }
         SourceTable source = SourceTable.named(key.schema(), ".Key");
         source = source.table() == null ? SourceTable.named(topic) : source;
-        String table = key.datum().isNull() ? null : routes.table(source, topic);
+        String table = key.content().isNull() ? null : router.table(source, topic);
         if (table != null) {
             return changes(
-                    origin,
+                    position,
                     topic,
                     table,
                     key,
@@ -296,51 +302,59 @@ public final class EventReader {
         if (settings.format() == EventFormat.DEBEZIUM_FLAT || settings.format() == EventFormat.PLAIN) {
             throw new BadMessageException(
                     "The event is a tombstone that does not name its row and table, so its delete cannot be applied.",
-                    "Give it its key, or have deletes sent as rows with __deleted and use --skip-tombstones.");
+                    Message.of(
+                            "Give it its key, or have deletes sent as rows with __deleted and use ",
+                            Option.SKIP_TOMBSTONES,
+                            "."));
         }
-        if (key.datum().isNull()) {
-            return skip(origin, "Tombstones that do not name their row and table are skipped.");
+        if (key.content().isNull()) {
+            return skip(position, "Tombstones that do not name their row and table are skipped.");
         }
-        if (deletedKeys.remove(key.datum().json()) || settings.deletes() != Deletes.APPLY) {
-            return skip(origin, "Tombstones that do not name their table are skipped.");
+        if (deletedKeys.remove(key.content().json()) || settings.deletes() != Deletes.APPLY) {
+            return skip(position, "Tombstones that do not name their table are skipped.");
         }
-        return ChangeEvent.unroutedTombstone(origin, images.of(key, source, MessageValue.NULL));
+        return ChangeEvent.unroutedTombstone(position, decoder.of(key, source, MessageValue.NULL));
     }
 
     private ChangeEvent changes(
-            EventPosition origin, String topic, String table, ValueWithSchema key, RawChange report, SourceFacts facts)
+            EventPosition position,
+            String topic,
+            String table,
+            ValueWithSchema key,
+            RawChange change,
+            SourceFacts facts)
             throws BadMessageException {
-        boolean deletes = (report.action() == Action.DELETE || report.action() == Action.TOMBSTONE)
+        boolean deletes = (change.action() == Action.DELETE || change.action() == Action.TOMBSTONE)
                 && settings.deletes() == Deletes.APPLY;
-        SourceTable source = report.source();
-        RowImage keyImage = images.of(key, source, MessageValue.NULL);
-        RowImage added = additions.of(report, origin, topic);
-        List<RowChange> changes = new ArrayList<>(report.rows().size());
-        for (RawChange.Row row : report.rows()) {
-            RowImage image = images.of(row.values(), source, MessageValue.NULL);
+        SourceTable source = change.source();
+        RowImage keyImage = decoder.of(key, source, MessageValue.NULL);
+        RowImage added = addedFields.of(change, position, topic);
+        List<RowChange> changes = new ArrayList<>(change.rows().size());
+        for (RawChange.Row row : change.rows()) {
+            RowImage image = decoder.of(row.values(), source, MessageValue.NULL);
             if (image.fields().isEmpty() && keyImage.fields().isEmpty()) {
                 throw new BadMessageException(
                         "The event has neither a row nor a key.",
                         "Have the source send the old row of a delete (REPLICA IDENTITY), or correct the event.");
             }
-            RowImage before = images.of(row.before(), source, row.values().datum());
+            RowImage before = decoder.of(row.before(), source, row.values().content());
             changes.add(new RowChange(
                     deletes ? RowChange.Kind.DELETE : RowChange.Kind.WRITE, image, keyImage, before, added, facts));
         }
-        List<String> keyFields = report.keyFields().isEmpty() ? key.datum().names() : report.keyFields();
+        List<String> keyFields = change.keyFields().isEmpty() ? key.content().names() : change.keyFields();
         // A log holds many events of one row, so the source's key is none of its own.
-        return ChangeEvent.of(origin, table, settings.deletes() == Deletes.WRITE ? List.of() : keyFields, changes);
+        return ChangeEvent.of(position, table, settings.deletes() == Deletes.WRITE ? List.of() : keyFields, changes);
     }
 
-    private ChangeEvent skip(EventPosition origin, String sentence) {
-        say(sentence);
-        return ChangeEvent.skipped(origin);
+    private ChangeEvent skip(EventPosition position, String sentence) {
+        noteOnce(sentence);
+        return ChangeEvent.skipped(position);
     }
 
-    private void say(String sentence) {
-        if (said.size() < MOST_NOTES && said.add(sentence)) {
+    private void noteOnce(String sentence) {
+        if (notesGiven.size() < MAX_NOTES && notesGiven.add(sentence)) {
             note.accept(sentence);
-            if (said.size() == MOST_NOTES) {
+            if (notesGiven.size() == MAX_NOTES) {
                 note.accept("Further kinds of skipped events are only counted.");
             }
         }

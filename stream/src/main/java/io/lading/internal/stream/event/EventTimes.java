@@ -1,5 +1,7 @@
 package io.lading.internal.stream.event;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.source.typed.DateTimeText;
 import io.lading.internal.source.typed.DateTimeText.Unit;
 import io.lading.internal.source.typed.ValueBuffer;
@@ -50,13 +52,13 @@ final class EventTimes {
     private static final Pattern LOCAL_TIMESTAMP = Pattern.compile("(?!0000)[\\d-]{10}[T ][\\d:.]+");
 
     /** Writes a value's text. */
-    private interface Speller {
-        void spell(MessageValue value, StringBuilder text) throws BadMessageException;
+    private interface TextWriter {
+        void write(MessageValue value, StringBuilder text) throws BadMessageException;
     }
 
     /** Writes what a count of days or parts of a second stands for. */
-    private interface CountSpeller {
-        CellKind spell(long count, ValueBuffer text) throws BadMessageException;
+    private interface CountWriter {
+        CellKind write(long count, ValueBuffer text) throws BadMessageException;
     }
 
     private EventTimes() {}
@@ -92,20 +94,20 @@ final class EventTimes {
     }
 
     /** The buffer ties the type to one thread, which is its reader's. */
-    private static SourceType counted(String sqlType, CountSpeller speller) {
+    private static SourceType counted(String sqlType, CountWriter writer) {
         ValueBuffer text = new ValueBuffer();
         return new SourceType(sqlType, (value, cells) -> {
             text.setLength(0);
-            CellKind kind = speller.spell(value.whole(), text);
+            CellKind kind = writer.write(value.asLong(), text);
             cells.add(kind, text.bytes(), 0, text.length());
         });
     }
 
-    private static SourceType type(String sqlType, Speller speller) {
+    private static SourceType type(String sqlType, TextWriter writer) {
         return new SourceType(sqlType, (value, cells) -> {
             StringBuilder text = new StringBuilder(32);
             try {
-                speller.spell(value, text);
+                writer.write(value, text);
             } catch (DateTimeException | ArithmeticException e) {
                 throw BadMessageException.expected("within the calendar");
             }
@@ -115,14 +117,14 @@ final class EventTimes {
         });
     }
 
-    private static SourceType structured(String sqlType, Speller speller) {
+    private static SourceType structured(String sqlType, TextWriter writer) {
         return type(sqlType, (value, text) -> {
             if (!value.isObject() || !MEMBERS.containsAll(value.names())) {
                 throw BadMessageException.expected("an object with the parts of a time and no others");
             }
             String special = value.textOf("specialValue");
             if (special == null) {
-                speller.spell(value, text);
+                writer.write(value, text);
             } else {
                 text.append(special.toLowerCase(Locale.ROOT)
                         .replace("positive_", "")
@@ -189,9 +191,9 @@ final class EventTimes {
     }
 
     private static void dateParts(MessageValue value, StringBuilder text) throws BadMessageException {
-        digits(value.get("year").whole(), 4, text);
-        digits(value.get("month").whole(), 2, text.append('-'));
-        digits(value.get("day").whole(), 2, text.append('-'));
+        digits(value.get("year").asLong(), 4, text);
+        digits(value.get("month").asLong(), 2, text.append('-'));
+        digits(value.get("day").asLong(), 2, text.append('-'));
     }
 
     private static void clockParts(MessageValue value, StringBuilder text) throws BadMessageException {
@@ -199,7 +201,7 @@ final class EventTimes {
         if (nanos < 0 || nanos >= NANOS) {
             throw BadMessageException.expected("a time whose fraction is less than a second");
         }
-        clock(value.get("hour").whole(), part(value, "minute"), part(value, "second"), nanos, text);
+        clock(value.get("hour").asLong(), part(value, "minute"), part(value, "second"), nanos, text);
     }
 
     private static void timestampParts(MessageValue value, StringBuilder text) throws BadMessageException {
@@ -207,9 +209,9 @@ final class EventTimes {
         clockParts(value, text.append('T'));
     }
 
-    private static Speller zoned(Speller local) {
+    private static TextWriter zoned(TextWriter local) {
         return (value, text) -> {
-            local.spell(value, text);
+            local.write(value, text);
             if (text.indexOf("0000-00-00") == 0) {
                 return;
             }
@@ -247,12 +249,15 @@ final class EventTimes {
         if (picoseconds % PICOSECONDS_IN_NANO != 0) {
             throw new BadMessageException(
                     "The time has parts of a nanosecond.",
-                    "Exclude the field, or keep it whole with --source-type FIELD=Json.");
+                    Message.of(
+                            "Exclude the field, or keep it whole with ",
+                            Option.SOURCE_TYPE.with("FIELD", "Json"),
+                            "."));
         }
         return part(value, "nanos") + picoseconds / PICOSECONDS_IN_NANO;
     }
 
     private static long part(MessageValue value, String name) throws BadMessageException {
-        return value.get(name).isNull() ? 0 : value.get(name).whole();
+        return value.get(name).isNull() ? 0 : value.get(name).asLong();
     }
 }

@@ -2,6 +2,8 @@ package io.lading.internal.stream.event;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
@@ -65,7 +67,7 @@ record EventValueCodec(ColumnCodec codec, Rule rule) implements WrappingCodec {
             return stated || spelled == null ? null : type.sql().equals("binary(16)") ? exceptUuids(spelled) : spelled;
         }
         if (type.isSpatial()) {
-            return EventValueCodec::shape;
+            return EventValueCodec::geometry;
         }
         return switch (type.name()) {
             case "date", "time", "datetime", "timestamp" -> temporal(codec.column(), format, values);
@@ -84,7 +86,8 @@ record EventValueCodec(ColumnCodec codec, Rule rule) implements WrappingCodec {
                     ? codec.encode(other.kind, other.padded, 0, other.padded.length - Long.BYTES, out)
                     : codec.encode(kind, bytes, from, to, out);
         } catch (BadMessageException e) {
-            throw new BadValueException(e.fault.reason(), e.fault.remedy());
+            throw new BadValueException(
+                    e.fault.reason().toString(), e.fault.remedy().toString());
         }
     }
 
@@ -107,12 +110,12 @@ record EventValueCodec(ColumnCodec codec, Rule rule) implements WrappingCodec {
                     && BASE64.matcher(ascii(bytes, from, to)).matches()) {
                 throw new BadMessageException(
                         "Without a schema, the string can be a number's bytes in Base64, or its digits.",
-                        "Say which with --source-type FIELD=" + option + " or --source-type FIELD=string.");
+                        Message.of("Say which with ", sourceType(option), " or ", sourceType("string"), "."));
             }
             if (mayWrap && kind == CellKind.NUMBER && bytes[from] == '-') {
                 throw new BadMessageException(
                         "The value is negative, which is how Debezium sends the upper half of BIGINT UNSIGNED.",
-                        "If the source's column is one, say so with --source-type FIELD=uint64.");
+                        Message.of("If the source's column is one, say so with ", sourceType("uint64"), "."));
             }
             return false;
         };
@@ -128,7 +131,7 @@ record EventValueCodec(ColumnCodec codec, Rule rule) implements WrappingCodec {
             if (kind == CellKind.NUMBER && !formatted) {
                 throw new BadMessageException(
                         "The value is a number, and the event does not say what it counts.",
-                        "Say so with --source-type FIELD=" + units(type) + ".");
+                        Message.of("Say so with ", units(type), "."));
             }
             boolean endsInZ = to > from && bytes[to - 1] == 'Z' && format.isDebezium();
             if (endsInZ && hasNoZone && (type.equals("time") || to - from == "0000-00-00Z".length())) {
@@ -138,7 +141,7 @@ record EventValueCodec(ColumnCodec codec, Rule rule) implements WrappingCodec {
             if (endsInZ && kind == CellKind.QUOTED && !inUtc) {
                 throw new BadMessageException(
                         "Without a schema, the value can be an instant, or a wall-clock time despite its Z.",
-                        "Say which with --source-type FIELD=ZonedTimestamp, IsoTimestamp or IsoTime.");
+                        Message.of("Say which with ", sourceType("ZonedTimestamp"), ", IsoTimestamp or IsoTime."));
             }
             if (sentInUtc && kind == CellKind.QUOTED) {
                 cells.add(kind, EventTimes.instant(JsonMessageValue.text(bytes, from, to)));
@@ -148,13 +151,20 @@ record EventValueCodec(ColumnCodec codec, Rule rule) implements WrappingCodec {
         };
     }
 
-    private static String units(String type) {
+    private static Message units(String type) {
         return switch (type) {
-            case "date" -> "Date for days since 1970";
-            case "time" -> "Time (milliseconds), MicroTime or NanoTime";
+            case "date" -> Message.of(sourceType("Date"), " for days since 1970");
+            case "time" -> Message.of(sourceType("Time"), " (milliseconds), MicroTime or NanoTime");
             default ->
-                "Timestamp (milliseconds), MicroTimestamp or NanoTimestamp, or for an instant with --convert COLUMN=epoch:UNIT";
+                Message.of(
+                        sourceType("Timestamp"),
+                        " (milliseconds), MicroTimestamp or NanoTimestamp, or for an instant with ",
+                        Option.CONVERT.with("COLUMN", "epoch:UNIT"));
         };
+    }
+
+    private static Message sourceType(String type) {
+        return Option.SOURCE_TYPE.with("FIELD", type);
     }
 
     private static boolean year(CellKind kind, byte[] bytes, int from, int to, CellSink cells) {
@@ -170,7 +180,12 @@ record EventValueCodec(ColumnCodec codec, Rule rule) implements WrappingCodec {
         if (to > from && (kind == CellKind.QUOTED || kind == CellKind.STRING)) {
             throw new BadMessageException(
                     "The string can be Base64, hex or plain text, and the event does not say which.",
-                    "Say so with --binary base64, hex or raw, or for one field with --source-type FIELD=base64.");
+                    Message.of(
+                            "Say so with ",
+                            Option.BINARY.with("base64"),
+                            ", hex or raw, or for one field with ",
+                            sourceType("base64"),
+                            "."));
         }
         return false;
     }
@@ -183,7 +198,7 @@ record EventValueCodec(ColumnCodec codec, Rule rule) implements WrappingCodec {
         return kind == CellKind.QUOTED;
     }
 
-    private static boolean shape(CellKind kind, byte[] bytes, int from, int to, CellSink cells)
+    private static boolean geometry(CellKind kind, byte[] bytes, int from, int to, CellSink cells)
             throws BadMessageException {
         if (kind == CellKind.JSON) {
             Geometries.decode(JsonMessageValue.parse(bytes, from, to), cells);

@@ -12,7 +12,7 @@ final class Geometries {
 
     static void decode(MessageValue value, CellSink cells) throws BadMessageException {
         byte[] wkb = value.get("wkb").isNull() ? point(value) : value.get("wkb").bytes();
-        long srid = value.get("srid").isNull() ? 0 : value.get("srid").whole();
+        long srid = value.get("srid").isNull() ? 0 : value.get("srid").asLong();
         if (srid < 0 || srid > Integer.MAX_VALUE) {
             throw BadMessageException.expected("a shape with a valid SRID");
         }

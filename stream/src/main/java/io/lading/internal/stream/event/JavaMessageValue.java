@@ -15,10 +15,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A value that a Kafka Connect converter has already read. */
+/** A value that the caller has already parsed into Java objects. */
 final class JavaMessageValue extends MessageValue {
     /** Beyond this, a number keeps its exponent and is not written out in zeros. */
-    private static final int MOST_PLAIN_SCALE = 1000;
+    private static final int MAX_PLAIN_SCALE = 1000;
 
     record Members(List<String> names, List<? extends @Nullable Object> values) {}
 
@@ -100,7 +100,7 @@ final class JavaMessageValue extends MessageValue {
 
     @Override
     String text() {
-        if (value instanceof BigDecimal decimal && Math.abs((long) decimal.scale()) <= MOST_PLAIN_SCALE) {
+        if (value instanceof BigDecimal decimal && Math.abs((long) decimal.scale()) <= MAX_PLAIN_SCALE) {
             return decimal.toPlainString();
         }
         if (value instanceof Double number) {
@@ -151,7 +151,7 @@ final class JavaMessageValue extends MessageValue {
     }
 
     @Override
-    long whole() throws BadMessageException {
-        return value instanceof Long || value instanceof Integer ? ((Number) value).longValue() : super.whole();
+    long asLong() throws BadMessageException {
+        return value instanceof Long || value instanceof Integer ? ((Number) value).longValue() : super.asLong();
     }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** A JSON value that stays in its message's bytes. Jackson checks the text and says where each value is. */
 final class JsonMessageValue extends MessageValue {
     private static final int UNKNOWN = -1;
-    private static final int MOST_SAFE_DIGITS = 18;
+    private static final int MAX_SAFE_DIGITS = 18;
 
     /** An envelope and its rows. What lies deeper is seldom taken apart, and is read again if it is. */
     private static final int USUAL_DEPTH = 2;
@@ -219,13 +219,13 @@ final class JsonMessageValue extends MessageValue {
     }
 
     @Override
-    boolean spells(String text) throws BadMessageException {
+    boolean isText(String text) throws BadMessageException {
         if (form != Form.STRING || end() - from - 2 < text.length()) {
             return false;
         }
         byte first = bytes[from + 1];
         boolean differs = first > 0 && first != '\\' && !text.isEmpty() && first != text.charAt(0);
-        return !differs && super.spells(text);
+        return !differs && super.isText(text);
     }
 
     @Override
@@ -235,14 +235,14 @@ final class JsonMessageValue extends MessageValue {
     }
 
     @Override
-    long whole() throws BadMessageException {
-        if (form != Form.NUMBER || to - from > MOST_SAFE_DIGITS) {
-            return super.whole();
+    long asLong() throws BadMessageException {
+        if (form != Form.NUMBER || to - from > MAX_SAFE_DIGITS) {
+            return super.asLong();
         }
         long number = 0;
         for (int at = from; at < to; at++) {
             if (bytes[at] < '0' || bytes[at] > '9') {
-                return super.whole();
+                return super.asLong();
             }
             number = 10 * number + bytes[at] - '0';
         }

@@ -2,6 +2,8 @@ package io.lading.internal.stream.event;
 
 import static io.lading.internal.stream.event.SourceType.plain;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import io.lading.internal.server.Sql;
 import io.lading.spi.CellKind;
@@ -58,7 +60,7 @@ final class LogicalTypes {
         };
     }
 
-    /** A type as {@code --source-type} spells it. Any other text is a wrong call. */
+    /** A type as {@code --source-type} spells it. Any other text is a usage error. */
     static SourceType stated(String text) {
         Matcher parts = STATED.matcher(text);
         SourceType type = null;
@@ -67,9 +69,11 @@ final class LogicalTypes {
             type = stated(full.matches() ? full.group(1) : parts.group(1), parts.group(2));
         }
         if (type == null) {
-            throw new WrongCallException("--source-type takes a logical type such as Decimal:SCALE, Date, MicroTime,"
-                    + " Timestamp, MicroTimestamp, ZonedTimestamp, Bits or Json, or one of string, base64, base64-url,"
-                    + " hex, utf8, binary:LENGTH, int64 and uint64, not \"" + text + "\".");
+            throw new WrongCallException(Message.of(
+                    Option.SOURCE_TYPE,
+                    " takes a logical type such as Decimal:SCALE, Date, MicroTime,"
+                            + " Timestamp, MicroTimestamp, ZonedTimestamp, Bits or Json, or one of string, base64, base64-url,"
+                            + " hex, utf8, binary:LENGTH, int64 and uint64, not \"" + text + "\"."));
         }
         return type;
     }

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A message or a part of one, whether it came as JSON or as Java objects. */
 public abstract class MessageValue {
-    @SuppressWarnings("ClassInitializationDeadlock") // Only this class makes a JavaDatum, so it always comes first.
+    @SuppressWarnings(
+            "ClassInitializationDeadlock") // Only this class makes a JavaMessageValue, so it always comes first.
     public static final MessageValue NULL = new JavaMessageValue(null);
 
     enum Form {
@@ -28,11 +29,11 @@ public abstract class MessageValue {
     /**
      * Wraps a Java value.
      *
-     * @param value a String, Boolean, Number, byte array, ByteBuffer or Datum, or a List or Map of such. Dates and times
+     * @param value a String, Boolean, Number, byte array, ByteBuffer or MessageValue, or a List or Map of such. Dates and times
      *     are the numbers that their logical types count; a decimal is a BigDecimal or its bytes
      */
     public static MessageValue of(@Nullable Object value) {
-        return value instanceof MessageValue datum ? datum : new JavaMessageValue(value);
+        return value instanceof MessageValue content ? content : new JavaMessageValue(value);
     }
 
     /** An object with one value for each name, as {@link #of} takes them */
@@ -59,12 +60,12 @@ public abstract class MessageValue {
         cells.add(kind, text());
     }
 
-    /** Whether it is the string with this content. */
-    boolean spells(String text) throws BadMessageException {
+    /** Whether it is a string with this content. */
+    boolean isText(String text) throws BadMessageException {
         return form() == Form.STRING && text().equals(text);
     }
 
-    /** Whether the two are known to be the same, at no great cost. */
+    /** A cheap test for equality. False does not prove that they differ. */
     abstract boolean isSameAs(MessageValue other);
 
     /** Its bytes, which a string spells in Base64. */
@@ -79,7 +80,7 @@ public abstract class MessageValue {
         throw BadMessageException.expected("Base64");
     }
 
-    long whole() throws BadMessageException {
+    long asLong() throws BadMessageException {
         try {
             // Tools that rewrite JSON can turn 7 into 7.0.
             String digits = text();

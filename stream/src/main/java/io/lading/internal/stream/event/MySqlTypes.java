@@ -3,6 +3,8 @@ package io.lading.internal.stream.event;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.ServerFlavor;
 import io.lading.spi.CellKind;
@@ -67,7 +69,10 @@ final class MySqlTypes {
             return new SourceType(null, (value, cells) -> {
                 throw new BadMessageException(
                         "The value counts labels that \"mysqlType\" does not list.",
-                        "List them there, or keep the number with --source-type FIELD=string.");
+                        Message.of(
+                                "List them there, or keep the number with ",
+                                Option.SOURCE_TYPE.with("FIELD", "string"),
+                                "."));
             });
         }
         return SourceType.plain(null);
@@ -92,7 +97,7 @@ final class MySqlTypes {
     /** Index 0 is the empty string that a lax source stores for an unknown label. */
     private static SourceType.Decoder label(List<String> labels) {
         return (value, cells) -> {
-            long index = value.whole();
+            long index = value.asLong();
             if (index < 0 || index > labels.size()) {
                 throw BadMessageException.expected("the index of one of " + labels.size() + " labels");
             }
@@ -106,7 +111,7 @@ final class MySqlTypes {
             String digits = value.text();
             long mask = digits.matches("\\d{19,20}") && new BigInteger(digits).bitLength() == Long.SIZE
                     ? Long.parseUnsignedLong(digits)
-                    : value.whole();
+                    : value.asLong();
             if (Long.SIZE - Long.numberOfLeadingZeros(mask) > labels.size()) {
                 throw BadMessageException.expected("a mask of " + labels.size() + " bits");
             }

@@ -25,44 +25,44 @@ final class OnlineSchemaChanges {
     /** The full names of the tables that pt-online-schema-change has a copy of. It may drop such a table first. */
     private final Set<String> copied = new HashSet<>();
 
-    /** Those of the tables that have made way for their copies, which have yet to take their names. */
+    /** The full names of the tables that were renamed or dropped, and whose copies have not taken their names yet. */
     private final Set<String> awaitingCopy = new HashSet<>();
 
     /**
      * What is left of a statement without its cut-overs.
      *
-     * @param losers the tables whose rows are gone from under their names
+     * @param emptied the tables whose rows are gone from under their names
      * @param replaced the tables whose names other tables have taken, with rows that no event brought
-     * @param unannounced the tables whose names their copies have taken, though they were not seen to make way
+     * @param unannounced the tables whose names their copies have taken, though no rename or drop of the original was seen
      */
-    record Effect(List<SourceTable> losers, List<SourceTable> replaced, List<SourceTable> unannounced) {}
+    record Effect(List<SourceTable> emptied, List<SourceTable> replaced, List<SourceTable> unannounced) {}
 
     OnlineSchemaChanges(EventFormat format) {
         splitsRenames = format.isDebezium();
     }
 
     Effect effectOf(DdlRemoval ddl) {
-        List<SourceTable> losers = new ArrayList<>(ddl.sources());
-        Effect effect = new Effect(losers, new ArrayList<>(), new ArrayList<>());
+        List<SourceTable> emptied = new ArrayList<>(ddl.sources());
+        Effect effect = new Effect(emptied, new ArrayList<>(), new ArrayList<>());
         if (ddl.kind() == Kind.RENAME) {
             for (int pair = 0; pair < ddl.sources().size(); pair++) {
                 rename(ddl.sources().get(pair), ddl.newNames().get(pair), ddl, effect);
             }
         } else if (ddl.kind() == Kind.CREATE) {
-            SourceTable original = originalOf(losers.get(0), "new");
+            SourceTable original = originalOf(emptied.get(0), "new");
             if (original != null) {
                 copied.add(original.fullName());
             }
             // A table that is made anew where its copy was expected has lost its rows after all.
-            losers.removeIf(table -> !awaitingCopy.remove(table.fullName()));
+            emptied.removeIf(table -> !awaitingCopy.remove(table.fullName()));
         } else if (ddl.kind() == Kind.DROP) {
             ddl.sources().forEach(this::forgetCopy);
-            if (losers.size() == 1 && copied.remove(losers.get(0).fullName())) {
-                awaitingCopy.add(losers.remove(0).fullName());
+            if (emptied.size() == 1 && copied.remove(emptied.get(0).fullName())) {
+                awaitingCopy.add(emptied.remove(0).fullName());
             }
         }
-        losers.removeIf(OnlineSchemaChanges::isNotTheUsers);
-        effect.replaced().removeIf(OnlineSchemaChanges::isNotTheUsers);
+        emptied.removeIf(OnlineSchemaChanges::isToolTable);
+        effect.replaced().removeIf(OnlineSchemaChanges::isToolTable);
         return effect;
     }
 
@@ -70,11 +70,11 @@ final class OnlineSchemaChanges {
         forgetCopy(from);
         boolean isAwaited = awaitingCopy.remove(to.fullName());
         if (isSame(originalOf(from, "gho|new"), to)) {
-            if (!effect.losers().removeIf(loser -> isSame(loser, to)) && !isAwaited) {
+            if (!effect.emptied().removeIf(emptiedTable -> isSame(emptiedTable, to)) && !isAwaited) {
                 effect.unannounced().add(to);
             }
         } else if (ddl.sources().size() == 1 && isSame(originalOf(to, splitsRenames ? "del|old" : "del"), from)) {
-            effect.losers().clear();
+            effect.emptied().clear();
             awaitingCopy.add(from.fullName());
         } else if (!(isAwaited && isSame(originalOf(from, "del|old"), to))) {
             // The exception is a cut-over that is rolled back.
@@ -101,7 +101,7 @@ final class OnlineSchemaChanges {
         return one != null && one.isSameTable(other);
     }
 
-    private static boolean isNotTheUsers(SourceTable source) {
+    private static boolean isToolTable(SourceTable source) {
         return source.table() == null
                 || source.isLadingTable()
                 || TOOL_TABLE.matcher(source.table()).matches();

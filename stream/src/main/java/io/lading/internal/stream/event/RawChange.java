@@ -56,7 +56,7 @@ record RawChange(
 
     static ValueWithSchema requireRow(ValueWithSchema message, String member) throws BadMessageException {
         ValueWithSchema row = message.get(member);
-        if (!row.datum().isObject()) {
+        if (!row.content().isObject()) {
             throw new BadMessageException("The event has no row in \"" + member + "\".");
         }
         return row;

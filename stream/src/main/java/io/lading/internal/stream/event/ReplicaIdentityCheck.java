@@ -1,5 +1,7 @@
 package io.lading.internal.stream.event;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.server.Sql;
 import java.util.List;
@@ -14,10 +16,10 @@ final class ReplicaIdentityCheck {
 
     static void requireKeyIsSent(ColumnSettings columns, RawChange delete, MessageValue messageKey)
             throws BadMessageException {
-        if (columns.key().isEmpty() || !delete.source().get("connector").spells("postgresql")) {
+        if (columns.key().isEmpty() || !delete.source().get("connector").isText("postgresql")) {
             return;
         }
-        MessageValue row = delete.rows().get(0).values().datum();
+        MessageValue row = delete.rows().get(0).values().content();
         List<String> wanted =
                 columns.key().stream().map(column -> fieldOf(columns, column)).toList();
         String filler = null;
@@ -31,14 +33,17 @@ final class ReplicaIdentityCheck {
             if (!isBlank(value)) {
                 // With no message key, one real value outside --key may be the source's key.
                 hasRealValue |= inKey || !messageKey.isNull();
-            } else if (inKey && !value.isNull() && (value.spells("") || !messageKey.isNull())) {
+            } else if (inKey && !value.isNull() && (value.isText("") || !messageKey.isNull())) {
                 filler = field;
             }
         }
         if (filler != null && !hasRealValue) {
             throw new BadMessageException(
                             "The delete has a filler for this column of the key, as PostgreSQL sent only its own key.",
-                            "Match rows on the source's key with --key, or give its table REPLICA IDENTITY FULL.")
+                            Message.of(
+                                    "Match rows on the source's key with ",
+                                    Option.KEY,
+                                    ", or give its table REPLICA IDENTITY FULL."))
                     .in(filler, row.get(filler).text());
         }
     }

@@ -19,17 +19,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes rows into images. Rows with the same fields share one list of them. One thread uses it. */
 final class RowImageDecoder {
-    private static final int MOST_LAYOUTS = 2000;
+    private static final int MAX_LAYOUTS = 2000;
 
-    private record Look(ValueSchema schema, @Nullable String table, List<String> names) {}
+    private record LayoutKey(ValueSchema schema, @Nullable String table, List<String> names) {}
 
-    private record Layout(List<EventField> fields, List<SourceType.Decoder> decoders) {}
+    private record DecodedLayout(List<EventField> fields, List<SourceType.Decoder> decoders) {}
 
     private final EventSettings settings;
-    private final @Nullable Placeholder placeholder;
+    private final @Nullable UnavailableValuePlaceholder placeholder;
     private final Map<String, SourceType> stated = new HashMap<>();
-    private final BoundedCache<Look, Layout> layouts = BoundedCache.byEquality(MOST_LAYOUTS);
-    private final BoundedCache<ValueSchema, ValueSchema> wrappers = BoundedCache.byIdentity(MOST_LAYOUTS);
+    private final BoundedCache<LayoutKey, DecodedLayout> layouts = BoundedCache.byEquality(MAX_LAYOUTS);
+    private final BoundedCache<ValueSchema, ValueSchema> wrappers = BoundedCache.byIdentity(MAX_LAYOUTS);
     private final RowImage.Builder cells = new RowImage.Builder();
 
     RowImageDecoder(EventSettings settings) {
@@ -37,24 +37,24 @@ final class RowImageDecoder {
         boolean hasPlaceholder = settings.format() != EventFormat.MAXWELL
                 && settings.format() != EventFormat.CANAL
                 && !settings.placeholder().isEmpty();
-        placeholder = hasPlaceholder ? new Placeholder(settings.placeholder()) : null;
+        placeholder = hasPlaceholder ? new UnavailableValuePlaceholder(settings.placeholder()) : null;
         settings.sourceTypes().forEach((field, type) -> stated.put(Sql.foldName(field), LogicalTypes.stated(type)));
     }
 
     /**
-     * @param later for earlier values, the row that followed. Cells that are the same there can show no move, so they
-     *     are left ABSENT and not decoded
+     * @param later for earlier values, the row that followed. Cells that are the same there cannot be a changed key, so
+     * they are left ABSENT and not decoded
      */
     RowImage of(ValueWithSchema row, SourceTable source, MessageValue later) throws BadMessageException {
-        if (row.datum().isNull()) {
+        if (row.content().isNull()) {
             return RowImage.EMPTY;
         }
-        if (!row.datum().isObject()) {
+        if (!row.content().isObject()) {
             throw new BadMessageException("A row of the event is no object.");
         }
-        List<String> names = row.datum().names();
-        Layout layout = layouts.get(new Look(row.schema(), source.table(), names), this::layout);
-        List<MessageValue> values = row.datum().parts();
+        List<String> names = row.content().names();
+        DecodedLayout layout = layouts.get(new LayoutKey(row.schema(), source.table(), names), this::layout);
+        List<MessageValue> values = row.content().parts();
         List<MessageValue> laterValues = later.names().equals(names) ? later.parts() : List.of();
         cells.clear();
         for (int index = 0; index < values.size(); index++) {
@@ -73,7 +73,7 @@ final class RowImageDecoder {
     /** A key that is no struct, as a row with one field. */
     ValueWithSchema named(List<String> name, ValueWithSchema key) {
         return new ValueWithSchema(
-                MessageValue.struct(name, List.of(key.datum())),
+                MessageValue.struct(name, List.of(key.content())),
                 wrappers.get(key.schema(), schema -> new ValueSchema("map", null, Map.of(), Map.of(), schema)));
     }
 
@@ -110,18 +110,19 @@ final class RowImageDecoder {
         return isAmong(field, settings.columns().fieldByColumn().values());
     }
 
-    private Layout layout(Look look) throws BadMessageException {
-        if (Set.copyOf(look.names()).size() < look.names().size()) {
+    private DecodedLayout layout(LayoutKey layoutKey) throws BadMessageException {
+        if (Set.copyOf(layoutKey.names()).size() < layoutKey.names().size()) {
             throw new BadMessageException("A row of the event has a field twice.", "Remove one of the two.");
         }
-        Layout layout = new Layout(new ArrayList<>(), new ArrayList<>());
-        for (String name : look.names()) {
-            SourceType type = stated.get(Sql.foldName(look.table() + "." + name));
+        DecodedLayout layout = new DecodedLayout(new ArrayList<>(), new ArrayList<>());
+        for (String name : layoutKey.names()) {
+            SourceType type = stated.get(Sql.foldName(layoutKey.table() + "." + name));
             if (type == null) {
                 type = stated.getOrDefault(
-                        Sql.foldName(name), LogicalTypes.of(look.schema().part(name)));
+                        Sql.foldName(name), LogicalTypes.of(layoutKey.schema().part(name)));
             }
-            layout.fields().add(new EventField(name, type.sqlType(), Debezium.isMetadata(name) && !isMapped(name)));
+            layout.fields()
+                    .add(new EventField(name, type.sqlType(), DebeziumParser.isMetadata(name) && !isMapped(name)));
             layout.decoders().add(type.decoder());
         }
         return layout;

@@ -12,10 +12,11 @@ import org.jspecify.annotations.Nullable;
  */
 record SourceType(@Nullable String sqlType, Decoder decoder) {
     /** Without a schema, a string is only text that was quoted: it may spell anything. */
-    static final SourceType UNKNOWN = new SourceType(null, (value, cells) -> asItIs(value, CellKind.QUOTED, cells));
+    static final SourceType UNKNOWN =
+            new SourceType(null, (value, cells) -> addUnchanged(value, CellKind.QUOTED, cells));
 
     /** Longer ones soon exceed a row's 65,535 bytes. */
-    private static final int MOST_VARCHAR_LENGTH = 1024;
+    private static final int MAX_VARCHAR_LENGTH = 1024;
 
     /** Adds one cell for a value that is not null. */
     interface Decoder {
@@ -24,7 +25,7 @@ record SourceType(@Nullable String sqlType, Decoder decoder) {
 
     /** Its values need no decoding, and a string among them is just that. */
     static SourceType plain(@Nullable String sqlType) {
-        return new SourceType(sqlType, (value, cells) -> asItIs(value, CellKind.STRING, cells));
+        return new SourceType(sqlType, (value, cells) -> addUnchanged(value, CellKind.STRING, cells));
     }
 
     /** Its values are text, which spells a cell of this kind. */
@@ -33,10 +34,11 @@ record SourceType(@Nullable String sqlType, Decoder decoder) {
     }
 
     static String varchar(int length) {
-        return length > 0 && length <= MOST_VARCHAR_LENGTH ? "varchar(" + length + ")" : "longtext";
+        return length > 0 && length <= MAX_VARCHAR_LENGTH ? "varchar(" + length + ")" : "longtext";
     }
 
-    private static void asItIs(MessageValue value, CellKind forString, CellSink cells) throws BadMessageException {
+    private static void addUnchanged(MessageValue value, CellKind forString, CellSink cells)
+            throws BadMessageException {
         switch (value.form()) {
             case NULL -> cells.add(CellKind.NULL, "");
             case BOOLEAN -> value.addTo(cells, CellKind.BOOLEAN);

@@ -22,9 +22,9 @@ final class ToolTables {
 
     private ToolTables() {}
 
-    /** What a report's rows are, in the plural; null if they are the user's. */
-    static @Nullable String subject(EventFormat format, RawChange report) throws BadMessageException {
-        SourceTable source = report.source();
+    /** What a change's rows are, in the plural; null if they are the user's. */
+    static @Nullable String subject(EventFormat format, RawChange change) throws BadMessageException {
+        SourceTable source = change.source();
         String table = source.table();
         if (table == null) {
             return null;
@@ -32,9 +32,9 @@ final class ToolTables {
         if (source.isLadingTable()) {
             return "Changes to Lading's own tables at the source";
         }
-        MessageValue row = report.rows().isEmpty()
+        MessageValue row = change.rows().isEmpty()
                 ? MessageValue.NULL
-                : report.rows().get(0).values().datum();
+                : change.rows().get(0).values().content();
         if (format == EventFormat.MAXWELL && isMaxwells(source.database(), table, row)) {
             return "Changes to Maxwell's own tables";
         }
@@ -65,6 +65,6 @@ final class ToolTables {
                 && names.get(1).equals("type")
                 && names.subList(0, SIGNAL_FIELDS.size()).equals(SIGNAL_FIELDS)
                 && SIGNALS.contains(row.get("type").text())
-                && names.stream().skip(SIGNAL_FIELDS.size()).allMatch(Debezium::isMetadata);
+                && names.stream().skip(SIGNAL_FIELDS.size()).allMatch(DebeziumParser::isMetadata);
     }
 }

@@ -262,7 +262,7 @@ public final class LineStream {
                 .filter(known -> known.partition().equals(partition)
                         ? passed
                         : !known.filled().isEmpty())
-                .forEach(known -> reader.recall(LineOrigin.memoryIn(known.mark())));
+                .forEach(known -> reader.restoreRouting(LineOrigin.memoryIn(known.mark())));
         if (passed && eventsRead == 0) {
             resumed = true;
             note("Earlier runs applied " + input.name() + " up to line " + lines.number() + "; --again starts over.");
@@ -416,15 +416,15 @@ public final class LineStream {
                 lines.number(),
                 lines.count(),
                 lines.chain(),
-                reader.memory(),
+                reader.routingState(),
                 job.maxRejects() > 0 ? lastText : null);
         ChangeEvent event = reader.readJson(origin, "", lines.key(), lines.value());
         if (tables.size() <= MOST_TABLES_NAMED && !event.changes().isEmpty()) {
             tables.add(event.table());
         }
-        return reader.memory().length() == origin.memory().length()
+        return reader.routingState().length() == origin.memory().length()
                 ? event
-                : event.at(origin.remembering(reader.memory()));
+                : event.at(origin.remembering(reader.routingState()));
     }
 
     private void requireRunning() {

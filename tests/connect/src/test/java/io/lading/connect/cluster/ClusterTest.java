@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.lading.internal.sandbox.Folders;
+import io.lading.testkit.Polling;
 import io.lading.testkit.ServerKind;
 import io.lading.testkit.TestDatabase;
 import io.lading.testkit.TestServer;
@@ -105,7 +106,7 @@ class ClusterTest {
 
     /** Waits for the condition, but no longer than the connector's tasks live. */
     private static void await(String connector, String what, Callable<Boolean> condition) throws Exception {
-        Await.until(connector + " " + what, () -> {
+        Polling.until(connector + " " + what, () -> {
             assertThat(worker.failure(connector)).isEmpty();
             return condition.call();
         });
@@ -131,7 +132,7 @@ class ClusterTest {
         workload.run(from, "things", statements);
         String topic = startDebezium(from);
         Worker second = sinkWorker("sinks");
-        Await.until("the snapshot has begun", () -> {
+        Polling.until("the snapshot has begun", () -> {
             assertThat(debezium.failure("source")).isEmpty();
             return broker.admin.listTopics().names().get().contains(topic);
         });
@@ -161,16 +162,16 @@ class ClusterTest {
             second.awaitReady();
             log.put("tasks.max", "3");
             worker.configure("log", log);
-            Await.until("both workers have tasks", () -> workersOf("log").size() == 2);
+            Polling.until("both workers have tasks", () -> workersOf("log").size() == 2);
             awaitProgress();
 
             second.jvm.signal("STOP");
-            Await.until(
+            Polling.until(
                     "the frozen worker's tasks have moved",
                     () -> workersOf("log").equals(Set.of(worker.id)));
             Thread.sleep(2000);
             second.jvm.signal("CONT");
-            Await.until(
+            Polling.until(
                     "the thawed worker has tasks again", () -> workersOf("log").size() == 2);
             awaitProgress();
 
@@ -180,7 +181,7 @@ class ClusterTest {
             Worker killed = worker;
             worker = second;
             killed.close();
-            Await.until(
+            Polling.until(
                     "the dead worker's tasks have moved", () -> workersOf("log").equals(Set.of(worker.id)));
             churn.requireRunning();
         } finally {
@@ -190,7 +191,7 @@ class ClusterTest {
         }
 
         from.execute("INSERT INTO things (id) VALUES (-1)");
-        Await.until(
+        Polling.until(
                 "the source has sent all",
                 () -> to.rows("SELECT id FROM things WHERE id = -1").size() == 1
                         || !worker.failure("mirror").isEmpty());
@@ -270,7 +271,7 @@ class ClusterTest {
                 "{\"id\":4}");
         Map<String, String> settings = sink(database, "mixed", "");
         worker.configure("mixed", settings);
-        Await.until("the task has failed", () -> !worker.failure("mixed").isEmpty());
+        Polling.until("the task has failed", () -> !worker.failure("mixed").isEmpty());
         assertThat(worker.failure("mixed")).contains("Partition mixed-0, offset 1, column \"code\"");
 
         settings.putAll(settings("""
@@ -281,14 +282,14 @@ class ClusterTest {
                 """));
         settings.put("producer.override.max.request.size", "100");
         worker.configure("mixed", settings);
-        Await.until(
+        Polling.until(
                 "a letter that is too large has stopped the task",
                 () -> worker.failure("mixed").contains("dead-letter topic did not take"));
         assertThat(database.value("SELECT COUNT(*) FROM mixed")).isEqualTo("1");
 
         settings.remove("producer.override.max.request.size");
         worker.configure("mixed", settings);
-        Await.until("all is committed", () -> broker.committedBy("mixed") == 5);
+        Polling.until("all is committed", () -> broker.committedBy("mixed") == 5);
         assertThat(database.rows("SELECT id FROM mixed ORDER BY id")).containsExactly(List.of("1"), List.of("4"));
         List<ConsumerRecord<String, String>> dead = broker.records("dead");
         assertThat(dead).extracting(ConsumerRecord::value).containsOnly(tooLong, clashing, "{");
@@ -388,7 +389,7 @@ class ClusterTest {
         broker.create("again", 1);
         broker.send("again", null, "{\"n\":3}", null, "{\"n\":4}", null, "{\"n\":5}");
         worker.call("PUT", "/connectors/again/resume", null);
-        Await.until("the task has failed", () -> !worker.failure("again").isEmpty());
+        Polling.until("the task has failed", () -> !worker.failure("again").isEmpty());
         assertThat(worker.failure("again")).contains("made again");
 
         worker.stop("again");
@@ -421,7 +422,7 @@ class ClusterTest {
         broker.admin.deleteTopics(List.of("remade")).all().get();
         broker.create("remade", 1);
         broker.sendNumbers("remade", 100, 130);
-        Await.until("the group has forgotten the topic", () -> broker.committedBy("two") == 10);
+        Polling.until("the group has forgotten the topic", () -> broker.committedBy("two") == 10);
 
         worker.call("DELETE", "/connectors/two/offsets", null);
         worker.call("PUT", "/connectors/two/resume", null);
@@ -468,13 +469,13 @@ class ClusterTest {
         }
         broker.deleteBefore("kept_briefly", 7);
         worker.call("PUT", "/connectors/brief/resume", null);
-        Await.until("the task has failed", () -> !worker.failure("brief").isEmpty());
+        Polling.until("the task has failed", () -> !worker.failure("brief").isEmpty());
         assertThat(worker.failure("brief")).contains("to 6: retention", "lading.allow=lost-records");
         assertThat(database.rows("SELECT n FROM kept_briefly WHERE n > 6")).isEmpty();
 
         settings.put("lading.allow", "lost-records");
         worker.configure("brief", settings);
-        Await.until("all is committed", () -> broker.committedBy("brief") == 8);
+        Polling.until("all is committed", () -> broker.committedBy("brief") == 8);
         assertThat(database.value("SELECT GROUP_CONCAT(n ORDER BY n) FROM kept_briefly WHERE n NOT IN (4, 5)"))
                 .isEqualTo("0,2,3,7");
     }
@@ -493,12 +494,12 @@ class ClusterTest {
                     consumer.override.group.id=connect-other-twin
                     """);
             other.configure("twin", settings);
-            Await.until("the task has failed", () -> !other.failure("twin").isEmpty());
+            Polling.until("the task has failed", () -> !other.failure("twin").isEmpty());
             assertThat(other.failure("twin")).contains("another Connect cluster", "lading.name");
 
             settings.put("lading.name", "other-twin");
             other.configure("twin", settings);
-            Await.until("all is committed", () -> broker.committedBy("other-twin") == 5);
+            Polling.until("all is committed", () -> broker.committedBy("other-twin") == 5);
         }
         assertThat(database.rows("SELECT COUNT(*) FROM first UNION ALL SELECT COUNT(*) FROM second"))
                 .containsExactly(List.of("5"), List.of("5"));

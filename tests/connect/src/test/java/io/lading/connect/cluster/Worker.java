@@ -3,6 +3,7 @@ package io.lading.connect.cluster;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lading.internal.sandbox.Ports;
+import io.lading.testkit.Polling;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -87,7 +88,7 @@ final class Worker implements AutoCloseable {
     }
 
     Worker awaitReady() throws Exception {
-        Await.until("the worker at " + id + " answers", () -> {
+        Polling.until("the worker at " + id + " answers", () -> {
             jvm.requireAlive();
             try {
                 return send("GET", "/health", null).statusCode() == 200;
@@ -142,7 +143,7 @@ final class Worker implements AutoCloseable {
 
     void stop(String connector) throws Exception {
         call("PUT", "/connectors/" + connector + "/stop", null);
-        Await.until(connector + " has stopped", () -> {
+        Polling.until(connector + " has stopped", () -> {
             JsonNode status = status(connector);
             return status.at("/connector/state").asText().equals("STOPPED")
                     && status.path("tasks").isEmpty();

@@ -16,25 +16,25 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** Makes of an event what a JDBC sink's settings ask for. One thread uses it. */
-final class JdbcEvents {
+/** Rewrites events as a JDBC sink's settings ask. One thread uses it. */
+final class JdbcEventTransform {
     private static final String DELETED = "__deleted";
-    private static final int MOST_LAYOUTS = 2000;
+    private static final int MAX_LAYOUTS = 2000;
 
-    /** The fields of a new image, and the places in the old one of those that come from it. */
-    private record Selection(List<EventField> fields, List<Integer> places) {}
+    /** The fields of a new image, and the indexes in the old one of those that come from it. */
+    private record Selection(List<EventField> fields, List<Integer> indexes) {}
 
     private final JdbcRules rules;
     private final String database;
     private final Consumer<String> note;
     private final RowImage.Builder cells = new RowImage.Builder();
-    private final BoundedCache<List<EventField>, Selection> keySelections = BoundedCache.byIdentity(MOST_LAYOUTS);
+    private final BoundedCache<List<EventField>, Selection> keySelections = BoundedCache.byIdentity(MAX_LAYOUTS);
 
     /** By the row's fields, and then by the topic and the key's fields. */
     private final BoundedCache<List<EventField>, Map<List<?>, Selection>> rowSelections =
-            BoundedCache.byIdentity(MOST_LAYOUTS);
+            BoundedCache.byIdentity(MAX_LAYOUTS);
 
-    JdbcEvents(JdbcRules rules, String database, Consumer<String> note) {
+    JdbcEventTransform(JdbcRules rules, String database, Consumer<String> note) {
         this.rules = rules;
         this.database = database;
         this.note = note;
@@ -67,10 +67,10 @@ final class JdbcEvents {
         return ChangeEvent.of(event.origin(), table(event, topic), keyFields, changes);
     }
 
-    ChangeEvent skipped(EventPosition origin, String topic) {
+    ChangeEvent skipped(EventPosition position, String topic) {
         note.accept("A delete in topic " + topic + " was skipped, so its row stays; further ones are only counted."
                 + " delete.enabled=true applies them.");
-        return ChangeEvent.skipped(origin);
+        return ChangeEvent.skipped(position);
     }
 
     private String table(ChangeEvent event, String topic) {
@@ -93,7 +93,7 @@ final class JdbcEvents {
         }
         Selection selection =
                 keySelections.get(key.fields(), fields -> select(List.of(), fields, rules.keyFields()::contains));
-        return cut(key, selection);
+        return project(key, selection);
     }
 
     /** The record's key comes first, and overrules the fields of its name. */
@@ -104,10 +104,10 @@ final class JdbcEvents {
                         List.of(topic, key.fields()),
                         unknown ->
                                 select(key.fields(), row.fields(), name -> !has(key, name) && isWanted(name, topic)));
-        for (int place = 0; place < key.fields().size(); place++) {
-            copy(key, place);
+        for (int index = 0; index < key.fields().size(); index++) {
+            copy(key, index);
         }
-        return cut(row, selection);
+        return project(row, selection);
     }
 
     private boolean isWanted(String field, String topic) {
@@ -121,30 +121,30 @@ final class JdbcEvents {
 
     /** Fields such as {@code __op} are columns like any other, but for the mark of a delete that is applied. */
     private Selection select(List<EventField> leading, List<EventField> fields, Predicate<String> wanted) {
-        List<Integer> places = IntStream.range(0, fields.size())
-                .filter(place -> wanted.test(fields.get(place).name()))
+        List<Integer> indexes = IntStream.range(0, fields.size())
+                .filter(index -> wanted.test(fields.get(index).name()))
                 .boxed()
                 .toList();
         List<EventField> selected = new ArrayList<>(leading);
-        for (int place : places) {
-            EventField field = fields.get(place);
+        for (int index : indexes) {
+            EventField field = fields.get(index);
             selected.add(new EventField(
                     field.name(),
                     field.sqlType(),
                     rules.deletes() && field.name().equals(DELETED)));
         }
-        return new Selection(selected, places);
+        return new Selection(selected, indexes);
     }
 
-    private RowImage cut(RowImage image, Selection selection) {
-        for (int place : selection.places()) {
-            copy(image, place);
+    private RowImage project(RowImage image, Selection selection) {
+        for (int index : selection.indexes()) {
+            copy(image, index);
         }
         return cells.build(selection.fields());
     }
 
-    private void copy(RowImage image, int place) {
-        cells.add(image.kind(place), image.bytes(), image.start(place), image.end(place));
+    private void copy(RowImage image, int index) {
+        cells.add(image.kind(index), image.bytes(), image.start(index), image.end(index));
     }
 
     private static boolean has(RowImage image, String name) {

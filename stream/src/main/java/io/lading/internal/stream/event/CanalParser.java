@@ -1,5 +1,7 @@
 package io.lading.internal.stream.event;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.stream.event.RawChange.Action;
 import io.lading.stream.ValueSchema;
 import io.lading.stream.spi.BoundedCache;
@@ -11,10 +13,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Canal's flat messages, each of which holds many rows. */
-final class Canal {
-    private static final int MOST_SCHEMAS = 2000;
+final class CanalParser {
+    private static final int MAX_SCHEMAS = 2000;
 
-    private final BoundedCache<String, ValueSchema> schemas = BoundedCache.byEquality(MOST_SCHEMAS);
+    private final BoundedCache<String, ValueSchema> schemas = BoundedCache.byEquality(MAX_SCHEMAS);
 
     RawChange read(MessageValue message) throws BadMessageException {
         String type = Objects.toString(message.textOf("type"), "");
@@ -35,7 +37,8 @@ final class Canal {
             case "GTID", "XACOMMIT", "XAROLLBACK", "MHEARTBEAT" -> RawChange.noChange("Canal's " + type + " messages");
             default ->
                 throw new BadMessageException(
-                        "The event has no \"type\" that Canal sends.", "Correct the event, or --format.");
+                        "The event has no \"type\" that Canal sends.",
+                        Message.of("Correct the event, or ", Option.FORMAT, "."));
         };
     }
 

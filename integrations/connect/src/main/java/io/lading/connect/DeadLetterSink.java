@@ -26,10 +26,10 @@ import org.jspecify.annotations.Nullable;
  * thread reports them: before Kafka 3.8, a report from any other thread makes the worker drop the good record that it
  * is converting just then (KAFKA-16087).
  */
-final class DeadLetters implements RejectSink {
+final class DeadLetterSink implements RejectSink {
     private static final String NOT_TAKEN =
             "The dead-letter topic did not take a bad record, so the task stops before it.";
-    private static final int MOST_TRIES = 4;
+    private static final int MAX_TRIES = 4;
 
     /** The record, the consumer's record within it, and their headers. */
     private static final int RECORD_BYTES = 600;
@@ -42,7 +42,7 @@ final class DeadLetters implements RejectSink {
     private final Queue<Runnable> waiting = new ConcurrentLinkedQueue<>();
 
     /** @param hasTopic false if the worker only logs them */
-    DeadLetters(ErrantRecordReporter reporter, boolean hasTopic) {
+    DeadLetterSink(ErrantRecordReporter reporter, boolean hasTopic) {
         this.reporter = reporter;
         this.hasTopic = hasTopic;
     }
@@ -66,18 +66,18 @@ final class DeadLetters implements RejectSink {
         } catch (InterruptedException e) {
             throw WorkerPool.stopped(e);
         } catch (ExecutionException e) {
-            throw e.getCause() instanceof ConnectException worded ? worded : new ConnectException(NOT_TAKEN, e);
+            throw e.getCause() instanceof ConnectException known ? known : new ConnectException(NOT_TAKEN, e);
         }
     }
 
     /**
-     * The worker passes off a send that has already ended as a success, even one that failed at once, as it does for a
+     * The worker reports a send that has already ended as a success, even one that failed at once, as it does for a
      * record that is too large or a topic that is forbidden. A send that succeeds hardly ever ends so soon.
      */
     private Future<Void> report(Refused event) {
-        SinkRecord record = requireNonNull(((KafkaOrigin) event.origin()).record());
-        DataException reason = new DataException(Messages.of(event.reject()));
-        for (int tries = 0; tries < MOST_TRIES; tries++) {
+        SinkRecord record = requireNonNull(((RecordPosition) event.origin()).record());
+        DataException reason = new DataException(SinkMessages.of(event.reject()));
+        for (int tries = 0; tries < MAX_TRIES; tries++) {
             Future<Void> report = reporter.report(record, reason);
             if (!hasTopic || !(report instanceof CompletableFuture<?> && report.isDone())) {
                 return report;
@@ -88,12 +88,13 @@ final class DeadLetters implements RejectSink {
     }
 
     /** About how much memory a record takes while it is kept for reporting. */
-    static int weigh(SinkRecord record) {
-        return (int)
-                Math.min(Integer.MAX_VALUE / 2, RECORD_BYTES + weighValue(record.key()) + weighValue(record.value()));
+    static int estimateBytes(SinkRecord record) {
+        return (int) Math.min(
+                Integer.MAX_VALUE / 2,
+                RECORD_BYTES + estimateValueBytes(record.key()) + estimateValueBytes(record.value()));
     }
 
-    private static long weighValue(@Nullable Object value) {
+    private static long estimateValueBytes(@Nullable Object value) {
         if (value instanceof byte[] bytes) {
             return bytes.length;
         }
@@ -103,13 +104,13 @@ final class DeadLetters implements RejectSink {
         long bytes = 0;
         if (value instanceof Struct struct) {
             for (Field field : struct.schema().fields()) {
-                bytes += FIELD_BYTES + weighValue(struct.getWithoutDefault(field.name()));
+                bytes += FIELD_BYTES + estimateValueBytes(struct.getWithoutDefault(field.name()));
             }
         } else if (value instanceof Map<?, ?> map) {
-            bytes = weighValue(map.values());
+            bytes = estimateValueBytes(map.values());
         } else if (value instanceof Collection<?> parts) {
             for (Object part : parts) {
-                bytes += FIELD_BYTES + weighValue(part);
+                bytes += FIELD_BYTES + estimateValueBytes(part);
             }
         }
         return bytes;

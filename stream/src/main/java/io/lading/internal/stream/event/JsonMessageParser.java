@@ -10,21 +10,21 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads JSON that may be wrapped with its schema. A schema that comes again is compared, not parsed. */
-final class JsonMessages {
-    private static final int MOST_SCHEMAS = 2000;
+final class JsonMessageParser {
+    private static final int MAX_SCHEMAS = 2000;
 
     /** @param bytes a message from its start up to its payload */
-    @SuppressWarnings("ArrayRecordComponent") // Heads are never compared as records.
-    private record Head(byte[] bytes, ValueSchema schema) {}
+    @SuppressWarnings("ArrayRecordComponent") // Prefixes are never compared as records.
+    private record SchemaPrefix(byte[] bytes, ValueSchema schema) {}
 
-    /** The one that was last met comes first. */
-    private final List<Head> heads = new ArrayList<>();
+    /** The most recently used comes first. */
+    private final List<SchemaPrefix> prefixes = new ArrayList<>();
 
-    private final BoundedCache<String, ValueSchema> schemas = BoundedCache.byEquality(MOST_SCHEMAS);
+    private final BoundedCache<String, ValueSchema> schemas = BoundedCache.byEquality(MAX_SCHEMAS);
 
     ValueWithSchema read(byte[] bytes, int from, int to) throws BadMessageException {
         ValueWithSchema known =
-                heads.isEmpty() || to == from || bytes[to - 1] != '}' ? null : readKnown(bytes, from, to);
+                prefixes.isEmpty() || to == from || bytes[to - 1] != '}' ? null : readKnown(bytes, from, to);
         if (known != null) {
             return known;
         }
@@ -37,13 +37,13 @@ final class JsonMessages {
         if (!wrapped) {
             return new ValueWithSchema(whole, ValueSchema.NONE);
         }
-        if (heads.size() >= MOST_SCHEMAS) {
-            heads.clear();
+        if (prefixes.size() >= MAX_SCHEMAS) {
+            prefixes.clear();
         }
         ValueSchema read = schemas.get(schema.json(), text -> schemaOf(schema));
         JsonMessageValue payload = (JsonMessageValue) whole.get("payload");
         if (whole.names().get(0).equals("schema") && bytes[to - 1] == '}') {
-            heads.add(0, new Head(Arrays.copyOfRange(bytes, from, payload.start()), read));
+            prefixes.add(0, new SchemaPrefix(Arrays.copyOfRange(bytes, from, payload.start()), read));
         }
         return new ValueWithSchema(payload, read);
     }
@@ -72,15 +72,15 @@ final class JsonMessages {
     }
 
     private @Nullable ValueWithSchema readKnown(byte[] bytes, int from, int to) {
-        for (int index = 0; index < heads.size(); index++) {
-            Head head = heads.get(index);
-            int length = head.bytes().length;
-            if (length < to - from && Arrays.equals(head.bytes(), 0, length, bytes, from, from + length)) {
+        for (int index = 0; index < prefixes.size(); index++) {
+            SchemaPrefix prefix = prefixes.get(index);
+            int length = prefix.bytes().length;
+            if (length < to - from && Arrays.equals(prefix.bytes(), 0, length, bytes, from, from + length)) {
                 if (index > 0) {
-                    heads.add(0, heads.remove(index));
+                    prefixes.add(0, prefixes.remove(index));
                 }
                 try {
-                    return new ValueWithSchema(JsonMessageValue.parse(bytes, from + length, to - 1), head.schema());
+                    return new ValueWithSchema(JsonMessageValue.parse(bytes, from + length, to - 1), prefix.schema());
                 } catch (BadMessageException e) {
                     // Reading the whole message tells what is wrong with it.
                     return null;

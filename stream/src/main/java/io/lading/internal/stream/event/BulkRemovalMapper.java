@@ -1,6 +1,6 @@
 package io.lading.internal.stream.event;
 
-import io.lading.internal.stream.event.Routes.Feed;
+import io.lading.internal.stream.event.TableRouter.SourceMatch;
 import io.lading.stream.spi.BulkRemoval;
 import io.lading.stream.spi.BulkRemoval.Mirroring;
 import java.util.ArrayList;
@@ -9,20 +9,21 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the target tables that a source's truncate, drop or rename concerns, and whether emptying one mirrors it. */
-record BulkRemovals(EventSettings settings, Routes routes, OnlineSchemaChanges onlineChanges) {
-    BulkRemovals(EventSettings settings, Routes routes) {
-        this(settings, routes, new OnlineSchemaChanges(settings.format()));
+record BulkRemovalMapper(EventSettings settings, TableRouter router, OnlineSchemaChanges onlineChanges) {
+    BulkRemovalMapper(EventSettings settings, TableRouter router) {
+        this(settings, router, new OnlineSchemaChanges(settings.format()));
     }
 
     BulkRemoval ofTruncate(SourceTable source, String topic) {
         String description = "truncate of " + source.fullName();
-        String table = routes.likelyTable(source, topic);
+        String table = router.likelyTable(source, topic);
         if (table == null) {
             return new BulkRemoval(description, List.of(), filled -> true, List.of(), Mirroring.IMPOSSIBLE);
         }
-        Feed feed = routes.feed(table, source);
-        List<String> tables = feed == Feed.ANOTHER && routes.keepsSourcesApart() ? List.of() : List.of(table);
-        return new BulkRemoval(description, tables, filled -> false, List.of(), mirroring(feed.mayBeOnlyThis()));
+        SourceMatch sourceMatch = router.sourceMatch(table, source);
+        List<String> tables =
+                sourceMatch == SourceMatch.ANOTHER && router.keepsSourcesApart() ? List.of() : List.of(table);
+        return new BulkRemoval(description, tables, filled -> false, List.of(), mirroring(sourceMatch.mayBeOnlyThis()));
     }
 
     /** Null for a statement that takes no rows from the user's tables. */
@@ -32,8 +33,8 @@ record BulkRemovals(EventSettings settings, Routes routes, OnlineSchemaChanges o
             String database = String.valueOf(ddl.sources().get(0).database());
             return new BulkRemoval(
                     ddl.description(),
-                    routes.tablesFedBy(database),
-                    routes.mayBeFedBy(database),
+                    router.tablesRoutedFrom(database),
+                    router.mayBeRoutedFrom(database),
                     List.of(),
                     Mirroring.IMPOSSIBLE);
         }
@@ -42,12 +43,12 @@ record BulkRemovals(EventSettings settings, Routes routes, OnlineSchemaChanges o
         boolean canEmpty = (ddl.kind() == DdlRemoval.Kind.DROP || ddl.kind() == DdlRemoval.Kind.CREATE)
                 && (topic.isEmpty() || !settings.format().isDebezium());
         List<String> tables = new ArrayList<>();
-        for (SourceTable source : effect.losers()) {
-            String table = routes.likelyTable(source, topic);
-            if (table != null && routes.feed(table, source) != Feed.ANOTHER) {
+        for (SourceTable source : effect.emptied()) {
+            String table = router.likelyTable(source, topic);
+            if (table != null && router.sourceMatch(table, source) != SourceMatch.ANOTHER) {
                 tables.add(table);
                 // One table for all events would otherwise be emptied by the drop of any source table.
-                canEmpty &= routes.feed(table, source).mayBeOnlyThis() && routes.isNamedAfter(table, source);
+                canEmpty &= router.sourceMatch(table, source).mayBeOnlyThis() && router.isNamedAfter(table, source);
             }
         }
         tables.addAll(mirrorsOf(effect.replaced().stream(), topic));
@@ -55,18 +56,18 @@ record BulkRemovals(EventSettings settings, Routes routes, OnlineSchemaChanges o
         List<String> mustHoldRows = settings.truncates()
                 ? mirrorsOf(Stream.concat(effect.replaced().stream(), effect.unannounced().stream()), topic)
                 : List.of();
-        if (effect.losers().isEmpty() && tables.isEmpty() && mustHoldRows.isEmpty()) {
+        if (effect.emptied().isEmpty() && tables.isEmpty() && mustHoldRows.isEmpty()) {
             return null;
         }
         return new BulkRemoval(ddl.description(), tables, filled -> false, mustHoldRows, mirroring(canEmpty));
     }
 
     private List<String> mirrorsOf(Stream<SourceTable> sources, String topic) {
-        return sources.flatMap(source -> Stream.ofNullable(routes.likelyTable(source, topic))
-                        .filter(table -> switch (routes.feed(table, source)) {
+        return sources.flatMap(source -> Stream.ofNullable(router.likelyTable(source, topic))
+                        .filter(table -> switch (router.sourceMatch(table, source)) {
                             case THIS -> true;
                             case ANOTHER -> false;
-                            case UNKNOWN, SEVERAL -> routes.isNamedAfter(table, source);
+                            case UNKNOWN, SEVERAL -> router.isNamedAfter(table, source);
                         }))
                 .toList();
     }

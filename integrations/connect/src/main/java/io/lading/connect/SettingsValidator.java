@@ -15,27 +15,27 @@ import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigValue;
 
 /** Checks a connector's settings, logs in with them, and offers the database's tables. It writes nothing. */
-final class Validation {
+final class SettingsValidator {
     private final Map<String, ConfigValue> values = new LinkedHashMap<>();
 
-    private Validation() {}
+    private SettingsValidator() {}
 
     static Config of(Map<String, String> given) {
-        Validation validation = new Validation();
+        SettingsValidator validator = new SettingsValidator();
         for (ConfigValue value : SettingNames.definition().validate(given)) {
             // The settings' own check knows that a blank is no value, and words the rest better.
             value.errorMessages().clear();
-            validation.values.put(value.name(), value);
+            validator.values.put(value.name(), value);
         }
         try {
-            validation.visit(new SinkSettings(given));
+            validator.checkServer(new SinkSettings(given));
         } catch (SettingsException e) {
-            e.reasons.forEach(validation::refuse);
+            e.reasons.forEach(validator::refuse);
         }
-        return new Config(List.copyOf(validation.values.values()));
+        return new Config(List.copyOf(validator.values.values()));
     }
 
-    private void visit(SinkSettings settings) {
+    private void checkServer(SinkSettings settings) {
         StreamJob job = settings.job(false);
         try (Session session = Session.open(job.target())) {
             Catalog catalog = new Catalog(session, Grants.read(session));
@@ -59,7 +59,7 @@ final class Validation {
 
     private void refuse(String setting, String reason) {
         // The worker's answer to a faulty configuration lists the reasons alone.
-        value(setting).addErrorMessage(setting + ": " + Messages.shown(reason));
+        value(setting).addErrorMessage(setting + ": " + SinkMessages.shown(reason));
     }
 
     private ConfigValue value(String setting) {

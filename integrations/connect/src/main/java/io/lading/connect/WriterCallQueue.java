@@ -16,15 +16,15 @@ import org.slf4j.LoggerFactory;
 /**
  * Makes the calls to a stream's writer, in order, on a thread of its own. A lock, an ALTER or a dead network can hold
  * such a call for any time, and the task's thread must go on polling, or it loses its partitions. A call that meets an
- * outage is repeated until it succeeds; any other failure ends the feeder.
+ * outage is repeated until it succeeds; any other failure ends the queue.
  */
-final class Feeder implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Feeder.class);
+final class WriterCallQueue implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(WriterCallQueue.class);
     private static final long GRACE_MILLIS = 1500;
 
     private final Supplier<StreamWriter> opener;
-    private final OutageRetry patience = new OutageRetry(this::noteOutage);
-    private final Thread thread = new Thread(this::work, "lading-feeder");
+    private final OutageRetry retry = new OutageRetry(this::noteOutage);
+    private final Thread thread = new Thread(this::work, "lading-writer-calls");
 
     /** The first is the one under way. */
     private final Queue<Consumer<StreamWriter>> calls = new ArrayDeque<>();
@@ -33,7 +33,7 @@ final class Feeder implements AutoCloseable {
     private volatile @Nullable Throwable failure;
     private boolean waitsForServer;
 
-    Feeder(Supplier<StreamWriter> opener) {
+    WriterCallQueue(Supplier<StreamWriter> opener) {
         this.opener = opener;
         thread.setDaemon(true);
     }
@@ -77,22 +77,22 @@ final class Feeder implements AutoCloseable {
 
     private void work() {
         try {
-            while (!patience.isStopping()) {
-                persist(next());
+            while (!retry.isStopping()) {
+                runWithRetry(next());
                 finish();
             }
         } catch (InterruptedException | RuntimeException | Error e) {
             fail(e);
         } finally {
             StreamWriter opened = writer;
-            if (opened != null && patience.isStopping()) {
+            if (opened != null && retry.isStopping()) {
                 opened.close();
             }
         }
     }
 
-    private void persist(Consumer<StreamWriter> call) {
-        patience.run(() -> call.accept(opened()));
+    private void runWithRetry(Consumer<StreamWriter> call) {
+        retry.run(() -> call.accept(opened()));
         if (waitsForServer) {
             LOG.info("The server answers again.");
         }
@@ -133,7 +133,7 @@ final class Feeder implements AutoCloseable {
     /** Drops what has not committed. */
     @Override
     public void close() {
-        patience.stop();
+        retry.stop();
         thread.interrupt();
         StreamWriter opened = writer;
         if (opened != null) {

@@ -14,10 +14,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The values of {@code --set}: constants, and facts about the event. One thread uses it. */
-final class Additions {
+final class AddedFields {
     private static final String SOURCE = "@source.";
 
-    private static final List<String> WORDS =
+    private static final List<String> VARIABLES =
             List.of("@operation", "@position", "@line", "@partition", "@file", "@topic", "@now");
 
     private final List<EventField> fields = new ArrayList<>();
@@ -25,15 +25,16 @@ final class Additions {
     private final List<String> constants = new ArrayList<>();
     private final RowImage.Builder cells = new RowImage.Builder();
 
-    Additions(Map<String, String> valueByColumn) {
+    AddedFields(Map<String, String> valueByColumn) {
         valueByColumn.forEach((column, value) -> {
             fields.add(EventField.forColumn(column, sqlType(value)));
-            boolean isWord = WORDS.contains(value) || value.startsWith(SOURCE);
+            boolean isVariable = VARIABLES.contains(value) || value.startsWith(SOURCE);
             values.add(value);
             constants.add(
-                    isWord
+                    isVariable
                             ? ""
-                            : SetValues.constant(column, value, String.join(", ", WORDS) + " or @source.NAME", false));
+                            : SetValues.constant(
+                                    column, value, String.join(", ", VARIABLES) + " or @source.NAME", false));
         });
     }
 
@@ -47,7 +48,7 @@ final class Additions {
         };
     }
 
-    RowImage of(RawChange report, EventPosition origin, String topic) throws BadMessageException {
+    RowImage of(RawChange change, EventPosition position, String topic) throws BadMessageException {
         if (values.isEmpty()) {
             return RowImage.EMPTY;
         }
@@ -55,17 +56,17 @@ final class Additions {
         for (int index = 0; index < values.size(); index++) {
             String value = values.get(index);
             switch (value) {
-                case "@operation" -> cells.add(CellKind.STRING, word(report.action()));
-                case "@position" -> cells.add(CellKind.NUMBER, Long.toString(origin.offset()));
-                case "@line" -> cells.add(CellKind.NUMBER, Long.toString(origin.line()));
-                case "@partition" -> cells.add(CellKind.NUMBER, Integer.toString(origin.partitionNumber()));
-                case "@file" -> cells.add(CellKind.STRING, origin.source());
+                case "@operation" -> cells.add(CellKind.STRING, word(change.action()));
+                case "@position" -> cells.add(CellKind.NUMBER, Long.toString(position.offset()));
+                case "@line" -> cells.add(CellKind.NUMBER, Long.toString(position.line()));
+                case "@partition" -> cells.add(CellKind.NUMBER, Integer.toString(position.partitionNumber()));
+                case "@file" -> cells.add(CellKind.STRING, position.source());
                 case "@topic" -> cells.add(CellKind.STRING, topic);
                 case "@now" ->
                     cells.add(
                             CellKind.TEMPORAL,
                             Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
-                default -> addOther(value, constants.get(index), report.source());
+                default -> addOther(value, constants.get(index), change.source());
             }
         }
         return cells.build(fields);

@@ -25,8 +25,8 @@ import org.apache.kafka.connect.data.Timestamp;
 import org.jspecify.annotations.Nullable;
 
 /** Gives what a converter has made the form that the event reader takes. One thread uses it. */
-final class ConnectValues {
-    private static final int MOST_SCHEMAS = 2000;
+final class ConnectValueAdapter {
+    private static final int MAX_SCHEMAS = 2000;
     private static final String TIME_TYPES = "io.debezium.time.";
 
     /**
@@ -36,23 +36,23 @@ final class ConnectValues {
      * @param instants whether timestamps are instants, and not wall-clock values
      * @param timestampFields plain 64-bit fields that count {@code timestampUnit}s since 1970
      */
-    record Manner(boolean defaultForNull, boolean instants, Set<String> timestampFields, ChronoUnit timestampUnit) {
-        static final Manner USUAL = new Manner(false, false, Set.of(), ChronoUnit.MICROS);
+    record ValueRules(boolean defaultForNull, boolean instants, Set<String> timestampFields, ChronoUnit timestampUnit) {
+        static final ValueRules DEFAULT = new ValueRules(false, false, Set.of(), ChronoUnit.MICROS);
     }
 
     /** A schema, and what its values that are not null become. */
-    private record Form(ValueSchema schema, UnaryOperator<Object> conversion) {
+    private record Mapping(ValueSchema schema, UnaryOperator<Object> conversion) {
         @Nullable
         Object convert(@Nullable Object value) {
             return value == null ? null : conversion.apply(value);
         }
     }
 
-    private final Manner manner;
+    private final ValueRules valueRules;
     private final Consumer<Risk> risks;
 
-    private final BoundedCache<Schema, Form> byIdentity = BoundedCache.byIdentity(MOST_SCHEMAS);
-    private final BoundedCache<Schema, Form> byContent = BoundedCache.byEquality(MOST_SCHEMAS);
+    private final BoundedCache<Schema, Mapping> byIdentity = BoundedCache.byIdentity(MAX_SCHEMAS);
+    private final BoundedCache<Schema, Mapping> byContent = BoundedCache.byEquality(MAX_SCHEMAS);
 
     /** What a converter may have done to a value, which cannot be seen from here. */
     enum Risk {
@@ -60,8 +60,8 @@ final class ConnectValues {
         DIGITS_LOST
     }
 
-    ConnectValues(Manner manner, Consumer<Risk> risks) {
-        this.manner = manner;
+    ConnectValueAdapter(ValueRules valueRules, Consumer<Risk> risks) {
+        this.valueRules = valueRules;
         this.risks = risks;
     }
 
@@ -70,8 +70,8 @@ final class ConnectValues {
         if (schema == null) {
             return new ValueWithSchema(MessageValue.of(schemaless(value)), ValueSchema.NONE);
         }
-        Form form = byIdentity.get(schema, unseen -> byContent.get(unseen, this::form));
-        return new ValueWithSchema(MessageValue.of(form.convert(value)), form.schema());
+        Mapping mapping = byIdentity.get(schema, unseen -> byContent.get(unseen, this::mapping));
+        return new ValueWithSchema(MessageValue.of(mapping.convert(value)), mapping.schema());
     }
 
     private @Nullable Object schemaless(@Nullable Object value) {
@@ -87,12 +87,12 @@ final class ConnectValues {
             risks.accept(Risk.DIGITS_LOST);
         }
         if (value instanceof Struct) {
-            return typed(null, value).datum();
+            return typed(null, value).content();
         }
         return value instanceof Date date ? Instant.ofEpochMilli(millis(date)).toString() : value;
     }
 
-    private Form form(Schema schema) {
+    private Mapping mapping(Schema schema) {
         return switch (schema.type()) {
             case STRUCT -> struct(schema);
             case ARRAY -> array(schema);
@@ -101,14 +101,14 @@ final class ConnectValues {
         };
     }
 
-    private Form scalar(Schema schema) {
-        if (manner.instants() && Timestamp.LOGICAL_NAME.equals(schema.name())) {
+    private Mapping scalar(Schema schema) {
+        if (valueRules.instants() && Timestamp.LOGICAL_NAME.equals(schema.name())) {
             return instant(ChronoUnit.MILLIS);
         }
         // A Date is read by its count alone: its own fields go by the JVM's zone and the Julian calendar.
         long millisEach =
                 org.apache.kafka.connect.data.Date.LOGICAL_NAME.equals(schema.name()) ? TimeUnit.DAYS.toMillis(1) : 1;
-        return new Form(
+        return new Mapping(
                 describe(schema, Map.of(), null),
                 value -> value instanceof Date date ? Math.floorDiv(millis(date), millisEach) : value);
     }
@@ -118,36 +118,36 @@ final class ConnectValues {
         return date.getTime();
     }
 
-    private static Form instant(ChronoUnit unit) {
-        return new Form(
+    private static Mapping instant(ChronoUnit unit) {
+        return new Mapping(
                 new ValueSchema("string", TIME_TYPES + "ZonedTimestamp", Map.of(), Map.of(), null),
                 value -> Instant.EPOCH
                         .plus(value instanceof Date date ? millis(date) : (Long) value, unit)
                         .toString());
     }
 
-    private Form countedTime() {
-        ChronoUnit unit = manner.timestampUnit();
+    private Mapping countedTime() {
+        ChronoUnit unit = valueRules.timestampUnit();
         String type =
                 unit == ChronoUnit.NANOS ? "NanoTimestamp" : unit == ChronoUnit.MICROS ? "MicroTimestamp" : "Timestamp";
-        return manner.instants()
+        return valueRules.instants()
                 ? instant(unit)
-                : new Form(new ValueSchema("int64", TIME_TYPES + type, Map.of(), Map.of(), null), value -> value);
+                : new Mapping(new ValueSchema("int64", TIME_TYPES + type, Map.of(), Map.of(), null), value -> value);
     }
 
-    private Form struct(Schema schema) {
+    private Mapping struct(Schema schema) {
         List<Field> fields = schema.fields();
         List<String> names = fields.stream().map(Field::name).toList();
-        List<Form> forms = new ArrayList<>();
+        List<Mapping> mappings = new ArrayList<>();
         Map<String, ValueSchema> schemas = new HashMap<>();
         for (Field field : fields) {
             Schema member = field.schema();
-            boolean counted = manner.timestampFields().contains(field.name())
+            boolean counted = valueRules.timestampFields().contains(field.name())
                     && member.type() == Schema.Type.INT64
                     && member.name() == null;
-            Form form = counted ? countedTime() : form(member);
-            forms.add(form);
-            schemas.put(field.name(), form.schema());
+            Mapping mapping = counted ? countedTime() : mapping(member);
+            mappings.add(mapping);
+            schemas.put(field.name(), mapping.schema());
             // Debezium's source block has such a field too, which is no column.
             if (member.isOptional()
                     && member.defaultValue() != null
@@ -155,10 +155,10 @@ final class ConnectValues {
                 risks.accept(Risk.NULL_REPLACED);
             }
         }
-        return new Form(describe(schema, schemas, null), value -> {
+        return new Mapping(describe(schema, schemas, null), value -> {
             List<@Nullable Object> members = new ArrayList<>(names.size());
             for (int index = 0; index < names.size(); index++) {
-                members.add(forms.get(index).convert(member((Struct) value, fields.get(index))));
+                members.add(mappings.get(index).convert(member((Struct) value, fields.get(index))));
             }
             return MessageValue.struct(names, members);
         });
@@ -167,20 +167,20 @@ final class ConnectValues {
     private @Nullable Object member(Struct struct, Field field) {
         Schema schema = field.schema();
         Object value = struct.getWithoutDefault(field.name());
-        return value == null && (manner.defaultForNull() || !schema.isOptional()) ? schema.defaultValue() : value;
+        return value == null && (valueRules.defaultForNull() || !schema.isOptional()) ? schema.defaultValue() : value;
     }
 
-    private Form array(Schema schema) {
-        Form elements = form(schema.valueSchema());
-        return new Form(
+    private Mapping array(Schema schema) {
+        Mapping elements = mapping(schema.valueSchema());
+        return new Mapping(
                 describe(schema, Map.of(), elements.schema()),
                 value -> ((List<?>) value).stream().map(elements::convert).toList());
     }
 
-    private Form map(Schema schema) {
-        Form keys = form(schema.keySchema());
-        Form values = form(schema.valueSchema());
-        return new Form(describe(schema, Map.of(), values.schema()), value -> {
+    private Mapping map(Schema schema) {
+        Mapping keys = mapping(schema.keySchema());
+        Mapping values = mapping(schema.valueSchema());
+        return new Mapping(describe(schema, Map.of(), values.schema()), value -> {
             Map<@Nullable Object, @Nullable Object> members = new LinkedHashMap<>();
             ((Map<?, ?>) value).forEach((key, member) -> members.put(keys.convert(key), values.convert(member)));
             return members;

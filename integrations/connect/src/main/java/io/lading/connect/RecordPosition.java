@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param identity of its topic and connector
  * @param record kept only where it may have to go to the dead-letter topic
  */
-record KafkaOrigin(
+record RecordPosition(
         String partition,
         int partitionNumber,
         long line,

@@ -9,11 +9,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.errors.ConnectException;
 
-/** Words Lading's failures for a worker's log and a task's status. */
-final class Messages {
+/** Renders Lading's messages for a worker's log and a task's status. */
+final class SinkMessages {
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]");
 
-    private Messages() {}
+    private SinkMessages() {}
 
     /** One of Lading's sentences, on one line, with the sink's names for options. */
     static String shown(String sentence) {

@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import io.lading.internal.mapping.SqlNames;
 import io.lading.internal.server.Sql;
 import io.lading.stream.spi.BoundedCache;
+import io.lading.stream.spi.ChangeEvent;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,32 +24,32 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds each event's table. One thread uses it. */
-final class Routes {
+final class TableRouter {
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(topic|source\\.(\\w+))}");
     private static final String SOURCE_TABLE = "${source.table}";
-    private static final int MOST_NAMES = 10_000;
+    private static final int MAX_NAMES = 10_000;
 
-    /** The hex digits of a name's hash in {@link #memory}. */
+    /** The hex digits of a name's hash in {@link #state}. */
     private static final int DIGITS = 8;
 
     private final String template;
-    private final boolean guarded;
+    private final boolean keepsSourcesApart;
 
     /** The template's texts, and between them its variables. */
     private final List<String> parts = new ArrayList<>();
 
-    private final BoundedCache<String, String> checked = BoundedCache.byEquality(MOST_NAMES);
+    private final BoundedCache<String, String> checked = BoundedCache.byEquality(MAX_NAMES);
     private final Map<String, String> tableBySource = new HashMap<>();
 
     /** As hashes, and from earlier runs too. */
     private final Map<String, Set<String>> sourcesByTable = new HashMap<>();
 
-    private String memory = "";
+    private String state = "";
     private String lastTable = "";
     private SourceTable lastSource = SourceTable.UNKNOWN;
 
-    /** Which source tables feed a table, as against a given one. */
-    enum Feed {
+    /** Which source tables are routed to a table, compared with a given source table. */
+    enum SourceMatch {
         UNKNOWN,
         THIS,
         ANOTHER,
@@ -57,8 +60,8 @@ final class Routes {
         }
     }
 
-    Routes(@Nullable String given) {
-        guarded = given == null;
+    TableRouter(@Nullable String given) {
+        keepsSourcesApart = given == null;
         template = given == null ? SOURCE_TABLE : given;
         Matcher variable = VARIABLE.matcher(template);
         int end = 0;
@@ -86,39 +89,43 @@ final class Routes {
         for (int index = 1; index < parts.size(); index += 2) {
             String member = parts.get(index);
             MessageValue value = member.isEmpty() ? MessageValue.of(topic.replace('.', '_')) : source.get(member);
-            if (value.isNull() || value.spells("")) {
+            if (value.isNull() || value.isText("")) {
                 return null;
             }
             name.append(value.text()).append(parts.get(index + 1));
         }
-        return checked.get(name.toString(), Routes::check);
+        return checked.get(name.toString(), TableRouter::checkName);
     }
 
     BadMessageException unrouted() {
         return new BadMessageException(
-                "The event does not say what " + template + " stands for.", "Name the table with --table.");
+                "The event does not say what " + template + " stands for.",
+                Message.of("Name the table with ", Option.TABLE, "."));
     }
 
-    private static String check(String name) throws BadMessageException {
+    static String checkName(String name) throws BadMessageException {
         try {
             SqlNames.table(name, List.of());
         } catch (LadingException e) {
-            throw new BadMessageException(
-                    "The event's table would be \"" + name + "\". " + e.getMessage(), "Rename it with --table.");
+            throw new BadMessageException(new ChangeEvent.Fault(
+                    null,
+                    null,
+                    Message.of("The event's table would be \"", name, "\". ", e.message()),
+                    Message.of("Rename it with ", Option.TABLE, ".")));
         }
         return name;
     }
 
     /** Unless the user chose the name, a table takes the events of only the first source table that is routed to it. */
-    void admit(String table, SourceTable source) throws BadMessageException {
+    void recordSource(String table, SourceTable source) throws BadMessageException {
         if (table.equals(lastTable) && source.isSameTable(lastSource)) {
             return;
         }
-        String origin = source.fullName();
-        if (!table.equals(tableBySource.get(origin))) {
+        String sourceName = source.fullName();
+        if (!table.equals(tableBySource.get(sourceName))) {
             assign(table, source);
-            if (tableBySource.size() < MOST_NAMES) {
-                tableBySource.put(origin, table);
+            if (tableBySource.size() < MAX_NAMES) {
+                tableBySource.put(sourceName, table);
             }
         }
         lastTable = table;
@@ -126,12 +133,16 @@ final class Routes {
     }
 
     private void assign(String table, SourceTable source) throws BadMessageException {
-        if (guarded && feed(table, source) == Feed.ANOTHER) {
+        if (keepsSourcesApart && sourceMatch(table, source) == SourceMatch.ANOTHER) {
             throw new BadMessageException(
                     "The event is of " + source.fullName() + ", but table " + table
                             + " follows another source table of that name.",
-                    "Keep them apart with --table '${source.db}_${source.table}' (or ${source.schema}), or merge them"
-                            + " with --table '${source.table}'.");
+                    Message.of(
+                            "Keep them apart with ",
+                            Option.TABLE.with("${source.db}_${source.table}"),
+                            " (or ${source.schema}), or merge them with ",
+                            Option.TABLE.with(SOURCE_TABLE),
+                            "."));
         }
         if (source.table() != null && (parts.size() == 1 || template.equals(SOURCE_TABLE))) {
             remember(hash(Sql.foldName(table)), hash(source.fullName()));
@@ -142,16 +153,18 @@ final class Routes {
     private void remember(String tableHash, String sourceHash) {
         Set<String> sources = sourcesByTable.computeIfAbsent(tableHash, first -> new HashSet<>());
         if (sources.size() < 2 && sources.add(sourceHash)) {
-            memory += tableHash + sourceHash;
+            state += tableHash + sourceHash;
         }
     }
 
-    Feed feed(String table, SourceTable source) {
+    SourceMatch sourceMatch(String table, SourceTable source) {
         Set<String> sources = sourcesByTable.get(hash(Sql.foldName(table)));
         if (sources == null) {
-            return Feed.UNKNOWN;
+            return SourceMatch.UNKNOWN;
         }
-        return sources.size() > 1 ? Feed.SEVERAL : sources.contains(hash(source.fullName())) ? Feed.THIS : Feed.ANOTHER;
+        return sources.size() > 1
+                ? SourceMatch.SEVERAL
+                : sources.contains(hash(source.fullName())) ? SourceMatch.THIS : SourceMatch.ANOTHER;
     }
 
     /** Where a source table's rows went or would go, for a message that may have another topic than they have. */
@@ -167,7 +180,7 @@ final class Routes {
     }
 
     boolean keepsSourcesApart() {
-        return guarded;
+        return keepsSourcesApart;
     }
 
     boolean isNamedAfter(String table, SourceTable source) {
@@ -175,7 +188,7 @@ final class Routes {
     }
 
     /** The tables that this reader has routed rows of a source database to. */
-    List<String> tablesFedBy(String database) {
+    List<String> tablesRoutedFrom(String database) {
         return tableBySource.entrySet().stream()
                 .filter(route -> route.getKey().startsWith(database + "."))
                 .map(Map.Entry::getValue)
@@ -184,21 +197,21 @@ final class Routes {
     }
 
     /** Tells whether an earlier run may have filled a table from a source database, by what is known now. */
-    Predicate<String> mayBeFedBy(String database) {
+    Predicate<String> mayBeRoutedFrom(String database) {
         Set<String> routed = Set.copyOf(tableBySource.values());
-        Map<String, Set<String>> owners = guarded ? Map.copyOf(sourcesByTable) : Map.of();
+        Map<String, Set<String>> owners = keepsSourcesApart ? Map.copyOf(sourcesByTable) : Map.of();
         return table -> {
             Set<String> sources = owners.get(hash(Sql.foldName(table)));
             return !routed.contains(table) && (sources == null || sources.contains(hash(database + "." + table)));
         };
     }
 
-    /** Which source table each table follows, as hashes. */
-    String memory() {
-        return memory;
+    /** Which source table each table follows, as hashes. It is stored with the offset, so its form never changes. */
+    String state() {
+        return state;
     }
 
-    void recall(String stored) {
+    void restore(String stored) {
         for (int at = 0; at + 2 * DIGITS <= stored.length(); at += 2 * DIGITS) {
             remember(stored.substring(at, at + DIGITS), stored.substring(at + DIGITS, at + 2 * DIGITS));
         }

@@ -12,10 +12,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One partition that the task owns: where its consumer must stand, and which of its records count. */
-final class Track {
-    private static final Logger LOG = LoggerFactory.getLogger(Track.class);
+final class PartitionState {
+    private static final Logger LOG = LoggerFactory.getLogger(PartitionState.class);
 
-    private enum State {
+    private enum Phase {
         /** Its position is being fetched. */
         CLAIMING,
         /** The next record should be the last one that was applied, which shows that the topic is the same. */
@@ -24,19 +24,19 @@ final class Track {
         REWINDING,
         /** The next record is the first that the partition has. */
         FINDING_START,
-        /** The consumer must go back to {@link #next} first. */
+        /** The consumer must go back to {@link #nextOffset} first. */
         SEEKING,
         RUNNING,
         FENCED
     }
 
-    /** Records that came in one call, and have not all committed. */
-    private static final class Parcel {
+    /** Records that came in one poll, and have not all committed. */
+    private static final class PolledBatch {
         final long timestamp;
         long endOffset;
         int records;
 
-        Parcel(long timestamp) {
+        PolledBatch(long timestamp) {
             this.timestamp = timestamp;
         }
     }
@@ -49,27 +49,27 @@ final class Track {
     volatile boolean owned = true;
     boolean paused;
 
-    private final Deque<Parcel> uncommitted = new ArrayDeque<>();
-    private volatile @Nullable Resume answer;
+    private final Deque<PolledBatch> uncommitted = new ArrayDeque<>();
+    private volatile @Nullable Resume claimResult;
     private volatile OffsetMark identity = OffsetMark.NONE;
-    private State state = State.CLAIMING;
-    private boolean parcelIsOpen;
+    private Phase phase = Phase.CLAIMING;
+    private boolean batchIsOpen;
     private String lastTimestamp = "";
     private long startOffset = KafkaMetadata.NO_OFFSET;
     private @Nullable Gap gap;
     private long fencedNanos;
 
     /** Where the consumer began, which is where to go back to while the database has no position. */
-    private long first = -1;
+    private long firstOffset = -1;
 
-    /** If so, {@link #first} is not where the connector began. */
+    /** If so, {@link #firstOffset} is not where the connector began. */
     private boolean beganAtStoredOffset;
 
-    private long next;
+    private long nextOffset;
     private boolean tookRecords;
     private long pendingRecords;
 
-    Track(TopicPartition partition) {
+    PartitionState(TopicPartition partition) {
         this.partition = partition;
         name = nameOf(partition);
     }
@@ -79,17 +79,17 @@ final class Track {
     }
 
     void claiming() {
-        answer = null;
-        state = State.CLAIMING;
+        claimResult = null;
+        phase = Phase.CLAIMING;
         tookRecords = false;
         gap = null;
         uncommitted.clear();
         pendingRecords = 0;
     }
 
-    /** The feeder's thread calls it. */
+    /** The call queue's thread calls it. */
     void claimed(Resume resume) {
-        answer = resume;
+        claimResult = resume;
     }
 
     OffsetMark identity() {
@@ -97,122 +97,123 @@ final class Track {
     }
 
     void fenced() {
-        state = State.FENCED;
+        phase = Phase.FENCED;
         fencedNanos = System.nanoTime();
     }
 
     /** Whether a record has come since the task was given the partition. */
     boolean hasBegun() {
-        return first >= 0;
+        return firstOffset >= 0;
     }
 
     boolean isHeld() {
-        return state != State.CLAIMING && state != State.FENCED;
+        return phase != Phase.CLAIMING && phase != Phase.FENCED;
     }
 
     /** Zero unless it is fenced. */
     long nanosFenced() {
-        return state == State.FENCED ? System.nanoTime() - fencedNanos : 0;
+        return phase == Phase.FENCED ? System.nanoTime() - fencedNanos : 0;
     }
 
     /**
-     * Ends a call's records.
+     * Ends the records of one poll.
      *
      * @param checks whether the consumer may be sent to an offset that the topic no longer has
      * @return where the consumer must go before the next
      */
-    OptionalLong settle(boolean checks) {
-        parcelIsOpen = false;
-        Resume given = answer;
-        if (state == State.REWINDING) {
-            state = State.FINDING_START;
+    OptionalLong endPoll(boolean checks) {
+        batchIsOpen = false;
+        Resume given = claimResult;
+        if (phase == Phase.REWINDING) {
+            phase = Phase.FINDING_START;
             return OptionalLong.of(0);
         }
-        if (state == State.SEEKING) {
-            state = State.RUNNING;
-            return OptionalLong.of(Math.max(next, startOffset));
+        if (phase == Phase.SEEKING) {
+            phase = Phase.RUNNING;
+            return OptionalLong.of(Math.max(nextOffset, startOffset));
         }
-        if (state != State.CLAIMING || given == null) {
+        if (phase != Phase.CLAIMING || given == null) {
             return OptionalLong.empty();
         }
         StreamPosition stored = given.stored();
         identity = given.identity();
         startOffset = given.startOffset();
-        state = State.RUNNING;
-        beganAtStoredOffset |= first < 0 && stored != null;
+        phase = Phase.RUNNING;
+        beganAtStoredOffset |= firstOffset < 0 && stored != null;
         if (stored == null && beganAtStoredOffset) {
-            throw Messages.offsetLost(name);
+            throw SinkMessages.offsetLost(name);
         }
         if (stored == null) {
-            next = first;
-            return first < 0 ? OptionalLong.empty() : OptionalLong.of(first);
+            nextOffset = firstOffset;
+            return firstOffset < 0 ? OptionalLong.empty() : OptionalLong.of(firstOffset);
         }
-        LOG.info("Partition {} goes on at offset {}, which the database has stored.", name, stored.offset());
-        next = stored.offset();
+        LOG.info("Partition {} resumes at offset {}, which the database has stored.", name, stored.offset());
+        nextOffset = stored.offset();
         lastTimestamp = OffsetMark.parse(stored.mark()).timestamp();
-        if (checks && next > startOffset && !lastTimestamp.isEmpty()) {
-            state = State.CHECKING;
-            return OptionalLong.of(next - 1);
+        if (checks && nextOffset > startOffset && !lastTimestamp.isEmpty()) {
+            phase = Phase.CHECKING;
+            return OptionalLong.of(nextOffset - 1);
         }
-        return OptionalLong.of(Math.max(next, startOffset));
+        return OptionalLong.of(Math.max(nextOffset, startOffset));
     }
 
     /** Whether the record is to be applied. One that is not is in already, or comes again after a seek. */
-    boolean admits(KafkaOrigin origin) {
-        long offset = origin.line();
-        first = first < 0 ? offset : first;
-        if (state == State.FINDING_START) {
+    boolean accept(RecordPosition position) {
+        long offset = position.line();
+        firstOffset = firstOffset < 0 ? offset : firstOffset;
+        if (phase == Phase.FINDING_START) {
             startOffset = offset;
-            state = State.SEEKING;
-        } else if (state == State.CHECKING) {
-            if (offset == next - 1 && Long.toString(origin.timestamp()).equals(lastTimestamp)) {
-                state = State.RUNNING;
+            phase = Phase.SEEKING;
+        } else if (phase == Phase.CHECKING) {
+            if (offset == nextOffset - 1 && Long.toString(position.timestamp()).equals(lastTimestamp)) {
+                phase = Phase.RUNNING;
                 return false;
             }
-            // The consumer, not finding the record before, may also have leapt to the partition's end.
-            state = offset <= next ? State.RUNNING : startOffset < 0 ? State.REWINDING : State.SEEKING;
+            // The consumer, not finding the record before, may also have jumped to the partition's end.
+            phase = offset <= nextOffset ? Phase.RUNNING : startOffset < 0 ? Phase.REWINDING : Phase.SEEKING;
         }
-        if (state != State.RUNNING) {
+        if (phase != Phase.RUNNING) {
             return false;
         }
-        if (offset < next) {
-            throw Messages.anotherTopic(name);
+        if (offset < nextOffset) {
+            throw SinkMessages.anotherTopic(name);
         }
-        take(origin);
+        count(position);
         return true;
     }
 
-    private void take(KafkaOrigin origin) {
-        // The records of one call are from one fetch, so the consumer can only have leapt before the first.
-        if (!parcelIsOpen && next >= 0 && origin.line() > next) {
-            gap = new Gap(this, next, origin.line(), startOffset);
+    private void count(RecordPosition position) {
+        // The records of one call are from one fetch, so the consumer can only have jumped before the first.
+        if (!batchIsOpen && nextOffset >= 0 && position.line() > nextOffset) {
+            gap = new Gap(this, nextOffset, position.line(), startOffset);
         }
-        next = origin.nextOffset();
+        nextOffset = position.nextOffset();
         tookRecords = true;
-        if (!parcelIsOpen) {
-            uncommitted.add(new Parcel(origin.timestamp() < 0 ? System.currentTimeMillis() : origin.timestamp()));
-            parcelIsOpen = true;
+        if (!batchIsOpen) {
+            uncommitted.add(
+                    new PolledBatch(position.timestamp() < 0 ? System.currentTimeMillis() : position.timestamp()));
+            batchIsOpen = true;
         }
-        Parcel parcel = uncommitted.getLast();
-        parcel.endOffset = next;
-        parcel.records++;
+        PolledBatch batch = uncommitted.getLast();
+        batch.endOffset = nextOffset;
+        batch.records++;
         pendingRecords++;
     }
 
     /** Follows a consumer that has moved on in this call without a record. Returns the position to store, if it has. */
     @Nullable
-    GapOrigin followConsumer(KafkaMetadata kafka) {
-        if (parcelIsOpen || next < 0 || (state != State.RUNNING && state != State.CHECKING)) {
+    GapPosition followConsumer(KafkaMetadata kafka) {
+        if (batchIsOpen || nextOffset < 0 || (phase != Phase.RUNNING && phase != Phase.CHECKING)) {
             return null;
         }
-        long position = kafka.consumerPosition(partition);
-        if (position <= next) {
+        long consumed = kafka.consumerPosition(partition);
+        if (consumed <= nextOffset) {
             return null;
         }
-        gap = new Gap(this, next, position, startOffset);
-        next = position;
-        state = State.RUNNING;
-        return new GapOrigin(name, position, identity.text());
+        gap = new Gap(this, nextOffset, consumed, startOffset);
+        nextOffset = consumed;
+        phase = Phase.RUNNING;
+        return new GapPosition(name, consumed, identity.text());
     }
 
     /** The offsets that this call has skipped, if any. */
@@ -231,7 +232,7 @@ final class Track {
 
     /** Whether records came since the claim, and the database has them all. */
     boolean isCaughtUp(long committedOffset) {
-        return state == State.RUNNING && tookRecords && committedOffset >= next;
+        return phase == Phase.RUNNING && tookRecords && committedOffset >= nextOffset;
     }
 
     long pendingRecords() {

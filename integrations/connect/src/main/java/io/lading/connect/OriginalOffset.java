@@ -6,23 +6,23 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
 
 /** A record's place as the consumer knows it, before any transform. */
-record Coordinates(TopicPartition partition, long offset) {
+record OriginalOffset(TopicPartition partition, long offset) {
     /** Since Kafka 3.6. */
     private static final boolean HAS_ORIGINALS = Arrays.stream(SinkRecord.class.getMethods())
             .anyMatch(method -> method.getName().equals("originalTopic"));
 
-    static Coordinates of(SinkRecord record) {
+    static OriginalOffset of(SinkRecord record) {
         return HAS_ORIGINALS
-                ? new Coordinates(
+                ? new OriginalOffset(
                         new TopicPartition(record.originalTopic(), record.originalKafkaPartition()),
                         record.originalKafkaOffset())
                 : onOlderWorker(record);
     }
 
-    static Coordinates onOlderWorker(SinkRecord record) {
+    static OriginalOffset onOlderWorker(SinkRecord record) {
         ConsumerRecord<?, ?> consumed = OriginalRecord.of(record);
         return consumed == null
-                ? new Coordinates(new TopicPartition(record.topic(), record.kafkaPartition()), record.kafkaOffset())
-                : new Coordinates(new TopicPartition(consumed.topic(), consumed.partition()), consumed.offset());
+                ? new OriginalOffset(new TopicPartition(record.topic(), record.kafkaPartition()), record.kafkaOffset())
+                : new OriginalOffset(new TopicPartition(consumed.topic(), consumed.partition()), consumed.offset());
     }
 }

@@ -1,19 +1,21 @@
 package io.lading.internal.stream.event;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.stream.event.RawChange.Action;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Maxwell's messages. */
-final class Maxwell {
+final class MaxwellParser {
     private static final String KEY_PREFIX = "pk.";
 
-    private Maxwell() {}
+    private MaxwellParser() {}
 
     static RawChange read(ValueWithSchema message, MessageValue key) throws BadMessageException {
-        String type = Objects.toString(message.datum().textOf("type"), "");
-        SourceTable source = SourceTable.of(message.datum());
+        String type = Objects.toString(message.content().textOf("type"), "");
+        SourceTable source = SourceTable.of(message.content());
         return switch (type) {
             case "insert" -> row(Action.INSERT, source, message, key);
             case "update" -> row(Action.UPDATE, source, message, key);
@@ -24,10 +26,11 @@ final class Maxwell {
             case "table-create", "table-alter", "table-drop", "database-create", "database-alter", "database-drop" ->
                 RawChange.schemaChange(
                         "Schema changes (" + type + " " + source.fullName() + ")",
-                        removal(type, source, message.datum()));
+                        removal(type, source, message.content()));
             default ->
                 throw new BadMessageException(
-                        "The event has no \"type\" that Maxwell sends.", "Correct the event, or --format.");
+                        "The event has no \"type\" that Maxwell sends.",
+                        Message.of("Correct the event, or ", Option.FORMAT, "."));
         };
     }
 
@@ -44,7 +47,7 @@ final class Maxwell {
 
     private static RawChange row(Action action, SourceTable source, ValueWithSchema message, MessageValue key)
             throws BadMessageException {
-        List<String> keyFields = message.datum().get("primary_key_columns").texts();
+        List<String> keyFields = message.content().get("primary_key_columns").texts();
         if (keyFields.isEmpty()) {
             keyFields = key.names().stream()
                     .filter(name -> name.startsWith(KEY_PREFIX))
@@ -53,7 +56,7 @@ final class Maxwell {
         }
         ValueWithSchema before = action == Action.UPDATE ? message.get("old") : ValueWithSchema.NULL;
         // The key of a row that has none of its own is a random "_uuid".
-        boolean keyless = keyFields.isEmpty() && (message.datum().has("primary_key_columns") || key.has("_uuid"));
+        boolean keyless = keyFields.isEmpty() && (message.content().has("primary_key_columns") || key.has("_uuid"));
         return RawChange.of(
                 action,
                 source,

@@ -1,5 +1,7 @@
 package io.lading.internal.stream.event;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.stream.event.RawChange.Action;
 import io.lading.stream.ValueSchema;
 import java.util.List;
@@ -9,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Debezium's envelopes, and rows that stand alone. */
-final class Debezium {
+final class DebeziumParser {
     /** What {@code add.fields} can put beside a flattened row's columns. */
     private static final Pattern METADATA =
             Pattern.compile("__(deleted|op|table|db|schema|name|connector|version|snapshot"
@@ -18,7 +20,7 @@ final class Debezium {
 
     private static final Set<String> HEARTBEAT = Set.of("ts_ms", "ts_us", "ts_ns");
 
-    private Debezium() {}
+    private DebeziumParser() {}
 
     static boolean isMetadata(String field) {
         return METADATA.matcher(field).matches();
@@ -29,11 +31,11 @@ final class Debezium {
         if (!message.schema().name().isEmpty()) {
             return message.schema().name().endsWith(".Envelope") || isNotice(message.schema());
         }
-        MessageValue datum = message.datum();
-        return datum.has("op")
-                && (datum.has("before")
-                        || datum.has("after")
-                        || datum.get("source").has("connector"));
+        MessageValue content = message.content();
+        return content.has("op")
+                && (content.has("before")
+                        || content.has("after")
+                        || content.get("source").has("connector"));
     }
 
     private static boolean isNotice(ValueSchema schema) {
@@ -41,17 +43,20 @@ final class Debezium {
     }
 
     static RawChange envelope(ValueWithSchema message) throws BadMessageException {
-        MessageValue datum = message.datum();
-        String operation = datum.textOf("op");
+        MessageValue content = message.content();
+        String operation = content.textOf("op");
         if (operation == null) {
             return notice(message);
         }
-        MessageValue block = datum.get("source");
+        MessageValue block = content.get("source");
         String table = block.textOf("table");
-        if (table == null && (block.has("collection") || block.get("connector").spells("mongodb"))) {
+        if (table == null && (block.has("collection") || block.get("connector").isText("mongodb"))) {
             throw new BadMessageException(
                     "The event is an envelope of Debezium's MongoDB connector, whose documents and keys are strings of extended JSON.",
-                    "Flatten the events with Debezium's ExtractNewDocumentState transform, and read them with --format debezium-flat.");
+                    Message.of(
+                            "Flatten the events with Debezium's ExtractNewDocumentState transform, and read them with ",
+                            Option.FORMAT.with("debezium-flat"),
+                            "."));
         }
         SourceTable source = table != null
                 ? new SourceTable(block.textOf("db"), block.textOf("schema"), table, block::get)
@@ -69,15 +74,16 @@ final class Debezium {
     }
 
     private static RawChange notice(ValueWithSchema message) throws BadMessageException {
-        MessageValue datum = message.datum();
-        if (datum.has("ddl") || datum.has("tableChanges")) {
-            return RawChange.schemaChange("Schema changes", removal(datum));
+        MessageValue content = message.content();
+        if (content.has("ddl") || content.has("tableChanges")) {
+            return RawChange.schemaChange("Schema changes", removal(content));
         }
-        if (datum.has("id")
-                && (datum.get("status").spells("BEGIN") || datum.get("status").spells("END"))) {
+        if (content.has("id")
+                && (content.get("status").isText("BEGIN")
+                        || content.get("status").isText("END"))) {
             return RawChange.noChange("Transaction markers");
         }
-        if (!datum.names().isEmpty() && HEARTBEAT.containsAll(datum.names())) {
+        if (!content.names().isEmpty() && HEARTBEAT.containsAll(content.names())) {
             return RawChange.noChange("Heartbeats");
         }
         if (isNotice(message.schema())) {
@@ -85,7 +91,7 @@ final class Debezium {
         }
         throw new BadMessageException(
                 "The event has no \"op\", so it is no Debezium envelope.",
-                "For rows that stand alone, use --format debezium-flat or jsonl.");
+                Message.of("For rows that stand alone, use ", Option.FORMAT.with("debezium-flat"), " or jsonl."));
     }
 
     private static @Nullable DdlRemoval removal(MessageValue change) throws BadMessageException {
@@ -97,7 +103,7 @@ final class Debezium {
         String database = change.has("databaseName") ? change.textOf("databaseName") : block.textOf("db");
         SourceTable source = new SourceTable(database, block.textOf("schema"), block.textOf("table"), block::get);
         for (MessageValue table : change.get("tableChanges").parts()) {
-            if (table.get("type").spells("DROP")) {
+            if (table.get("type").isText("DROP")) {
                 return DdlRemoval.ofDrop(change.textOf("ddl"), source);
             }
         }
@@ -110,7 +116,7 @@ final class Debezium {
     }
 
     static RawChange flatOrNotice(ValueWithSchema message, MessageValue key) throws BadMessageException {
-        return isNoticeAmongRows(message.datum(), key) ? notice(message) : flat(message);
+        return isNoticeAmongRows(message.content(), key) ? notice(message) : flat(message);
     }
 
     /** Flattening lets notices through as they are. Without a schema, only all their members tell them from rows. */
@@ -132,14 +138,14 @@ final class Debezium {
         return row.has("__op")
                 || row.has("__table")
                 || row.has("__source_ts_ms")
-                || row.get("__deleted").spells("false");
+                || row.get("__deleted").isText("false");
     }
 
     static RawChange flat(ValueWithSchema message) throws BadMessageException {
         if (isNotice(message.schema())) {
             return notice(message);
         }
-        MessageValue row = message.datum();
+        MessageValue row = message.content();
         SourceTable.Members members = name -> row.has("__" + name) ? row.get("__" + name) : row.get("__source_" + name);
         SourceTable source = row.has("__table") || row.has("__source_table")
                 ? new SourceTable(

@@ -12,16 +12,16 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /** What Debezium sends for a large value that an update left as it was, in each form that it takes. */
-final class Placeholder {
+final class UnavailableValuePlaceholder {
     /** Enough for PostgreSQL's greatest declared scale, of 1,000 places. */
-    private static final int MOST_DECIMAL_BYTES = 512;
+    private static final int MAX_DECIMAL_BYTES = 512;
 
     private final String text;
     private final byte[] bytes;
     private final String[] spellings;
     private final String uuid;
 
-    Placeholder(String text) {
+    UnavailableValuePlaceholder(String text) {
         this.text = text;
         bytes = text.getBytes(UTF_8);
         spellings = Stream.of(
@@ -38,16 +38,16 @@ final class Placeholder {
     boolean matches(MessageValue value) throws BadMessageException {
         return switch (value.form()) {
             case NULL, BOOLEAN, NUMBER -> false;
-            case STRING -> isSpelled(value);
+            case STRING -> isPlaceholderText(value);
             case BYTES -> Arrays.equals(bytes, value.bytes());
-            case OBJECT -> value.parts().size() == 1 && value.get(text).spells(text);
+            case OBJECT -> value.parts().size() == 1 && value.get(text).isText(text);
             case ARRAY -> matches(value.parts());
         };
     }
 
-    private boolean isSpelled(MessageValue value) throws BadMessageException {
+    private boolean isPlaceholderText(MessageValue value) throws BadMessageException {
         for (String spelling : spellings) {
-            if (value.spells(spelling)) {
+            if (value.isText(spelling)) {
                 return true;
             }
         }
@@ -57,7 +57,7 @@ final class Placeholder {
     private boolean matches(List<MessageValue> elements) throws BadMessageException {
         if (elements.size() == 1) {
             MessageValue only = elements.get(0);
-            return only.spells(uuid) || (only.parts().isEmpty() && matches(only));
+            return only.isText(uuid) || (only.parts().isEmpty() && matches(only));
         }
         if (elements.size() != bytes.length) {
             return false;
@@ -82,7 +82,7 @@ final class Placeholder {
             return false;
         }
         return unscaled.length > 0
-                && unscaled.length <= MOST_DECIMAL_BYTES
+                && unscaled.length <= MAX_DECIMAL_BYTES
                 && leadingDigits(new BigInteger(unscaled)).equals(leadingDigits(BigInteger.valueOf(wanted)));
     }
 

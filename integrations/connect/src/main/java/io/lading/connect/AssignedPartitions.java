@@ -1,0 +1,181 @@
+package io.lading.connect;
+
+import io.lading.internal.stream.writer.StreamWriter;
+import io.lading.stream.StreamPosition;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.sink.SinkTaskContext;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the consumer's partitions and the writer's claims in step. Only the task's thread uses it. */
+final class AssignedPartitions {
+    private static final Logger LOG = LoggerFactory.getLogger(AssignedPartitions.class);
+
+    /** Several of the consumer's heartbeats, by which a task that was replaced has learnt of it. */
+    private static final Duration RECLAIM_DELAY = Duration.ofSeconds(10);
+
+    private final SinkTaskContext context;
+    private final WriterCallQueue calls;
+    private final ResumeCheck resumeCheck;
+    private final boolean checksTopics;
+    private final Map<TopicPartition, PartitionState> states = new HashMap<>();
+
+    AssignedPartitions(SinkTaskContext context, WriterCallQueue calls, ResumeCheck resumeCheck, boolean checksTopics) {
+        this.context = context;
+        this.calls = calls;
+        this.resumeCheck = resumeCheck;
+        this.checksTopics = checksTopics;
+    }
+
+    /** A partition that is already assigned is left as it is. */
+    void open(Collection<TopicPartition> partitions) {
+        for (TopicPartition partition : partitions) {
+            if (!states.containsKey(partition)) {
+                PartitionState state = new PartitionState(partition);
+                states.put(partition, state);
+                // The worker may remember a pause from an earlier assignment, so its state is made known.
+                context.pause(partition);
+                state.paused = true;
+                claim(state);
+            }
+        }
+    }
+
+    private void claim(PartitionState state) {
+        state.claiming();
+        boolean knowsItsStart = state.hasBegun();
+        calls.submit(writer -> {
+            if (state.owned) {
+                ResumeCheck.Resume resume = resumeCheck.claim(writer, state.partition);
+                if (!knowsItsStart) {
+                    resumeCheck.requireNoLostOffset(writer, state.partition, resume);
+                }
+                state.claimed(resume);
+            }
+        });
+    }
+
+    /** Another task may own them by now, so nothing more of theirs is written. */
+    void close(Collection<TopicPartition> partitions) {
+        StreamWriter writer = calls.writer();
+        for (TopicPartition partition : partitions) {
+            PartitionState state = states.remove(partition);
+            if (state != null) {
+                state.owned = false;
+                if (writer != null) {
+                    writer.release(List.of(state.name));
+                }
+            }
+        }
+    }
+
+    List<PartitionState> states() {
+        return List.copyOf(states.values());
+    }
+
+    PartitionState state(TopicPartition partition) {
+        PartitionState state = states.get(partition);
+        if (state == null) {
+            throw new ConnectException("A record of " + partition + " came, which is not among the task's partitions."
+                    + " If a transform renames topics, use Kafka 3.6 or later.");
+        }
+        return state;
+    }
+
+    /**
+     * Tells the consumer where to go and what to hold back. The records of the call under way are over.
+     *
+     * @param full whether no partition may deliver for now
+     * @return whether every partition is held
+     */
+    boolean updateConsumer(boolean full) {
+        StreamWriter writer = calls.writer();
+        boolean allHeld = true;
+        states.values()
+                .forEach(state ->
+                        state.endPoll(checksTopics).ifPresent(offset -> context.offset(state.partition, offset)));
+        // Read after the claims' results, so that these sets are about those claims and not about earlier ones.
+        Set<String> fenced = writer == null ? Set.of() : writer.fenced();
+        Set<String> rewound = writer == null ? Set.of() : writer.rewound();
+        Map<String, StreamPosition> committed = committed();
+        for (PartitionState state : states.values()) {
+            if (state.isHeld() && fenced.contains(state.name)) {
+                LOG.warn("Another task has taken partition {} over, so this one writes nothing of it.", state.name);
+                state.fenced();
+            } else if (state.isHeld() && rewound.contains(state.name)) {
+                LOG.warn("Partition {} goes back to the offset that the database has stored.", state.name);
+                claim(state);
+            } else if (state.nanosFenced() > RECLAIM_DELAY.toNanos()) {
+                LOG.warn(
+                        "Partition {} is still this task's, which claims it again. If this goes on, two connectors"
+                                + " share one name and one database: give one of them another lading.name.",
+                        state.name);
+                claim(state);
+            }
+            StreamPosition position = committed.get(state.name);
+            if (position != null) {
+                state.committed(position.offset());
+            }
+            pause(state, full || !state.isHeld());
+            allHeld &= state.isHeld();
+        }
+        return allHeld;
+    }
+
+    private void pause(PartitionState state, boolean wanted) {
+        if (wanted && !state.paused) {
+            context.pause(state.partition);
+        } else if (state.paused && !wanted) {
+            context.resume(state.partition);
+        }
+        state.paused = wanted;
+    }
+
+    Map<String, StreamPosition> committed() {
+        StreamWriter writer = calls.writer();
+        return writer == null ? Map.of() : writer.committed();
+    }
+
+    /** What the database has. Once that is all that came, the records that transforms dropped since are committed too. */
+    Map<TopicPartition, OffsetAndMetadata> committable(Map<TopicPartition, OffsetAndMetadata> consumed) {
+        Map<String, StreamPosition> committed = committed();
+        StreamWriter writer = calls.writer();
+        String metadata = writer == null ? "" : resumeCheck.offsetMetadata(writer);
+        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+        consumed.forEach((partition, current) -> {
+            PartitionState state = states.get(partition);
+            StreamPosition position = state == null ? null : committed.get(state.name);
+            if (state == null || position == null || !state.isHeld()) {
+                return;
+            }
+            if (state.isCaughtUp(position.offset())) {
+                offsets.put(partition, new OffsetAndMetadata(current.offset(), current.leaderEpoch(), metadata));
+            } else if (position.offset() <= current.offset()) {
+                offsets.put(partition, new OffsetAndMetadata(position.offset(), metadata));
+            }
+        });
+        return offsets;
+    }
+
+    long pendingRecords() {
+        return states.values().stream()
+                .mapToLong(PartitionState::pendingRecords)
+                .sum();
+    }
+
+    long lagMillis() {
+        long now = System.currentTimeMillis();
+        return states.values().stream()
+                .mapToLong(state -> state.lagMillis(now))
+                .max()
+                .orElse(0);
+    }
+}
