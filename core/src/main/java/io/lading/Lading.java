@@ -1,19 +1,27 @@
 package io.lading;
 
 import io.lading.internal.job.Job;
+import io.lading.internal.job.ProgressEvents;
 import io.lading.internal.load.Loader;
-import io.lading.internal.options.JobServers;
-import io.lading.internal.options.Jobs;
-import io.lading.internal.options.Options;
-import io.lading.internal.options.QualifiedTableName;
+import io.lading.internal.load.report.Profiles;
+import io.lading.internal.options.JobFactory;
 import io.lading.internal.options.SqoopOptions;
-import io.lading.internal.server.DataSourceTarget;
+import io.lading.internal.server.CatalogReport;
+import io.lading.internal.server.ServerException;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.login.Login;
+import io.lading.internal.stats.TableStats;
 import io.lading.spi.InputFile;
-import java.io.InputStream;
+import io.lading.spi.TableNames;
+import java.nio.file.InvalidPathException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -26,28 +34,25 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>It is immutable, safe for use by several threads, and holds nothing open between calls, so there is nothing to
- * close. A call blocks until its job is over, prints nothing, and fails with a {@link RefusedException}, a {@link
- * WrongCallException} or a {@link StoppedException}. Interrupting the thread stops the job, and the thread stays
- * interrupted.
+ * close. A call blocks until its job is over, prints nothing, and fails with a {@link RefusedException}, a
+ * {@link WrongCallException} or a {@link StoppedException}. Interrupting the thread stops the job, and the thread
+ * stays interrupted.
  */
 public final class Lading {
-    private interface Database {
-        JobServers reach(Options options, boolean loads, Cancellation cancellation);
-    }
-
-    private final Database database;
+    private final JobFactory jobs;
     private final ProgressListener listener;
     private final Cancellation cancellation;
 
-    private Lading(Database database, ProgressListener listener, Cancellation cancellation) {
-        this.database = database;
+    private Lading(JobFactory jobs, ProgressListener listener, Cancellation cancellation) {
+        this.jobs = jobs;
         this.listener = listener;
         this.cancellation = cancellation;
     }
 
     /**
      * Opens connections of its own for each job. TLS is verified unless the server is on this machine; a job's options,
-     * such as {@code ssl-ca}, say more. Neither {@code ~/.my.cnf} nor {@code MYSQL_PWD} is read.
+     * such as {@code ssl-ca}, say more. Neither {@code ~/.my.cnf} nor {@code MYSQL_PWD} is read without
+     * {@link #withEnvironment}.
      *
      * @param url {@code mysql://user[:password]@host[:port]/db}, {@code mariadb://...} or a JDBC URL
      */
@@ -57,61 +62,92 @@ public final class Lading {
 
     /** As {@link #to(String)}, with a password that needs no escaping, and overrules the URL's unless it is null. */
     public static Lading to(String url, @Nullable String password) {
-        Objects.requireNonNull(url, "url");
-        return to((options, loads, cancellation) -> JobServers.login(url, options, password, Map.of(), loads));
+        return to(JobFactory.forUrl(Objects.requireNonNull(url, "url"), password));
     }
 
     /**
-     * Borrows connections, of MariaDB's or MySQL's driver, and gives each back as it came. One is enough; more are taken
-     * only while they come at once. Lading commits, so it refuses a connection that is in a transaction.
+     * Borrows connections, of MariaDB's or MySQL's driver, and gives each back as it came. One is enough; more are
+     * taken only while they come at once. Lading commits, so it refuses a connection that is in a transaction.
      */
     public static Lading to(DataSource source) {
-        Objects.requireNonNull(source, "source");
-        return to((options, loads, cancellation) -> {
-            for (Option option : options.given()) {
-                if (option.group == Option.Group.LOGIN || option == Option.REPLICA) {
-                    throw new WrongCallException(option + " needs a URL: a DataSource makes its own connections.");
-                }
-            }
-            DataSourceTarget pool = new DataSourceTarget(source, cancellation::isCancelled);
-            if (options.has(Option.DATABASE)) {
-                pool.requireDatabase(JobServers.database(options));
-            }
-            return new JobServers(pool, List.of());
-        });
+        return to(JobFactory.forDataSource(Objects.requireNonNull(source, "source")));
     }
 
-    private static Lading to(Database database) {
-        return new Lading(database, ProgressListener.NONE, new Cancellation());
+    /**
+     * Uses a server that is started only once a job needs a connection, such as the command line's sandbox.
+     *
+     * @param name what bills and messages call the server
+     * @param url called before each connection; starts the server if need be, and gives its URL with the account
+     */
+    public static Lading toServerOnDemand(String name, Supplier<String> url) {
+        return to(JobFactory.onDemand(name, url));
+    }
+
+    private static Lading to(JobFactory jobs) {
+        return new Lading(jobs, ProgressListener.NONE, new Cancellation());
+    }
+
+    /** A copy that reads {@code HOME} (for {@code .my.cnf}), {@code MYSQL_PWD} and {@code TMPDIR} from these variables. */
+    public Lading withEnvironment(Map<String, String> variables) {
+        return new Lading(jobs.withEnvironment(variables), listener, cancellation);
+    }
+
+    /**
+     * A copy that logs in with the login options, the database and the replicas among these options, unless a job has
+     * its own. The files that they name are read now. Give {@link Option#NO_CREATE} too if the copy is not for loads.
+     */
+    public Lading withLogin(Options options) {
+        return new Lading(PublicFailures.translating(() -> jobs.withLogin(options)), listener, cancellation);
     }
 
     /** A copy whose jobs tell a listener how they are going. */
     public Lading reportingTo(ProgressListener progress) {
-        return new Lading(database, Objects.requireNonNull(progress), cancellation);
+        return new Lading(jobs, Objects.requireNonNull(progress), cancellation);
     }
 
     /** A copy whose jobs and writers another thread can stop. */
     public Lading cancelledBy(Cancellation stop) {
-        return new Lading(database, listener, Objects.requireNonNull(stop));
+        return new Lading(jobs.cancelledWhen(stop::isCancelled), listener, stop);
     }
 
     /** Loads the job's files. A failure's {@link LadingException#bill} says what is in the table. */
     public Bill load(LoadJob job) {
-        return run(() ->
-                Failures.requireSuccess(Loader.load(ofFiles(job, true), InputStream.nullInputStream(), listener)));
+        return run(() -> PublicFailures.requireSuccess(loadFiles(job)));
+    }
+
+    /** As {@link #load(LoadJob)}, but a failure is the bill's {@link Bill#failure}, and is not thrown. */
+    public Bill tryLoad(LoadJob job) {
+        try {
+            return run(() -> loadFiles(job));
+        } catch (LadingException e) {
+            return PublicFailures.billOf(serverIfKnown(job), e);
+        }
     }
 
     /** Reads and checks the job's files, and says what a load would do. Writes nothing, and throws for no bad row. */
     public Forecast plan(LoadJob job) {
-        return run(() -> Loader.plan(ofFiles(job, false), InputStream.nullInputStream(), listener));
+        return plan(job, List.of());
     }
 
     /** Compares every value of the job's files with the table. Writes nothing, and throws for no difference. */
     public Verification verify(LoadJob job) {
         return run(() -> {
+            Job resolved = ofFiles(job, false);
             SqoopOptions.requireTable(job.options());
-            return Loader.verify(ofFiles(job, false), InputStream.nullInputStream(), listener);
+            return Loader.verify(resolved, job.standardInput(), events(resolved));
         });
+    }
+
+    /** Throws the usage error that a load would throw for the job's options. Reads no input. */
+    public void check(LoadJob job) {
+        run(() -> resolve(job, true));
+    }
+
+    /** The job as one that loads, plans or verifies each of its files against the table of the file's name. */
+    public MultiTableJob tablePerFile(LoadJob job) {
+        SqoopOptions.refuseWithProcedure(Option.TABLE_PER_FILE, job.options());
+        LoadJob whole = job.copy(job.options().without(Option.TABLE_PER_FILE), job.inputs());
+        return new MultiTableJob(this, whole, new MultiTableJob.TableListener() {});
     }
 
     /**
@@ -126,7 +162,7 @@ public final class Lading {
         }
         for (Option option : job.options().given()) {
             if (option.group == Option.Group.READING) {
-                throw new WrongCallException(option + " is for reading files, and a writer reads none.");
+                throw new WrongCallException(Message.of(option, " is for reading files, and a writer reads none."));
             }
         }
         // Two writers with equal rows are two loads, where two files with equal content would be one.
@@ -135,29 +171,158 @@ public final class Lading {
                 this, named, List.of(columns), resolve(named, true).tuning().tempFolder()));
     }
 
+    /**
+     * Reads the whole input of a load that its bad rows stopped, to count them all by reason. Writes nothing.
+     *
+     * @return empty if the input cannot be read again
+     */
+    public Optional<Profile> profileRefused(LoadJob job, Bill bill) {
+        return PublicFailures.translating(() -> {
+            Job resolved = ofFiles(job, true);
+            return Optional.ofNullable(Profiles.ofRefused(resolved, bill, events(resolved)));
+        });
+    }
+
+    /** The database's tables and views by name, without Lading's own. */
+    public List<TableSummary> tables() {
+        return read(Options.NONE, CatalogReport::tables);
+    }
+
+    /**
+     * A table's columns and indexes. Empty if the account sees no such table.
+     *
+     * @param table spelled as for {@link LoadJob#into}
+     */
+    public Optional<TableDescription> describe(String table) {
+        Options options = resolveTable(Options.NONE.with(Option.TABLE, table));
+        return read(options, session -> CatalogReport.describe(session, tableOf(options)));
+    }
+
+    /**
+     * Reads a whole table, and gives each column's range, NULLs and distinct values.
+     *
+     * @param table spelled as for {@link LoadJob#into}
+     */
+    public Profile statistics(String table) {
+        Options options = resolveTable(Options.NONE.with(Option.TABLE, table));
+        String name = tableOf(options);
+        return run(
+                () -> TableStats.of(jobs.servers(options, false).target(), name, new ProgressEvents(listener, name)));
+    }
+
+    /** Opens a connection for the caller's own SQL, which the caller closes. It cannot run LOAD DATA LOCAL. */
+    public Connection connect() {
+        return run(() -> jobs.servers(Options.NONE, false).target().connect(false));
+    }
+
+    /** The failure of the caller's own statement in the server's words, of the kind that it would have in a load. */
+    public static LadingException explain(SQLException cause) {
+        ServerException failure = new ServerException(cause);
+        if (failure.code() > 0) {
+            return new LadingException(
+                    failure.explained().kind(), failure.text() + " (error " + failure.code() + ")", cause);
+        }
+        boolean isLost = String.valueOf(cause.getSQLState()).startsWith("08");
+        return new LadingException(
+                isLost ? LadingException.Kind.INTERRUPTED : LadingException.Kind.REFUSED, failure.text(), cause);
+    }
+
+    /** Names the server and the database as a bill does, never with a password. */
+    public String server() {
+        return PublicFailures.translating(() -> jobs.address(Options.NONE).name());
+    }
+
+    /** Whether Lading makes the connections, and nothing proves who answers them: no TLS, or an unchecked certificate. */
+    public boolean isUnverified() {
+        return jobs.address(Options.NONE) instanceof Login login && !login.verifiesServer();
+    }
+
+    /**
+     * The options with a table such as {@code shop.orders} split into {@link Option#DATABASE} and
+     * {@link Option#TABLE}, as each job does by itself. It connects only for a name with a dot and no backticks.
+     */
+    public Options resolveTable(Options options) {
+        return run(() -> jobs.resolveTable(options));
+    }
+
+    /**
+     * Gives Lading's own modules what is behind this object, as {@link java.sql.Wrapper#unwrap} does. Those types are
+     * internal, and may change in any release.
+     */
+    public <T> T unwrap(Class<T> type) {
+        return type.cast(type == ProgressListener.class ? listener : type == Cancellation.class ? cancellation : jobs);
+    }
+
     Bill load(LoadJob job, Supplier<InputFile> rows) {
-        return run(() -> Failures.requireSuccess(Loader.load(resolve(job, true), List.of(rows.get()), listener)));
+        return run(() -> {
+            Job resolved = resolve(job, true);
+            return PublicFailures.requireSuccess(Loader.load(resolved, List.of(rows.get()), events(resolved)));
+        });
+    }
+
+    /** @param loadedFirst the tables that will have changed by this one's turn */
+    Forecast plan(LoadJob job, List<String> loadedFirst) {
+        return run(() -> {
+            Job resolved = ofFiles(job, false);
+            return Loader.plan(resolved, job.standardInput(), events(resolved), loadedFirst);
+        });
+    }
+
+    String server(LoadJob job) {
+        return jobs.address(job.options()).name();
     }
 
     Cancellation cancellation() {
         return cancellation;
     }
 
-    private <T> T run(Supplier<T> work) {
-        return cancellation.guard(() -> Failures.typed(work));
+    <T> T run(Supplier<T> work) {
+        return cancellation.guard(() -> PublicFailures.translating(work));
     }
 
-    private Job ofFiles(LoadJob job, boolean loads) {
+    Job ofFiles(LoadJob job, boolean loads) {
         if (job.inputs().isEmpty()) {
             throw new WrongCallException("The job names no files. Add them with from(...).");
+        }
+        if (job.options().has(Option.TABLE_PER_FILE)) {
+            throw new WrongCallException(
+                    Message.of("A job with ", Option.TABLE_PER_FILE, " goes to tablePerFile(...)."));
         }
         return resolve(job, loads);
     }
 
     private Job resolve(LoadJob job, boolean loads) {
-        Options options = QualifiedTableName.resolve(
-                job.options(),
-                given -> database.reach(given, false, cancellation).target());
-        return Jobs.from(options, job.inputs(), database.reach(options, loads, cancellation), Map.of());
+        return jobs.job(job.options(), job.inputs(), loads);
+    }
+
+    private Bill loadFiles(LoadJob job) {
+        Job resolved = ofFiles(job, true);
+        return Loader.load(resolved, job.standardInput(), events(resolved));
+    }
+
+    private ProgressListener events(Job job) {
+        return new ProgressEvents(listener, job.table());
+    }
+
+    private String serverIfKnown(LoadJob job) {
+        try {
+            return server(job);
+        } catch (LadingException | InvalidPathException badLogin) {
+            return "";
+        }
+    }
+
+    private <T> T read(Options options, Function<Session, T> query) {
+        return run(() -> {
+            try (Session session = Session.open(jobs.servers(options, false).target())) {
+                return query.apply(session);
+            } catch (ServerException e) {
+                throw e.explained();
+            }
+        });
+    }
+
+    private static String tableOf(Options options) {
+        return TableNames.unquote(options.value(Option.TABLE).orElseThrow());
     }
 }

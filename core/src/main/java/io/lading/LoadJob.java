@@ -1,13 +1,14 @@
 package io.lading;
 
-import io.lading.internal.options.OptionValues;
-import io.lading.internal.options.Options;
+import java.io.InputStream;
 import java.io.Serializable;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What to load, into which table, and how. It is immutable: each method returns a new job. So threads may share one,
@@ -24,10 +25,25 @@ public final class LoadJob implements Serializable {
 
     private final Options options;
     private final List<String> inputs;
+    private final transient @Nullable InputStream standardInput;
 
-    private LoadJob(Options options, List<String> inputs) {
+    private LoadJob(Options options, List<String> inputs, @Nullable InputStream standardInput) {
         this.options = options;
         this.inputs = inputs;
+        this.standardInput = standardInput;
+    }
+
+    /**
+     * A job with a whole set of options. Without {@link Option#TABLE}, the table gets the name of the single file.
+     * {@link Option#TO} has no effect: the server is given to {@link Lading#to}.
+     */
+    public static LoadJob of(Options options) {
+        return new LoadJob(options, List.of(), null);
+    }
+
+    /** A job with options by name, as {@link Options#named} reads them: {@code table}, {@code map.1}, {@code map.2}. */
+    public static LoadJob of(Map<String, String> options) {
+        return of(Options.named(options, KNOWN));
     }
 
     /**
@@ -35,7 +51,7 @@ public final class LoadJob implements Serializable {
      * {@code shop.orders} names a database and a table, unless it is in backticks or a table has that very name.
      */
     public static LoadJob into(String table) {
-        return new LoadJob(Options.NONE, List.of()).with(Option.TABLE, table);
+        return of(Options.NONE).with(Option.TABLE, table);
     }
 
     /** Adds files or folders of the default file system. A job for a {@link RowWriter} has none. */
@@ -46,10 +62,19 @@ public final class LoadJob implements Serializable {
         return from(Arrays.stream(files).map(Path::toString).toArray(String[]::new));
     }
 
-    /** Adds files, folders, globs, or {@code hdfs://} and {@code s3://} addresses. Standard input is never read. */
+    /** Adds files, folders, globs, or {@code hdfs://} and {@code s3://} addresses. A name {@code -} is a file too. */
     public LoadJob from(String... names) {
         Stream<String> added = Arrays.stream(names).map(name -> name.equals("-") ? "./-" : name);
-        return new LoadJob(options, Stream.concat(inputs.stream(), added).toList());
+        return copy(options, Stream.concat(inputs.stream(), added).toList());
+    }
+
+    /**
+     * Adds a stream as the input named "standard input". A run copies it to a temporary file and leaves it open, so
+     * such a job can be run only once, and loses the stream when it is serialized.
+     */
+    public LoadJob fromStandardInput(InputStream stream) {
+        return new LoadJob(
+                options, Stream.concat(inputs.stream(), Stream.of("-")).toList(), stream);
     }
 
     /** What each row does. Default: {@link Mode#APPEND}. */
@@ -59,7 +84,7 @@ public final class LoadJob implements Serializable {
 
     /** The columns that match rows, and a new table's primary key. Default: the table's primary key. */
     public LoadJob key(String... columns) {
-        return with(Option.KEY, OptionValues.list(List.of(columns)));
+        return with(Option.KEY, Options.list(List.of(columns)));
     }
 
     /**
@@ -93,7 +118,22 @@ public final class LoadJob implements Serializable {
                         ? options.without(option).without(Option.NO_HEADER)
                         : options.without(option))
                 .orElse(options);
-        return Failures.typed(() -> new LoadJob(kept.plus(name, value, KNOWN), inputs));
+        return PublicFailures.translating(() -> copy(kept.plus(name, value, KNOWN), inputs));
+    }
+
+    /** Sets each of these options in place of what it had. */
+    public LoadJob with(Options others) {
+        return copy(options.with(others), inputs);
+    }
+
+    /** The options as they were given. */
+    public Options options() {
+        return options;
+    }
+
+    /** The files, folders, globs and addresses as they were given, with {@code -} for standard input. */
+    public List<String> inputs() {
+        return inputs;
     }
 
     /** Names the options, and shows none of their values. */
@@ -103,14 +143,17 @@ public final class LoadJob implements Serializable {
     }
 
     private LoadJob with(Option option, String value) {
-        return Failures.typed(() -> new LoadJob(options.with(option, value), inputs));
+        return PublicFailures.translating(() -> copy(options.with(option, value), inputs));
     }
 
-    Options options() {
-        return options;
+    LoadJob copy(Options newOptions, List<String> newInputs) {
+        return new LoadJob(newOptions, newInputs, standardInput);
     }
 
-    List<String> inputs() {
-        return inputs;
+    InputStream standardInput() {
+        if (standardInput == null && inputs.contains("-")) {
+            throw new WrongCallException("A job that was serialized has lost its standard input.");
+        }
+        return standardInput == null ? InputStream.nullInputStream() : standardInput;
     }
 }

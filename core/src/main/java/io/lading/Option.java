@@ -59,7 +59,7 @@ public enum Option {
     ATOMIC(Group.WRITING, "", "Load in one transaction."),
     NO_SWAP(Group.WRITING, "", "Write into the table itself, and rename no work table into its place."),
     AGAIN(Group.WRITING, "", "Load input that was loaded before, from its start."),
-    REPEAT(Group.WRITING, "", "As --again, but refuse where a stopped load cannot carry on."),
+    REPEAT(Group.WRITING, "", "Load input that was loaded before, but refuse where a stopped load cannot be resumed."),
     LOAD_ID(Group.WRITING, "ID", "A scheduler's own name for the load, in place of the input's content."),
     VERIFY(Group.WRITING, "", "Compare the table with the input afterwards."),
     LABEL(Group.WRITING, "NAME", "A name for the bill and the ledger."),
@@ -82,12 +82,12 @@ public enum Option {
     ENCODING(Group.READING, "NAME", "Default: UTF-8, or what a byte-order mark says."),
     HEADER(Group.READING, "", "The first row names the fields. Default: detected."),
     NO_HEADER(Group.READING, "", "The first row is data."),
-    SKIP_LINES(Group.READING, "N", "Lines to pass over before the header or first row."),
-    SKIP_FOOTER(Group.READING, "N", "Lines to pass over at the end, not counting empty ones."),
+    SKIP_LINES(Group.READING, "N", "Lines to skip before the header or first row."),
+    SKIP_FOOTER(Group.READING, "N", "Lines to skip at the end, not counting empty ones."),
     SHEET(Group.READING, "NAME|N", "A workbook's sheet. Default: the first."),
 
     COLUMNS(Group.COLUMNS, "NAMES", "Name the fields by position."),
-    CHECK_HEADER(Group.COLUMNS, "", "Refuse a header that has the names of --columns in another order."),
+    CHECK_HEADER(Group.COLUMNS, "", "Refuse a header that has the given field names in another order."),
     MAP(Group.COLUMNS, "COLUMN=FIELD...", "Feed a column from a field of another name."),
     EXCLUDE(Group.COLUMNS, "FIELDS...", "Leave these fields out."),
     ONLY(Group.COLUMNS, "FIELDS...", "Load these fields and no others."),
@@ -152,10 +152,11 @@ public enum Option {
         LOGIN("Logging in"),
         TUNING("Tuning, chosen by Lading unless given"),
         SQOOP("For jobs from Sqoop"),
-        SQOOP_FORMAT("With --format sqoop or sqoop-direct"),
+        SQOOP_FORMAT("For the formats sqoop and sqoop-direct"),
         REPORT("Report"),
         OUTPUT("Output");
 
+        /** The group's title in a help text or a form. */
         public final String heading;
 
         Group(String heading) {
@@ -163,9 +164,16 @@ public enum Option {
         }
     }
 
+    /** Where it stands in a help text or a form. */
     public final Group group;
+
+    /** Names the value, such as {@code FILE} or {@code COLUMN=VALUE}; empty for a flag. */
     public final String label;
+
+    /** Whether it can be given more than once. */
     public final boolean repeats;
+
+    /** A sentence or two for a help text, which name no other option. */
     public final String description;
 
     /** The label names the value: it is empty for a flag, and ends in dots if the option can be repeated. */
@@ -176,8 +184,23 @@ public enum Option {
         this.description = description;
     }
 
+    /** Whether it takes no value. */
     public boolean isFlag() {
         return label.isEmpty();
+    }
+
+    /** Whether it applies only where Lading logs in by a URL, and so not to a DataSource or the sandbox. */
+    public boolean needsUrl() {
+        return group == Group.LOGIN || this == REPLICA;
+    }
+
+    /** The values to offer for a load's option that takes one of a few words; else none. */
+    public List<String> choices() {
+        return switch (this) {
+            case MODE -> Arrays.stream(Mode.values()).map(Mode::word).toList();
+            case FORMAT -> ReadSettings.FORMATS;
+            default -> List.of();
+        };
     }
 
     /** The option of this name, whatever its case, dashes and underscores: {@code max-rejects}, {@code maxRejects}. */

@@ -5,6 +5,9 @@ public interface ProgressListener {
     /** Hears nothing. */
     ProgressListener NONE = new ProgressListener() {};
 
+    /** A step of a load, plan or comparison began or advanced. It tells what {@code step} and {@code advance} do. */
+    default void progress(Progress progress) {}
+
     /**
      * A step begins, and the one before is over.
      *

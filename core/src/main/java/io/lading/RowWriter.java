@@ -34,7 +34,7 @@ public final class RowWriter implements AutoCloseable {
     }
 
     /**
-     * Adds a row, and copies its values. Whether they fit their columns shows at {@link #commit}.
+     * Adds a row, and copies its values. Whether they fit their columns is checked at {@link #commit}.
      *
      * @param values one for each column: null, {@link #ABSENT}, Boolean, Byte, Short, Integer, Long, BigInteger,
      *     BigDecimal, Float, Double, CharSequence, Character, byte[], UUID, LocalDate, LocalTime, LocalDateTime,
@@ -52,7 +52,7 @@ public final class RowWriter implements AutoCloseable {
         // Java passes write(null) as no array at all.
         @Nullable Object[] row = values == null ? new Object[1] : values;
         try {
-            Failures.typed(() -> spool.add(row));
+            PublicFailures.translating(() -> spool.add(row));
         } catch (StoppedException e) {
             close();
             throw e;
@@ -60,7 +60,7 @@ public final class RowWriter implements AutoCloseable {
     }
 
     /**
-     * Loads the rows as {@link Lading#load} loads a file. After a {@link StoppedException}, call it again to carry on.
+     * Loads the rows as {@link Lading#load} loads a file. After a {@link StoppedException}, call it again to resume.
      * After a success, it only returns the same bill.
      *
      * @throws IllegalStateException after {@link #close}

@@ -26,7 +26,10 @@ class ArchitectureTest {
     private static final JavaClasses CORE = new ClassFileImporter()
             .importUrl(Job.class.getProtectionDomain().getCodeSource().getLocation());
 
-    private static final String FRONT_DOOR = "io\\.lading\\.(Lading|LoadJob|RowWriter)(\\$.*)?";
+    private static final String FRONT_DOOR = "io\\.lading\\.(Lading|LoadJob|MultiTableJob|RowWriter)(\\$.*)?";
+
+    /** Public classes whose work is done by an internal package or a library. */
+    private static final String FACADES = "io\\.lading\\.(Options|spi\\.(Logins|TableNames|JsonObject))(\\$.*)?";
 
     @Test
     void theApiShowsNoInternalType() {
@@ -67,7 +70,7 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage("io.lading.internal.job..", "io.lading")
                 .and()
-                .haveNameNotMatching(FRONT_DOOR)
+                .haveNameNotMatching(FRONT_DOOR + "|" + FACADES)
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(

@@ -2,10 +2,11 @@ package io.lading.cli;
 
 import io.lading.LadingException;
 import io.lading.Option;
+import io.lading.Options;
 import io.lading.WrongCallException;
-import io.lading.internal.options.Options;
-import io.lading.internal.options.Spelling;
 import io.lading.internal.server.login.MisplacedPassword;
+import io.lading.spi.Logins;
+import io.lading.spi.Spelling;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -60,7 +61,7 @@ record Arguments(Command command, Options options, List<String> operands) {
     /** Refuses options and operands that the command cannot take. */
     static Arguments of(Command command, Map<Option, List<String>> given, List<String> operands) {
         Options options = Options.of(given);
-        Options.refuseUrls(operands);
+        Logins.refuseUrls(operands);
         if (command.takesInputs()) {
             operands.forEach(MisplacedPassword::refuseInFileName);
         }

@@ -1,18 +1,26 @@
 package io.lading.cli;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import io.lading.JobReport;
 import io.lading.Option;
 import io.lading.RefusedException;
+import io.lading.TableDescription;
 import io.lading.internal.server.CatalogReport;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
-import java.io.IOException;
+import io.lading.spi.JsonObject;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** {@code tables} and {@code describe}. */
 final class CatalogueCommands {
+    private static final List<String> TABLE_FIELDS = List.of("name", "kind", "engine", "estimated_rows");
+    private static final List<String> COLUMN_FIELDS =
+            List.of("name", "type", "nullable", "default", "collation", "extra");
+
     private final Shell shell;
     private final Destination destination;
 
@@ -22,21 +30,56 @@ final class CatalogueCommands {
     }
 
     Outcome tables() {
-        return print(null, read(session -> List.of(CatalogReport.tables(session))));
+        List<List<@Nullable Object>> tables = read(CatalogReport::tables).stream()
+                .map(table ->
+                        row(table.name(), table.isView() ? "view" : "table", table.engine(), table.estimatedRows()))
+                .toList();
+        if (destination.arguments().has(Option.JSON)) {
+            shell.out()
+                    .print(report().with("tables", objects(TABLE_FIELDS, tables))
+                                    .toJson() + "\n");
+        } else {
+            print(TABLE_FIELDS, tables);
+        }
+        return Outcome.DONE;
     }
 
     Outcome describe() {
-        String table = destination.arguments().operands().get(0);
-        List<CatalogReport> listings =
-                read(session -> List.of(CatalogReport.columns(session, table), CatalogReport.indexes(session, table)));
-        if (listings.get(0).rows().isEmpty()) {
-            throw new RefusedException("There is no table \"" + table + "\" that this account can see in "
-                    + destination.target().name() + ". To list them: " + destination.command(Command.TABLES));
+        String name = destination.arguments().operands().get(0);
+        TableDescription table = read(session -> CatalogReport.describe(session, name))
+                .orElseThrow(() -> new RefusedException("There is no table \"" + name
+                        + "\" that this account can see in "
+                        + destination.target().name() + ". To list them: " + destination.command(Command.TABLES)));
+        List<List<@Nullable Object>> columns = table.columns().stream()
+                .map(column -> row(
+                        column.name(),
+                        column.type(),
+                        column.isNullable(),
+                        column.defaultValue(),
+                        column.collation(),
+                        column.extra()))
+                .toList();
+        List<List<@Nullable Object>> indexes = table.indexes().stream()
+                .map(index -> row(index.name(), index.isUnique(), index.columns()))
+                .toList();
+        if (destination.arguments().has(Option.JSON)) {
+            shell.out()
+                    .print(report().with("table", name)
+                                    .with("columns", objects(COLUMN_FIELDS, columns))
+                                    .with("indexes", objects(List.of("name", "unique", "columns"), indexes))
+                                    .toJson()
+                            + "\n");
+            return Outcome.DONE;
         }
-        return print(table, listings);
+        print(COLUMN_FIELDS, columns);
+        if (!indexes.isEmpty()) {
+            shell.print("");
+            print(List.of("index", "unique", "columns"), indexes);
+        }
+        return Outcome.DONE;
     }
 
-    private List<CatalogReport> read(Function<Session, List<CatalogReport>> reading) {
+    private <T> T read(Function<Session, T> reading) {
         try (Session session = Session.open(destination.target())) {
             return reading.apply(session);
         } catch (ServerException e) {
@@ -44,57 +87,35 @@ final class CatalogueCommands {
         }
     }
 
-    private static boolean isYesOrNo(String name) {
-        return name.equals("nullable") || name.equals("unique");
+    private JobReport report() {
+        return JobReport.done().with("server", destination.target().name());
     }
 
-    private Outcome print(@Nullable String table, List<CatalogReport> listings) {
-        if (destination.arguments().has(Option.JSON)) {
-            Json.print(shell.out(), json -> {
-                Json.status(json, Outcome.DONE, null);
-                json.writeStringField("server", destination.target().name());
-                if (table != null) {
-                    json.writeStringField("table", table);
-                }
-                for (CatalogReport listing : listings) {
-                    write(json, listing);
-                }
-            });
-            return Outcome.DONE;
-        }
-        printRows(listings.get(0).names(), listings.get(0));
-        for (CatalogReport listing : listings.subList(1, listings.size())) {
-            if (!listing.rows().isEmpty()) {
-                shell.print("");
-                printRows(List.of("index", "unique", "columns"), listing);
+    private static List<@Nullable Object> row(@Nullable Object... values) {
+        return Arrays.asList(values);
+    }
+
+    private static List<JsonObject> objects(List<String> fields, List<List<@Nullable Object>> rows) {
+        List<JsonObject> objects = new ArrayList<>();
+        for (List<@Nullable Object> row : rows) {
+            JsonObject object = new JsonObject();
+            for (int i = 0; i < fields.size(); i++) {
+                object.put(fields.get(i), row.get(i));
             }
+            objects.add(object);
         }
-        return Outcome.DONE;
+        return objects;
     }
 
-    private void printRows(List<String> headings, CatalogReport listing) {
+    private void print(List<String> headings, List<List<@Nullable Object>> rows) {
         RowPrinter printer = new RowPrinter(shell, shell.outIsTerminal(), headings);
-        listing.rows().forEach(printer::print);
-        printer.finish();
-    }
-
-    private static void write(JsonGenerator json, CatalogReport listing) throws IOException {
-        json.writeArrayFieldStart(listing.title());
-        for (List<@Nullable String> row : listing.rows()) {
-            json.writeStartObject();
-            for (int i = 0; i < row.size(); i++) {
-                String name = listing.names().get(i);
-                String value = row.get(i);
-                if (isYesOrNo(name)) {
-                    json.writeBooleanField(name, "yes".equals(value));
-                } else if (name.equals("estimated_rows") && value != null) {
-                    json.writeNumberField(name, Long.parseLong(value));
-                } else {
-                    json.writeStringField(name, value);
-                }
+        for (List<@Nullable Object> row : rows) {
+            List<@Nullable String> cells = new ArrayList<>();
+            for (Object value : row) {
+                cells.add(value instanceof Boolean yes ? (yes ? "yes" : "no") : Objects.toString(value, null));
             }
-            json.writeEndObject();
+            printer.print(cells);
         }
-        json.writeEndArray();
+        printer.finish();
     }
 }

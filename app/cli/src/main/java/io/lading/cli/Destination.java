@@ -1,12 +1,12 @@
 package io.lading.cli;
 
 import io.lading.Option;
+import io.lading.Options;
 import io.lading.WrongCallException;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.ServerAddress;
 import io.lading.internal.options.JobServers;
 import io.lading.internal.options.Jobs;
-import io.lading.internal.options.Options;
 import io.lading.internal.options.QualifiedTableName;
 import io.lading.internal.options.SqoopOptions;
 import io.lading.internal.server.login.Login;
@@ -103,6 +103,9 @@ record Destination(ServerAddress target, List<ServerAddress> replicas, Arguments
         Job job = Jobs.from(arguments.options(), arguments.operands(), new JobServers(target, replicas), environment);
         if (arguments.command() == Command.VERIFY) {
             SqoopOptions.requireTable(arguments.options());
+        }
+        if (arguments.has(Option.TABLE_PER_FILE)) {
+            SqoopOptions.refuseWithProcedure(Option.TABLE_PER_FILE, arguments.options());
         }
         return job;
     }

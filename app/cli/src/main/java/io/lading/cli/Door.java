@@ -1,6 +1,6 @@
 package io.lading.cli;
 
-import io.lading.internal.options.Spelling;
+import io.lading.spi.Spelling;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.lading.cli;
 
 import io.lading.Bill;
+import io.lading.Options;
 import io.lading.ProgressListener;
 import io.lading.internal.job.Job;
-import io.lading.internal.options.Options;
 import java.io.InputStream;
 import java.util.List;
 

@@ -2,12 +2,12 @@ package io.lading.cli;
 
 import io.lading.LadingException;
 import io.lading.Option;
+import io.lading.Options;
 import io.lading.StoppedException;
 import io.lading.WrongCallException;
-import io.lading.internal.options.OptionValues;
-import io.lading.internal.options.Options;
 import io.lading.internal.sandbox.SandboxException;
 import io.lading.internal.server.login.Login;
+import io.lading.spi.Spelling;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -198,7 +198,7 @@ final class Invocation {
         return Arrays.stream(Command.values())
                 .filter(command -> command.toString().equalsIgnoreCase(word))
                 .findFirst()
-                .orElseThrow(() -> OptionValues.noneOf("lading", word, names));
+                .orElseThrow(() -> Spelling.noneOf("lading", word, names));
     }
 
     /** Under a locale that is not UTF-8, Java has replaced each byte outside ASCII before Lading sees it. */

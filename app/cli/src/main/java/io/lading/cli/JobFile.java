@@ -2,10 +2,10 @@ package io.lading.cli;
 
 import io.lading.LadingException;
 import io.lading.Option;
+import io.lading.Options;
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
-import io.lading.internal.options.OptionValues;
-import io.lading.internal.options.Spelling;
+import io.lading.spi.Spelling;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -184,7 +184,7 @@ final class JobFile {
     /** A list stands for names with commas between, and so a comma within an item is part of its name. */
     private String names(Node node) {
         return node instanceof SequenceNode list
-                ? OptionValues.list(list.getValue().stream().map(this::text).toList())
+                ? Options.list(list.getValue().stream().map(this::text).toList())
                 : text(node);
     }
 

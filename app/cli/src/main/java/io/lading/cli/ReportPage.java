@@ -7,7 +7,7 @@ import io.lading.Counts;
 import io.lading.LadingException;
 import io.lading.Profile;
 import io.lading.Reject;
-import io.lading.internal.options.Spelling;
+import io.lading.spi.Spelling;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;

@@ -3,9 +3,9 @@ package io.lading.internal.cluster;
 import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
+import io.lading.Options;
 import io.lading.RefusedException;
 import io.lading.internal.ledger.Fingerprint;
-import io.lading.internal.options.Options;
 import io.lading.internal.source.file.Archives;
 import io.lading.internal.source.file.DecompressedFile;
 import io.lading.internal.source.file.Inputs;

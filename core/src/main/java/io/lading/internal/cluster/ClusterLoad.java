@@ -2,9 +2,9 @@ package io.lading.internal.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lading.Options;
 import io.lading.RefusedException;
 import io.lading.internal.job.ValueSettings;
-import io.lading.internal.options.Options;
 import io.lading.internal.row.MappedInput;
 import io.lading.internal.row.RowEncoding;
 import io.lading.internal.row.TypeInference;

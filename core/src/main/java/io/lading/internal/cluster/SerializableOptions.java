@@ -1,11 +1,11 @@
 package io.lading.internal.cluster;
 
 import io.lading.Option;
+import io.lading.Options;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.ServerAddress;
 import io.lading.internal.options.JobServers;
 import io.lading.internal.options.Jobs;
-import io.lading.internal.options.Options;
 import java.io.Serializable;
 import java.sql.Connection;
 import java.util.List;

@@ -1,6 +1,8 @@
 package io.lading.internal.options;
 
+import io.lading.Message;
 import io.lading.Option;
+import io.lading.Options;
 import io.lading.WrongCallException;
 import io.lading.internal.job.ServerAddress;
 import io.lading.internal.server.login.Login;
@@ -47,7 +49,7 @@ public record JobServers(ServerAddress target, List<ServerAddress> replicas) {
 
     /** The database that the options name, or the empty text. */
     public static String database(Options options) {
-        return Objects.toString(options.name(Option.DATABASE), "");
+        return Objects.toString(OptionValues.name(options, Option.DATABASE), "");
     }
 
     public static boolean createsDatabase(Options options) {
@@ -78,7 +80,7 @@ public record JobServers(ServerAddress target, List<ServerAddress> replicas) {
             case INIT_SQL -> builder.initSql(value);
             case DRIVER_OPTION -> {
                 if (!value.matches("(?s)[\\w-]+=.*")) {
-                    throw new WrongCallException("--driver-option takes NAME=VALUE, such as connectTimeout=5000.");
+                    throw new WrongCallException(Message.of(option, " takes NAME=VALUE, such as connectTimeout=5000."));
                 }
                 builder.driverOption(value.substring(0, value.indexOf('=')), value.substring(value.indexOf('=') + 1));
             }

@@ -1,7 +1,9 @@
 package io.lading.internal.options;
 
+import io.lading.Message;
 import io.lading.Mode;
 import io.lading.Option;
+import io.lading.Options;
 import io.lading.WrongCallException;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.job.Job;
@@ -12,6 +14,7 @@ import io.lading.internal.job.ValueSettings.BinaryText;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.job.WriteSettings.Repeat;
 import io.lading.internal.job.WriteSettings.Risk;
+import io.lading.spi.Logins;
 import io.lading.spi.ReadSettings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,14 +44,14 @@ public final class Jobs {
 
     /** The environment gives {@code TMPDIR}. */
     public static Job from(Options options, List<String> inputs, JobServers servers, Map<String, String> environment) {
-        Options.refuseUrls(inputs);
+        Logins.refuseUrls(inputs);
         Jobs jobs = new Jobs(options);
-        String table = options.name(Option.TABLE);
+        String table = OptionValues.name(options, Option.TABLE);
         return new Job(
                 inputs,
                 servers.target(),
                 table == null ? null : QualifiedTableName.unquote(table),
-                options.name(Option.LABEL),
+                OptionValues.name(options, Option.LABEL),
                 jobs.reading(),
                 jobs.columns(),
                 jobs.values(),
@@ -59,20 +62,21 @@ public final class Jobs {
 
     private ReadSettings reading() {
         if (options.has(Option.HEADER) && options.has(Option.NO_HEADER)) {
-            throw new WrongCallException("Give either --header or --no-header, not both.");
+            throw new WrongCallException(
+                    Message.of("Give either ", Option.HEADER, " or ", Option.NO_HEADER, ", not both."));
         }
         String encoding = text(Option.ENCODING);
         String skipLines = text(Option.SKIP_LINES);
         boolean headerIsGiven = options.has(Option.HEADER) || options.has(Option.NO_HEADER);
         return new ReadSettings(
-                options.name(Option.FORMAT),
-                options.characters(Option.DELIMITER),
-                options.characters(Option.QUOTE),
-                options.characters(Option.ESCAPE),
+                OptionValues.name(options, Option.FORMAT),
+                OptionValues.characters(options, Option.DELIMITER),
+                OptionValues.characters(options, Option.QUOTE),
+                OptionValues.characters(options, Option.ESCAPE),
                 encoding == null ? null : OptionValues.encoding(encoding),
                 headerIsGiven ? options.has(Option.HEADER) : null,
                 skipLines == null ? null : (int) OptionValues.count(Option.SKIP_LINES, skipLines, 0, Integer.MAX_VALUE),
-                options.name(Option.SHEET),
+                OptionValues.name(options, Option.SHEET),
                 (int) count(Option.SKIP_FOOTER, MAX_FOOTER_LINES),
                 options.has(Option.ESCAPE_MARKS_ONLY));
     }
@@ -131,20 +135,20 @@ public final class Jobs {
         for (String risk : names(Option.ALLOW)) {
             allowed.add(OptionValues.constant(Option.ALLOW, risk, Risk.values()));
         }
-        String rejects = options.name(Option.REJECTS);
+        String rejects = OptionValues.name(options, Option.REJECTS);
         return new WriteSettings(
                 OptionValues.constant(Option.MODE, options.value(Option.MODE).orElse("append"), Mode.values()),
-                options.name(Option.NEWER),
+                OptionValues.name(options, Option.NEWER),
                 options.byColumn(Option.WHERE),
-                budget(Option.MAX_REJECTS, RowLimit.NONE),
-                budget(Option.MAX_REMOVED, RowLimit.ALL),
+                rowLimit(Option.MAX_REJECTS, RowLimit.NONE),
+                rowLimit(Option.MAX_REMOVED, RowLimit.ALL),
                 allowed,
                 rejects == null ? null : Path.of(rejects),
                 !options.has(Option.NO_CREATE),
                 options.has(Option.ATOMIC),
                 !options.has(Option.NO_SWAP),
                 repeat(),
-                options.name(Option.LOAD_ID),
+                OptionValues.name(options, Option.LOAD_ID),
                 options.has(Option.VERIFY),
                 options.has(Option.EVOLVE),
                 options.has(Option.REPORT));
@@ -160,13 +164,14 @@ public final class Jobs {
     private Tuning tuning(JobServers servers, Map<String, String> environment) {
         String maxLag = text(Option.MAX_LAG);
         if (maxLag != null && !options.has(Option.REPLICA)) {
-            throw new WrongCallException("--max-lag needs a replica to watch: add --replica URL.");
+            throw new WrongCallException(
+                    Message.of(Option.MAX_LAG, " needs a replica to watch: add ", Option.REPLICA.with("URL"), "."));
         }
-        String tempFolder = options.name(Option.TEMP_DIR);
+        String tempFolder = OptionValues.name(options, Option.TEMP_DIR);
         if (tempFolder == null) {
             tempFolder = environment.getOrDefault("TMPDIR", "");
         }
-        String serverFile = options.name(Option.SERVER_FILE);
+        String serverFile = OptionValues.name(options, Option.SERVER_FILE);
         return new Tuning(
                 (int) count(Option.THREADS, MAX_THREADS),
                 (int) bytes(Option.CHUNK_SIZE, MAX_CHUNK_BYTES),
@@ -197,9 +202,9 @@ public final class Jobs {
         return text == null ? 0 : OptionValues.bytes(option, text, most);
     }
 
-    private RowLimit budget(Option option, RowLimit fallback) {
+    private RowLimit rowLimit(Option option, RowLimit fallback) {
         String text = text(option);
-        return text == null ? fallback : OptionValues.budget(option, text);
+        return text == null ? fallback : OptionValues.rowLimit(option, text);
     }
 
     private List<String> names(Option option) {

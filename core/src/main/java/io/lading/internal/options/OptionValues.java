@@ -1,12 +1,14 @@
 package io.lading.internal.options;
 
-import static java.util.stream.Collectors.joining;
+import static io.lading.spi.Spelling.badValue;
 
-import io.lading.LadingException;
+import io.lading.Message;
 import io.lading.Option;
+import io.lading.Options;
 import io.lading.WrongCallException;
 import io.lading.internal.job.RowLimit;
 import io.lading.internal.job.ValueSettings;
+import io.lading.spi.Spelling;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -21,8 +23,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Reads options' values as people type them. A bad one is a wrong call that shows a good one. */
+/** Reads options' values as people type them. A bad one is a usage error that shows a good one. */
 public final class OptionValues {
     private OptionValues() {}
 
@@ -33,7 +36,7 @@ public final class OptionValues {
             String range = most == Long.MAX_VALUE
                     ? "of at least " + least
                     : "from " + least + " to " + String.format(Locale.ROOT, "%,d", most);
-            throw wrong(option, text, "a whole number " + range);
+            throw badValue(option, text, "a whole number " + range);
         }
         return count;
     }
@@ -48,10 +51,10 @@ public final class OptionValues {
                 return (long) bytes;
             }
         }
-        throw wrong(option, text, "a size up to " + (most >> 30) + "G, such as 512K or 16M");
+        throw badValue(option, text, "a size up to " + (most >> 30) + "G, such as 512K or 16M");
     }
 
-    public static RowLimit budget(Option option, String text) {
+    public static RowLimit rowLimit(Option option, String text) {
         if (text.equalsIgnoreCase("all")) {
             return RowLimit.ALL;
         }
@@ -63,7 +66,7 @@ public final class OptionValues {
         } else if (text.matches("[0-9][0-9,_]*")) {
             return new RowLimit(count(option, text, 0, Long.MAX_VALUE), 0);
         }
-        throw wrong(option, text, "a number of rows, a share such as 0.5%, or all");
+        throw badValue(option, text, "a number of rows, a share such as 0.5%, or all");
     }
 
     public static <E extends Enum<E>> E constant(Object taker, String text, E[] constants) {
@@ -72,19 +75,17 @@ public final class OptionValues {
     }
 
     public static String choice(Object taker, String text, List<String> words) {
-        String word = text.toLowerCase(Locale.ROOT);
-        if (words.contains(word)) {
-            return word;
-        }
-        throw noneOf(taker, text, words);
+        return Spelling.choice(taker, text, words);
     }
 
-    /** The wrong call for a text that is none of the words. */
-    public static LadingException noneOf(Object taker, String text, List<String> words) {
-        int last = words.size() - 1;
-        String all = String.join(", ", words.subList(0, last)) + " or " + words.get(last);
-        return new WrongCallException(
-                wrong(taker, text, all).getMessage() + Spelling.hint(text.toLowerCase(Locale.ROOT), words));
+    /** The option's value, which must not be blank; null if it is not given. */
+    static @Nullable String name(Options options, Option option) {
+        return options.value(option).map(text -> name(option, text)).orElse(null);
+    }
+
+    /** The characters that the option's value spells; null if it is not given. */
+    static @Nullable String characters(Options options, Option option) {
+        return options.value(option).map(text -> characters(option, text)).orElse(null);
     }
 
     /** The characters of a delimiter, quote or escape; the empty text for none. */
@@ -111,7 +112,7 @@ public final class OptionValues {
                         return Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.substring(1), 16)));
                     }
                     if (!escape.matches("[0-7]+|[tnr\\\\\"']")) {
-                        throw wrong(option, text, "only escapes such as \\t, \\001, \\x1f and \\\\");
+                        throw badValue(option, text, "only escapes such as \\t, \\001, \\x1f and \\\\");
                     }
                     return Matcher.quoteReplacement(match.group().translateEscapes());
                 });
@@ -121,7 +122,7 @@ public final class OptionValues {
         try {
             return text.matches("(?i)utf8mb[34]|utf-8-(sig|bom)") ? StandardCharsets.UTF_8 : Charset.forName(text);
         } catch (IllegalArgumentException unknown) {
-            throw wrong(Option.ENCODING, text, "a name such as UTF-8, windows-1252, ISO-8859-1 or UTF-16LE");
+            throw badValue(Option.ENCODING, text, "a name such as UTF-8, windows-1252, ISO-8859-1 or UTF-16LE");
         }
     }
 
@@ -129,7 +130,7 @@ public final class OptionValues {
         try {
             return ZoneId.of(text.equalsIgnoreCase("utc") ? "Z" : text).normalized();
         } catch (DateTimeException unknown) {
-            throw wrong(Option.TIME_ZONE, text, "a zone such as Europe/Berlin, UTC or +02:00");
+            throw badValue(Option.TIME_ZONE, text, "a zone such as Europe/Berlin, UTC or +02:00");
         }
     }
 
@@ -138,10 +139,10 @@ public final class OptionValues {
         try {
             new DateTimeFormatterBuilder().appendPattern(text);
         } catch (IllegalArgumentException malformed) {
-            throw wrong(Option.DATE_FORMAT, text, expected);
+            throw badValue(Option.DATE_FORMAT, text, expected);
         }
         if (text.isBlank() || text.matches(".*%[A-Za-z].*")) {
-            throw wrong(Option.DATE_FORMAT, text, expected);
+            throw badValue(Option.DATE_FORMAT, text, expected);
         }
         return text;
     }
@@ -150,20 +151,15 @@ public final class OptionValues {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case ".", "point", "dot" -> '.';
             case ",", "comma" -> ',';
-            default -> throw wrong(Option.DECIMAL_MARK, text, "'.' or ','");
+            default -> throw badValue(Option.DECIMAL_MARK, text, "'.' or ','");
         };
     }
 
     public static String name(Option option, String text) {
         if (text.isBlank()) {
-            throw new WrongCallException(option + " is empty. Give it a value, or leave it out.");
+            throw new WrongCallException(Message.of(option, " is empty. Give it a value, or leave it out."));
         }
         return text;
-    }
-
-    /** Spells names as {@link #names} reads them. */
-    public static String list(List<String> names) {
-        return names.stream().map(name -> name.replace(",", "\\,")).collect(joining(","));
     }
 
     /** The names in lists such as {@code a,b}. A comma after a backslash is part of a name. */
@@ -172,7 +168,7 @@ public final class OptionValues {
         for (String list : lists) {
             for (String name : list.split("(?<!\\\\),", -1)) {
                 if (name.isBlank()) {
-                    throw wrong(option, list, "names with commas between, such as a,b");
+                    throw badValue(option, list, "names with commas between, such as a,b");
                 }
                 names.add(name.strip().replace("\\,", ","));
             }
@@ -189,21 +185,17 @@ public final class OptionValues {
                     ? ValueSettings.EVERY_COLUMN
                     : pair.substring(0, equals).strip();
             if (column.isEmpty() && (equals >= 0 || !option.label.startsWith("["))) {
-                throw wrong(option, pair, option.label);
+                throw badValue(option, pair, option.label);
             }
             if (values.keySet().stream().anyMatch(column::equalsIgnoreCase)) {
-                throw new WrongCallException(option + " is given twice for "
-                        + (column.isEmpty() ? "every column" : "the column " + column) + ". Keep one.");
+                throw new WrongCallException(Message.of(
+                        option,
+                        " is given twice for ",
+                        column.isEmpty() ? "every column" : "the column " + column,
+                        ". Keep one."));
             }
             values.put(column, pair.substring(equals + 1));
         }
         return values;
-    }
-
-    private static LadingException wrong(Object taker, String text, String expected) {
-        boolean mayHoldPassword =
-                text.contains("://") || text.toLowerCase(Locale.ROOT).contains("password");
-        return new WrongCallException(
-                taker + " takes " + expected + (mayHoldPassword ? "." : ", not \"" + text + "\"."));
     }
 }

@@ -1,7 +1,9 @@
 package io.lading.internal.options;
 
 import io.lading.LadingException;
+import io.lading.Message;
 import io.lading.Option;
+import io.lading.Options;
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
 import io.lading.internal.job.ServerAddress;
@@ -49,8 +51,11 @@ public final class QualifiedTableName {
             return options.with(Option.TABLE, quoteIfNeeded(given));
         }
         if (database.isEmpty()) {
-            throw new WrongCallException("--table takes TABLE or DATABASE.TABLE, with a fixed DATABASE. For a table"
-                    + " with a dot in its name, use --table '" + Sql.quote(given) + "'.");
+            throw new WrongCallException(Message.of(
+                    Option.TABLE,
+                    " takes TABLE or DATABASE.TABLE, with a fixed DATABASE. For a table with a dot in its name, use ",
+                    Option.TABLE.with(Sql.quote(given)),
+                    "."));
         }
         return options.with(Option.DATABASE, database).with(Option.TABLE, parts.group(2));
     }
@@ -77,9 +82,14 @@ public final class QualifiedTableName {
             if (!database.isEmpty()
                     && !session.exists(
                             "SELECT 1 FROM information_schema.SCHEMATA WHERE SCHEMA_NAME = " + Sql.literal(database))) {
-                throw new RefusedException("There is no database " + database + " that this account can see. To create"
-                        + " it, use --table '" + Sql.quote(database) + given.substring(database.length())
-                        + "'. For a table with a dot in its name, use --table '" + Sql.quote(given) + "'.");
+                throw new RefusedException(Message.of(
+                        "There is no database ",
+                        database,
+                        " that this account can see. To create it, use ",
+                        Option.TABLE.with(Sql.quote(database) + given.substring(database.length())),
+                        ". For a table with a dot in its name, use ",
+                        Option.TABLE.with(Sql.quote(given)),
+                        "."));
             }
             return false;
         } catch (ServerException e) {
@@ -92,7 +102,7 @@ public final class QualifiedTableName {
         try {
             return Session.open(usualDatabase.get());
         } catch (WrongCallException e) {
-            // The job's own login meets any other wrong call again.
+            // Any other usage error comes up again when the job logs in.
             return null;
         } catch (LadingException e) {
             if (e.getCause() instanceof SQLException cause && cause.getErrorCode() == UNKNOWN_DATABASE) {

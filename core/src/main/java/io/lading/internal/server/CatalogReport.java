@@ -1,11 +1,16 @@
 package io.lading.internal.server;
 
+import io.lading.TableDescription;
+import io.lading.TableDescription.ColumnDescription;
+import io.lading.TableDescription.IndexDescription;
+import io.lading.TableSummary;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A part of the catalogue, as people read it. */
-public record CatalogReport(String title, List<String> names, List<List<@Nullable String>> rows) {
+/** Lists and describes tables for people. */
+public final class CatalogReport {
     /** InnoDB's estimate trails a load by some seconds, so a table that it takes for small is counted. */
     private static final long SMALL_ROWS = 10_000;
 
@@ -34,25 +39,27 @@ public record CatalogReport(String title, List<String> names, List<List<@Nullabl
             GROUP BY index_name
             ORDER BY index_name <> 'PRIMARY', index_name""";
 
+    private CatalogReport() {}
+
     /** The tables and views, apart from Lading's own. */
-    public static CatalogReport tables(Session session) {
+    public static List<TableSummary> tables(Session session) {
         session.execute("SET SESSION lock_wait_timeout = 1");
-        List<List<@Nullable String>> tables = new ArrayList<>();
+        List<TableSummary> tables = new ArrayList<>();
         for (List<@Nullable String> row : session.rows(TABLES)) {
-            List<@Nullable String> table = new ArrayList<>(row);
+            String name = String.valueOf(row.get(0));
             String estimate = row.get(3);
-            if ("InnoDB".equals(row.get(2)) && estimate != null && Long.parseLong(estimate) < SMALL_ROWS) {
-                table.set(3, count(session, String.valueOf(row.get(0)), estimate));
+            Long rows = estimate == null ? null : Long.valueOf(estimate);
+            if ("InnoDB".equals(row.get(2)) && rows != null && rows < SMALL_ROWS) {
+                rows = count(session, name, rows);
             }
-            tables.add(table);
+            tables.add(new TableSummary(name, "view".equals(row.get(1)), row.get(2), rows));
         }
-        return new CatalogReport("tables", List.of("name", "kind", "engine", "estimated_rows"), tables);
+        return tables;
     }
 
-    private static String count(Session session, String table, String estimate) {
+    private static long count(Session session, String table, long estimate) {
         try {
-            return String.valueOf(session.number("SELECT COUNT(*) FROM (SELECT 1 FROM " + Sql.quote(table) + " LIMIT "
-                    + MOST_COUNTED_ROWS + ") AS counted"));
+            return session.countUpTo(Sql.quote(table), MOST_COUNTED_ROWS);
         } catch (ServerException e) {
             if (e.isConnectionLost()) {
                 throw e;
@@ -62,18 +69,23 @@ public record CatalogReport(String title, List<String> names, List<List<@Nullabl
         }
     }
 
-    /** It has no rows if the account sees no such table. */
-    public static CatalogReport columns(Session session, String table) {
+    /** Empty if the account sees no such table. */
+    public static Optional<TableDescription> describe(Session session, String table) {
         String given = session.flavor() == ServerFlavor.MARIADB ? "NULLIF(column_default, 'NULL')" : "column_default";
-        return new CatalogReport(
-                "columns",
-                List.of("name", "type", "nullable", "default", "collation", "extra"),
-                session.rows(COLUMNS.formatted(given, Sql.literal(table))));
-    }
-
-    public static CatalogReport indexes(Session session, String table) {
+        List<ColumnDescription> columns = session.rows(COLUMNS.formatted(given, Sql.literal(table))).stream()
+                .map(row -> new ColumnDescription(
+                        String.valueOf(row.get(0)),
+                        String.valueOf(row.get(1)),
+                        "yes".equals(row.get(2)),
+                        row.get(3),
+                        row.get(4),
+                        row.get(5)))
+                .toList();
         session.execute("SET SESSION group_concat_max_len = 65536");
-        return new CatalogReport(
-                "indexes", List.of("name", "unique", "columns"), session.rows(INDEXES.formatted(Sql.literal(table))));
+        List<IndexDescription> indexes = session.rows(INDEXES.formatted(Sql.literal(table))).stream()
+                .map(row -> new IndexDescription(
+                        String.valueOf(row.get(0)), "yes".equals(row.get(1)), String.valueOf(row.get(2))))
+                .toList();
+        return columns.isEmpty() ? Optional.empty() : Optional.of(new TableDescription(table, columns, indexes));
     }
 }

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.Option;
+import io.lading.Options;
 import io.lading.internal.job.Job;
 import io.lading.internal.options.JobServers;
 import io.lading.internal.options.Jobs;
-import io.lading.internal.options.Options;
 import io.lading.internal.source.file.Inputs;
 import io.lading.internal.source.sqoop.SqoopField;
 import io.lading.internal.source.sqoop.SqoopTextReader;

@@ -2,10 +2,10 @@ package io.lading.connect;
 
 import io.lading.LadingException;
 import io.lading.Option;
+import io.lading.Options;
 import io.lading.internal.job.Job;
 import io.lading.internal.options.JobServers;
 import io.lading.internal.options.OptionValues;
-import io.lading.internal.options.Options;
 import io.lading.internal.options.QualifiedTableName;
 import io.lading.internal.server.login.Login;
 import io.lading.internal.stream.event.EventReader;

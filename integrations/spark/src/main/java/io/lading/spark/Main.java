@@ -1,13 +1,13 @@
 package io.lading.spark;
 
 import io.lading.Bill;
+import io.lading.Options;
 import io.lading.ProgressListener;
 import io.lading.cli.Host;
 import io.lading.internal.cluster.ClusterFiles;
 import io.lading.internal.cluster.ClusterLoad;
 import io.lading.internal.job.Job;
 import io.lading.internal.load.Loader;
-import io.lading.internal.options.Options;
 import java.io.InputStream;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;

@@ -2,11 +2,11 @@ package io.lading.spark;
 
 import io.lading.Mode;
 import io.lading.Option;
+import io.lading.Options;
 import io.lading.WrongCallException;
 import io.lading.internal.job.Job;
 import io.lading.internal.options.JobServers;
 import io.lading.internal.options.Jobs;
-import io.lading.internal.options.Options;
 import io.lading.internal.options.QualifiedTableName;
 import io.lading.internal.server.login.Login;
 import java.util.LinkedHashMap;

@@ -2,13 +2,13 @@ package io.lading.internal.stream.options;
 
 import io.lading.Mode;
 import io.lading.Option;
+import io.lading.Options;
 import io.lading.WrongCallException;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.options.JobServers;
 import io.lading.internal.options.Jobs;
 import io.lading.internal.options.OptionValues;
-import io.lading.internal.options.Options;
 import io.lading.internal.stream.event.EventSettings;
 import io.lading.internal.stream.event.EventSettings.Deletes;
 import io.lading.internal.stream.writer.StreamJob;

@@ -1,9 +1,9 @@
 package io.lading.internal.compat.scoop;
 
+import io.lading.Options;
 import io.lading.RefusedException;
 import io.lading.internal.compat.JsonValue;
 import io.lading.internal.compat.Translation;
-import io.lading.internal.options.OptionValues;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -52,9 +52,7 @@ final class ControlFile {
         if (!json.text("description").isBlank()) {
             load.option("--table-comment", json.text("description"));
         }
-        json.get(EXCLUDED)
-                .items()
-                .forEach(header -> load.option("--exclude", OptionValues.list(List.of(header.text()))));
+        json.get(EXCLUDED).items().forEach(header -> load.option("--exclude", Options.list(List.of(header.text()))));
         json.get("columnMappings").members().forEach((header, column) -> {
             if (!isExcluded(header)) {
                 load.option("--map", column.text().strip() + "=" + header);
@@ -82,7 +80,7 @@ final class ControlFile {
         }
         // With its type given, a value that is no time is refused, and cannot turn the column into text.
         String column = column(header);
-        load.option("--type", column + "=" + type(pattern)).option("--index", OptionValues.list(List.of(column)));
+        load.option("--type", column + "=" + type(pattern)).option("--index", Options.list(List.of(column)));
         if (!pattern.isBlank()) {
             load.option("--date-format", column + "=" + pattern);
         }

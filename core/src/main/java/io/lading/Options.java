@@ -1,9 +1,8 @@
-package io.lading.internal.options;
+package io.lading;
 
-import io.lading.LadingException;
-import io.lading.Option;
-import io.lading.WrongCallException;
-import io.lading.internal.server.login.Login;
+import io.lading.internal.options.OptionValues;
+import io.lading.spi.Logins;
+import io.lading.spi.Spelling;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,10 +12,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Options and their values as text. Immutable. It may hold a password, so it prints only its names. */
+/**
+ * Options and their values, as the text that a user gave. It is immutable. It may hold a password, so it prints only
+ * its names. What a value means is checked when a job is run.
+ */
 public final class Options implements Serializable {
+    /** No options. */
     public static final Options NONE = new Options(Map.of());
 
     private static final long serialVersionUID = 1L;
@@ -32,14 +36,19 @@ public final class Options implements Serializable {
         options.forEach((option, values) -> given.put(option, List.copyOf(values)));
     }
 
-    /** Refuses a repeated option that takes one value, and a URL where a later message would print it. */
+    /**
+     * Options with these values. A flag has none.
+     *
+     * @throws WrongCallException for several values of an option that takes one, and for a server's URL in an option
+     *     whose value a later message would print
+     */
     public static Options of(Map<Option, List<String>> options) {
         options.forEach((option, values) -> {
             if (!option.repeats && !option.isFlag() && values.size() > 1) {
-                throw new WrongCallException(option + " is given more than once. Keep one.");
+                throw new WrongCallException(Message.of(option, " is given more than once. Keep one."));
             }
             if (!TAKE_URLS.contains(option)) {
-                refuseUrls(values);
+                Logins.refuseUrls(values);
             }
         });
         return new Options(options);
@@ -49,7 +58,7 @@ public final class Options implements Serializable {
      * Reads settings with one value for each name. A flag takes {@code true} or {@code false}, and an option is
      * repeated by a numbered suffix: {@code map.1}, {@code map.2}.
      *
-     * @param known the options that the front door takes; any other name is a wrong call
+     * @param known the options that the caller takes; any other name is a usage error
      */
     public static Options named(Map<String, String> settings, List<Option> known) {
         List<String> names = new ArrayList<>(settings.keySet());
@@ -61,13 +70,19 @@ public final class Options implements Serializable {
         return options;
     }
 
+    /** Joins names into one value, for an option that takes a list such as {@code a,b}. */
+    public static String list(List<String> names) {
+        return String.join(
+                ",", names.stream().map(name -> name.replace(",", "\\,")).toList());
+    }
+
     /** Adds a value by its option's name, which is read as {@link Option#named} reads it. */
     public Options plus(String name, String value, List<Option> known) {
         Option option = Option.named(name).filter(known::contains).orElseThrow(() -> unknown(name, known));
         if (!option.isFlag()) {
             return plus(option, value);
         }
-        if (OptionValues.choice(option, value.strip(), List.of("true", "false")).equals("true")) {
+        if (Spelling.choice(option, value.strip(), List.of("true", "false")).equals("true")) {
             return with(option);
         }
         return option == Option.HEADER ? with(Option.NO_HEADER) : without(option);
@@ -87,9 +102,22 @@ public final class Options implements Serializable {
         return of(changed);
     }
 
-    public Options without(Option option) {
+    /** Sets each of the other options in place of what it had. */
+    public Options with(Options others) {
         Map<Option, List<String>> changed = new EnumMap<>(given);
-        changed.remove(option);
+        changed.putAll(others.given);
+        return new Options(changed);
+    }
+
+    /** The same without one option. */
+    public Options without(Option option) {
+        return filter(other -> other != option);
+    }
+
+    /** Only the options that pass a test. */
+    public Options filter(Predicate<Option> keep) {
+        Map<Option, List<String>> changed = new EnumMap<>(given);
+        changed.keySet().removeIf(keep.negate());
         return new Options(changed);
     }
 
@@ -98,45 +126,47 @@ public final class Options implements Serializable {
         return Collections.unmodifiableMap(given);
     }
 
+    /** The options that are set, in the order of {@link Option}. */
     public Set<Option> given() {
         return Collections.unmodifiableSet(given.keySet());
     }
 
+    /** Whether the option is set. */
     public boolean has(Option option) {
         return given.containsKey(option);
     }
 
+    /** The option's first value. */
     public Optional<String> value(Option option) {
         return values(option).stream().findFirst();
     }
 
-    /** The option's value, which must not be blank; null if it is not given. */
-    @Nullable
-    String name(Option option) {
-        return value(option).map(text -> OptionValues.name(option, text)).orElse(null);
-    }
-
-    /** The characters that the option's value spells; null if it is not given. */
-    @Nullable
-    String characters(Option option) {
-        return value(option).map(text -> OptionValues.characters(option, text)).orElse(null);
-    }
-
-    public Map<String, String> byColumn(Option option) {
-        return OptionValues.byColumn(option, values(option));
-    }
-
+    /** The option's values, in the order given. */
     public List<String> values(Option option) {
         return given.getOrDefault(option, List.of());
     }
 
-    /** Any later message about such a file or table would print the URL's password. */
-    public static void refuseUrls(List<String> values) {
-        if (values.stream().anyMatch(Login::isUrl)) {
-            throw new WrongCallException("A server's URL goes after --to.");
-        }
+    /** The names in an option that takes lists such as {@code a,b}. */
+    public List<String> names(Option option) {
+        return OptionValues.names(option, values(option));
     }
 
+    /** The pairs in an option that takes {@code COLUMN=VALUE}, in the order given. */
+    public Map<String, String> byColumn(Option option) {
+        return OptionValues.byColumn(option, values(option));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Options options && given.equals(options.given);
+    }
+
+    @Override
+    public int hashCode() {
+        return given.hashCode();
+    }
+
+    /** Names the options, and shows none of their values. */
     @Override
     public String toString() {
         return given.keySet().toString();

@@ -2,29 +2,50 @@ package io.lading;
 
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
+import java.time.Duration;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each failure the class that callers catch, its bill, and its first reject. */
-final class Failures {
-    private Failures() {}
+final class PublicFailures {
+    private PublicFailures() {}
 
-    static <T> T typed(Supplier<T> work) {
+    static <T> T translating(Supplier<T> work) {
         try {
             return work.get();
         } catch (LadingException e) {
-            throw e.bill().isPresent() ? e : typed(e, null);
+            throw e.bill().isPresent() ? e : translate(e, null);
         } catch (InvalidPathException e) {
             throw new WrongCallException(Message.of("A path cannot be used: ", e.getReason(), "."), e, null);
         } catch (UncheckedIOException e) {
-            throw typed(new StoppedException("Reading or writing failed: " + e.getCause(), e), null);
+            throw translate(new StoppedException("Reading or writing failed: " + e.getCause(), e), null);
         }
+    }
+
+    /** The bill of a load that failed before the pipeline made one. */
+    static Bill billOf(String server, LadingException failure) {
+        return new Bill(
+                Bill.Status.FAILED,
+                server,
+                "",
+                null,
+                Counts.ZERO,
+                0,
+                Duration.ZERO,
+                "",
+                List.of(),
+                List.of(),
+                null,
+                null,
+                failure,
+                null);
     }
 
     /** Returns the bill of a load that did all that was asked, and throws any other. */
     static Bill requireSuccess(Bill bill) {
         if (bill.failure() != null) {
-            throw typed(bill.failure(), bill);
+            throw translate(bill.failure(), bill);
         }
         if (bill.differs()) {
             throw new RefusedException(
@@ -33,7 +54,7 @@ final class Failures {
         return bill;
     }
 
-    private static LadingException typed(LadingException failure, @Nullable Bill bill) {
+    private static LadingException translate(LadingException failure, @Nullable Bill bill) {
         Message message = failure.message();
         Throwable cause = failure.getCause();
         while (cause instanceof LadingException) {

@@ -1,6 +1,9 @@
-package io.lading.internal.options;
+package io.lading.spi;
 
+import io.lading.Message;
+import io.lading.WrongCallException;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -14,6 +17,36 @@ public final class Spelling {
     /** A constant as it is typed: {@code empty-input}. */
     public static String word(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /**
+     * The one of these lower-case words that was typed, in any case.
+     *
+     * @param taker the option or command that takes the word, for the message
+     * @throws WrongCallException if it is none of them
+     */
+    public static String choice(Object taker, String typed, List<String> words) {
+        String word = typed.toLowerCase(Locale.ROOT);
+        if (words.contains(word)) {
+            return word;
+        }
+        throw noneOf(taker, typed, words);
+    }
+
+    /** The usage error for a text that is none of the words. */
+    public static WrongCallException noneOf(Object taker, String typed, List<String> words) {
+        int last = words.size() - 1;
+        String all = String.join(", ", words.subList(0, last)) + " or " + words.get(last);
+        return new WrongCallException(
+                Message.of(badValue(taker, typed, all).message(), hint(typed.toLowerCase(Locale.ROOT), words)));
+    }
+
+    /** The usage error that says what an option or command takes. It quotes no text that may hold a password. */
+    public static WrongCallException badValue(Object taker, String typed, String expected) {
+        boolean mayHoldPassword =
+                typed.contains("://") || typed.toLowerCase(Locale.ROOT).contains("password");
+        return new WrongCallException(
+                Message.of(taker, " takes ", expected, mayHoldPassword ? "." : ", not \"" + typed + "\"."));
     }
 
     /** The {@link #suggestion} as the last sentence of a message, or nothing. */

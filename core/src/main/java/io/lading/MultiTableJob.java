@@ -1,0 +1,163 @@
+package io.lading;
+
+import io.lading.internal.job.Job;
+import io.lading.internal.load.TableJobs;
+import io.lading.internal.source.file.SkippedFiles;
+import io.lading.spi.TableNames;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+
+/**
+ * A job that puts each file into the table of its name: see {@link Lading#tablePerFile}. The tables take turns, and
+ * each is a load of its own. It is immutable.
+ */
+public final class MultiTableJob {
+    /** Hears of each table on the calling thread. */
+    public interface TableListener {
+        /** The files are listed, and no table is started yet. The notes name the files that were skipped. */
+        default void found(List<String> tables, List<Message> notes) {}
+
+        /** A table's turn has come. */
+        default void starting(String table) {}
+
+        /** One table is planned. */
+        default void planned(Forecast forecast) {}
+
+        /** One table is compared with its files. */
+        default void verified(Verification verification) {}
+
+        /** One table could not be planned or compared. A failed load is told by its bill. */
+        default void failed(LadingException failure) {}
+    }
+
+    private enum Action {
+        LOAD,
+        PLAN,
+        VERIFY
+    }
+
+    private record Tables(List<String> names, List<LoadJob> jobs, List<Message> notes) {
+        List<String> after(int started) {
+            return names.subList(started, names.size());
+        }
+    }
+
+    private final Lading lading;
+    private final LoadJob whole;
+    private final TableListener listener;
+
+    MultiTableJob(Lading lading, LoadJob whole, TableListener listener) {
+        this.lading = lading;
+        this.whole = whole;
+        this.listener = listener;
+    }
+
+    /** A copy that tells a listener of each table. */
+    public MultiTableJob reportingTo(TableListener tables) {
+        return new MultiTableJob(lading, whole, Objects.requireNonNull(tables));
+    }
+
+    /**
+     * Loads parents before their children, or deletes from children first, and stops at the first table that fails.
+     * That failure is in the bill. The same job resumes: tables that are loaded already get nothing more.
+     */
+    public MultiTableBill load() {
+        return load(lading::tryLoad);
+    }
+
+    /** As {@link #load()}, with the caller's own way to load one table, such as on a cluster. */
+    public MultiTableBill load(Function<LoadJob, Bill> loadTable) {
+        long startNanos = System.nanoTime();
+        Tables tables = find(Action.LOAD);
+        List<Bill> bills = new ArrayList<>();
+        String stoppedAt = null;
+        for (int i = 0; i < tables.jobs.size() && stoppedAt == null; i++) {
+            listener.starting(tables.names.get(i));
+            Bill bill = loadTable.apply(tables.jobs.get(i));
+            bills.add(bill);
+            stoppedAt = bill.failure() != null || bill.differs() ? tables.names.get(i) : null;
+        }
+        return new MultiTableBill(
+                bills.get(0).server(),
+                List.copyOf(bills),
+                stoppedAt,
+                tables.after(bills.size()),
+                tables.notes,
+                Duration.ofNanos(System.nanoTime() - startNanos));
+    }
+
+    /** Plans each table, allowing for those that would be loaded before it. Writes nothing. */
+    public JobReport plan() {
+        return inspect(Action.PLAN);
+    }
+
+    /** Compares each table with its files. Writes nothing. */
+    public JobReport verify() {
+        return inspect(Action.VERIFY);
+    }
+
+    /** Nothing is written, so one table's refusal need not hide the next one's. */
+    private JobReport inspect(Action action) {
+        Tables tables = find(action);
+        JobStatus status = JobStatus.DONE;
+        List<JobReport> reports = new ArrayList<>();
+        List<String> failed = new ArrayList<>();
+        for (int i = 0; i < tables.jobs.size() && status != JobStatus.INTERRUPTED; i++) {
+            JobReport report = inspect(action, tables, i);
+            reports.add(report);
+            if (!report.status().isSuccess()) {
+                status = report.status();
+                failed.add(tables.names.get(i));
+            }
+        }
+        Message error = failed.isEmpty()
+                ? null
+                : Message.of(
+                        "Of ", tables.names.size(), " tables, these did not pass: ", String.join(", ", failed), ".");
+        return JobReport.of(status, error)
+                .with("server", lading.server(whole))
+                .withTables(tables.notes, reports, tables.after(reports.size()));
+    }
+
+    private JobReport inspect(Action action, Tables tables, int index) {
+        listener.starting(tables.names.get(index));
+        try {
+            if (action == Action.PLAN) {
+                Forecast forecast = lading.plan(tables.jobs.get(index), tables.names.subList(0, index));
+                listener.planned(forecast);
+                return JobReport.of(forecast);
+            }
+            Verification verification = lading.verify(tables.jobs.get(index));
+            listener.verified(verification);
+            return JobReport.of(verification);
+        } catch (LadingException e) {
+            listener.failed(e);
+            return JobReport.of(e).with("table", tables.names.get(index));
+        }
+    }
+
+    private Tables find(Action action) {
+        SkippedFiles skipped = new SkippedFiles();
+        List<Job> jobs = lading.run(() -> {
+            Job all = lading.ofFiles(whole, action == Action.LOAD);
+            return action == Action.VERIFY ? TableJobs.inFileOrder(all, skipped) : TableJobs.inLoadOrder(all, skipped);
+        });
+        Tables tables = new Tables(
+                jobs.stream().map(job -> Objects.requireNonNull(job.table())).toList(),
+                jobs.stream().map(this::tableJob).toList(),
+                skipped.notes().stream().map(Message::of).toList());
+        listener.found(tables.names, tables.notes);
+        return tables;
+    }
+
+    private LoadJob tableJob(Job job) {
+        Options options =
+                whole.options().with(Option.TABLE, TableNames.quoteIfNeeded(Objects.requireNonNull(job.table())));
+        Path rejects = job.writing().rejectsFolder();
+        return whole.copy(rejects == null ? options : options.with(Option.REJECTS, rejects.toString()), job.inputs());
+    }
+}
