@@ -9,13 +9,30 @@ import org.jspecify.annotations.Nullable;
  * @param line the row's first physical line, from 1; in a typed file or a {@link RowWriter}, the row's number
  * @param column null if the fault is the whole row's
  * @param value cut to a readable length; null for SQL NULL, or if there is no column
- * @param reason a sentence
- * @param remedy a sentence
+ * @param reasonMessage what is wrong, as a sentence
+ * @param remedyMessage how to fix it, as a sentence
  */
 public record Reject(
         String source,
         long line,
         @Nullable String column,
         @Nullable String value,
-        String reason,
-        String remedy) implements Serializable {}
+        Message reasonMessage,
+        Message remedyMessage)
+        implements Serializable {
+    /** One whose reason and remedy are plain text. */
+    public Reject(
+            String source, long line, @Nullable String column, @Nullable String value, String reason, String remedy) {
+        this(source, line, column, value, Message.of(reason), Message.of(remedy));
+    }
+
+    /** What is wrong, with options spelled as on the command line. */
+    public String reason() {
+        return reasonMessage.toString();
+    }
+
+    /** How to fix it, with options spelled as on the command line. */
+    public String remedy() {
+        return remedyMessage.toString();
+    }
+}

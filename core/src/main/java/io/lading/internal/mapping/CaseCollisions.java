@@ -1,15 +1,17 @@
 package io.lading.internal.mapping;
 
-import io.lading.RefusedException;
+import io.lading.MappingProblem;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.server.Sql;
 import io.lading.spi.RowReader;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -20,7 +22,7 @@ import java.util.stream.IntStream;
  * @param columns as they are spelled
  */
 record CaseCollisions(Set<String> columns) {
-    /** The fields' names, with twins numbered as the columns have them. */
+    /** The fields' names, with those that differ only in case numbered as their columns are. */
     List<FieldName> name(List<FieldName> fields) {
         List<FieldName> named = new ArrayList<>(fields);
         Map<String, List<Integer>> groups = IntStream.range(0, fields.size())
@@ -33,46 +35,54 @@ record CaseCollisions(Set<String> columns) {
             if (!ranked.equals(places)) {
                 List<String> written =
                         new ArrayList<>(named.stream().map(FieldName::written).toList());
-                for (int turn = 0; turn < places.size(); turn++) {
-                    written.set(places.get(turn), fields.get(ranked.get(turn)).written());
+                for (int rank = 0; rank < places.size(); rank++) {
+                    written.set(places.get(rank), fields.get(ranked.get(rank)).written());
                 }
-                List<FieldName> inTurn = FieldName.of(written);
-                for (int turn = 0; turn < places.size(); turn++) {
-                    named.set(ranked.get(turn), inTurn.get(places.get(turn)));
+                List<FieldName> byRank = FieldName.of(written);
+                for (int rank = 0; rank < places.size(); rank++) {
+                    named.set(ranked.get(rank), byRank.get(places.get(rank)));
                 }
             }
         }
         return named;
     }
 
-    private int rank(String spelling, int twins) {
+    private int rank(String spelling, int copies) {
         return columns.contains(spelling)
                 ? 1
-                : IntStream.rangeClosed(2, twins)
+                : IntStream.rangeClosed(2, copies)
                         .filter(copy -> columns.contains(spelling + "_" + copy))
                         .findFirst()
                         .orElse(Integer.MAX_VALUE);
     }
 
-    /** Refuses a file whose field would go to the first twin's column, though it is spelled as the second. */
-    void requireNoLoneSecond(RowReader source, List<ColumnSource> feeds, Predicate<String> isMapped) {
-        Set<String> fed = feeds.stream().map(ColumnSource::column).collect(Collectors.toSet());
-        List<String> spellings = new ArrayList<>(Objects.requireNonNullElse(source.header(), List.of()));
-        spellings.removeIf(isMapped);
-        spellings.addAll(source.joinedNames());
+    /** The fields that are spelled as a second column's, yet would go to the first since the part has only one of the two. */
+    List<MappingProblem> ambiguousFields(
+            RowReader reader, List<ColumnSource> sources, Collection<String> mappedFields) {
+        List<MappingProblem> problems = new ArrayList<>();
+        Set<String> filled = sources.stream().map(ColumnSource::column).collect(Collectors.toSet());
+        List<String> spellings = new ArrayList<>(Objects.requireNonNullElse(reader.header(), List.of()));
+        spellings.removeIf(spelling -> Sql.isAmong(spelling, mappedFields));
+        spellings.addAll(reader.joinedNames());
         for (String spelling : spellings) {
             String second = spelling + "_2";
             if (columns.contains(second)
-                    && !fed.contains(second)
+                    && !filled.contains(second)
                     && !columns.contains(spelling)
-                    && Sql.isAmong(spelling, fed)) {
-                throw new RefusedException(
-                        source.file().name() + " has a field \"" + spelling + "\", which may be meant for column \""
-                                + second + "\" or for the column of its name in another case. "
-                                + (source.joinedNames().isEmpty()
-                                        ? "Say which with --map, or rename the field."
-                                        : "Rename the field."));
+                    && Sql.isAmong(spelling, filled)) {
+                problems.add(new MappingProblem(
+                        MappingProblem.Kind.AMBIGUOUS_FIELD,
+                        spelling,
+                        second,
+                        Message.of(
+                                reader.file().name() + " has a field \"" + spelling
+                                        + "\", which may be meant for column \"" + second
+                                        + "\" or for the column of its name in another case. ",
+                                reader.joinedNames().isEmpty()
+                                        ? Message.of("Say which with ", Option.MAP, ", or rename the field.")
+                                        : Message.of("Rename the field."))));
             }
         }
+        return problems;
     }
 }

@@ -1,10 +1,13 @@
 package io.lading.internal.mapping;
 
+import io.lading.Message;
+import io.lading.Option;
+import io.lading.internal.job.SetValues;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a column's values come from in one file.
+ * Where a column's values come from in one part of a source.
  *
  * @param field the field's number, for {@link Kind#FIELD}
  * @param text the field's name, or the value
@@ -17,7 +20,7 @@ public record ColumnSource(String column, Kind kind, int field, String text) imp
         FOLDER,
         FOLDER_NULL,
         /** A field of {@code --only} that no record of the file has. */
-        LACKING,
+        MISSING_FIELD,
         CONSTANT,
         FILE,
         LINE,
@@ -32,14 +35,17 @@ public record ColumnSource(String column, Kind kind, int field, String text) imp
         return new ColumnSource(column, value == null ? Kind.FOLDER_NULL : Kind.FOLDER, -1, value == null ? "" : value);
     }
 
-    static ColumnSource ofSetting(String column, String value) {
-        Kind kind = switch (value) {
-            case "@file" -> Kind.FILE;
-            case "@line" -> Kind.LINE;
-            case "@now" -> Kind.NOW;
-            default -> Kind.CONSTANT;
+    public static ColumnSource ofConstant(String column, String value) {
+        return new ColumnSource(column, Kind.CONSTANT, -1, value);
+    }
+
+    static ColumnSource ofSetOption(String column, String value) {
+        return switch (value) {
+            case "@file" -> new ColumnSource(column, Kind.FILE, -1, value);
+            case "@line" -> new ColumnSource(column, Kind.LINE, -1, value);
+            case "@now" -> new ColumnSource(column, Kind.NOW, -1, value);
+            default -> ofConstant(column, SetValues.constant(column, value, "@file, @line or @now", true));
         };
-        return new ColumnSource(column, kind, -1, value);
     }
 
     /** Whether the same file gives the same values on any day. */
@@ -48,11 +54,16 @@ public record ColumnSource(String column, Kind kind, int field, String text) imp
     }
 
     public String describe() {
+        return origin().toString();
+    }
+
+    /** Where the values come from, as a phrase. */
+    public Message origin() {
         return switch (kind) {
-            case FIELD -> "field " + (field + 1) + ", " + text;
-            case FOLDER, FOLDER_NULL -> "the folder's name";
-            case LACKING -> "NULL, for the missing field " + text;
-            case CONSTANT, FILE, LINE, NOW -> "--set " + text;
+            case FIELD -> Message.of("field " + (field + 1) + ", " + text);
+            case FOLDER, FOLDER_NULL -> Message.of("the folder's name");
+            case MISSING_FIELD -> Message.of("NULL, for the missing field " + text);
+            case CONSTANT, FILE, LINE, NOW -> Message.of(Option.SET, " " + text);
         };
     }
 }

@@ -1,15 +1,20 @@
 package io.lading.internal.mapping;
 
-import io.lading.RefusedException;
+import static java.util.stream.Collectors.joining;
+
+import io.lading.MappingProblem;
+import io.lading.MappingProblem.Kind;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import io.lading.internal.job.ColumnSettings;
-import io.lading.internal.job.SetValues;
 import io.lading.internal.server.Column;
-import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
 import io.lading.spi.InputFile;
 import io.lading.spi.RowReader;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -20,68 +25,72 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Matches each file's fields and folders, and the job's constants, to columns. */
+/**
+ * Says for each part of a source where each column's values come from: a field, which {@link FieldMatcher} finds, a
+ * folder's name, or an option. What does not match is reported as {@link MappingProblem}s, for the caller to throw.
+ */
 public final class FieldMapping {
     private final ColumnSettings settings;
-    private final Map<String, String> slice;
+    private final Map<String, String> scope;
     private final @Nullable Table table;
-    private final Set<String> usedSettings = new HashSet<>();
-    private final Map<String, String> columnByFoldedName = new LinkedHashMap<>();
-    private final Map<String, String> fileByNewColumn = new LinkedHashMap<>();
-    private final List<List<ColumnSource>> feedsByFile = new ArrayList<>();
-    private final Set<String> fed = new LinkedHashSet<>();
-    private final Set<String> fedBySlice = new HashSet<>();
     private final Set<String> notes = new LinkedHashSet<>();
-
-    /** All that a file's feeds depend on. */
-    private record Layout(List<FieldName> fields, Map<String, @Nullable String> partition, boolean records) {}
+    private final FieldMatcher matcher;
+    private final List<List<ColumnSource>> sourcesByPart = new ArrayList<>();
+    private final Map<String, String> firstPartByNewColumn = new LinkedHashMap<>();
+    private final Set<String> filled = new LinkedHashSet<>();
+    private final Set<String> filledByScope = new HashSet<>();
+    private final List<MappingProblem> conflicts = new ArrayList<>();
 
     /**
-     * @param slice {@code --where}, which feeds the columns that a file lacks
+     * All that a part's mapping depends on. Parts with equal ones share their mapping.
+     *
+     * @param folders the values of its {@code key=value} folders
+     * @param omitsNulls whether its records may leave out the fields that are NULL
+     */
+    private record PartSchema(List<FieldName> fields, Map<String, @Nullable String> folders, boolean omitsNulls) {
+        boolean hasField(String name) {
+            return fields.stream().anyMatch(field -> field.isCalled(name));
+        }
+    }
+
+    /**
+     * @param scope {@code --where}, whose values fill the columns that a part lacks
      * @param table null if it is to be created
      */
     public FieldMapping(
-            List<RowReader> sources, ColumnSettings settings, Map<String, String> slice, @Nullable Table table) {
+            List<RowReader> readers, ColumnSettings settings, Map<String, String> scope, @Nullable Table table) {
         this.settings = settings;
-        this.slice = slice;
+        this.scope = scope;
         this.table = table;
-        if (table != null) {
-            table.columns().forEach(column -> columnByFoldedName.put(Sql.foldName(column.name()), column.name()));
-        }
+        matcher = new FieldMatcher(settings, table, notes);
         FieldNames names = new FieldNames(settings, table);
-        Map<Layout, List<ColumnSource>> known = new HashMap<>();
-        for (RowReader source : sources) {
-            InputFile file = source.file();
-            feedsByFile.add(
-                    source.fieldCount() == 0
+        Map<PartSchema, List<ColumnSource>> known = new HashMap<>();
+        for (RowReader reader : readers) {
+            InputFile file = reader.file();
+            sourcesByPart.add(
+                    reader.fieldCount() == 0
                             ? List.of()
                             : known.computeIfAbsent(
-                                    new Layout(
-                                            names.of(source, notes),
+                                    new PartSchema(
+                                            names.of(reader, notes),
                                             settings.only().isEmpty() ? file.partition() : Map.of(),
-                                            "jsonl".equals(source.rawSettings().format())),
-                                    layout -> feedsOf(layout, file.name())));
+                                            "jsonl".equals(reader.rawSettings().format())),
+                                    schema -> map(schema, file.name())));
         }
         if (settings.names().isEmpty()) {
-            CaseCollisions twins = twins();
-            for (int file = 0; file < sources.size(); file++) {
-                twins.requireNoLoneSecond(
-                        sources.get(file),
-                        feeds(file),
-                        field -> Sql.isAmong(field, settings.fieldByColumn().values()));
+            CaseCollisions collisions = matcher.caseCollisions();
+            for (int part = 0; part < readers.size(); part++) {
+                conflicts.addAll(collisions.ambiguousFields(
+                        readers.get(part), feeds(part), settings.fieldByColumn().values()));
             }
         }
+        requireNone(conflicts);
     }
 
-    private CaseCollisions twins() {
-        return new CaseCollisions(Set.copyOf(columnByFoldedName.values()));
-    }
-
-    /** Refuses an option that names a field which no file has, as a misspelt one would. */
-    public void requireNamedFields() {
-        if (!fed.isEmpty()) {
-            settings.excluded().forEach(field -> requireUsed(field, "--exclude"));
-            settings.fieldByColumn().values().forEach(field -> requireUsed(field, "--map"));
+    /** Throws the first problem, if there is one. */
+    public static void requireNone(List<MappingProblem> problems) {
+        if (!problems.isEmpty()) {
+            throw problems.get(0).toException();
         }
     }
 
@@ -100,196 +109,220 @@ public final class FieldMapping {
         return names;
     }
 
-    /** What feeds each column in a file, in one order for all files; none for a file with no fields. */
-    public List<ColumnSource> feeds(int file) {
-        return feedsByFile.get(file);
+    /** The source of each column in a part, in one order for all parts; none for a part with no fields. */
+    public List<ColumnSource> feeds(int part) {
+        return sourcesByPart.get(part);
     }
 
-    /** The first feed of each column. */
+    /** Each column's source in the first part that fills it. */
     public List<ColumnSource> firstFeeds() {
         Map<String, ColumnSource> first = new LinkedHashMap<>();
-        feedsByFile.forEach(feeds -> feeds.forEach(feed -> first.putIfAbsent(feed.column(), feed)));
+        sourcesByPart.forEach(sources -> sources.forEach(source -> first.putIfAbsent(source.column(), source)));
         return List.copyOf(first.values());
     }
 
-    /** The columns that the input feeds and the table lacks, each with the first file that does. */
+    /** The columns that the input fills and the table lacks, each with the first part that does. */
     public Map<String, String> newColumns() {
-        return fileByNewColumn;
+        return firstPartByNewColumn;
     }
 
-    /** Whether some file lacks a column, which {@code --where} then feeds. */
+    /** Whether some part lacks a column, which {@code --where} then fills. */
     public boolean isFedBySlice(String column) {
-        return fedBySlice.contains(column);
+        return filledByScope.contains(column);
     }
 
-    /** The repairs that were made to names. */
+    /** Sentences on the names that were repaired, or matched in a way that may surprise. */
     public List<String> notes() {
         return List.copyOf(notes);
     }
 
-    public List<String> columns(List<String> names, String option) {
+    /** The problems that no new table, and no change to the table, would solve. */
+    public List<MappingProblem> conflicts() {
+        return List.copyOf(conflicts);
+    }
+
+    /** The fields that an option names and no part has. */
+    public List<MappingProblem> unknownFields() {
+        return filled.isEmpty() ? List.of() : matcher.unknownFields();
+    }
+
+    public void requireNamedFields() {
+        requireNone(unknownFields());
+    }
+
+    /** A problem for each of the {@link #newColumns}, those that an option names first; none for a new table. */
+    public List<MappingProblem> missingColumns() {
+        return table == null
+                ? List.of()
+                : firstPartByNewColumn.keySet().stream()
+                        .map(column -> Stream.of(settings.constants(), settings.fieldByColumn(), scope)
+                                        .anyMatch(option -> option.containsKey(column))
+                                ? new MappingProblem(
+                                        Kind.UNKNOWN_COLUMN,
+                                        null,
+                                        column,
+                                        Message.of("An option names column \"" + column + "\", which table "
+                                                + table.name() + " lacks." + listColumns(table)))
+                                : new MappingProblem(
+                                        Kind.FIELD_WITHOUT_COLUMN, column, null, noColumnsFor(List.of(column), table)))
+                        .sorted(Comparator.comparing(problem -> problem.kind() != Kind.UNKNOWN_COLUMN))
+                        .toList();
+    }
+
+    /** One message for several of the {@link #newColumns}. */
+    public Message noColumnsFor(List<String> fields, Table existing) {
+        boolean one = fields.size() == 1;
+        List<String> parts =
+                fields.stream().map(firstPartByNewColumn::get).distinct().toList();
+        return Message.of(
+                parts.size() == 1 ? parts.get(0) : "The input",
+                (one ? " has a field \"" : " has fields \"") + String.join("\", \"", fields) + "\", but table "
+                        + existing.name(),
+                (one ? " has no such column." : " has no such columns.") + listColumns(existing),
+                one ? " Leave it out with " : " Leave them out with ",
+                Option.EXCLUDE.with(
+                        fields.stream().map(field -> field.replace(",", "\\,")).collect(joining(","))),
+                " or send a field elsewhere with ",
+                Option.MAP.with("COLUMN=FIELD"),
+                ", or use ",
+                Option.NO_HEADER,
+                " if the first line is data.");
+    }
+
+    private static String listColumns(Table table) {
+        return " The columns are " + table.columns().stream().map(Column::name).collect(joining(", ")) + ".";
+    }
+
+    /**
+     * The columns for whose lack the server would refuse every row.
+     *
+     * @param planned the table as it will be when the rows go in
+     */
+    public List<MappingProblem> unfilledColumns(Table planned, MergeRule rule) {
+        if (!rule.writesWholeRows() || filled.isEmpty() || planned.triggers() == Table.Presence.YES) {
+            return List.of();
+        }
+        return planned.columns().stream()
+                .filter(column -> !column.hasDefault() && !filled.contains(column.name()))
+                .map(column -> new MappingProblem(
+                        Kind.COLUMN_WITHOUT_FIELD,
+                        null,
+                        column.name(),
+                        Message.of(
+                                "Column \"" + column.name() + "\" of table " + planned.name()
+                                        + " is NOT NULL and has no default,",
+                                " and the input has no field for it. Give it one with ",
+                                Option.MAP,
+                                ", or a value with ",
+                                Option.SET,
+                                ".")))
+                .toList();
+    }
+
+    /** As {@link #column}, without repeats. */
+    public List<String> columns(Collection<String> names, Object option) {
         return names.stream().map(name -> column(name, option)).distinct().toList();
     }
 
-    /** The table's spelling of a column that an option names. */
-    public String column(String name, String option) {
-        String column = columnByFoldedName.get(Sql.foldName(name));
+    /** The table's spelling of a column that an option names. A name that is no column is a usage error. */
+    public String column(String name, Object option) {
+        String column = matcher.findColumn(name);
         if (column == null) {
-            throw new WrongCallException(option + " names \"" + name + "\", which is no column. The columns are "
-                    + String.join(", ", columnByFoldedName.values()) + ".");
+            throw new WrongCallException(Message.of(
+                    option,
+                    " names \"" + name + "\", which is no column. The columns are "
+                            + String.join(", ", matcher.columns()) + "."));
         }
         return column;
     }
 
-    private List<ColumnSource> feedsOf(Layout layout, String file) {
-        Map<String, ColumnSource> feeds = new LinkedHashMap<>();
-        List<FieldName> fields = twins().name(layout.fields());
-        Map<String, String> similar = similarColumns(fields, layout);
-        for (int field = 0; field < fields.size(); field++) {
-            FieldName name = fields.get(field);
-            String alike = similar.get(name.repaired());
-            if (alike != null) {
-                notes.add(SimilarNames.note(name.written(), alike));
+    private List<ColumnSource> map(PartSchema schema, String part) {
+        List<ColumnSource> candidates =
+                new ArrayList<>(matcher.match(schema.fields(), schema.folders().keySet()));
+        addFolders(schema, candidates);
+        addMissingFields(schema, part, candidates);
+        settings.constants()
+                .forEach((name, value) ->
+                        candidates.add(ColumnSource.ofSetOption(matcher.columnNamedBy(Option.SET, name), value)));
+        Map<String, ColumnSource> byColumn = new LinkedHashMap<>();
+        candidates.forEach(source -> checkConflicts(source, byColumn.putIfAbsent(source.column(), source), part));
+        scope.forEach((name, value) -> {
+            String column = matcher.columnNamedBy(Option.WHERE, name);
+            if (byColumn.putIfAbsent(column, ColumnSource.ofConstant(column, value)) == null) {
+                filledByScope.add(column);
             }
-            for (String column : alike != null ? List.of(alike) : columnsOf(name, "Field " + (field + 1), file)) {
-                add(feeds, ColumnSource.ofField(column, field, name.repaired()), file);
-            }
+        });
+        if (byColumn.isEmpty()) {
+            conflicts.add(new MappingProblem(
+                    Kind.ALL_FIELDS_EXCLUDED, null, null, Message.of("Every field of " + part + " is excluded.")));
         }
-        for (FieldName name : FieldName.of(List.copyOf(layout.partition().keySet()))) {
-            if (layout.fields().stream().anyMatch(field -> field.isCalled(name.written()))) {
+        matcher.newColumns().forEach(column -> firstPartByNewColumn.putIfAbsent(column, part));
+        filled.addAll(byColumn.keySet());
+        return filled.stream().filter(byColumn::containsKey).map(byColumn::get).toList();
+    }
+
+    private void addFolders(PartSchema schema, List<ColumnSource> sources) {
+        for (FieldName name : FieldName.of(List.copyOf(schema.folders().keySet()))) {
+            if (schema.hasField(name.written())) {
                 notes.add("\"" + name.written() + "\" names both a folder and a field. The field is loaded.");
                 continue;
             }
-            for (String column : columnsOf(name, "A folder", file)) {
-                add(feeds, ColumnSource.ofFolder(column, layout.partition().get(name.written())), file);
+            for (String column : matcher.columnsOf(name, "A folder")) {
+                sources.add(ColumnSource.ofFolder(column, schema.folders().get(name.written())));
             }
         }
-        feedLackingFields(layout, feeds, file);
-        settings.constants()
-                .forEach((name, value) -> add(feeds, feedOfSetting(target(name, "--set", file), value), file));
-        slice.forEach((name, value) -> {
-            String column = target(name, "--where", file);
-            if (feeds.putIfAbsent(column, new ColumnSource(column, ColumnSource.Kind.CONSTANT, -1, value)) == null) {
-                fedBySlice.add(column);
-            }
-        });
-        if (feeds.isEmpty()) {
-            throw new WrongCallException("Every field of " + file + " is excluded.");
-        }
-        fed.addAll(feeds.keySet());
-        return fed.stream().filter(feeds::containsKey).map(feeds::get).toList();
     }
 
-    private static ColumnSource feedOfSetting(String column, String value) {
-        ColumnSource feed = ColumnSource.ofSetting(column, value);
-        return feed.kind() == ColumnSource.Kind.CONSTANT
-                ? new ColumnSource(
-                        column,
-                        ColumnSource.Kind.CONSTANT,
-                        -1,
-                        SetValues.constant(column, value, "@file, @line or @now", true))
-                : feed;
-    }
-
-    /** By repaired name, for the fields that neither an option nor a column of their own name accounts for. */
-    private Map<String, String> similarColumns(List<FieldName> fields, Layout layout) {
-        if (table == null) {
-            return Map.of();
-        }
-        Set<String> taken = new HashSet<>();
-        Stream.of(settings.fieldByColumn(), settings.constants(), layout.partition())
-                .forEach(byColumn -> byColumn.keySet().forEach(name -> taken.add(Sql.foldName(name))));
-        List<String> unmatched = new ArrayList<>();
-        for (FieldName field : fields) {
-            String folded = Sql.foldName(field.repaired());
-            if (columnByFoldedName.containsKey(folded)) {
-                taken.add(folded);
-            } else if (!field.repeated() && table.column(field.written()) == null && isLoadedByName(field)) {
-                unmatched.add(field.repaired());
-            }
-        }
-        return SimilarNames.match(
-                unmatched,
-                table.columns().stream()
-                        .filter(column -> !column.generated() && !taken.contains(Sql.foldName(column.name())))
-                        .map(Column::name)
-                        .toList());
-    }
-
-    private boolean isLoadedByName(FieldName field) {
-        return settings.fieldByColumn().values().stream().noneMatch(field::isCalled)
-                && settings.excluded().stream().noneMatch(field::isCalled)
-                && (settings.only().isEmpty() || settings.only().stream().anyMatch(field::isCalled));
-    }
-
-    /** Records leave out the fields that are NULL, so a whole file may lack one. */
-    private void feedLackingFields(Layout layout, Map<String, ColumnSource> feeds, String file) {
+    /** JSON records leave out the fields that are NULL, so a whole part may lack one that {@code --only} names. */
+    private void addMissingFields(PartSchema schema, String part, List<ColumnSource> sources) {
         for (FieldName name : FieldName.of(settings.only())) {
-            if (layout.fields().stream().noneMatch(field -> field.isCalled(name.written()))) {
-                if (!layout.records()) {
-                    throw new WrongCallException(
-                            "--only names \"" + name.written() + "\", which is no field of " + file + ".");
-                }
-                notes.add("No record of " + file + " has the field \"" + name.written() + "\", so it is NULL.");
-                for (String column : columnsOf(name, "A field", file)) {
-                    add(feeds, new ColumnSource(column, ColumnSource.Kind.LACKING, -1, name.written()), file);
-                }
+            String field = name.written();
+            if (schema.hasField(field)) {
+                continue;
+            }
+            if (!schema.omitsNulls()) {
+                conflicts.add(new MappingProblem(
+                        Kind.UNKNOWN_FIELD,
+                        field,
+                        null,
+                        Message.of(Option.ONLY, " names \"" + field + "\", which is no field of " + part + ".")));
+                continue;
+            }
+            notes.add("No record of " + part + " has the field \"" + field + "\", so it is NULL.");
+            for (String column : matcher.columnsOf(name, "A field")) {
+                sources.add(new ColumnSource(column, ColumnSource.Kind.MISSING_FIELD, -1, field));
             }
         }
     }
 
-    private List<String> columnsOf(FieldName field, String place, String file) {
-        List<String> columns = new ArrayList<>();
-        settings.fieldByColumn().forEach((column, given) -> {
-            if (field.isCalled(given)) {
-                usedSettings.add(given);
-                columns.add(target(column, "--map", file));
-            }
-        });
-        List<String> excluding =
-                settings.excluded().stream().filter(field::isCalled).toList();
-        usedSettings.addAll(excluding);
-        boolean wanted = settings.only().isEmpty() || settings.only().stream().anyMatch(field::isCalled);
-        if (!columns.isEmpty() || !excluding.isEmpty() || !wanted) {
-            return columns;
-        }
-        if (table != null && !field.repeated() && table.column(field.written()) != null) {
-            return List.of(columnCalled(field.written(), file));
-        }
-        if (!field.repaired().equals(field.written())) {
-            notes.add(place + ", named \"" + field.written() + "\", is column \"" + field.repaired() + "\".");
-        }
-        return List.of(columnCalled(field.repaired(), file));
-    }
-
-    private String target(String name, String option, String file) {
-        return columnCalled(
-                columnByFoldedName.containsKey(Sql.foldName(name)) ? name : SqlNames.checked(name, option), file);
-    }
-
-    private String columnCalled(String name, String file) {
-        return columnByFoldedName.computeIfAbsent(Sql.foldName(name), unused -> {
-            fileByNewColumn.put(name, file);
-            return name;
-        });
-    }
-
-    private void add(Map<String, ColumnSource> feeds, ColumnSource feed, String file) {
-        ColumnSource other = feeds.put(feed.column(), feed);
-        if (other != null) {
-            throw new WrongCallException("Column \"" + feed.column() + "\" is fed twice from " + file + ": by "
-                    + other.describe() + " and by " + feed.describe() + ". Leave one out with --exclude.");
-        }
-        Column column = table == null ? null : table.column(feed.column());
-        if (column != null && column.generated()) {
-            throw new RefusedException("The server computes column \"" + column.name() + "\", and would discard "
-                    + feed.describe() + ". Leave it out with --exclude.");
-        }
-    }
-
-    private void requireUsed(String field, String option) {
-        if (!usedSettings.contains(field)) {
-            throw new WrongCallException(option + " names \"" + field + "\", which is no field of the input.");
+    /** @param earlier the source that the column already has */
+    private void checkConflicts(ColumnSource source, @Nullable ColumnSource earlier, String part) {
+        String field = source.kind() == ColumnSource.Kind.FIELD ? source.text() : null;
+        Column column = table == null ? null : table.column(source.column());
+        if (earlier != null) {
+            conflicts.add(new MappingProblem(
+                    Kind.COLUMN_MAPPED_TWICE,
+                    field,
+                    source.column(),
+                    Message.of(
+                            "Column \"" + source.column() + "\" is fed twice from " + part + ": by ",
+                            earlier.origin(),
+                            " and by ",
+                            source.origin(),
+                            ". Leave one out with ",
+                            Option.EXCLUDE,
+                            ".")));
+        } else if (column != null && column.generated()) {
+            conflicts.add(new MappingProblem(
+                    Kind.GENERATED_COLUMN,
+                    field,
+                    column.name(),
+                    Message.of(
+                            "The server computes column \"" + column.name() + "\", and would discard ",
+                            source.origin(),
+                            ". Leave it out with ",
+                            Option.EXCLUDE,
+                            ".")));
         }
     }
 }

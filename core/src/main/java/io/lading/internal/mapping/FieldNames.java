@@ -1,5 +1,7 @@
 package io.lading.internal.mapping;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.server.Column;
@@ -26,16 +28,16 @@ final class FieldNames {
         this.table = table;
     }
 
-    List<FieldName> of(RowReader source, Set<String> notes) {
-        List<String> written = written(source);
-        List<String> header = source.header();
+    List<FieldName> of(RowReader reader, Set<String> notes) {
+        List<String> written = written(reader);
+        List<String> header = reader.header();
         if (settings.checksHeader() && header != null) {
-            compare(header, written, source.file().name(), notes);
+            compare(header, written, reader.file().name(), notes);
         }
         return known.computeIfAbsent(written, FieldName::of);
     }
 
-    /** Another word for a field may be meant. The name of another field shows that the file's order has changed. */
+    /** A header may use another word for a field. Another field's name, though, means that the order has changed. */
     private static void compare(List<String> header, List<String> names, String file, Set<String> notes) {
         for (int field = 0; field < names.size(); field++) {
             String found = header.get(field).strip();
@@ -52,13 +54,13 @@ final class FieldNames {
         }
     }
 
-    private List<String> written(RowReader source) {
-        List<String> header = source.header();
+    private List<String> written(RowReader reader) {
+        List<String> header = reader.header();
         if (!settings.names().isEmpty()) {
             return requireCount(
                     settings.names(),
-                    source,
-                    "--columns names " + settings.names().size() + ".");
+                    reader,
+                    Message.of(Option.COLUMNS, " names " + settings.names().size() + "."));
         }
         if (header != null) {
             // An export that writes its texts as formulas does so in the header too.
@@ -67,30 +69,37 @@ final class FieldNames {
                     .toList();
         }
         if (table == null) {
-            return IntStream.range(0, source.fieldCount())
+            return IntStream.range(0, reader.fieldCount())
                     .mapToObj(SqlNames::positional)
                     .toList();
         }
-        Set<String> fedOtherwise = Stream.concat(
-                        settings.constants().keySet().stream(), source.file().partition().keySet().stream())
+        Set<String> filledOtherwise = Stream.concat(
+                        settings.constants().keySet().stream(), reader.file().partition().keySet().stream())
                 .map(Sql::foldName)
                 .collect(Collectors.toSet());
         List<String> columns = table.columns().stream()
                 .filter(column -> !column.generated() && !column.invisible())
                 .map(Column::name)
-                .filter(name -> !fedOtherwise.contains(Sql.foldName(name)))
+                .filter(name -> !filledOtherwise.contains(Sql.foldName(name)))
                 .toList();
         return requireCount(
                 columns,
-                source,
-                "table " + table.name() + " has " + columns.size() + " columns to fill, and no header was found."
-                        + " Name the fields with --columns, or use --header.");
+                reader,
+                Message.of(
+                        "table " + table.name() + " has " + columns.size()
+                                + " columns to fill, and no header was found." + " Name the fields with ",
+                        Option.COLUMNS,
+                        ", or use ",
+                        Option.HEADER,
+                        "."));
     }
 
-    private static List<String> requireCount(List<String> names, RowReader source, String otherwise) {
-        if (names.size() != source.fieldCount()) {
-            throw new RefusedException(source.file().name() + " has " + source.fieldCount() + " fields ("
-                    + source.description() + "), but " + otherwise);
+    private static List<String> requireCount(List<String> names, RowReader reader, Message otherwise) {
+        if (names.size() != reader.fieldCount()) {
+            throw new RefusedException(Message.of(
+                    reader.file().name() + " has " + reader.fieldCount() + " fields (" + reader.description()
+                            + "), but ",
+                    otherwise));
         }
         return names;
     }

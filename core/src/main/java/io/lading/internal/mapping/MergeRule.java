@@ -1,12 +1,15 @@
 package io.lading.internal.mapping;
 
+import io.lading.Mode;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.Index;
 import io.lading.internal.server.Table;
 import java.io.Serializable;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,19 +19,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key the columns that match rows; empty where the table's own unique indexes do all the matching
  * @param newer the column that must be greater in the row for it to update
- * @param sliceColumns the columns of {@code --where}; only rows in the slice can match
- * @param resetsOthers whether an update gives the columns that the row lacks their defaults
- * @param refusesCascade whether a row is refused if a foreign key would delete other rows for it, or clear their values
+ * @param sliceColumns the columns of {@code --where}; only rows in that scope can match
  * @param avoidedIndex an index on the key that would find these rows more slowly than a scan
  */
 public record MergeRule(
         Effect onMatch,
-        boolean insertsUnmatched,
         List<String> key,
         @Nullable String newer,
         List<String> sliceColumns,
-        boolean resetsOthers,
-        boolean refusesCascade,
+        Set<Flag> flags,
         @Nullable String avoidedIndex)
         implements Serializable {
     /** What happens when a row's key is in the table. */
@@ -40,7 +39,16 @@ public record MergeRule(
         DELETE
     }
 
-    /** One that lets foreign keys act as they are defined, and goes by any index. */
+    /** The rest of a rule. */
+    public enum Flag {
+        /** A row whose key is not in the table is inserted. */
+        INSERTS_UNMATCHED,
+        /** An update gives the columns that the row lacks their defaults. */
+        RESETS_OTHERS,
+        /** A row is refused if a foreign key would delete other rows for it, or clear their values. */
+        REFUSES_CASCADE
+    }
+
     public MergeRule(
             Effect onMatch,
             boolean insertsUnmatched,
@@ -48,26 +56,60 @@ public record MergeRule(
             @Nullable String newer,
             List<String> sliceColumns,
             boolean resetsOthers) {
-        this(onMatch, insertsUnmatched, key, newer, sliceColumns, resetsOthers, false, null);
+        this(onMatch, key, newer, sliceColumns, insertsUnmatched ? Set.of(Flag.INSERTS_UNMATCHED) : Set.of(), null);
     }
 
-    MergeRule refusingCascade() {
-        return new MergeRule(onMatch, insertsUnmatched, key, newer, sliceColumns, resetsOthers, true, avoidedIndex);
+    /** A rule that inserts the unmatched rows unless it deletes, lets foreign keys act as defined, and uses any index. */
+    public static MergeRule of(Effect onMatch, List<String> key) {
+        MergeRule rule = new MergeRule(onMatch, key, null, List.of(), Set.of(), null);
+        return onMatch == Effect.DELETE ? rule : rule.with(Flag.INSERTS_UNMATCHED);
+    }
+
+    /** A rule that updates the matched rows, and treats the others and the missing columns as the mode does. */
+    public static MergeRule update(List<String> key, Mode mode) {
+        MergeRule rule = new MergeRule(Effect.UPDATE, key, null, List.of(), Set.of(), null);
+        MergeRule inserting = mode.inserts() ? rule.with(Flag.INSERTS_UNMATCHED) : rule;
+        return mode == Mode.OVERWRITE ? inserting.with(Flag.RESETS_OTHERS) : inserting;
+    }
+
+    MergeRule with(Flag flag) {
+        Set<Flag> more = EnumSet.of(flag);
+        more.addAll(flags);
+        return new MergeRule(onMatch, key, newer, sliceColumns, more, avoidedIndex);
+    }
+
+    MergeRule within(List<String> scope) {
+        return new MergeRule(onMatch, key, newer, scope, flags, avoidedIndex);
+    }
+
+    MergeRule onlyIfNewer(String column) {
+        return new MergeRule(onMatch, key, column, sliceColumns, flags, avoidedIndex);
     }
 
     public MergeRule avoiding(Index index) {
-        return new MergeRule(
-                onMatch, insertsUnmatched, key, newer, sliceColumns, resetsOthers, refusesCascade, index.name());
+        return new MergeRule(onMatch, key, newer, sliceColumns, flags, index.name());
     }
 
-    /** The columns that tell a row's key: its own, with what a generated one is computed from in its place. */
+    public boolean insertsUnmatched() {
+        return flags.contains(Flag.INSERTS_UNMATCHED);
+    }
+
+    public boolean resetsOthers() {
+        return flags.contains(Flag.RESETS_OTHERS);
+    }
+
+    public boolean refusesCascade() {
+        return flags.contains(Flag.REFUSES_CASCADE);
+    }
+
+    /** Whether every row, matched or not, must have all that an insert needs. */
+    boolean writesWholeRows() {
+        return onMatch == Effect.REFUSE || onMatch == Effect.REPLACE || resetsOthers();
+    }
+
+    /** The key's columns, with each generated one replaced by the columns that it is computed from. */
     public List<String> keyInputs(Table table) {
         return table.expressions().inputsOf(key);
-    }
-
-    /** A rule that has no more to it than its key. */
-    public static MergeRule of(Effect onMatch, List<String> key) {
-        return new MergeRule(onMatch, onMatch != Effect.DELETE, key, null, List.of(), false);
     }
 
     /** The columns that a match compares. */
@@ -75,7 +117,7 @@ public record MergeRule(
         return Stream.concat(key.stream(), sliceColumns.stream()).distinct().toList();
     }
 
-    /** Whether an index is unique on the key, within the slice. */
+    /** Whether an index is unique on the key, within the scope. */
     public boolean isKeyOf(Index index) {
         return index.unique()
                 && index.exact()
@@ -112,7 +154,7 @@ public record MergeRule(
         return table.uniqueIndexes().stream()
                 .filter(own.negate())
                 .filter(index ->
-                        insertsUnmatched ? !getsFreshId(index, table, columns) : isChanged(index, table, columns))
+                        insertsUnmatched() ? !getsFreshId(index, table, columns) : isChanged(index, table, columns))
                 .toList();
     }
 

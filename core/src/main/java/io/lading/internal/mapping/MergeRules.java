@@ -2,7 +2,9 @@ package io.lading.internal.mapping;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lading.Message;
 import io.lading.Mode;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
 import io.lading.internal.job.Job;
@@ -25,111 +27,140 @@ public final class MergeRules {
     public static void checkOptions(WriteSettings writing) {
         Mode mode = writing.mode();
         if (writing.newer() != null && mode != Mode.UPDATE && mode != Mode.UPSERT && !mode.removesOtherRows()) {
-            throw new WrongCallException("--newer goes with --mode update, upsert, sync or overwrite.");
+            throw new WrongCallException(Message.of(
+                    Option.NEWER, " goes with ", Option.MODE.with("update"), ", upsert, sync or overwrite."));
         }
         if (!mode.removesOtherRows()
                 && !(writing.slice().isEmpty() && writing.maxRemoved().equals(RowLimit.ALL))) {
-            throw new WrongCallException("--where and --max-removed go with --mode overwrite or sync.");
+            throw new WrongCallException(Message.of(
+                    Option.WHERE,
+                    " and ",
+                    Option.MAX_REMOVED,
+                    " go with ",
+                    Option.MODE.with("overwrite"),
+                    " or sync."));
         }
     }
 
-    /** The rule for an input in which every file has the columns {@code fed}. */
-    public static MergeRule of(Job job, Table table, FieldMapping mapping, List<String> fed) {
-        MergeRule rule = forMode(job, table, mapping, fed);
-        return job.writing().allowed().contains(WriteSettings.Risk.CASCADE) ? rule : rule.refusingCascade();
+    /** The rule for an input in which every file has the columns {@code filled}. */
+    public static MergeRule of(Job job, Table table, FieldMapping mapping, List<String> filled) {
+        MergeRule rule = forMode(job, table, mapping, filled);
+        return job.writing().allowed().contains(WriteSettings.Risk.CASCADE)
+                ? rule
+                : rule.with(MergeRule.Flag.REFUSES_CASCADE);
     }
 
-    private static MergeRule forMode(Job job, Table table, FieldMapping mapping, List<String> fed) {
+    private static MergeRule forMode(Job job, Table table, FieldMapping mapping, List<String> filled) {
         Mode mode = job.writing().mode();
-        List<String> given = mapping.columns(job.columns().key(), "--key");
+        List<String> given = mapping.columns(job.columns().key(), Option.KEY);
         List<Index> unique = table.uniqueIndexes();
         boolean givenIsUnique = unique.stream().anyMatch(index -> index.isOn(given));
         return switch (mode) {
             case APPEND ->
-                MergeRule.of(MergeRule.Effect.REFUSE, givenIsUnique ? List.of() : usable(given, table, mapping, fed));
+                MergeRule.of(
+                        MergeRule.Effect.REFUSE, givenIsUnique ? List.of() : checkedKey(given, table, mapping, filled));
             case IGNORE ->
                 MergeRule.of(
                         MergeRule.Effect.SKIP,
-                        givenIsUnique && unique.size() == 1 ? List.of() : usable(given, table, mapping, fed));
-            case REPLACE -> replace(table, given, givenIsUnique, fed);
+                        givenIsUnique && unique.size() == 1 ? List.of() : checkedKey(given, table, mapping, filled));
+            case REPLACE -> replace(table, given, givenIsUnique, filled);
             case DELETE ->
-                MergeRule.of(MergeRule.Effect.DELETE, usable(required(given, table, mode), table, mapping, fed));
+                MergeRule.of(
+                        MergeRule.Effect.DELETE,
+                        checkedKey(givenOrPrimaryKey(given, table, mode), table, mapping, filled));
             case UPDATE, UPSERT, SYNC ->
-                update(job, table, mapping, usable(required(given, table, mode), table, mapping, fed), fed);
+                update(
+                        job,
+                        table,
+                        mapping,
+                        checkedKey(givenOrPrimaryKey(given, table, mode), table, mapping, filled),
+                        filled);
             case OVERWRITE -> {
                 List<String> key = !given.isEmpty()
-                        ? usable(given, table, mapping, fed)
-                        : fed.containsAll(table.expressions().inputsOf(table.primaryKey()))
+                        ? checkedKey(given, table, mapping, filled)
+                        : filled.containsAll(table.expressions().inputsOf(table.primaryKey()))
                                 ? table.primaryKey()
                                 : List.of();
                 if (key.isEmpty() && job.writing().newer() != null) {
-                    throw new WrongCallException("--newer chooses among rows with one key. Name it with --key.");
+                    throw new WrongCallException(Message.of(
+                            Option.NEWER, " chooses among rows with one key. Name it with ", Option.KEY, "."));
                 }
                 yield key.isEmpty()
                         ? MergeRule.of(MergeRule.Effect.REFUSE, key)
-                        : update(job, table, mapping, key, fed);
+                        : update(job, table, mapping, key, filled);
             }
         };
     }
 
-    private static MergeRule replace(Table table, List<String> given, boolean givenIsUnique, List<String> fed) {
+    private static MergeRule replace(Table table, List<String> given, boolean givenIsUnique, List<String> filled) {
         if (!given.isEmpty() && !givenIsUnique) {
-            throw new WrongCallException("--mode replace matches on the table's unique indexes, and --key names none"
-                    + " of them. Use --mode upsert.");
+            throw new WrongCallException(Message.of(
+                    Option.MODE.with("replace"),
+                    " matches on the table's unique indexes, and ",
+                    Option.KEY,
+                    " names none of them. Use ",
+                    Option.MODE.with("upsert"),
+                    "."));
         }
         return MergeRule.of(
                 MergeRule.Effect.REPLACE,
                 table.uniqueIndexes().stream()
-                        .filter(index -> index.exact() && fed.containsAll(index.columns()))
+                        .filter(index -> index.exact() && filled.containsAll(index.columns()))
                         .findFirst()
                         .map(Index::columns)
                         .orElse(List.of()));
     }
 
-    private static MergeRule update(Job job, Table table, FieldMapping mapping, List<String> key, List<String> fed) {
+    private static MergeRule update(Job job, Table table, FieldMapping mapping, List<String> key, List<String> filled) {
         WriteSettings writing = job.writing();
-        String newer = writing.newer() == null ? null : mapping.column(writing.newer(), "--newer");
-        if (newer != null && (!fed.contains(newer) || key.contains(newer))) {
-            throw new WrongCallException("--newer needs a column that the input has and that is not in the key.");
+        String newer = writing.newer() == null ? null : mapping.column(writing.newer(), Option.NEWER);
+        if (newer != null && (!filled.contains(newer) || key.contains(newer))) {
+            throw new WrongCallException(
+                    Message.of(Option.NEWER, " needs a column that the input has and that is not in the key."));
         }
         ColumnType newerType =
                 newer == null ? null : requireNonNull(table.column(newer)).type();
         if (newerType != null && (newerType.isSpatial() || UNORDERED_TYPES.contains(newerType.name()))) {
-            throw new WrongCallException("--newer needs values that have one order, and column \"" + newer + "\" holds "
-                    + newerType.name() + ".");
+            throw new WrongCallException(Message.of(
+                    Option.NEWER,
+                    " needs values that have one order, and column \"" + newer + "\" holds " + newerType.name() + "."));
         }
-        List<String> slice = mapping.columns(List.copyOf(writing.slice().keySet()), "--where");
+        List<String> scope = mapping.columns(writing.slice().keySet(), Option.WHERE);
         List<String> varying =
-                key.stream().filter(column -> !slice.contains(column)).toList();
-        return new MergeRule(
-                MergeRule.Effect.UPDATE,
-                writing.mode().inserts(),
-                varying.isEmpty() ? key : varying,
-                newer,
-                slice,
-                writing.mode() == Mode.OVERWRITE);
+                key.stream().filter(column -> !scope.contains(column)).toList();
+        MergeRule rule = MergeRule.update(varying.isEmpty() ? key : varying, writing.mode())
+                .within(scope);
+        return newer == null ? rule : rule.onlyIfNewer(newer);
     }
 
-    private static List<String> required(List<String> given, Table table, Mode mode) {
+    private static List<String> givenOrPrimaryKey(List<String> given, Table table, Mode mode) {
         if (given.isEmpty() && table.primaryKey().isEmpty()) {
-            throw new WrongCallException("--mode " + mode.word() + " matches rows by a key, and table " + table.name()
-                    + " has no primary key. Name the columns with --key.");
+            throw new WrongCallException(Message.of(
+                    Option.MODE.with(mode.word()),
+                    " matches rows by a key, and table " + table.name() + " has no primary key. Name the columns with ",
+                    Option.KEY,
+                    "."));
         }
         return given.isEmpty() ? table.primaryKey() : given;
     }
 
-    private static List<String> usable(List<String> key, Table table, FieldMapping mapping, List<String> fed) {
+    private static List<String> checkedKey(List<String> key, Table table, FieldMapping mapping, List<String> filled) {
         for (String name : key) {
             ColumnType type = requireNonNull(table.column(name)).type();
             if (type.isSpatial() || type.name().equals("json")) {
                 throw new WrongCallException("Column \"" + name + "\" holds " + type.name() + ", and cannot be a key.");
             }
             for (String input : table.expressions().inputsOf(List.of(name))) {
-                if (!mapping.firstFeeds().isEmpty() && !fed.contains(input)) {
+                if (!mapping.firstFeeds().isEmpty() && !filled.contains(input)) {
                     String source =
                             input.equals(name) ? "" : "column \"" + input + "\", from which the server computes ";
-                    throw new RefusedException("The input has no field for " + source + "the key column \"" + name
-                            + "\". Name the columns that match rows with --key, or the field with --map.");
+                    throw new RefusedException(Message.of(
+                            "The input has no field for " + source + "the key column \"" + name
+                                    + "\". Name the columns that match rows with ",
+                            Option.KEY,
+                            ", or the field with ",
+                            Option.MAP,
+                            "."));
                 }
             }
         }

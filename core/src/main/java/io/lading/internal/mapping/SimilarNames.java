@@ -10,8 +10,8 @@ import java.util.stream.Collectors;
 
 /** Matches names that differ only in how their words are joined: {@code Valid From}, {@code validFrom}, {@code valid_from}. */
 public final class SimilarNames {
-    /** Not at either end, where it marks a name such as {@code _id}, nor between digits, where it parts two numbers. */
-    private static final Pattern JOINT =
+    /** Not at either end, where it marks a name such as {@code _id}, nor between digits, where it separates two numbers. */
+    private static final Pattern WORD_SEPARATOR =
             Pattern.compile("(?<=\\p{L})[\\h_.-]+(?=[\\p{L}\\d])|(?<=\\d)[\\h_.-]+(?=\\p{L})");
 
     private SimilarNames() {}
@@ -20,7 +20,7 @@ public final class SimilarNames {
      * The column for each field that has none of its own name, where the two are each other's only candidate.
      *
      * @param fields those that have no column yet
-     * @param columns those that nothing feeds yet
+     * @param columns those that nothing fills yet
      */
     public static Map<String, String> match(Collection<String> fields, Collection<String> columns) {
         Map<String, String> matches = new LinkedHashMap<>();
@@ -43,7 +43,7 @@ public final class SimilarNames {
     private static Map<String, List<String>> byWords(Collection<String> names) {
         return names.stream()
                 .collect(Collectors.groupingBy(
-                        name -> JOINT.matcher(Sql.foldName(name)).replaceAll(""),
+                        name -> WORD_SEPARATOR.matcher(Sql.foldName(name)).replaceAll(""),
                         LinkedHashMap::new,
                         Collectors.toList()));
     }

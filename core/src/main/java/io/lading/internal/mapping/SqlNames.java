@@ -2,6 +2,8 @@ package io.lading.internal.mapping;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import io.lading.internal.server.Sql;
 import io.lading.spi.InputFile;
@@ -64,21 +66,27 @@ public final class SqlNames {
     public static String table(@Nullable String given, List<InputFile> files) {
         String fileName = files.size() == 1 ? files.get(0).tableName() : null;
         if (given == null && fileName == null) {
-            throw new WrongCallException("Name the table with --table: only a single file lends its name.");
+            throw new WrongCallException(
+                    Message.of("Name the table with ", Option.TABLE, ": only a single file lends its name."));
         }
         String name = given != null ? given : clean(requireNonNull(fileName));
         if (Sql.foldName(name).startsWith(OWN_PREFIX)) {
-            throw new WrongCallException(
-                    "Names that start with " + OWN_PREFIX + " are for Lading's own tables. Choose another --table.");
+            throw new WrongCallException(Message.of(
+                    "Names that start with " + OWN_PREFIX + " are for Lading's own tables. Choose another ",
+                    Option.TABLE,
+                    "."));
         }
-        return checked(name, "--table");
+        return checked(name, Option.TABLE);
     }
 
     /** A name that the user chose, which is refused and not repaired. */
-    static String checked(String name, String option) {
+    static String checked(String name, Option option) {
         if (name.isEmpty() || !name.equals(clean(name))) {
-            throw new WrongCallException("\"" + name + "\" is no valid name for " + option + ": a name has 1 to "
-                    + MAX_LENGTH + " characters, with no outer space, control character or emoji.");
+            throw new WrongCallException(Message.of(
+                    "\"" + name + "\" is no valid name for ",
+                    option,
+                    ": a name has 1 to " + MAX_LENGTH
+                            + " characters, with no outer space, control character or emoji."));
         }
         return name;
     }

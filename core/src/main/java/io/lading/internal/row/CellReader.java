@@ -32,7 +32,7 @@ final class CellReader {
         this.feed = feed;
         fromField = feed.kind() == ColumnSource.Kind.FIELD;
         switch (feed.kind()) {
-            case FOLDER_NULL, LACKING -> hold(CellKind.NULL, "");
+            case FOLDER_NULL, MISSING_FIELD -> hold(CellKind.NULL, "");
             case CONSTANT -> hold(feed.text().isEmpty() ? CellKind.QUOTED : CellKind.BARE, feed.text());
             // A folder's name has its own spelling of NULL, so a backslash and an N are text there.
             case FOLDER -> hold(feed.text().matches("(\\\\N)?") ? CellKind.QUOTED : CellKind.BARE, feed.text());

@@ -1,7 +1,5 @@
 package io.lading.internal.row;
 
-import static java.util.Objects.requireNonNull;
-
 import io.lading.Reject;
 import io.lading.internal.value.WireBuffer;
 import java.lang.invoke.MethodHandles;
@@ -199,6 +197,6 @@ public final class Row {
 
     /** Why a {@link #REJECTED} row was refused. */
     public Reject reject(String source) {
-        return new Reject(source, line(), text(0), text(1), requireNonNull(text(2)), requireNonNull(text(3)));
+        return RejectedRowValues.read(this, source);
     }
 }

@@ -1,5 +1,6 @@
 package io.lading.internal.row;
 
+import io.lading.Message;
 import io.lading.internal.mapping.ColumnSource;
 import io.lading.internal.stats.ThreadStats;
 import io.lading.internal.value.BadValueException;
@@ -162,7 +163,7 @@ public final class RowEncoder {
         key.setLength(0);
         RowBatch.Fault fault = batch.fault(row);
         if (fault != null) {
-            writeReject(out, null, null, fault.reason(), fault.remedy());
+            RejectedRowValues.write(out, null, null, Message.of(fault.reason()), Message.of(fault.remedy()));
         } else {
             try {
                 encodeValues(batch, row, out);
@@ -172,7 +173,7 @@ public final class RowEncoder {
             } catch (BadValueException e) {
                 oddities.forget();
                 out.setLength(valuesStart);
-                writeReject(out, codecs[column].column().name(), shown(batch, row), e.reason(), e.remedy());
+                RejectedRowValues.write(out, codecs[column].column().name(), shown(batch, row), e.reason(), e.remedy());
             }
         }
         int valuesLength = out.length() - valuesStart;
@@ -299,13 +300,5 @@ public final class RowEncoder {
         }
         cell.moveTo(batch, row);
         return cell.isAbsent() ? null : cell.shown();
-    }
-
-    private static void writeReject(
-            WireBuffer out, @Nullable String column, @Nullable String value, String reason, String remedy) {
-        out.appendText(column, '\t');
-        out.appendText(value, '\t');
-        out.appendText(reason, '\t');
-        out.appendText(remedy, '\n');
     }
 }

@@ -3,6 +3,7 @@ package io.lading.internal.row;
 import static io.lading.internal.server.Sql.quote;
 import static java.util.Objects.requireNonNull;
 
+import io.lading.Message;
 import io.lading.WrongCallException;
 import io.lading.internal.job.WorkerPool;
 import io.lading.internal.mapping.ColumnSource;
@@ -68,11 +69,10 @@ public record RowEncoding(
     public byte[] constant(String column, String text) {
         WireBuffer wire = new WireBuffer(text.length());
         try {
-            new CellReader(new ColumnSource(column, ColumnSource.Kind.CONSTANT, -1, text), "", "")
-                    .encode(codec(column), wire);
+            new CellReader(ColumnSource.ofConstant(column, text), "", "").encode(codec(column), wire);
         } catch (BadValueException e) {
-            throw new WrongCallException(
-                    "\"" + text + "\" is no value for column \"" + column + "\". " + e.reason() + " " + e.remedy());
+            throw new WrongCallException(Message.of(
+                    "\"" + text + "\" is no value for column \"" + column + "\". ", e.reason(), " ", e.remedy()));
         }
         return Arrays.copyOf(wire.bytes(), wire.length());
     }

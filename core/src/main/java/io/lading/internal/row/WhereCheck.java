@@ -1,5 +1,7 @@
 package io.lading.internal.row;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.stats.ThreadStats;
 import io.lading.internal.value.BadValueException;
 import io.lading.internal.value.ColumnCodec;
@@ -31,7 +33,8 @@ final class WhereCheck {
             }
         }
         throw new BadValueException(
-                "The row lies outside of --where, which is for \"" + text + "\".", "Load it with its own slice.");
+                Message.of("The row lies outside of ", Option.WHERE, ", which is for \"" + text + "\"."),
+                Message.of("Load it with its own ", Option.WHERE, "."));
     }
 
     private void spell(byte[] wire, int from, int to, WireBuffer out) {

@@ -1,5 +1,7 @@
 package io.lading.internal.value;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.job.ValueSettings.BinaryText;
 import io.lading.internal.server.Column;
@@ -32,7 +34,7 @@ final class BinaryCodec extends Codec {
         }
         if (kind == CellKind.BYTES || settings.binary() == BinaryText.RAW || settings.binary() == BinaryText.TAGGED) {
             if (!fits(to - from)) {
-                throw wrongLength(to - from, kind == CellKind.BYTES ? "" : otherSpelling(bytes, from, to));
+                throw wrongLength(to - from, kind == CellKind.BYTES ? Message.EMPTY : otherSpelling(bytes, from, to));
             }
             out.appendHex(bytes, from, to);
             return Outcome.EXACT;
@@ -43,7 +45,7 @@ final class BinaryCodec extends Codec {
                     settings.binary() == BinaryText.BASE64
                             ? "The value is not base64."
                             : "The value is not pairs of hex digits.",
-                    "Fix the value." + otherSpelling(bytes, from, to));
+                    Message.of("Fix the value.", otherSpelling(bytes, from, to)));
         }
         if (!fits(decoded.length)) {
             throw wrongLength(decoded.length, otherSpelling(bytes, from, to));
@@ -70,25 +72,29 @@ final class BinaryCodec extends Codec {
     }
 
     /** A sentence on the {@code --binary} under which the text would fit; empty if there is none. */
-    private String otherSpelling(byte[] bytes, int from, int to) {
+    private Message otherSpelling(byte[] bytes, int from, int to) {
         for (BinaryText spelling : List.of(BinaryText.HEX, BinaryText.BASE64)) {
             byte[] decoded = decode(Bytes.trimmedAscii(bytes, from, to), spelling);
             if (decoded != null && fits(decoded.length)) {
-                return " If the text spells the bytes, give --binary "
-                        + spelling.name().toLowerCase(Locale.ROOT) + " to say so.";
+                return Message.of(
+                        " If the text spells the bytes, give ",
+                        Option.BINARY.with(spelling.name().toLowerCase(Locale.ROOT)),
+                        " to say so.");
             }
         }
-        return fits(to - from) ? " If the text is the bytes themselves, give --binary raw to say so." : "";
+        return fits(to - from)
+                ? Message.of(" If the text is the bytes themselves, give ", Option.BINARY.with("raw"), " to say so.")
+                : Message.EMPTY;
     }
 
-    private BadValueException wrongLength(int length, String otherSpelling) {
+    private BadValueException wrongLength(int length, Message otherSpelling) {
         return length > mostBytes
                 ? new BadValueException(
                         "The value has " + length + " bytes, but " + typeName() + " holds " + mostBytes + ".",
-                        "Widen the column." + otherSpelling)
+                        Message.of("Widen the column.", otherSpelling))
                 : new BadValueException(
                         "The value has " + length + " bytes, which " + typeName() + " would pad with zeros.",
-                        "Give all " + mostBytes + " bytes, or make the column a VARBINARY." + otherSpelling);
+                        Message.of("Give all " + mostBytes + " bytes, or make the column a VARBINARY.", otherSpelling));
     }
 
     /** Appends the bytes that checked hex digits, in either case, stand for. */

@@ -15,6 +15,17 @@ final class Bytes {
         out.append(text.getBytes(ISO_8859_1));
     }
 
+    /** Appends a number in so many digits, with leading zeros. */
+    static void appendDigits(int value, int count, WireBuffer out) {
+        byte[] wire = out.reserve(count);
+        int rest = value;
+        for (int i = count - 1; i >= 0; i--) {
+            wire[out.length() + i] = (byte) ('0' + rest % 10);
+            rest /= 10;
+        }
+        out.setLength(out.length() + count);
+    }
+
     /** One character for each byte, which is right for the ASCII that the caller looks for. */
     static String ascii(byte[] bytes, int from, int to) {
         return new String(bytes, from, to - from, ISO_8859_1);

@@ -2,6 +2,8 @@ package io.lading.internal.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.spi.CellKind;
@@ -59,8 +61,10 @@ abstract class Codec implements ColumnCodec {
             throw kind != CellKind.BYTES && ExtendedJson.isWrapper(bytes, from, to)
                     ? new BadValueException(
                             e.reason(),
-                            "It is in MongoDB's Extended JSON. Give " + remedies.convert("extended-json")
-                                    + " to load the value inside.")
+                            Message.of(
+                                    "It is in MongoDB's Extended JSON. Give ",
+                                    remedies.convert("extended-json"),
+                                    " to load the value inside."))
                     : e;
         }
     }
@@ -83,11 +87,15 @@ abstract class Codec implements ColumnCodec {
                 throw new BadValueException(
                         "The value is an empty string, which " + typeName() + " cannot hold.",
                         content == Content.QUANTITY
-                                ? remedies.ifNull("")
-                                        + (column.nullable()
-                                                ? " For every column, --null '' makes it the only marker."
-                                                : "")
-                                : "For NULL, leave the field empty and unquoted.");
+                                ? Message.of(
+                                        remedies.ifNull(""),
+                                        column.nullable()
+                                                ? Message.of(
+                                                        " For every column, ",
+                                                        Option.NULL.with(""),
+                                                        " makes it the only marker.")
+                                                : Message.EMPTY)
+                                : Message.of("For NULL, leave the field empty and unquoted."));
             }
             return encodeValue(kind, bytes, from, to, out);
         }

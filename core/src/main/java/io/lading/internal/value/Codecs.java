@@ -1,5 +1,7 @@
 package io.lading.internal.value;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
@@ -83,8 +85,11 @@ public final class Codecs {
             case "uuid" -> new UuidCodec(column, settings);
             case "inet4", "inet6" -> new AddressCodec(column, settings);
             default ->
-                throw new RefusedException("Column \"" + column.name() + "\" has the type " + type.sql()
-                        + ", whose values Lading cannot check. Leave its field out with --exclude.");
+                throw new RefusedException(Message.of(
+                        "Column \"" + column.name() + "\" has the type " + type.sql()
+                                + ", whose values Lading cannot check. Leave its field out with ",
+                        Option.EXCLUDE,
+                        "."));
         };
     }
 

@@ -2,6 +2,7 @@ package io.lading.internal.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lading.Message;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.ServerFlavor;
 import io.lading.spi.CellKind;
@@ -184,17 +185,21 @@ public final class ColumnInference implements Serializable {
     }
 
     /** Sentences for a new column whose type this survey chooses: why it stays text, or else its decisions. */
-    public List<String> notes(ServerFlavor flavor) {
+    public List<Message> notes(ServerFlavor flavor) {
         if (type(true, flavor) != null) {
-            return decisions();
+            return decisionMessages();
         }
-        String obstacle = obstacle(flavor);
-        return obstacle == null ? List.of() : List.of(sentence("stays text: " + obstacle));
+        Message obstacle = obstacle(flavor);
+        return obstacle == null ? List.of() : List.of(sentence(Message.of("stays text: ", obstacle)));
     }
 
     /** Sentences for a number or date column, new or not: how its values are read. */
     public List<String> decisions() {
-        List<String> decisions = new ArrayList<>();
+        return decisionMessages().stream().map(Message::toString).toList();
+    }
+
+    public List<Message> decisionMessages() {
+        List<Message> decisions = new ArrayList<>();
         if (numbers.decisionIsNews()) {
             decisions.add(sentence(
                     numbers.mark() == DecimalMark.COMMA
@@ -229,8 +234,8 @@ public final class ColumnInference implements Serializable {
         return options;
     }
 
-    private String sentence(String predicate) {
-        return "Column \"" + columnName + "\" " + predicate + ".";
+    private Message sentence(Object predicate) {
+        return Message.of("Column \"" + columnName + "\" ", predicate, ".");
     }
 
     /** A file that has no dates of its own spells them as text, so a --date-format that fits overrules it. */
@@ -242,13 +247,15 @@ public final class ColumnInference implements Serializable {
         return values > 0 && moments.count() == values && (moments.anyFitsPattern() || numbers.count() == 0);
     }
 
-    private @Nullable String obstacle(ServerFlavor flavor) {
+    private @Nullable Message obstacle(ServerFlavor flavor) {
         if (nested.count() > 0) {
-            return nested.count() == values ? nested.obstacle(flavor) : "it mixes nested values with others";
+            return nested.count() == values
+                    ? nested.obstacle(flavor)
+                    : Message.of("it mixes nested values with others");
         }
         if (isTypedText()) {
             return typedTexts * 2 < values
-                    ? "the file holds " + typedTexts + " of its " + values + " values as text"
+                    ? Message.of("the file holds " + typedTexts + " of its " + values + " values as text")
                     : null;
         }
         if (allMoments()) {
@@ -258,22 +265,25 @@ public final class ColumnInference implements Serializable {
             return declaredType() == null ? numbers.obstacle() : null;
         }
         if (declaredType() != null && values > numbers.count() + moments.count() + truths) {
-            return "no type of the server holds all its values" + forExample();
+            return Message.of("no type of the server holds all its values", forExample());
         }
         long typed = Math.max(numbers.count(), moments.count());
         if (typed * 2 <= values || rawBytes) {
             return null;
         }
-        return (values - typed) + " of its " + values + " values " + (values - typed == 1 ? "is not a " : "are not a ")
-                + (typed == numbers.count() ? "number" : "date or time")
-                + forExample();
+        return Message.of(
+                (values - typed) + " of its " + values + " values " + (values - typed == 1 ? "is not a " : "are not a ")
+                        + (typed == numbers.count() ? "number" : "date or time"),
+                forExample());
     }
 
-    private String forExample() {
+    private Message forExample() {
         if (example != null && example.length == 0) {
-            return ", such as \"\"; " + ValueRemedies.convertColumn(columnName, "null-if:") + " reads that as NULL";
+            return Message.of(", such as \"\"; ", Conversion.asOptions(columnName, "null-if:"), " reads that as NULL");
         }
-        return example == null ? "" : ", such as \"" + new String(example, UTF_8).replaceAll("\\p{Cc}", " ") + '"';
+        return example == null
+                ? Message.EMPTY
+                : Message.of(", such as \"" + new String(example, UTF_8).replaceAll("\\p{Cc}", " ") + '"');
     }
 
     private @Nullable String declaredType() {

@@ -1,6 +1,8 @@
 package io.lading.internal.value;
 
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.value.ColumnCodec.Outcome;
@@ -105,8 +107,17 @@ final class Conversion {
         };
     }
 
+    /** The options that give a column these steps: one {@code --convert} for each. */
+    static Message asOptions(String column, String... steps) {
+        Message options = Message.EMPTY;
+        for (String step : steps) {
+            options = Message.of(options, options.isEmpty() ? "" : " ", Option.CONVERT.with(column, step));
+        }
+        return options;
+    }
+
     static LadingException wrong(String step, String expected) {
-        return new WrongCallException("--convert takes " + expected + ", not \"" + step + "\".");
+        return new WrongCallException(Message.of(Option.CONVERT, " takes " + expected + ", not \"" + step + "\"."));
     }
 
     private boolean isYear() {

@@ -3,6 +3,8 @@ package io.lading.internal.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import io.lading.internal.job.ValueSettings;
 import java.text.ParsePosition;
@@ -93,7 +95,8 @@ final class DatePattern {
     }
 
     private LadingException wrong(String why) {
-        return new WrongCallException("--date-format \"" + pattern + "\" cannot be used: " + why + ".");
+        return new WrongCallException(
+                Message.of(Option.DATE_FORMAT, " \"" + pattern + "\" cannot be used: " + why + "."));
     }
 
     /** The order that it sets for dates that end in the year, whatever their separator and time. */

@@ -4,6 +4,8 @@ import static io.lading.internal.value.WireTimes.DATE_LENGTH;
 import static io.lading.internal.value.WireTimes.DATE_TIME_LENGTH;
 import static io.lading.internal.value.WireTimes.pair;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.job.ReplanReason;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
@@ -138,8 +140,14 @@ final class DateTimeCodec extends TemporalCodec {
         if (moment.twoDigitYear && shortYearMayComeFirst) {
             throw new BadValueException(
                     "The year has two digits, and the column does not show whether the year comes first or last.",
-                    "Give " + dateFormat("d/M/yy", moment) + " or " + dateFormat("M/d/yy", moment) + " or "
-                            + dateFormat("yy/M/d", moment) + " to say which.");
+                    Message.of(
+                            "Give ",
+                            dateFormat("d/M/yy", moment),
+                            " or ",
+                            dateFormat("M/d/yy", moment),
+                            " or ",
+                            dateFormat("yy/M/d", moment),
+                            " to say which."));
         }
         if (!moment.timeExists()) {
             throw new BadValueException(
@@ -179,14 +187,17 @@ final class DateTimeCodec extends TemporalCodec {
                     remedies.ifNull(text));
         }
         return new BadValueException(
-                pattern == null ? "The value is not a date." : "The value is not a date that fits --date-format.",
+                pattern == null
+                        ? Message.of("The value is not a date.")
+                        : Message.of("The value is not a date that fits ", Option.DATE_FORMAT, "."),
                 remedies.forNotDate(text));
     }
 
     /** The option that reads dates in this order, with the moment's separator and time. */
-    private String dateFormat(String slashed, DateTimeValue moment) {
+    private Message dateFormat(String slashed, DateTimeValue moment) {
         String date = moment.orderSeparator == 0 ? slashed : slashed.replace('/', (char) moment.orderSeparator);
-        return remedies.option("--date-format", moment.hasTime && moment.twoDigitYear ? date + "[ H:mm[:ss]]" : date);
+        return remedies.option(
+                Option.DATE_FORMAT, moment.hasTime && moment.twoDigitYear ? date + "[ H:mm[:ss]]" : date);
     }
 
     private void checkCentury(DateTimeValue moment) throws BadValueException {
@@ -197,7 +208,7 @@ final class DateTimeCodec extends TemporalCodec {
                             + (future
                                     ? "as " + moment.year + " it lies in the future, so it can be of either century."
                                     : "those from 40 to 69 in the column can be of either century."),
-                    "Write four, or " + DateTimeSteps.centuryRemedy(column().name()) + ".");
+                    Message.of("Write four, or ", DateTimeSteps.centuryRemedy(column().name()), "."));
         }
     }
 
@@ -218,10 +229,14 @@ final class DateTimeCodec extends TemporalCodec {
                     dayFirst && monthFirst
                             ? "The day or the month can come first, and the rest of the column does not say which."
                             : "Some of the column's dates have the day first, and some the month.",
-                    "Give " + dateFormat("dd/MM/yyyy", moment) + " or " + dateFormat("MM/dd/yyyy", moment)
-                            + (dayFirst && monthFirst
+                    Message.of(
+                            "Give ",
+                            dateFormat("dd/MM/yyyy", moment),
+                            " or ",
+                            dateFormat("MM/dd/yyyy", moment),
+                            (dayFirst && monthFirst
                                     ? " to say which."
-                                    : ", and fix the dates that are in the other order."));
+                                    : ", and fix the dates that are in the other order.")));
         }
         if (order == DayOrder.MONTH_FIRST) {
             moment.swapDayAndMonth();
@@ -229,7 +244,7 @@ final class DateTimeCodec extends TemporalCodec {
         if (!moment.dateExists()) {
             throw new BadValueException(
                     "With the " + (order == DayOrder.DAY_FIRST ? "day" : "month") + " first, the date does not exist.",
-                    "Correct the value, or change --date-format.");
+                    Message.of("Correct the value, or change ", Option.DATE_FORMAT, "."));
         }
     }
 
@@ -254,7 +269,10 @@ final class DateTimeCodec extends TemporalCodec {
         if (change != null && change.isGap()) {
             throw new BadValueException(
                     "As the clocks change in the server's time zone, " + serverZone.name() + ", this time is skipped.",
-                    "If the input's times are in another zone, name it, as with --time-zone UTC.");
+                    Message.of(
+                            "If the input's times are in another zone, name it, as with ",
+                            Option.TIME_ZONE.with("UTC"),
+                            "."));
         }
         return rules.getOffset(local);
     }
@@ -265,7 +283,7 @@ final class DateTimeCodec extends TemporalCodec {
             throw new BadValueException(
                     "As the clocks change in " + zone + ", this time "
                             + (change.isGap() ? "is skipped." : "comes twice."),
-                    "Add its offset, such as +01:00, or give another --time-zone.");
+                    Message.of("Add its offset, such as +01:00, or give another ", Option.TIME_ZONE, "."));
         }
         return zone.getRules().getOffset(local);
     }
@@ -276,8 +294,11 @@ final class DateTimeCodec extends TemporalCodec {
                     "The value has a time of day" + (moment.zone == null ? "" : " in " + settings.timeZone())
                             + ", which DATE would drop.",
                     moment.orderSeparator == 0 && !moment.twoDigitYear
-                            ? "Make the column a DATETIME, or give " + remedies.convert("day") + " to drop the time."
-                            : "Remove the time, or make the column a DATETIME.");
+                            ? Message.of(
+                                    "Make the column a DATETIME, or give ",
+                                    remedies.convert("day"),
+                                    " to drop the time.")
+                            : Message.of("Remove the time, or make the column a DATETIME."));
         }
         long seconds = stored.toEpochSecond(ZoneOffset.UTC);
         if (timestamp && (seconds < 1 || seconds > limits.lastTimestamp())) {
@@ -306,7 +327,9 @@ final class DateTimeCodec extends TemporalCodec {
             String mode = allZero ? "NO_ZERO_DATE" : "NO_ZERO_IN_DATE";
             throw new BadValueException(
                     "The date has a zero for its month or day, and the server's sql_mode has " + mode + ".",
-                    remedies.ifNull(text) + " To store it as it is, take " + mode + " out of the global sql_mode.");
+                    Message.of(
+                            remedies.ifNull(text),
+                            " To store it as it is, take " + mode + " out of the global sql_mode."));
         }
         if (!taken || moment.neededFractionDigits > fractionDigits || (dateOnly && !moment.isMidnight())) {
             throw new BadValueException(
@@ -321,15 +344,16 @@ final class DateTimeCodec extends TemporalCodec {
 
     private static BadValueException noSuchDate() {
         return new BadValueException(
-                "The date does not exist.", "Correct the value, or describe it with --date-format.");
+                "The date does not exist.",
+                Message.of("Correct the value, or describe it with ", Option.DATE_FORMAT, "."));
     }
 
     private void appendDate(int year, int month, int day, WireBuffer out) {
-        appendDigits(year, 4, out);
+        Bytes.appendDigits(year, 4, out);
         out.append((byte) '-');
-        appendDigits(month, 2, out);
+        Bytes.appendDigits(month, 2, out);
         out.append((byte) '-');
-        appendDigits(day, 2, out);
+        Bytes.appendDigits(day, 2, out);
         if (!dateOnly) {
             out.append((byte) ' ');
         }

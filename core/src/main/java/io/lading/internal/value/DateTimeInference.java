@@ -1,5 +1,7 @@
 package io.lading.internal.value;
 
+import io.lading.Message;
+import io.lading.Option;
 import java.io.Serializable;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -192,31 +194,34 @@ final class DateTimeInference implements Serializable {
 
     /** Why no date or time type suits them, or null. */
     @Nullable
-    String obstacle(String column) {
+    Message obstacle(String column) {
         if (dates > 0 && times > 0) {
-            return "it mixes dates with times of day";
+            return Message.of("it mixes dates with times of day");
         }
         if (shortYearMayComeFirst()) {
-            return "its years have two digits, and it does not show whether the year comes first or last;"
-                    + " a --date-format with yy settles it";
+            return Message.of(
+                    "its years have two digits, and it does not show whether the year comes first or last; a ",
+                    Option.DATE_FORMAT,
+                    " with yy settles it");
         }
         if (doubtfulCentury || (order() == DayOrder.MONTH_FIRST ? futureWithMonthFirst : futureAsWritten)) {
-            return "its years have two digits, and some can be of either century; "
-                    + DateTimeSteps.centuryRemedy(column);
+            return Message.of(
+                    "its years have two digits, and some can be of either century; ",
+                    DateTimeSteps.centuryRemedy(column));
         }
         if (dayFirst && monthFirst) {
-            return "some dates have the day first and some the month";
+            return Message.of("some dates have the day first and some the month");
         }
         if (ambiguous && order() == DayOrder.UNDECIDED) {
-            return "the day or the month can come first; --date-format settles it";
+            return Message.of("the day or the month can come first; ", Option.DATE_FORMAT, " settles it");
         }
         if (neededFractionDigits > DateTimeValue.MOST_STORED_DIGITS) {
-            return "the server keeps no more than 6 decimal places of a second";
+            return Message.of("the server keeps no more than 6 decimal places of a second");
         }
         if (times > 0 && (offTheClock || !clockLike)) {
-            return "values like 3:45 need not be hours and minutes; --type makes them a TIME";
+            return Message.of("values like 3:45 need not be hours and minutes; ", Option.TYPE, " makes them a TIME");
         }
-        return unstorable ? "no date or time type holds all its values" : null;
+        return unstorable ? Message.of("no date or time type holds all its values") : null;
     }
 
     String type() {

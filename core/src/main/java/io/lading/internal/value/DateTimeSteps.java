@@ -1,7 +1,7 @@
 package io.lading.internal.value;
 
-import static io.lading.internal.value.TemporalCodec.appendDigits;
-
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.value.ColumnCodec.Outcome;
 import io.lading.internal.value.Conversion.Step;
@@ -76,7 +76,7 @@ final class DateTimeSteps {
             if (cell.isText() && scanner.scan(cell.bytes, cell.from, cell.to) && scanner.moment.twoDigitYear) {
                 WireBuffer out = cell.blank();
                 out.append(cell.bytes, cell.from, scanner.shortYearAt);
-                appendDigits(first + Math.floorMod(scanner.moment.year - first, 100), 4, out);
+                Bytes.appendDigits(first + Math.floorMod(scanner.moment.year - first, 100), 4, out);
                 out.append(cell.bytes, scanner.shortYearAt + 2, cell.to);
                 cell.hold(cell.kind, out);
             }
@@ -84,12 +84,14 @@ final class DateTimeSteps {
     }
 
     /** The two ways to settle a column's century, as a clause. */
-    static String centuryRemedy(String column) {
+    static Message centuryRemedy(String column) {
         int year = DateTimeValue.latestToday().getYear();
-        return "give " + ValueRemedies.convertColumn(column, "years-from:" + (year - 99)) + " to read years up to "
-                + year
-                + ", or " + ValueRemedies.convertColumn(column, "years-from:" + DateTimeValue.FIRST_SHORT_YEAR)
-                + " to read them up to 2069";
+        return Message.of(
+                "give ",
+                Conversion.asOptions(column, "years-from:" + (year - 99)),
+                " to read years up to " + year + ", or ",
+                Conversion.asOptions(column, "years-from:" + DateTimeValue.FIRST_SHORT_YEAR),
+                " to read them up to 2069");
     }
 
     void day(ConvertedCell cell) throws BadValueException {
@@ -111,7 +113,7 @@ final class DateTimeSteps {
     void year(ConvertedCell cell) throws BadValueException {
         if (cell.to - cell.from > 4) {
             WireBuffer out = cell.blank();
-            appendDigits(read(cell, true, zone).year, 4, out);
+            Bytes.appendDigits(read(cell, true, zone).year, 4, out);
             cell.hold(CellKind.NUMBER, out);
             cell.outcome = Outcome.SHORTENED;
         }
@@ -128,8 +130,10 @@ final class DateTimeSteps {
                 : !needsDate && !moment.negative && moment.hour < 24 && moment.zone == null;
         if (!known || !whole || !moment.timeExists()) {
             throw new BadValueException(
-                    "The value is no date that exists and fits " + (used == null ? "yyyy-MM-dd." : "--date-format."),
-                    "Correct the value, or its format.");
+                    Message.of(
+                            "The value is no date that exists and fits ",
+                            used == null ? Message.of("yyyy-MM-dd.") : Message.of(Option.DATE_FORMAT, ".")),
+                    Message.of("Correct the value, or its format."));
         }
         if (moment.zone != null) {
             LocalDateTime moved = moment.toWholeSecond()
@@ -191,7 +195,7 @@ final class DateTimeSteps {
             if (moment.year < 0 || moment.year > 9999) {
                 throw new BadValueException("The value falls outside the years 0 to 9999.", "Correct the value.");
             }
-            appendDigits(moment.year, 4, out);
+            Bytes.appendDigits(moment.year, 4, out);
             appendPart('-', moment.month, 2, out);
             appendPart('-', moment.day, 2, out);
         }
@@ -199,7 +203,7 @@ final class DateTimeSteps {
             if (moment.hasDate) {
                 out.append((byte) ' ');
             }
-            appendDigits(moment.hour, 2, out);
+            Bytes.appendDigits(moment.hour, 2, out);
             appendPart(':', moment.minute, 2, out);
             appendPart(':', moment.second, 2, out);
             if (moment.nano != 0) {
@@ -214,6 +218,6 @@ final class DateTimeSteps {
 
     private static void appendPart(char separator, int value, int digits, WireBuffer out) {
         out.append((byte) separator);
-        appendDigits(value, digits, out);
+        Bytes.appendDigits(value, digits, out);
     }
 }

@@ -1,5 +1,7 @@
 package io.lading.internal.value;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import io.lading.internal.job.ValueSettings;
 
@@ -22,7 +24,9 @@ enum DecimalMark {
         return switch (mark) {
             case '.' -> POINT;
             case ',' -> COMMA;
-            default -> throw new WrongCallException("--decimal-mark is a point or a comma, not \"" + mark + "\".");
+            default ->
+                throw new WrongCallException(
+                        Message.of(Option.DECIMAL_MARK, " is a point or a comma, not \"" + mark + "\"."));
         };
     }
 }

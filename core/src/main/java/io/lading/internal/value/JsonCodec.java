@@ -9,6 +9,8 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.job.ReplanReason;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
@@ -21,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON. MariaDB keeps the text; MySQL keeps the meaning, but for repeated keys and some numbers. */
 final class JsonCodec extends Codec {
-    private static final int MOST_DEPTH_ON_MARIADB = 31;
-    private static final int MOST_DEPTH_ON_MYSQL = 100;
     /** Tells {@link #canonical} that MySQL has yet to read a text's numbers. Its own output never starts so. */
     private static final byte NOT_YET_ROUNDED = ' ';
 
@@ -40,7 +40,7 @@ final class JsonCodec extends Codec {
             @Nullable ColumnInference survey) {
         super(column, settings, Content.STRUCTURE);
         this.survey = survey;
-        mostDepth = mostDepth(flavor);
+        mostDepth = MySqlJson.mostDepth(flavor);
         mysql = flavor == ServerFlavor.MYSQL;
         text = new TextCodec(column, settings, characterSet);
         parsers = JsonFactory.builder()
@@ -51,10 +51,6 @@ final class JsonCodec extends Codec {
                         .maxNameLength(mysql ? Character.MAX_VALUE : Integer.MAX_VALUE)
                         .build())
                 .build();
-    }
-
-    static int mostDepth(ServerFlavor flavor) {
-        return flavor == ServerFlavor.MYSQL ? MOST_DEPTH_ON_MYSQL : MOST_DEPTH_ON_MARIADB;
     }
 
     /** Beside nested values, a typed text is a JSON string. In a column of texts, each spells a document. */
@@ -143,8 +139,9 @@ final class JsonCodec extends Codec {
         if (!inRange || !settings.round()) {
             throw new BadValueException(
                     "MySQL's JSON cannot keep the number " + number + " exactly.",
-                    "Write it as a JSON string, or load the value into a text column"
-                            + (inRange ? ", or allow rounding with --round." : "."));
+                    Message.of(
+                            "Write it as a JSON string, or load the value into a text column",
+                            inRange ? Message.of(", or allow rounding with ", Option.ROUND, ".") : Message.of(".")));
         }
     }
 

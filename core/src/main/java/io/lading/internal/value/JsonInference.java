@@ -1,5 +1,6 @@
 package io.lading.internal.value;
 
+import io.lading.Message;
 import io.lading.internal.server.ServerFlavor;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
@@ -65,10 +66,12 @@ final class JsonInference implements Serializable {
 
     /** Why the server's JSON type does not suit them, or null. */
     @Nullable
-    String obstacle(ServerFlavor flavor) {
-        if (mostDepth > JsonCodec.mostDepth(flavor)) {
-            return "the server's JSON is nested no more than " + JsonCodec.mostDepth(flavor) + " deep";
+    Message obstacle(ServerFlavor flavor) {
+        if (mostDepth > MySqlJson.mostDepth(flavor)) {
+            return Message.of("the server's JSON is nested no more than " + MySqlJson.mostDepth(flavor) + " deep");
         }
-        return changedByMySql && flavor == ServerFlavor.MYSQL ? "MySQL's JSON would change some of its numbers" : null;
+        return changedByMySql && flavor == ServerFlavor.MYSQL
+                ? Message.of("MySQL's JSON would change some of its numbers")
+                : null;
     }
 }

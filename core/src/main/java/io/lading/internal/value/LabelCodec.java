@@ -2,6 +2,7 @@ package io.lading.internal.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lading.Message;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ServerFlavor;
@@ -75,7 +76,9 @@ final class LabelCodec extends Codec {
             throw new BadValueException(
                     (isSet ? "A member of the value" : "The value") + " is not one of the column's labels: \"" + shown
                             + (labels.size() > MOST_LABELS_SHOWN ? "\" and more." : "\"."),
-                    "Spell the label exactly, with its case and accents, or add it to the column." + respelling(label));
+                    Message.of(
+                            "Spell the label exactly, with its case and accents, or add it to the column.",
+                            respelling(label)));
         }
         if (!serverTellsEmojiApart) {
             throw new BadValueException(
@@ -86,18 +89,19 @@ final class LabelCodec extends Codec {
     }
 
     /** A sentence on the step that makes a label of a value that differs from one in case or spaces; else empty. */
-    private String respelling(String value) {
+    private Message respelling(String value) {
         List<String> alike =
                 labels.stream().filter(value.strip()::equalsIgnoreCase).toList();
         if (isSet || alike.size() != 1 || value.contains("=")) {
-            return "";
+            return Message.EMPTY;
         }
         String replace = "replace:" + value.strip() + "=" + alike.get(0);
-        return " Or give "
-                + (labels.contains(value.strip())
+        return Message.of(
+                " Or give ",
+                labels.contains(value.strip())
                         ? remedies.convert("trim")
-                        : value.startsWith(" ") ? remedies.convert("trim", replace) : remedies.convert(replace))
-                + " to respell it.";
+                        : value.startsWith(" ") ? remedies.convert("trim", replace) : remedies.convert(replace),
+                " to respell it.");
     }
 
     private static String asCatalogued(String label) {

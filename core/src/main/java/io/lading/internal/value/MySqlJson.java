@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.lading.internal.server.ServerFlavor;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -13,15 +14,22 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 
-/** What MySQL makes of a JSON text. */
+/** How deep the servers let JSON be nested, and what MySQL, which stores it parsed, makes of its numbers. */
 final class MySqlJson {
     private static final long LARGEST_EXACT_INTEGER = (1L << 53) - 1;
     private static final int MOST_DIGITS_READ = 17;
     private static final int LARGEST_POWER = 308;
 
+    private static final int MOST_DEPTH_ON_MARIADB = 31;
+    private static final int MOST_DEPTH_ON_MYSQL = 100;
+
     private MySqlJson() {}
 
-    /** Whether a JSON number comes back with the value that it was written with. */
+    static int mostDepth(ServerFlavor flavor) {
+        return flavor == ServerFlavor.MYSQL ? MOST_DEPTH_ON_MYSQL : MOST_DEPTH_ON_MARIADB;
+    }
+
+    /** Whether a JSON number comes back from MySQL with the value that it was written with. */
     static boolean keepsNumber(String number) {
         if (isInteger(number)) {
             return true;

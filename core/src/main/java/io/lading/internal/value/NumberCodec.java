@@ -1,5 +1,7 @@
 package io.lading.internal.value;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.job.ReplanReason;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
@@ -87,8 +89,10 @@ abstract class NumberCodec extends Codec {
             boolean comma = Bytes.ascii(bytes, from, to).contains(",");
             throw new BadValueException(
                     "The value has lost its last digits to an exponent, as long numbers do in a spreadsheet.",
-                    "Export it again with all its digits. If the rest are zeros, give "
-                            + remedies.convert(comma ? "number:," : "number:.") + " to say so.");
+                    Message.of(
+                            "Export it again with all its digits. If the rest are zeros, give ",
+                            remedies.convert(comma ? "number:," : "number:."),
+                            " to say so."));
         }
         return number;
     }
@@ -113,7 +117,10 @@ abstract class NumberCodec extends Codec {
         if (known == DecimalMark.POINT || (known == DecimalMark.COMMA && !comma)) {
             throw new BadValueException(
                     "The value is not a number with a decimal " + (comma ? "point" : "comma") + ".",
-                    "Fix the value, or give " + decimalMark(comma ? ',' : '.') + " if the whole column has that mark.");
+                    Message.of(
+                            "Fix the value, or give ",
+                            decimalMark(comma ? ',' : '.'),
+                            " if the whole column has that mark."));
         }
         if (known == DecimalMark.COMMA) {
             return withComma;
@@ -132,11 +139,11 @@ abstract class NumberCodec extends Codec {
         throw new BadValueException(
                 "The value can be " + withPoint.value().toPlainString() + " or "
                         + withComma.value().toPlainString() + ", and the rest of its column does not say which.",
-                "Give " + decimalMark('.') + " or " + decimalMark(',') + " to name the decimal mark.");
+                Message.of("Give ", decimalMark('.'), " or ", decimalMark(','), " to name the decimal mark."));
     }
 
-    private String decimalMark(char sign) {
-        return remedies.option("--decimal-mark", String.valueOf(sign));
+    private Message decimalMark(char sign) {
+        return remedies.option(Option.DECIMAL_MARK, String.valueOf(sign));
     }
 
     private BadValueException notNumber(byte[] bytes, int from, int to) {
@@ -159,10 +166,13 @@ abstract class NumberCodec extends Codec {
                             ? "The value has a fraction, but " + typeName() + " keeps whole numbers."
                             : "The value has " + number.neededScale() + " decimal places, but " + typeName() + " keeps "
                                     + scale + ".",
-                    "Give the column more decimal places, or allow rounding with --round."
-                            + (mark == DecimalMark.PLAIN
-                                    ? " If the point marks thousands, give " + decimalMark(',') + " instead."
-                                    : ""));
+                    Message.of(
+                            "Give the column more decimal places, or allow rounding with ",
+                            Option.ROUND,
+                            ".",
+                            mark == DecimalMark.PLAIN
+                                    ? Message.of(" If the point marks thousands, give ", decimalMark(','), " instead.")
+                                    : Message.EMPTY));
         }
         BigDecimal value = number.magnitude() < -scale ? BigDecimal.ZERO : number.value();
         return value.setScale(scale, RoundingMode.HALF_UP);

@@ -1,5 +1,7 @@
 package io.lading.internal.value;
 
+import io.lading.Message;
+import io.lading.Option;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -124,16 +126,19 @@ final class NumberInference implements Serializable {
 
     /** Why no number type suits them, or null. */
     @Nullable
-    String obstacle() {
+    Message obstacle() {
         if (mark() == DecimalMark.UNDECIDED) {
             if (pointOnly > 0) {
-                return "it mixes decimal points and decimal commas";
+                return Message.of("it mixes decimal points and decimal commas");
             }
-            return (ambiguousCommas > 0 ? "a comma as in 1,234" : "beside decimal commas, a point as in 1.234")
-                    + " can mark thousands or decimals; --decimal-mark settles it";
+            return Message.of(
+                    (ambiguousCommas > 0 ? "a comma as in 1,234" : "beside decimal commas, a point as in 1.234")
+                            + " can mark thousands or decimals; ",
+                    Option.DECIMAL_MARK,
+                    " settles it");
         }
         if (given == DecimalMark.UNSURVEYED && addresses > 0 && addresses == count) {
-            return "its values may be IP addresses; --decimal-mark , makes them numbers";
+            return Message.of("its values may be IP addresses; ", Option.DECIMAL_MARK.with(","), " makes them numbers");
         }
         return tally().obstacle();
     }

@@ -1,5 +1,6 @@
 package io.lading.internal.value;
 
+import io.lading.Message;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -83,20 +84,20 @@ final class NumberTally implements Serializable {
 
     /** Why no number type suits them, or null. */
     @Nullable
-    String obstacle() {
+    Message obstacle() {
         if (leadingZero) {
-            return "a number would lose its leading zeros";
+            return Message.of("a number would lose its leading zeros");
         }
         if (plusInteger && !negative && !measured) {
-            return "a number would lose its plus sign";
+            return Message.of("a number would lose its plus sign");
         }
         if (bareExponent && !measured) {
-            return "values like 1e5 may be codes";
+            return Message.of("values like 1e5 may be codes");
         }
         if (isCutToWholeNumbers() && (integerDigits <= LONGEST_ID || pastDouble)) {
-            return "values like 1.23457E+15 have lost digits, as in a spreadsheet";
+            return Message.of("values like 1.23457E+15 have lost digits, as in a spreadsheet");
         }
-        return fitsDecimal(neededScale) || !pastDouble ? null : "no number type holds all its digits";
+        return fitsDecimal(neededScale) || !pastDouble ? null : Message.of("no number type holds all its digits");
     }
 
     private boolean isCutToWholeNumbers() {

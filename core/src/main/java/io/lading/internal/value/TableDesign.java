@@ -1,6 +1,8 @@
 package io.lading.internal.value;
 
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
 import io.lading.internal.server.Column;
@@ -30,7 +32,7 @@ public final class TableDesign {
     private final List<ColumnDraft> drafts = new ArrayList<>();
     private final List<ColumnDraft> key;
     private final List<String> indexClauses = new ArrayList<>();
-    private final List<String> notes = new ArrayList<>();
+    private final List<Message> notes = new ArrayList<>();
     private final Map<String, String> comments = new HashMap<>();
     private String tableComment = "";
     private String collationClause = "";
@@ -48,11 +50,14 @@ public final class TableDesign {
             List<List<String>> indexes,
             ServerFlavor flavor) {
         if (surveys.size() > MOST_COLUMNS) {
-            throw new RefusedException("The input has " + surveys.size() + " columns, but a table holds " + MOST_COLUMNS
-                    + ". Leave some out with --exclude.");
+            throw new RefusedException(Message.of(
+                    "The input has " + surveys.size() + " columns, but a table holds " + MOST_COLUMNS
+                            + ". Leave some out with ",
+                    Option.EXCLUDE,
+                    "."));
         }
         if (indexes.size() > MOST_INDEXES) {
-            throw new WrongCallException("--index can be given " + MOST_INDEXES + " times at most.");
+            throw new WrongCallException(Message.of(Option.INDEX, " can be given " + MOST_INDEXES + " times at most."));
         }
         return new TableDesign(surveys, givenTypes, key, indexes, flavor);
     }
@@ -74,17 +79,17 @@ public final class TableDesign {
             if (type == null) {
                 notes.addAll(survey.notes(flavor));
             } else if (!StorageSize.isString(type)) {
-                notes.addAll(survey.decisions());
+                notes.addAll(survey.decisionMessages());
             }
         }
         for (String name : givenTypes.keySet()) {
-            find(name, "--type");
+            find(name, Option.TYPE);
         }
-        key = findAll(keyNames, "--key");
+        key = findAll(keyNames, Option.KEY);
         fitPage();
         fitRow();
         for (List<String> index : indexes) {
-            String clause = indexClause(findAll(index, "--index"));
+            String clause = indexClause(findAll(index, Option.INDEX));
             if (!indexClauses.contains(clause)) {
                 indexClauses.add(clause);
             }
@@ -103,8 +108,8 @@ public final class TableDesign {
     /** Gives the table and its columns comments; an empty one is none. */
     public TableDesign commented(String onTable, Map<String, String> byColumn) {
         tableComment = onTable;
-        byColumn.forEach(
-                (name, comment) -> comments.put(find(name, "--comment").survey.columnName(), comment));
+        byColumn.forEach((name, comment) ->
+                comments.put(find(name, Option.COMMENT).survey.columnName(), comment));
         return this;
     }
 
@@ -151,33 +156,38 @@ public final class TableDesign {
 
     /** The surveys' notes, and what was done to make the table fit. */
     public List<String> notes() {
-        return List.copyOf(notes);
+        return notes.stream().map(Message::toString).toList();
     }
 
-    private ColumnDraft find(String name, String option) {
+    private ColumnDraft find(String name, Option option) {
         for (ColumnDraft draft : drafts) {
             if (draft.survey.columnName().equalsIgnoreCase(name)) {
                 return draft;
             }
         }
-        throw new WrongCallException(option + " names \"" + name + "\", which is not among the columns: "
-                + String.join(", ", names(drafts)) + ".");
+        throw new WrongCallException(Message.of(
+                option,
+                " names \"" + name + "\", which is not among the columns: " + String.join(", ", names(drafts)) + "."));
     }
 
-    private List<ColumnDraft> findAll(List<String> names, String option) {
+    private List<ColumnDraft> findAll(List<String> names, Option option) {
         if (names.size() > MOST_KEY_COLUMNS) {
-            throw new WrongCallException(option + " takes " + MOST_KEY_COLUMNS + " columns at most.");
+            throw new WrongCallException(Message.of(option, " takes " + MOST_KEY_COLUMNS + " columns at most."));
         }
         List<ColumnDraft> found = new ArrayList<>();
         for (String name : names) {
             ColumnDraft draft = find(name, option);
             ColumnType type = draft.type();
             if (found.contains(draft)) {
-                throw new WrongCallException(option + " names \"" + name + "\" twice.");
+                throw new WrongCallException(Message.of(option, " names \"" + name + "\" twice."));
             }
             if (type.isLarge() && (draft.key || !StorageSize.isString(type))) {
-                throw new WrongCallException(option + " cannot use \"" + name + "\", since its type, " + type.sql()
-                        + ", cannot be indexed whole. Give it another --type.");
+                throw new WrongCallException(Message.of(
+                        option,
+                        " cannot use \"" + name + "\", since its type, " + type.sql()
+                                + ", cannot be indexed whole. Give it another ",
+                        Option.TYPE,
+                        "."));
             }
             found.add(draft);
         }
@@ -204,8 +214,8 @@ public final class TableDesign {
             }
             if (bytes <= MOST_PAGE_BYTES) {
                 if (fit == Fit.TIGHT || fit == Fit.ASCII) {
-                    notes.add("To fit the server's row size, the columns have no room to spare"
-                            + (fit == Fit.ASCII ? ", and short ones that hold only ASCII take nothing else." : "."));
+                    notes.add(Message.of("To fit the server's row size, the columns have no room to spare"
+                            + (fit == Fit.ASCII ? ", and short ones that hold only ASCII take nothing else." : ".")));
                 }
                 return;
             }
@@ -221,9 +231,14 @@ public final class TableDesign {
             }
         }
         if (keyBytes(key) > MOST_KEY_BYTES) {
-            throw new RefusedException("The key (" + String.join(", ", names(key)) + ") needs " + keyBytes(key)
-                    + " bytes, but a key holds " + MOST_KEY_BYTES + ", which is 768 characters."
-                    + " Choose another --key, or use --index.");
+            throw new RefusedException(Message.of(
+                    "The key (" + String.join(", ", names(key)) + ") needs " + keyBytes(key)
+                            + " bytes, but a key holds " + MOST_KEY_BYTES
+                            + ", which is 768 characters. Choose another ",
+                    Option.KEY,
+                    ", or use ",
+                    Option.INDEX,
+                    "."));
         }
     }
 
@@ -257,7 +272,8 @@ public final class TableDesign {
             moved++;
         }
         if (moved > 0) {
-            notes.add("To fit the server's row size, TEXT stands in for VARCHAR in " + moved + " of the columns.");
+            notes.add(Message.of(
+                    "To fit the server's row size, TEXT stands in for VARCHAR in " + moved + " of the columns."));
         }
     }
 
@@ -266,8 +282,12 @@ public final class TableDesign {
     }
 
     private LadingException tooWide() {
-        return new RefusedException("A row of these " + drafts.size() + " columns is wider than the server allows."
-                + " Leave some out with --exclude, or give narrower types with --type.");
+        return new RefusedException(Message.of(
+                "A row of these " + drafts.size() + " columns is wider than the server allows. Leave some out with ",
+                Option.EXCLUDE,
+                ", or give narrower types with ",
+                Option.TYPE,
+                "."));
     }
 
     /** Columns that take more than an equal share of the key's bytes are indexed by their first characters. */
@@ -293,7 +313,8 @@ public final class TableDesign {
                 long prefix =
                         Math.min(share, type.isLarge() ? type.largeBytes() : share) / StorageSize.characterBytes(type);
                 parts.add(Sql.quote(name) + "(" + prefix + ")");
-                notes.add("An index covers the first " + prefix + " characters of column \"" + name + "\".");
+                notes.add(
+                        Message.of("An index covers the first " + prefix + " characters of column \"" + name + "\"."));
             }
         }
         return parts.toString();

@@ -1,5 +1,7 @@
 package io.lading.internal.value;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.spi.CellKind;
@@ -42,30 +44,21 @@ abstract class TemporalCodec extends Codec {
         throw new BadValueException(
                 "The seconds have " + moment.neededFractionDigits + " decimal places, but " + typeName() + " keeps "
                         + fractionDigits + ".",
-                "Give the column more decimal places (6 at most), or allow rounding with --round.");
+                Message.of(
+                        "Give the column more decimal places (6 at most), or allow rounding with ", Option.ROUND, "."));
     }
 
     final void appendClock(int hour, int minute, int second, int nano, WireBuffer out) {
-        appendDigits(hour, hour > 99 ? 3 : 2, out);
+        Bytes.appendDigits(hour, hour > 99 ? 3 : 2, out);
         out.append((byte) ':');
-        appendDigits(minute, 2, out);
+        Bytes.appendDigits(minute, 2, out);
         out.append((byte) ':');
-        appendDigits(second, 2, out);
+        Bytes.appendDigits(second, 2, out);
         if (nano != 0) {
             out.append((byte) '.');
-            appendDigits(nano, DateTimeValue.NANO_DIGITS, out);
+            Bytes.appendDigits(nano, DateTimeValue.NANO_DIGITS, out);
             out.setLength(out.length() - DateTimeValue.NANO_DIGITS + fractionDigits);
         }
-    }
-
-    static void appendDigits(int value, int count, WireBuffer out) {
-        byte[] wire = out.reserve(count);
-        int rest = value;
-        for (int i = count - 1; i >= 0; i--) {
-            wire[out.length() + i] = (byte) ('0' + rest % 10);
-            rest /= 10;
-        }
-        out.setLength(out.length() + count);
     }
 
     /** Drops a fraction's trailing zeros. */

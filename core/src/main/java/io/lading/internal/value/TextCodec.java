@@ -1,5 +1,7 @@
 package io.lading.internal.value;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
@@ -110,8 +112,11 @@ final class TextCodec extends Codec {
                 codePoint >= 0x80
                                 && codePoint <= 0x9F
                                 && "latin1".equals(column().type().characterSet())
-                        ? "The server's latin1 is Windows' and not ISO's. If the file's is too, give --encoding windows-1252 instead."
-                        : "Convert the column to utf8mb4.");
+                        ? Message.of(
+                                "The server's latin1 is Windows' and not ISO's. If the file's is too, give ",
+                                Option.ENCODING.with("windows-1252"),
+                                " instead.")
+                        : Message.of("Convert the column to utf8mb4."));
     }
 
     private BadValueException tooLong(int characters, long storedBytes, int spaces) {
@@ -121,9 +126,11 @@ final class TextCodec extends Codec {
                                 + "."
                         : "The value takes " + storedBytes + " bytes, but " + typeName() + " holds " + mostBytes + ".",
                 characters - spaces <= mostCharacters && storedBytes - spaces <= mostBytes
-                        ? "Widen the column, or give " + remedies.convert("trim-right")
-                                + " to drop the spaces at its end."
-                        : "Widen the column, or shorten the value.");
+                        ? Message.of(
+                                "Widen the column, or give ",
+                                remedies.convert("trim-right"),
+                                " to drop the spaces at its end.")
+                        : Message.of("Widen the column, or shorten the value."));
     }
 
     @Override

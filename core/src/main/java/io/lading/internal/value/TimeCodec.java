@@ -1,5 +1,7 @@
 package io.lading.internal.value;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ServerFlavor;
@@ -29,7 +31,7 @@ final class TimeCodec extends TemporalCodec {
             throw new BadValueException(
                     "The value is not a time or a duration.",
                     remedies.orIfNull(
-                            "Write it like 14:30:00, or describe it with --date-format.",
+                            Message.of("Write it like 14:30:00, or describe it with ", Option.DATE_FORMAT, "."),
                             trimmedText(bytes, from, to)));
         }
         if (moment.zone != null) {

@@ -1,5 +1,8 @@
 package io.lading.internal.value;
 
+import io.lading.Message;
+import io.lading.Option;
+
 /** Strict UTF-8, checked in place: no overlong forms, no surrogates, nothing past U+10FFFF. */
 final class Utf8 {
     private Utf8() {}
@@ -40,6 +43,11 @@ final class Utf8 {
     static BadValueException invalid() {
         return new BadValueException(
                 "The value is not valid UTF-8.",
-                "Name the file's encoding with --encoding, such as --encoding windows-1252.");
+                Message.of(
+                        "Name the file's encoding with ",
+                        Option.ENCODING,
+                        ", such as ",
+                        Option.ENCODING.with("windows-1252"),
+                        "."));
     }
 }

@@ -80,7 +80,7 @@ class RoundTripTest {
                     try {
                         taken.append(Cell.bare(String.valueOf(c)).encode(codec).text());
                     } catch (BadValueException e) {
-                        assertThat(e.reason()).contains(sets.get(i));
+                        assertThat(e.reason().toString()).contains(sets.get(i));
                     }
                 }
                 byte[] wire = Cell.bare(taken.toString()).encode(codec).wire();
