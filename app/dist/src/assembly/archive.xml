@@ -66,7 +66,7 @@
         <include>LICENSE</include>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
-        <include>docs/*</include>
+        <include>docs/**</include>
         <include>examples/*.*</include>
         <include>examples/library/pom.xml</include>
         <include>examples/library/src/**</include>

@@ -30,8 +30,7 @@
       <directoryMode>0755</directoryMode>
       <includes>
         <include>LICENSE</include>
-        <include>docs/kafka-connect.md</include>
-        <include>docs/from-jdbc-sinks.md</include>
+        <include>docs/**/*.md</include>
       </includes>
     </fileSet>
   </fileSets>

@@ -70,7 +70,8 @@ class ExamplesTest {
                 .replaceFirst("(?s).*?args\\) \\{\n(.*)\n    }\n}\n", "$1")
                 .stripIndent();
 
-        assertThat(Files.readString(Checkout.path("docs/library.md"))).contains("```java\n" + body + "\n```");
+        assertThat(Files.readString(Checkout.path("docs/guides/java-library.md")))
+                .contains("```java\n" + body + "\n```");
     }
 
     private static String source(String name) {

@@ -135,7 +135,7 @@ class CallsTest {
     @EnumSource
     void theHelpAndTheManualHaveEveryOption(Command command) throws IOException {
         Call help = Call.of(command.toString(), "--help");
-        String manual = Files.readString(Checkout.path("docs/commands.md"));
+        String manual = Files.readString(Checkout.path("docs/reference/commands.md"));
 
         assertThat(help.status()).isZero();
         assertThat(help.out()).contains("Examples:\n  lading " + command);

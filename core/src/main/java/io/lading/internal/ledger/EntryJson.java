@@ -5,7 +5,7 @@ import io.lading.Mode;
 import java.time.Instant;
 import java.util.List;
 
-/** The JSON in the ledger's {@code body} column. docs/ledger.md describes it. */
+/** The JSON in the ledger's {@code body} column. docs/reference/ledger.md describes it. */
 final class EntryJson {
     private EntryJson() {}
 

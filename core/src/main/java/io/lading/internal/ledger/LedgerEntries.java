@@ -7,7 +7,7 @@ import io.lading.internal.server.Session;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The rows of the ledger's table that are about one table. docs/ledger.md describes them. */
+/** The rows of the ledger's table that are about one table. docs/reference/ledger.md describes them. */
 public record LedgerEntries(Session session, String table) {
     static final int VERSION = 1;
     static final String LOAD = "load";

@@ -73,7 +73,7 @@ final class DriverOptions {
     static LadingException unknown(String name) {
         // What follows the name may be a value with no = before it, and so a password.
         return new WrongCallException("Lading does not take the driver option " + name.split("[^\\w.-]", 2)[0]
-                + ". Remove it; docs/connecting.md lists those that it takes.");
+                + ". Remove it; docs/reference/connecting.md lists those that it takes.");
     }
 
     /** Records one option, and says whether it is known. */

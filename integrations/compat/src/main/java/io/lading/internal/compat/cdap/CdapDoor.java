@@ -26,7 +26,7 @@ public final class CdapDoor implements FrontDoor {
                 Usage: lading cdap PIPELINE.json [options]
 
                 Runs an exported CDAP pipeline from a File source to a MariaDB or MySQL sink.
-                See docs/from-cdap.md.
+                See docs/reference/other-tools.md.
 
                   --arg NAME=VALUE    A runtime argument, for ${NAME}. It can be repeated.
                   --secure-file FILE  Lines of NAME=VALUE, for ${secure(NAME)}. The environment variable

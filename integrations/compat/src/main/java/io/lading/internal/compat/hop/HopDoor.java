@@ -22,7 +22,7 @@ public final class HopDoor implements FrontDoor {
                 Usage: lading hop -f PIPELINE [options]
 
                 Runs a Hop .hpl or Kettle .ktr that leads from CSV file input or Text file input
-                to the MySQL Bulk Loader. See docs/from-hop.md.
+                to the MySQL Bulk Loader. See docs/reference/other-tools.md.
 
                   -f, --file PIPELINE              The pipeline. Its project is found upward from it.
                   -p, --parameters A=1,B=2         Parameters. Put "quotes" round a value with a comma.

@@ -23,7 +23,7 @@ public final class SqoopDoor implements FrontDoor {
                       --table orders --export-dir /warehouse/orders --input-fields-terminated-by '\\001' \\
                       --input-null-string '\\\\N' --input-null-non-string '\\\\N' --update-key id --update-mode allowinsert
 
-                docs/from-sqoop.md has every option. Exit status: 0 done; 1 anything else.
+                See docs/reference/other-tools.md. Exit status: 0 done; 1 anything else.
                 """;
     }
 
