@@ -1,12 +1,37 @@
 package io.lading.spi;
 
-import java.util.Collection;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
 
-/** A file format that another module adds, found through {@link java.util.ServiceLoader} only when a file needs it. */
+/**
+ * A file format that a jar adds, by naming its class in {@code META-INF/services/io.lading.spi.FileFormat}. Formats
+ * are looked up only for a file that is not plain text, or when the job names one, so making an instance must be
+ * cheap and must load none of the format's libraries.
+ */
 public interface FileFormat {
-    /** As {@code --format} spells it. */
+    /** The format of that name on the class path, or null. */
+    static @Nullable FileFormat named(String name) {
+        for (FileFormat format : ServiceLoader.load(FileFormat.class)) {
+            if (format.name().equals(name)) {
+                return format;
+            }
+        }
+        return null;
+    }
+
+    /** The value of the format option that chooses it, in lower case. */
     String name();
 
-    /** Opens a file as rows. {@code knownNames} are names that a header would hold, and may be empty. */
-    RowReader open(InputFile file, ReadSettings settings, Collection<String> knownNames);
+    /**
+     * Whether a file is in this format, if the job names none. Only a binary file that Lading cannot read by itself
+     * is offered: one that has a zero byte in {@code start}, or the signature of a format that Lading refuses.
+     *
+     * @param start the file's first 512 bytes, or all if it has fewer
+     */
+    default boolean recognizes(InputFile file, byte[] start) {
+        return false;
+    }
+
+    /** Finds out the fields of a file, which is not compressed. {@link RowReader#ofRows} is the easy way to do so. */
+    RowReader open(InputFile file, ReadRequest request);
 }

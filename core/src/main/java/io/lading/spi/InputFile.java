@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public interface InputFile extends SourcePart {
     @Override
     default RowReader open(ReadRequest request) {
-        return FormatDetection.open(this, request.settings(), request.knownNames());
+        return FormatDetection.open(this, request);
     }
 
     /** Its rows, if a program made it and there is no format to detect. */

@@ -1,5 +1,7 @@
 package io.lading.spi;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import java.io.Serializable;
 import java.nio.charset.Charset;
@@ -10,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * How text is cut into rows and fields. What is null is detected; what is given is never overruled.
  *
- * @param format one of {@link #FORMATS}
+ * @param format one of {@link #FORMATS}, or the name of a {@link FileFormat} on the class path
  * @param delimiter any text without a line break
  * @param quote one ASCII character, or empty for none
  * @param escape one ASCII character; null or empty for none
  * @param encoding null for UTF-8, or what a byte-order mark says
- * @param skipLines physical lines to pass over before the header or first row
+ * @param skipLines physical lines to skip before the header or first row
  * @param sheet a workbook's sheet, by name or by number from 1; null for the first
- * @param footerLines lines to pass over at the end, not counting empty ones
+ * @param footerLines lines to skip at the end, not counting empty ones
  * @param escapesMarksOnly whether the escape is data unless the delimiter, the quote or itself follows
  */
 public record ReadSettings(
@@ -32,6 +34,7 @@ public record ReadSettings(
         int footerLines,
         boolean escapesMarksOnly)
         implements Serializable {
+    /** The formats that come with Lading. */
     public static final List<String> FORMATS = List.of(
             "csv",
             "tsv",
@@ -48,43 +51,58 @@ public record ReadSettings(
             "sqoop",
             "sqoop-direct");
 
-    public static final ReadSettings DETECT = new ReadSettings(null, null, null, null, null, null, null, null);
+    /** Leaves everything to detection. */
+    public static final ReadSettings DETECT = builder().build();
 
+    /** Checks each setting, and those that exclude each other. */
     public ReadSettings {
         if (format != null) {
             format = format.toLowerCase(Locale.ROOT);
-            if (!FORMATS.contains(format)) {
-                throw new WrongCallException(
-                        "--format must be one of " + String.join(", ", FORMATS) + ", not " + format + ".");
+            if (!FORMATS.contains(format) && FileFormat.named(format) == null) {
+                throw new WrongCallException(Message.of(
+                        Option.FORMAT, " must be one of ", String.join(", ", FORMATS), ", not ", format, "."));
             }
         }
         if (delimiter != null && !delimiter.matches("[^\\r\\n]+")) {
-            throw new WrongCallException("--delimiter needs at least one character, and no line break.");
+            throw new WrongCallException(
+                    Message.of(Option.DELIMITER, " needs at least one character, and no line break."));
         }
-        checkMark("--quote", quote, delimiter);
-        checkMark("--escape", escape, delimiter);
+        if (quote != null) {
+            checkMark(Option.QUOTE, quote, delimiter);
+        }
+        if (escape != null) {
+            checkMark(Option.ESCAPE, escape, delimiter);
+        }
         if (skipLines != null && skipLines < 0) {
-            throw new WrongCallException("--skip-lines cannot be negative.");
+            throw new WrongCallException(Message.of(Option.SKIP_LINES, " cannot be negative."));
         }
         if (escapesMarksOnly && (escape == null || escape.isEmpty())) {
-            throw new WrongCallException("--escape-marks-only needs an --escape.");
+            throw new WrongCallException(Message.of(Option.ESCAPE_MARKS_ONLY, " needs an ", Option.ESCAPE, "."));
         }
         if (footerLines > 0 && format != null && format.startsWith("sqoop")) {
-            throw new WrongCallException("--skip-footer does not apply to --format " + format + ".");
+            throw new WrongCallException(
+                    Message.of(Option.SKIP_FOOTER, " does not apply to ", Option.FORMAT.with(format), "."));
         }
     }
 
-    /** With no footer, and the format's own escape sequences. */
-    public ReadSettings(
-            @Nullable String format,
-            @Nullable String delimiter,
-            @Nullable String quote,
-            @Nullable String escape,
-            @Nullable Charset encoding,
-            @Nullable Boolean header,
-            @Nullable Integer skipLines,
-            @Nullable String sheet) {
-        this(format, delimiter, quote, escape, encoding, header, skipLines, sheet, 0, false);
+    /** Starts from {@link #DETECT}. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Starts from these settings. */
+    public Builder toBuilder() {
+        return builder()
+                .format(format)
+                .delimiter(delimiter)
+                .quote(quote)
+                .escape(escape)
+                .encoding(encoding)
+                .header(header)
+                .skipLines(skipLines)
+                .sheet(sheet)
+                .footerLines(footerLines)
+                .escapesMarksOnly(escapesMarksOnly);
     }
 
     /** Whether files are found and read by the rules of a Sqoop export. */
@@ -92,32 +110,110 @@ public record ReadSettings(
         return format != null && format.startsWith("sqoop");
     }
 
-    private static void checkMark(String option, @Nullable String mark, @Nullable String delimiter) {
-        if (mark == null || mark.isEmpty()) {
+    private static void checkMark(Option option, String mark, @Nullable String delimiter) {
+        if (mark.isEmpty()) {
             return;
         }
         char first = mark.charAt(0);
         if (mark.length() > 1 || first > 0x7F || Character.isWhitespace(first)) {
-            throw new WrongCallException(option + " takes one ASCII character other than white space, or ''.");
+            throw new WrongCallException(
+                    Message.of(option, " takes one ASCII character other than white space, or ''."));
         }
         if (delimiter != null && delimiter.contains(mark)) {
-            throw new WrongCallException(option + " cannot be part of the delimiter.");
+            throw new WrongCallException(Message.of(option, " cannot be part of the delimiter."));
         }
     }
 
     /** A {@link Charset} is not serializable, so its name travels in its place. */
     private Object writeReplace() {
-        return encoding == null ? this : new Serialized(withEncoding(null), encoding.name());
+        return encoding == null
+                ? this
+                : new Serialized(toBuilder().encoding(null).build(), encoding.name());
     }
 
-    private ReadSettings withEncoding(@Nullable Charset other) {
-        return new ReadSettings(
-                format, delimiter, quote, escape, other, header, skipLines, sheet, footerLines, escapesMarksOnly);
+    /** Sets the components by name. It is not safe for use by several threads. */
+    public static final class Builder {
+        private @Nullable String format;
+        private @Nullable String delimiter;
+        private @Nullable String quote;
+        private @Nullable String escape;
+        private @Nullable Charset encoding;
+        private @Nullable Boolean header;
+        private @Nullable Integer skipLines;
+        private @Nullable String sheet;
+        private int footerLines;
+        private boolean escapesMarksOnly;
+
+        private Builder() {}
+
+        public Builder format(@Nullable String value) {
+            format = value;
+            return this;
+        }
+
+        public Builder delimiter(@Nullable String value) {
+            delimiter = value;
+            return this;
+        }
+
+        public Builder quote(@Nullable String value) {
+            quote = value;
+            return this;
+        }
+
+        public Builder escape(@Nullable String value) {
+            escape = value;
+            return this;
+        }
+
+        public Builder encoding(@Nullable Charset value) {
+            encoding = value;
+            return this;
+        }
+
+        public Builder header(@Nullable Boolean value) {
+            header = value;
+            return this;
+        }
+
+        public Builder skipLines(@Nullable Integer value) {
+            skipLines = value;
+            return this;
+        }
+
+        public Builder sheet(@Nullable String value) {
+            sheet = value;
+            return this;
+        }
+
+        public Builder footerLines(int value) {
+            footerLines = value;
+            return this;
+        }
+
+        public Builder escapesMarksOnly(boolean value) {
+            escapesMarksOnly = value;
+            return this;
+        }
+
+        public ReadSettings build() {
+            return new ReadSettings(
+                    format,
+                    delimiter,
+                    quote,
+                    escape,
+                    encoding,
+                    header,
+                    skipLines,
+                    sheet,
+                    footerLines,
+                    escapesMarksOnly);
+        }
     }
 
     private record Serialized(ReadSettings settings, String encoding) implements Serializable {
         private Object readResolve() {
-            return settings.withEncoding(Charset.forName(encoding));
+            return settings.toBuilder().encoding(Charset.forName(encoding)).build();
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.lading.spi;
 
+import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface RowBatch {
     /** Why a row could not be cut into fields; both are sentences. */
-    record Fault(String reason, String remedy) {}
+    record Fault(String reason, String remedy) implements Serializable {}
 
     int rowCount();
 

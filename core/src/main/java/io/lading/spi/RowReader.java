@@ -1,8 +1,11 @@
 package io.lading.spi;
 
+import io.lading.internal.source.spool.IteratorReader;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A file whose format is known. It holds nothing open between reads. */
@@ -20,11 +23,22 @@ public interface RowReader {
         void close();
     }
 
-    InputFile file();
+    /**
+     * A reader of Java values, for a {@link SourcePart} or a {@link FileFormat} that has no batches of its own.
+     *
+     * @param rows as {@link SourcePart#ofRows} takes them
+     */
+    static RowReader ofRows(
+            SourcePart part, List<TypedField> fields, Supplier<? extends Iterator<@Nullable Object[]>> rows) {
+        return new IteratorReader(part, List.copyOf(fields), rows);
+    }
 
     /** The part that this reads. */
-    default SourcePart part() {
-        return file();
+    SourcePart part();
+
+    /** The same, where it is a file. */
+    default InputFile file() {
+        return (InputFile) part();
     }
 
     /** The same source with every field known, which may take a pass over the file. */

@@ -1,7 +1,11 @@
 package io.lading.spi;
 
+import io.lading.internal.source.spool.IteratorPart;
 import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +14,29 @@ import org.jspecify.annotations.Nullable;
  * {@linkplain #canBeReadAgain cannot be read again}. Any thread may call any method.
  */
 public interface SourcePart {
+    /** The size of a part that cannot tell its own. It is large, so that the load does not count on a small input. */
+    long UNKNOWN_SIZE = 1L << 31;
+
+    /**
+     * A part whose rows are Java values, of the classes that {@link io.lading.RowWriter#write} takes.
+     *
+     * @param fingerprint see {@link #fingerprint}
+     * @param rows called for each read, and gives the same rows each time, with a value for each field. An iterator
+     *     that is {@link AutoCloseable} is closed, also when a read ends early. An exception stops the load.
+     */
+    static SourcePart ofRows(
+            String name,
+            List<TypedField> fields,
+            String fingerprint,
+            Supplier<? extends Iterator<@Nullable Object[]>> rows) {
+        return new IteratorPart(name, List.copyOf(fields), fingerprint, rows, true);
+    }
+
+    /** The same for rows that can be read only once. Such a part is known by its rows. */
+    static SourcePart ofRowsOnce(String name, List<TypedField> fields, Iterator<@Nullable Object[]> rows) {
+        return new IteratorPart(name, List.copyOf(fields), "", () -> rows, false);
+    }
+
     /** The name that messages and rejects show. */
     String name();
 
@@ -34,7 +61,9 @@ public interface SourcePart {
     }
 
     /** Its size in bytes. It may be an estimate, but must be the same whenever the fingerprint is. */
-    long size();
+    default long size() {
+        return UNKNOWN_SIZE;
+    }
 
     /**
      * Its identity, which differs whenever its rows do. By it the ledger knows a load that is to be resumed or that
@@ -42,7 +71,10 @@ public interface SourcePart {
      */
     String fingerprint();
 
-    /** If not, the load reads it once into the scratch folder, and works on that copy. */
+    /**
+     * If not, the load opens it once, reads it once into the scratch folder, and works on that copy. The copy is known
+     * by its content, and unless it is an {@link InputFile} also by this part's fingerprint.
+     */
     default boolean canBeReadAgain() {
         return true;
     }

@@ -65,7 +65,15 @@ class JobsTest {
 
         assertThat(job.inputs()).containsExactly("a.csv", "-", "--odd.csv");
         assertThat(job.reading())
-                .isEqualTo(new ReadSettings("csv", ";", "", "\\", StandardCharsets.ISO_8859_1, false, 0, null));
+                .isEqualTo(ReadSettings.builder()
+                        .format("csv")
+                        .delimiter(";")
+                        .quote("")
+                        .escape("\\")
+                        .encoding(StandardCharsets.ISO_8859_1)
+                        .header(false)
+                        .skipLines(0)
+                        .build());
         assertThat(job.values())
                 .isEqualTo(new ValueSettings(
                         List.of("-999", ""),

@@ -1,5 +1,7 @@
 package io.lading.internal.source;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.source.compression.Compression;
 import io.lading.internal.source.file.DecompressedFile;
@@ -8,9 +10,12 @@ import io.lading.internal.source.json.JsonReader;
 import io.lading.internal.source.text.TextReader;
 import io.lading.spi.FileFormat;
 import io.lading.spi.InputFile;
+import io.lading.spi.ReadRequest;
 import io.lading.spi.ReadSettings;
 import io.lading.spi.RowReader;
+import java.nio.charset.StandardCharsets;
 import java.util.Collection;
+import java.util.List;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -18,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds out a file's format, and opens it as rows. */
 public final class FormatDetection {
-    private static final Set<String> PLUGGED_IN = Set.of("parquet", "avro", "orc", "xlsx");
+    /** Any other name belongs to a {@link FileFormat}. */
+    private static final Set<String> TEXT_FORMATS =
+            Set.of("csv", "tsv", "jsonl", "json", "mysql", "hive", "postgres", "bcp");
 
     /** Some programs export a table as HTML under the name .xls, and a failed download may be a web page. */
     private static final Pattern HTML =
@@ -26,80 +33,94 @@ public final class FormatDetection {
 
     private FormatDetection() {}
 
-    /**
-     * Reads the start of {@code file} to settle what {@code settings} leave open.
-     *
-     * @param knownNames names that a header would hold, such as the target's columns; may be empty
-     */
-    public static RowReader open(InputFile file, ReadSettings settings, Collection<String> knownNames) {
-        RowReader given = file.rows();
-        if (given != null) {
-            return given;
-        }
+    /** Reads the start of {@code file} to settle what the request's settings leave open. */
+    public static RowReader open(InputFile file, ReadRequest request) {
+        ReadSettings settings = request.settings();
         DecompressedFile content = DecompressedFile.of(file);
         String format = format(content, settings.format());
-        if (format != null && PLUGGED_IN.contains(format)) {
-            return openTyped(content, format, settings, knownNames);
+        if (format != null && !TEXT_FORMATS.contains(format) && !settings.followsSqoop()) {
+            return openWithPlugIn(content, format, request);
         }
-        boolean open = format == null && settings.delimiter() == null;
-        if ("json".equals(format) || "jsonl".equals(format) || (open && JsonReader.isJson(content, settings))) {
+        boolean undecided = format == null && settings.delimiter() == null;
+        if ("json".equals(format) || "jsonl".equals(format) || (undecided && JsonReader.isJson(content, settings))) {
             return JsonReader.open(content, settings);
         }
-        if (open && (content.plainName().endsWith(".xml") || content.start().startsWith("<?xml"))) {
+        if (undecided
+                && (content.plainName().endsWith(".xml") || content.start().startsWith("<?xml"))) {
             throw new RefusedException(file.name() + " is XML, which Lading does not read.");
         }
-        if (open && HTML.matcher(content.start()).lookingAt()) {
-            throw new RefusedException(
-                    file.name() + " is HTML, which Lading does not read. If it holds a table, open it"
-                            + " in a spreadsheet and save that as CSV. If its lines are values, use --format csv.");
+        if (undecided && HTML.matcher(content.start()).lookingAt()) {
+            throw new RefusedException(Message.of(
+                    file.name(),
+                    " is HTML, which Lading does not read. If it holds a table, open it in a spreadsheet and",
+                    " save that as CSV. If its lines are values, use ",
+                    Option.FORMAT.with("csv"),
+                    "."));
         }
-        return TextReader.open(content, settings, knownNames);
+        return TextReader.open(content, settings, request.knownNames());
+    }
+
+    /** The same, unless the file has its rows at hand. */
+    public static RowReader open(InputFile file, ReadSettings settings, Collection<String> knownNames) {
+        RowReader given = file.rows();
+        return given != null ? given : open(file, new ReadRequest(settings, List.copyOf(knownNames)));
     }
 
     /** Opens a file whose signature shows a format with types; null for what may be text. */
     public static @Nullable RowReader openIfTyped(DecompressedFile content) {
         String format = format(content, null);
-        return format == null ? null : openTyped(content, format, ReadSettings.DETECT, Set.of());
+        return format == null ? null : openWithPlugIn(content, format, ReadRequest.DETECT);
     }
 
-    private static RowReader openTyped(
-            DecompressedFile content, String format, ReadSettings settings, Collection<String> knownNames) {
+    private static RowReader openWithPlugIn(DecompressedFile content, String name, ReadRequest request) {
         InputFile file = content.file();
         if (!content.isSeekable()) {
-            throw new RefusedException(file.name() + " is a compressed " + format + " file. Unpack it first.");
+            throw new RefusedException(file.name() + " is a compressed " + name + " file. Unpack it first.");
         }
-        return pluggedIn(format, file).open(file, settings, knownNames);
+        FileFormat format = FileFormat.named(name);
+        if (format == null) {
+            throw new RefusedException(
+                    file.name() + " needs the " + name + " reader. Put lading-formats on the class path.");
+        }
+        return format.open(file, request);
     }
 
-    /** The format that the content's signature shows, or else the given one. */
+    /** The format that the content shows, or else the given one. */
     private static @Nullable String format(DecompressedFile content, @Nullable String given) {
         String name = content.file().name();
         if (content.compression() != null && Compression.of(content.start(), "") != null) {
             throw new RefusedException(name + " is compressed twice. Unpack it once first.");
         }
-        FileSignature signature = FileSignature.of(content.isSeekable() ? content.file() : null, content.start());
-        if (signature == null) {
+        if (given != null && !ReadSettings.FORMATS.contains(given)) {
             return given;
         }
-        String found = signature.format();
+        FileSignature signature = FileSignature.of(content.isSeekable() ? content.file() : null, content.start());
+        boolean isUnknownBinary = signature == null ? content.start().indexOf(0) >= 0 : signature.format() == null;
+        String recognized = given == null && isUnknownBinary ? recognizedByPlugIn(content) : null;
+        if (recognized != null || signature == null) {
+            return recognized != null ? recognized : given;
+        }
         if (signature.equals(FileSignature.ZIP)) {
             throw new RefusedException(name + " is or holds a zip archive that Lading does not open here. Unpack it"
                     + " first, or give a remote one a name that ends in .zip.");
         }
-        if (found == null || (given != null && !given.equals(found))) {
-            throw new RefusedException(name + " is " + signature.description()
-                    + (found == null ? ", which Lading does not read." : ", but --format says " + given + "."));
+        String found = signature.format();
+        String finding = name + " is " + signature.description();
+        if (found == null) {
+            throw new RefusedException(finding + ", which Lading does not read.");
+        }
+        if (given != null && !given.equals(found)) {
+            throw new RefusedException(Message.of(finding, ", but ", Option.FORMAT, " says ", given, "."));
         }
         return found;
     }
 
-    private static FileFormat pluggedIn(String name, InputFile file) {
+    private static @Nullable String recognizedByPlugIn(DecompressedFile content) {
         for (FileFormat format : ServiceLoader.load(FileFormat.class)) {
-            if (format.name().equals(name)) {
-                return format;
+            if (format.recognizes(content.file(), content.start().getBytes(StandardCharsets.ISO_8859_1))) {
+                return format.name();
             }
         }
-        throw new RefusedException(
-                file.name() + " needs the " + name + " reader. Put lading-formats on the class path.");
+        return null;
     }
 }

@@ -116,7 +116,7 @@ class CompressionTest {
         InputFile file = TestFiles.onDisk(Files.write(folder.resolve(codec.fileName), packed));
         long progress = 0;
         try (RowReader.Pass pass =
-                FormatDetection.open(file, ReadSettings.DETECT, List.of()).read(4096)) {
+                TestFiles.open(file, ReadSettings.DETECT, List.of()).read(4096)) {
             for (Callable<RowBatch> task = pass.next(); task != null; task = pass.next()) {
                 progress += task.call().fileBytes();
             }
@@ -179,11 +179,11 @@ class CompressionTest {
         packed.writeBytes(Codec.GZIP.pack("3\n"));
         InputFile joined = TestFiles.file("t.gz", packed.toByteArray());
 
-        assertThatThrownBy(() -> TestFiles.spell(FormatDetection.open(cut, ReadSettings.DETECT, List.of())))
+        assertThatThrownBy(() -> TestFiles.spell(TestFiles.open(cut, ReadSettings.DETECT, List.of())))
                 .hasMessageContainingAll("cut off", "bgzip");
-        assertThat(TestFiles.spell(FormatDetection.open(whole, ReadSettings.DETECT, List.of())))
+        assertThat(TestFiles.spell(TestFiles.open(whole, ReadSettings.DETECT, List.of())))
                 .isEqualTo("id 1 2");
-        assertThat(TestFiles.spell(FormatDetection.open(joined, ReadSettings.DETECT, List.of())))
+        assertThat(TestFiles.spell(TestFiles.open(joined, ReadSettings.DETECT, List.of())))
                 .isEqualTo("id 1 2 3");
     }
 
@@ -264,7 +264,7 @@ class CompressionTest {
     private static String read(List<InputFile> files) throws Exception {
         List<Row> rows = new ArrayList<>();
         for (InputFile file : files) {
-            rows.addAll(TestFiles.rows(FormatDetection.open(file, ReadSettings.DETECT, List.of()), 4096));
+            rows.addAll(TestFiles.rows(TestFiles.open(file, ReadSettings.DETECT, List.of()), 4096));
         }
         return rows.stream().map(row -> row.raw() + "\n").collect(joining());
     }

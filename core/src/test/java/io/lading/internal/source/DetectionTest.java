@@ -176,19 +176,24 @@ class DetectionTest {
 
     @Test
     void neverOverrulesASetting() throws Exception {
-        assertThat(spell(open("a,b\n1,2\n", new ReadSettings(null, ";", null, null, null, false, null, null))))
+        assertThat(spell(open(
+                        "a,b\n1,2\n",
+                        ReadSettings.builder().delimiter(";").header(false).build())))
                 .isEqualTo("- a,b 1,2");
-        assertThat(spell(open("1,\"2\"\n3,4\n", new ReadSettings(null, null, "", null, null, true, null, null))))
+        assertThat(spell(open(
+                        "1,\"2\"\n3,4\n",
+                        ReadSettings.builder().quote("").header(true).build())))
                 .isEqualTo("1/\"2\" 3/4");
-        assertThat(spell(open("a,b\n", new ReadSettings("tsv", null, null, null, null, null, null, null))))
+        assertThat(spell(open("a,b\n", ReadSettings.builder().format("tsv").build())))
                 .isEqualTo("a,b");
-        assertThat(spell(open("Sales\na,b\n1,2\n", new ReadSettings(null, null, null, null, null, null, 0, null))))
+        assertThat(spell(open(
+                        "Sales\na,b\n1,2\n", ReadSettings.builder().skipLines(0).build())))
                 .isEqualTo("Sales ! !");
     }
 
     @Test
     void skipsPhysicalLinesBeyondTheSample() throws Exception {
-        ReadSettings settings = new ReadSettings(null, null, null, null, null, null, 50_000, null);
+        ReadSettings settings = ReadSettings.builder().skipLines(50_000).build();
         RowReader reader = open("\"x\r\n".repeat(50_000) + "a,b\n1,2\n", settings);
         assertThat(spell(reader)).isEqualTo("a/b 1/2");
         assertThat(rows(reader, 64)).extracting(Row::line).containsExactly(50_002L);
@@ -228,7 +233,7 @@ class DetectionTest {
         RowReader reader = open(text, ReadSettings.DETECT);
         assertThat(rows(reader, 4096)).hasSize(20_000);
         assertThat(reader.notes()).singleElement().asString().contains("line 20002", "--skip-lines 0");
-        assertThat(rows(open(text, new ReadSettings(null, null, null, null, null, null, 0, null)), 4096))
+        assertThat(rows(open(text, ReadSettings.builder().skipLines(0).build()), 4096))
                 .hasSize(20_001);
     }
 

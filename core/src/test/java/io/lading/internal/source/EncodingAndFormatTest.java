@@ -78,7 +78,7 @@ class EncodingAndFormatTest {
 
     private static RowReader open(byte[] content, String encoding) {
         Charset charset = encoding == null ? null : Charset.forName(encoding);
-        ReadSettings settings = new ReadSettings(null, null, null, null, charset, null, null, null);
-        return FormatDetection.open(TestFiles.file("t.csv", content), settings, List.of());
+        ReadSettings settings = ReadSettings.builder().encoding(charset).build();
+        return TestFiles.open(TestFiles.file("t.csv", content), settings, List.of());
     }
 }

@@ -84,7 +84,7 @@ class FileSplitTest {
                         List.of(
                                 new SqoopField("id", SqoopField.Kind.OTHER),
                                 new SqoopField("v", SqoopField.Kind.STRING)))
-                : FormatDetection.open(file, job.reading(), List.of("id", "v"));
+                : TestFiles.open(file, job.reading(), List.of("id", "v"));
     }
 
     private static List<String> rows(RowReader reader) {

@@ -192,7 +192,7 @@ class InputsTest {
     void aPassLeavesTheFingerprintBehind() throws Exception {
         create("a");
         InputFile file = TestFiles.onDisk(folder.resolve("a"));
-        TestFiles.rows(FormatDetection.open(file, ReadSettings.DETECT, List.of()), 3);
+        TestFiles.rows(TestFiles.open(file, ReadSettings.DETECT, List.of()), 3);
         Files.delete(folder.resolve("a"));
         assertThat(file.fingerprint()).isEqualTo(hashOfText());
     }
@@ -201,7 +201,7 @@ class InputsTest {
     @ValueSource(strings = {"a,b\n1,3\n", "a,b\n", "a,b\n1,2\n3,4\n"})
     void refusesAFileThatChangesBetweenReads(String changed) throws IOException {
         create("a");
-        RowReader reader = FormatDetection.open(TestFiles.onDisk(folder.resolve("a")), ReadSettings.DETECT, List.of());
+        RowReader reader = TestFiles.open(TestFiles.onDisk(folder.resolve("a")), ReadSettings.DETECT, List.of());
         Files.writeString(folder.resolve("a"), changed);
         assertThatThrownBy(() -> TestFiles.rows(reader, 3)).hasMessageContaining("changed while");
     }

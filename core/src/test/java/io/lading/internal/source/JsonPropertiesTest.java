@@ -92,8 +92,8 @@ class JsonPropertiesTest {
     }
 
     private static RowReader open(String bytes, String format) {
-        ReadSettings settings = new ReadSettings(format, null, null, null, null, null, null, null);
-        return FormatDetection.open(TestFiles.file("t", bytes.getBytes(ISO_8859_1)), settings, List.of());
+        ReadSettings settings = ReadSettings.builder().format(format).build();
+        return TestFiles.open(TestFiles.file("t", bytes.getBytes(ISO_8859_1)), settings, List.of());
     }
 
     /** Six objects, with one character for each byte. */

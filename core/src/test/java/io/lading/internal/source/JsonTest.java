@@ -93,7 +93,7 @@ class JsonTest {
     @MethodSource("badRows")
     void aBadRowCostsOnlyItself(String bad, String reason) throws Exception {
         byte[] text = ("{'a':1}\n" + bad + "\n{'a':3}\n").replace('\'', '"').getBytes(ISO_8859_1);
-        RowReader reader = FormatDetection.open(TestFiles.file("t", text), ReadSettings.DETECT, List.of());
+        RowReader reader = TestFiles.open(TestFiles.file("t", text), ReadSettings.DETECT, List.of());
         List<Row> rows = rows(reader, 4096);
         assertThat(reader.header()).containsExactly("a");
         assertThat(rows).extracting(Row::cells).containsExactly(List.of("1"), List.of(), List.of("3"));
@@ -136,7 +136,7 @@ class JsonTest {
         assertThat(open("t", "[id],[name]\n1,x\n", null).description()).startsWith("CSV");
         assertThat(open("t.txt", " [ {\"a\":1} ]", null).description()).isEqualTo("JSON");
         InputFile wide = TestFiles.file("t", "{\"é\":1}\n".getBytes(UTF_16));
-        assertThat(FormatDetection.open(wide, ReadSettings.DETECT, List.of()).header())
+        assertThat(TestFiles.open(wide, ReadSettings.DETECT, List.of()).header())
                 .containsExactly("é");
     }
 
@@ -156,7 +156,7 @@ class JsonTest {
         String file = new String(CompressionTest.Codec.ZSTANDARD.pack("{\"a\":1}\n{\"a\":\""), ISO_8859_1)
                 + new String(member, ISO_8859_1).repeat(1000);
         InputFile huge = TestFiles.file("t.jsonl.zst", file.getBytes(ISO_8859_1));
-        assertThatThrownBy(() -> FormatDetection.open(huge, ReadSettings.DETECT, List.of()))
+        assertThatThrownBy(() -> TestFiles.open(huge, ReadSettings.DETECT, List.of()))
                 .hasMessageContainingAll("line 2", "128 MiB");
     }
 }

@@ -62,7 +62,7 @@ class LargeInputTest {
                 writer.write(mebibyte);
             }
         }
-        RowReader reader = FormatDetection.open(TestFiles.onDisk(path), ReadSettings.DETECT, List.of());
+        RowReader reader = TestFiles.open(TestFiles.onDisk(path), ReadSettings.DETECT, List.of());
         assertThatThrownBy(() -> rows(reader, 1 << 20)).hasMessageContainingAll("line 3", "128 MiB", "--quote");
     }
 

@@ -216,8 +216,7 @@ class PrintedTextTest {
         try (GZIPOutputStream out = new GZIPOutputStream(packed)) {
             out.write(text.getBytes(UTF_16));
         }
-        assertThat(spell(FormatDetection.open(
-                        TestFiles.file("t.gz", packed.toByteArray()), ReadSettings.DETECT, List.of())))
+        assertThat(spell(TestFiles.open(TestFiles.file("t.gz", packed.toByteArray()), ReadSettings.DETECT, List.of())))
                 .isEqualTo(expected);
     }
 
@@ -306,7 +305,7 @@ class PrintedTextTest {
 
     @Test
     void aSpaceAsDelimiterDoesNotShiftPaddedValues() throws Exception {
-        ReadSettings space = new ReadSettings(null, " ", null, null, null, null, null, null);
+        ReadSettings space = ReadSettings.builder().delimiter(" ").build();
         assertThat(spell(open("# comment\n 2024   1   421.50\n 2024  12  1421.50\n", space)))
                 .isEqualTo("- 2024/1/421.50 2024/12/1421.50");
         assertThat(spell(open("tree   kind\noak    red one\n", space))).isEqualTo("tree/kind oak/red one");

@@ -66,7 +66,7 @@ class ScanningPropertiesTest {
             file.writeBytes(header.getBytes(StandardCharsets.US_ASCII));
             file.writeBytes(randomBytes(random));
             ReadSettings settings = given(delimiter, random.nextBoolean() ? "\\" : null);
-            RowReader reader = FormatDetection.open(TestFiles.file("t", file.toByteArray()), settings, List.of());
+            RowReader reader = TestFiles.open(TestFiles.file("t", file.toByteArray()), settings, List.of());
 
             List<Row> whole = rows(reader, 1 << 20);
             List<String> notes = reader.notes();
@@ -86,7 +86,7 @@ class ScanningPropertiesTest {
             RowReader reader;
             try {
                 InputFile file = TestFiles.file("t", randomBytes(new Random(seed)));
-                reader = FormatDetection.open(file, ReadSettings.DETECT, seed % 2 == 0 ? List.of() : List.of("a", "n"));
+                reader = TestFiles.open(file, ReadSettings.DETECT, seed % 2 == 0 ? List.of() : List.of("a", "n"));
             } catch (LadingException e) {
                 assertThat(e.kind()).isEqualTo(LadingException.Kind.REFUSED);
                 continue;

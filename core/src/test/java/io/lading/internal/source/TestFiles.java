@@ -4,6 +4,7 @@ import io.lading.internal.source.file.Inputs;
 import io.lading.internal.source.file.MemoryFile;
 import io.lading.spi.CellKind;
 import io.lading.spi.InputFile;
+import io.lading.spi.ReadRequest;
 import io.lading.spi.ReadSettings;
 import io.lading.spi.RowBatch;
 import io.lading.spi.RowReader;
@@ -11,6 +12,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
@@ -33,19 +35,28 @@ final class TestFiles {
                 .get(0);
     }
 
+    static RowReader open(InputFile file, ReadSettings settings, Collection<String> knownNames) {
+        return file.open(new ReadRequest(settings, List.copyOf(knownNames)));
+    }
+
     static RowReader open(String text, ReadSettings settings, String... knownNames) {
-        return FormatDetection.open(
-                file("t.csv", text.getBytes(StandardCharsets.UTF_8)), settings, List.of(knownNames));
+        return open(file("t.csv", text.getBytes(StandardCharsets.UTF_8)), settings, List.of(knownNames));
     }
 
     static RowReader open(String name, String text, String format, String... knownNames) {
-        ReadSettings settings = new ReadSettings(format, null, null, null, null, null, null, null);
-        return FormatDetection.open(file(name, text.getBytes(StandardCharsets.UTF_8)), settings, List.of(knownNames));
+        ReadSettings settings = ReadSettings.builder().format(format).build();
+        return open(file(name, text.getBytes(StandardCharsets.UTF_8)), settings, List.of(knownNames));
     }
 
     /** Settings that leave nothing to detect, for a file with a header. */
     static ReadSettings given(String delimiter, String escape) {
-        return new ReadSettings(null, delimiter, "\"", escape, null, true, 0, null);
+        return ReadSettings.builder()
+                .delimiter(delimiter)
+                .quote("\"")
+                .escape(escape)
+                .header(true)
+                .skipLines(0)
+                .build();
     }
 
     static List<Row> rows(RowReader reader, int batchBytes) throws Exception {

@@ -1,5 +1,7 @@
 package io.lading.internal.source.file;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.source.file.SkippedFiles.Reason;
 import io.lading.spi.FileEntry;
@@ -82,8 +84,12 @@ final class FileFinder {
         List<FileEntry> contents = matching(folder, "*", true);
         for (FileEntry entry : contents) {
             if (subfolders == SubfolderRule.REFUSED && entry.isFolder()) {
-                throw new RefusedException(entry.name() + " is a subfolder. To read those too, add"
-                        + " -D mapreduce.input.fileinputformat.input.dir.recursive=true (for load, --recursive).");
+                throw new RefusedException(Message.of(
+                        entry.name(),
+                        " is a subfolder. To read those too, add -D",
+                        " mapreduce.input.fileinputformat.input.dir.recursive=true (for load, ",
+                        Option.RECURSIVE,
+                        ")."));
             }
         }
         return contents;

@@ -30,7 +30,7 @@ final class HashedFile implements InputFile {
     /** All but a named file are read from a copy in the scratch folder. */
     private enum Origin {
         NAMED_FILE,
-        REDIRECTED_FILE,
+        COPIED_FILE,
         PIPE
     }
 
@@ -55,8 +55,16 @@ final class HashedFile implements InputFile {
         return new HashedFile(entry.name(), entry, partition, Origin.NAMED_FILE);
     }
 
+    static InputFile copyOf(InputFile original, Path copy) throws IOException {
+        return new HashedFile(
+                original.name(),
+                new LocalFile(copy),
+                original.partition(),
+                original.isPiped() ? Origin.PIPE : Origin.COPIED_FILE);
+    }
+
     static InputFile spooled(String name, Path copy, boolean piped) throws IOException {
-        return new HashedFile(name, new LocalFile(copy), Map.of(), piped ? Origin.PIPE : Origin.REDIRECTED_FILE);
+        return new HashedFile(name, new LocalFile(copy), Map.of(), piped ? Origin.PIPE : Origin.COPIED_FILE);
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.StoppedException;
 import io.lading.internal.scratch.DiskFailure;
+import io.lading.spi.InputFile;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,10 +15,19 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 
 /** Copies standard input or a pipe to disk, so that it can be read more than once. */
-final class StreamCopy {
+public final class StreamCopy {
     private static final int BUFFER_BYTES = 128 << 10;
 
     private StreamCopy() {}
+
+    /** The copy of a file whose bytes can be read only once. */
+    public static InputFile of(InputFile file, Path folder) {
+        try (InputStream stream = file.open()) {
+            return HashedFile.copyOf(file, into(folder, file.name(), stream));
+        } catch (IOException e) {
+            throw ReadFailure.of(file.name(), e);
+        }
+    }
 
     /** A read from a pipe cannot be interrupted, so a thread of its own waits for the bytes. */
     static Path into(Path folder, String name, InputStream stream) {

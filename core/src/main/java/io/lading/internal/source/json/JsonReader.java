@@ -99,7 +99,7 @@ public final class JsonReader implements RowReader {
     @Override
     public synchronized RowReader complete() {
         if (complete == null) {
-            JsonKeyFinder finder = new JsonKeyFinder(file().name());
+            JsonKeyFinder finder = new JsonKeyFinder(part().name());
             try (JsonRowCutter cutter = cutter(BATCH_BYTES)) {
                 finder.readAll(cutter);
             }
@@ -109,7 +109,7 @@ public final class JsonReader implements RowReader {
     }
 
     @Override
-    public InputFile file() {
+    public InputFile part() {
         return content.file();
     }
 
@@ -158,7 +158,11 @@ public final class JsonReader implements RowReader {
 
     @Override
     public ReadSettings rawSettings() {
-        return new ReadSettings("jsonl", null, null, null, StandardCharsets.UTF_8, null, 0, null);
+        return ReadSettings.builder()
+                .format("jsonl")
+                .encoding(StandardCharsets.UTF_8)
+                .skipLines(0)
+                .build();
     }
 
     @Override

@@ -28,6 +28,8 @@ final class JavaValues {
     /** @param type that of a new column; null if the values decide */
     record Form(@Nullable FieldType type, BiFunction<Object, ValueBuffer, CellKind> formatter) {}
 
+    static final String DESCRIPTION = "Java values";
+
     /** Past it, no server type holds the number, and its plain digits could fill the heap. */
     private static final int MOST_PLAIN_SCALE = 100;
 
@@ -77,6 +79,12 @@ final class JavaValues {
     static @Nullable Form of(Object value) {
         Form form = FORMS.get(value.getClass());
         return form == null && value instanceof CharSequence ? FORMS.get(CharSequence.class) : form;
+    }
+
+    /** The end of a sentence about a row that holds a value for which {@link #of} is null. */
+    static String unsupported(Object value, String column) {
+        return "has a " + value.getClass().getName() + " for column \"" + column
+                + "\". Give a number, a String, a Boolean, bytes, a UUID or a java.time value.";
     }
 
     private static <T> void add(

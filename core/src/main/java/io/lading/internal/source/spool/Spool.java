@@ -4,6 +4,8 @@ import com.dynatrace.hash4j.hashing.HashStream128;
 import com.dynatrace.hash4j.hashing.HashValues;
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.StoppedException;
 import io.lading.WrongCallException;
 import io.lading.internal.scratch.ScratchFolder;
@@ -58,7 +60,7 @@ public final class Spool implements AutoCloseable {
     /** Adds the whole row or none of it, and returns its number. */
     public long add(@Nullable Object[] values) {
         if (values.length != columns.size()) {
-            throw wrong("has " + values.length + " values for " + columns.size() + " columns.");
+            throw usageError("has " + values.length + " values for " + columns.size() + " columns.");
         }
         int start = waiting.length();
         try {
@@ -68,7 +70,9 @@ public final class Spool implements AutoCloseable {
             TypedFileLimits.checkBytes(waiting.length() - start, MOST_ROW_BYTES, "takes");
         } catch (RuntimeException e) {
             waiting.setLength(start);
-            throw e instanceof UnreadableException ? wrong("takes more than " + (MOST_ROW_BYTES >> 20) + " MiB.") : e;
+            throw e instanceof UnreadableException
+                    ? usageError("takes more than " + (MOST_ROW_BYTES >> 20) + " MiB.")
+                    : e;
         }
         noteTypes();
         if (waiting.length() >= FLUSH_BYTES) {
@@ -86,8 +90,7 @@ public final class Spool implements AutoCloseable {
         }
         JavaValues.Form form = JavaValues.of(value);
         if (form == null) {
-            throw wrong("has a " + value.getClass().getName() + " for column \"" + columns.get(column)
-                    + "\". Give a number, a String, a Boolean, bytes, a UUID or a java.time value.");
+            throw usageError(JavaValues.unsupported(value, columns.get(column)));
         }
         rowForms[column] = form;
         SpoolDecoder.end(start, form.formatter().apply(value, waiting), waiting);
@@ -105,7 +108,7 @@ public final class Spool implements AutoCloseable {
         }
     }
 
-    private LadingException wrong(String predicate) {
+    private LadingException usageError(String predicate) {
         return new WrongCallException("Row " + (rows + 1) + " " + predicate);
     }
 
@@ -133,8 +136,14 @@ public final class Spool implements AutoCloseable {
             out.write(waiting.bytes(), 0, waiting.length());
         } catch (IOException e) {
             failure = new StoppedException(
-                    "Cannot keep the rows in " + file.getParent() + ": " + e.getMessage()
-                            + ". Make room there, or give --temp-dir, and write them again.",
+                    Message.of(
+                            "Cannot keep the rows in ",
+                            file.getParent(),
+                            ": ",
+                            e.getMessage(),
+                            ". Make room there, or give ",
+                            Option.TEMP_DIR,
+                            ", and write them again."),
                     e);
             throw failure;
         }

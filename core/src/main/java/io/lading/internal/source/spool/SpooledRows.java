@@ -22,7 +22,7 @@ record SpooledRows(Path path, long size, String fingerprint, List<TypedField> fi
 
     @Override
     public RowReader rows() {
-        return new TypedReader(this, "Java values", fields) {
+        return new TypedReader(this, JavaValues.DESCRIPTION, fields) {
             @Override
             protected RowDecoder decoder() {
                 return new SpoolDecoder(open(), fieldCount(), rowCount);

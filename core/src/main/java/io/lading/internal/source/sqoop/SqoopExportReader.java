@@ -15,7 +15,7 @@ abstract class SqoopExportReader implements RowReader {
     }
 
     @Override
-    public final InputFile file() {
+    public final InputFile part() {
         return file;
     }
 

@@ -57,21 +57,21 @@ public final class SqoopTextReader extends SqoopExportReader {
 
     @Override
     public ReadSettings rawSettings() {
-        return new ReadSettings(
-                reading.format(),
-                Objects.requireNonNullElse(reading.delimiter(), ","),
-                Objects.toString(reading.quote(), ""),
-                reading.escape(),
-                StandardCharsets.UTF_8,
-                false,
-                0,
-                null);
+        return ReadSettings.builder()
+                .format(reading.format())
+                .delimiter(Objects.requireNonNullElse(reading.delimiter(), ","))
+                .quote(Objects.toString(reading.quote(), ""))
+                .escape(reading.escape())
+                .encoding(StandardCharsets.UTF_8)
+                .header(false)
+                .skipLines(0)
+                .build();
     }
 
     @Override
     public Pass read(int batchBytes) {
         return new SqoopTextPass(
-                file().name(),
+                part().name(),
                 stretch == null
                         ? new TextStream(content, reading.encoding())
                         : TextStream.from(content, stretch.from()),

@@ -1,5 +1,6 @@
 package io.lading.internal.source.text;
 
+import io.lading.Option;
 import io.lading.internal.source.file.DecompressedFile;
 import io.lading.spi.ReadSettings;
 import java.nio.charset.CharacterCodingException;
@@ -61,7 +62,11 @@ record HeaderDetector(
             throw TextFaults.refused(
                     sample.fileName(),
                     first.line(),
-                    "this could be a header or a row. Say which with --header or --no-header.");
+                    "this could be a header or a row. Say which with ",
+                    Option.HEADER,
+                    " or ",
+                    Option.NO_HEADER,
+                    ".");
         }
         if (evidence == HeaderEvidence.NONE
                 && !hasUsualName(first)
@@ -133,8 +138,11 @@ record HeaderDetector(
             throw TextFaults.refused(
                     sample.fileName(),
                     line,
-                    "this could be a row or a second line of the header. Use --header if it is a row, or --skip-lines "
-                            + (line - 1) + " to take the names from it.");
+                    "this could be a row or a second line of the header. Use ",
+                    Option.HEADER,
+                    " if it is a row, or ",
+                    Option.SKIP_LINES.with(line - 1),
+                    " to take the names from it.");
         }
     }
 

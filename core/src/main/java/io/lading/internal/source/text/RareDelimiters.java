@@ -1,6 +1,8 @@
 package io.lading.internal.source.text;
 
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -102,7 +104,7 @@ final class RareDelimiters {
             return false;
         }
         if (candidate.width() == 2 && evidence(candidate) != HeaderEvidence.NONE) {
-            throw ambiguous(candidate, "--delimiter '" + part + "' for " + usual.width() + " fields");
+            throw ambiguous(candidate, Message.of(Option.DELIMITER.with(part), " for ", usual.width(), " fields"));
         }
         return true;
     }
@@ -135,7 +137,7 @@ final class RareDelimiters {
             if (known.size() == candidate.width()) {
                 return true;
             }
-            throw ambiguous(candidate, "--delimiter tab for one column");
+            throw ambiguous(candidate, Message.of(Option.DELIMITER.with("tab"), " for one column"));
         }
         return false;
     }
@@ -168,8 +170,15 @@ final class RareDelimiters {
         return values;
     }
 
-    private LadingException ambiguous(DialectCandidate candidate, String otherwise) {
-        return new RefusedException(fileName + " can be read in two ways. Use --delimiter '"
-                + candidate.dialect().delimiter() + "' for " + candidate.width() + " fields, or " + otherwise + ".");
+    private LadingException ambiguous(DialectCandidate candidate, Message otherwise) {
+        return new RefusedException(Message.of(
+                fileName,
+                " can be read in two ways. Use ",
+                Option.DELIMITER.with(candidate.dialect().delimiter()),
+                " for ",
+                candidate.width(),
+                " fields, or ",
+                otherwise,
+                "."));
     }
 }

@@ -2,6 +2,8 @@ package io.lading.internal.source.text;
 
 import static io.lading.internal.source.text.WordColumns.words;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.source.text.SpacedColumns.Span;
 import java.util.ArrayList;
@@ -59,8 +61,15 @@ final class SpacedTableFinder {
             return new AlignedTable(cutter, sample.line() + above, null);
         }
         if (cutter instanceof SpacedColumns && cells.size() > 2 && finder.isPaddedOnPurpose(cells)) {
-            throw new RefusedException(sample.fileName() + " can be read in two ways. Use --delimiter space for "
-                    + width + " fields, or --delimiter tab for one column.");
+            throw new RefusedException(Message.of(
+                    sample.fileName(),
+                    " can be read in two ways. Use ",
+                    Option.DELIMITER.with("space"),
+                    " for ",
+                    width,
+                    " fields, or ",
+                    Option.DELIMITER.with("tab"),
+                    " for one column."));
         }
         return null;
     }

@@ -1,5 +1,7 @@
 package io.lading.internal.source.text;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.source.file.DecompressedFile;
 import java.util.regex.Matcher;
@@ -40,10 +42,16 @@ final class SqlOutputCheck {
         String name = content.file().name();
         if (isScript(text)) {
             boolean plainFile = content.isSeekable() && content.file().folder() != null;
-            throw new RefusedException(name + " is an SQL dump or script, not rows of text. Run it with the client of"
-                    + " the database that it was written for: "
-                    + (plainFile ? "mysql DATABASE < '" + name + "'" : "pipe its unpacked text into mysql DATABASE")
-                    + ". If its lines are the values to load, name a --delimiter, such as --delimiter tab.");
+            throw new RefusedException(Message.of(
+                    name,
+                    " is an SQL dump or script, not rows of text. Run it with the client of the database that it",
+                    " was written for: ",
+                    plainFile ? "mysql DATABASE < '" + name + "'" : "pipe its unpacked text into mysql DATABASE",
+                    ". If its lines are the values to load, name a ",
+                    Option.DELIMITER,
+                    ", such as ",
+                    Option.DELIMITER.with("tab"),
+                    "."));
         }
         if (VERTICAL_ROW.matcher(text).lookingAt()) {
             throw new RefusedException(name + " is a query's result with a line for each field. Print it again with"

@@ -1,5 +1,7 @@
 package io.lading.internal.source.text;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.source.file.DecompressedFile;
 import io.lading.spi.ReadSettings;
@@ -95,8 +97,12 @@ final class StructureDetector {
                 throw TextFaults.refused(
                         name,
                         1,
-                        "this is like a feed's header record, but no trailer record ends the file, so it may be cut"
-                                + " off. If it is whole, use --skip-lines 1 to skip this line, or --skip-lines 0 to keep it.");
+                        "this is like a feed's header record, but no trailer record ends the file, so it may be cut",
+                        " off. If it is whole, use ",
+                        Option.SKIP_LINES.with("1"),
+                        " to skip this line, or ",
+                        Option.SKIP_LINES.with("0"),
+                        " to keep it.");
             }
         }
     }
@@ -127,8 +133,15 @@ final class StructureDetector {
     /** Detects the rest in the CSV that the table is rewritten as. */
     private TextStructure rewritten(AlignedTable table) {
         Boolean header = table.header() == null ? settings.header() : Boolean.TRUE;
-        ReadSettings csv = new ReadSettings(
-                "csv", ",", "\"", null, encoding, header, settings.skipLines(), null, settings.footerLines(), false);
+        ReadSettings csv = ReadSettings.builder()
+                .format("csv")
+                .delimiter(",")
+                .quote("\"")
+                .encoding(encoding)
+                .header(header)
+                .skipLines(settings.skipLines())
+                .footerLines(settings.footerLines())
+                .build();
         try (TextStream stream = new TextStream(content, encoding, table)) {
             StructureDetector detector = new StructureDetector(content, stream, csv, known, true);
             detector.notes.addAll(notes);
@@ -211,17 +224,7 @@ final class StructureDetector {
     }
 
     private ReadSettings withoutTitles() {
-        return new ReadSettings(
-                settings.format(),
-                settings.delimiter(),
-                settings.quote(),
-                settings.escape(),
-                settings.encoding(),
-                settings.header(),
-                0,
-                null,
-                settings.footerLines(),
-                settings.escapesMarksOnly());
+        return settings.toBuilder().skipLines(0).sheet(null).build();
     }
 
     private void refuseBinary() {
@@ -237,8 +240,13 @@ final class StructureDetector {
             controls += character < ' ' && !usual ? 1 : 0;
         }
         if (controls >= 3 && 20 * controls > start.length()) {
-            throw new RefusedException(name + " holds binary data, not delimited text. If it is UTF-16 with no"
-                    + " byte-order mark, use --encoding UTF-16LE; if it is text after all, name its --delimiter.");
+            throw new RefusedException(Message.of(
+                    name,
+                    " holds binary data, not delimited text. If it is UTF-16 with no byte-order mark, use ",
+                    Option.ENCODING.with("UTF-16LE"),
+                    "; if it is text after all, name its ",
+                    Option.DELIMITER,
+                    "."));
         }
     }
 

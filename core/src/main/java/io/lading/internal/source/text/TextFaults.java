@@ -1,6 +1,8 @@
 package io.lading.internal.source.text;
 
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.source.TextRowBatch;
 import io.lading.spi.RowBatch.Fault;
@@ -56,8 +58,9 @@ final class TextFaults {
         }
     }
 
-    static LadingException refused(String file, long line, String problem) {
-        return new RefusedException(file + ", line " + line + ": " + problem);
+    /** @param problem the pieces of a {@link Message} */
+    static LadingException refused(String file, long line, Object... problem) {
+        return new RefusedException(Message.of(file + ", line " + line + ": ", Message.of(problem)));
     }
 
     static LadingException rowAfterEnd(String file, long line) {
@@ -65,13 +68,28 @@ final class TextFaults {
     }
 
     static LadingException rowTooLong(String file, long line) {
-        return new RefusedException(file + ", line " + line + ": the row is longer than the limit of "
-                + (TextRowBatch.MAX_ROW_BYTES >> 20) + " MiB. If a quote on that line is never closed, close it, or use"
-                + " --quote '' if quotes are plain text in this file.");
+        return new RefusedException(Message.of(
+                file,
+                ", line ",
+                line,
+                ": the row is longer than the limit of ",
+                TextRowBatch.MAX_ROW_BYTES >> 20,
+                " MiB. If a quote on that line is never closed, close it, or use ",
+                Option.QUOTE.with(""),
+                " if quotes are plain text in this file."));
     }
 
     static LadingException undecodable(String file, long line, String encoding) {
-        return new RefusedException(file + ", line " + line + ": the text is not valid " + encoding
-                + ". Name the file's encoding with --encoding, such as --encoding windows-1252.");
+        return new RefusedException(Message.of(
+                file,
+                ", line ",
+                line,
+                ": the text is not valid ",
+                encoding,
+                ". Name the file's encoding with ",
+                Option.ENCODING,
+                ", such as ",
+                Option.ENCODING.with("windows-1252"),
+                "."));
     }
 }

@@ -54,7 +54,7 @@ public final class TextReader implements RowReader {
     }
 
     @Override
-    public InputFile file() {
+    public InputFile part() {
         return content.file();
     }
 
@@ -99,17 +99,19 @@ public final class TextReader implements RowReader {
     @Override
     public ReadSettings rawSettings() {
         TextDialect dialect = structure.dialect();
-        return new ReadSettings(
-                dialect.format() == TextFormat.CSV && dialect.delimiter().equals("\t")
-                        ? "tsv"
-                        : dialect.format().optionValue,
-                dialect.delimiter(),
-                TextDialect.spell(dialect.quote()),
-                TextDialect.spell(dialect.escape()),
-                StandardCharsets.UTF_8,
-                header() != null,
-                0,
-                null);
+        return ReadSettings.builder()
+                .format(
+                        dialect.format() == TextFormat.CSV
+                                        && dialect.delimiter().equals("\t")
+                                ? "tsv"
+                                : dialect.format().optionValue)
+                .delimiter(dialect.delimiter())
+                .quote(TextDialect.spell(dialect.quote()))
+                .escape(TextDialect.spell(dialect.escape()))
+                .encoding(StandardCharsets.UTF_8)
+                .header(header() != null)
+                .skipLines(0)
+                .build();
     }
 
     @Override

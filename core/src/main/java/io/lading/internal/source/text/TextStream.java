@@ -1,5 +1,7 @@
 package io.lading.internal.source.text;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.source.compression.DecompressingStream;
 import io.lading.internal.source.file.DecompressedFile;
@@ -104,8 +106,17 @@ public final class TextStream implements AutoCloseable {
         for (Mark mark : MARKS) {
             if (text.startsWith(mark.bytes())) {
                 if (given != null && !mark.encoding().startsWith(given.name())) {
-                    throw new RefusedException(name + " starts with the byte-order mark of " + mark.encoding()
-                            + ", but --encoding says " + given.name() + ". Leave out --encoding.");
+                    throw new RefusedException(Message.of(
+                            name,
+                            " starts with the byte-order mark of ",
+                            mark.encoding(),
+                            ", but ",
+                            Option.ENCODING,
+                            " says ",
+                            given.name(),
+                            ". Leave out ",
+                            Option.ENCODING,
+                            "."));
                 }
                 unread(Arrays.copyOfRange(start, mark.bytes().length(), count));
                 return Charset.forName(mark.encoding());

@@ -1,5 +1,6 @@
 package io.lading.internal.source.text;
 
+import io.lading.Option;
 import io.lading.internal.source.BatchIterator;
 import io.lading.spi.CellKind;
 import io.lading.spi.RowBatch;
@@ -123,10 +124,12 @@ public final class TotalsDetector {
         boolean onlyAtEnd = last != null && last.isSum && last.line == subtotalLine;
         if (subtotalLine > 0 && !onlyAtEnd && (evenWithoutTotal || endsWithLabel)) {
             throw TextFaults.refused(
-                    reader.file().name(),
+                    reader.part().name(),
                     subtotalLine,
-                    "this is a subtotal of the rows above it, so their amounts would count twice. Remove the"
-                            + " subtotals from the file, or use --skip-lines 0 to load them as rows.");
+                    "this is a subtotal of the rows above it, so their amounts would count twice. Remove the",
+                    " subtotals from the file, or use ",
+                    Option.SKIP_LINES.with("0"),
+                    " to load them as rows.");
         }
     }
 

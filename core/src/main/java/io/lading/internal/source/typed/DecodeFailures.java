@@ -2,7 +2,7 @@ package io.lading.internal.source.typed;
 
 import io.lading.LadingException;
 import io.lading.internal.job.ReplanException;
-import io.lading.spi.InputFile;
+import io.lading.spi.SourcePart;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -17,32 +17,32 @@ public final class DecodeFailures {
      * Failures of the disk or network must reach this as {@link LadingException}s; all others count as damage. A damaged
      * length or schema can make a library ask for any amount of heap or stack.
      */
-    public static <T> T explained(InputFile file, String format, Callable<T> reading) {
+    public static <T> T explained(SourcePart part, String format, Callable<T> reading) {
         try {
             return reading.call();
         } catch (ReplanException e) {
             throw e;
         } catch (OutOfMemoryError e) {
             throw refusal(
-                    file.name() + " asks for more memory than Java has. It is damaged, or needs a larger heap.", e);
+                    part.name() + " asks for more memory than Java has. It is damaged, or needs a larger heap.", e);
         } catch (Exception | StackOverflowError | AssertionError e) {
-            throw explain(file, format, e);
+            throw explain(part, format, e);
         }
     }
 
-    private static LadingException explain(InputFile file, String format, Throwable failure) {
+    private static LadingException explain(SourcePart part, String format, Throwable failure) {
         Throwable root = failure;
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof LadingException known) {
                 return known;
             }
             if (cause instanceof UnreadableException) {
-                return refusal(file.name() + " cannot be read: " + cause.getMessage() + ".", failure);
+                return refusal(part.name() + " cannot be read: " + cause.getMessage() + ".", failure);
             }
             root = cause;
         }
         return refusal(
-                file.name() + " is cut off or damaged, so it is not a whole " + format + " file (" + detail(root)
+                part.name() + " is cut off or damaged, so it is not a whole " + format + " file (" + detail(root)
                         + "). Copy or export it again.",
                 failure);
     }

@@ -47,7 +47,7 @@ final class TypedPass implements RowReader.Pass {
             throw failure;
         }
         try {
-            return DecodeFailures.explained(reader.file(), format, this::decode);
+            return DecodeFailures.explained(reader.part(), format, this::decode);
         } catch (RuntimeException e) {
             failure = e;
             throw e;
@@ -74,7 +74,7 @@ final class TypedPass implements RowReader.Pass {
         } while (line != 0 && batch.textBytes() < batchBytes);
         ended = line == 0;
         long reached = (long)
-                ((ended ? 1 : Math.min(1, rows.fractionRead())) * reader.file().size());
+                ((ended ? 1 : Math.min(1, rows.fractionRead())) * reader.part().size());
         batch.setFileBytes(reached - doneBytes);
         doneBytes = reached;
         return batch;
@@ -82,14 +82,14 @@ final class TypedPass implements RowReader.Pass {
 
     @Override
     public synchronized void close() {
-        failure = new StoppedException("The reading of " + reader.file().name() + " was stopped.", null);
+        failure = new StoppedException("The reading of " + reader.part().name() + " was stopped.", null);
         notifyAll();
         try {
             if (decoder != null) {
                 decoder.close();
             }
         } catch (IOException e) {
-            throw ReadFailure.of(reader.file().name(), e);
+            throw ReadFailure.of(reader.part().name(), e);
         }
     }
 }

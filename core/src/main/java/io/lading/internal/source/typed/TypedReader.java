@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.internal.mapping.SqlNames;
 import io.lading.spi.FieldType;
-import io.lading.spi.InputFile;
 import io.lading.spi.ReadSettings;
 import io.lading.spi.RowReader;
+import io.lading.spi.SourcePart;
 import io.lading.spi.TypedField;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,20 +17,20 @@ import org.jspecify.annotations.Nullable;
 
 /** A file of typed values. A format adds the fields, and a way to decode the rows. */
 public abstract class TypedReader implements RowReader {
-    private final InputFile file;
+    private final SourcePart part;
     private final String format;
     private final List<TypedField> fields;
 
-    protected TypedReader(InputFile file, String format, List<TypedField> fields) {
+    protected TypedReader(SourcePart part, String format, List<TypedField> fields) {
         TypedFileLimits.checkFields(fields.size());
-        this.file = file;
+        this.part = part;
         this.format = format;
         this.fields = fields;
     }
 
     /** With another reader's part and fields. */
     TypedReader(TypedReader other) {
-        this(other.file, other.format, other.fields);
+        this(other.part, other.format, other.fields);
     }
 
     protected abstract RowDecoder decoder() throws IOException;
@@ -46,8 +46,8 @@ public abstract class TypedReader implements RowReader {
     }
 
     @Override
-    public final InputFile file() {
-        return file;
+    public final SourcePart part() {
+        return part;
     }
 
     @Override
@@ -78,8 +78,16 @@ public abstract class TypedReader implements RowReader {
     @Override
     public final ReadSettings rawSettings() {
         return header() == null
-                ? new ReadSettings("csv", ",", "\"", "", UTF_8, false, 0, null)
-                : new ReadSettings("jsonl", null, null, null, null, null, null, null);
+                ? ReadSettings.builder()
+                        .format("csv")
+                        .delimiter(",")
+                        .quote("\"")
+                        .escape("")
+                        .encoding(UTF_8)
+                        .header(false)
+                        .skipLines(0)
+                        .build()
+                : ReadSettings.builder().format("jsonl").build();
     }
 
     @Override

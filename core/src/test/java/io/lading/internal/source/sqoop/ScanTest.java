@@ -35,8 +35,14 @@ class ScanTest {
     @CsvSource({"sqoop, |,", "sqoop, þ, ¶", "sqoop-direct, |, ;"})
     void rowsDoNotDependOnWhereBlocksEnd(String format, String delimiter, String terminator) throws Exception {
         SqoopSettings.Text text = new SqoopSettings.Text(terminator, false, null, null, Map.of());
-        SqoopDelimiters marks =
-                new SqoopDelimiters(new ReadSettings(format, delimiter, "'", "\\", null, null, null, null), text);
+        SqoopDelimiters marks = new SqoopDelimiters(
+                ReadSettings.builder()
+                        .format(format)
+                        .delimiter(delimiter)
+                        .quote("'")
+                        .escape("\\")
+                        .build(),
+                text);
         String[] pieces = {"a", "é", "null", "N", "'", "\\", "\n", "\r", "\r\n", delimiter, delimiter, ";", "¶"};
         Random random = new Random(1);
         int goodRows = 0;

@@ -13,10 +13,12 @@ import org.apache.avro.io.Decoder;
 
 /** An Avro container file. A record's fields are the columns; anything else is one column, {@code value}. */
 final class AvroReader extends TypedReader {
+    private final InputFile file;
     private final List<AvroType> columns;
 
     private AvroReader(InputFile file, List<TypedField> fields, List<AvroType> columns) {
         super(file, AvroFormat.TITLE, fields);
+        this.file = file;
         this.columns = columns;
     }
 
@@ -38,7 +40,7 @@ final class AvroReader extends TypedReader {
 
     @Override
     protected RowDecoder decoder() throws IOException {
-        return new Records(AvroContainer.open(file()), columns);
+        return new Records(AvroContainer.open(file), columns);
     }
 
     private static final class Records implements RowDecoder {

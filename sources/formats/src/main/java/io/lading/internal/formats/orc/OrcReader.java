@@ -15,10 +15,12 @@ import org.apache.orc.TypeDescription;
 
 /** An ORC file. A struct's fields are the columns; anything else is one column, {@code value}. */
 final class OrcReader extends TypedReader {
+    private final InputFile file;
     private volatile boolean lacksZone;
 
     private OrcReader(InputFile file, List<TypedField> fields) {
         super(file, OrcFormat.TITLE, fields);
+        this.file = file;
     }
 
     static OrcReader open(InputFile file) throws IOException {
@@ -52,13 +54,13 @@ final class OrcReader extends TypedReader {
     @Override
     public List<String> notes() {
         return lacksZone
-                ? List.of(file().name() + " does not name its writer's time zone, so its timestamps are read as written"
+                ? List.of(file.name() + " does not name its writer's time zone, so its timestamps are read as written"
                         + " in UTC.")
                 : List.of();
     }
 
     @Override
     protected RowDecoder decoder() throws IOException {
-        return new OrcDecoder(new SingleFileSystem(file()), () -> lacksZone = true);
+        return new OrcDecoder(new SingleFileSystem(file), () -> lacksZone = true);
     }
 }

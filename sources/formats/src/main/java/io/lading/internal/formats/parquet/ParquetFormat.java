@@ -4,9 +4,8 @@ import io.lading.internal.source.typed.DecodeFailures;
 import io.lading.internal.source.typed.TrimmedReader;
 import io.lading.spi.FileFormat;
 import io.lading.spi.InputFile;
-import io.lading.spi.ReadSettings;
+import io.lading.spi.ReadRequest;
 import io.lading.spi.RowReader;
-import java.util.Collection;
 
 /** The provider of Parquet. Finding it loads none of the format's library. */
 public final class ParquetFormat implements FileFormat {
@@ -18,7 +17,8 @@ public final class ParquetFormat implements FileFormat {
     }
 
     @Override
-    public RowReader open(InputFile file, ReadSettings settings, Collection<String> knownNames) {
-        return TrimmedReader.ofRecords(DecodeFailures.explained(file, TITLE, () -> ParquetReader.open(file)), settings);
+    public RowReader open(InputFile file, ReadRequest request) {
+        return TrimmedReader.ofRecords(
+                DecodeFailures.explained(file, TITLE, () -> ParquetReader.open(file)), request.settings());
     }
 }

@@ -15,11 +15,13 @@ import org.apache.parquet.format.RowGroup;
 
 /** A Parquet file. Each pass reads the footer anew, so that a folder's footers are never all in memory. */
 final class ParquetReader extends TypedReader {
+    private final InputFile file;
     private final List<TypedField> fields;
     private final FileSplit split;
 
     private ParquetReader(InputFile file, List<TypedField> fields, FileSplit split) {
         super(file, ParquetFormat.TITLE, fields);
+        this.file = file;
         this.fields = fields;
         this.split = split;
     }
@@ -33,7 +35,7 @@ final class ParquetReader extends TypedReader {
 
     @Override
     protected RowDecoder decoder() throws IOException {
-        RandomAccessInput bytes = new RandomAccessInput(file());
+        RandomAccessInput bytes = new RandomAccessInput(file);
         try {
             return new ParquetDecoder(bytes, ParquetFooter.read(bytes), split);
         } catch (IOException | RuntimeException e) {
@@ -45,8 +47,8 @@ final class ParquetReader extends TypedReader {
     /** Whole row groups, by their size unpacked. */
     @Override
     public List<FileSplit> stretches(long bytes) {
-        List<RowGroup> groups = DecodeFailures.explained(file(), ParquetFormat.TITLE, () -> {
-            try (RandomAccessInput whole = new RandomAccessInput(file())) {
+        List<RowGroup> groups = DecodeFailures.explained(file, ParquetFormat.TITLE, () -> {
+            try (RandomAccessInput whole = new RandomAccessInput(file)) {
                 return ParquetFooter.read(whole).metadata().row_groups;
             }
         });
@@ -69,6 +71,6 @@ final class ParquetReader extends TypedReader {
 
     @Override
     public RowReader within(FileSplit node) {
-        return new ParquetReader(file(), fields, node);
+        return new ParquetReader(file, fields, node);
     }
 }

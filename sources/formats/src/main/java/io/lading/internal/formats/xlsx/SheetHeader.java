@@ -27,7 +27,15 @@ record SheetHeader(@Nullable Row row, int lastRow, List<String> notes) {
     private static final int MOST_CHARACTERS = 200;
 
     static SheetHeader find(String name, List<Row> sample, ReadSettings given, Collection<String> knownNames) {
-        ReadSettings settings = new ReadSettings("csv", ",", "\"", "", UTF_8, given.header(), given.skipLines(), null);
+        ReadSettings settings = ReadSettings.builder()
+                .format("csv")
+                .delimiter(",")
+                .quote("\"")
+                .escape("")
+                .encoding(UTF_8)
+                .header(given.header())
+                .skipLines(given.skipLines())
+                .build();
         RowReader text = TextReader.open(new MemoryFile(name, csv(sample)), settings, knownNames);
         List<String> notes = text.notes().stream()
                 .map(note -> note.replaceFirst("(?<=^Skipped )line", "row"))

@@ -4,9 +4,8 @@ import io.lading.internal.source.typed.DecodeFailures;
 import io.lading.internal.source.typed.TrimmedReader;
 import io.lading.spi.FileFormat;
 import io.lading.spi.InputFile;
-import io.lading.spi.ReadSettings;
+import io.lading.spi.ReadRequest;
 import io.lading.spi.RowReader;
-import java.util.Collection;
 
 /** The provider of xlsx. Finding it loads none of the format's library. */
 public final class XlsxFormat implements FileFormat {
@@ -18,8 +17,10 @@ public final class XlsxFormat implements FileFormat {
     }
 
     @Override
-    public RowReader open(InputFile file, ReadSettings settings, Collection<String> knownNames) {
+    public RowReader open(InputFile file, ReadRequest request) {
         return TrimmedReader.ofSheet(
-                DecodeFailures.explained(file, TITLE, () -> XlsxReader.open(file, settings, knownNames)), settings);
+                DecodeFailures.explained(
+                        file, TITLE, () -> XlsxReader.open(file, request.settings(), request.knownNames())),
+                request.settings());
     }
 }

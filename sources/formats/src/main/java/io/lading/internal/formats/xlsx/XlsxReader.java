@@ -23,6 +23,7 @@ final class XlsxReader extends TypedReader {
     private static final int SAMPLE_CELLS = 100_000;
     private static final int SAMPLE_ROWS = 1000;
 
+    private final InputFile file;
     private final String sheet;
     private final SheetOutline outline;
     private final List<String> otherSheets;
@@ -40,6 +41,7 @@ final class XlsxReader extends TypedReader {
             SheetColumnRange columns,
             boolean knowsAllColumns) {
         super(file, XlsxFormat.TITLE, fields(header.row(), columns));
+        this.file = file;
         this.sheet = sheet;
         this.outline = outline;
         this.otherSheets = otherSheets;
@@ -93,7 +95,7 @@ final class XlsxReader extends TypedReader {
 
     @Override
     public TypedReader complete() {
-        return knowsAllColumns ? this : DecodeFailures.explained(file(), XlsxFormat.TITLE, this::withAllColumns);
+        return knowsAllColumns ? this : DecodeFailures.explained(file, XlsxFormat.TITLE, this::withAllColumns);
     }
 
     private XlsxReader withAllColumns() throws IOException {
@@ -103,11 +105,11 @@ final class XlsxReader extends TypedReader {
                 whole = row.number() > header.lastRow() ? whole.with(row) : whole;
             }
         }
-        return new XlsxReader(file(), sheet, outline, otherSheets, header, whole, true);
+        return new XlsxReader(file, sheet, outline, otherSheets, header, whole, true);
     }
 
     private SheetRows rows() throws IOException {
-        XlsxWorkbook workbook = XlsxWorkbook.open(file());
+        XlsxWorkbook workbook = XlsxWorkbook.open(file);
         try {
             return workbook.rows(workbook.sheet(sheet), outline);
         } catch (IOException | RuntimeException e) {
