@@ -18,6 +18,7 @@ public final class RetryPolicy {
 
     private final long leastTries;
     private Duration leastTime;
+    private long longestPauseMillis = LONGEST_PAUSE_MILLISECONDS;
     private int failures;
     private long firstFailureNanos;
 
@@ -39,6 +40,12 @@ public final class RetryPolicy {
     /** Never gives up, as suits a stream. An interrupt ends the pause with a {@code StoppedException}. */
     public static RetryPolicy unlimited() {
         return new RetryPolicy(Long.MAX_VALUE, Duration.ZERO);
+    }
+
+    /** Shortens the longer pauses, and returns this policy. */
+    public RetryPolicy pausingAtMost(Duration pause) {
+        longestPauseMillis = pause.toMillis();
+        return this;
     }
 
     /** Allows for the locks that a stalled connection still holds. */
@@ -65,7 +72,7 @@ public final class RetryPolicy {
             return false;
         }
         double doubled = Math.scalb((double) FIRST_PAUSE_MILLISECONDS, failures - 1);
-        WorkerPool.sleep(Duration.ofMillis((long) Math.min(LONGEST_PAUSE_MILLISECONDS, doubled)));
+        WorkerPool.sleep(Duration.ofMillis((long) Math.min((double) longestPauseMillis, doubled)));
         return true;
     }
 }

@@ -2,6 +2,7 @@ package io.lading.internal.mapping;
 
 import io.lading.internal.server.Index;
 import io.lading.internal.server.Table;
+import io.lading.spi.Operation;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +71,23 @@ public record ReorderProof(
     public boolean keysAreIndependent() {
         // A generated key is sorted by what it is computed from, which can differ where the key does not.
         return rule.keyIsUnique(table) && rule.keyInputs(table).equals(rule.key()) && allowsSortingBy(rule.key());
+    }
+
+    /**
+     * Whether a row may be dropped if a later one overwrites it, or may commit ahead of other tables' rows: the server has
+     * no known reason to refuse it, and nothing else sees it written.
+     *
+     * @param given the columns that the row has a value for
+     */
+    public boolean allowsCompacting(Operation operation, List<String> given) {
+        boolean canInsert = !rule.insertsUnmatched()
+                || table.columns().stream().allMatch(column -> column.hasDefault() || given.contains(column.name()));
+        // Even an update can raise the counter of an id outside the key.
+        return keysAreIndependent()
+                && !table.assignsIds(rule.key())
+                && !table.hasRules()
+                && table.children().isEmpty()
+                && (operation == Operation.DELETE || (operation == Operation.WRITE && canInsert));
     }
 
     /**

@@ -51,6 +51,11 @@ public final class ChunkSize {
         return new ChunkSize(serverIsFar ? LEAST_FAR_BYTES : LEAST_STEERED_BYTES, mostBytes, true);
     }
 
+    /** Steered with no lower bound, so that {@link #shrinkTo} can bring a chunk down to one row. */
+    public static ChunkSize steeredFromOneRow(int mostBytes) {
+        return new ChunkSize(1, mostBytes, true);
+    }
+
     public int mostBytes() {
         return mostBytes;
     }
@@ -61,8 +66,13 @@ public final class ChunkSize {
         return next;
     }
 
-    /** @param time from the start of a chunk's transaction to the end of its commit */
-    synchronized void took(int chunkBytes, Duration time) {
+    /** A chunk was undone after so many bytes. Small chunks keep that cheap where it happens often. */
+    public synchronized void shrinkTo(long goodBytes) {
+        bytes = (int) Math.max(leastBytes, Math.min(bytes, goodBytes));
+    }
+
+    /** Reports how long a chunk held its locks. */
+    public synchronized void took(int chunkBytes, Duration time) {
         if (steered) {
             quickestNanos = Math.min(quickestNanos, time.toNanos());
             recentBytes = recentBytes / 2 + chunkBytes;

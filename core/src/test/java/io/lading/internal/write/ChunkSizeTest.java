@@ -57,6 +57,18 @@ class ChunkSizeTest {
     }
 
     @Test
+    void aSizeThatWasShrunkToOneRowGrowsBackStepByStep() {
+        ChunkSize size = ChunkSize.steeredFromOneRow(MOST);
+        settled(size, 0.001, 0.1);
+
+        size.shrinkTo(0);
+        assertThat(size.next()).isEqualTo(1);
+        size.took(50, Duration.ofMillis(1));
+        assertThat(size.next()).isEqualTo(200);
+        assertThat(settled(size, 0.001, 0.1)).isEqualTo(MOST);
+    }
+
+    @Test
     void aGivenSizeHoldsHoweverLongChunksTake() {
         assertThat(settled(ChunkSize.fixed(MOST), 0.001, 100)).isEqualTo(MOST);
     }

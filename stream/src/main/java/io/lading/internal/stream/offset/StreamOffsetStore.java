@@ -60,7 +60,7 @@ public final class StreamOffsetStore {
     public Map<String, StreamOffset> of(Collection<String> partitions) {
         String names = partitions.stream().map(name -> Sql.literal(entry(name))).collect(joining(", "));
         return read("entry IN (" + names + ") AND " + LedgerEntries.isOfLoad(id)).stream()
-                .collect(toMap(StreamOffset::partition, bookmark -> bookmark));
+                .collect(toMap(StreamOffset::partition, offset -> offset));
     }
 
     public List<StreamOffset> all() {
@@ -92,8 +92,8 @@ public final class StreamOffsetStore {
         session.execute(entries.delete(isOf(partition)));
     }
 
-    private String update(StreamOffset bookmark) {
-        return entries.update(bookmark.body(stream), isOf(bookmark.partition()));
+    private String update(StreamOffset offset) {
+        return entries.update(offset.body(stream), isOf(offset.partition()));
     }
 
     private String isOf(String partition) {

@@ -1,5 +1,7 @@
 package io.lading.internal.stream.writer;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.Reject;
 import io.lading.internal.ledger.Ledger;
@@ -20,112 +22,136 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns events into a batch's entries, and has their tables grow where they do not fit. One thread uses it. */
+/** Encodes events into the queue's batch, and has their tables altered where they do not fit. One thread uses it. */
 final class BatchBuilder {
     private final TableBindings tables;
-    private final BatchQueue conveyor;
-    private final Function<String, PartitionLease> claims;
+    private final BatchQueue queue;
+    private final PartitionLeases leases;
     private final long maxRejects;
     private final BulkRemovalCheck removals;
     private final UnroutedTombstoneCheck tombstones;
+
+    /** Whether rows may be added that would be added again if their events came again. */
     private final boolean mayRepeatRows;
-    private final Map<String, PassCounts> tallies = new TreeMap<>();
+
+    private final Map<String, PassCounts> countsByTable = new TreeMap<>();
     private final RowBlock encoded = new RowBlock(1024);
     private final Row view = new Row();
-    private long refused;
+    private long rejectCount;
 
-    /** @param mayRepeatRows whether rows may be added that would be added again if their events came again */
     BatchBuilder(
+            StreamJob job,
+            ReconnectingSession catalogSession,
             TableBindings tables,
-            BulkRemovalCheck removals,
-            UnroutedTombstoneCheck tombstones,
-            BatchQueue conveyor,
-            Function<String, PartitionLease> claims,
-            long maxRejects,
-            boolean mayRepeatRows) {
-        this.removals = removals;
-        this.tombstones = tombstones;
-        this.mayRepeatRows = mayRepeatRows;
+            PartitionLeases leases,
+            BatchQueue queue,
+            StreamNotes notes) {
         this.tables = tables;
-        this.conveyor = conveyor;
-        this.claims = claims;
-        this.maxRejects = maxRejects;
+        this.queue = queue;
+        this.leases = leases;
+        removals = new BulkRemovalCheck(job, catalogSession, queue, notes);
+        tombstones = new UnroutedTombstoneCheck(job, catalogSession, queue, leases, notes);
+        mayRepeatRows = leases.hasLedger() || job.allows(StreamRisk.AT_LEAST_ONCE);
+        maxRejects = job.maxRejects();
     }
 
     void add(List<ChangeEvent> events, boolean backlog) {
         long arrival = System.nanoTime();
         long usual = TableBindings.usualFreshness(backlog);
-        Set<String> grown = new HashSet<>();
+        Set<String> evolved = new HashSet<>();
         for (int index = 0; index < events.size(); index++) {
             ChangeEvent given = events.get(index);
-            PartitionLease claim = claims.apply(given.origin().partition());
-            if (!claim.isHeld() || given.origin().nextOffset() <= claim.accepted) {
+            PartitionLease lease = leases.get(given.origin().partition());
+            if (!lease.accepts(given.origin())) {
                 continue;
             }
-            ChangeEvent event = resolve(given, claim);
+            ChangeEvent event = resolve(given, lease);
             int from = index;
             Supplier<List<ChangeEvent>> upcoming = () -> Stream.concat(
                             Stream.of(event), events.subList(from + 1, events.size()).stream())
                     .filter(later -> !later.changes().isEmpty() && later.table().equals(event.table()))
                     .toList();
             Reject reject = event.fault() == null ? null : event.fault().at(event.origin());
-            TableBinding fit = event.changes().isEmpty() ? null : tables.fit(event.table(), upcoming, usual);
+            TableBinding binding = event.changes().isEmpty() ? null : bind(event.table(), upcoming, usual);
             // A change of key is up to three events: a delete, its tombstone and an insert.
             boolean isCutOff = backlog && index + 2 >= events.size();
-            if (fit != null
-                    && fit.keepsRowsApart
-                    && fit.encoder.keyChanges.deletesOverwrittenRow(event, upcoming, isCutOff)) {
-                fit = null;
+            if (binding != null
+                    && binding.refusesKeyCollisions
+                    && binding.encoder.keyChanges.deletesOverwrittenRow(event, upcoming, isCutOff)) {
+                binding = null;
             }
-            if (fit != null) {
-                reject = encode(fit, event);
-                boolean hasNewField = fit.encoder.takeNewField();
-                if ((reject != null || hasNewField) && grown.add(event.table())) {
+            if (binding != null) {
+                reject = encode(binding, event);
+                boolean hasNewField = binding.encoder.takeNewField();
+                if ((reject != null || hasNewField) && evolved.add(event.table())) {
                     // Someone may have altered the table for this very event.
-                    fit = tables.fit(event.table(), upcoming, arrival);
-                    fit = fit == null ? null : tables.grow(fit, upcoming.get());
-                    reject = fit == null ? null : encode(fit, event);
+                    binding = bind(event.table(), upcoming, arrival);
+                    binding = binding == null ? null : evolve(binding, upcoming.get());
+                    reject = binding == null ? null : encode(binding, event);
                 }
             }
-            TableBinding target = reject == null ? fit : null;
+            TableBinding target = reject == null ? binding : null;
             Reject fault = reject;
-            conveyor.put(batch -> enter(batch, event, claim, target, fault), backlog || index + 1 < events.size());
-            claim.accepted = event.origin().nextOffset();
-            if (reject != null && ++refused > maxRejects) {
-                conveyor.drain();
+            queue.put(batch -> addEntry(batch, event, lease, target, fault), backlog || index + 1 < events.size());
+            lease.markQueued(event.origin());
+            if (reject != null && ++rejectCount > maxRejects) {
+                queue.drain();
             }
         }
     }
 
-    /** Settles an event whose effect depends on what the tables hold. */
-    private ChangeEvent resolve(ChangeEvent event, PartitionLease claim) {
+    /** Replaces an event whose effect depends on what the tables hold. */
+    private ChangeEvent resolve(ChangeEvent event, PartitionLease lease) {
         BulkRemoval removal = event.removal();
         if (removal != null) {
-            return removals.resolve(removal, event.origin(), claim);
+            return removals.resolve(removal, event.origin(), lease);
         }
         RowImage key = event.unroutedKey();
-        return key == null ? event : tombstones.resolve(key, event.origin(), claim);
+        return key == null ? event : tombstones.resolve(key, event.origin(), lease);
     }
 
-    private @Nullable Reject encode(TableBinding fit, ChangeEvent event) {
+    /** Null if there is no table, and no write to create it from. */
+    private @Nullable TableBinding bind(String table, Supplier<List<ChangeEvent>> upcoming, long checkedSince) {
+        TableBinding binding = tables.unchanged(table, checkedSince);
+        if (binding != null || !tables.createIfMissing(table, upcoming)) {
+            return binding;
+        }
+        if (tables.isBound(table)) {
+            // The queued rows were encoded for the table as it was.
+            queue.drain();
+        }
+        return tables.bind(table, upcoming.get());
+    }
+
+    private TableBinding evolve(TableBinding binding, List<ChangeEvent> events) {
+        if (!tables.shouldEvolve(binding.table, events)) {
+            return binding;
+        }
+        queue.drain();
+        return tables.evolve(binding.table, events);
+    }
+
+    private @Nullable Reject encode(TableBinding binding, ChangeEvent event) {
         encoded.clear();
-        Reject reject = fit.encoder.encode(event, encoded);
-        if (!mayRepeatRows && fit.encoder.addsEqualRows()) {
-            throw atLeastOnceRefusal("Table " + fit.table.name() + " has no unique key");
+        Reject reject = binding.encoder.encode(event, encoded);
+        if (!mayRepeatRows && binding.encoder.addsEqualRows()) {
+            throw atLeastOnceRefusal("Table " + binding.table.name() + " has no unique key");
         }
         return reject;
     }
 
     /** @param cause why applying an event again adds its row again */
     static RefusedException atLeastOnceRefusal(String cause) {
-        return new RefusedException(cause + " and the account cannot keep a ledger, so a rerun or a lost connection"
-                + " would add rows twice. Grant it SELECT, INSERT, UPDATE, DELETE and CREATE on " + Ledger.TABLE
-                + ", or accept that with --allow at-least-once.");
+        return new RefusedException(Message.of(
+                cause + " and the account cannot keep a ledger, so a rerun or a lost connection"
+                        + " would add rows twice. Grant it SELECT, INSERT, UPDATE, DELETE and CREATE on " + Ledger.TABLE
+                        + ", or accept that with ",
+                Option.ALLOW.with("at-least-once"),
+                "."));
     }
 
     /**
@@ -139,36 +165,37 @@ final class BatchBuilder {
                 && change.before().fields().isEmpty();
     }
 
-    private void enter(
+    private void addEntry(
             EventBatch batch,
             ChangeEvent event,
-            PartitionLease claim,
-            @Nullable TableBinding fit,
+            PartitionLease lease,
+            @Nullable TableBinding binding,
             @Nullable Reject reject) {
         int firstRow = batch.rows.count();
-        boolean standsAlone = false;
-        if (fit != null) {
-            standsAlone =
+        boolean isBarrier = false;
+        if (binding != null) {
+            isBarrier =
                     encoded.count() == 0 || encoded.count() > event.changes().size();
             for (int index = 0; index < encoded.count(); index++) {
                 batch.rows.add(encoded.get(index, view), batch.entries.size());
-                if (!standsAlone && isAhead(claim.stored.ahead(), fit, event.origin())) {
-                    boolean inherited = isAhead(claim.inherited, fit, event.origin());
+                if (!isBarrier && isAhead(lease.stored().ahead(), binding, event.origin())) {
+                    boolean inherited = isAhead(lease.inherited, binding, event.origin());
                     (inherited ? batch.appliedBefore : batch.countedBefore).set(firstRow + index);
                 }
             }
-            if (fit.comparesKeySpelling && mayRespellKey(event)) {
+            if (binding.comparesKeySpelling && mayRespellKey(event)) {
                 batch.respellingUpdates.set(batch.entries.size());
             }
-            take(fit, batch);
+            collectCounts(binding, batch);
         }
-        batch.add(new EventBatch.Entry(event.origin(), claim, fit, firstRow, batch.rows.count(), standsAlone, reject));
+        batch.add(
+                new EventBatch.Entry(event.origin(), lease, binding, firstRow, batch.rows.count(), isBarrier, reject));
     }
 
-    private boolean isAhead(List<StreamOffset.Ahead> ranges, TableBinding fit, EventPosition origin) {
+    private boolean isAhead(List<StreamOffset.Ahead> ranges, TableBinding binding, EventPosition origin) {
         for (StreamOffset.Ahead range : ranges) {
             if (origin.nextOffset() <= range.untilOffset()
-                    && range.order().equals(fit.order)
+                    && range.order().equals(binding.order)
                     && view.compareKey(HexFormat.of().parseHex(range.throughKey())) <= 0) {
                 return true;
             }
@@ -176,15 +203,16 @@ final class BatchBuilder {
         return false;
     }
 
-    private void take(TableBinding fit, EventBatch batch) {
-        PassCounts tally = fit.encoder.takeTally();
-        if (tally != null) {
-            if (!tally.keysExact()) {
-                batch.inexact.add(fit);
+    private void collectCounts(TableBinding binding, EventBatch batch) {
+        PassCounts counts = binding.encoder.takeCounts();
+        if (counts != null) {
+            if (!counts.keysExact()) {
+                batch.withInexactKeys.add(binding);
             }
-            synchronized (tallies) {
-                tallies.computeIfAbsent(fit.table.name(), table -> new PassCounts())
-                        .add(tally);
+            synchronized (countsByTable) {
+                countsByTable
+                        .computeIfAbsent(binding.table.name(), table -> new PassCounts())
+                        .add(counts);
             }
         }
     }
@@ -192,8 +220,9 @@ final class BatchBuilder {
     /** What was rounded or shortened, as asked. Any thread may ask. */
     List<String> notes() {
         List<String> notes = new ArrayList<>();
-        synchronized (tallies) {
-            tallies.forEach((table, tally) -> tally.notes().forEach(note -> notes.add("Table " + table + ": " + note)));
+        synchronized (countsByTable) {
+            countsByTable.forEach(
+                    (table, counts) -> counts.notes().forEach(note -> notes.add("Table " + table + ": " + note)));
         }
         return notes;
     }

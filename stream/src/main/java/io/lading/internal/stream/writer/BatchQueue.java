@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
  * batch of random keys costs the server a pass over the table, which is more than reading side by side would save.
  */
 final class BatchQueue {
-    /** How long the writer waits for events before it gets an empty batch, and looks after its positions. */
+    /** How long the writer waits for events before it gets an empty batch, and checks its offsets. */
     static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-    /** Under a backlog, a batch waits to fill up, but not for a source that has fallen silent. */
+    /** Under a backlog, a batch waits to fill up, but not for a source that has gone idle. */
     private static final long SILENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
 
     /** The first batch is small, so that a stream which cannot write says so early. */
@@ -32,7 +32,7 @@ final class BatchQueue {
     private EventBatch filling = new EventBatch();
     private long writingBytes;
     private boolean backlog;
-    private boolean hurried;
+    private boolean draining;
     private long firstPutNanos;
     private long lastPutNanos;
     private long lingerNanos = FIRST_LINGER_NANOS;
@@ -64,12 +64,12 @@ final class BatchQueue {
 
     /** Waits until all is written, unless there is an outage. */
     synchronized void drain() {
-        hurried = true;
+        draining = true;
         notifyAll();
         try {
             await(() -> filling.isEmpty() && writingBytes == 0);
         } finally {
-            hurried = false;
+            draining = false;
         }
     }
 
@@ -112,7 +112,7 @@ final class BatchQueue {
     /** Ends the batch before, and waits for the next. */
     synchronized EventBatch take() throws InterruptedException {
         if (isFull()) {
-            // The source was held back, and has not fallen silent.
+            // The source was held back, and has not gone idle.
             firstPutNanos = System.nanoTime();
             lastPutNanos = firstPutNanos;
         }
@@ -125,7 +125,7 @@ final class BatchQueue {
             }
             TimeUnit.NANOSECONDS.timedWait(this, idleUntil - System.nanoTime());
         }
-        while (backlog && !hurried && !isFull()) {
+        while (backlog && !draining && !isFull()) {
             long now = System.nanoTime();
             long left = Math.min(firstPutNanos + lingerNanos - now, lastPutNanos + SILENCE_NANOS - now);
             if (left <= 0) {

@@ -6,7 +6,6 @@ import io.lading.Counts;
 import io.lading.LadingException;
 import io.lading.Reject;
 import io.lading.internal.job.WorkerPool;
-import io.lading.internal.load.plan.Planner;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.StepProgress;
 import io.lading.internal.server.ServerException;
@@ -30,157 +29,169 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
-/** One batch's way into its tables. It knows how far it has come, so it can go on after an outage. */
+/** Writes one batch to its tables. It knows how far it has come, so {@link #write} resumes after an outage. */
 final class BatchWriter {
     private static final int CONNECTIONS = 4;
 
-    /** Under this many rows, a stretch is not worth a sweep. */
+    /** Under this many rows of a table, a {@link SortedBatchWrite} is not worth its connections. */
     private static final int MANY_ROWS = 20_000;
+
+    /** A chunk that is not full says little about the server's speed, unless it takes longer than this. */
+    private static final Duration SLOW_CHUNK = Duration.ofSeconds(2);
 
     private final StreamJob job;
     private final EventBatch batch;
-    private final Means means;
+    private final Dependencies dependencies;
+
+    /** The rows that this run has committed ahead of the offset. */
     private final BitSet done;
+
     private final Row view = new Row();
     private final Map<TableBinding, ChunkApplier> appliers = new HashMap<>();
-    private final int chunkBytes;
     private final int chunkRows;
 
-    /** The partitions of the piece at hand, as of its start. If one is lost meanwhile, the piece is undone. */
+    /** The partitions of the current chunk, as of its start. If one is lost meanwhile, the chunk is undone. */
     private final Set<PartitionLease> held = new HashSet<>();
 
     /** The first event that has not committed. */
     private int next;
 
-    private int sweptUntil;
+    /** The events before this one have had their chance to be written in key order. */
+    private int sortedUntil;
 
-    /** What the passages of a stream share. */
-    record Means(
-            ReconnectingSession link,
-            OffsetCommitter books,
-            LostRowsCheck rowsCheck,
-            Throttle pace,
-            TransactionSize stride,
-            Rejects rejects,
-            StepProgress meter) {}
+    /** What all the batches of a stream share. */
+    record Dependencies(
+            ReconnectingSession connection,
+            OffsetCommitter committer,
+            LostRowsCheck lostRows,
+            Throttle throttle,
+            ChunkSize chunkSize,
+            RejectBudget rejects,
+            StepProgress progress) {}
 
-    BatchWriter(StreamJob job, EventBatch batch, Means means) {
+    BatchWriter(StreamJob job, EventBatch batch, Dependencies dependencies) {
         this.job = job;
         this.batch = batch;
-        this.means = means;
+        this.dependencies = dependencies;
         done = batch.countedBefore;
-        chunkBytes = StreamMemory.chunkBytes(Planner.chunkBytes(job.tuning()));
         chunkRows = Throttle.chunkRows(job.tuning());
     }
 
-    void goOn() {
+    void write() {
         appliers.clear();
-        means.books().reconcileIfDue(means.link());
+        dependencies.committer().reconcileIfDue(dependencies.connection());
         while (next < batch.entries.size()) {
             WorkerPool.requireRunning();
-            unlessPositionsDiffer(() -> {
-                if (next >= sweptUntil) {
-                    sweep();
+            unlessOffsetsDiffer(() -> {
+                if (next >= sortedUntil) {
+                    writeLargeTablesInKeyOrder();
                 }
-                applyPiece(admitPiece());
-                means.meter().advance(0, means.books().counts().read());
+                int end = admitChunk();
+                commitInEventOrder(end);
+                dependencies
+                        .progress()
+                        .advance(0, dependencies.committer().counts().read());
             });
         }
         if (batch.confirms) {
-            means.books().reconcile(means.link());
-            unlessPositionsDiffer(means.rowsCheck()::requireAllIntact);
+            dependencies.committer().reconcile(dependencies.connection());
+            unlessOffsetsDiffer(dependencies.lostRows()::requireAllIntact);
         }
     }
 
-    /** Drops the rest of the batch's partitions, whose readers must then go back to their positions. */
+    /** Drops the rest of the batch's partitions, whose readers must then go back to their offsets. */
     void rewind() {
         batch.entries.subList(next, batch.entries.size()).stream()
-                .map(EventBatch.Entry::claim)
+                .map(EventBatch.Entry::lease)
                 .filter(PartitionLease::isHeld)
-                .forEach(claim -> claim.rewound = true);
+                .forEach(lease -> lease.rewind());
     }
 
     /** A missing table, parent or row is no failure if the server has lost the commit that made it. */
-    private void unlessPositionsDiffer(Runnable step) {
+    private void unlessOffsetsDiffer(Runnable step) {
         try {
             step.run();
-        } catch (OffsetCommitter.Overtaken e) {
-            means.books().reconcile(means.link());
+        } catch (OffsetCommitter.StaleOffsetException e) {
+            dependencies.committer().reconcile(dependencies.connection());
         } catch (ServerException | BadEventException | LostRowsException e) {
             if (e instanceof ServerException server && server.explained().kind() == LadingException.Kind.INTERRUPTED) {
                 throw e;
             }
-            List<PartitionLease> before = means.books().held();
-            means.link().session().execute("ROLLBACK");
-            means.books().reconcile(means.link());
-            if (before.stream().noneMatch(claim -> claim.rewound)) {
+            List<PartitionLease> before = dependencies.committer().held();
+            dependencies.connection().session().execute("ROLLBACK");
+            dependencies.committer().reconcile(dependencies.connection());
+            if (before.stream().noneMatch(lease -> lease.isRewound())) {
                 if (e instanceof ServerException) {
-                    // A table that was dropped is better told as the loss that it is.
-                    means.rowsCheck().requireAllIntact();
+                    // A table that was dropped is better reported as the loss that it is.
+                    dependencies.lostRows().requireAllIntact();
                 }
                 throw e;
             }
         }
     }
 
-    private void sweep() {
+    /** Takes the events up to the next barrier. The offset passes them later, in {@link #commitInEventOrder}. */
+    private void writeLargeTablesInKeyOrder() {
         Map<TableBinding, IntStream.Builder> byTable = new LinkedHashMap<>();
-        Set<TableBinding> unsure = new HashSet<>(batch.inexact);
+        Set<TableBinding> needOrder = new HashSet<>(batch.withInexactKeys);
         int end = next;
-        for (long room = means.rejects().room(); end < batch.entries.size(); end++) {
+        for (long room = dependencies.rejects().room(); end < batch.entries.size(); end++) {
             EventBatch.Entry entry = batch.entries.get(end);
-            if (entry.standsAlone() || (entry.reject() != null && --room < 0)) {
+            if (entry.isBarrier() || (entry.reject() != null && --room < 0)) {
                 break;
             }
-            if (entry.claim().isHeld()) {
-                gather(entry, byTable, unsure);
+            if (entry.lease().isHeld()) {
+                groupByTable(entry, byTable, needOrder);
             }
         }
-        unsure.retainAll(byTable.keySet());
+        needOrder.retainAll(byTable.keySet());
         // A stream that stops at a bad event should not have gone past it.
-        boolean mayLeadOthers = unsure.isEmpty()
+        boolean mayCommitAhead = needOrder.isEmpty()
                 || (job.maxRejects() == Long.MAX_VALUE
-                        && unsure.stream().noneMatch(fit -> fit.table.triggers().possible()));
+                        && needOrder.stream()
+                                .noneMatch(binding -> binding.table.triggers().possible()));
         for (Map.Entry<TableBinding, IntStream.Builder> table : byTable.entrySet()) {
             int[] rows = table.getValue().build().toArray();
-            if (mayLeadOthers
-                    && !unsure.contains(table.getKey())
+            if (mayCommitAhead
+                    && !needOrder.contains(table.getKey())
                     && rows.length > Math.min(MANY_ROWS, chunkRows)
-                    && !sweep(table.getKey(), rows)) {
+                    && !writeInKeyOrder(table.getKey(), rows)) {
                 break;
             }
         }
-        sweptUntil = end + 1;
+        sortedUntil = end + 1;
     }
 
     /** False if the server refused a row. */
-    private boolean sweep(TableBinding fit, int[] rows) {
+    private boolean writeInKeyOrder(TableBinding binding, int[] rows) {
         int connections = job.tuning().threads() > 0 ? job.tuning().threads() : CONNECTIONS;
+        int chunkBytes = dependencies.chunkSize().mostBytes();
         ChunkSize size = job.tuning().chunkBytes() == 0
-                ? ChunkSize.steered(chunkBytes, means.link().session().isFar())
+                ? ChunkSize.steered(
+                        chunkBytes, dependencies.connection().session().isFar())
                 : ChunkSize.fixed(chunkBytes);
         try {
-            means.rowsCheck().requireIntact(means.link().session(), fit);
-            new SortedBatchWrite(batch, fit, rows, means, done)
-                    .write(means.link().sessions(connections), means.pace(), size, chunkRows, means.meter());
+            dependencies.lostRows().requireIntact(dependencies.connection().session(), binding);
+            new SortedBatchWrite(batch, binding, rows, dependencies)
+                    .write(dependencies.connection().sessions(connections), size, chunkRows);
             return true;
-        } catch (SortedBatchWrite.Refused e) {
+        } catch (SortedBatchWrite.RowRefusedException e) {
             return false;
         } finally {
-            // The server may be short of connections, and a lane that was stopped keeps its short wait for locks.
-            means.link().close();
+            // The server may be short of connections, and a worker that was stopped keeps its short wait for locks.
+            dependencies.connection().close();
             appliers.clear();
         }
     }
 
-    private void gather(
-            EventBatch.Entry entry, Map<TableBinding, IntStream.Builder> byTable, Set<TableBinding> unsure) {
+    private void groupByTable(
+            EventBatch.Entry entry, Map<TableBinding, IntStream.Builder> byTable, Set<TableBinding> needOrder) {
         for (int row = entry.firstRow(); row < entry.endRow(); row++) {
             if (isToDo(row)) {
-                TableBinding fit = requireNonNull(entry.fit());
-                byTable.computeIfAbsent(fit, first -> IntStream.builder()).add(row);
-                if (!fit.isSure(batch.rows.get(row, view).shape())) {
-                    unsure.add(fit);
+                TableBinding binding = requireNonNull(entry.binding());
+                byTable.computeIfAbsent(binding, first -> IntStream.builder()).add(row);
+                if (!binding.allowsCompacting(batch.rows.get(row, view).shape())) {
+                    needOrder.add(binding);
                 }
             }
         }
@@ -190,13 +201,13 @@ final class BatchWriter {
         return !done.get(row) && !batch.appliedBefore.get(row);
     }
 
-    /** Waits until the pace allows it. */
-    private int admitPiece() {
-        int mostRows = Math.min(chunkRows, means.stride().rows());
+    /** Returns the end of the next chunk, once the throttle allows it. */
+    private int admitChunk() {
+        int chunkBytes = dependencies.chunkSize().next();
         long bytes = 0;
         int rows = 0;
         int end = next;
-        while (end < batch.entries.size() && rows < mostRows && bytes < chunkBytes) {
+        while (end < batch.entries.size() && rows < chunkRows && bytes < chunkBytes) {
             EventBatch.Entry entry = batch.entries.get(end++);
             for (int row = entry.firstRow(); row < entry.endRow(); row++) {
                 if (isToDo(row)) {
@@ -205,22 +216,22 @@ final class BatchWriter {
                 }
             }
         }
-        means.pace().admit(rows, () -> {});
+        dependencies.throttle().admit(rows, () -> {});
         return end;
     }
 
     /** Commits the events up to {@code wantedEnd}, or up to one that the server refuses. */
-    private void applyPiece(int wantedEnd) {
-        Session session = means.link().session();
+    private void commitInEventOrder(int wantedEnd) {
+        Session session = dependencies.connection().session();
         held.clear();
         batch.entries.subList(next, wantedEnd).stream()
-                .map(EventBatch.Entry::claim)
+                .map(EventBatch.Entry::lease)
                 .filter(PartitionLease::isHeld)
                 .forEach(held::add);
         int end = wantedEnd;
         while (true) {
             NavigableMap<Integer, Reject> bad = refusedByLading(end);
-            long room = means.rejects().room() - bad.size();
+            long room = dependencies.rejects().room() - bad.size();
             if (room < 0) {
                 end = bad.lastKey();
                 if (end == next) {
@@ -230,79 +241,102 @@ final class BatchWriter {
             }
             long started = System.nanoTime();
             session.execute("START TRANSACTION");
-            tablesUpTo(end).forEach(fit -> means.rowsCheck().requireIntact(session, fit));
-            EventTransaction piece = new EventTransaction(batch, held, done, next, end, fit -> applier(session, fit));
-            piece.apply(room);
-            if (piece.refused().isEmpty() || piece.standsWithoutRefused()) {
-                means.stride().took(end - next, Duration.ofNanos(System.nanoTime() - started));
-                piece.written().forEach(fit -> fit.requireSameDefinition(session));
-                bad.putAll(piece.refused());
-                commit(session, end, piece.counts(), piece.removed(), bad);
+            tablesUpTo(end).forEach(binding -> dependencies.lostRows().requireIntact(session, binding));
+            EventTransaction transaction =
+                    new EventTransaction(batch, held, done, next, end, binding -> applier(session, binding));
+            transaction.apply(room);
+            if (transaction.refused().isEmpty() || transaction.standsWithoutRefused()) {
+                steerChunkSize(bytesUpTo(end), Duration.ofNanos(System.nanoTime() - started));
+                transaction.written().forEach(binding -> binding.requireSameDefinition(session));
+                bad.putAll(transaction.refused());
+                commit(session, end, transaction.counts(), transaction.removed(), bad);
                 return;
             }
             session.execute("ROLLBACK");
-            int first = piece.refused().firstKey();
-            means.stride().stumbledAfter(first - next);
+            int first = transaction.refused().firstKey();
+            dependencies.chunkSize().shrinkTo(bytesUpTo(first));
             if (end > next + 1) {
                 end = Math.max(next + 1, first);
             } else if (room == 0) {
-                throw new BadEventException(requireNonNull(piece.refused().get(first)));
+                throw new BadEventException(requireNonNull(transaction.refused().get(first)));
             } else {
                 session.execute("START TRANSACTION");
-                commit(session, end, Counts.ZERO, 0, piece.refused());
+                commit(session, end, Counts.ZERO, 0, transaction.refused());
                 return;
             }
         }
     }
 
+    private void steerChunkSize(long bytes, Duration time) {
+        ChunkSize size = dependencies.chunkSize();
+        if (bytes >= size.next() || time.compareTo(SLOW_CHUNK) > 0) {
+            size.took((int) Math.min(bytes, size.mostBytes()), time);
+        }
+    }
+
+    private long bytesUpTo(int end) {
+        long bytes = 0;
+        for (int row = batch.entries.get(next).firstRow();
+                end > next && row < batch.entries.get(end - 1).endRow();
+                row++) {
+            bytes += isToDo(row) ? batch.rows.get(row, view).size() : 0;
+        }
+        return bytes;
+    }
+
     private NavigableMap<Integer, Reject> refusedByLading(int end) {
         NavigableMap<Integer, Reject> bad = new TreeMap<>();
-        for (int index = next; index < end && bad.size() <= means.rejects().room(); index++) {
+        for (int index = next;
+                index < end && bad.size() <= dependencies.rejects().room();
+                index++) {
             EventBatch.Entry entry = batch.entries.get(index);
-            if (entry.reject() != null && held.contains(entry.claim())) {
+            if (entry.reject() != null && held.contains(entry.lease())) {
                 bad.put(index, entry.reject());
             }
         }
         return bad;
     }
 
-    private ChunkApplier applier(Session session, TableBinding fit) {
-        return appliers.computeIfAbsent(fit, first -> new ChunkApplier(session, fit.destinationIn(batch), file -> ""));
+    private ChunkApplier applier(Session session, TableBinding binding) {
+        return appliers.computeIfAbsent(
+                binding, first -> new ChunkApplier(session, binding.targetIn(batch), file -> ""));
     }
 
     private Set<TableBinding> tablesUpTo(int end) {
         Set<TableBinding> tables = new HashSet<>();
         TableBinding previous = null;
         for (EventBatch.Entry entry : batch.entries.subList(next, end)) {
-            if (entry.fit() != previous && entry.fit() != null && held.contains(entry.claim())) {
-                previous = entry.fit();
+            if (entry.binding() != previous && entry.binding() != null && held.contains(entry.lease())) {
+                previous = entry.binding();
                 tables.add(previous);
             }
         }
         return tables;
     }
 
-    private Map<PartitionLease, StreamOffset> bookmarksAt(int end, Session session, Set<Integer> bad) {
-        PositionUpdate update = new PositionUpdate(batch);
+    private Map<PartitionLease, StreamOffset> offsetsAt(int end, Session session, Set<Integer> bad) {
+        OffsetUpdate update = new OffsetUpdate(batch);
         for (int index = next; index < end; index++) {
             EventBatch.Entry entry = batch.entries.get(index);
-            if (held.contains(entry.claim())) {
+            if (held.contains(entry.lease())) {
                 update.add(entry, !bad.isEmpty() && bad.contains(index));
             }
         }
-        return update.bookmarks(session, means.rowsCheck());
+        return update.offsets(session, dependencies.lostRows());
     }
 
     private void commit(Session session, int end, Counts counts, long removed, Map<Integer, Reject> bad) {
-        Map<PartitionLease, StreamOffset> bookmarks = bookmarksAt(end, session, bad.keySet());
+        Map<PartitionLease, StreamOffset> offsets = offsetsAt(end, session, bad.keySet());
         List<RejectSink.Refused> refused = bad.entrySet().stream()
                 .map(one ->
                         new RejectSink.Refused(batch.entries.get(one.getKey()).origin(), one.getValue()))
                 .toList();
-        means.rejects().keep(refused);
-        means.books().commit(session, bookmarks, counts.plus(Counts.ofRejected(refused.size())), removed, () -> {
-            next = end;
-            means.rejects().committed(refused);
-        });
+        dependencies.rejects().keep(refused);
+        dependencies
+                .committer()
+                .commit(session, offsets, counts.plus(Counts.ofRejected(refused.size())), removed, () -> {
+                    next = end;
+                    dependencies.rejects().committed(refused);
+                });
     }
 }

@@ -1,6 +1,8 @@
 package io.lading.internal.stream.writer;
 
+import io.lading.Message;
 import io.lading.Mode;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.stream.EventPosition;
 import io.lading.stream.spi.BulkRemoval;
@@ -8,59 +10,71 @@ import io.lading.stream.spi.BulkRemoval.Mirroring;
 import io.lading.stream.spi.ChangeEvent;
 import io.lading.stream.spi.RowChange;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
  * Keeps a mirror from going on with rows that a truncate, drop or rename took from its source. That is a stop and no bad
  * event, since a table would stay wrong if it were set aside with the rejects.
  *
- * @param drain returns once the events before this one have committed
  */
-record BulkRemovalCheck(StreamJob job, ReconnectingSession link, Runnable drain, Consumer<String> note) {
+record BulkRemovalCheck(StreamJob job, ReconnectingSession connection, BatchQueue queue, StreamNotes notes) {
+    private static final Message ALLOW = Message.of(Option.ALLOW.with("skipped-truncate"));
+
     /** The event that takes the removal's place: a truncate, or one with no changes. */
-    ChangeEvent resolve(BulkRemoval removal, EventPosition origin, PartitionLease claim) {
+    ChangeEvent resolve(BulkRemoval removal, EventPosition origin, PartitionLease lease) {
         boolean requested = removal.mirroring() == Mirroring.REQUESTED;
         boolean maySkip = job.mode() == Mode.APPEND || job.allows(StreamRisk.SKIPPED_TRUNCATE);
         if (maySkip && !requested) {
-            note.accept("A " + removal.description() + " was skipped, so its rows stay."
-                    + (removal.mirroring() == Mirroring.POSSIBLE ? " --truncate deletes them." : ""));
+            notes.add(
+                    "A " + removal.description() + " was skipped, so its rows stay.",
+                    removal.mirroring() == Mirroring.POSSIBLE
+                            ? Message.of(" ", Option.TRUNCATE, " deletes them.")
+                            : "");
             return ChangeEvent.skipped(origin);
         }
         if (requested && removal.tables().size() == 1 && exists(removal.tables().get(0))) {
             return truncate(removal.tables().get(0), origin);
         }
-        drain.run();
+        queue.drain();
         List<String> filled = Stream.concat(
                         removal.tables().stream(),
-                        claim.stored.filled().stream().filter(removal.alsoConcerns()))
+                        lease.stored().filled().stream().filter(removal.alsoConcerns()))
                 .distinct()
                 .filter(this::holdsRows)
                 .toList();
         if (filled.isEmpty()) {
             removal.mustHoldRows().forEach(table -> requireNotEmptied(table, removal));
-            note.accept("A " + removal.description() + " was skipped, as no table has rows of it.");
+            notes.add("A " + removal.description() + " was skipped, as no table has rows of it.");
             return ChangeEvent.skipped(origin);
         }
         if (requested && filled.size() == 1) {
             return truncate(filled.get(0), origin);
         }
-        throw new RefusedException(
-                "The stream stopped at a " + removal.description() + " at the source. The events"
-                        + " before it are in, and " + String.join(", ", filled)
-                        + " would keep rows that the source no longer has. "
-                        + (removal.mirroring() == Mirroring.POSSIBLE && filled.size() == 1
-                                ? "Delete them with --truncate, or keep them with --allow skipped-truncate."
-                                : "No truncate here would mirror that. Go on with --allow skipped-truncate, which keeps them."));
+        Message remedy = removal.mirroring() == Mirroring.POSSIBLE && filled.size() == 1
+                ? Message.of("Delete them with ", Option.TRUNCATE, ", or keep them with ", ALLOW, ".")
+                : Message.of("No truncate here would mirror that. Go on with ", ALLOW, ", which keeps them.");
+        throw stop(
+                removal,
+                Message.of(String.join(", ", filled), " would keep rows that the source no longer has. ", remedy));
     }
 
     private void requireNotEmptied(String table, BulkRemoval removal) {
         if (exists(table) && !holdsRows(table)) {
-            throw new RefusedException("The stream stopped at a " + removal.description() + " at the source. The events"
-                    + " before it are in, and " + table + " is empty, but its source may have got rows by the rename."
-                    + " No event brings those. Go on with --allow skipped-truncate, and have the source send the table"
-                    + " again.");
+            throw stop(
+                    removal,
+                    Message.of(
+                            table
+                                    + " is empty, but its source may have got rows by the rename. No event brings those. Go on with ",
+                            ALLOW,
+                            ", and have the source send the table again."));
         }
+    }
+
+    private static RefusedException stop(BulkRemoval removal, Message rest) {
+        return new RefusedException(Message.of(
+                "The stream stopped at a " + removal.description()
+                        + " at the source. The events before it are in, and ",
+                rest));
     }
 
     private static ChangeEvent truncate(String table, EventPosition origin) {
@@ -68,10 +82,11 @@ record BulkRemovalCheck(StreamJob job, ReconnectingSession link, Runnable drain,
     }
 
     private boolean exists(String table) {
-        return link.retryingOnce(() -> link.catalog().exists(table));
+        return connection.retryingOnce(() -> connection.catalog().exists(table));
     }
 
     private boolean holdsRows(String table) {
-        return exists(table) && !link.retryingOnce(() -> link.catalog().isEmpty(table));
+        return exists(table)
+                && !connection.retryingOnce(() -> connection.catalog().isEmpty(table));
     }
 }

@@ -16,38 +16,38 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Compares a stream's tables, as they are now, with how its partitions left them. It is made anew for each look. */
+/** Compares a stream's tables, as they are now, with how its partitions left them. It is made anew for each check. */
 final class EmptiedTableCheck {
     private final Session session;
     private final Catalog catalog;
-    private final OffsetCommitter books;
+    private final OffsetCommitter committer;
     private final Mode mode;
     private final long startMillis;
     private final Map<String, Boolean> lostByTable = new HashMap<>();
-    private @Nullable List<StreamOffset> bookmarks;
+    private @Nullable List<StreamOffset> offsets;
 
     /** @param startMillis when this run began */
-    EmptiedTableCheck(Session session, Catalog catalog, OffsetCommitter books, Mode mode, long startMillis) {
+    EmptiedTableCheck(Session session, Catalog catalog, OffsetCommitter committer, Mode mode, long startMillis) {
         this.session = session;
         this.catalog = catalog;
-        this.books = books;
+        this.committer = committer;
         this.mode = mode;
         this.startMillis = startMillis;
     }
 
-    EmptiedTables losses(StreamOffset bookmark) {
-        List<String> lost = bookmark.tables().stream()
+    EmptiedTables losses(StreamOffset offset) {
+        List<String> lost = offset.tables().stream()
                 .map(WrittenTable::name)
                 .filter(this::isLost)
                 .toList();
-        return new EmptiedTables(lost, !lost.isEmpty() && lost.containsAll(bookmark.filled()));
+        return new EmptiedTables(lost, !lost.isEmpty() && lost.containsAll(offset.filled()));
     }
 
     /** Events can be applied twice to a mirror that has a key. Any other table must have none of their rows left. */
-    boolean shouldStartOver(StreamOffset bookmark) {
-        EmptiedTables losses = losses(bookmark);
+    boolean shouldStartOver(StreamOffset offset) {
+        EmptiedTables losses = losses(offset);
         boolean canRepeat = mode != Mode.APPEND
-                && bookmark.tables().stream().allMatch(table -> table.lastRow() != null || isLost(table.name()));
+                && offset.tables().stream().allMatch(table -> table.lastRow() != null || isLost(table.name()));
         return canRepeat ? !losses.tables().isEmpty() : losses.areAll();
     }
 
@@ -58,7 +58,7 @@ final class EmptiedTableCheck {
 
     /** Whether it is gone, or mirrors its source and has been emptied by someone else. */
     boolean isLost(String table) {
-        // Whoever reads a log of events may well delete what they have read, so that is no ground to start over.
+        // A consumer may delete the rows of an append-only table once it has read them, so that is no loss.
         return lostByTable.computeIfAbsent(
                 table, name -> !catalog.exists(name) || (mode != Mode.APPEND && wasEmptied(name)));
     }
@@ -88,15 +88,15 @@ final class EmptiedTableCheck {
     private boolean hasLastRow(WrittenTable written) {
         WrittenTable.LastRow row = written.lastRow();
         return row == null
-                || LastRows.isIntact(session, written.name(), ColumnCatalog.read(session, written.name()), row);
+                || LastRowDigest.isIntact(session, written.name(), ColumnCatalog.read(session, written.name()), row);
     }
 
     /** How the table was left; nothing if streams' own events may have changed it since. */
     private Optional<WrittenTable> lastWrite(String table) {
         // The commits of writers that run side by side have no known order.
-        boolean shared = bookmarks().stream()
-                .filter(bookmark -> !books.isOwn(bookmark.commit()))
-                .flatMap(bookmark -> Stream.ofNullable(bookmark.table(table)))
+        boolean shared = offsets().stream()
+                .filter(offset -> !committer.isOwn(offset.commit()))
+                .flatMap(offset -> Stream.ofNullable(offset.table(table)))
                 .anyMatch(write -> write.wroteAtMillis() > startMillis);
         return shared ? Optional.empty() : latest(table).filter(last -> !mayHaveChangedIndirectly(last));
     }
@@ -127,14 +127,14 @@ final class EmptiedTableCheck {
     }
 
     private Stream<WrittenTable> writes() {
-        return bookmarks().stream().flatMap(bookmark -> bookmark.tables().stream());
+        return offsets().stream().flatMap(offset -> offset.tables().stream());
     }
 
     /** They are read after the table, so that they include whatever commit changed it. */
-    private List<StreamOffset> bookmarks() {
-        if (bookmarks == null) {
-            bookmarks = books.allBookmarks(session);
+    private List<StreamOffset> offsets() {
+        if (offsets == null) {
+            offsets = committer.allOffsets(session);
         }
-        return bookmarks;
+        return offsets;
     }
 }

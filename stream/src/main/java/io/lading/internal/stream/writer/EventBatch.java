@@ -19,37 +19,37 @@ final class EventBatch {
     /**
      * One event.
      *
-     * @param fit null if it touches no table
-     * @param standsAlone whether it truncates, or moves a row, so that nothing may be sorted past it
+     * @param binding null if it touches no table
+     * @param isBarrier whether it truncates, or moves a row, so that nothing may be sorted past it
      * @param reject why Lading itself refused it
      */
     record Entry(
             EventPosition origin,
-            PartitionLease claim,
-            @Nullable TableBinding fit,
+            PartitionLease lease,
+            @Nullable TableBinding binding,
             int firstRow,
             int endRow,
-            boolean standsAlone,
+            boolean isBarrier,
             @Nullable Reject reject) {
         boolean truncates() {
-            return standsAlone && firstRow == endRow;
+            return isBarrier && firstRow == endRow;
         }
     }
 
     final List<Entry> entries = new ArrayList<>();
     final RowBlockList rows = new RowBlockList();
 
-    /** Rows that an earlier run has applied, ahead of the position. */
+    /** Rows that an earlier run has applied, ahead of the offset. */
     final BitSet appliedBefore = new BitSet();
 
-    /** Those that this run has applied and counted, before it had to go back to the position. */
+    /** Those that this run has applied ahead of the offset, and counted. */
     final BitSet countedBefore = new BitSet();
 
     /** The events that may change the spelling of their row's key without giving the old one. */
     final BitSet respellingUpdates = new BitSet();
 
     /** The tables with a key that the server may hold equal to one that sorts elsewhere. */
-    final Set<TableBinding> inexact = new HashSet<>();
+    final Set<TableBinding> withInexactKeys = new HashSet<>();
 
     /** Whether a caller waits to hear that the ledger and the tables hold all that has been written. */
     boolean confirms;

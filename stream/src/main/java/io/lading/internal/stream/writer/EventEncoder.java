@@ -9,7 +9,7 @@ import io.lading.internal.row.RowBlock;
 import io.lading.internal.row.RowEncoder;
 import io.lading.internal.row.RowEncoding;
 import io.lading.internal.server.Table;
-import io.lading.internal.stream.writer.ChangeLayout.Unfit;
+import io.lading.internal.stream.writer.ChangeMapper.UnmappableEventException;
 import io.lading.spi.Operation;
 import io.lading.stream.spi.ChangeEvent;
 import io.lading.stream.spi.RowChange;
@@ -22,7 +22,7 @@ final class EventEncoder {
     final KeyChangeTracker keyChanges;
 
     private final StreamJob job;
-    private final ChangeLayout layout;
+    private final ChangeMapper mapper;
     private final RowEncoder encoder;
     private final boolean keyIsEnforced;
     private final Row view = new Row();
@@ -30,8 +30,8 @@ final class EventEncoder {
 
     EventEncoder(StreamJob job, Table table, RowEncoding encoding, List<String> keyColumns) {
         this.job = job;
-        layout = new ChangeLayout(job, table, encoding, keyColumns);
-        keyChanges = layout.newKeyChangeTracker();
+        mapper = new ChangeMapper(job, table, encoding, keyColumns);
+        keyChanges = mapper.newKeyChangeTracker();
         keyIsEnforced = MergeRule.of(MergeRule.Effect.UPDATE, keyColumns).keyIsUnique(table);
         encoder = new RowEncoder(encoding);
     }
@@ -48,20 +48,20 @@ final class EventEncoder {
             for (RowChange change : event.changes()) {
                 KeyUniqueness uniqueness = keyIsEnforced && !change.facts().keyless()
                         ? KeyUniqueness.UNIQUE
-                        : KeyUniqueness.of(job, event, change, keyIsEnforced, () -> layout.isAllKey(change.row()));
+                        : KeyUniqueness.of(job, event, change, keyIsEnforced, () -> mapper.isAllKey(change.row()));
                 if (change.kind() == RowChange.Kind.DELETE) {
                     append(
-                            layout.row,
-                            layout.layDelete(change, uniqueness == KeyUniqueness.NONE && !keyIsEnforced),
+                            mapper.row,
+                            mapper.mapDelete(change, uniqueness == KeyUniqueness.NONE && !keyIsEnforced),
                             event,
                             block);
                 } else if (change.kind() == RowChange.Kind.WRITE) {
                     appendWrite(event, change, uniqueness, block);
                 }
             }
-        } catch (Unfit unfit) {
+        } catch (UnmappableEventException unmappable) {
             block.truncate(rowsBefore);
-            return unfit.fault.at(event.origin());
+            return unmappable.fault.at(event.origin());
         }
         for (int index = rowsBefore; index < block.count(); index++) {
             if (block.get(index, view).shape() == Row.REJECTED) {
@@ -74,32 +74,32 @@ final class EventEncoder {
     }
 
     private void appendWrite(ChangeEvent event, RowChange change, KeyUniqueness uniqueness, RowBlock block)
-            throws Unfit {
+            throws UnmappableEventException {
         boolean amongEqualRows = uniqueness == KeyUniqueness.NONE && !keyIsEnforced;
-        Operation operation = layout.layWrite(change, amongEqualRows);
+        Operation operation = mapper.mapWrite(change, amongEqualRows);
         Statement statement = change.facts().statement();
         if (operation == Operation.WRITE && uniqueness == KeyUniqueness.NONE && statement != Statement.UPDATE) {
             operation = Operation.ADD;
         } else if (operation == Operation.WRITE
                 && amongEqualRows
                 && !change.before().fields().isEmpty()) {
-            layout.layOldRow(change);
-            append(layout.oldKey, Operation.MOVE, event, block);
+            mapper.mapOldRow(change);
+            append(mapper.oldKey, Operation.MOVE, event, block);
             operation = Operation.ADD;
         } else if (operation == Operation.WRITE
                 && uniqueness == KeyUniqueness.UNPROVEN
                 && statement == Statement.INSERT) {
             operation = Operation.INSERT;
-        } else if (job.mode() != Mode.APPEND && layout.hasMoved(change)) {
-            append(layout.oldKey, Operation.MOVE, event, block);
+        } else if (job.mode() != Mode.APPEND && mapper.hasMoved(change)) {
+            append(mapper.oldKey, Operation.MOVE, event, block);
         }
         addsEqualRows |= amongEqualRows;
-        append(layout.row, operation, event, block);
+        append(mapper.row, operation, event, block);
     }
 
-    private void append(EventRow laid, Operation operation, ChangeEvent event, RowBlock block) {
-        laid.describe(operation, event.origin().line());
-        encoder.append(laid, 0, block);
+    private void append(EventRow row, Operation operation, ChangeEvent event, RowBlock block) {
+        row.describe(operation, event.origin().line());
+        encoder.append(row, 0, block);
     }
 
     /** Whether it has encoded a row that would be added a second time if its event came again. */
@@ -109,17 +109,17 @@ final class EventEncoder {
 
     /** Whether, since the last call, it has met a field with no column for the first time, even one that is NULL. */
     boolean takeNewField() {
-        return layout.slots.takeNewHomeless();
+        return mapper.fields.takeNewUnmapped();
     }
 
     /** What it has seen since the last call; null if nothing of note. */
     @Nullable
-    PassCounts takeTally() {
-        PassCounts tally = encoder.takeTally();
-        for (String note : layout.slots.takeNotes()) {
-            tally = tally == null ? new PassCounts() : tally;
-            tally.note(note);
+    PassCounts takeCounts() {
+        PassCounts counts = encoder.takeTally();
+        for (String note : mapper.fields.takeNotes()) {
+            counts = counts == null ? new PassCounts() : counts;
+            counts.note(note);
         }
-        return tally;
+        return counts;
     }
 }

@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** One row at a time, laid out by slot from an event's images, as the encoder takes it. */
+/** One row at a time, filled slot by slot from an event's images, as the encoder takes it. */
 final class EventRow implements RowBatch {
     private final CellKind[] kinds;
     private final int[] starts;

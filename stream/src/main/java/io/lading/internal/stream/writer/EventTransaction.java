@@ -59,13 +59,13 @@ final class EventTransaction {
         int first = from;
         for (int index = from; index < to && refused.size() <= room; index++) {
             EventBatch.Entry entry = batch.entries.get(index);
-            if (entry.standsAlone() && held.contains(entry.claim())) {
-                applyStretch(first, index);
+            if (entry.isBarrier() && held.contains(entry.lease())) {
+                applySegment(first, index);
                 applyAlone(index, entry);
                 first = index + 1;
             }
         }
-        applyStretch(first, to);
+        applySegment(first, to);
     }
 
     /** Without the events that were refused. */
@@ -96,77 +96,77 @@ final class EventTransaction {
                         .allMatch(entry -> entry.endRow() - entry.firstRow() <= 1);
     }
 
-    private void applyStretch(int first, int end) {
+    private void applySegment(int first, int end) {
         Map<TableBinding, IntStream.Builder> byTable = new LinkedHashMap<>();
         for (EventBatch.Entry entry : batch.entries.subList(first, end)) {
-            if (held.contains(entry.claim()) && entry.reject() == null) {
+            if (held.contains(entry.lease()) && entry.reject() == null) {
                 count(entry.firstRow() == entry.endRow() && entry.origin().isMessage() ? 1 : 0);
                 for (int row = entry.firstRow(); row < entry.endRow(); row++) {
                     if (batch.appliedBefore.get(row)) {
                         count(1);
                     } else if (!done.get(row)) {
-                        byTable.computeIfAbsent(requireNonNull(entry.fit()), fit -> IntStream.builder())
+                        byTable.computeIfAbsent(requireNonNull(entry.binding()), binding -> IntStream.builder())
                                 .add(row);
                     }
                 }
             }
         }
         // A trigger may read or write any table, and a foreign key may reach any that has one.
-        boolean triggers =
-                byTable.keySet().stream().anyMatch(fit -> fit.table.triggers().possible());
+        boolean triggers = byTable.keySet().stream()
+                .anyMatch(binding -> binding.table.triggers().possible());
         boolean links = byTable.keySet().stream().filter(TableBinding::isLinked).count() > 1;
-        IntStream.Builder entangled = IntStream.builder();
-        byTable.forEach((fit, rows) -> {
-            if (triggers || (links && fit.isLinked())) {
-                rows.build().forEach(entangled);
-            } else if (fit.keysAreApart && !batch.inexact.contains(fit)) {
+        IntStream.Builder interdependent = IntStream.builder();
+        byTable.forEach((binding, rows) -> {
+            if (triggers || (links && binding.isLinked())) {
+                rows.build().forEach(interdependent);
+            } else if (binding.keysAreIndependent && !batch.withInexactKeys.contains(binding)) {
                 int[] sorted = KeyOrder.of(batch.rows, rows.build().toArray());
-                KeyCompactor arranged = new KeyCompactor(fit, batch.rows, sorted, 0, sorted.length);
-                droppedRows |= arranged.dropped() > 0;
-                count(arranged.dropped());
-                write(fit, arranged.copyTo(new RowBlock(0)));
+                KeyCompactor compactor = new KeyCompactor(binding, batch.rows, sorted, 0, sorted.length);
+                droppedRows |= compactor.dropped() > 0;
+                count(compactor.dropped());
+                write(binding, compactor.copyTo(new RowBlock(0)));
             } else {
-                writeInTurn(rows.build().toArray());
+                writeInOrder(rows.build().toArray());
             }
         });
-        writeInTurn(entangled.build().sorted().toArray());
+        writeInOrder(interdependent.build().sorted().toArray());
     }
 
-    private void writeInTurn(int[] rows) {
+    private void writeInOrder(int[] rows) {
         RowBlock run = new RowBlock(0);
         for (int turn = 0; turn < rows.length; turn++) {
-            TableBinding fit = fitOf(rows[turn]);
+            TableBinding binding = bindingOf(rows[turn]);
             run.add(batch.rows.get(rows[turn], view));
-            if (turn + 1 == rows.length || fitOf(rows[turn + 1]) != fit) {
-                write(fit, run);
+            if (turn + 1 == rows.length || bindingOf(rows[turn + 1]) != binding) {
+                write(binding, run);
                 run.clear();
             }
         }
     }
 
-    private TableBinding fitOf(int row) {
-        return requireNonNull(batch.entryOf(batch.rows.get(row, view)).fit());
+    private TableBinding bindingOf(int row) {
+        return requireNonNull(batch.entryOf(batch.rows.get(row, view)).binding());
     }
 
     private void applyAlone(int index, EventBatch.Entry entry) {
-        TableBinding fit = requireNonNull(entry.fit());
+        TableBinding binding = requireNonNull(entry.binding());
         if (!entry.truncates()) {
-            writeInTurn(IntStream.range(entry.firstRow(), entry.endRow()).toArray());
+            writeInOrder(IntStream.range(entry.firstRow(), entry.endRow()).toArray());
         } else if (refused.size() <= room) {
-            ChunkResult outcome = appliers.apply(fit).deleteAll();
-            removed += outcome.counts().deleted();
-            counts = counts.plus(Counts.ofDeleted(1 - outcome.rejects().size()));
-            outcome.rejects().forEach(row -> refuse(index, row.reject()));
+            ChunkResult result = appliers.apply(binding).deleteAll();
+            removed += result.counts().deleted();
+            counts = counts.plus(Counts.ofDeleted(1 - result.rejects().size()));
+            result.rejects().forEach(row -> refuse(index, row.reject()));
         }
     }
 
-    private void write(TableBinding fit, RowBlock rows) {
+    private void write(TableBinding binding, RowBlock rows) {
         if (refused.size() <= room) {
-            written.add(fit);
-            ChunkResult outcome = appliers.apply(fit).apply(rows, room - refused.size(), false);
-            counts = counts.plus(outcome.counts())
-                    .plus(Counts.ofRejected(-outcome.rejects().size()));
-            outcome.rejects().forEach(row -> refuse((int) row.position(), row.reject()));
+            written.add(binding);
+            ChunkResult result = appliers.apply(binding).apply(rows, room - refused.size(), false);
+            counts = counts.plus(result.counts())
+                    .plus(Counts.ofRejected(-result.rejects().size()));
+            result.rejects().forEach(row -> refuse((int) row.position(), row.reject()));
         }
     }
 

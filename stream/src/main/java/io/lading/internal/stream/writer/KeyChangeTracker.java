@@ -17,30 +17,30 @@ import org.jspecify.annotations.Nullable;
 /**
  * Follows the changes of a key that Debezium sends as a delete and an insert. Where a source checks its key only at the
  * end of a statement, one row can take a key before another has left it. The insert then overwrites the other row, and
- * that row's delete must not take the newcomer with it. One thread uses it.
+ * that row's delete must not take the rekeyed row with it. One thread uses it.
  */
 final class KeyChangeTracker {
     private static final int MOST_ROWS = 10_000;
 
-    private final Slots slots;
+    private final EventFieldMapping fields;
     private final int[] key;
 
     /** The rows that have taken a new key and not changed since, oldest first. */
-    private final Map<List<ByteBuffer>, RowImage> newcomers = new LinkedHashMap<>();
+    private final Map<List<ByteBuffer>, RowImage> rekeyedRows = new LinkedHashMap<>();
 
     /** The row of the last change, if that was a delete. */
     private @Nullable RowImage deleted;
 
-    private List<ByteBuffer> sparedKey = List.of();
-    private @Nullable EventPosition lastSpared;
+    private List<ByteBuffer> skippedKey = List.of();
+    private @Nullable EventPosition lastSkipped;
 
-    KeyChangeTracker(Slots slots, int[] key) {
-        this.slots = slots;
+    KeyChangeTracker(EventFieldMapping fields, int[] key) {
+        this.fields = fields;
         this.key = key.clone();
     }
 
     /**
-     * Takes the table's next event, and tells whether it deletes a row that a newcomer has overwritten already.
+     * Takes the table's next event, and tells whether it deletes a row that a rekeyed row has overwritten already.
      *
      * @param upcoming the table's events that are at hand, from this one on
      * @param isCutOff whether the events that follow at once may be left for the next call
@@ -48,19 +48,19 @@ final class KeyChangeTracker {
     boolean deletesOverwrittenRow(ChangeEvent event, Supplier<List<ChangeEvent>> upcoming, boolean isCutOff) {
         EventPosition origin = event.origin();
         // An event is offered again after an outage.
-        if (lastSpared != null
-                && lastSpared.nextOffset() == origin.nextOffset()
-                && lastSpared.partition().equals(origin.partition())) {
+        if (lastSkipped != null
+                && lastSkipped.nextOffset() == origin.nextOffset()
+                && lastSkipped.partition().equals(origin.partition())) {
             return true;
         }
         RowChange change = event.changes().get(0);
         if (event.changes().size() > 1 || change.kind() == RowChange.Kind.TRUNCATE) {
-            newcomers.clear();
+            rekeyedRows.clear();
             deleted = null;
         } else if (change.kind() == RowChange.Kind.WRITE) {
             noteWrite(change);
         } else if (isOfOverwrittenRow(change, upcoming, isCutOff)) {
-            lastSpared = origin;
+            lastSkipped = origin;
             return true;
         }
         return false;
@@ -68,33 +68,34 @@ final class KeyChangeTracker {
 
     private void noteWrite(RowChange change) {
         RowImage row = change.row();
-        if (!newcomers.isEmpty()) {
-            newcomers.remove(keyOf(row));
+        if (!rekeyedRows.isEmpty()) {
+            rekeyedRows.remove(keyOf(row));
         }
         if (deleted != null && change.facts().statement() == Statement.INSERT && isSameRowUnderNewKey(deleted, row)) {
-            newcomers.put(keyOf(row), row);
-            if (newcomers.size() > MOST_ROWS) {
-                newcomers.remove(newcomers.keySet().iterator().next());
+            rekeyedRows.put(keyOf(row), row);
+            if (rekeyedRows.size() > MOST_ROWS) {
+                rekeyedRows.remove(rekeyedRows.keySet().iterator().next());
             }
         }
         deleted = null;
-        sparedKey = List.of();
+        skippedKey = List.of();
     }
 
     private boolean isOfOverwrittenRow(RowChange delete, Supplier<List<ChangeEvent>> upcoming, boolean isCutOff) {
         if (delete.facts().statement() != Statement.DELETE) {
             // The tombstone that follows a delete shares its fate.
-            List<ByteBuffer> named = newcomers.isEmpty() && sparedKey.isEmpty() ? List.of() : keyOf(delete.key());
-            newcomers.remove(named);
-            return !named.isEmpty() && named.equals(sparedKey);
+            List<ByteBuffer> named = rekeyedRows.isEmpty() && skippedKey.isEmpty() ? List.of() : keyOf(delete.key());
+            rekeyedRows.remove(named);
+            return !named.isEmpty() && named.equals(skippedKey);
         }
         RowImage row = delete.row();
         deleted = row;
-        RowImage newcomer = newcomers.isEmpty() ? null : newcomers.remove(keyOf(row));
+        RowImage rekeyed = rekeyedRows.isEmpty() ? null : rekeyedRows.remove(keyOf(row));
         boolean differs =
-                newcomer != null && newcomer.fields().equals(row.fields()) && countEqualValues(newcomer, row) < 0;
+                rekeyed != null && rekeyed.fields().equals(row.fields()) && countEqualValues(rekeyed, row) < 0;
         if (differs && delete.facts().oldRowMayBeUnseen()) {
-            // The newcomer itself may have changed with no event. Only a change of key shows that this is another row.
+            // The rekeyed row itself may have changed with no event. Only a change of key shows that this is another
+            // row.
             differs = upcoming.get().stream()
                     .skip(1)
                     .map(later -> later.changes().get(0))
@@ -103,7 +104,7 @@ final class KeyChangeTracker {
                     .map(next -> next.facts().statement() == Statement.INSERT && isSameRowUnderNewKey(row, next.row()))
                     .orElse(isCutOff);
         }
-        sparedKey = differs ? keyOf(row) : List.of();
+        skippedKey = differs ? keyOf(row) : List.of();
         return differs;
     }
 
@@ -116,7 +117,7 @@ final class KeyChangeTracker {
 
     /** How many values outside the key both rows hold, apart from NULLs; -1 if one differs. */
     private int countEqualValues(RowImage one, RowImage other) {
-        int[] targets = slots.of(one.fields());
+        int[] targets = fields.of(one.fields());
         int equal = 0;
         for (int field = 0; field < targets.length; field++) {
             boolean sent = one.kind(field) != CellKind.ABSENT && other.kind(field) != CellKind.ABSENT;
@@ -140,7 +141,7 @@ final class KeyChangeTracker {
     }
 
     private List<ByteBuffer> keyOf(RowImage image) {
-        int[] targets = slots.of(image.fields());
+        int[] targets = fields.of(image.fields());
         List<ByteBuffer> cells = new ArrayList<>(key.length);
         for (int slot : key) {
             for (int field = 0; field < targets.length; field++) {

@@ -1,6 +1,8 @@
 package io.lading.internal.stream.writer;
 
+import io.lading.Message;
 import io.lading.Mode;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.mapping.SimilarNames;
 import io.lading.internal.server.Column;
@@ -28,8 +30,7 @@ final class KeyChoice {
                 ? spelled(job.columns().key(), table)
                 : implied(table, withSimilarNames(columnsOf(job, keyFields), table));
         if (key.isEmpty()) {
-            throw new RefusedException("Table " + table.name()
-                    + " has no primary key, and its events name no key. Name the columns that match rows with --key.");
+            throw needsKey(table, "has no primary key, and its events name no key");
         }
         return key;
     }
@@ -41,8 +42,11 @@ final class KeyChoice {
         }
         List<String> key = columnsOf(job, keyFields);
         if (key.isEmpty() && job.mode() != Mode.APPEND) {
-            throw new RefusedException("There is no table " + table + ", and its events do not say which fields are"
-                    + " the key. Name the key's columns with --key, or create the table.");
+            throw new RefusedException(Message.of(
+                    "There is no table " + table
+                            + ", and its events do not say which fields are the key. Name the key's columns with ",
+                    Option.KEY,
+                    ", or create the table."));
         }
         return key;
     }
@@ -53,7 +57,7 @@ final class KeyChoice {
         BooleanSupplier keyIsWholeRow = () -> key.size() > 1
                 && change.row().fields().stream()
                         .filter(field -> !field.metadata())
-                        .map(field -> Slots.columnName(job.columns(), field.name()))
+                        .map(field -> EventFieldMapping.columnName(job.columns(), field.name()))
                         .allMatch(column -> column == null || Sql.isAmong(column, key));
         return KeyUniqueness.of(job, event, change, false, keyIsWholeRow) == KeyUniqueness.NONE;
     }
@@ -89,14 +93,19 @@ final class KeyChoice {
     private static List<String> columnsOf(StreamJob job, List<String> fields) {
         List<String> columns = new ArrayList<>();
         for (String field : fields) {
-            String column = Slots.columnName(job.columns(), field);
+            String column = EventFieldMapping.columnName(job.columns(), field);
             if (column == null) {
-                // A part of a key would match rows that the source holds apart.
+                // A part of a key would match rows that are different at the source.
                 return List.of();
             }
             columns.add(column);
         }
         return columns;
+    }
+
+    private static RefusedException needsKey(Table table, String problem) {
+        return new RefusedException(Message.of(
+                "Table " + table.name() + " " + problem + ". Name the columns that match rows with ", Option.KEY, "."));
     }
 
     private static List<String> spelled(List<String> names, Table table) {
@@ -106,8 +115,7 @@ final class KeyChoice {
             if (column == null
                     || column.type().isSpatial()
                     || column.type().name().equals("json")) {
-                throw new RefusedException("Table " + table.name() + " has no column \"" + name
-                        + "\" that can be a key. Name the columns that match rows with --key.");
+                throw needsKey(table, "has no column \"" + name + "\" that can be a key");
             }
             key.add(column.name());
         }

@@ -152,7 +152,7 @@ final class KeyCollisionGuard implements RowGuard {
         }
         int from = (int) row.position() + 1;
         return events.entries.subList(from, Math.min(events.entries.size(), from + MOST_EVENTS_AHEAD)).stream()
-                .filter(entry -> entry.fit() == binding)
+                .filter(entry -> entry.binding() == binding)
                 .flatMapToInt(entry -> IntStream.range(entry.firstRow(), entry.endRow()))
                 .mapToObj(index -> events.rows.get(index, new Row()));
     }
@@ -219,6 +219,6 @@ final class KeyCollisionGuard implements RowGuard {
     }
 
     private RowLayout layoutOf(Row row) {
-        return binding.shape(row.shape());
+        return binding.layout(row.shape());
     }
 }

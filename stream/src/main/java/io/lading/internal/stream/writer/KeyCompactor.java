@@ -14,20 +14,20 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
- * Puts the rows of a table whose keys are apart into an order that takes few statements: each key's first row, shape by
- * shape and in key order, then each key's second, and so on. A row that nothing could tell from its absence is dropped.
+ * Puts the rows of a table whose keys are independent into an order that takes few statements: each key's first row, layout by
+ * layout and in key order, then each key's second, and so on. A row that nothing could tell from its absence is dropped.
  */
 final class KeyCompactor {
-    private final TableBinding fit;
+    private final TableBinding binding;
     private final IndexedRows source;
     private final Row row = new Row();
     private final Row other = new Row();
-    private final List<Map<Integer, IntStream.Builder>> roundsByShape = new ArrayList<>();
+    private final List<Map<Integer, IntStream.Builder>> roundsByLayout = new ArrayList<>();
     private int dropped;
 
     /** @param sorted indexes into {@code source}, by key and then by arrival, of which it takes whole keys */
-    KeyCompactor(TableBinding fit, IndexedRows source, int[] sorted, int from, int to) {
-        this.fit = fit;
+    KeyCompactor(TableBinding binding, IndexedRows source, int[] sorted, int from, int to) {
+        this.binding = binding;
         this.source = source;
         int first = from;
         while (first < to) {
@@ -35,12 +35,12 @@ final class KeyCompactor {
             int[] kept = end - first == 1 ? new int[] {sorted[first]} : needed(Arrays.copyOfRange(sorted, first, end));
             dropped += end - first - kept.length;
             for (int round = 0; round < kept.length; round++) {
-                if (round == roundsByShape.size()) {
-                    roundsByShape.add(new TreeMap<>());
+                if (round == roundsByLayout.size()) {
+                    roundsByLayout.add(new TreeMap<>());
                 }
-                roundsByShape
+                roundsByLayout
                         .get(round)
-                        .computeIfAbsent(source.get(kept[round], row).shape(), shape -> IntStream.builder())
+                        .computeIfAbsent(source.get(kept[round], row).shape(), layout -> IntStream.builder())
                         .add(kept[round]);
             }
             first = end;
@@ -63,7 +63,7 @@ final class KeyCompactor {
 
     /** It can be called once. */
     RowBlock copyTo(RowBlock block) {
-        roundsByShape.forEach(round ->
+        roundsByLayout.forEach(round ->
                 round.values().forEach(rows -> rows.build().forEach(index -> block.add(source.get(index, row)))));
         return block;
     }
@@ -73,11 +73,12 @@ final class KeyCompactor {
         int firstDelete = -1;
         int lastDelete = -1;
         for (int turn = 0; turn < rows.length; turn++) {
-            int shape = source.get(rows[turn], row).shape();
-            if (!fit.isSure(shape) || (fit.comparesKeySpelling && !isSpelledAlike(rows[turn], rows[0]))) {
+            int layout = source.get(rows[turn], row).shape();
+            if (!binding.allowsCompacting(layout)
+                    || (binding.comparesKeySpelling && !isSpelledAlike(rows[turn], rows[0]))) {
                 return rows;
             }
-            if (fit.shape(shape).operation() == Operation.DELETE) {
+            if (binding.layout(layout).operation() == Operation.DELETE) {
                 firstDelete = firstDelete < 0 ? turn : firstDelete;
                 lastDelete = turn;
             }
@@ -101,20 +102,20 @@ final class KeyCompactor {
     private boolean overwrites(int later, int earlier) {
         return isSpelledAlike(later, earlier)
                 && (row.shape() == other.shape()
-                        || fit.shape(row.shape())
+                        || binding.layout(row.shape())
                                 .codecs()
-                                .containsAll(fit.shape(other.shape()).codecs()));
+                                .containsAll(binding.layout(other.shape()).codecs()));
     }
 
     /** Compares the keys of two rows, which it leaves in {@link #row} and {@link #other}. */
     private boolean isSpelledAlike(int one, int another) {
-        RowLayout shape = fit.shape(source.get(one, row).shape());
-        RowLayout otherShape = fit.shape(source.get(another, other).shape());
+        RowLayout layout = binding.layout(source.get(one, row).shape());
+        RowLayout otherLayout = binding.layout(source.get(another, other).shape());
         if (row.shape() == other.shape()) {
-            return row.hasSameValues(other, shape.indexesOf(fit.rule.key()));
+            return row.hasSameValues(other, layout.indexesOf(binding.rule.key()));
         }
-        return fit.rule.key().stream()
+        return binding.rule.key().stream()
                 .allMatch(column ->
-                        Objects.equals(row.text(shape.indexOf(column)), other.text(otherShape.indexOf(column))));
+                        Objects.equals(row.text(layout.indexOf(column)), other.text(otherLayout.indexOf(column))));
     }
 }

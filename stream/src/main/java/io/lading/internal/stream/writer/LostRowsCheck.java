@@ -25,29 +25,29 @@ final class LostRowsCheck {
     private static final long MOST_ROWS_COUNTED = 100_000;
 
     private final StreamJob job;
-    private final OffsetCommitter books;
-    private final ReconnectingSession link;
+    private final OffsetCommitter committer;
+    private final ReconnectingSession connection;
     private final long startMillis = System.currentTimeMillis();
 
-    /** By table, a write that it differs from for a harmless reason. */
-    private final Map<String, WrittenTable> excused = new ConcurrentHashMap<>();
+    /** By table, a write that no longer matches it for a harmless reason, such as a cascade. */
+    private final Map<String, WrittenTable> acceptedDifferences = new ConcurrentHashMap<>();
 
-    private volatile boolean looksAtRows;
+    private volatile boolean checksLastRows;
     private long lastMillis;
 
-    LostRowsCheck(StreamJob job, OffsetCommitter books, ReconnectingSession link) {
+    LostRowsCheck(StreamJob job, OffsetCommitter committer, ReconnectingSession connection) {
         this.job = job;
-        this.books = books;
-        this.link = link;
+        this.committer = committer;
+        this.connection = connection;
     }
 
     /** From now on it looks for single rows, and not only for tables that are gone or emptied. */
-    void lookAtRows() {
-        looksAtRows = true;
+    void checkLastRows() {
+        checksLastRows = true;
     }
 
-    EmptiedTableCheck inventory(Session session, Catalog catalog) {
-        return new EmptiedTableCheck(session, catalog, books, job.mode(), startMillis);
+    EmptiedTableCheck emptiedTables(Session session, Catalog catalog) {
+        return new EmptiedTableCheck(session, catalog, committer, job.mode(), startMillis);
     }
 
     /** A transaction's time, which is later than that of the one before. */
@@ -61,13 +61,13 @@ final class LostRowsCheck {
      *
      * @param last the row that it wrote or deleted last
      */
-    WrittenTable describe(Session session, TableBinding fit, @Nullable Row last, long millis) {
-        String name = fit.table.name();
+    WrittenTable describe(Session session, TableBinding binding, @Nullable Row last, long millis) {
+        String name = binding.table.name();
         WrittenTable.LastRow row = null;
-        if (looksAtRows && last != null) {
+        if (checksLastRows && last != null) {
             row = job.mode() == Mode.APPEND
-                    ? LastRows.ofLog(session, fit, last)
-                    : LastRows.ofMirror(session, fit, last);
+                    ? LastRowDigest.withoutValues(session, binding, last)
+                    : LastRowDigest.withValues(session, binding, last);
         }
         boolean filled = (row != null && !row.digest().isEmpty()) || holdsRows(session, name);
         return new WrittenTable(name, filled, millis, row, 0);
@@ -75,11 +75,11 @@ final class LostRowsCheck {
 
     /** Where rows are only added and none can be looked up, a count stands in. A view may hide what it is given. */
     WrittenTable withCount(
-            Session session, TableBinding fit, WrittenTable now, @Nullable WrittenTable before, long added) {
-        if (!looksAtRows
+            Session session, TableBinding binding, WrittenTable now, @Nullable WrittenTable before, long added) {
+        if (!checksLastRows
                 || now.lastRow() != null
                 || job.mode() != Mode.APPEND
-                || fit.table.definition().isView()) {
+                || binding.table.definition().isView()) {
             return now;
         }
         long leastRows = before == null || before.leastRows() == 0
@@ -89,25 +89,25 @@ final class LostRowsCheck {
     }
 
     /** It takes one query if all is well. In a transaction, that query's metadata lock then holds off any TRUNCATE. */
-    void requireIntact(Session session, TableBinding fit) {
-        String name = fit.table.name();
-        WrittenTable written = books.held().stream()
-                .flatMap(claim -> Stream.ofNullable(claim.stored.table(name)))
+    void requireIntact(Session session, TableBinding binding) {
+        String name = binding.table.name();
+        WrittenTable written = committer.held().stream()
+                .flatMap(lease -> Stream.ofNullable(lease.stored().table(name)))
                 .max(Comparator.comparingLong(WrittenTable::wroteAtMillis))
                 .orElse(null);
-        if (written != null && !job.allows(StreamRisk.LOST_RECORDS) && !seemsIntact(session, fit, written)) {
-            require(inventory(session, new Catalog(session, link.grants())), written);
-            excused.put(name, written);
+        if (written != null && !job.allows(StreamRisk.LOST_RECORDS) && !seemsIntact(session, binding, written)) {
+            require(emptiedTables(session, new Catalog(session, connection.grants())), written);
+            acceptedDifferences.put(name, written);
         }
     }
 
-    private boolean seemsIntact(Session session, TableBinding fit, WrittenTable written) {
+    private boolean seemsIntact(Session session, TableBinding binding, WrittenTable written) {
         WrittenTable.LastRow row = written.lastRow();
         try {
-            if (written.equals(excused.get(written.name()))) {
+            if (written.equals(acceptedDifferences.get(written.name()))) {
                 return true;
             }
-            if (row != null && !LastRows.isIntact(session, written.name(), fit.table.columns(), row)) {
+            if (row != null && !LastRowDigest.isIntact(session, written.name(), binding.table.columns(), row)) {
                 return false;
             }
             return (row != null && !row.digest().isEmpty()) || holdsRows(session, written.name()) || !written.filled();
@@ -125,19 +125,19 @@ final class LostRowsCheck {
         if (job.allows(StreamRisk.LOST_RECORDS)) {
             return;
         }
-        EmptiedTableCheck inventory = inventory(link.session(), link.catalog());
-        List<WrittenTable> writes = books.held().stream()
-                .flatMap(claim -> claim.stored.tables().stream())
+        EmptiedTableCheck emptiedTables = emptiedTables(connection.session(), connection.catalog());
+        List<WrittenTable> writes = committer.held().stream()
+                .flatMap(lease -> lease.stored().tables().stream())
                 .sorted(Comparator.comparingLong(WrittenTable::wroteAtMillis))
                 .toList();
         writes.stream()
                 .collect(Collectors.toMap(WrittenTable::name, write -> write, (earlier, later) -> later))
                 .values()
-                .forEach(written -> require(inventory, written));
+                .forEach(written -> require(emptiedTables, written));
     }
 
-    private void require(EmptiedTableCheck inventory, WrittenTable written) {
-        if (inventory.isLost(written.name()) || (looksAtRows && inventory.lacksRows(written))) {
+    private void require(EmptiedTableCheck emptiedTables, WrittenTable written) {
+        if (emptiedTables.isLost(written.name()) || (checksLastRows && emptiedTables.lacksRows(written))) {
             throw new LostRowsException(written.name());
         }
     }

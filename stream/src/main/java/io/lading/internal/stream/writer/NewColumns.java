@@ -36,14 +36,14 @@ final class NewColumns {
 
     /** What the events show of one column. */
     private static final class Sample {
-        final ColumnInference survey;
+        final ColumnInference inference;
         final Set<CellKind> kinds = EnumSet.noneOf(CellKind.class);
 
         @Nullable
         String declared;
 
-        Sample(ColumnInference survey) {
-            this.survey = survey;
+        Sample(ColumnInference inference) {
+            this.inference = inference;
         }
 
         boolean showsType() {
@@ -61,15 +61,15 @@ final class NewColumns {
                         .filter(column -> !column.generated())
                         .map(Column::name)
                         .toList();
-        Map<List<EventField>, Set<String>> matchedByLayout = new HashMap<>();
+        Map<List<EventField>, Set<String>> matchedByFieldList = new HashMap<>();
         for (ChangeEvent event : events) {
             for (RowChange change : event.changes()) {
                 for (RowImage image : List.of(change.row(), change.key(), change.added())) {
                     Set<String> matched = existing == null
                             ? Set.of()
-                            : matchedByLayout.computeIfAbsent(
+                            : matchedByFieldList.computeIfAbsent(
                                     image.fields(),
-                                    layout -> Slots.similarColumns(job.columns(), layout, columns)
+                                    fields -> EventFieldMapping.similarColumns(job.columns(), fields, columns)
                                             .keySet());
                     for (int index = 0; index < image.fields().size(); index++) {
                         int field = index;
@@ -90,7 +90,7 @@ final class NewColumns {
     }
 
     private Optional<Sample> sampleFor(String field, @Nullable Table existing) {
-        String column = Slots.columnName(job.columns(), field);
+        String column = EventFieldMapping.columnName(job.columns(), field);
         return column == null || (existing != null && existing.column(column) != null)
                 ? Optional.empty()
                 : Optional.of(byFoldedName.computeIfAbsent(
@@ -105,18 +105,18 @@ final class NewColumns {
             sample.kinds.add(kind);
             int length = image.end(field) - image.start(field);
             byte[] padded = Arrays.copyOfRange(image.bytes(), image.start(field), image.end(field) + Long.BYTES);
-            sample.survey.add(kind, padded, 0, length);
+            sample.inference.add(kind, padded, 0, length);
         }
     }
 
     /** @param unique whether the key is the primary key, and not only an index */
     TableDesign design(List<String> key, boolean unique, List<List<String>> indexes, ServerFlavor flavor) {
-        List<ColumnInference> surveys =
-                byFoldedName.values().stream().map(sample -> sample.survey).toList();
-        List<Column> surveyed =
-                TableDesign.of(surveys, Map.of(), List.of(), List.of(), flavor).columns();
+        List<ColumnInference> inferences =
+                byFoldedName.values().stream().map(sample -> sample.inference).toList();
+        List<Column> inferred = TableDesign.of(inferences, Map.of(), List.of(), List.of(), flavor)
+                .columns();
         Map<String, String> types = new HashMap<>();
-        for (Column column : surveyed) {
+        for (Column column : inferred) {
             String type = type(requireNonNull(byFoldedName.get(Sql.foldName(column.name()))), column.type());
             types.put(column.name(), unique && Sql.isAmong(column.name(), key) ? inKey(type, key.size()) : type);
             job.columns().types().forEach((name, given) -> {
@@ -129,21 +129,21 @@ final class NewColumns {
                 ? indexes
                 : Stream.concat(Stream.of(key.subList(0, Math.min(key.size(), MOST_INDEX_COLUMNS))), indexes.stream())
                         .toList();
-        return TableDesign.of(surveys, types, unique ? key : List.of(), all, flavor);
+        return TableDesign.of(inferences, types, unique ? key : List.of(), all, flavor);
     }
 
     /** A string that looks like a number or a date says nothing of the next one. */
-    private static String type(Sample sample, ColumnType surveyed) {
+    private static String type(Sample sample, ColumnType inferred) {
         if (sample.declared != null) {
             return sample.declared;
         }
         if (sample.kinds.contains(CellKind.BYTES)) {
             return "longblob";
         }
-        boolean isText = surveyed.isText()
+        boolean isText = inferred.isText()
                 || sample.kinds.stream()
                         .anyMatch(kind -> kind == CellKind.BARE || kind == CellKind.QUOTED || kind == CellKind.STRING);
-        return isText ? "longtext" : surveyed.name().equals("int") ? "bigint" : surveyed.sql();
+        return isText ? "longtext" : inferred.name().equals("int") ? "bigint" : inferred.sql();
     }
 
     private static String inKey(String type, int keyColumns) {

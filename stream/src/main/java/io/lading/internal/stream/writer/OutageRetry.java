@@ -1,7 +1,7 @@
 package io.lading.internal.stream.writer;
 
 import io.lading.LadingException;
-import io.lading.internal.job.WorkerPool;
+import io.lading.internal.job.RetryPolicy;
 import io.lading.internal.server.ServerException;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -9,7 +9,8 @@ import java.util.function.Supplier;
 
 /** Repeats a call to a {@link StreamWriter} through an outage, until the stream is told to stop. */
 public final class OutageRetry {
-    private static final Duration PAUSE = Duration.ofMillis(500);
+    /** Short, since {@link #stop} takes effect only after a pause. */
+    private static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
 
     private final Consumer<LadingException> waiting;
     private volatile boolean stopping;
@@ -28,24 +29,20 @@ public final class OutageRetry {
     }
 
     public <T> T get(Supplier<T> step) {
-        RepeatedFailures repeats = new RepeatedFailures();
-        for (boolean first = true; ; first = false) {
+        StreamRetry retry = new StreamRetry(RetryPolicy.unlimited().pausingAtMost(LONGEST_PAUSE));
+        while (true) {
             try {
                 return step.get();
             } catch (ServerException | LadingException e) {
-                LadingException failure =
-                        e instanceof ServerException server ? server.explained() : (LadingException) e;
-                if (stopping
-                        || failure.kind() != LadingException.Kind.INTERRUPTED
-                        || Thread.currentThread().isInterrupted()) {
-                    throw failure;
+                LadingException outage = StreamRetry.requireOutage(e);
+                if (stopping || Thread.currentThread().isInterrupted()) {
+                    throw outage;
                 }
-                repeats.count(failure, false);
-                if (first) {
-                    waiting.accept(failure);
+                if (retry.count(outage, false)) {
+                    waiting.accept(outage);
                 }
             }
-            WorkerPool.sleep(PAUSE);
+            retry.pause();
         }
     }
 

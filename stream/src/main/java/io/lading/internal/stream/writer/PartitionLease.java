@@ -1,37 +1,82 @@
 package io.lading.internal.stream.writer;
 
 import io.lading.internal.stream.offset.StreamOffset;
+import io.lading.stream.EventPosition;
 import java.util.List;
 
-/** This writer's hold on one partition. */
+/** This writer's hold on one partition. Once it has ended, the events that have not committed are dropped. */
 final class PartitionLease {
     final String partition;
 
-    /** The rows ahead of the position that earlier runs applied, and that this one has therefore not counted. */
+    /** The rows ahead of the offset that earlier runs applied, and that this one has therefore not counted. */
     final List<StreamOffset.Ahead> inherited;
 
-    /** What the ledger holds, or would hold if there were one. */
-    volatile StreamOffset stored;
+    private volatile StreamOffset stored;
+    private volatile boolean released;
+    private volatile boolean fenced;
+    private volatile boolean rewound;
 
-    /** The offset after the last event that was taken in. Only the adding thread uses it. */
-    long accepted;
-
-    /** Its events that have not committed are dropped. */
-    volatile boolean given;
-
-    volatile boolean fenced;
-
-    /** The same, and the reader must claim it again and go back to the stored position. */
-    volatile boolean rewound;
+    /** The offset after the last event that was queued. Only the adding thread uses it. */
+    private long queuedUntil;
 
     PartitionLease(StreamOffset stored, List<StreamOffset.Ahead> inherited) {
         partition = stored.partition();
         this.stored = stored;
         this.inherited = inherited;
-        accepted = stored.offset();
+        queuedUntil = stored.offset();
+    }
+
+    /** What the ledger holds, or would hold if there were one. */
+    StreamOffset stored() {
+        return stored;
+    }
+
+    /** For {@link OffsetCommitter}, once it knows what the ledger holds. */
+    void markStored(StreamOffset offset) {
+        stored = offset;
+    }
+
+    /** Has every event from the offset on applied. Call it before the first one is queued. */
+    void dropRowsAhead() {
+        stored = stored.withNothingAhead();
+    }
+
+    /** Whether an event is still to be queued. */
+    boolean accepts(EventPosition event) {
+        return isHeld() && event.nextOffset() > queuedUntil;
+    }
+
+    void markQueued(EventPosition event) {
+        queuedUntil = event.nextOffset();
     }
 
     boolean isHeld() {
-        return !given && !fenced && !rewound;
+        return !released && !fenced && !rewound;
+    }
+
+    void release() {
+        released = true;
+    }
+
+    boolean isReleased() {
+        return released;
+    }
+
+    /** Another writer has taken the partition over. */
+    void fence() {
+        fenced = true;
+    }
+
+    boolean isFenced() {
+        return fenced;
+    }
+
+    /** The reader must claim the partition again, and go back to the stored offset. */
+    void rewind() {
+        rewound = true;
+    }
+
+    boolean isRewound() {
+        return rewound;
     }
 }

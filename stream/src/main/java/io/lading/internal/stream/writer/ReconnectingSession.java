@@ -12,33 +12,34 @@ import io.lading.internal.server.NamedLocks;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Sessions;
+import io.lading.internal.stream.offset.StreamOffsetStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A way to the server that opens when it is needed, and again after it broke. One thread uses it; any may close it. */
+/** A session that connects when it is needed, and again after it broke. One thread uses it; any may close it. */
 final class ReconnectingSession implements AutoCloseable {
     private static final int LOCK_WAIT_SECONDS = 30;
 
-    private record Open(Sessions sessions, List<Session> writing, Grants grants) {}
+    private record OpenSessions(Sessions sessions, List<Session> writing, Grants grants) {}
 
     private final ServerAddress target;
-    private volatile @Nullable Open open;
+    private volatile @Nullable OpenSessions open;
     private boolean reopened;
 
     ReconnectingSession(ServerAddress target) {
         this.target = target;
     }
 
-    private Open open() {
-        Open current = open;
+    private OpenSessions open() {
+        OpenSessions current = open;
         if (current == null) {
             Sessions sessions = new Sessions(target);
             try {
                 Session first = sessions.open();
-                current = new Open(sessions, new ArrayList<>(List.of(first)), Grants.read(first));
+                current = new OpenSessions(sessions, new ArrayList<>(List.of(first)), Grants.read(first));
             } catch (RuntimeException e) {
                 sessions.close();
                 throw e;
@@ -63,12 +64,20 @@ final class ReconnectingSession implements AutoCloseable {
 
     /** As many as are wanted, or as the server will give. */
     List<Session> sessions(int wanted) {
-        Open current = open();
+        OpenSessions current = open();
         return current.sessions().topUp(current.writing(), wanted);
     }
 
     Grants grants() {
         return open().grants();
+    }
+
+    /** Creates the ledger after a reconnect, since a replica that has taken over can lag behind even its creation. */
+    StreamOffsetStore offsetStore(String stream, boolean reconnected) {
+        if (reconnected) {
+            Ledger.open(session(), grants(), "").create();
+        }
+        return new StreamOffsetStore(session(), stream);
     }
 
     Catalog catalog() {
@@ -90,7 +99,7 @@ final class ReconnectingSession implements AutoCloseable {
     }
 
     /** Runs {@code work} while no other stream alters the table. */
-    <T> T alone(String table, Supplier<T> work) {
+    <T> T withAlterLock(String table, Supplier<T> work) {
         NamedLocks locks = new NamedLocks();
         try {
             if (!locks.tryLock(session(), Fingerprint.lockName(session().facts(), table, "alter"), LOCK_WAIT_SECONDS)) {
@@ -101,7 +110,7 @@ final class ReconnectingSession implements AutoCloseable {
                     ? work.get()
                     : leasing(ledger, locks.node(session()), table, work);
         } finally {
-            // Hanging up frees the lock, whatever state the session is in.
+            // Disconnecting frees the lock, whatever state the session is in.
             close();
         }
     }
@@ -130,7 +139,7 @@ final class ReconnectingSession implements AutoCloseable {
 
     @Override
     public void close() {
-        Open current = open;
+        OpenSessions current = open;
         open = null;
         if (current != null) {
             current.sessions().close();

@@ -6,7 +6,6 @@ import io.lading.Counts;
 import io.lading.internal.ledger.RowPosition;
 import io.lading.internal.row.BlockPool;
 import io.lading.internal.row.Row;
-import io.lading.internal.row.StepProgress;
 import io.lading.internal.row.sort.KeyOrder;
 import io.lading.internal.server.Session;
 import io.lading.internal.stream.offset.StreamOffset;
@@ -15,11 +14,9 @@ import io.lading.internal.write.Chunk;
 import io.lading.internal.write.ChunkCommitter;
 import io.lading.internal.write.ChunkSize;
 import io.lading.internal.write.ChunkWriter;
-import io.lading.internal.write.Throttle;
 import io.lading.internal.write.sql.ChunkResult;
 import io.lading.stream.EventPosition;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,55 +24,53 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes one table through a long stretch of events in key order, on several connections, so that the server visits each
+ * Writes many rows of one table in key order, on several connections, so that the server visits each
  * page once. Each chunk commits with the key that it has reached, and holds its locks for about a second.
  */
 final class SortedBatchWrite implements ChunkCommitter {
     /** The server refused a row after all, so the rest goes in the order of the events. */
-    static final class Refused extends RuntimeException {
+    static final class RowRefusedException extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
-        Refused() {
+        RowRefusedException() {
             super(null, null, false, false);
         }
     }
 
-    private record Cut(int from, int to, int dropped) {}
+    private record RankRange(int from, int to, int dropped) {}
 
     private final EventBatch batch;
-    private final TableBinding fit;
+    private final TableBinding binding;
     private final int[] sorted;
     private final Map<PartitionLease, EventPosition> lastEvents;
-    private final OffsetCommitter books;
-    private final LostRowsCheck rowsCheck;
-    private final BitSet done;
-    private final Map<Long, Cut> cuts = new ConcurrentHashMap<>();
+    private final BatchWriter.Dependencies dependencies;
+    private final OffsetCommitter committer;
+    private final LostRowsCheck lostRows;
+
+    private final Map<Long, RankRange> rangeByChunk = new ConcurrentHashMap<>();
     private int nextRank;
     private long nextNumber;
 
-    /**
-     * @param rows all of the table's that are still to do in the stretch
-     * @param done gets the rows that commit
-     */
-    SortedBatchWrite(EventBatch batch, TableBinding fit, int[] rows, BatchWriter.Means means, BitSet done) {
+    /** @param rows all of the table's that are still to do before the next barrier */
+    SortedBatchWrite(EventBatch batch, TableBinding binding, int[] rows, BatchWriter.Dependencies dependencies) {
         this.batch = batch;
-        this.fit = fit;
+        this.binding = binding;
         sorted = KeyOrder.of(batch.rows, rows);
         lastEvents = new LinkedHashMap<>();
         Row view = new Row();
         for (int row : rows) {
             EventBatch.Entry entry = batch.entryOf(batch.rows.get(row, view));
-            lastEvents.put(entry.claim(), entry.origin());
+            lastEvents.put(entry.lease(), entry.origin());
         }
-        books = means.books();
-        rowsCheck = means.rowsCheck();
-        this.done = done;
+        committer = dependencies.committer();
+        lostRows = dependencies.lostRows();
+        this.dependencies = dependencies;
     }
 
-    void write(List<Session> sessions, Throttle pace, ChunkSize size, int chunkRows, StepProgress meter) {
+    void write(List<Session> sessions, ChunkSize size, int chunkRows) {
         BlockPool pool = new BlockPool(size.mostBytes());
-        new ChunkWriter(sessions, fit.destination, file -> "", this, pace)
-                .write(() -> next(pool, size.next(), chunkRows), pool, size, false, meter);
+        new ChunkWriter(sessions, binding.target, file -> "", this, dependencies.throttle())
+                .write(() -> next(pool, size.next(), chunkRows), pool, size, false, dependencies.progress());
     }
 
     private @Nullable Chunk next(BlockPool pool, int chunkBytes, int chunkRows) {
@@ -89,43 +84,43 @@ final class SortedBatchWrite implements ChunkCommitter {
             bytes += batch.rows.get(sorted[nextRank++], view).size();
         }
         nextRank = KeyCompactor.endOfKey(batch.rows, sorted, nextRank - 1, view, new Row());
-        KeyCompactor arranged = new KeyCompactor(fit, batch.rows, sorted, from, nextRank);
-        cuts.put(nextNumber, new Cut(from, nextRank, arranged.dropped()));
-        return new Chunk(nextNumber++, arranged.copyTo(pool.take()), null, true, false, 0);
+        KeyCompactor compactor = new KeyCompactor(binding, batch.rows, sorted, from, nextRank);
+        rangeByChunk.put(nextNumber, new RankRange(from, nextRank, compactor.dropped()));
+        return new Chunk(nextNumber++, compactor.copyTo(pool.take()), null, true, false, 0);
     }
 
     @Override
-    public void commit(Session session, Chunk chunk, ChunkResult outcome, boolean canUndo) {
-        if (!outcome.rejects().isEmpty()) {
-            throw new Refused();
+    public void commit(Session session, Chunk chunk, ChunkResult result, boolean canUndo) {
+        if (!result.rejects().isEmpty()) {
+            throw new RowRefusedException();
         }
-        fit.requireSameDefinition(session);
-        Cut cut = requireNonNull(cuts.remove(chunk.number()));
+        binding.requireSameDefinition(session);
+        RankRange range = requireNonNull(rangeByChunk.remove(chunk.number()));
         // The chunk before had other keys, so its last row must be as it was. A snapshot could be older than that
         // chunk.
-        if (cut.from() > 0 && !session.facts().logsStatements()) {
-            rowsCheck.requireIntact(session, fit);
+        if (range.from() > 0 && !session.facts().logsStatements()) {
+            lostRows.requireIntact(session, binding);
         }
-        Row lastRow = batch.rows.get(sorted[cut.to() - 1], new Row());
+        Row lastRow = batch.rows.get(sorted[range.to() - 1], new Row());
         String through = RowPosition.at(lastRow).key();
-        Map<PartitionLease, StreamOffset> bookmarks = new LinkedHashMap<>();
-        WrittenTable table = rowsCheck.describe(session, fit, lastRow, rowsCheck.nextMillis());
-        lastEvents.forEach((claim, last) -> bookmarks.put(
-                claim,
-                claim.stored
-                        .with(new StreamOffset.Ahead(fit.order, last.nextOffset(), through, last.mark()))
+        Map<PartitionLease, StreamOffset> offsets = new LinkedHashMap<>();
+        WrittenTable table = lostRows.describe(session, binding, lastRow, lostRows.nextMillis());
+        lastEvents.forEach((lease, last) -> offsets.put(
+                lease,
+                lease.stored()
+                        .with(new StreamOffset.Ahead(binding.order, last.nextOffset(), through, last.mark()))
                         .with(table)));
-        books.commit(
+        committer.commit(
                 session,
-                bookmarks,
-                outcome.counts().plus(Counts.ofSkipped(cut.dropped())),
+                offsets,
+                result.counts().plus(Counts.ofSkipped(range.dropped())),
                 0,
-                () -> Arrays.stream(sorted, cut.from(), cut.to()).forEach(done::set));
+                () -> Arrays.stream(sorted, range.from(), range.to()).forEach(batch.countedBefore::set));
     }
 
     @Override
     public Counts counts() {
-        return books.counts();
+        return committer.counts();
     }
 
     @Override

@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
  * @param missingIsNull whether a write sets the nullable columns that it leaves out to NULL
  * @param create whether a missing table is created
  * @param evolve whether columns are added and widened as the events need
- * @param maxRejects how many bad events this run may pass over
+ * @param maxRejects how many bad events this run may skip
  * @param allowed risks that the user says are meant
  * @param tuning of these, the stream heeds threads, chunk size, memory, rate and replicas
  */

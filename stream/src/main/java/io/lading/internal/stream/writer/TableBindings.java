@@ -1,6 +1,7 @@
 package io.lading.internal.stream.writer;
 
 import io.lading.LadingException;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.mapping.MergeRule;
@@ -22,59 +23,75 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The tables of a stream: reads them, and creates and widens them where that is allowed. One thread uses it. */
+/**
+ * The tables of a stream: reads them, and creates and alters them where that is allowed. One thread uses it. Before a
+ * table's binding is replaced, the rows that were encoded with it must be written; {@link BatchBuilder} sees to that.
+ */
 final class TableBindings {
     /** In a table's comment. Its types come from the first events only, so it may widen without being told to. */
-    private static final String OWN_MARK = "Made by a Lading stream, which widens its columns as events need.";
+    private static final String CREATED_BY_STREAM = "Made by a Lading stream, which widens its columns as events need.";
 
     /** An index or trigger that someone adds changes what may be reordered. */
     private static final Duration TRUSTED_FOR = Duration.ofSeconds(10);
 
-    /** Live events follow hard on an ALTER that was made for them, and there is time to look. */
+    /** Live events come right after an ALTER that was made for them, and leave time to check. */
     private static final Duration TRUSTED_WHEN_LIVE = Duration.ofMillis(500);
 
-    private record Known(TableBinding fit, long checkedNanos) {}
+    private record CheckedBinding(TableBinding binding, long checkedNanos) {}
 
     private final StreamJob job;
-    private final ReconnectingSession link;
-    private final Runnable drain;
-    private final Consumer<String> note;
-    private final Map<String, Known> byName = new HashMap<>();
+    private final ReconnectingSession connection;
+
+    private final StreamNotes notes;
+    private final Map<String, CheckedBinding> byName = new HashMap<>();
     private final Map<String, TableBinding> byIdentity = new HashMap<>();
 
-    /** @param drain returns once no row that was encoded for an earlier form of a table is left to write */
-    TableBindings(StreamJob job, ReconnectingSession link, Runnable drain, Consumer<String> note) {
+    TableBindings(StreamJob job, ReconnectingSession connection, StreamNotes notes) {
         this.job = job;
-        this.link = link;
-        this.drain = drain;
-        this.note = note;
+        this.connection = connection;
+
+        this.notes = notes;
     }
 
     /**
-     * The fit for the first of some events, which are all of one table; null if there is no table, and no write to make
-     * it from.
+     * A table's binding; null if it has none, or the table has changed since.
      *
-     * @param since how fresh the knowledge of the table must be, as of {@link System#nanoTime}
+     * @param since the table is read again if it was last checked before this {@link System#nanoTime}
      */
     @Nullable
-    TableBinding fit(String name, Supplier<List<ChangeEvent>> upcoming, long since) {
-        Known known = byName.get(name);
-        if (known != null && known.checkedNanos() - since >= 0) {
-            return known.fit();
+    TableBinding unchanged(String name, long since) {
+        CheckedBinding known = byName.get(name);
+        if (known == null) {
+            return null;
         }
-        SqlNames.table(name, List.of());
-        return link.retryingOnce(() -> {
-            Table now = link.catalog().readForAdding(name);
-            if (known != null && now != null && isSame(known.fit(), now)) {
-                byName.put(name, new Known(known.fit(), System.nanoTime()));
-                return known.fit();
+        if (known.checkedNanos() - since < 0) {
+            Table now = connection.retryingOnce(() -> connection.catalog().readForAdding(name));
+            if (now == null || !isSame(known.binding(), now)) {
+                return null;
             }
-            return now != null || create(name, upcoming.get()) ? read(name, upcoming.get()) : null;
-        });
+            byName.put(name, new CheckedBinding(known.binding(), System.nanoTime()));
+        }
+        return known.binding();
+    }
+
+    /** Creates a table for its events if it is missing. False if it stays so, because the first of them writes no row. */
+    boolean createIfMissing(String name, Supplier<List<ChangeEvent>> events) {
+        SqlNames.table(name, List.of());
+        return connection.retryingOnce(
+                () -> connection.catalog().readForAdding(name) != null || create(name, events.get()));
+    }
+
+    /** Whether {@link #bind} may replace a binding, which can be one under another spelling of the name. */
+    boolean isBound(String name) {
+        return byIdentity.containsKey(
+                connection.retryingOnce(() -> connection.session().facts().tableIdentity(name)));
+    }
+
+    TableBinding bind(String name, List<ChangeEvent> events) {
+        return connection.retryingOnce(() -> read(name, events));
     }
 
     /** Has each table read anew. No row that was encoded so far may be left to write. */
@@ -87,7 +104,7 @@ final class TableBindings {
         List<String> key = job.columns().key();
         Table table = key.isEmpty() || job.allows(StreamRisk.DUPLICATE_KEYS)
                 ? null
-                : link.retryingOnce(() -> link.catalog().read(name));
+                : connection.retryingOnce(() -> connection.catalog().read(name));
         return table != null
                 && !MergeRule.of(MergeRule.Effect.UPDATE, KeyChoice.choose(job, table, List.of()))
                         .keyIsUnique(table);
@@ -97,16 +114,16 @@ final class TableBindings {
         return System.nanoTime() - (backlog ? TRUSTED_FOR : TRUSTED_WHEN_LIVE).toNanos();
     }
 
-    private static boolean isSame(TableBinding fit, Table now) {
-        return !fit.isWornOut()
-                && now.triggers() == fit.table.triggers()
+    private static boolean isSame(TableBinding binding, Table now) {
+        return !binding.hasTooManyLayouts()
+                && now.triggers() == binding.table.triggers()
                 // A view's own definition stays the same when the table behind it is altered.
-                && now.columns().equals(fit.table.columns())
-                && now.definition().essence().equals(fit.table.definition().essence());
+                && now.columns().equals(binding.table.columns())
+                && now.definition().essence().equals(binding.table.definition().essence());
     }
 
     private TableBinding read(String name, List<ChangeEvent> events) {
-        Table table = link.catalog().read(name);
+        Table table = connection.catalog().read(name);
         if (table == null) {
             throw missing(name);
         }
@@ -114,31 +131,30 @@ final class TableBindings {
             throw new RefusedException("The engine of table " + name + " cannot roll back, so its rows cannot commit"
                     + " with the stream's position. Run: ALTER TABLE " + Sql.quote(name) + " ENGINE=InnoDB;");
         }
-        String identity = link.session().facts().tableIdentity(name);
-        TableBinding fit = byIdentity.get(identity);
-        if (fit == null || !isSame(fit, table)) {
-            if (fit != null) {
-                drain.run();
-                TableBinding stale = fit;
-                byName.values().removeIf(known -> known.fit() == stale);
+        String identity = connection.session().facts().tableIdentity(name);
+        TableBinding binding = byIdentity.get(identity);
+        if (binding == null || !isSame(binding, table)) {
+            if (binding != null) {
+                TableBinding stale = binding;
+                byName.values().removeIf(known -> known.binding() == stale);
             }
-            fit = new TableBinding(job, link.session(), link.grants(), table, keyFields(events));
-            byIdentity.put(identity, fit);
-            caution(fit);
+            binding = new TableBinding(job, connection.session(), connection.grants(), table, keyFields(events));
+            byIdentity.put(identity, binding);
+            noteLimits(binding);
         }
-        byName.put(name, new Known(fit, System.nanoTime()));
-        return fit;
+        byName.put(name, new CheckedBinding(binding, System.nanoTime()));
+        return binding;
     }
 
-    private void caution(TableBinding fit) {
-        if (!fit.rule.key().isEmpty() && !fit.destination.keyIsIndexed()) {
-            note.accept(
-                    "No index of table " + fit.table.name() + " finds its key, so each batch reads the whole table.");
+    private void noteLimits(TableBinding binding) {
+        if (!binding.rule.key().isEmpty() && !binding.target.keyIsIndexed()) {
+            notes.add("No index of table " + binding.table.name()
+                    + " finds its key, so each batch reads the whole table.");
         }
-        fit.table.columns().stream()
+        binding.table.columns().stream()
                 .filter(Column::generated)
-                .forEach(column -> note.accept("The server computes column \"" + column.name() + "\" of table "
-                        + fit.table.name() + ", so a field of that name is passed over."));
+                .forEach(column -> notes.add("The server computes column \"" + column.name() + "\" of table "
+                        + binding.table.name() + ", so a field of that name is skipped."));
     }
 
     private static List<String> keyFields(List<ChangeEvent> events) {
@@ -161,19 +177,21 @@ final class TableBindings {
         UntypedFieldCheck.require(job, name, null, key, events);
         boolean keyless = KeyChoice.sourceHasNone(job, key, events.get(0));
         TableDesign design = new NewColumns(job, null, events)
-                .design(key, !keyless, settings.indexes(), link.session().flavor())
-                .commented((settings.tableComment() + " " + OWN_MARK).strip(), settings.comments())
-                .collatedAsDatabase(link.session());
+                .design(key, !keyless, settings.indexes(), connection.session().flavor())
+                .commented((settings.tableComment() + " " + CREATED_BY_STREAM).strip(), settings.comments())
+                .collatedAsDatabase(connection.session());
         try {
-            link.session().execute(design.createSql(name));
-            note.accept("Created table " + name + ".");
+            connection.session().execute(design.createSql(name));
+            notes.add("Created table " + name + ".");
             if (keyless) {
-                note.accept("Table " + name + " has no primary key, since its source seems to have none and may hold"
+                notes.add("Table " + name + " has no primary key, since its source seems to have none and may hold"
                         + " equal rows. If the key is unique there, add one, so that a repeated event adds no row.");
             }
             if (events.get(0).changes().get(0).row().fields().stream().allMatch(field -> field.sqlType() == null)) {
-                note.accept(
-                        "The events name no types, so their strings get text columns, even those that spell dates. --source-type says what they are.");
+                notes.add(
+                        "The events name no types, so their strings get text columns, even those that spell dates. ",
+                        Option.SOURCE_TYPE,
+                        " says what they are.");
             }
         } catch (ServerException e) {
             // Another task of the stream may have been first.
@@ -189,34 +207,31 @@ final class TableBindings {
                 "There is no table " + name + " in " + job.target().name() + ". Create it, or let the stream do so.");
     }
 
-    /** Alters a table so that these events fit it, as far as that is allowed and would help. */
-    TableBinding grow(TableBinding fit, List<ChangeEvent> events) {
-        if (!job.evolve() && !fit.table.definition().sql().contains(OWN_MARK)) {
-            return fit;
+    /** Whether an ALTER is allowed, and would help these events to fit. */
+    boolean shouldEvolve(Table table, List<ChangeEvent> events) {
+        return (job.evolve() || table.definition().sql().contains(CREATED_BY_STREAM))
+                && connection.retryingOnce(() -> evolution(table, events).statement() != null);
+    }
+
+    /** Alters a table for these events, and binds it anew. */
+    TableBinding evolve(Table table, List<ChangeEvent> events) {
+        String name = table.name();
+        if (job.evolve()) {
+            UntypedFieldCheck.require(job, name, table, List.of(), events);
         }
-        String name = fit.table.name();
-        return link.retryingOnce(() -> {
-            if (evolution(fit.table, events).statement() == null) {
-                return fit;
+        // Another task may have widened a column further meanwhile, and MODIFY would narrow it again.
+        return connection.retryingOnce(() -> connection.withAlterLock(name, () -> {
+            Evolution evolution = evolution(read(name, events).table, events);
+            if (evolution.statement() != null) {
+                Ddl.patiently(connection.session(), evolution.statement());
+                evolution.notes().forEach(change -> notes.add("Table " + name + ": ", change));
             }
-            drain.run();
-            if (job.evolve()) {
-                UntypedFieldCheck.require(job, name, fit.table, List.of(), events);
-            }
-            // Another task may have widened a column further meanwhile, and MODIFY would narrow it again.
-            return link.alone(name, () -> {
-                Evolution evolution = evolution(read(name, events).table, events);
-                if (evolution.statement() != null) {
-                    Ddl.patiently(link.session(), evolution.statement());
-                    evolution.notes().forEach(change -> note.accept("Table " + name + ": " + change));
-                }
-                return read(name, events);
-            });
-        });
+            return read(name, events);
+        }));
     }
 
     private Evolution evolution(Table table, List<ChangeEvent> events) {
-        Session session = link.session();
+        Session session = connection.session();
         List<Column> added = job.evolve()
                 ? new NewColumns(job, table, events)
                         .design(List.of(), true, List.of(), session.flavor())

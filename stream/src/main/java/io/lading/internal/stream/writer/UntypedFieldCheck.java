@@ -1,8 +1,9 @@
 package io.lading.internal.stream.writer;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.stream.Collectors.joining;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.Sql;
@@ -115,7 +116,7 @@ final class UntypedFieldCheck {
         RowImage row = change.row();
         for (int index = 0; index < row.fields().size(); index++) {
             EventField field = row.fields().get(index);
-            String column = field.metadata() ? null : Slots.columnName(job.columns(), field.name());
+            String column = field.metadata() ? null : EventFieldMapping.columnName(job.columns(), field.name());
             if (column == null) {
                 continue;
             }
@@ -141,7 +142,8 @@ final class UntypedFieldCheck {
             return existing != null;
         }
         List<String> columns = existing.columns().stream().map(Column::name).toList();
-        return Slots.similarColumns(job.columns(), row.fields(), columns).containsKey(field.name());
+        return EventFieldMapping.similarColumns(job.columns(), row.fields(), columns)
+                .containsKey(field.name());
     }
 
     private boolean isDoubtful(String field) {
@@ -155,20 +157,26 @@ final class UntypedFieldCheck {
     }
 
     private RefusedException refusal(String table, List<String> fields) {
-        String asTheyAre = fields.stream()
-                .map(field -> {
-                    Evidence evidence = byField.getOrDefault(field, new Evidence());
-                    return "--source-type " + field + (evidence.hasValue && !evidence.hasText ? "=int64" : "=string");
-                })
-                .collect(joining(" "));
-        return new RefusedException("The events name no types, so new columns of table " + table + " could keep "
-                + (fromDebezium ? "decimals and bytes as Base64, and dates as counts" : "bytes as Base64")
-                + ". These fields are in doubt: " + String.join(", ", fields)
-                + ". Say what each is with --source-type FIELD=TYPE, such as "
-                + (fromDebezium
+        Message asTheyAre = Message.EMPTY;
+        for (String field : fields) {
+            Evidence evidence = byField.getOrDefault(field, new Evidence());
+            asTheyAre = Message.of(
+                    asTheyAre,
+                    " ",
+                    Option.SOURCE_TYPE.with(field + (evidence.hasValue && !evidence.hasText ? "=int64" : "=string")));
+        }
+        return new RefusedException(Message.of(
+                "The events name no types, so new columns of table " + table + " could keep ",
+                fromDebezium ? "decimals and bytes as Base64, and dates as counts" : "bytes as Base64",
+                ". These fields are in doubt: " + String.join(", ", fields) + ". Say what each is with ",
+                Option.SOURCE_TYPE.with("FIELD=TYPE"),
+                ", such as ",
+                fromDebezium
                         ? "Decimal:2, Date, MicroTimestamp or base64; or have the source send schemas (schemas.enable=true)"
-                        : "base64")
-                + "; or create the " + (existing == null ? "table" : "columns")
-                + " first. If they are plain text and integers, give " + asTheyAre + ".");
+                        : "base64",
+                "; or create the " + (existing == null ? "table" : "columns")
+                        + " first. If they are plain text and integers, give",
+                asTheyAre,
+                "."));
     }
 }

@@ -21,12 +21,13 @@ class EventEncoderTest {
     void aFieldOfAVectorColumnIsRefusedForItsTypeEvenIfItIsNull(TestDatabase database) {
         database.execute("CREATE TABLE t (id INT PRIMARY KEY)");
         StreamJob job = new TestStream(database).job();
-        try (ReconnectingSession link = new ReconnectingSession(job.target())) {
-            Table table = link.catalog().read("t");
+        try (ReconnectingSession connection = new ReconnectingSession(job.target())) {
+            Table table = connection.catalog().read("t");
             List<Column> columns = new ArrayList<>(table.columns());
             columns.add(Column.plain("e", ColumnType.of("vector(2)"), true));
-            EventEncoder encoder =
-                    new TableBinding(job, link.session(), link.grants(), table.with(columns), List.of()).encoder;
+            EventEncoder encoder = new TableBinding(
+                            job, connection.session(), connection.grants(), table.with(columns), List.of())
+                    .encoder;
 
             for (String value : Arrays.asList("[1.5,2]", null)) {
                 Reject reject = encoder.encode(event(0, "t", write("id", 1, "e", value)), new RowBlock(0));

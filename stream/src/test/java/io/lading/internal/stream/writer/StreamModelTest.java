@@ -4,7 +4,7 @@ import static io.lading.internal.stream.writer.TestStream.delete;
 import static io.lading.internal.stream.writer.TestStream.event;
 import static io.lading.internal.stream.writer.TestStream.image;
 import static io.lading.internal.stream.writer.TestStream.move;
-import static io.lading.internal.stream.writer.TestStream.patiently;
+import static io.lading.internal.stream.writer.TestStream.throughOutages;
 import static io.lading.internal.stream.writer.TestStream.write;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -123,7 +123,7 @@ class StreamModelTest {
             try (StreamWriter writer = stream.open()) {
                 writer.claim(List.of(TestStream.PARTITION));
                 List<ChangeEvent> some = events.subList(0, count * (run + 1) / 4);
-                patiently(() -> writer.add(some, false));
+                throughOutages(() -> writer.add(some, false));
                 WorkerPool.sleep(Duration.ofMillis(random.nextInt(25)));
             }
         }

@@ -6,7 +6,7 @@ import static io.lading.internal.stream.writer.TestStream.event;
 import static io.lading.internal.stream.writer.TestStream.events;
 import static io.lading.internal.stream.writer.TestStream.image;
 import static io.lading.internal.stream.writer.TestStream.move;
-import static io.lading.internal.stream.writer.TestStream.patiently;
+import static io.lading.internal.stream.writer.TestStream.throughOutages;
 import static io.lading.internal.stream.writer.TestStream.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -253,7 +253,7 @@ class StreamWriterTest {
     }
 
     @OnMariaDb
-    void aSweepThatIsCutOffAppliesNoRowTwice(TestDatabase database) {
+    void aSortedWriteThatIsCutOffAppliesNoRowTwice(TestDatabase database) {
         database.execute(TABLE);
         TestStream stream = new TestStream(database);
         stream.chunkRows = 20;
@@ -297,7 +297,7 @@ class StreamWriterTest {
                                 database.execute("BEGIN NOT ATOMIC DECLARE CONTINUE HANDLER FOR 1094 BEGIN END; KILL "
                                         + row.get(0) + "; END"));
             }
-            patiently(writer::flush);
+            throughOutages(writer::flush);
 
             assertThat(writer.counts()).isEqualTo(Counts.ofInserted(4000));
         }

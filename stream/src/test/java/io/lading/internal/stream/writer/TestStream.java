@@ -84,8 +84,8 @@ final class TestStream {
     Counts run(List<ChangeEvent> events) {
         try (StreamWriter writer = open()) {
             writer.claim(List.of(PARTITION));
-            patiently(() -> writer.add(events, false));
-            patiently(writer::flush);
+            throughOutages(() -> writer.add(events, false));
+            throughOutages(writer::flush);
             return writer.counts();
         }
     }
@@ -94,7 +94,7 @@ final class TestStream {
         return run(events(table, changes));
     }
 
-    static void patiently(Runnable call) {
+    static void throughOutages(Runnable call) {
         new OutageRetry(outage -> {}).run(call);
     }
 

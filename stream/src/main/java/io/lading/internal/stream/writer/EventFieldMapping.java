@@ -17,28 +17,28 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Which column each field of an event feeds. A slot is a column's place in the list that it was made with. */
-final class Slots {
-    static final int PASSED_OVER = -1;
-    static final int HOMELESS = -2;
+final class EventFieldMapping {
+    static final int SKIPPED = -1;
+    static final int UNMAPPED = -2;
 
-    private static final int MOST_LAYOUTS = 1000;
+    private static final int MOST_FIELD_LISTS = 1000;
 
     private final ColumnSettings settings;
     private final Map<String, Integer> slotByFoldedName = new HashMap<>();
-    private final BoundedCache<List<EventField>, int[]> byLayout = BoundedCache.byIdentity(MOST_LAYOUTS);
-    private final BoundedCache<String, Integer> byField = BoundedCache.byEquality(4 * MOST_LAYOUTS);
+    private final BoundedCache<List<EventField>, int[]> byFieldList = BoundedCache.byIdentity(MOST_FIELD_LISTS);
+    private final BoundedCache<String, Integer> byField = BoundedCache.byEquality(4 * MOST_FIELD_LISTS);
     private final List<String> columns;
     private final Set<String> notes = new LinkedHashSet<>();
-    private boolean metNewHomeless;
+    private boolean metNewUnmapped;
 
     /** @param computed the columns whose values the server makes, as the source's did */
-    Slots(ColumnSettings settings, List<String> columns, List<String> computed) {
+    EventFieldMapping(ColumnSettings settings, List<String> columns, List<String> computed) {
         this.settings = settings;
         this.columns = columns;
         for (int slot = 0; slot < columns.size(); slot++) {
             slotByFoldedName.put(Sql.foldName(columns.get(slot)), slot);
         }
-        computed.forEach(column -> slotByFoldedName.put(Sql.foldName(column), PASSED_OVER));
+        computed.forEach(column -> slotByFoldedName.put(Sql.foldName(column), SKIPPED));
     }
 
     /** The name of a field's column, whether it exists or not; null if the field is left out. */
@@ -61,24 +61,24 @@ final class Slots {
     }
 
     /** Whether the settings let any field feed a column. */
-    static boolean canBeFed(ColumnSettings settings, String column) {
+    static boolean canBeMapped(ColumnSettings settings, String column) {
         String fed = columnName(settings, column);
         return isAmong(column, settings.fieldByColumn().keySet()) || (fed != null && Sql.sameName(fed, column));
     }
 
-    int[] of(List<EventField> layout) {
-        return byLayout.get(layout, this::slotsOf);
+    int[] of(List<EventField> fields) {
+        return byFieldList.get(fields, this::slotsOf);
     }
 
-    private int[] slotsOf(List<EventField> layout) {
-        int[] slots = layout.stream().mapToInt(this::slotOf).toArray();
-        if (IntStream.of(slots).anyMatch(slot -> slot == HOMELESS)) {
-            Map<String, String> similar = similarColumns(settings, layout, columns);
+    private int[] slotsOf(List<EventField> fields) {
+        int[] slots = fields.stream().mapToInt(this::slotOf).toArray();
+        if (IntStream.of(slots).anyMatch(slot -> slot == UNMAPPED)) {
+            Map<String, String> similar = similarColumns(settings, fields, columns);
             for (int field = 0; field < slots.length; field++) {
-                String column = similar.get(layout.get(field).name());
-                if (column != null && slots[field] == HOMELESS) {
+                String column = similar.get(fields.get(field).name());
+                if (column != null && slots[field] == UNMAPPED) {
                     slots[field] = columns.indexOf(column);
-                    notes.add(SimilarNames.note(layout.get(field).name(), column));
+                    notes.add(SimilarNames.note(fields.get(field).name(), column));
                 }
             }
         }
@@ -86,8 +86,8 @@ final class Slots {
     }
 
     /** By field, for those that no option names and that have no column of their own name. */
-    static Map<String, String> similarColumns(ColumnSettings settings, List<EventField> layout, List<String> columns) {
-        List<String> names = layout.stream()
+    static Map<String, String> similarColumns(ColumnSettings settings, List<EventField> fields, List<String> columns) {
+        List<String> names = fields.stream()
                 .filter(field -> !field.metadata())
                 .map(EventField::name)
                 .toList();
@@ -114,21 +114,21 @@ final class Slots {
 
     private int slotOf(EventField field) {
         int slot = slotOf(field.name());
-        return slot == HOMELESS && field.metadata() ? PASSED_OVER : slot;
+        return slot == UNMAPPED && field.metadata() ? SKIPPED : slot;
     }
 
     private int slotOf(String field) {
         return byField.get(field, name -> {
             String column = columnName(settings, name);
-            int slot = column == null ? PASSED_OVER : slotByFoldedName.getOrDefault(Sql.foldName(column), HOMELESS);
-            metNewHomeless |= slot == HOMELESS;
+            int slot = column == null ? SKIPPED : slotByFoldedName.getOrDefault(Sql.foldName(column), UNMAPPED);
+            metNewUnmapped |= slot == UNMAPPED;
             return slot;
         });
     }
 
-    boolean takeNewHomeless() {
-        boolean met = metNewHomeless;
-        metNewHomeless = false;
+    boolean takeNewUnmapped() {
+        boolean met = metNewUnmapped;
+        metNewUnmapped = false;
         return met;
     }
 }

@@ -24,54 +24,57 @@ import org.jspecify.annotations.Nullable;
  * Takes a digest of the row that a stream wrote to a table last, and compares it later. A restored backup lacks that
  * row or has older values in it, while a purge of old rows leaves it alone.
  */
-final class LastRows {
+final class LastRowDigest {
     /** With integers, text and bytes, the types whose text finds a row whatever the session's settings. */
     private static final Set<String> KEY_TYPES = Set.of("decimal", "date", "datetime", "uuid");
 
-    private LastRows() {}
+    private LastRowDigest() {}
 
     /** The row with its values, for a mirror. Null if no index can find it. */
-    static @Nullable LastRow ofMirror(Session session, TableBinding fit, Row row) {
-        RowLayout shape = fit.shape(row.shape());
-        List<Column> columns = fit.table.columns();
-        List<String> names = shape.names();
+    static @Nullable LastRow withValues(Session session, TableBinding binding, Row row) {
+        RowLayout layout = binding.layout(row.shape());
+        List<Column> columns = binding.table.columns();
+        List<String> names = layout.names();
         BitSet written = new BitSet();
         IntStream.range(0, columns.size())
                 .filter(place -> names.contains(columns.get(place).name()))
                 .filter(place -> hasStableText(columns.get(place).type()))
                 .forEach(written::set);
-        return byUniqueKey(session, fit, row, written);
+        return byUniqueKey(session, binding, row, written);
     }
 
     /** Where rows are only added, a backup lacks the last one, so its values do not matter. Null as above. */
-    static @Nullable LastRow ofLog(Session session, TableBinding fit, Row row) {
-        LastRow found = byUniqueKey(session, fit, row, new BitSet());
-        Column id = fit.table.columns().stream()
+    static @Nullable LastRow withoutValues(Session session, TableBinding binding, Row row) {
+        LastRow found = byUniqueKey(session, binding, row, new BitSet());
+        Column id = binding.table.columns().stream()
                 .filter(Column::autoIncrement)
                 .findFirst()
                 .orElse(null);
         if (found != null || id == null) {
             return found;
         }
-        String greatest = session.rows("SELECT MAX(" + Sql.quote(id.name()) + ") FROM " + Sql.quote(fit.table.name()))
+        String greatest = session.rows(
+                        "SELECT MAX(" + Sql.quote(id.name()) + ") FROM " + Sql.quote(binding.table.name()))
                 .get(0)
                 .get(0);
-        return greatest == null ? null : take(session, fit, List.of(id.name()), List.of(greatest), new BitSet());
+        return greatest == null ? null : take(session, binding, List.of(id.name()), List.of(greatest), new BitSet());
     }
 
-    private static @Nullable LastRow byUniqueKey(Session session, TableBinding fit, Row row, BitSet compared) {
-        RowLayout shape = fit.shape(row.shape());
-        List<String> keyColumns = indexedKey(fit, shape);
+    private static @Nullable LastRow byUniqueKey(Session session, TableBinding binding, Row row, BitSet compared) {
+        RowLayout layout = binding.layout(row.shape());
+        List<String> keyColumns = indexedKey(binding, layout);
         List<String> key = keyColumns.stream()
-                .flatMap(name -> Stream.ofNullable(row.text(shape.indexOf(name))))
+                .flatMap(name -> Stream.ofNullable(row.text(layout.indexOf(name))))
                 .toList();
-        return key.isEmpty() || key.size() < keyColumns.size() ? null : take(session, fit, keyColumns, key, compared);
+        return key.isEmpty() || key.size() < keyColumns.size()
+                ? null
+                : take(session, binding, keyColumns, key, compared);
     }
 
     private static @Nullable LastRow take(
-            Session session, TableBinding fit, List<String> keyColumns, List<String> key, BitSet compared) {
-        List<Column> chosen = pick(fit.table.columns(), compared);
-        String digest = digest(session, fit.table.name(), fit.table.columns(), keyColumns, key, chosen);
+            Session session, TableBinding binding, List<String> keyColumns, List<String> key, BitSet compared) {
+        List<Column> chosen = pick(binding.table.columns(), compared);
+        String digest = digest(session, binding.table.name(), binding.table.columns(), keyColumns, key, chosen);
         return digest == null
                 ? null
                 : new LastRow(keyColumns, key, HexFormat.of().formatHex(compared.toByteArray()), types(chosen), digest);
@@ -88,16 +91,16 @@ final class LastRows {
                         : digest.isEmpty() == row.digest().isEmpty());
     }
 
-    private static List<String> indexedKey(TableBinding fit, RowLayout shape) {
-        return fit.table.uniqueIndexes().stream()
+    private static List<String> indexedKey(TableBinding binding, RowLayout layout) {
+        return binding.table.uniqueIndexes().stream()
                 .map(Index::columns)
-                .filter(key ->
-                        shape.has(key) && key.stream().map(fit.table::column).allMatch(LastRows::canBeKey))
+                .filter(key -> layout.has(key)
+                        && key.stream().map(binding.table::column).allMatch(LastRowDigest::canLookUp))
                 .findFirst()
                 .orElse(List.of());
     }
 
-    private static boolean canBeKey(@Nullable Column column) {
+    private static boolean canLookUp(@Nullable Column column) {
         if (column == null) {
             return false;
         }
@@ -106,7 +109,7 @@ final class LastRows {
     }
 
     private static boolean hasStableText(ColumnType type) {
-        return canBeKey(Column.plain("", type, true))
+        return canLookUp(Column.plain("", type, true))
                 || Set.of("enum", "set", "json", "double", "float", "time", "year", "bit")
                         .contains(type.name());
     }
@@ -139,7 +142,7 @@ final class LastRows {
                     .filter(candidate -> candidate.name().equals(name))
                     .findFirst()
                     .orElse(null);
-            if (column == null || !canBeKey(column)) {
+            if (column == null || !canLookUp(column)) {
                 return null;
             }
             conditions.add(Sql.quote(name) + " = " + literal(column.type(), key.get(part)));

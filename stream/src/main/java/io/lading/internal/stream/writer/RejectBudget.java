@@ -9,27 +9,30 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.LongSupplier;
 
-/** A stream's bad events: their budget, and the way to their sink. */
-final class Rejects {
+/** Counts a stream's rejects against their limit, and hands each to the sink once. */
+final class RejectBudget {
     private final long budget;
     private final RejectSink sink;
-    private final LongSupplier committed;
+    private final OffsetCommitter committer;
     private final List<Reject> first = new CopyOnWriteArrayList<>();
 
     /** A transaction that is tried again must not hand them over again. */
     private final Set<EventPosition> keptUncommitted = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    /** @param committed how many the books hold, which falls if the server loses commits */
-    Rejects(long budget, RejectSink sink, LongSupplier committed) {
-        this.committed = committed;
+    RejectBudget(long budget, RejectSink sink, OffsetCommitter committer) {
+        this.committer = committer;
         this.budget = budget;
         this.sink = sink;
     }
 
+    /** It falls if the server loses commits. */
+    private long committedCount() {
+        return committer.counts().rejected();
+    }
+
     long room() {
-        return budget - committed.getAsLong();
+        return budget - committedCount();
     }
 
     void keep(List<RejectSink.Refused> events) {
@@ -42,9 +45,9 @@ final class Rejects {
         }
     }
 
-    /** It is called before the books count them. */
+    /** It is called before the committer counts them. */
     void committed(List<RejectSink.Refused> events) {
-        while (first.size() > committed.getAsLong()) {
+        while (first.size() > committedCount()) {
             first.remove(first.size() - 1);
         }
         for (RejectSink.Refused event : events) {
@@ -56,6 +59,6 @@ final class Rejects {
     }
 
     List<Reject> first() {
-        return first.stream().limit(committed.getAsLong()).toList();
+        return first.stream().limit(committedCount()).toList();
     }
 }

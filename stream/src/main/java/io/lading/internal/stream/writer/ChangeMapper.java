@@ -19,24 +19,24 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the cells of a change into the slots of its table's columns, one change at a time. One thread uses it. */
-final class ChangeLayout {
-    /** An event that cannot be laid out as rows. */
-    static final class Unfit extends Exception {
+final class ChangeMapper {
+    /** An event that cannot be mapped to rows. */
+    static final class UnmappableEventException extends Exception {
         private static final long serialVersionUID = 1L;
 
         final transient ChangeEvent.Fault fault;
 
-        Unfit(@Nullable String field, String reason, String remedy) {
+        UnmappableEventException(@Nullable String field, String reason, String remedy) {
             this(field, null, reason, remedy);
         }
 
-        Unfit(@Nullable String field, @Nullable String value, String reason, String remedy) {
+        UnmappableEventException(@Nullable String field, @Nullable String value, String reason, String remedy) {
             super(reason, null, false, false);
             fault = new ChangeEvent.Fault(field, value, reason, remedy);
         }
     }
 
-    final Slots slots;
+    final EventFieldMapping fields;
 
     /** The row to write, or to delete. */
     final EventRow row;
@@ -61,11 +61,11 @@ final class ChangeLayout {
     private final List<Column> uncheckedColumns;
     private final boolean keyIsDocumentId;
 
-    ChangeLayout(StreamJob job, Table table, RowEncoding encoding, List<String> keyColumns) {
+    ChangeMapper(StreamJob job, Table table, RowEncoding encoding, List<String> keyColumns) {
         this.job = job;
         this.table = table.name();
         columns = encoding.input().columns();
-        slots = new Slots(
+        fields = new EventFieldMapping(
                 job.columns(),
                 columns,
                 table.columns().stream()
@@ -80,11 +80,13 @@ final class ChangeLayout {
         IntStream.of(namedKey)
                 .filter(slot -> slot >= 0 && table.expressions().isGenerated(columns.get(slot)))
                 .forEach(generated::set);
-        // Sparse rows that are only inserted keep one shape this way.
+        // Sparse rows that are only inserted keep one layout this way.
         Set<String> defaulting = job.mode() == Mode.APPEND ? table.columnsDefaultingToNull() : Set.of();
         nullWhenMissing = table.columns().stream()
                 .filter(column -> defaulting.contains(column.name())
-                        || (job.missingIsNull() && column.nullable() && Slots.canBeFed(job.columns(), column.name())))
+                        || (job.missingIsNull()
+                                && column.nullable()
+                                && EventFieldMapping.canBeMapped(job.columns(), column.name())))
                 .mapToInt(column -> columns.indexOf(column.name()))
                 .filter(slot -> slot >= 0 && !generated.get(slot))
                 .toArray();
@@ -100,37 +102,38 @@ final class ChangeLayout {
     }
 
     KeyChangeTracker newKeyChangeTracker() {
-        return new KeyChangeTracker(slots, key);
+        return new KeyChangeTracker(fields, key);
     }
 
-    Operation layDelete(RowChange change, boolean amongEqualRows) throws Unfit {
+    Operation mapDelete(RowChange change, boolean amongEqualRows) throws UnmappableEventException {
         if (key.length == 0) {
-            throw new Unfit(null, "Table " + table + " has no key for a delete to go by.", "Give it a primary key.");
+            throw new UnmappableEventException(
+                    null, "Table " + table + " has no key for a delete to go by.", "Give it a primary key.");
         }
         row.clear();
         unsent.clear();
-        layKey(change.added(), row);
-        layKey(change.key(), row);
-        layKey(change.row(), row);
+        putKey(change.added(), row);
+        putKey(change.key(), row);
+        putKey(change.row(), row);
         if (amongEqualRows) {
-            layKnown(change.row(), row);
-            layMissingAsNull();
+            putKnown(change.row(), row);
+            putMissingAsNull();
             requireKey(true);
             return Operation.DELETE_ONE;
         }
         if (keyIsDocumentId && row.lacks(key[0]) && isDocumentKey(change.key())) {
             row.put(key[0], change.key(), 0);
         }
-        if (generated.isEmpty() || IntStream.of(key).noneMatch(row::lacks) || !layGeneratedKey(change)) {
+        if (generated.isEmpty() || IntStream.of(key).noneMatch(row::lacks) || !putGeneratedKey(change)) {
             requireKey(false);
         }
         return Operation.DELETE;
     }
 
     /** For a delete that has only the key's columns. False unless it has them all. */
-    private boolean layGeneratedKey(RowChange change) {
-        layKey(change.key(), row, namedKey);
-        layKey(change.row(), row, namedKey);
+    private boolean putGeneratedKey(RowChange change) {
+        putKey(change.key(), row, namedKey);
+        putKey(change.row(), row, namedKey);
         return IntStream.of(namedKey).allMatch(row::hasValue);
     }
 
@@ -139,20 +142,20 @@ final class ChangeLayout {
         return key.fields().size() == 1 && key.fields().get(0).name().equals("id");
     }
 
-    Operation layWrite(RowChange change, boolean keyMayBeNull) throws Unfit {
+    Operation mapWrite(RowChange change, boolean keyMayBeNull) throws UnmappableEventException {
         row.clear();
         unsent.clear();
-        lay(change.added());
+        putFields(change.added());
         if (change.facts().keyOverrulesRow()) {
-            layKey(change.key(), row);
+            putKey(change.key(), row);
         }
-        lay(change.row());
-        lay(change.key());
+        putFields(change.row());
+        putFields(change.key());
         if (job.mode() != Mode.APPEND) {
             // A minimal row image names the key only among the earlier values.
-            layKey(change.before(), row);
+            putKey(change.before(), row);
         }
-        layMissingAsNull();
+        putMissingAsNull();
         if (job.mode() != Mode.APPEND) {
             requireKey(keyMayBeNull);
         }
@@ -160,7 +163,7 @@ final class ChangeLayout {
             return Operation.WRITE;
         }
         if (job.mode() == Mode.APPEND) {
-            throw new Unfit(
+            throw new UnmappableEventException(
                     columns.get(unsent.nextSetBit(0)),
                     "The source did not send this value, so a new row cannot have it.",
                     "Have the source send whole rows (REPLICA IDENTITY FULL), or leave the field out.");
@@ -168,7 +171,7 @@ final class ChangeLayout {
         return Operation.AMEND;
     }
 
-    private void layMissingAsNull() {
+    private void putMissingAsNull() {
         for (int slot : nullWhenMissing) {
             if (row.lacks(slot) && !unsent.get(slot)) {
                 row.putNull(slot);
@@ -176,11 +179,11 @@ final class ChangeLayout {
         }
     }
 
-    /** Lays out the row as it was before an update, in the place of its old key. */
-    void layOldRow(RowChange change) {
+    /** Puts the row as it was before an update into {@link #oldKey}. */
+    void mapOldRow(RowChange change) {
         oldKey.clear();
-        layKey(change.added(), oldKey);
-        layKnown(change.before(), oldKey);
+        putKey(change.added(), oldKey);
+        putKnown(change.before(), oldKey);
         for (int slot = 0; slot < columns.size(); slot++) {
             if (oldKey.lacks(slot) && !row.lacks(slot)) {
                 oldKey.put(slot, row);
@@ -189,8 +192,8 @@ final class ChangeLayout {
     }
 
     /** Fills the empty slots from an old row, whose fields need no columns. */
-    private void layKnown(RowImage image, EventRow into) {
-        int[] targets = slots.of(image.fields());
+    private void putKnown(RowImage image, EventRow into) {
+        int[] targets = fields.of(image.fields());
         for (int field = 0; field < targets.length; field++) {
             if (targets[field] >= 0 && !generated.get(targets[field]) && into.lacks(targets[field])) {
                 into.put(targets[field], image, field);
@@ -201,20 +204,20 @@ final class ChangeLayout {
     /** One field alone is more likely the key of a minimal row image, unless the table has no other. */
     boolean isAllKey(RowImage image) {
         return (key.length > 1 || columns.size() == 1)
-                && IntStream.of(slots.of(image.fields()))
+                && IntStream.of(fields.of(image.fields()))
                         .allMatch(slot -> slot < 0 || IntStream.of(key).anyMatch(part -> part == slot));
     }
 
     /** Fills the slots that are still empty. */
-    private void lay(RowImage image) throws Unfit {
+    private void putFields(RowImage image) throws UnmappableEventException {
         if (image.fields().isEmpty()) {
             return;
         }
-        int[] targets = slots.of(image.fields());
+        int[] targets = fields.of(image.fields());
         for (int field = 0; field < targets.length; field++) {
             int slot = targets[field];
             CellKind kind = image.kind(field);
-            if (slot == Slots.HOMELESS) {
+            if (slot == EventFieldMapping.UNMAPPED) {
                 requireNeedsNoColumn(image, field);
             }
             if (slot >= 0 && row.lacks(slot)) {
@@ -222,8 +225,8 @@ final class ChangeLayout {
                     unsent.set(slot, kind == CellKind.ABSENT);
                     row.put(slot, image, field);
                 }
-            } else if (slot >= 0 && isFedTwice(targets, field)) {
-                throw new Unfit(
+            } else if (slot >= 0 && isMappedTwice(targets, field)) {
+                throw new UnmappableEventException(
                         image.fields().get(field).name(),
                         "Two of the event's fields feed column \"" + columns.get(slot) + "\".",
                         "Exclude one of them.");
@@ -231,12 +234,12 @@ final class ChangeLayout {
         }
     }
 
-    private void requireNeedsNoColumn(RowImage image, int place) throws Unfit {
+    private void requireNeedsNoColumn(RowImage image, int place) throws UnmappableEventException {
         String field = image.fields().get(place).name();
-        String name = uncheckedColumns.isEmpty() ? null : Slots.columnName(job.columns(), field);
+        String name = uncheckedColumns.isEmpty() ? null : EventFieldMapping.columnName(job.columns(), field);
         for (Column column : uncheckedColumns) {
             if (name != null && Sql.sameName(name, column.name())) {
-                throw new Unfit(
+                throw new UnmappableEventException(
                         field,
                         shown(image, place),
                         "Column \"" + column.name() + "\" has the type "
@@ -246,7 +249,7 @@ final class ChangeLayout {
             }
         }
         if (image.kind(place) != CellKind.NULL) {
-            throw new Unfit(
+            throw new UnmappableEventException(
                     field,
                     shown(image, place),
                     "Table " + table + " has no column that can take this field.",
@@ -260,7 +263,7 @@ final class ChangeLayout {
                 : Excerpt.of(image.bytes(), image.start(field), image.end(field));
     }
 
-    private static boolean isFedTwice(int[] targets, int field) {
+    private static boolean isMappedTwice(int[] targets, int field) {
         for (int earlier = 0; earlier < field; earlier++) {
             if (targets[earlier] == targets[field]) {
                 return true;
@@ -269,15 +272,15 @@ final class ChangeLayout {
         return false;
     }
 
-    private void layKey(RowImage image, EventRow into) {
-        layKey(image, into, key);
+    private void putKey(RowImage image, EventRow into) {
+        putKey(image, into, key);
     }
 
-    private void layKey(RowImage image, EventRow into, int[] keySlots) {
+    private void putKey(RowImage image, EventRow into, int[] keySlots) {
         if (image.fields().isEmpty()) {
             return;
         }
-        int[] targets = slots.of(image.fields());
+        int[] targets = fields.of(image.fields());
         for (int field = 0; field < targets.length; field++) {
             for (int slot : keySlots) {
                 if (targets[field] == slot && into.lacks(slot)) {
@@ -287,11 +290,11 @@ final class ChangeLayout {
         }
     }
 
-    private void requireKey(boolean mayBeNull) throws Unfit {
+    private void requireKey(boolean mayBeNull) throws UnmappableEventException {
         for (int slot : key) {
             if (!row.hasValue(slot)
-                    && !((mayBeNull || feedsGenerated(slot)) && !row.lacks(slot) && nullable.get(slot))) {
-                throw new Unfit(
+                    && !((mayBeNull || isInputOfGeneratedKey(slot)) && !row.lacks(slot) && nullable.get(slot))) {
+                throw new UnmappableEventException(
                         columns.get(slot),
                         "The event has no value for this column of the key, so it matches no row.",
                         "Name a key that every event has, or map a field to the column.");
@@ -300,18 +303,18 @@ final class ChangeLayout {
     }
 
     /** Whether the key is only computed from this slot, so that a NULL in it need not be one in the key. */
-    private boolean feedsGenerated(int slot) {
+    private boolean isInputOfGeneratedKey(int slot) {
         return IntStream.of(namedKey).noneMatch(part -> part == slot);
     }
 
-    /** Lays out the old key. A NULL among the earlier values only shows that the source did not send it. */
+    /** Fills {@link #oldKey}. A NULL among the earlier values only shows that the source did not send it. */
     boolean hasMoved(RowChange change) {
         if (change.before().fields().isEmpty()) {
             return false;
         }
         oldKey.clear();
-        layKey(change.added(), oldKey);
-        layKey(change.before(), oldKey);
+        putKey(change.added(), oldKey);
+        putKey(change.before(), oldKey);
         boolean moved = false;
         for (int slot : key) {
             if (oldKey.hasValue(slot)) {
