@@ -82,7 +82,7 @@ public final class RejectLog {
     /** Reads back every reject in the folder. */
     public void each(Consumer<Reject> action) {
         try (Stream<String> lines = isEmpty() ? Stream.empty() : folder.reasonLines()) {
-            lines.map(line -> Reason.parse(line).reject()).forEach(action);
+            lines.map(line -> ReasonLine.parse(line).reject()).forEach(action);
         } catch (IOException | UncheckedIOException e) {
             throw folder.failure(e);
         }
@@ -123,7 +123,7 @@ public final class RejectLog {
         rows.forEach(row -> remember(row.reject()));
     }
 
-    /** Moves another load's rejects into a folder within this one, which a load of this one passes over. */
+    /** Moves another load's rejects into a folder within this one, which a load of this one skips. */
     public void claim() {
         try {
             if (!claimed && folder.holdsRejects()) {

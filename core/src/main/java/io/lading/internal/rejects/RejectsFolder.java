@@ -46,16 +46,16 @@ public record RejectsFolder(Path path) {
                         && (Files.isSameFile(file.folder(), path)
                                 || Files.isSameFile(abovePartitions(file.folder()), path))) {
                     throw new WrongCallException(
-                            "--rejects names " + path + ", which holds input. Name another folder.");
+                            Message.of(Option.REJECTS, " names ", path, ", which holds input. Name another folder."));
                 }
             }
             if (!holdsRejects() && !content().isEmpty()) {
-                throw new WrongCallException(
-                        "--rejects names " + path + ", which holds other files. Name a new or empty folder.");
+                throw new WrongCallException(Message.of(
+                        Option.REJECTS, " names ", path, ", which holds other files. Name a new or empty folder."));
             }
         } catch (IOException e) {
             throw new WrongCallException(
-                    "--rejects names " + path + ", which is no folder that can be read (" + e + ").");
+                    Message.of(Option.REJECTS, " names ", path, ", which is no folder that can be read (", e, ")."));
         }
     }
 
@@ -96,7 +96,7 @@ public record RejectsFolder(Path path) {
         return Files.exists(path.resolve(REASONS));
     }
 
-    /** Moves what it holds into a folder within it, which a load of this one passes over. */
+    /** Moves what it holds into a folder within it, which a load of this one skips. */
     void setAside() throws IOException {
         List<Path> earlier = content();
         Path aside = Files.createTempDirectory(path, EARLIER_PREFIX);
@@ -118,7 +118,7 @@ public record RejectsFolder(Path path) {
 
     /** The whole lines of its reasons, none if it has none. The caller closes the stream. */
     Stream<String> reasonLines() throws IOException {
-        return holdsRejects() ? Reason.lines(path.resolve(REASONS)) : Stream.empty();
+        return holdsRejects() ? ReasonLine.lines(path.resolve(REASONS)) : Stream.empty();
     }
 
     private long length(String name) {
@@ -142,7 +142,7 @@ public record RejectsFolder(Path path) {
             try (Stream<String> lines = reasonLines()) {
                 for (Iterator<String> next = lines.iterator(); next.hasNext(); ) {
                     String line = next.next();
-                    Reason reason = Reason.parse(line);
+                    ReasonLine reason = ReasonLine.parse(line);
                     length += line.length() + 1;
                     if (keeps.test(reason.load(), reason.reject())) {
                         keptLength = length;
@@ -154,8 +154,8 @@ public record RejectsFolder(Path path) {
                 }
             }
             // A reason is written before its row, so the reasons name every file, even after the input was renamed.
-            cut(keptLengthByFile);
-            cut(REASONS, keptLength);
+            truncate(keptLengthByFile);
+            truncate(REASONS, keptLength);
         } catch (IOException | UncheckedIOException e) {
             throw failure(e);
         }
@@ -188,7 +188,7 @@ public record RejectsFolder(Path path) {
         public void add(Reject reject, String name, byte[] raw) {
             rows(name).writeBytes(raw);
             rows(name).write('\n');
-            reasons.writeBytes(new Reason(reject, jobId, name, end(name)).line());
+            reasons.writeBytes(new ReasonLine(reject, jobId, name, end(name)).line());
         }
 
         /** When this returns, all is on disk. When it fails, as on a full disk, none is. */
@@ -218,7 +218,7 @@ public record RejectsFolder(Path path) {
             }
         } catch (IOException e) {
             try {
-                cut(lengths);
+                truncate(lengths);
             } catch (IOException again) {
                 e.addSuppressed(again);
             }
@@ -251,13 +251,13 @@ public record RejectsFolder(Path path) {
     }
 
     /** Shortens files in the map's order, and removes those that are left empty. */
-    private void cut(Map<String, Long> lengthByFile) throws IOException {
+    private void truncate(Map<String, Long> lengthByFile) throws IOException {
         for (Map.Entry<String, Long> file : lengthByFile.entrySet()) {
-            cut(file.getKey(), file.getValue());
+            truncate(file.getKey(), file.getValue());
         }
     }
 
-    private void cut(String name, long length) throws IOException {
+    private void truncate(String name, long length) throws IOException {
         Path file = path.resolve(name);
         if (!file.toAbsolutePath().normalize().startsWith(path.toAbsolutePath().normalize())) {
             throw new IOException(REASONS + " names a file outside the folder");

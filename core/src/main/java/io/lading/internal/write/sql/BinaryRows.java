@@ -44,7 +44,7 @@ final class BinaryRows implements Iterator<ByteBuffer> {
     BinaryRows(Slice slice, WireBuffer packet) {
         this.slice = slice;
         this.packet = packet;
-        List<ColumnCodec> codecs = slice.shape().codecs();
+        List<ColumnCodec> codecs = slice.layout().codecs();
         types = new byte[codecs.size()];
         for (int i = 0; i < types.length; i++) {
             types[i] = typeOf(codecs.get(i).column().type());

@@ -9,35 +9,35 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * Applies a slice in a few statements, through a stage. The server takes the rows in any order, so it first proves that
+ * Applies a slice in a few statements, through a staging table. The server takes the rows in any order, so it first proves that
  * the order cannot matter, and otherwise asks for a smaller slice.
  */
 final class BulkApplier {
-    private final StrictExecutor strictly;
-    private final WriteTarget destination;
+    private final StrictExecutor executor;
+    private final WriteTarget target;
     private final Transport transport;
-    private final StagingTable stage;
+    private final StagingTable staging;
     private final KeyLookup keys;
 
-    BulkApplier(Session session, WriteTarget destination, Transport transport) {
-        this.destination = destination;
+    BulkApplier(Session session, WriteTarget target, Transport transport) {
+        this.target = target;
         this.transport = transport;
-        strictly = new StrictExecutor(session);
-        keys = new KeyLookup(session, destination);
-        stage = new StagingTable(session, destination, transport);
+        executor = new StrictExecutor(session);
+        keys = new KeyLookup(session, target);
+        staging = new StagingTable(session, target, transport);
     }
 
     /** What one round did, and the rows that it left: those whose key an earlier row has, or all if their order matters. */
     record Round(Counts counts, Slice left) {}
 
     Round apply(Slice slice, MergeRule rule) {
-        MatchSql matching = new MatchSql(destination, rule, slice.shape());
-        String staged = stage.fill(slice, rule.key());
+        MatchSql matchSql = new MatchSql(target, rule, slice.layout());
+        String staged = staging.fill(slice, rule.key());
         BitSet repeats = new BitSet();
         if (slice.size() > 1) {
-            stage.repeats(staged, slice.shape(), rule.key()).keySet().forEach(repeats::set);
-            if (!orderIsFree(matching, staged, slice.shape(), rule, !repeats.isEmpty())) {
-                if (destination.keyIsIndexed() || !PrimaryKeyLookup.canLocate(destination.table())) {
+            staging.repeats(staged, slice.layout(), rule.key()).keySet().forEach(repeats::set);
+            if (!canReorder(matchSql, staged, slice.layout(), rule, !repeats.isEmpty())) {
+                if (target.keyIsIndexed() || !PrimaryKeyLookup.canLocate(target.table())) {
                     throw SliceRefusedException.needsSmallerSlice();
                 }
                 // Each smaller slice would read the whole table.
@@ -47,41 +47,42 @@ final class BulkApplier {
         Slice firsts = slice;
         if (!repeats.isEmpty()) {
             firsts = slice.without(repeats);
-            staged = stage.fill(firsts, rule.key());
+            staged = staging.fill(firsts, rule.key());
         }
-        String join = stage.join(staged, matching, slice.shape());
-        Counts counts = applyDistinct(firsts, rule, matching, join);
+        String join = staging.join(staged, matchSql, slice.layout());
+        Counts counts = applyDistinct(firsts, rule, matchSql, join);
         // A key's first delete leaves nothing for its others.
         return rule.onMatch() == MergeRule.Effect.DELETE
                 ? new Round(counts.plus(Counts.ofSkipped(repeats.cardinality())), slice.part(0, 0))
                 : new Round(counts, slice.only(repeats));
     }
 
-    private Counts applyDistinct(Slice slice, MergeRule rule, MatchSql matching, String join) {
-        List<String> values = StagingTable.values(slice.shape());
+    private Counts applyDistinct(Slice slice, MergeRule rule, MatchSql matchSql, String join) {
+        List<String> values = StagingTable.values(slice.layout());
         String change = rule.onMatch() == MergeRule.Effect.DELETE
                 ? "DELETE t FROM " + join
-                : "UPDATE " + join + " SET " + matching.assignments(values) + " WHERE " + matching.wins(values);
-        boolean guardsKeys = !keys.inexactKey(slice.shape()).isEmpty();
+                : "UPDATE " + join + " SET " + matchSql.assignments(values) + " WHERE " + matchSql.mayUpdate(values);
+        boolean guardsKeys = !keys.inexactKey(slice.layout()).isEmpty();
         if (!rule.insertsUnmatched()
                 && !guardsKeys
-                && rule.keyIsUnique(destination.table())
-                && destination.table().children().isEmpty()) {
-            return changed(rule, strictly.execute(change), slice.size());
+                && rule.keyIsUnique(target.table())
+                && target.table().children().isEmpty()) {
+            return changed(rule, executor.execute(change), slice.size());
         }
         BitSet matched = new BitSet();
         BitSet winning = new BitSet();
         BitSet colliding = new BitSet();
-        String collides = guardsKeys ? ", " + keys.spelledOtherwise(slice.shape(), values) : "";
-        strictly.query("SELECT s.n, " + matching.wins(values) + collides + " FROM " + join + " FOR UPDATE", row -> {
-            matched.set(row.getInt(1));
-            if (row.getBoolean(2)) {
-                winning.set(row.getInt(1));
-            }
-            if (guardsKeys && row.getBoolean(3)) {
-                colliding.set(row.getInt(1));
-            }
-        });
+        String collides = guardsKeys ? ", " + keys.spelledOtherwise(slice.layout(), values) : "";
+        executor.query(
+                "SELECT s.n, " + matchSql.mayUpdate(values) + collides + " FROM " + join + " FOR UPDATE", row -> {
+                    matched.set(row.getInt(1));
+                    if (row.getBoolean(2)) {
+                        winning.set(row.getInt(1));
+                    }
+                    if (guardsKeys && row.getBoolean(3)) {
+                        colliding.set(row.getInt(1));
+                    }
+                });
         if (!colliding.isEmpty()) {
             throw SliceRefusedException.needsSmallerSlice();
         }
@@ -98,7 +99,7 @@ final class BulkApplier {
             case REPLACE -> Counts.ofUpdated(hits);
             case UPDATE, DELETE -> {
                 if (!winning.isEmpty()) {
-                    strictly.execute(change);
+                    executor.execute(change);
                 }
                 yield changed(rule, winning.cardinality(), hits);
             }
@@ -109,13 +110,12 @@ final class BulkApplier {
         // Another connection may take a key that was free. INSERT then fails, where REPLACE would be billed as an
         // insert. But ids from the server must follow the input's order, and such a slice runs alone.
         boolean replaces = rule.onMatch() == MergeRule.Effect.REPLACE && hits > 0;
-        boolean inOrder = replaces && transport.getsIds(slice.shape());
+        boolean inOrder = replaces && transport.getsIds(slice.layout());
         if (replaces) {
-            transport.toTable(
-                    destination.name(), inOrder ? slice : slice.only(matched), InsertTarget.Duplicates.REPLACE);
+            transport.toTable(target.name(), inOrder ? slice : slice.only(matched), InsertTarget.Duplicates.REPLACE);
         }
         if (!inOrder && unmatched.size() > 0) {
-            transport.toTable(destination.name(), unmatched, InsertTarget.Duplicates.REFUSE);
+            transport.toTable(target.name(), unmatched, InsertTarget.Duplicates.REFUSE);
         }
         return counts.plus(Counts.ofInserted(unmatched.size()));
     }
@@ -125,28 +125,29 @@ final class BulkApplier {
         return changed.plus(Counts.ofSkipped(outOf - rows));
     }
 
-    private boolean orderIsFree(MatchSql matching, String staged, RowLayout shape, MergeRule rule, boolean keysRepeat) {
-        boolean canUndo = destination.table().transactional();
-        List<Index> rivals = matching.rivals();
+    private boolean canReorder(MatchSql matchSql, String staged, RowLayout layout, MergeRule rule, boolean keysRepeat) {
+        boolean canUndo = target.table().transactional();
+        List<Index> otherIndexes = matchSql.otherUniqueIndexes();
         boolean replaces = rule.onMatch() == MergeRule.Effect.REPLACE;
         // A row that replaces another gets an id of its own, which would be out of turn in a later round.
         if (keysRepeat
-                && (!rivals.isEmpty()
+                && (!otherIndexes.isEmpty()
                         || !canUndo
                         || rule.onMatch() == MergeRule.Effect.REFUSE
-                        || (replaces && transport.getsIds(shape)))) {
+                        || (replaces && transport.getsIds(layout)))) {
             return false;
         }
-        List<String> values = StagingTable.values(shape);
-        for (Index rival : rivals) {
+        List<String> values = StagingTable.values(layout);
+        for (Index otherIndex : otherIndexes) {
             // Two rows that bring the same value fail the statement, but REPLACE hides that, MyISAM cannot undo it,
             // and it would spend ids.
-            boolean clash = strictly.any("SELECT 1 FROM " + staged + " STRAIGHT_JOIN " + destination.aliased() + " ON "
-                            + matching.equal(rival.columns(), values) + " WHERE (" + matching.sameKey(values)
+            boolean conflicts = executor.any("SELECT 1 FROM " + staged + " STRAIGHT_JOIN " + target.aliased() + " ON "
+                            + matchSql.equal(otherIndex.columns(), values) + " WHERE (" + matchSql.sameKey(values)
                             + ") IS NOT TRUE LIMIT 1")
-                    || ((!canUndo || replaces || transport.getsIds(shape))
-                            && !stage.repeats(staged, shape, rival.columns()).isEmpty());
-            if (clash) {
+                    || ((!canUndo || replaces || transport.getsIds(layout))
+                            && !staging.repeats(staged, layout, otherIndex.columns())
+                                    .isEmpty());
+            if (conflicts) {
                 return false;
             }
         }

@@ -32,7 +32,7 @@ record CascadeGuard(StrictExecutor executor, WriteTarget target, StagingTable st
      * Whether one query before the slice finds every row that REPLACE would delete, with all its children. It does not
      * if the slice can add children, or if rows can conflict on a unique index that no query can check.
      */
-    boolean foreseesReplace(MergeRule rule, RowLayout layout) {
+    boolean canCheckReplaceUpFront(MergeRule rule, RowLayout layout) {
         List<ForeignKey> keys = rule.onMatch() == MergeRule.Effect.REPLACE ? keysAtRisk(rule, layout) : List.of();
         if (keys.isEmpty()) {
             return true;
@@ -41,13 +41,13 @@ record CascadeGuard(StrictExecutor executor, WriteTarget target, StagingTable st
         MatchSql matchSql = new MatchSql(target, rule, layout);
         return keys.stream().noneMatch(ForeignKey::circular)
                 && table.uniqueIndexes().stream()
-                        .allMatch(index ->
-                                matchSql.neverMeets(index) || (index.exact() && matchSql.canTell(index.columns())));
+                        .allMatch(index -> matchSql.neverConflicts(index)
+                                || (index.exact() && matchSql.knowsValues(index.columns())));
     }
 
     /** Locks the rows that the slice would delete or change, so that they get no children before it has. */
     void check(Slice slice, MergeRule rule) {
-        List<ForeignKey> keys = keysAtRisk(rule, slice.shape());
+        List<ForeignKey> keys = keysAtRisk(rule, slice.layout());
         if (keys.isEmpty()) {
             return;
         }
@@ -65,14 +65,14 @@ record CascadeGuard(StrictExecutor executor, WriteTarget target, StagingTable st
     /** @param staged empty if the slice is one row, which then goes as literals */
     List<ChildRows> childRows(ForeignKey key, MergeRule rule, Slice slice, String staged) {
         Table table = target.table();
-        RowLayout layout = slice.shape();
+        RowLayout layout = slice.layout();
         MatchSql matchSql = new MatchSql(target, rule, layout);
         List<String> values = staged.isEmpty() ? layout.literals(slice.row(0)) : StagingTable.values(layout);
         String alone = target.aliased();
         if (rule.onMatch() == MergeRule.Effect.REPLACE) {
             List<ChildRows> byIndex = new ArrayList<>();
             for (Index index : table.uniqueIndexes()) {
-                if (matchSql.canTell(index.columns())) {
+                if (matchSql.knowsValues(index.columns())) {
                     String from = staged.isEmpty() ? alone : staged + " STRAIGHT_JOIN " + alone;
                     byIndex.add(new ChildRows(table, key, from, matchSql.equal(index.columns(), values)));
                 }
@@ -81,7 +81,7 @@ record CascadeGuard(StrictExecutor executor, WriteTarget target, StagingTable st
         }
         String condition = rule.onMatch() == MergeRule.Effect.DELETE
                 ? "TRUE"
-                : matchSql.wins(values) + " AND " + changes(key, rule, layout, values);
+                : matchSql.mayUpdate(values) + " AND " + changes(key, rule, layout, values);
         return List.of(
                 staged.isEmpty()
                         ? new ChildRows(table, key, alone, matchSql.sameKey(values) + " AND " + condition)

@@ -126,7 +126,7 @@ public final class ChunkApplier {
         if (target.table().transactional()) {
             session.execute("ROLLBACK TO SAVEPOINT lading_slice");
         } else if (rows > 1
-                && refusal.code() > SliceRefusedException.OWN
+                && refusal.code() > SliceRefusedException.FOUND_BY_LADING
                 && refusal.code() != ServerErrorExplainer.PACKET_TOO_LARGE) {
             throw new RefusedException("The server refused a row in the middle of a statement, which the table's"
                     + " engine cannot undo: " + refusal.text());

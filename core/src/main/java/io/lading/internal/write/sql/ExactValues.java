@@ -23,13 +23,13 @@ public final class ExactValues {
      * @param alias the table's with its dot, or empty
      * @param values the SQL for each of the row's values
      */
-    static String inAll(String alias, RowLayout shape, List<String> values, List<String> columns) {
-        return columns.stream().map(column -> in(alias, shape, values, column)).collect(joining(" AND ", "(", ")"));
+    static String inAll(String alias, RowLayout layout, List<String> values, List<String> columns) {
+        return columns.stream().map(column -> in(alias, layout, values, column)).collect(joining(" AND ", "(", ")"));
     }
 
-    static String in(String alias, RowLayout shape, List<String> values, String column) {
-        int index = shape.indexOf(column);
-        ColumnType type = shape.codecs().get(index).column().type();
+    static String in(String alias, RowLayout layout, List<String> values, String column) {
+        int index = layout.indexOf(column);
+        ColumnType type = layout.codecs().get(index).column().type();
         return "(" + comparable(alias + quote(column), type) + " <=> " + comparable(values.get(index), type) + ")";
     }
 

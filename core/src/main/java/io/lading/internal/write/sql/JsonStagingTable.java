@@ -25,7 +25,7 @@ final class JsonStagingTable {
     private JsonStagingTable() {}
 
     static String of(Slice slice, List<String> key) {
-        RowLayout layout = slice.shape();
+        RowLayout layout = slice.layout();
         StringJoiner selected = new StringJoiner(", ").add("n - 1 AS n");
         StringJoiner declared = new StringJoiner(", ").add("n FOR ORDINALITY");
         for (int i = 0; i < layout.codecs().size(); i++) {

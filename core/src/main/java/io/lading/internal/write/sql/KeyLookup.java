@@ -20,7 +20,7 @@ public record KeyLookup(Session session, WriteTarget target) {
 
     /** The refusal of a row because of another with its key. */
     public static RuntimeException conflict(String reason, Message remedy, List<String> columns) {
-        return ServerErrorExplainer.keyCollision(reason, remedy.toString(), columns);
+        return ServerErrorExplainer.keyCollision(reason, remedy, columns);
     }
 
     /** The key's columns whose spelling has to be compared; none without a guard. */
@@ -67,9 +67,9 @@ public record KeyLookup(Session session, WriteTarget target) {
                 .execute("UPDATE " + target.aliased() + " SET " + assignments + " WHERE " + collision(layout, values));
     }
 
-    /** Asks for a smaller slice if any of its rows meets a key that is spelled otherwise. */
+    /** Asks for a smaller slice if any of its rows matches a key that is spelled otherwise. */
     void requireSameSpelling(Slice slice) {
-        RowLayout layout = slice.shape();
+        RowLayout layout = slice.layout();
         List<String> columns = inexactKey(layout);
         for (int from = 0; from < slice.size() && !columns.isEmpty(); from += ROWS_PER_QUERY) {
             // Where no index helps, the list spares most rows of the table the long condition.

@@ -25,7 +25,7 @@ final class LoadData {
             Session session, @Nullable ServerFile serverFile, InsertTarget insertTarget, Slice slice, int firstNumber) {
         SliceStream rows = new SliceStream(slice, insertTarget.numberColumn() != null ? firstNumber : -1);
         boolean replaces = insertTarget.duplicates() == InsertTarget.Duplicates.REPLACE;
-        String into = into(insertTarget, slice.shape());
+        String into = into(insertTarget, slice.layout());
         // LOCAL alone already ignores duplicates, and turns errors into warnings; without it, IGNORE does the same.
         if (serverFile == null) {
             return session.load("LOAD DATA LOCAL INFILE 'lading'" + (replaces ? " REPLACE" : "") + into, rows);

@@ -77,11 +77,11 @@ final class LocalTimestamps {
 
     /** Runs {@code work} on the slices as the session reads them. Within each, all rows need a fixed offset, or none. */
     Counts apply(List<Slice> slices, Function<List<Slice>, Counts> work) {
-        if (slices.stream().allMatch(slice -> indexes(slice.shape()).length == 0)
+        if (slices.stream().allMatch(slice -> indexes(slice.layout()).length == 0)
                 || session.zone().isUtc()) {
             return work.apply(slices);
         }
-        if (slices.stream().anyMatch(slice -> needsFixedOffset(slice.row(0), slice.shape()))) {
+        if (slices.stream().anyMatch(slice -> needsFixedOffset(slice.row(0), slice.layout()))) {
             return session.atFixedOffset(offset -> work.apply(toLocalTime(slices, offset.getRules())));
         }
         return work.apply(toLocalTime(slices, session.zone().rules()));
@@ -89,9 +89,9 @@ final class LocalTimestamps {
 
     /** The same for queries about any rows, which all take a fixed offset if one needs it. */
     void inspect(Slice slice, Consumer<Slice> queries) {
-        if (indexes(slice.shape()).length == 0 || session.zone().isUtc()) {
+        if (indexes(slice.layout()).length == 0 || session.zone().isUtc()) {
             queries.accept(slice);
-        } else if (IntStream.range(0, slice.size()).anyMatch(row -> needsFixedOffset(slice.row(row), slice.shape()))) {
+        } else if (IntStream.range(0, slice.size()).anyMatch(row -> needsFixedOffset(slice.row(row), slice.layout()))) {
             session.atFixedOffset(offset -> {
                 queries.accept(toLocalTime(slice, offset.getRules()));
                 return offset;
@@ -107,7 +107,7 @@ final class LocalTimestamps {
 
     /** On a copy, since the rows may be tried again, and their digest is yet to be taken. */
     private Slice toLocalTime(Slice slice, ZoneRules rules) {
-        RowLayout layout = slice.shape();
+        RowLayout layout = slice.layout();
         int[] indexes = indexes(layout);
         RowBlock copy = new RowBlock(IntStream.range(0, slice.size())
                 .map(row -> slice.row(row).size())

@@ -39,7 +39,7 @@ final class MatchSql {
                 .collect(joining(" AND "));
     }
 
-    /** What a column would hold once the row is inserted, where {@link #canTell}. */
+    /** What a column would hold once the row is inserted, where {@link #knowsValues}. */
     String value(String column, List<String> values) {
         int index = names.indexOf(column);
         if (index >= 0) {
@@ -51,14 +51,14 @@ final class MatchSql {
     }
 
     /** Whether a row's values, or constant defaults, tell what these columns would hold once it is inserted. */
-    boolean canTell(List<String> columns) {
+    boolean knowsValues(List<String> columns) {
         return hasAll(columns)
                 || expressions.inputsOf(columns).stream()
                         .allMatch(column -> names.contains(column) || expressions.constantDefault(column) != null);
     }
 
     /** Whether each inserted row gets a new id or a NULL in a unique index, and so conflicts with no other there. */
-    boolean neverMeets(Index index) {
+    boolean neverConflicts(Index index) {
         Table table = target.table();
         return index.columns().stream().filter(name -> !names.contains(name)).anyMatch(name -> {
             Column column = table.column(name);
@@ -70,7 +70,7 @@ final class MatchSql {
     }
 
     /** That the row may update {@code t}. A row with no value for {@code --newer} never does. */
-    String wins(List<String> values) {
+    String mayUpdate(List<String> values) {
         String newer = rule.newer();
         if (newer == null) {
             return "TRUE";
@@ -106,13 +106,13 @@ final class MatchSql {
      * The table for a join by key. On the stale statistics of a table that was just filled, the server would skip
      * an index that is not unique, and compare every row with every row.
      */
-    String indexed() {
-        Index index = target.finder(rule);
+    String tableWithIndexHint() {
+        Index index = target.keyIndex(rule);
         return target.aliased() + (index.unique() ? "" : " FORCE INDEX (" + quote(index.name()) + ")");
     }
 
     /** A query that gives a row if the update would leave two rows with the same values in a unique index. */
-    String wouldRepeat(Index index, List<String> values) {
+    String duplicateQuery(Index index, List<String> values) {
         List<String> given = index.columns().stream().filter(names::contains).toList();
         List<String> kept = index.columns().stream()
                 .filter(column -> !names.contains(column))
@@ -121,7 +121,7 @@ final class MatchSql {
         if (given.isEmpty() || index.columns().stream().anyMatch(expressions::isGenerated)) {
             return "SELECT 1 FROM DUAL WHERE FALSE";
         }
-        String updated = "(" + sameKey(values) + " AND " + wins(values) + ")";
+        String updated = "(" + sameKey(values) + " AND " + mayUpdate(values) + ")";
         String notNull = Stream.concat(given.stream().map(column -> value(column, values)), kept.stream())
                 .map(value -> " AND " + value + " IS NOT NULL")
                 .collect(joining());
@@ -131,7 +131,7 @@ final class MatchSql {
     }
 
     /** The unique indexes, other than the key's, on which these rows can conflict. */
-    List<Index> rivals() {
+    List<Index> otherUniqueIndexes() {
         return rule.otherUniqueIndexes(target.table(), names, rule::isKeyOf);
     }
 

@@ -52,7 +52,7 @@ final class OrderedApplier {
     }
 
     Counts apply(Slice slice, MergeRule rule) {
-        MatchSql matchSql = new MatchSql(target, rule, slice.shape());
+        MatchSql matchSql = new MatchSql(target, rule, slice.layout());
         if (slice.size() == 1) {
             return applyAlone(slice, rule, matchSql);
         }
@@ -74,7 +74,7 @@ final class OrderedApplier {
     }
 
     private Counts applyAlone(Slice slice, MergeRule rule, MatchSql matchSql) {
-        List<String> values = slice.shape().literals(slice.row(0));
+        List<String> values = slice.layout().literals(slice.row(0));
         if (rule.onMatch() == MergeRule.Effect.REPLACE) {
             return replaceAlone(slice, rule, matchesAnyUnique(matchSql, values));
         }
@@ -100,8 +100,8 @@ final class OrderedApplier {
                 && rule.onMatch() == MergeRule.Effect.UPDATE
                 && !rule.keyIsUnique(target.table())) {
             // The UPDATE would fail at its second row, and leave its first changed.
-            for (Index otherIndex : matchSql.rivals()) {
-                if (otherIndex.exact() && executor.any(matchSql.wouldRepeat(otherIndex, values))) {
+            for (Index otherIndex : matchSql.otherUniqueIndexes()) {
+                if (otherIndex.exact() && executor.any(matchSql.duplicateQuery(otherIndex, values))) {
                     throw ServerErrorExplainer.wouldRepeat(otherIndex);
                 }
             }
@@ -123,7 +123,7 @@ final class OrderedApplier {
     }
 
     private Counts applyTogether(Slice slice, MergeRule rule, MatchSql matchSql, PrimaryKeyLookup.RowFilters filters) {
-        RowLayout layout = slice.shape();
+        RowLayout layout = slice.layout();
         // The server refuses an INSERT that lacks a required column even when it inserts nothing.
         boolean inserts = rule.insertsUnmatched() && transport.canInsert(layout);
         boolean changes = rule.onMatch() == MergeRule.Effect.UPDATE || rule.onMatch() == MergeRule.Effect.DELETE;
@@ -167,7 +167,7 @@ final class OrderedApplier {
     private String unlessNewer(MergeRule rule, MatchSql matchSql, List<String> values) {
         Table table = target.table();
         return rule.newer() != null && !table.triggers().possible() && rule.keyIsUnique(table)
-                ? " AND " + matchSql.wins(values) + " IS NOT TRUE"
+                ? " AND " + matchSql.mayUpdate(values) + " IS NOT TRUE"
                 : "";
     }
 
@@ -186,7 +186,7 @@ final class OrderedApplier {
             }
         }
         long deleted = transport.toTable(target.name(), row, InsertTarget.Duplicates.REPLACE) - 1;
-        List<ForeignKey> atRisk = cascades.keysAtRisk(rule, row.shape());
+        List<ForeignKey> atRisk = cascades.keysAtRisk(rule, row.layout());
         if (deleted > matchCount && !atRisk.isEmpty()) {
             throw ServerErrorExplainer.uncheckedCascade(atRisk.get(0));
         }
@@ -202,7 +202,7 @@ final class OrderedApplier {
     }
 
     private Counts replace(Slice slice, MatchSql matchSql) {
-        RowLayout layout = slice.shape();
+        RowLayout layout = slice.layout();
         String into = " INTO " + quote(target.name()) + " (" + Sql.quoteAll(layout.names()) + ") SELECT ";
         boolean inserts = insertsUnmatchedRows();
         List<Step> steps = new ArrayList<>();
@@ -235,7 +235,7 @@ final class OrderedApplier {
             counted.add(step.sql());
             counted.add(step.note().isEmpty() ? COUNT_DIAGNOSTICS : COUNT_DIAGNOSTICS + ", " + step.note());
         }
-        int[] rowCounts = StrictExecutor.blaming(() -> session.pipeline(counted));
+        int[] rowCounts = StrictExecutor.translatingRowErrors(() -> session.pipeline(counted));
         if (!session.facts().logsStatements() && session.number("SELECT @lading_warnings") > 0) {
             throw SliceRefusedException.needsSmallerSlice();
         }
@@ -248,7 +248,7 @@ final class OrderedApplier {
         return switch (rule.onMatch()) {
             case UPDATE ->
                 "UPDATE " + target.aliased() + " SET " + matchSql.assignments(values) + " WHERE " + sameKey + " AND "
-                        + matchSql.wins(values);
+                        + matchSql.mayUpdate(values);
             case DELETE -> "DELETE t FROM " + target.aliased() + " WHERE " + sameKey;
             case REFUSE, SKIP, REPLACE -> null;
         };
@@ -265,7 +265,7 @@ final class OrderedApplier {
     private String matchesAnyUnique(MatchSql matchSql, List<String> values) {
         StringJoiner any = new StringJoiner(" OR ").setEmptyValue("FALSE");
         for (Index index : target.table().uniqueIndexes()) {
-            if (matchSql.canTell(index.columns())) {
+            if (matchSql.knowsValues(index.columns())) {
                 any.add(matchSql.equal(index.columns(), values));
             }
         }

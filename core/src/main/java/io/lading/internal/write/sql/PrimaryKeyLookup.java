@@ -100,7 +100,7 @@ final class PrimaryKeyLookup {
         Scan(Slice slice, MergeRule rule, MatchSql matchSql) {
             this.slice = slice;
             this.rule = rule;
-            layout = slice.shape();
+            layout = slice.layout();
             this.matchSql = matchSql;
             String columns = primaryKey.stream()
                     .map(column -> column.type().isBinary()

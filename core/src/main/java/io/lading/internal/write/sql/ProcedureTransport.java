@@ -8,7 +8,7 @@ import io.lading.internal.server.UpdateResult;
 import java.util.Set;
 
 /** The transport to a stored procedure: one CALL for each row, inside the chunk's transaction. */
-record ProcedureTransport(StrictExecutor strictly, String procedure) {
+record ProcedureTransport(StrictExecutor executor, String procedure) {
     private static final int NO_SUCH_SAVEPOINT = 1305;
     private static final int NO_DATA = 1329;
 
@@ -16,19 +16,19 @@ record ProcedureTransport(StrictExecutor strictly, String procedure) {
     private static final Set<Integer> HARMLESS = Set.of(ServerException.DUPLICATE_KEY, NO_DATA);
 
     long send(Slice slice) {
-        Session session = strictly.session();
+        Session session = executor.session();
         session.execute("SAVEPOINT lading_call");
         try {
             for (int index = 0; index < slice.size(); index++) {
-                call(String.join(", ", slice.shape().literals(slice.row(index))));
+                call(String.join(", ", slice.layout().literals(slice.row(index))));
                 if (index == 0) {
                     requireSameTransaction();
                     session.execute("SAVEPOINT lading_call");
                 }
             }
-        } catch (SliceRefusedException misfit) {
+        } catch (SliceRefusedException refusal) {
             requireSameTransaction();
-            throw misfit;
+            throw refusal;
         }
         requireSameTransaction();
         return slice.size();
@@ -36,11 +36,12 @@ record ProcedureTransport(StrictExecutor strictly, String procedure) {
 
     private void call(String values) {
         String sql = "CALL " + Sql.quote(procedure) + "(" + values + ")";
-        strictly.requireFit(sql);
-        UpdateResult answer = StrictExecutor.blaming(() -> strictly.session().execute(sql));
+        executor.requireFit(sql);
+        UpdateResult answer =
+                StrictExecutor.translatingRowErrors(() -> executor.session().execute(sql));
         if (answer.warningCount() > 0) {
-            for (Session.Warning warning : strictly.session().warnings()) {
-                if (!HARMLESS.contains(warning.code()) && !StrictExecutor.ABOUT_SERVER.contains(warning.code())) {
+            for (Session.Warning warning : executor.session().warnings()) {
+                if (!HARMLESS.contains(warning.code()) && !StrictExecutor.SERVER_WARNINGS.contains(warning.code())) {
                     throw new SliceRefusedException(warning.code(), warning.text());
                 }
             }
@@ -50,7 +51,7 @@ record ProcedureTransport(StrictExecutor strictly, String procedure) {
     /** A body may be hidden, or commit through DDL or another procedure. A savepoint goes with its transaction. */
     private void requireSameTransaction() {
         try {
-            strictly.session().execute("RELEASE SAVEPOINT lading_call");
+            executor.session().execute("RELEASE SAVEPOINT lading_call");
         } catch (ServerException e) {
             if (e.code() != NO_SUCH_SAVEPOINT) {
                 throw e;

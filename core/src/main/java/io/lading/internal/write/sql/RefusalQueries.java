@@ -131,7 +131,7 @@ public final class RefusalQueries {
 
         SliceCheck(Slice slice) {
             this.slice = slice;
-            layout = slice.shape();
+            layout = slice.layout();
             values = StagingTable.values(layout);
             matchSql = new MatchSql(target, rule, layout);
         }
@@ -189,7 +189,7 @@ public final class RefusalQueries {
             if (!target.startsEmpty() && !replacesAnyway && rule.onMatch() != MergeRule.Effect.DELETE) {
                 if (!rule.key().isEmpty()) {
                     if (layout.has(rule.keyInputs(table))) {
-                        executor.query("SELECT s.n, " + matchSql.wins(values) + " FROM " + byKey(), row -> {
+                        executor.query("SELECT s.n, " + matchSql.mayUpdate(values) + " FROM " + byKey(), row -> {
                             matched.set(row.getInt(1));
                             if (rule.onMatch() == MergeRule.Effect.UPDATE && row.getBoolean(2)) {
                                 written.set(row.getInt(1));
@@ -216,7 +216,7 @@ public final class RefusalQueries {
             if (!keepsRows || target.startsEmpty() || allowsDuplicates) {
                 return;
             }
-            for (Index index : checkable(matchSql.rivals())) {
+            for (Index index : checkable(matchSql.otherUniqueIndexes())) {
                 SliceRefusedException taken = new SliceRefusedException(
                         ServerException.DUPLICATE_KEY,
                         "Duplicate entry for key '" + index.name() + "': a row of the table has it",

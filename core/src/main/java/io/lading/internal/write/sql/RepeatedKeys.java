@@ -13,7 +13,7 @@ final class RepeatedKeys {
     private RepeatedKeys() {}
 
     /** Each row whose key the next row has. */
-    static BitSet beforeTheirTwin(Slice slice, int[] key) {
+    static BitSet followedBySameKey(Slice slice, int[] key) {
         BitSet found = new BitSet();
         Row next = new Row();
         for (int index = 0; index + 1 < slice.size(); index++) {

@@ -1,7 +1,7 @@
 package io.lading.internal.write.sql;
 
 /**
- * Has the last word before a row changes one that the table already holds. With a guard on the {@link WriteTarget}, a
+ * Checks a row before it changes one that the table already holds. With a guard on the {@link WriteTarget}, a
  * row whose key equals another only by collation is applied alone, so that the guard sees it.
  *
  * <p>Each slice is one row. A check refuses it by throwing {@link KeyLookup#conflict}.

@@ -2,6 +2,8 @@ package io.lading.internal.write.sql;
 
 import static io.lading.internal.server.Sql.quote;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.Reject;
 import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.row.Excerpt;
@@ -47,7 +49,7 @@ final class ServerErrorExplainer {
         return new SliceRefusedException(KEY_EXISTS, "A row with this key is already in the table", key);
     }
 
-    static SliceRefusedException keyCollision(String reason, String remedy, List<String> key) {
+    static SliceRefusedException keyCollision(String reason, Message remedy, List<String> key) {
         return new SliceRefusedException(KEY_EXISTS, reason, key, remedy);
     }
 
@@ -94,7 +96,7 @@ final class ServerErrorExplainer {
 
     static SliceRefusedException checkFails(String condition, List<String> columns) {
         return new SliceRefusedException(
-                SliceRefusedException.OWN, "The constraint CHECK " + condition + " fails", columns);
+                SliceRefusedException.FOUND_BY_LADING, "The constraint CHECK " + condition + " fails", columns);
     }
 
     static SliceRefusedException noDefault(Table table, RowLayout layout) {
@@ -108,7 +110,8 @@ final class ServerErrorExplainer {
 
     /** For a statement that is about no one row. */
     Reject explain(SliceRefusedException refusal) {
-        return new Reject("", 0, null, null, refusal.text() + ".", remedy(refusal.code()));
+        return new Reject(
+                "", 0, null, null, refusal.text() + ".", remedy(refusal).toString());
     }
 
     /** Whether the row was refused because the table holds its primary key. */
@@ -135,7 +138,7 @@ final class ServerErrorExplainer {
                 columns.isEmpty() ? null : String.join(", ", columns),
                 values.isEmpty() ? null : String.join(", ", values),
                 reason.endsWith(".") ? reason : reason + ".",
-                refusal.remedy().isEmpty() ? remedy(refusal.code()) : refusal.remedy());
+                remedy(refusal).toString());
     }
 
     private List<String> columns(SliceRefusedException refusal, RowLayout layout) {
@@ -186,22 +189,37 @@ final class ServerErrorExplainer {
         return found.find() ? found.group(1) : "";
     }
 
-    private String remedy(int code) {
-        return switch (code) {
+    private Message remedy(SliceRefusedException refusal) {
+        if (!refusal.remedy().isEmpty()) {
+            return refusal.remedy();
+        }
+        return switch (refusal.code()) {
             case KEY_EXISTS, ServerException.DUPLICATE_KEY ->
                 target.rule().onMatch() == MergeRule.Effect.REFUSE
-                        ? "Remove the duplicate, or use --mode ignore or --mode upsert."
-                        : "Give the row a value that no other row holds.";
+                        ? Message.of(
+                                "Remove the duplicate, or use ",
+                                Option.MODE.with("ignore"),
+                                " or ",
+                                Option.MODE.with("upsert"),
+                                ".")
+                        : Message.of("Give the row a value that no other row holds.");
             case CASCADE ->
-                (target.rule().onMatch() == MergeRule.Effect.REPLACE ? "--mode upsert leaves them alone. " : "")
-                        + "Give --allow cascade if that is meant.";
-            case NO_ROW -> "Have the source send whole rows (REPLICA IDENTITY FULL), or copy the row across first.";
-            case NO_PARENT -> "Load the row that it refers to first, or correct the value.";
-            case ServerException.ROW_IS_REFERENCED -> "Remove or change the rows that refer to it first.";
-            case NO_DEFAULT -> "Give the column a field, a --set value or a default.";
+                Message.of(
+                        target.rule().onMatch() == MergeRule.Effect.REPLACE
+                                ? Message.of(Option.MODE.with("upsert"), " leaves them alone. ")
+                                : "",
+                        "Give ",
+                        Option.ALLOW.with("cascade"),
+                        " if that is meant.");
+            case NO_ROW ->
+                Message.of("Have the source send whole rows (REPLICA IDENTITY FULL), or copy the row across first.");
+            case NO_PARENT -> Message.of("Load the row that it refers to first, or correct the value.");
+            case ServerException.ROW_IS_REFERENCED -> Message.of("Remove or change the rows that refer to it first.");
+            case NO_DEFAULT -> Message.of("Give the column a field, a ", Option.SET, " value or a default.");
             case PACKET_TOO_LARGE ->
-                "Raise max_allowed_packet. A row of any size also passes with local_infile on and the CREATE TEMPORARY TABLES privilege.";
-            default -> "Change the row so that it meets the table's rules.";
+                Message.of(
+                        "Raise max_allowed_packet. A row of any size also passes with local_infile on and the CREATE TEMPORARY TABLES privilege.");
+            default -> Message.of("Change the row so that it meets the table's rules.");
         };
     }
 }

@@ -3,6 +3,8 @@ package io.lading.internal.write.sql;
 import static java.nio.file.attribute.PosixFilePermissions.fromString;
 import static java.util.Objects.requireNonNull;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.scratch.ScratchFolder;
 import io.lading.internal.server.ServerException;
@@ -46,16 +48,25 @@ public final class ServerFile implements AutoCloseable {
         boolean isFolder = Files.isDirectory(path);
         Path parent = isFolder ? path : requireNonNull(path.getParent());
         if (!Files.isDirectory(parent) || !Files.isWritable(parent)) {
-            throw new RefusedException("--server-file needs a folder that Lading can write to: " + parent + ".");
+            throw new RefusedException(
+                    Message.of(Option.SERVER_FILE, " needs a folder that Lading can write to: ", parent, "."));
         }
         String allowed = session.rows("SELECT @@secure_file_priv").get(0).get(0);
         if (session.flavor() == ServerFlavor.MYSQL && (allowed == null || allowed.equals("NULL"))) {
-            throw new RefusedException("The server reads no files of its own, since its secure_file_priv is NULL."
-                    + " Load without --server-file.");
+            throw new RefusedException(Message.of(
+                    "The server reads no files of its own, since its secure_file_priv is NULL. Load without ",
+                    Option.SERVER_FILE,
+                    "."));
         }
         if (allowed != null && !allowed.isEmpty() && !real(parent).startsWith(real(Path.of(allowed)))) {
-            throw new RefusedException("The server's secure_file_priv lets it read files in " + allowed
-                    + " only, and --server-file is " + path + ". Name a path in that folder.");
+            throw new RefusedException(Message.of(
+                    "The server's secure_file_priv lets it read files in ",
+                    allowed,
+                    " only, and ",
+                    Option.SERVER_FILE,
+                    " is ",
+                    path,
+                    ". Name a path in that folder."));
         }
         return new ServerFile(real(parent), (isFolder ? "rows" : String.valueOf(path.getFileName())) + INFIX);
     }
@@ -94,14 +105,20 @@ public final class ServerFile implements AutoCloseable {
             return statement.apply(file);
         } catch (ServerException e) {
             if (NO_FILE_PRIVILEGE.contains(e.code())) {
-                throw new RefusedException("--server-file takes the FILE privilege, which the account lacks.");
+                throw new RefusedException(
+                        Message.of(Option.SERVER_FILE, " takes the FILE privilege, which the account lacks."));
             }
             if (!CANNOT_OPEN.contains(e.code())) {
                 throw e;
             }
             if (shared) {
-                throw new RefusedException("The server cannot open a file in " + parent + ". --server-file needs a"
-                        + " folder that Lading and the server both see under that name. The server said: " + e.text());
+                throw new RefusedException(Message.of(
+                        "The server cannot open a file in ",
+                        parent,
+                        ". ",
+                        Option.SERVER_FILE,
+                        " needs a folder that Lading and the server both see under that name. The server said: ",
+                        e.text()));
             }
         }
         serverIsAnotherUser = true;

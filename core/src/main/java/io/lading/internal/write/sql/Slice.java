@@ -6,31 +6,31 @@ import io.lading.internal.row.RowLayout;
 import java.util.Arrays;
 import java.util.BitSet;
 
-/** Some of a chunk's rows, all of one shape, in writing order. */
+/** Some of a chunk's rows, all of one layout, in writing order. */
 public final class Slice {
     private final RowBlock block;
     private final int[] indexes;
-    private final RowLayout shape;
+    private final RowLayout layout;
     private final Row view = new Row();
 
-    private Slice(RowBlock block, int[] indexes, RowLayout shape) {
+    private Slice(RowBlock block, int[] indexes, RowLayout layout) {
         this.block = block;
         this.indexes = indexes;
-        this.shape = shape;
+        this.layout = layout;
     }
 
-    static Slice of(RowBlock block, int from, int to, RowLayout shape) {
+    static Slice of(RowBlock block, int from, int to, RowLayout layout) {
         int[] indexes = new int[to - from];
         Arrays.setAll(indexes, i -> from + i);
-        return new Slice(block, indexes, shape);
+        return new Slice(block, indexes, layout);
     }
 
     int size() {
         return indexes.length;
     }
 
-    public RowLayout shape() {
-        return shape;
+    public RowLayout layout() {
+        return layout;
     }
 
     /** Valid until the next call. */
@@ -62,11 +62,11 @@ public final class Slice {
     }
 
     Slice part(int from, int to) {
-        return new Slice(block, Arrays.copyOfRange(indexes, from, to), shape);
+        return new Slice(block, Arrays.copyOfRange(indexes, from, to), layout);
     }
 
     Slice only(BitSet kept) {
-        return new Slice(block, kept.stream().map(index -> indexes[index]).toArray(), shape);
+        return new Slice(block, kept.stream().map(index -> indexes[index]).toArray(), layout);
     }
 
     Slice without(BitSet dropped) {

@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a slice's rows do what the rule says, as if one at a time, by the fastest means that gives that result. */
 final class SliceApplier {
-    /** Under this many rows, filling a stage costs more than it saves. */
+    /** Under this many rows, filling a staging table costs more than it saves. */
     private static final int FEW_ROWS = 24;
 
-    private final WriteTarget destination;
+    private final WriteTarget target;
     private final Table table;
     private final Transport transport;
     private final Session session;
@@ -25,45 +25,45 @@ final class SliceApplier {
     private final @Nullable RowGuard guard;
     private boolean expectsNewKeys;
 
-    SliceApplier(Session session, WriteTarget destination) {
-        this.destination = destination;
-        table = destination.table();
+    SliceApplier(Session session, WriteTarget target) {
+        this.target = target;
+        table = target.table();
         this.session = session;
-        transport = new Transport(session, destination);
-        keys = new KeyLookup(session, destination);
+        transport = new Transport(session, target);
+        keys = new KeyLookup(session, target);
         guard = keys.openGuard();
-        expectsNewKeys = destination.startsEmpty();
+        expectsNewKeys = target.startsEmpty();
     }
 
     /** @throws SliceRefusedException after which the caller must undo what the slice did; a table that cannot undo is untouched */
     Counts apply(Slice slice) {
-        Operation operation = slice.shape().operation();
+        Operation operation = slice.layout().operation();
         if (operation == Operation.DELETE_ONE) {
-            return new KeylessRows(new StrictExecutor(session), destination).delete(slice);
+            return new KeylessRows(new StrictExecutor(session), target).delete(slice);
         }
         boolean isNew = operation == Operation.ADD || operation == Operation.INSERT;
-        if (operation == Operation.ADD && !destination.rule().keyIsUnique(table)) {
-            return Counts.ofInserted(transport.toTable(destination.name(), slice, InsertTarget.Duplicates.REFUSE));
+        if (operation == Operation.ADD && !target.rule().keyIsUnique(table)) {
+            return Counts.ofInserted(transport.toTable(target.name(), slice, InsertTarget.Duplicates.REFUSE));
         }
         if (guard != null && slice.size() == 1) {
             guard.checkRow(slice);
         }
         // If a new row's key is taken, the slice comes back in smaller parts.
         MergeRule rule = isNew && slice.size() > 1
-                ? MergeRule.of(MergeRule.Effect.REFUSE, destination.rule().key())
-                : ruleFor(slice.shape());
-        if (slice.size() > 1 && !cascades(destination).foreseesReplace(rule, slice.shape())) {
+                ? MergeRule.of(MergeRule.Effect.REFUSE, target.rule().key())
+                : ruleFor(slice.layout());
+        if (slice.size() > 1 && !cascades(target).canCheckReplaceUpFront(rule, slice.layout())) {
             // New rows delete none. If one is not new, the slice comes back in smaller parts.
-            return Counts.ofInserted(transport.toTable(destination.name(), slice, InsertTarget.Duplicates.REFUSE));
+            return Counts.ofInserted(transport.toTable(target.name(), slice, InsertTarget.Duplicates.REFUSE));
         }
-        List<String> key = slice.shape().has(rule.key()) ? rule.key() : rule.keyInputs(table);
-        if (!key.isEmpty() && slice.shape().has(key)) {
-            Slice kept = withoutSuperseded(slice, rule, slice.shape().indexesOf(key));
-            WriteTarget target = scanIsCheaper(kept, rule) ? destination.withoutIndex() : destination;
-            cascades(target).check(kept, rule);
-            Counts counts = match(kept, rule, target, slice.size() > 1);
-            if (slice.shape().operation() == Operation.AMEND
-                    && destination.rule().insertsUnmatched()
+        List<String> key = slice.layout().has(rule.key()) ? rule.key() : rule.keyInputs(table);
+        if (!key.isEmpty() && slice.layout().has(key)) {
+            Slice kept = withoutSuperseded(slice, rule, slice.layout().indexesOf(key));
+            WriteTarget matchTarget = scanIsCheaper(kept, rule) ? target.withoutIndex() : target;
+            cascades(matchTarget).check(kept, rule);
+            Counts counts = match(kept, rule, matchTarget, slice.size() > 1);
+            if (slice.layout().operation() == Operation.AMEND
+                    && target.rule().insertsUnmatched()
                     && counts.skipped() > 0) {
                 throw ServerErrorExplainer.noRow(rule.key());
             }
@@ -72,31 +72,32 @@ final class SliceApplier {
         return rule.insertsUnmatched() ? insert(slice, rule) : Counts.ofSkipped(slice.size());
     }
 
-    private CascadeGuard cascades(WriteTarget target) {
-        return new CascadeGuard(new StrictExecutor(session), target, new StagingTable(session, target, transport));
+    private CascadeGuard cascades(WriteTarget matchTarget) {
+        return new CascadeGuard(
+                new StrictExecutor(session), matchTarget, new StagingTable(session, matchTarget, transport));
     }
 
     private boolean scanIsCheaper(Slice slice, MergeRule rule) {
-        if (!destination.keyIsIndexed() || slice.size() < FEW_ROWS) {
+        if (!target.keyIsIndexed() || slice.size() < FEW_ROWS) {
             return false;
         }
-        Index index = destination.finder(rule);
+        Index index = target.keyIndex(rule);
         if (!PrefixIndexCost.concerns(index)) {
             return false;
         }
         PrefixIndexCost cost = new PrefixIndexCost(index);
         for (int row = 0; row < slice.size(); row++) {
-            cost.add(slice.row(row), slice.shape());
+            cost.add(slice.row(row), slice.layout());
         }
-        return cost.exceedsScan(session, destination.name(), rule.insertsUnmatched());
+        return cost.exceedsScan(session, target.name(), rule.insertsUnmatched());
     }
 
-    private MergeRule ruleFor(RowLayout shape) {
-        MergeRule rule = destination.rule();
-        if (shape.operation() == Operation.AMEND) {
+    private MergeRule ruleFor(RowLayout layout) {
+        MergeRule rule = target.rule();
+        if (layout.operation() == Operation.AMEND) {
             return new MergeRule(MergeRule.Effect.UPDATE, false, rule.key(), null, List.of(), false);
         }
-        if (shape.operation() == Operation.DELETE) {
+        if (layout.operation() == Operation.DELETE) {
             return MergeRule.of(MergeRule.Effect.DELETE, rule.key().isEmpty() ? table.primaryKey() : rule.key());
         }
         if (!table.transactional()
@@ -104,7 +105,7 @@ final class SliceApplier {
                 && rule.key().isEmpty()) {
             // A duplicate must be found before the insert, as half a statement cannot be taken back.
             for (Index index : table.uniqueIndexes()) {
-                if (index.exact() && shape.has(index.columns())) {
+                if (index.exact() && layout.has(index.columns())) {
                     return MergeRule.of(MergeRule.Effect.REFUSE, index.columns());
                 }
             }
@@ -114,23 +115,23 @@ final class SliceApplier {
 
     /** For rows with no key to match by, which leaves duplicates to the table's unique indexes. */
     private Counts insert(Slice slice, MergeRule rule) {
-        boolean canClash = !rule.otherUniqueIndexes(table, slice.shape().names(), index -> false)
+        boolean canConflict = !rule.otherUniqueIndexes(table, slice.layout().names(), index -> false)
                 .isEmpty();
         boolean skipsDuplicates =
                 rule.onMatch() == MergeRule.Effect.SKIP && rule.key().isEmpty();
-        if (rule.onMatch() == MergeRule.Effect.REPLACE && canClash) {
-            cascades(destination).check(slice, rule);
-            return new OrderedApplier(session, destination, transport).apply(slice, rule);
+        if (rule.onMatch() == MergeRule.Effect.REPLACE && canConflict) {
+            cascades(target).check(slice, rule);
+            return new OrderedApplier(session, target, transport).apply(slice, rule);
         }
-        boolean mayBeRefused = table.hasRules() || !transport.canInsert(slice.shape());
-        if (!table.transactional() && slice.size() > 1 && (mayBeRefused || (canClash && !skipsDuplicates))) {
+        boolean mayBeRefused = table.hasRules() || !transport.canInsert(slice.layout());
+        if (!table.transactional() && slice.size() > 1 && (mayBeRefused || (canConflict && !skipsDuplicates))) {
             throw SliceRefusedException.needsSmallerSlice();
         }
         if (!table.transactional() && mayBeRefused && skipsDuplicates) {
             return insertUnlessDuplicate(slice);
         }
         long inserted = transport.toTable(
-                destination.name(),
+                target.name(),
                 slice,
                 skipsDuplicates ? InsertTarget.Duplicates.IGNORE : InsertTarget.Duplicates.REFUSE);
         return new Counts(inserted, 0, 0, slice.size() - inserted, 0);
@@ -139,94 +140,97 @@ final class SliceApplier {
     /** IGNORE would store a row that should be refused, and the table could not take it back. */
     private Counts insertUnlessDuplicate(Slice row) {
         try {
-            return Counts.ofInserted(transport.toTable(destination.name(), row, InsertTarget.Duplicates.REFUSE));
-        } catch (SliceRefusedException misfit) {
-            if (misfit.code() != ServerException.DUPLICATE_KEY) {
-                throw misfit;
+            return Counts.ofInserted(transport.toTable(target.name(), row, InsertTarget.Duplicates.REFUSE));
+        } catch (SliceRefusedException refusal) {
+            if (refusal.code() != ServerException.DUPLICATE_KEY) {
+                throw refusal;
             }
             return Counts.ofSkipped(1);
         }
     }
 
-    private Counts match(Slice slice, MergeRule rule, WriteTarget target, boolean checksSpelling) {
+    private Counts match(Slice slice, MergeRule rule, WriteTarget matchTarget, boolean checksSpelling) {
         // A try that is undone would leave a gap in the ids that the server assigns.
         boolean mayTryInserting = rule.insertsUnmatched()
                 && table.transactional()
                 && rule.keyIsUnique(table)
-                && !transport.getsIds(slice.shape());
+                && !transport.getsIds(slice.layout());
         if (expectsNewKeys && mayTryInserting && slice.size() >= FEW_ROWS) {
             // If a key is taken after all, the slice comes back in smaller parts, which are matched.
             expectsNewKeys = false;
-            long inserted = transport.toTable(destination.name(), slice, InsertTarget.Duplicates.REFUSE);
+            long inserted = transport.toTable(target.name(), slice, InsertTarget.Duplicates.REFUSE);
             expectsNewKeys = true;
             return Counts.ofInserted(inserted);
         }
         Counts counts = Counts.ZERO;
         Slice rest = slice;
-        boolean inBulk = suitsBulk(slice, rule, target);
+        boolean inBulk = suitsBulk(slice, rule, matchTarget);
         while (inBulk && rest.size() > 0) {
-            BulkApplier.Round round = new BulkApplier(session, target, transport).apply(rest, rule);
+            BulkApplier.Round round = new BulkApplier(session, matchTarget, transport).apply(rest, rule);
             counts = counts.plus(round.counts());
             // Rounds that take only a few rows each would add up to quadratic time.
-            inBulk = round.left().size() < rest.size() * 0.9 && suitsBulk(round.left(), rule, target);
+            inBulk = round.left().size() < rest.size() * 0.9 && suitsBulk(round.left(), rule, matchTarget);
             rest = round.left();
         }
         if (rest.size() > 0) {
-            counts = counts.plus(applyInOrder(rest, rule, target, checksSpelling));
+            counts = counts.plus(applyInOrder(rest, rule, matchTarget, checksSpelling));
         }
         expectsNewKeys = counts.inserted() == slice.size() && slice.size() >= FEW_ROWS;
         return counts;
     }
 
-    /** An update keeps the table's spelling of a key, so a look afterwards also finds rows that met in the slice. */
-    private Counts applyInOrder(Slice slice, MergeRule rule, WriteTarget target, boolean checksSpelling) {
+    /** An update keeps the table's spelling of a key, so a check afterwards also finds rows that collided within the slice. */
+    private Counts applyInOrder(Slice slice, MergeRule rule, WriteTarget matchTarget, boolean checksSpelling) {
         if (checksSpelling && rule.onMatch() == MergeRule.Effect.DELETE) {
             keys.requireSameSpelling(slice);
         }
-        Counts counts = new OrderedApplier(session, target, transport).apply(slice, rule);
+        Counts counts = new OrderedApplier(session, matchTarget, transport).apply(slice, rule);
         if (checksSpelling && counts.updated() > 0) {
             keys.requireSameSpelling(slice);
         }
         return counts;
     }
 
-    private boolean suitsBulk(Slice slice, MergeRule rule, WriteTarget target) {
+    private boolean suitsBulk(Slice slice, MergeRule rule, WriteTarget matchTarget) {
         if (slice.size() == 1) {
             // Only LOAD DATA can carry a row that is larger than a statement.
-            return destination.canStage() && !transport.fitsPacket(slice) && rule.onMatch() != MergeRule.Effect.REPLACE;
+            return target.canStage() && !transport.fitsPacket(slice) && rule.onMatch() != MergeRule.Effect.REPLACE;
         }
-        MatchSql matching = new MatchSql(destination, rule, slice.shape());
+        MatchSql matchSql = new MatchSql(target, rule, slice.layout());
         // Where a key has several rows, a unique value that goes to all of them fails half-way.
         boolean mayFailHalfWay = table.hasRules()
-                || (rule.insertsUnmatched() && !transport.canInsert(slice.shape()))
+                || (rule.insertsUnmatched() && !transport.canInsert(slice.layout()))
                 || (rule.onMatch() == MergeRule.Effect.UPDATE
                         && !rule.keyIsUnique(table)
-                        && !matching.rivals().isEmpty());
-        return (slice.size() >= FEW_ROWS || !target.keyIsIndexed())
+                        && !matchSql.otherUniqueIndexes().isEmpty());
+        return (slice.size() >= FEW_ROWS || !matchTarget.keyIsIndexed())
                 && !table.triggers().possible()
                 && !table.refersToItself()
                 && (table.transactional() || !mayFailHalfWay)
-                && matching.rivals().stream().allMatch(index -> index.exact() && matching.hasAll(index.columns()));
+                && matchSql.otherUniqueIndexes().stream()
+                        .allMatch(index -> index.exact() && matchSql.hasAll(index.columns()));
     }
 
     /**
-     * Drops rows that another with their key stands for, where nothing could tell the difference. A key that is not
+     * Drops rows that another with their key supersedes, where nothing could tell the difference. A key that is not
      * unique may have many rows in the table, which each repeat would visit again, so there every repeat is looked for.
      */
     private Slice withoutSuperseded(Slice slice, MergeRule rule, int[] key) {
         if (rule.onMatch() == MergeRule.Effect.DELETE && !rule.keyIsUnique(table)) {
             return slice.without(RepeatedKeys.afterTheFirst(slice, key, false));
         }
-        boolean unseen = rule.onMatch() == MergeRule.Effect.UPDATE
+        boolean unobservable = rule.onMatch() == MergeRule.Effect.UPDATE
                 && rule.newer() == null
                 && !table.hasRules()
                 && table.children().isEmpty()
-                && (!rule.insertsUnmatched() || transport.canInsert(slice.shape()))
-                && new MatchSql(destination, rule, slice.shape()).rivals().isEmpty();
-        if (!unseen) {
+                && (!rule.insertsUnmatched() || transport.canInsert(slice.layout()))
+                && new MatchSql(target, rule, slice.layout())
+                        .otherUniqueIndexes()
+                        .isEmpty();
+        if (!unobservable) {
             return slice;
         }
-        BitSet superseded = RepeatedKeys.beforeTheirTwin(slice, key);
+        BitSet superseded = RepeatedKeys.followedBySameKey(slice, key);
         if (!rule.keyIsUnique(table)) {
             // The first of a key stays too, since it may be the one that takes an id.
             Slice rest = slice.without(superseded);

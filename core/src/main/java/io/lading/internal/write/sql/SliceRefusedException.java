@@ -1,5 +1,6 @@
 package io.lading.internal.write.sql;
 
+import io.lading.Message;
 import java.util.List;
 
 /**
@@ -8,14 +9,14 @@ import java.util.List;
  */
 final class SliceRefusedException extends RuntimeException {
     /** The code of a refusal that Lading found, and not the server. */
-    static final int OWN = 0;
+    static final int FOUND_BY_LADING = 0;
 
     private static final long serialVersionUID = 1L;
 
     private final int code;
     private final String text;
     private final String[] columns;
-    private final String remedy;
+    private final Message remedy;
 
     /** @param code the server's, for its error or warning */
     SliceRefusedException(int code, String text) {
@@ -24,11 +25,11 @@ final class SliceRefusedException extends RuntimeException {
 
     /** @param columns those to blame, where the text does not name them */
     SliceRefusedException(int code, String text, List<String> columns) {
-        this(code, text, columns, "");
+        this(code, text, columns, Message.EMPTY);
     }
 
     /** @param remedy empty for the usual one of its code */
-    SliceRefusedException(int code, String text, List<String> columns, String remedy) {
+    SliceRefusedException(int code, String text, List<String> columns, Message remedy) {
         super(text, null, false, false);
         this.remedy = remedy;
         this.code = code;
@@ -37,7 +38,7 @@ final class SliceRefusedException extends RuntimeException {
     }
 
     static SliceRefusedException needsSmallerSlice() {
-        return new SliceRefusedException(OWN, "The server's count of rows is not what was sent.");
+        return new SliceRefusedException(FOUND_BY_LADING, "The server's count of rows is not what was sent.");
     }
 
     int code() {
@@ -48,7 +49,7 @@ final class SliceRefusedException extends RuntimeException {
         return List.of(columns);
     }
 
-    String remedy() {
+    Message remedy() {
         return remedy;
     }
 

@@ -47,7 +47,7 @@ final class StagingTable {
 
     /** Returns the SQL that stands for the slice in a FROM clause, until the next call. */
     String fill(Slice slice, List<String> key) {
-        RowLayout layout = slice.shape();
+        RowLayout layout = slice.layout();
         if (!target.canStage()) {
             target.sendLog().add(TransportLog.JSON_TABLE);
             return JsonStagingTable.of(slice, key);
@@ -70,7 +70,7 @@ final class StagingTable {
 
     /** Holds the slice's keys whole if it can, since rows that share a prefix are each compared with all the others. */
     private String keyClause(Slice slice, List<String> key) {
-        List<String> names = slice.shape().names();
+        List<String> names = slice.layout().names();
         List<String> staged = key.stream().filter(names::contains).toList();
         if (staged.isEmpty()) {
             return "";
@@ -84,7 +84,7 @@ final class StagingTable {
     String join(String staged, MatchSql matchSql, RowLayout layout) {
         // Without an index on the table, it is read once, and the staging table is what is looked up.
         return (target.keyIsIndexed()
-                        ? staged + " STRAIGHT_JOIN " + matchSql.indexed()
+                        ? staged + " STRAIGHT_JOIN " + matchSql.tableWithIndexHint()
                         : target.aliased() + " STRAIGHT_JOIN " + staged)
                 + " ON " + matchSql.sameKey(values(layout));
     }

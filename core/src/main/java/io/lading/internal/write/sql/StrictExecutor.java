@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 /** Runs statements so that anything short of a clean result is a {@link SliceRefusedException}. */
 record StrictExecutor(Session session) {
     /** Warnings that are about no row: it waited for room on a full disk, and "unsafe for statement logging". */
-    static final Set<Integer> ABOUT_SERVER = Set.of(20, 1592);
+    static final Set<Integer> SERVER_WARNINGS = Set.of(20, 1592);
 
     /** MySQL's objections to naming a column's own type, such as ZEROFILL or utf8mb3. */
     private static final Set<Integer> DEPRECATED = Set.of(1287, 1681, 3778, 4079);
@@ -23,10 +23,10 @@ record StrictExecutor(Session session) {
     /** The number of rows that a statement inserted, found or deleted. */
     long execute(String sql) {
         requireFit(sql);
-        return clean(blaming(() -> session.execute(sql)));
+        return requireClean(translatingRowErrors(() -> session.execute(sql)));
     }
 
-    long clean(UpdateResult result) {
+    long requireClean(UpdateResult result) {
         if (result.warningCount() > 0) {
             requireNoWarning();
         }
@@ -35,7 +35,7 @@ record StrictExecutor(Session session) {
 
     private void requireNoWarning() {
         for (Session.Warning warning : session.warnings()) {
-            if (!ABOUT_SERVER.contains(warning.code()) && !DEPRECATED.contains(warning.code())) {
+            if (!SERVER_WARNINGS.contains(warning.code()) && !DEPRECATED.contains(warning.code())) {
                 throw new SliceRefusedException(warning.code(), warning.text());
             }
         }
@@ -43,7 +43,7 @@ record StrictExecutor(Session session) {
 
     void query(String sql, Session.ResultReader reader) {
         requireFit(sql);
-        blaming(() -> {
+        translatingRowErrors(() -> {
             session.each(sql, reader);
             return true;
         });
@@ -58,7 +58,7 @@ record StrictExecutor(Session session) {
     }
 
     /** Turns an error that a row is to blame for into a refusal. */
-    static <T> T blaming(Supplier<T> statement) {
+    static <T> T translatingRowErrors(Supplier<T> statement) {
         try {
             return statement.get();
         } catch (ServerException e) {

@@ -49,7 +49,7 @@ final class Transport {
             log.add(TransportLog.CALL);
             return new ProcedureTransport(executor, procedure).send(slice);
         }
-        RowLayout layout = slice.shape();
+        RowLayout layout = slice.layout();
         List<String> names = layout.names();
         InsertTarget insertTarget = new InsertTarget(name, names, null, duplicates);
         // LOAD DATA accepts, with no warning on MySQL, a missing value and what a trigger gets wrong.
@@ -82,7 +82,7 @@ final class Transport {
                 || serverFile != null
                 || executor.packetBytes() < 4L * BinaryRows.PACKET_BYTES
                 || !executor.session().offersBulk()
-                || !BinaryRows.canCarry(slice.shape())) {
+                || !BinaryRows.canCarry(slice.layout())) {
             return false;
         }
         return slice.largestRowBytes() < BinaryRows.PACKET_BYTES;
@@ -91,10 +91,10 @@ final class Transport {
     private long sendInBulk(InsertTarget insertTarget, Slice slice) {
         Session session = executor.session();
         log.add(TransportLog.BULK_INSERT);
-        return confirm(
+        return checkRowCount(
                 insertTarget,
                 slice.size(),
-                StrictExecutor.blaming(
+                StrictExecutor.translatingRowErrors(
                         () -> session.bulk(BinaryRows.statement(insertTarget), new BinaryRows(slice, packet))));
     }
 
@@ -112,7 +112,7 @@ final class Transport {
     long send(InsertTarget insertTarget, Slice slice) {
         boolean few = serverFile == null && slice.size() < FEW_ROWS && fitsPacket(slice);
         UpdateResult result = few ? null : loadData(insertTarget, slice, 0);
-        return result == null ? insert(insertTarget, slice) : confirm(insertTarget, slice.size(), result);
+        return result == null ? insert(insertTarget, slice) : checkRowCount(insertTarget, slice.size(), result);
     }
 
     /** Null if LOAD DATA is unavailable, which may be found only by trying it. */
@@ -121,7 +121,7 @@ final class Transport {
             return null;
         }
         try {
-            UpdateResult result = StrictExecutor.blaming(
+            UpdateResult result = StrictExecutor.translatingRowErrors(
                     () -> LoadData.send(executor.session(), serverFile, insertTarget, slice, firstNumber));
             log.add(TransportLog.LOAD_DATA);
             return result;
@@ -140,7 +140,7 @@ final class Transport {
     }
 
     private long insert(InsertTarget insertTarget, Slice slice) {
-        InsertText text = new InsertText(insertTarget, slice.shape());
+        InsertText text = new InsertText(insertTarget, slice.layout());
         long rows = 0;
         int from = 0;
         while (from < slice.size()) {
@@ -148,10 +148,10 @@ final class Transport {
             String statement = text.statement();
             Slice part = slice.part(from, next);
             int first = from;
-            rows += confirm(
+            rows += checkRowCount(
                     insertTarget,
                     part.size(),
-                    StrictExecutor.blaming(() -> insertOrStream(insertTarget, statement, part, first)));
+                    StrictExecutor.translatingRowErrors(() -> insertOrStream(insertTarget, statement, part, first)));
             from = next;
         }
         return rows;
@@ -162,7 +162,7 @@ final class Transport {
             log.add(TransportLog.BATCHED_INSERT);
             return executor.session().execute(statement);
         }
-        boolean lacksValue = insertTarget.numberColumn() == null && !canInsert(part.shape());
+        boolean lacksValue = insertTarget.numberColumn() == null && !canInsert(part.layout());
         UpdateResult result = lacksValue ? null : loadData(insertTarget, part, firstNumber);
         if (result == null) {
             throw executor.tooLarge();
@@ -170,12 +170,12 @@ final class Transport {
         return result;
     }
 
-    private long confirm(InsertTarget insertTarget, int sent, UpdateResult result) {
+    private long checkRowCount(InsertTarget insertTarget, int sent, UpdateResult result) {
         if (insertTarget.duplicates() == InsertTarget.Duplicates.IGNORE) {
             requireOnlyDuplicates(sent, result);
             return result.rows();
         }
-        long rows = executor.clean(result);
+        long rows = executor.requireClean(result);
         if (insertTarget.duplicates() == InsertTarget.Duplicates.REPLACE ? rows < sent : rows != sent) {
             throw SliceRefusedException.needsSmallerSlice();
         }
@@ -191,7 +191,7 @@ final class Transport {
         List<Session.Warning> warnings = executor.session().warnings();
         for (Session.Warning warning : warnings) {
             if (warning.code() != ServerException.DUPLICATE_KEY
-                    && !StrictExecutor.ABOUT_SERVER.contains(warning.code())) {
+                    && !StrictExecutor.SERVER_WARNINGS.contains(warning.code())) {
                 throw new SliceRefusedException(warning.code(), warning.text());
             }
         }

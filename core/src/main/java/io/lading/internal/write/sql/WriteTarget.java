@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param startsEmpty whether a row can match only one that this load wrote
  * @param canStage whether the account may create temporary tables
  * @param serverFile null unless the server reads the rows from a file
- * @param sendLog hears by which statements the rows go
+ * @param sendLog records by which statements the rows go
  * @param guard null where the server alone says which rows are one
  */
 public record WriteTarget(
@@ -98,7 +98,7 @@ public record WriteTarget(
     }
 
     /** The index that finds rows by the key, where {@link #keyIsIndexed}. */
-    Index finder(MergeRule applied) {
+    Index keyIndex(MergeRule applied) {
         return applied.finder(table).orElseGet(() -> HelperIndex.of(table, applied.matchedColumns()));
     }
     /** The table under the alias {@code t}. */

@@ -47,7 +47,7 @@ final class KeyCollisionGuard implements RowGuard {
     @Override
     public void checkRow(Slice row) {
         checkSpelling(row);
-        Operation operation = row.shape().operation();
+        Operation operation = row.layout().operation();
         if (operation == Operation.ADD || operation == Operation.INSERT) {
             checkNewRow(row);
         }
@@ -56,10 +56,10 @@ final class KeyCollisionGuard implements RowGuard {
     /** The event may have changed the key's spelling when it came the first time. */
     @Override
     public void checkKeyChange(Slice oldKey, Slice row) {
-        List<String> columns = lookup.inexactKey(row.shape());
+        List<String> columns = lookup.inexactKey(row.layout());
         if (!columns.isEmpty()
                 && !lookup.exists(sameKey(oldKey) + " AND "
-                        + lookup.sameValues(row.shape(), row.shape().literals(row.row(0)), columns))) {
+                        + lookup.sameValues(row.layout(), row.layout().literals(row.row(0)), columns))) {
             checkSpelling(oldKey);
         }
     }
@@ -82,7 +82,7 @@ final class KeyCollisionGuard implements RowGuard {
 
     /** If the event passes, the row that it meets gets its spelling of the key. */
     private void checkSpelling(Slice slice) {
-        RowLayout layout = slice.shape();
+        RowLayout layout = slice.layout();
         List<String> columns = lookup.inexactKey(layout);
         if (columns.isEmpty()) {
             return;
@@ -103,7 +103,7 @@ final class KeyCollisionGuard implements RowGuard {
     }
 
     private void checkNewRow(Slice row) {
-        boolean keyless = row.shape().operation() == Operation.ADD;
+        boolean keyless = row.layout().operation() == Operation.ADD;
         if (!lookup.exists(sameKey(row)) || (!keyless && isWrittenAgain(row.row(0)))) {
             return;
         }
@@ -114,7 +114,7 @@ final class KeyCollisionGuard implements RowGuard {
                 Message.of(
                         keyless ? "Drop that key, and " : "If the source's table has no key, ",
                         "name all of the source's columns, as in ",
-                        Option.KEY.with(String.join(",", row.shape().names())),
+                        Option.KEY.with(String.join(",", row.layout().names())),
                         ". To overwrite the row, give ",
                         ALLOW,
                         "."),
@@ -215,7 +215,7 @@ final class KeyCollisionGuard implements RowGuard {
     }
 
     private String sameKey(Slice row) {
-        return lookup.sameKey(row.shape(), row.shape().literals(row.row(0)));
+        return lookup.sameKey(row.layout(), row.layout().literals(row.row(0)));
     }
 
     private RowLayout layoutOf(Row row) {

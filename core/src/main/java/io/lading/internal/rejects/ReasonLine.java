@@ -16,11 +16,11 @@ import java.util.stream.Stream;
  * @param file the file in the folder that holds the row
  * @param end where the row ends in that file
  */
-record Reason(Reject reject, String load, String file, long end) {
+record ReasonLine(Reject reject, String load, String file, long end) {
     /** A file's whole lines, with a character for each byte, since the last may have been cut off anywhere. */
     @SuppressWarnings("StreamResourceLeak") // The caller closes it.
     static Stream<String> lines(Path reasons) throws IOException {
-        return Files.lines(reasons, ISO_8859_1).filter(Reason::isWhole);
+        return Files.lines(reasons, ISO_8859_1).filter(ReasonLine::isWhole);
     }
 
     /** Within a text, a quote would be escaped. */
@@ -28,7 +28,7 @@ record Reason(Reject reject, String load, String file, long end) {
         return line.endsWith("}") && line.contains(",\"end\":");
     }
 
-    static Reason parse(String line) {
+    static ReasonLine parse(String line) {
         FlatJson json = FlatJson.parse(new String(line.getBytes(ISO_8859_1), UTF_8));
         Reject reject = new Reject(
                 json.text("source"),
@@ -37,7 +37,7 @@ record Reason(Reject reject, String load, String file, long end) {
                 json.textOrNull("value"),
                 json.text("reason"),
                 json.text("remedy"));
-        return new Reason(reject, json.text("load"), json.text("file"), json.number("end"));
+        return new ReasonLine(reject, json.text("load"), json.text("file"), json.number("end"));
     }
 
     byte[] line() {
