@@ -21,7 +21,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
- * For scripts/bench-connect: {@code ARCHIVE FOLDER JDBC_URL ENVELOPES.jsonl KEY_SCHEMA VALUE_SCHEMA}. It fills a topic
+ * For bench/run connect: {@code ARCHIVE FOLDER JDBC_URL ENVELOPES.jsonl KEY_SCHEMA VALUE_SCHEMA}. It fills a topic
  * and says {@code ready}. Then, for each line of settings on standard input, it starts a worker, has the sink catch up,
  * and prints the seconds from the connector's creation to the last commit.
  */

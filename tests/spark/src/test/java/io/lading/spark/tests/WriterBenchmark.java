@@ -11,7 +11,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 
-/** For scripts/bench-spark: writes one cached DataFrame with each writer in turn, and prints a line for each write. */
+/** For bench/run spark: writes one cached DataFrame with each writer in turn, and prints a line for each write. */
 public final class WriterBenchmark {
     private static final String COLUMNS = "customer_id int, email string, status string, city string, quantity int,"
             + " amount decimal(10,2), ordered_at timestamp, note string";

@@ -7,7 +7,6 @@ import tempfile
 import time
 
 HERE = pathlib.Path(__file__).resolve().parent
-ROOT = HERE.parent.parent
 JARS = HERE / "target" / "lib"
 
 
@@ -18,8 +17,10 @@ def run(*command, **options):
     return done.stdout.strip()
 
 
-class Both:
-    """The two tools, and a database that root may use without a password."""
+class Exporter:
+    """Exports into a database that root may use without a password."""
+
+    REAL_SQOOP = "sqoop"
 
     def __init__(self, port, database):
         self.port = port
@@ -27,17 +28,15 @@ class Both:
         if not JARS.exists():
             run("mvn", "-B", "-q", "-f", HERE / "pom.xml", f"-DoutputDirectory={JARS}",
                 "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies")
-        # The first call builds Lading, which no timing should include.
-        run(ROOT / "lading", "--version")
 
     def sql(self, text):
         return run("mariadb", "--no-defaults", "--default-character-set=utf8mb4", "-h127.0.0.1", f"-P{self.port}",
                    "-uroot", "-N", self.database, input=text)
 
     def export(self, tool, folder, *options):
-        """Returns the seconds that the whole process took. The tool is "sqoop" or "lading"."""
+        """Returns the seconds that the whole process took. The tool is REAL_SQOOP, or the path of a ./lading."""
         with tempfile.TemporaryDirectory() as generated:
-            program = [ROOT / "lading", "sqoop"] if tool == "lading" else [
+            program = [tool, "sqoop"] if tool != self.REAL_SQOOP else [
                 "java", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8", "-cp", f"{generated}:{HERE}:{JARS}/*",
                 "org.apache.sqoop.Sqoop"]
             started = time.monotonic()
