@@ -6,54 +6,114 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How a load ended. The counts are what the server confirmed and still holds, over all runs of the load.
- *
- * @param table empty if the load failed before the table was known
- * @param removed rows that {@code sync} or {@code overwrite} took out; no input rows
- * @param strategy a few words; empty if the load failed before it was planned
- * @param notes sentences on what was detected, repaired, passed over or rounded
- * @param firstRejects the first few rejects
- * @param verification the comparison that {@code --verify} asked for
- * @param profile null unless this run read the input and finished the load
- */
-public record Bill(
-        Status status,
-        String server,
-        String table,
-        @Nullable String label,
-        Counts counts,
-        long removed,
-        Duration elapsed,
-        String strategy,
-        List<String> notes,
-        List<Reject> firstRejects,
-        @Nullable RejectsFolder rejects,
-        @Nullable Verification verification,
-        @Nullable LadingException failure,
-        @Nullable Profile profile) {
+/** How a load ended. The counts are what the server confirmed and still holds, over all runs of the load. It is immutable. */
+public final class Bill {
+    /** A copy that nobody changes. */
+    private final Builder values;
+
+    private Bill(Builder values) {
+        this.values = values;
+    }
+
+    /** Starts the bill of a load that is done and had no rows. */
+    public static Builder builder(String server, String table) {
+        return new Builder(server, table);
+    }
+
+    /** Starts a bill that is like this one. */
+    public Builder toBuilder() {
+        return values.copy();
+    }
+
+    /** How the load ended. */
+    public Status status() {
+        return values.status;
+    }
+
+    /** The server and database, with no password. */
+    public String server() {
+        return values.server;
+    }
+
+    /** Empty if the load failed before the table was known. */
+    public String table() {
+        return values.table;
+    }
+
+    /** The user's name for the load. */
+    public @Nullable String label() {
+        return values.label;
+    }
+
+    /** What became of the rows that were read. */
+    public Counts counts() {
+        return values.counts;
+    }
+
+    /** The rows that {@code sync} or {@code overwrite} took out of the table. They are no input rows. */
+    public long removed() {
+        return values.removed;
+    }
+
+    /** How long this run took. */
+    public Duration elapsed() {
+        return values.elapsed;
+    }
+
+    /** How the rows were written, in a few words; empty if the load failed before it was planned. */
+    public String strategy() {
+        return values.strategy;
+    }
+
+    /** Sentences on what was detected, repaired, skipped or rounded. */
+    public List<String> notes() {
+        return values.notes.stream().map(Message::toString).toList();
+    }
+
+    /** The {@link #notes} in parts, for a program that has its own names for options. */
+    public List<Message> noteMessages() {
+        return values.notes;
+    }
+
+    /** The first few rejects. */
+    public List<Reject> firstRejects() {
+        return values.firstRejects;
+    }
+
+    /** Null if no rejects were kept. */
+    public @Nullable RejectsFolder rejects() {
+        return values.rejects;
+    }
+
+    /** The comparison that {@code --verify} asked for. */
+    public @Nullable Verification verification() {
+        return values.verification;
+    }
+
+    /** Null unless the status is {@link Status#FAILED}. */
+    public @Nullable LadingException failure() {
+        return values.failure;
+    }
+
+    /** The columns' statistics; null unless this run read the input and finished the load. */
+    public @Nullable Profile profile() {
+        return values.profile;
+    }
+
     /** Whether {@code --verify} found that the table differs from the input. */
     public boolean differs() {
-        return verification != null && !verification.matches();
+        return values.verification != null && !values.verification.matches();
     }
 
     /** The same bill with another profile, or with none of the columns' values. */
     public Bill withProfile(@Nullable Profile other) {
-        return new Bill(
-                status,
-                server,
-                table,
-                label,
-                counts,
-                removed,
-                elapsed,
-                strategy,
-                notes,
-                firstRejects,
-                rejects,
-                verification,
-                failure,
-                other);
+        return toBuilder().profile(other).build();
+    }
+
+    /** The status, the table and the counts, with none of the user's data. */
+    @Override
+    public String toString() {
+        return "Bill[" + status() + ", " + table() + ", " + counts() + ", removed=" + removed() + "]";
     }
 
     /** How it ended. */
@@ -70,4 +130,109 @@ public record Bill(
      *     input; a flag has an empty list, and a repeated option several values
      */
     public record RejectsFolder(Path path, Map<String, List<String>> options) {}
+
+    /** Makes a bill. Each method sets what the bill's method of the same name returns. */
+    public static final class Builder {
+        private Status status = Status.DONE;
+        private final String server;
+        private final String table;
+        private @Nullable String label;
+        private Counts counts = Counts.ZERO;
+        private long removed;
+        private Duration elapsed = Duration.ZERO;
+        private String strategy = "";
+        private List<Message> notes = List.of();
+        private List<Reject> firstRejects = List.of();
+        private @Nullable RejectsFolder rejects;
+        private @Nullable Verification verification;
+        private @Nullable LadingException failure;
+        private @Nullable Profile profile;
+
+        private Builder(String server, String table) {
+            this.server = server;
+            this.table = table;
+        }
+
+        public Builder status(Status value) {
+            status = value;
+            return this;
+        }
+
+        public Builder label(@Nullable String value) {
+            label = value;
+            return this;
+        }
+
+        public Builder counts(Counts value) {
+            counts = value;
+            return this;
+        }
+
+        public Builder removed(long value) {
+            removed = value;
+            return this;
+        }
+
+        public Builder elapsed(Duration value) {
+            elapsed = value;
+            return this;
+        }
+
+        public Builder strategy(String value) {
+            strategy = value;
+            return this;
+        }
+
+        public Builder notes(List<Message> value) {
+            notes = List.copyOf(value);
+            return this;
+        }
+
+        public Builder firstRejects(List<Reject> value) {
+            firstRejects = List.copyOf(value);
+            return this;
+        }
+
+        public Builder rejects(@Nullable RejectsFolder value) {
+            rejects = value;
+            return this;
+        }
+
+        public Builder verification(@Nullable Verification value) {
+            verification = value;
+            return this;
+        }
+
+        /** A failure also sets the status. */
+        public Builder failure(@Nullable LadingException value) {
+            failure = value;
+            status = value == null ? status : Status.FAILED;
+            return this;
+        }
+
+        public Builder profile(@Nullable Profile value) {
+            profile = value;
+            return this;
+        }
+
+        public Bill build() {
+            return new Bill(copy());
+        }
+
+        private Builder copy() {
+            return new Builder(server, table)
+                    .status(status)
+                    .label(label)
+                    .counts(counts)
+                    .removed(removed)
+                    .elapsed(elapsed)
+                    .strategy(strategy)
+                    .notes(notes)
+                    .firstRejects(firstRejects)
+                    .rejects(rejects)
+                    .verification(verification)
+                    .failure(failure)
+                    .profile(profile);
+        }
+    }
 }

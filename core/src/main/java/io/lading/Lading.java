@@ -3,7 +3,6 @@ package io.lading;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.ProgressEvents;
 import io.lading.internal.load.Loader;
-import io.lading.internal.load.report.Profiles;
 import io.lading.internal.options.JobFactory;
 import io.lading.internal.options.SqoopOptions;
 import io.lading.internal.server.CatalogReport;
@@ -12,6 +11,7 @@ import io.lading.internal.server.Session;
 import io.lading.internal.server.login.Login;
 import io.lading.internal.stats.TableStats;
 import io.lading.spi.InputFile;
+import io.lading.spi.Source;
 import io.lading.spi.TableNames;
 import java.nio.file.InvalidPathException;
 import java.sql.Connection;
@@ -134,7 +134,8 @@ public final class Lading {
         return run(() -> {
             Job resolved = ofFiles(job, false);
             SqoopOptions.requireTable(job.options());
-            return Loader.verify(resolved, job.standardInput(), events(resolved));
+            return Loader.ofFiles(resolved, job.standardInput(), events(resolved))
+                    .verify();
         });
     }
 
@@ -179,7 +180,8 @@ public final class Lading {
     public Optional<Profile> profileRefused(LoadJob job, Bill bill) {
         return PublicFailures.translating(() -> {
             Job resolved = ofFiles(job, true);
-            return Optional.ofNullable(Profiles.ofRefused(resolved, bill, events(resolved)));
+            return Optional.ofNullable(Loader.ofFiles(resolved, job.standardInput(), events(resolved))
+                    .profileRefused(bill));
         });
     }
 
@@ -256,7 +258,8 @@ public final class Lading {
     Bill load(LoadJob job, Supplier<InputFile> rows) {
         return run(() -> {
             Job resolved = resolve(job, true);
-            return PublicFailures.requireSuccess(Loader.load(resolved, List.of(rows.get()), events(resolved)));
+            return PublicFailures.requireSuccess(Loader.of(resolved, Source.of(List.of(rows.get())), events(resolved))
+                    .load());
         });
     }
 
@@ -264,7 +267,8 @@ public final class Lading {
     Forecast plan(LoadJob job, List<String> loadedFirst) {
         return run(() -> {
             Job resolved = ofFiles(job, false);
-            return Loader.plan(resolved, job.standardInput(), events(resolved), loadedFirst);
+            return Loader.ofFiles(resolved, job.standardInput(), events(resolved))
+                    .plan(loadedFirst);
         });
     }
 
@@ -297,7 +301,7 @@ public final class Lading {
 
     private Bill loadFiles(LoadJob job) {
         Job resolved = ofFiles(job, true);
-        return Loader.load(resolved, job.standardInput(), events(resolved));
+        return Loader.ofFiles(resolved, job.standardInput(), events(resolved)).load();
     }
 
     private ProgressListener events(Job job) {

@@ -2,8 +2,6 @@ package io.lading;
 
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
-import java.time.Duration;
-import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,21 +23,7 @@ final class PublicFailures {
 
     /** The bill of a load that failed before the pipeline made one. */
     static Bill billOf(String server, LadingException failure) {
-        return new Bill(
-                Bill.Status.FAILED,
-                server,
-                "",
-                null,
-                Counts.ZERO,
-                0,
-                Duration.ZERO,
-                "",
-                List.of(),
-                List.of(),
-                null,
-                null,
-                failure,
-                null);
+        return Bill.builder(server, "").failure(failure).build();
     }
 
     /** Returns the bill of a load that did all that was asked, and throws any other. */

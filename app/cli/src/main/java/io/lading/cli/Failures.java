@@ -1,7 +1,6 @@
 package io.lading.cli;
 
 import io.lading.Bill;
-import io.lading.Counts;
 import io.lading.LadingException;
 import io.lading.LadingException.Kind;
 import io.lading.StoppedException;
@@ -11,8 +10,6 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.List;
 import org.mariadb.jdbc.client.ColumnDecoder;
 
 /** Turns whatever went wrong into one line. */
@@ -82,20 +79,6 @@ final class Failures {
 
     /** The bill of a load that failed before it had one, so that {@code --json} always has the same fields. */
     static Bill emptyBill(String server, LadingException failure) {
-        return new Bill(
-                Bill.Status.FAILED,
-                server,
-                "",
-                null,
-                Counts.ZERO,
-                0,
-                Duration.ZERO,
-                "",
-                List.of(),
-                List.of(),
-                null,
-                null,
-                failure,
-                null);
+        return Bill.builder(server, "").failure(failure).build();
     }
 }

@@ -66,11 +66,11 @@ final class JobCommands {
     /** Plans or verifies, and tells people the result. */
     Ending inspect(Progress progress, List<String> loadedFirst) {
         if (destination.arguments().command() == Command.PLAN) {
-            Forecast forecast = Loader.plan(job, shell.in(), progress, loadedFirst);
+            Forecast forecast = Loader.ofFiles(job, shell.in(), progress).plan(loadedFirst);
             progress.rest();
             return tell(forecast);
         }
-        Verification verification = Loader.verify(job, shell.in(), progress);
+        Verification verification = Loader.ofFiles(job, shell.in(), progress).verify();
         progress.rest();
         return tell(verification);
     }

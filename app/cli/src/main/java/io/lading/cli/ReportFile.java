@@ -7,9 +7,10 @@ import io.lading.LadingException;
 import io.lading.Option;
 import io.lading.WrongCallException;
 import io.lading.internal.job.Job;
-import io.lading.internal.load.report.Profiles;
+import io.lading.internal.load.Loader;
 import io.lading.internal.scratch.DiskFailure;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -77,7 +78,11 @@ final class ReportFile {
         boolean stoppedByRows = failure != null
                 && failure.kind() == LadingException.Kind.REFUSED
                 && !bill.firstRejects().isEmpty();
-        bills.add(stoppedByRows ? bill.withProfile(Profiles.ofRefused(job, bill, progress)) : bill);
+        bills.add(
+                stoppedByRows
+                        ? bill.withProfile(Loader.ofFiles(job, InputStream.nullInputStream(), progress)
+                                .profileRefused(bill))
+                        : bill);
         progress.rest();
     }
 

@@ -27,7 +27,8 @@ record Shell(
                 out,
                 err,
                 isProcess,
-                (job, options, input, progress) -> Loader.load(job, input, progress));
+                (job, options, input, progress) ->
+                        Loader.ofFiles(job, input, progress).load());
     }
 
     void print(String line) {

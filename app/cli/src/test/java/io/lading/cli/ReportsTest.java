@@ -7,6 +7,7 @@ import io.lading.Bill;
 import io.lading.Counts;
 import io.lading.Forecast;
 import io.lading.LadingException;
+import io.lading.Message;
 import io.lading.Reject;
 import io.lading.StoppedException;
 import io.lading.Verification;
@@ -88,21 +89,10 @@ class ReportsTest {
 
     @Test
     void quietHidesOnlyACleanBill() {
-        Bill clean = new Bill(
-                Bill.Status.ALREADY_LOADED,
-                "db",
-                "t",
-                null,
-                Counts.ofSkipped(1),
-                0,
-                Duration.ZERO,
-                "",
-                List.of(),
-                List.of(),
-                null,
-                null,
-                null,
-                null);
+        Bill clean = Bill.builder("db", "t")
+                .status(Bill.Status.ALREADY_LOADED)
+                .counts(Counts.ofSkipped(1))
+                .build();
 
         assertThat(report("--quiet", commands -> commands.tell(clean))).isEqualTo(new Call(0, "", ""));
         assertThat(report("--quiet --json", commands -> commands.tell(clean)).out())
@@ -144,14 +134,9 @@ class ReportsTest {
                 List.of(
                         new Forecast.ColumnLine("id", "INT", "field 1"),
                         new Forecast.ColumnLine("名前", "TEXT", "field 2")),
-                List.of("CREATE TABLE t"),
-                "direct",
-                List.of("It is small."),
-                List.of(),
-                9,
-                1,
-                false,
-                List.of(REJECT));
+                new Forecast.Approach(List.of("CREATE TABLE t"), "direct", List.of(Message.of("It is small."))),
+                new Forecast.RowFindings(9, 1, false, List.of(REJECT)),
+                List.of());
 
         Call call = report("--round", commands -> commands.tell(forecast));
 
@@ -188,21 +173,18 @@ class ReportsTest {
     }
 
     private static Bill bill(Bill.RejectsFolder folder, Verification verification, LadingException failure) {
-        return new Bill(
-                failure == null ? Bill.Status.DONE : Bill.Status.FAILED,
-                "db",
-                "orders",
-                "nightly",
-                COUNTS,
-                5,
-                Duration.ofSeconds(2),
-                "direct",
-                List.of("One.", "Two."),
-                List.of(REJECT),
-                folder,
-                verification,
-                failure,
-                null);
+        return Bill.builder("db", "orders")
+                .label("nightly")
+                .counts(COUNTS)
+                .removed(5)
+                .elapsed(Duration.ofSeconds(2))
+                .strategy("direct")
+                .notes(List.of(Message.of("One."), Message.of("Two.")))
+                .firstRejects(List.of(REJECT))
+                .rejects(folder)
+                .verification(verification)
+                .failure(failure)
+                .build();
     }
 
     private static Call report(String options, Function<JobCommands, Ending> report) {

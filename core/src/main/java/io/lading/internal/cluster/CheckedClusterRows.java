@@ -108,13 +108,17 @@ public final class CheckedClusterRows implements AutoCloseable {
      * @return null if it could not, and the work table is of no use
      */
     public @Nullable Counts write(
-            SerializableLogin login, WriteTarget destination, ClusterPartLog parts, Plan plan, Consumer<String> told) {
+            SerializableLogin login,
+            WriteTarget destination,
+            ClusterPartLog parts,
+            Plan.ChunkPlan plan,
+            Consumer<String> told) {
         boolean sorts = !KeyRanges.ascend(shares);
         long[] bytes = shares.stream().mapToLong(share -> share.bytes).toArray();
         PacketDataset inParts = sorts
                 ? KeyRanges.of(shares, plan.connections()).regroup(rowParcels())
                 : SizePartitioner.forWriting(rowParcels(), bytes);
-        WriteTask consignment = new WriteTask(login, recipe, destination, parts, sorts, plan.chunkBytes());
+        WriteTask consignment = new WriteTask(login, recipe, destination, parts, sorts, plan.bytes());
         parts.open();
         for (int round = 1; ; round++) {
             List<PartWriter.Trouble> troubles = inParts.deliver(consignment, plan.connections());

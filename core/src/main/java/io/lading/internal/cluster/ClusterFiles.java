@@ -6,6 +6,7 @@ import io.lading.LadingException;
 import io.lading.Options;
 import io.lading.RefusedException;
 import io.lading.internal.ledger.Fingerprint;
+import io.lading.internal.load.prepare.PartOpener;
 import io.lading.internal.source.file.Archives;
 import io.lading.internal.source.file.DecompressedFile;
 import io.lading.internal.source.file.Inputs;
@@ -56,7 +57,7 @@ public final class ClusterFiles implements ClusterSource {
             long size,
             String fingerprint,
             @Nullable FileSplit stretch) implements Serializable {
-        RowReader open(SerializableOptions orders, Opening opening) {
+        RowReader open(SerializableOptions orders, PartOpener opening) {
             InputFile found = find(orders, address, size);
             found.expectFingerprint(fingerprint);
             RowReader source = opening.open(found, orders.job());
@@ -121,7 +122,7 @@ public final class ClusterFiles implements ClusterSource {
     }
 
     @Override
-    public PacketDataset read(List<InputFile> files, Opening opening, Reader reader) {
+    public PacketDataset read(List<InputFile> files, PartOpener opening, Reader reader) {
         cut(files, opening);
         List<byte[]> shares = new ArrayList<>();
         for (int number = 0; number < files.size(); number++) {
@@ -145,7 +146,7 @@ public final class ClusterFiles implements ClusterSource {
         return new Share(number, requireNonNull(file.address()), file.size(), file.fingerprint(), stretch);
     }
 
-    private void cut(List<InputFile> files, Opening opening) {
+    private void cut(List<InputFile> files, PartOpener opening) {
         long bytes = stretchBytes;
         List<InputFile> large = files.stream()
                 .filter(file -> file.size() > 2 * bytes && !stretches.containsKey(List.of(file, opening)))

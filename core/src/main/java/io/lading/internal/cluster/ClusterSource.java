@@ -1,5 +1,6 @@
 package io.lading.internal.cluster;
 
+import io.lading.internal.load.prepare.PartOpener;
 import io.lading.spi.InputFile;
 import io.lading.spi.RowReader;
 import java.io.Serializable;
@@ -20,7 +21,7 @@ public interface ClusterSource {
     String reach(List<InputFile> files);
 
     /** What the reader makes of each share, in the input's order. */
-    PacketDataset read(List<InputFile> files, Opening opening, Reader reader);
+    PacketDataset read(List<InputFile> files, PartOpener opening, Reader reader);
 
     /** Whether each share numbers its rows from 1, not knowing how many come before. */
     boolean numbersEachShare();

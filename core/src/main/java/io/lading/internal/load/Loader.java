@@ -5,114 +5,176 @@ import static java.util.Objects.requireNonNull;
 import io.lading.Bill;
 import io.lading.Forecast;
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
+import io.lading.Profile;
 import io.lading.ProgressListener;
 import io.lading.Verification;
-import io.lading.internal.cluster.ClusterLoad;
+import io.lading.WrongCallException;
 import io.lading.internal.job.Job;
-import io.lading.internal.load.prepare.Run;
-import io.lading.internal.load.prepare.Site;
-import io.lading.internal.rejects.TooManyRejects;
-import io.lading.internal.server.ServerException;
+import io.lading.internal.load.context.LoadContext;
+import io.lading.internal.load.context.ReplanHistory;
+import io.lading.internal.load.context.Resources;
+import io.lading.internal.load.context.TargetConnection;
+import io.lading.internal.load.inspect.DryRun;
+import io.lading.internal.load.inspect.TargetProbe;
+import io.lading.internal.load.inspect.Verifier;
+import io.lading.internal.load.prepare.InputPasses;
+import io.lading.internal.load.prepare.InputPreparer;
+import io.lading.internal.load.prepare.LocalPasses;
+import io.lading.internal.load.prepare.PartialInputCheck;
+import io.lading.internal.load.report.BillBuilder;
+import io.lading.internal.load.report.Profiles;
+import io.lading.internal.mapping.MergeRules;
+import io.lading.internal.mapping.SqlNames;
+import io.lading.internal.scratch.ScratchFolder;
+import io.lading.internal.server.Procedure;
+import io.lading.internal.source.file.Archives;
+import io.lading.internal.source.file.Inputs;
+import io.lading.internal.source.file.SkippedFiles;
 import io.lading.spi.InputFile;
+import io.lading.spi.Source;
+import io.lading.spi.SourcePart;
 import java.io.InputStream;
 import java.util.List;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** The way in for every front door. Interrupting the calling thread stops a job, which the same job resumes. */
+/**
+ * Where the public API enters the pipeline: it opens a job's resources, finds its source and its table's name, and
+ * runs a load or one of the jobs that write nothing. Interrupting the calling thread stops a job.
+ */
 public final class Loader {
-    private Loader() {}
-
-    /** Loads. A failure is part of the bill, and is not thrown. */
-    public static Bill load(Job job, InputStream standardInput, ProgressListener progress) {
-        return load(job, progress, run -> run.findInput(standardInput));
+    /** Finds a job's source. A pipe is copied into the scratch folder. */
+    private interface SourceFinder {
+        Source find(ScratchFolder scratch);
     }
 
-    /** Loads files that a program has made, in place of the job's inputs. */
-    public static Bill load(Job job, List<InputFile> files, ProgressListener progress) {
-        return load(job, progress, run -> run.findInput(() -> files));
+    private final Job job;
+    private final SourceFinder finder;
+    private final ProgressListener listener;
+
+    private Loader(Job job, SourceFinder finder, ProgressListener listener) {
+        this.job = job;
+        this.finder = finder;
+        this.listener = listener;
+    }
+
+    /** For the files that the job names, among which {@code -} stands for {@code standardInput}. */
+    public static Loader ofFiles(Job job, InputStream standardInput, ProgressListener listener) {
+        return new Loader(job, scratch -> findFiles(job, standardInput, scratch), listener);
+    }
+
+    /** For a source that a program has made, in place of the job's inputs. */
+    public static Loader of(Job job, Source source, ProgressListener listener) {
+        return new Loader(job, scratch -> source, listener);
+    }
+
+    /** What a job would find on its server. It reads no input. */
+    public static TargetProbe probe(Job job) {
+        return of(job, Source.of(List.of()), ProgressListener.NONE).inspect(TargetProbe::of);
+    }
+
+    private static Source findFiles(Job job, InputStream standardInput, ScratchFolder scratch) {
+        if (givenTable(job).isEmpty() && job.inputs().contains("-")) {
+            throw new WrongCallException(
+                    Message.of("Standard input has no name to lend the table. Name it with ", Option.TABLE, "."));
+        }
+        SkippedFiles skipped = new SkippedFiles();
+        List<InputFile> files = Archives.expand(Inputs.of(job, standardInput, scratch::folder, skipped), skipped);
+        return new FoundFiles(List.copyOf(files), PartialInputCheck.run(job, files, skipped));
+    }
+
+    private record FoundFiles(List<SourcePart> parts, List<Message> notes) implements Source {}
+
+    /** Empty if the table takes its name from the source. */
+    private static String givenTable(Job job) {
+        String procedure = job.sqoop().procedure();
+        return procedure != null ? Procedure.tableName(procedure) : Objects.toString(job.table(), "");
+    }
+
+    /** Loads. A failure is part of the bill, and is not thrown. */
+    public Bill load() {
+        return load(LoadExtension.NONE);
+    }
+
+    /** The same with what another module adds. */
+    public Bill load(LoadExtension extension) {
+        BillBuilder bill = new BillBuilder(job, givenTable(job));
+        try (Resources resources = new Resources(job, listener)) {
+            LoadContext context = context(resources);
+            bill.setTable(context.table());
+            bill.addNotes(context.source().notes());
+            try (TableLoad load = new TableLoad(context, extension, bill)) {
+                return billOf(load, context, bill);
+            }
+        } catch (LadingException e) {
+            return bill.build(e);
+        }
+    }
+
+    private static Bill billOf(TableLoad load, LoadContext context, BillBuilder bill) {
+        List<LoadHook> hooks = List.of(new SqoopStagingTable());
+        try {
+            hooks.forEach(hook -> hook.beforeLoad(context));
+            load.run();
+            hooks.forEach(hook -> bill.addNotes(hook.afterLoad(context)));
+            return bill.build(null);
+        } catch (LadingException e) {
+            Bill failed = bill.build(e);
+            return e.kind() == LadingException.Kind.REFUSED
+                    ? bill.build(load.withEvolveAdvice(requireNonNull(failed.failure()), failed.firstRejects()))
+                    : failed;
+        }
     }
 
     /**
-     * Loads with a cluster's help.
+     * Reads and checks the whole input, and says what a load would do.
      *
-     * @param files stand in for the job's inputs, unless there are none
+     * @param loadedFirst the job's other tables that will have changed by this one's turn
      */
-    public static Bill load(
-            Job job, InputStream standardInput, List<InputFile> files, ClusterLoad spread, ProgressListener progress) {
-        return load(job, progress, run -> {
-            if (files.isEmpty()) {
-                run.findInput(standardInput);
-            } else {
-                run.findInput(() -> files);
-            }
-            run.spreadOver(spread);
-        });
-    }
-
-    private static Bill load(Job job, ProgressListener progress, Consumer<Run> finder) {
-        try (Run run = new Run(job, progress)) {
-            Standing standing = new Standing(run);
-            try {
-                finder.accept(run);
-                SqoopStagingTable.check(run);
-                run.notes().addAll(evolve(run, standing));
-                new Voyage(run, standing).sail();
-                SqoopStagingTable.clear(run, standing);
-                return standing.bill(null);
-            } catch (LadingException e) {
-                Bill bill = standing.bill(e);
-                return e.kind() == LadingException.Kind.REFUSED && mayEvolve(job)
-                        ? standing.bill(new Growth(run).advise(requireNonNull(bill.failure()), bill.firstRejects()))
-                        : bill;
-            }
-        }
-    }
-
-    private static boolean mayEvolve(Job job) {
-        return job.sqoop().procedure() == null && !job.reading().followsSqoop();
-    }
-
-    private static List<String> evolve(Run run, Standing standing) {
-        try {
-            return new Growth(run).apply();
-        } catch (TooManyRejects e) {
-            throw standing.refusal(e);
-        }
-    }
-
-    /** Reads and checks the whole input, and writes nothing. */
-    public static Forecast plan(Job job, InputStream standardInput, ProgressListener progress) {
-        return plan(job, standardInput, progress, List.of());
-    }
-
-    /** The same for one of several tables, where those in {@code loadedFirst} will have changed by its turn. */
-    public static Forecast plan(
-            Job job, InputStream standardInput, ProgressListener progress, List<String> loadedFirst) {
-        return inspect(
-                job,
-                standardInput,
-                progress,
-                (run, site) -> run.surveyingIfNeeded(new Forecaster(run, site, loadedFirst)::forecast));
+    public Forecast plan(List<String> loadedFirst) {
+        return inspect(preparer -> new DryRun(preparer, loadedFirst).forecast());
     }
 
     /** Compares every value of the input with the table. */
-    public static Verification verify(Job job, InputStream standardInput, ProgressListener progress) {
-        return inspect(job, standardInput, progress, (run, site) -> {
-            run.stopEvolving();
-            return new Verifier(run, site).alone();
-        });
+    public Verification verify() {
+        return inspect(preparer -> new Verifier(preparer).alone());
     }
 
-    private static <T> T inspect(
-            Job job, InputStream standardInput, ProgressListener progress, BiFunction<Run, Site, T> work) {
-        try (Run run = new Run(job, progress)) {
-            run.findInput(standardInput);
-            try (Site site = Site.open(run)) {
-                return work.apply(run, site);
-            } catch (ServerException e) {
-                throw e.explained();
+    /** The statistics of an input whose bad rows stopped its load; null if it cannot be read again. */
+    public @Nullable Profile profileRefused(Bill bill) {
+        try {
+            return job.inputs().stream().anyMatch(Profiles::isPipe)
+                    ? null
+                    : inspect(preparer -> Profiles.ofRefusedLoad(preparer, bill));
+        } catch (LadingException e) {
+            return null;
+        }
+    }
+
+    /** Runs work that writes nothing, and so takes no lock and is not retried. */
+    private <T> T inspect(Function<InputPreparer, T> work) {
+        try (Resources resources = new Resources(job, listener)) {
+            LoadContext context = context(resources);
+            try (InputPasses passes = new LocalPasses(context)) {
+                return TargetConnection.using(
+                        context,
+                        target -> ReplanHistory.NONE.retryingWithFullScan(
+                                history -> work.apply(new InputPreparer(context, target, passes, history))));
             }
         }
+    }
+
+    private LoadContext context(Resources resources) {
+        MergeRules.checkOptions(job.writing());
+        Source source = finder.find(resources.scratch());
+        String table = job.sqoop().procedure() != null
+                ? givenTable(job)
+                : SqlNames.table(
+                        job.table(),
+                        source.parts().stream().map(InputFile.class::cast).toList());
+        return LoadContext.of(job, table, source, resources, listener);
     }
 }

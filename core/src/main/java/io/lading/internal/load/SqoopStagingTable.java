@@ -1,54 +1,62 @@
 package io.lading.internal.load;
 
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
-import io.lading.internal.load.prepare.Run;
-import io.lading.internal.load.prepare.Site;
-import io.lading.internal.server.ServerException;
+import io.lading.internal.job.SqoopSettings;
+import io.lading.internal.load.context.LoadContext;
+import io.lading.internal.load.context.TargetConnection;
 import io.lading.internal.server.Sql;
 import io.lading.internal.server.TableDefinition;
+import java.util.List;
 
 /** Leaves a job's staging table as Sqoop would. One transaction does its work, so no row passes through it. */
-final class SqoopStagingTable {
-    private SqoopStagingTable() {}
-
-    static void check(Run run) {
-        String name = run.job().sqoop().stagingTable();
+final class SqoopStagingTable implements LoadHook {
+    @Override
+    public void beforeLoad(LoadContext context) {
+        SqoopSettings sqoop = context.job().sqoop();
+        String name = sqoop.stagingTable();
         if (name == null) {
             return;
         }
-        if (name.equalsIgnoreCase(run.table())) {
-            throw new WrongCallException("--staging-table cannot be the table itself.");
+        if (name.equalsIgnoreCase(context.table())) {
+            throw new WrongCallException(Message.of(Option.STAGING_TABLE, " cannot be the table itself."));
         }
-        try (Site site = Site.open(run)) {
-            if (!site.catalog().exists(name)
-                    || TableDefinition.read(site.session(), name).isView()) {
+        boolean isReady = TargetConnection.using(context, target -> {
+            if (!target.catalog().exists(name)
+                    || TableDefinition.read(target.session(), name).isView()) {
                 throw new RefusedException("There is no staging table " + name + ".");
             }
-            if (!run.job().sqoop().clearsStagingTable() && !site.catalog().isEmpty(name)) {
-                throw new RefusedException(
-                        "The staging table " + name + " is not empty. Empty it, or add --clear-staging-table.");
-            }
-        } catch (ServerException e) {
-            throw e.explained();
+            return sqoop.clearsStagingTable() || target.catalog().isEmpty(name);
+        });
+        if (!isReady) {
+            throw new RefusedException(Message.of(
+                    "The staging table ", name, " is not empty. Empty it, or add ", Option.CLEAR_STAGING_TABLE, "."));
         }
     }
 
     /** Comes last, so that a refused load changes nothing. A failure is only noted: a rerun would load again. */
-    static void clear(Run run, Standing standing) {
-        String name = run.job().sqoop().stagingTable();
-        if (name == null || !run.job().sqoop().clearsStagingTable()) {
-            return;
+    @Override
+    public List<Message> afterLoad(LoadContext context) {
+        String name = context.job().sqoop().stagingTable();
+        if (name == null || !context.job().sqoop().clearsStagingTable()) {
+            return List.of();
         }
-        try (Site site = Site.open(run)) {
-            if (!site.catalog().isEmpty(name)) {
-                long rows =
-                        site.session().execute("DELETE FROM " + Sql.quote(name)).rows();
-                standing.note("Emptied the staging table " + name + "; rows that it had: " + rows + ".");
-            }
-        } catch (ServerException | LadingException e) {
-            standing.note("The staging table " + name + " could not be emptied: " + e.getMessage());
+        try {
+            long rows = TargetConnection.using(
+                    context,
+                    target -> target.catalog().isEmpty(name)
+                            ? 0
+                            : target.session()
+                                    .execute("DELETE FROM " + Sql.quote(name))
+                                    .rows());
+            return rows == 0
+                    ? List.of()
+                    : List.of(Message.of("Emptied the staging table ", name, "; rows that it had: ", rows, "."));
+        } catch (LadingException e) {
+            return List.of(Message.of("The staging table ", name, " could not be emptied: ", e.message()));
         }
     }
 }

@@ -1,4 +1,4 @@
-/** Runs a job: the one path from input to bill. */
+/** The steps of a load, in order: start at {@link io.lading.internal.load.TableLoad}. Each step has a package below. */
 @NullMarked
 package io.lading.internal.load;
 

@@ -8,8 +8,8 @@ import io.lading.Mode;
 import io.lading.Option;
 import io.lading.Options;
 import io.lading.WrongCallException;
-import io.lading.internal.cluster.ClusterLoad;
 import io.lading.internal.job.Job;
+import io.lading.internal.load.resume.SkipRule;
 import io.lading.internal.options.OptionValues;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,7 +95,7 @@ final class EpochSink implements Sink {
                         given.password(),
                         given.bill() == null ? null : given.bill() + name + ".json",
                         given.rejectsAddress()),
-                ClusterLoad.Terms.ONCE_FOR_GOOD);
+                SkipRule.IF_LOAD_ID_IS_KNOWN);
     }
 
     private static long count(Dataset<Row> data) {

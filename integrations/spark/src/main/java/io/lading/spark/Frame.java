@@ -1,8 +1,8 @@
 package io.lading.spark;
 
 import io.lading.internal.cluster.ClusterSource;
-import io.lading.internal.cluster.Opening;
 import io.lading.internal.cluster.PacketDataset;
+import io.lading.internal.load.prepare.PartOpener;
 import io.lading.spi.InputFile;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
@@ -59,7 +59,7 @@ final class Frame implements ClusterSource, AutoCloseable {
     }
 
     @Override
-    public PacketDataset read(List<InputFile> files, Opening opening, Reader reader) {
+    public PacketDataset read(List<InputFile> files, PartOpener opening, Reader reader) {
         StructType fields = schema;
         KeptRows.Work work = (share, some) -> reader.read(share, 0, () -> new FrameFile(fields, () -> some).rows());
         return isReadAgain || opening.needsEveryField() ? kept().map(work) : KeptRows.over(spark, rows(), work);

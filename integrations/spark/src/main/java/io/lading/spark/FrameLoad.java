@@ -13,8 +13,8 @@ import io.lading.internal.job.Job;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.ledger.Ledger;
 import io.lading.internal.load.Loader;
-import io.lading.internal.load.Outlook;
-import java.io.InputStream;
+import io.lading.internal.load.resume.SkipRule;
+import io.lading.spi.Source;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -45,12 +45,12 @@ final class FrameLoad {
         boolean wantsNewTable = mode == SaveMode.Ignore
                 || (mode == SaveMode.ErrorIfExists && !given.options().has(Option.MODE));
         if (!wantsNewTable) {
-            run(data, mode == SaveMode.Overwrite ? given.overwriting() : given, ClusterLoad.Terms.NONE);
+            run(data, mode == SaveMode.Overwrite ? given.overwriting() : given, SkipRule.IF_ROWS_ARE_PRESENT);
             return;
         }
         // The load looks again once it has its turn, since another's new table shows only at the end.
-        boolean exists = Outlook.of(given.job()).tableExists()
-                || run(data, given, ClusterLoad.Terms.NEW_TABLE_ONLY).status() == Bill.Status.ALREADY_LOADED;
+        boolean exists = Loader.probe(given.job()).tableExists()
+                || run(data, given, SkipRule.IF_TABLE_EXISTS).status() == Bill.Status.ALREADY_LOADED;
         if (exists && mode == SaveMode.ErrorIfExists) {
             throw new RefusedException(
                     "Table " + given.job().table() + " already exists, and the save mode is ErrorIfExists."
@@ -60,7 +60,7 @@ final class FrameLoad {
 
     /** Returns whether the account can keep a ledger. */
     static boolean requireLedgerIfRowsCanDouble(Job job, String consequence) {
-        boolean keepsLedger = Outlook.of(job).keepsLedger();
+        boolean keepsLedger = Loader.probe(job).keepsLedger();
         if (!keepsLedger
                 && List.of(Mode.APPEND, Mode.IGNORE, Mode.REPLACE)
                         .contains(job.writing().mode())) {
@@ -70,25 +70,21 @@ final class FrameLoad {
         return keepsLedger;
     }
 
-    static Bill run(Dataset<Row> data, WriteOptions given, ClusterLoad.Terms terms) {
+    static Bill run(Dataset<Row> data, WriteOptions given, SkipRule skipRule) {
         Job job = given.job();
         WriteSettings writing = job.writing();
-        if (terms != ClusterLoad.Terms.ONCE_FOR_GOOD && writing.loadId() != null) {
+        if (skipRule != SkipRule.IF_LOAD_ID_IS_KNOWN && writing.loadId() != null) {
             requireLedgerIfRowsCanDouble(job, "load-id cannot keep a second write from adding the rows again");
         }
         Bill bill;
         try (Frame frame = new Frame(data, writing.mode().removesOtherRows() || writing.verify() || writing.evolve())) {
-            bill = Loader.load(
-                    job,
-                    InputStream.nullInputStream(),
-                    List.of(frame.file()),
-                    new ClusterLoad(given.options(), frame, terms),
-                    new Logged());
+            bill = Loader.of(job, Source.of(List.of(frame.file())), new Logged())
+                    .load(new ClusterLoad(given.options(), frame, skipRule));
         }
         new Papers(
                         data.sparkSession().sparkContext().hadoopConfiguration(),
                         given,
-                        terms == ClusterLoad.Terms.ONCE_FOR_GOOD)
+                        skipRule == SkipRule.IF_LOAD_ID_IS_KNOWN)
                 .file(bill);
         LadingException failure = bill.failure();
         if (failure != null) {

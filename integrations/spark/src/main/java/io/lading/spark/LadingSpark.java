@@ -1,7 +1,7 @@
 package io.lading.spark;
 
 import io.lading.Bill;
-import io.lading.internal.cluster.ClusterLoad;
+import io.lading.internal.load.resume.SkipRule;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -17,6 +17,6 @@ public final class LadingSpark {
      * @throws LadingException if it fails
      */
     public static Bill write(Dataset<Row> data, Map<String, String> options) {
-        return FrameLoad.run(data, WriteOptions.parse(options), ClusterLoad.Terms.NONE);
+        return FrameLoad.run(data, WriteOptions.parse(options), SkipRule.IF_ROWS_ARE_PRESENT);
     }
 }

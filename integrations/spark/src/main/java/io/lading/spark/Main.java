@@ -8,6 +8,7 @@ import io.lading.internal.cluster.ClusterFiles;
 import io.lading.internal.cluster.ClusterLoad;
 import io.lading.internal.job.Job;
 import io.lading.internal.load.Loader;
+import io.lading.internal.load.resume.SkipRule;
 import java.io.InputStream;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
@@ -37,8 +38,8 @@ public final class Main {
 
     private Bill load(Job job, Options options, InputStream standardInput, ProgressListener progress) {
         ClusterFiles files = new ClusterFiles(options, shares -> RddParcels.deal(spark(), shares));
-        return Loader.load(
-                job, standardInput, List.of(), new ClusterLoad(options, files, ClusterLoad.Terms.NONE), progress);
+        return Loader.ofFiles(job, standardInput, progress)
+                .load(new ClusterLoad(options, files, SkipRule.IF_ROWS_ARE_PRESENT));
     }
 
     private SparkSession spark() {

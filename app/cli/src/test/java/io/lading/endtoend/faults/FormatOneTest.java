@@ -99,7 +99,7 @@ class FormatOneTest {
         boolean removes = load.start() == Start.FILLED && !load.appends();
         long updated = removes && load.mode().equals("sync") ? 1 : 0;
         assertThat(result.text("status")).isEqualTo("done");
-        assertThat(result.text("notes")).contains("Carried on from an earlier start");
+        assertThat(result.text("notes")).contains("Resumed an earlier run");
         assertThat(result.counts())
                 .containsExactly(StoredLoad.IDS.size() - updated, updated, 0L, 0L, load.manyOptions() ? 1L : 0L);
         assertThat(result.number("removed")).isEqualTo(removes ? 2 - updated : 0);

@@ -103,7 +103,7 @@ class GaleraLoadTest {
             Result result =
                     Lading.on(next, folder).load(input, "--chunk-rows", "100").exits(0);
 
-            assertThat(result.text("notes")).contains("Carried on");
+            assertThat(result.text("notes")).contains("Resumed");
             assertThat(content(next)).isEqualTo(expected(ids(0, 1000)));
         }
     }

@@ -1,9 +1,12 @@
 package io.lading.internal.load.plan;
 
+import io.lading.Mode;
 import io.lading.internal.job.Job;
-import io.lading.internal.job.ReplanReason;
+import io.lading.internal.job.WriteSettings;
 import io.lading.internal.ledger.LoadRecord;
+import io.lading.internal.load.context.ReplanHistory;
 import io.lading.internal.mapping.MergeRule;
+import io.lading.internal.mapping.ReorderProof;
 import io.lading.internal.server.Grants;
 import io.lading.internal.server.ServerFacts;
 import io.lading.internal.server.Table;
@@ -13,29 +16,64 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the planner knows.
+ * All that the planner knows. It holds no connection, so a plan follows from these values alone.
  *
- * @param isNew whether the table is yet to be created
- * @param columns the columns that the input feeds
- * @param fitsOneChunk whether the whole input is a single chunk
- * @param ascends whether a sample of the input is in the order of the given columns
- * @param isFar whether the server's answers take long to arrive
- * @param setbacks what earlier attempts have learned
- * @param resumed the way that an unfinished load took, which this one carries on
+ * @param resumed the way that an unfinished load took, which this one resumes
  */
 public record PlanInputs(
         Job job,
-        Table table,
-        MergeRule rule,
-        boolean isNew,
-        boolean isEmpty,
-        List<String> columns,
-        boolean fitsOneChunk,
-        Predicate<List<String>> ascends,
-        ServerFacts server,
-        boolean isFar,
-        Grants grants,
-        boolean hasLedger,
-        boolean replicaFiltersTables,
-        Set<ReplanReason> setbacks,
-        LoadRecord.@Nullable Route resumed) {}
+        ReorderProof proof,
+        TableContent content,
+        InputFacts input,
+        ServerAccess server,
+        ReplanHistory history,
+        LoadRecord.@Nullable Route resumed) {
+
+    /** What the table holds before the load. */
+    public enum TableContent {
+        NO_TABLE_YET,
+        EMPTY,
+        HAS_ROWS
+    }
+
+    /**
+     * What a quick look at the input shows.
+     *
+     * @param isSortedBy whether its first rows are in the order of the given columns
+     */
+    public record InputFacts(boolean fitsOneChunk, Predicate<List<String>> isSortedBy) {}
+
+    /** What the server is, and what the account may do there. */
+    public record ServerAccess(ServerFacts facts, Grants grants, Set<Constraint> constraints) {}
+
+    /** Something about the server that rules a way out, or makes it slow. */
+    public enum Constraint {
+        NO_LEDGER,
+        HIGH_LATENCY,
+        REPLICA_FILTERS_TABLES
+    }
+
+    public Table table() {
+        return proof.table();
+    }
+
+    public MergeRule rule() {
+        return proof.rule();
+    }
+
+    public boolean isNew() {
+        return content == TableContent.NO_TABLE_YET;
+    }
+
+    public boolean has(Constraint constraint) {
+        return server.constraints().contains(constraint);
+    }
+
+    /** Whether the table will hold the load's rows and no others. */
+    public boolean fillsWholeTable() {
+        WriteSettings writing = job.writing();
+        return writing.mode() == Mode.OVERWRITE
+                ? writing.slice().isEmpty()
+                : content != TableContent.HAS_ROWS && writing.mode().inserts();
+    }
+}

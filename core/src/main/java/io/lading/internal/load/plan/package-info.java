@@ -1,4 +1,4 @@
-/** Chooses the way from the input, the table and the server. */
+/** Chooses how a load is written, and defines what a write strategy must do. */
 @NullMarked
 package io.lading.internal.load.plan;
 

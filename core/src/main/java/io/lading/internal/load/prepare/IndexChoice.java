@@ -1,10 +1,12 @@
 package io.lading.internal.load.prepare;
 
+import io.lading.internal.job.WorkerPool;
 import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowEncoding;
 import io.lading.internal.row.RowStream;
 import io.lading.internal.server.Index;
+import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
 import io.lading.internal.write.sql.PrefixIndexCost;
 
@@ -15,13 +17,14 @@ final class IndexChoice {
     private IndexChoice() {}
 
     /** A rule that avoids the index is planned as for a key with none. */
-    static MergeRule avoidingSlowIndex(Fitting fitting, Table table, MergeRule rule, RowEncoding encoding) {
+    static MergeRule avoidingSlowIndex(
+            Table table, MergeRule rule, RowEncoding encoding, WorkerPool readers, Session session) {
         Index index = rule.key().isEmpty() ? null : rule.finder(table).orElse(null);
-        if (index == null || !PrefixIndexCost.concerns(index) || fitting.run().spread() != null) {
+        if (index == null || !PrefixIndexCost.concerns(index)) {
             return rule;
         }
         PrefixIndexCost cost = new PrefixIndexCost(index);
-        try (RowStream rows = encoding.open(fitting.run().workers())) {
+        try (RowStream rows = encoding.open(readers)) {
             int count = 0;
             for (Row row = rows.next(); row != null && count++ < SAMPLE_ROWS; row = rows.next()) {
                 if (row.shape() != Row.REJECTED) {
@@ -29,8 +32,6 @@ final class IndexChoice {
                 }
             }
         }
-        return cost.exceedsScan(fitting.site().session(), table.name(), rule.insertsUnmatched())
-                ? rule.avoiding(index)
-                : rule;
+        return cost.exceedsScan(session, table.name(), rule.insertsUnmatched()) ? rule.avoiding(index) : rule;
     }
 }

@@ -1,6 +1,8 @@
 package io.lading.internal.load.prepare;
 
+import io.lading.Message;
 import io.lading.Mode;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.WriteSettings.Risk;
@@ -12,23 +14,27 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Keeps an input that looks incomplete from removing rows: a pipe cut in mid-line, or a file still on its way. */
-final class PartialInputCheck {
-    private static final String OVERRULE = "add --allow partial-input.";
+public final class PartialInputCheck {
+    private static final Message OVERRULE = Message.of("add ", Option.ALLOW.with("partial-input"), ".");
 
     private PartialInputCheck() {}
 
     /** Refuses the load, or returns the notes for its bill. */
-    static List<String> run(Job job, List<InputFile> files, SkippedFiles skipped) {
+    public static List<Message> run(Job job, List<InputFile> files, SkippedFiles skipped) {
         Mode mode = job.writing().mode();
         boolean allowed = job.writing().allowed().contains(Risk.PARTIAL_INPUT);
         if (mode.removesOtherRows() && !allowed && !skipped.unfinished().isEmpty()) {
-            throw new RefusedException(skipped.unfinished().get(0) + " is named as a file that is still being"
-                    + " written, and --mode " + mode.word() + " would remove the rows that it is to bring. Nothing was"
-                    + " loaded. Wait until it is whole, or, to load the other files alone, " + OVERRULE);
+            throw new RefusedException(Message.of(
+                    skipped.unfinished().get(0),
+                    " is named as a file that is still being written, and ",
+                    Option.MODE.with(mode.word()),
+                    " would remove the rows that it is to bring. Nothing was loaded. Wait until it is whole, or, to load the other files alone, ",
+                    OVERRULE));
         }
         // Cut short, a key to delete is another row's key.
         boolean refusesCut = (mode.removesOtherRows() || mode == Mode.DELETE) && !allowed;
-        List<String> notes = new ArrayList<>(skipped.notes());
+        List<Message> notes = new ArrayList<>();
+        skipped.notes().forEach(note -> notes.add(Message.of(note)));
         for (InputFile file : files) {
             // A note alone is not worth unpacking the whole input once more.
             if (file.isPiped()
@@ -37,10 +43,12 @@ final class PartialInputCheck {
                 String finding = "The last line of " + file.name() + " has no line break, so its writer may have been"
                         + " cut off.";
                 if (refusesCut) {
-                    throw new RefusedException(finding + " Nothing was loaded, and no row was removed. Send the input"
-                            + " again, or, if it is whole, " + OVERRULE);
+                    throw new RefusedException(Message.of(
+                            finding,
+                            " Nothing was loaded, and no row was removed. Send the input again, or, if it is whole, ",
+                            OVERRULE));
                 }
-                notes.add(finding);
+                notes.add(Message.of(finding));
             }
         }
         return notes;

@@ -3,6 +3,7 @@ package io.lading.internal.load.prepare;
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
 import io.lading.internal.job.Job;
+import io.lading.internal.load.context.LoadContext;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.Sql;
@@ -18,12 +19,12 @@ record SqoopFields(Job job, Table table) {
 
     private static final Set<String> OTHER_STRINGS = Set.of("enum", "set", "json");
 
-    static List<SqoopField> of(Run run, @Nullable Table table) {
+    static List<SqoopField> of(LoadContext context, @Nullable Table table) {
         if (table == null) {
             throw new RefusedException(
-                    "--format sqoop takes its fields from the table, and there is no table " + run.table() + ".");
+                    "--format sqoop takes its fields from the table, and there is no table " + context.table() + ".");
         }
-        return new SqoopFields(run.job(), table).fields();
+        return new SqoopFields(context.job(), table).fields();
     }
 
     private List<SqoopField> fields() {

@@ -1,5 +1,7 @@
 package io.lading.internal.load.prepare;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.WriteSettings.Risk;
@@ -34,9 +36,17 @@ final class UnrelatedFilesCheck {
             String name = sources.get(file).file().name();
             fileByColumns.forEach((others, other) -> {
                 if (Collections.disjoint(columns, others)) {
-                    throw new RefusedException(other + " and " + name + " have no field in common. Give each file a"
-                            + " table of its own with --table-per-file in place of --table, or, if they do belong in"
-                            + " one table, add --allow unrelated-files.");
+                    throw new RefusedException(Message.of(
+                            other,
+                            " and ",
+                            name,
+                            " have no field in common. Give each file a table of its own with ",
+                            Option.TABLE_PER_FILE,
+                            " in place of ",
+                            Option.TABLE,
+                            ", or, if they do belong in one table, add ",
+                            Option.ALLOW.with("unrelated-files"),
+                            "."));
                 }
             });
             fileByColumns.put(columns, name);

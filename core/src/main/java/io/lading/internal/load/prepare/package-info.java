@@ -1,4 +1,4 @@
-/** One call's input, fitted to its table and checked. Loads, plans and verifications all start here. */
+/** Maps the source's fields to columns, infers types, and checks and sorts the rows. */
 @NullMarked
 package io.lading.internal.load.prepare;
 

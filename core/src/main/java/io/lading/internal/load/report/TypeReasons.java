@@ -2,30 +2,33 @@ package io.lading.internal.load.report;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lading.Option;
 import io.lading.Profile;
-import io.lading.internal.job.Job;
-import io.lading.internal.load.prepare.Cargo;
+import io.lading.internal.load.prepare.NewTable;
+import io.lading.internal.load.prepare.PreparedInput;
 import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.Sql;
-import io.lading.internal.value.TableDesign;
 import java.util.List;
 
 /** Says why a column has its type. */
-record TypeReasons(Job job, Cargo cargo) {
+record TypeReasons(PreparedInput input) {
     String of(Profile.Column column) {
-        TableDesign design = cargo.design();
-        if (design == null) {
+        NewTable created = input.target().created();
+        if (created == null) {
             return "As the table has it.";
         }
-        if (Sql.isAmong(column.name(), job.columns().types().keySet())) {
-            return "Given with --type.";
+        if (Sql.isAmong(column.name(), created.given().sqlTypes().keySet())) {
+            return Sql.isAmong(column.name(), input.job().columns().types().keySet())
+                    ? "Given with " + Option.TYPE + "."
+                    : "As the source declares it.";
         }
         String subject = "Column \"" + column.name() + "\" ";
-        List<String> notes = design.notes().stream()
+        List<String> notes = created.design().notes().stream()
+                .map(Object::toString)
                 .filter(note -> note.startsWith(subject))
                 .map(note -> "It " + note.substring(subject.length()))
                 .toList();
-        ColumnType type = requireNonNull(cargo.table().column(column.name())).type();
+        ColumnType type = requireNonNull(input.table().column(column.name())).type();
         if (type.isText() && !notes.isEmpty()) {
             return String.join(" ", notes);
         }

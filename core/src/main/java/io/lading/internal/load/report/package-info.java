@@ -1,4 +1,4 @@
-/** What a report says beyond the bill: the columns' figures, their types' reasons, and the rejects' causes. */
+/** Puts the bill together: counts, notes, rejects and column statistics. */
 @NullMarked
 package io.lading.internal.load.report;
 

@@ -1,7 +1,7 @@
 package io.lading.internal.load.resume;
 
 import io.lading.Counts;
-import io.lading.internal.load.prepare.Cargo;
+import io.lading.internal.load.prepare.PreparedInput;
 import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.row.Row;
 import io.lading.internal.server.Session;
@@ -43,20 +43,20 @@ final class RowSearch {
         }
     }
 
-    private final Cargo cargo;
+    private final PreparedInput input;
     private final MergeRule rule;
     private final List<String> key;
     private final List<String> columns;
     private final @Nullable Set<String> setByTriggers;
 
-    RowSearch(Session session, Cargo cargo) {
-        this.cargo = cargo;
-        rule = cargo.rule();
-        key = cargo.rowKey();
-        setByTriggers = TriggerEffects.changedColumns(session, cargo.table());
+    RowSearch(Session session, PreparedInput input) {
+        this.input = input;
+        rule = input.rule();
+        key = input.rowKey();
+        setByTriggers = TriggerEffects.changedColumns(session, input.table());
         Set<String> unreliable = setByTriggers == null || key.isEmpty() ? Set.of() : setByTriggers;
-        List<String> common = cargo.input().commonColumns();
-        columns = cargo.repeatableColumns().stream()
+        List<String> common = input.mapped().commonColumns();
+        columns = input.repeatableColumns().stream()
                 .filter(column -> key.isEmpty()
                         || key.contains(column)
                         || column.equals(rule.newer())
@@ -66,7 +66,7 @@ final class RowSearch {
 
     /** Whether a row that is not found has gone, and was not merely changed on its way in. */
     boolean provesAbsence() {
-        Table table = cargo.table();
+        Table table = input.table();
         return setByTriggers != null
                 && (key.isEmpty() ? columns : key).stream().noneMatch(setByTriggers::contains)
                 && (rule.key().isEmpty() || !key.isEmpty())
@@ -88,11 +88,11 @@ final class RowSearch {
 
     /** Whether a few rows can be looked up without reading the whole table. */
     boolean usesIndex() {
-        return !key.isEmpty() && cargo.table().indexes().stream().anyMatch(index -> index.finds(key));
+        return !key.isEmpty() && input.table().indexes().stream().anyMatch(index -> index.finds(key));
     }
 
     Predicate<Row> hasWholeKey() {
-        return new NullKeyFilter(cargo.table(), key, cargo.encoding().shapes());
+        return new NullKeyFilter(input.table(), key, input.encoding().shapes());
     }
 
     Result run(Comparison comparison, Predicate<Row> wanted) {
@@ -101,9 +101,9 @@ final class RowSearch {
             case REFUSE, SKIP -> CompareRequest.Winner.FIRST;
             case REPLACE, UPDATE, DELETE -> newer == null ? CompareRequest.Winner.LAST : CompareRequest.Winner.NEWEST;
         };
-        Counter counter = new Counter(cargo.input().sources().size());
+        Counter counter = new Counter(input.mapped().sources().size());
         comparison.run(
-                new CompareRequest(cargo.table(), key, columns, winner, false, newer),
+                new CompareRequest(input.table(), key, columns, winner, false, newer),
                 rule.insertsUnmatched() ? wanted : wanted.and(hasWholeKey()),
                 counter);
         return new Result(
@@ -116,7 +116,7 @@ final class RowSearch {
     /** How many of a load's rows may be missing although nobody else touched the table. */
     long explainedMissing(Counts done, long refusedByServer) {
         // A row can meet another on a unique index that the search does not go by.
-        long otherIndexes = Math.max(0, cargo.table().uniqueIndexes().size() - (key.isEmpty() ? 0 : 1));
+        long otherIndexes = Math.max(0, input.table().uniqueIndexes().size() - (key.isEmpty() ? 0 : 1));
         return refusedByServer
                 + switch (rule.onMatch()) {
                     case REFUSE -> 0;

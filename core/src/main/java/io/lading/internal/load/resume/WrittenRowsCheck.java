@@ -2,11 +2,13 @@ package io.lading.internal.load.resume;
 
 import io.lading.Counts;
 import io.lading.LadingException;
+import io.lading.Message;
 import io.lading.Mode;
+import io.lading.Option;
 import io.lading.internal.job.AftermathException;
-import io.lading.internal.load.prepare.Cargo;
-import io.lading.internal.load.prepare.Run;
-import io.lading.internal.load.prepare.Site;
+import io.lading.internal.load.context.LoadContext;
+import io.lading.internal.load.context.TargetConnection;
+import io.lading.internal.load.prepare.PreparedInput;
 import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowSample;
@@ -27,9 +29,9 @@ public final class WrittenRowsCheck {
     /** By so many standard deviations, chance may raise the sampled rows that are missing for a known reason. */
     private static final double SAMPLING_DEVIATIONS = 4;
 
-    private final Run run;
-    private final Site site;
-    private final Cargo cargo;
+    private final LoadContext context;
+    private final TargetConnection target;
+    private final PreparedInput input;
     private final RowSearch search;
     private final boolean looksUp;
     private final long insertedBefore;
@@ -40,21 +42,22 @@ public final class WrittenRowsCheck {
      *
      * @param before what earlier attempts committed
      */
-    public WrittenRowsCheck(Run run, Site site, Cargo cargo, long inputRows, Counts before) {
-        this.run = run;
-        this.site = site;
-        this.cargo = cargo;
-        search = new RowSearch(site.session(), cargo);
-        boolean keepsRows = RowCountBaseline.canCount(site.session(), cargo.table());
+    public WrittenRowsCheck(
+            LoadContext context, TargetConnection target, PreparedInput input, long inputRows, Counts before) {
+        this.context = context;
+        this.target = target;
+        this.input = input;
+        search = new RowSearch(target.session(), input);
+        boolean keepsRows = RowCountBaseline.canCount(target.session(), input.table());
         looksUp = keepsRows
-                && site.grants().onTable(run.table(), "SELECT")
+                && target.grants().onTable(context.table(), "SELECT")
                 && search.provesAbsence()
                 && search.usesIndex();
         insertedBefore = before.inserted();
         baseline = looksUp || !keepsRows
                 ? null
                 : RowCountBaseline.take(
-                        site.session(), cargo.table(), cargo.input().columns(), inputRows);
+                        target.session(), input.table(), input.mapped().columns(), inputRows);
     }
 
     public void require(RowSample sample, Counts done) {
@@ -68,7 +71,7 @@ public final class WrittenRowsCheck {
         long refusedByServer = done.rejected() - sample.unreadableRows();
         Predicate<Row> hasKey = search.hasWholeKey();
         RowSearch.Count count = searchSample(sample, row -> true);
-        boolean deletes = cargo.rule().onMatch() == MergeRule.Effect.DELETE;
+        boolean deletes = input.rule().onMatch() == MergeRule.Effect.DELETE;
         long explained = search.explainedMissing(done, refusedByServer);
         boolean doubtsPresence = !deletes
                 && (count.missing() > mostMissing(explained, done.read() - sample.unreadableRows(), count.all())
@@ -95,19 +98,19 @@ public final class WrittenRowsCheck {
     private boolean firstRowsAreUndone(RowSample sample) {
         int[] seen = {0};
         RowSearch.Count first = searchSample(sample, row -> seen[0]++ < FIRST_SAMPLED_ROWS);
-        long undone = cargo.rule().onMatch() == MergeRule.Effect.DELETE ? first.found() : first.different();
+        long undone = input.rule().onMatch() == MergeRule.Effect.DELETE ? first.found() : first.different();
         return 2 * undone >= first.all();
     }
 
     private RowSearch.Count searchSample(RowSample sample, Predicate<Row> wanted) {
         return search.run(
-                        run.comparison(site.session(), cargo.encoding()).of(sample::open),
+                        context.comparison(target.session(), input.encoding()).of(sample::open),
                         search.hasWholeKey().and(wanted))
                 .total();
     }
 
     private long byCount(RowCountBaseline before, Counts done) {
-        if (cargo.rule().onMatch() == MergeRule.Effect.DELETE
+        if (input.rule().onMatch() == MergeRule.Effect.DELETE
                 || (before.hasGrownBy(done.inserted() - insertedBefore)
                         && (insertedBefore == 0 || countUpTo(done.inserted()) == done.inserted()))) {
             return 0;
@@ -122,32 +125,42 @@ public final class WrittenRowsCheck {
 
     /** Whether REPLACE may have taken two rows out for one. */
     private boolean mayReplaceSeveral(Counts done) {
-        Table table = cargo.table();
-        return cargo.rule().onMatch() == MergeRule.Effect.REPLACE
+        Table table = input.table();
+        return input.rule().onMatch() == MergeRule.Effect.REPLACE
                 && done.updated() > 0
                 && (table.uniqueIndexes().size() != 1 || table.refersToItself());
     }
 
     private RowSearch.Result searchAll() {
-        return search.run(run.comparison(site.session(), cargo.encoding()), row -> true);
+        return search.run(context.comparison(target.session(), input.encoding()), row -> true);
     }
 
     private long countUpTo(long most) {
-        return site.session().countUpTo(Sql.quote(run.table()), most);
+        return target.session().countUpTo(Sql.quote(context.table()), most);
     }
 
     private LadingException failure(long undone, Counts done) {
-        boolean appends = run.job().writing().mode() == Mode.APPEND;
-        String remedy = cargo.rowKey().isEmpty()
-                ? "Remove the load's other rows too, and run the same command again."
+        boolean appends = context.job().writing().mode() == Mode.APPEND;
+        Message remedy = input.rowKey().isEmpty()
+                ? Message.of("Remove the load's other rows too, and run the same command again.")
                 : appends
-                        ? "--mode ignore --again adds the rows whose keys are missing."
-                        : "Run the same command again.";
+                        ? Message.of(
+                                Option.MODE.with("ignore"), " ", Option.AGAIN, " adds the rows whose keys are missing.")
+                        : Message.of("Run the same command again.");
         return new AftermathException(
                 LadingException.Kind.REFUSED,
-                "The load wrote all its " + done.read() + " rows, but " + undone + " of them are no longer in table "
-                        + run.table() + " as it left them: someone emptied, restored or changed the table meanwhile. "
-                        + remedy + " If others are meant to take rows as they arrive, load with --atomic.",
+                Message.of(
+                        "The load wrote all its ",
+                        done.read(),
+                        " rows, but ",
+                        undone,
+                        " of them are no longer in table ",
+                        context.table(),
+                        " as it left them: someone emptied, restored or changed the table meanwhile. ",
+                        remedy,
+                        " If others are meant to take rows as they arrive, load with ",
+                        Option.ATOMIC,
+                        "."),
                 null);
     }
 }

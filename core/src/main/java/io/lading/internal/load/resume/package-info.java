@@ -1,4 +1,4 @@
-/** What earlier loads into a table mean for this one, and the clearing of what they left. */
+/** Finds out from the ledger and the table what earlier loads have done, and clears up after them. */
 @NullMarked
 package io.lading.internal.load.resume;
 

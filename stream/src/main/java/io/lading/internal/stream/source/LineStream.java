@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.lading.Bill;
 import io.lading.Counts;
 import io.lading.LadingException;
+import io.lading.Message;
 import io.lading.Mode;
 import io.lading.ProgressListener;
 import io.lading.RefusedException;
@@ -470,24 +471,23 @@ public final class LineStream {
         notes.addAll(writer.notes());
         boolean idle = resumed && counts.read() == 0 && !input.follows();
         String named = tables.stream().limit(MOST_TABLES_NAMED).collect(Collectors.joining(", "));
-        return new Bill(
-                failure != null ? Bill.Status.FAILED : idle ? Bill.Status.ALREADY_LOADED : Bill.Status.DONE,
-                job.target().name(),
-                tables.isEmpty()
-                        ? Objects.toString(shared.table(), "")
-                        : named + (tables.size() > MOST_TABLES_NAMED ? " and more" : ""),
-                shared.label(),
-                counts,
-                writer.removed(),
-                Duration.ofNanos(System.nanoTime() - startNanos),
-                (job.mode() == Mode.APPEND ? "insert" : "upsert")
-                        + (writer.isExactlyOnce() ? ", exactly once" : ", at least once"),
-                List.copyOf(notes),
-                Stream.concat(writer.firstRejects().stream(), Stream.ofNullable(bad))
-                        .toList(),
-                counts.rejected() == 0 ? null : new Bill.RejectsFolder(rejected.path(), Map.of()),
-                null,
-                failure,
-                null);
+        return Bill.builder(
+                        job.target().name(),
+                        tables.isEmpty()
+                                ? Objects.toString(shared.table(), "")
+                                : named + (tables.size() > MOST_TABLES_NAMED ? " and more" : ""))
+                .status(idle ? Bill.Status.ALREADY_LOADED : Bill.Status.DONE)
+                .label(shared.label())
+                .counts(counts)
+                .removed(writer.removed())
+                .elapsed(Duration.ofNanos(System.nanoTime() - startNanos))
+                .strategy((job.mode() == Mode.APPEND ? "insert" : "upsert")
+                        + (writer.isExactlyOnce() ? ", exactly once" : ", at least once"))
+                .notes(notes.stream().map(Message::of).toList())
+                .firstRejects(Stream.concat(writer.firstRejects().stream(), Stream.ofNullable(bad))
+                        .toList())
+                .rejects(counts.rejected() == 0 ? null : new Bill.RejectsFolder(rejected.path(), Map.of()))
+                .failure(failure)
+                .build();
     }
 }

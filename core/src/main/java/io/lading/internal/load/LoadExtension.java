@@ -1,0 +1,34 @@
+package io.lading.internal.load;
+
+import io.lading.Message;
+import io.lading.internal.load.context.LoadContext;
+import io.lading.internal.load.plan.WriteStrategy;
+import io.lading.internal.load.prepare.InputPasses;
+import io.lading.internal.load.prepare.LocalPasses;
+import io.lading.internal.load.resume.SkipRule;
+import java.util.List;
+
+/** What a module on top of core changes in a load. The pipeline has no other branch for one. */
+public interface LoadExtension {
+    /** Changes nothing. */
+    LoadExtension NONE = new LoadExtension() {};
+
+    /** Makes the passes over the input. */
+    default InputPasses passes(LoadContext context) {
+        return new LocalPasses(context);
+    }
+
+    /** Strategies that the planner tries before the built-in ones. */
+    default List<WriteStrategy> strategies() {
+        return List.of();
+    }
+
+    default SkipRule skipRule() {
+        return SkipRule.IF_ROWS_ARE_PRESENT;
+    }
+
+    /** Sentences for the bill, which are asked for however the load ends. */
+    default List<Message> notes() {
+        return List.of();
+    }
+}

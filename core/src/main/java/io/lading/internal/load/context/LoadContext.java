@@ -1,0 +1,68 @@
+package io.lading.internal.load.context;
+
+import io.lading.ProgressListener;
+import io.lading.internal.job.Job;
+import io.lading.internal.ledger.Fingerprint;
+import io.lading.internal.rejects.RejectLog;
+import io.lading.internal.row.RowEncoding;
+import io.lading.internal.server.Session;
+import io.lading.internal.verify.Comparison;
+import io.lading.spi.InputFile;
+import io.lading.spi.Source;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * What stays the same through all attempts at loading one table.
+ *
+ * @param runId tells this process's entries in the ledger from those of an earlier run of the same load
+ * @param started the time that {@code @now} stands for, unless an earlier run is resumed
+ */
+public record LoadContext(
+        Job job,
+        String table,
+        Source source,
+        Resources resources,
+        ProgressListener listener,
+        String runId,
+        Instant started) {
+
+    public static LoadContext of(Job job, String table, Source source, Resources resources, ProgressListener listener) {
+        return new LoadContext(
+                job,
+                table,
+                source,
+                resources,
+                listener,
+                Fingerprint.fresh(),
+                Instant.now().truncatedTo(ChronoUnit.SECONDS));
+    }
+
+    public List<InputFile> files() {
+        return source.parts().stream().map(InputFile.class::cast).toList();
+    }
+
+    /** Compares rows of this encoding with the table. */
+    public Comparison comparison(Session session, RowEncoding encoding) {
+        return new Comparison(
+                session, encoding, resources.readers(), () -> resources.sorter(Resources.COMPARISON_SORTERS), listener);
+    }
+
+    /** Where a load that has rejected nothing yet keeps its rejects. */
+    public Path rejectsFolder(String loadId) {
+        Path given = job.writing().rejectsFolder();
+        if (given != null) {
+            return given;
+        }
+        String time =
+                DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT).format(started.atOffset(ZoneOffset.UTC));
+        return Path.of(
+                RejectLog.DEFAULT_PARENT,
+                table.replaceAll("[^\\p{L}\\p{N}_]", "_") + "-" + time + "-" + loadId.substring(0, 6));
+    }
+}

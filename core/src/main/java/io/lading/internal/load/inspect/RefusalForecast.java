@@ -1,0 +1,195 @@
+package io.lading.internal.load.inspect;
+
+import io.lading.Reject;
+import io.lading.Step;
+import io.lading.internal.load.context.LoadContext;
+import io.lading.internal.load.context.Resources;
+import io.lading.internal.load.context.TargetConnection;
+import io.lading.internal.load.prepare.PreparedInput;
+import io.lading.internal.mapping.MergeRule;
+import io.lading.internal.rejects.RejectLog;
+import io.lading.internal.row.Row;
+import io.lading.internal.row.RowBlock;
+import io.lading.internal.row.RowLayouts;
+import io.lading.internal.row.StepProgress;
+import io.lading.internal.server.ForeignKey;
+import io.lading.internal.server.Index;
+import io.lading.internal.server.Table;
+import io.lading.internal.verify.CompareRequest;
+import io.lading.internal.verify.KeyGroups;
+import io.lading.internal.verify.PossiblyMissingRows;
+import io.lading.internal.write.sql.RefusalQueries;
+import io.lading.internal.write.sql.WriteTarget;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+/** Finds, without writing, the rows that a load would reject: for their values, for the table's rules, or as repeats. */
+final class RefusalForecast implements RefusalQueries.Listener, AutoCloseable {
+    private static final int MOST_BATCH_BYTES = 2 << 20;
+
+    private final LoadContext context;
+    private final TargetConnection target;
+    private final PreparedInput input;
+    private final Table table;
+    private final MergeRule rule;
+    private final RowLayouts layouts;
+    private final RefusalQueries queries;
+    private final PossiblyMissingRows refused;
+    private final TreeMap<Long, Reject> first = new TreeMap<>();
+    private final Map<List<String>, KeyGroups> groupsByColumns = new LinkedHashMap<>();
+    private final Map<ForeignKey, OwnParentSearch> ownParents = new HashMap<>();
+
+    RefusalForecast(LoadContext context, TargetConnection target, PreparedInput input, List<String> loadedFirst) {
+        this.context = context;
+        this.target = target;
+        this.input = input;
+        table = input.table();
+        rule = input.rule();
+        layouts = input.encoding().shapes();
+        WriteTarget writeTarget = new WriteTarget(
+                table.name(),
+                table,
+                rule,
+                layouts,
+                input.encoding().sliceCondition(),
+                rule.keyIsIndexed(table),
+                input.isNew() || target.catalog().isEmpty(table.name()),
+                false,
+                null);
+        queries = new RefusalQueries(
+                target.session(),
+                writeTarget,
+                input.mapped()::fileName,
+                !context.job().writing().mode().removesOtherRows());
+        queries.skipForeignKeysWith(loadedFirst);
+        List<List<String>> unique = uniqueColumns();
+        int sorters = Resources.COMPARISON_SORTERS + unique.size();
+        refused = new PossiblyMissingRows(context.resources().sorter(sorters));
+        unique.forEach(columns -> groupsByColumns.put(columns, groups(columns, sorters)));
+        for (ForeignKey key : table.parents()) {
+            if (key.circular() && isFed(key.parentColumns()) && isFed(key.childColumns())) {
+                ownParents.put(key, new OwnParentSearch(input.encoding(), key, groups(key.parentColumns(), sorters)));
+            }
+        }
+    }
+
+    private boolean isFed(List<String> columns) {
+        return input.mapped().commonColumns().containsAll(columns);
+    }
+
+    private KeyGroups groups(List<String> columns, int sorters) {
+        CompareRequest request = new CompareRequest(table, columns, columns, CompareRequest.Winner.FIRST, false, null);
+        return new KeyGroups(
+                target.session(), request, layouts, context.resources().sorter(sorters));
+    }
+
+    /** The lists of columns in which two of the input's rows may not agree; and the key, whose repeats may excuse them. */
+    private List<List<String>> uniqueColumns() {
+        boolean forgives = rule.onMatch() == MergeRule.Effect.REPLACE
+                || (rule.onMatch() == MergeRule.Effect.SKIP && rule.key().isEmpty());
+        List<List<String>> others = rule
+                .otherUniqueIndexes(table, input.mapped().columns(), rule::isKeyOf)
+                .stream()
+                .map(Index::columns)
+                .filter(columns -> !forgives
+                        && input.mapped()
+                                .columns()
+                                .containsAll(table.expressions().inputsOf(columns)))
+                .toList();
+        boolean needsKey = !rule.key().isEmpty() && (rule.onMatch() == MergeRule.Effect.REFUSE || !others.isEmpty());
+        return Stream.concat(needsKey ? Stream.of(rule.key()) : Stream.empty(), others.stream())
+                .distinct()
+                .toList();
+    }
+
+    /** Returns how many rows would be rejected. */
+    long count() {
+        StepProgress progress = StepProgress.start(context.listener(), Step.CHECKING_AGAINST_TABLE);
+        judgeEachRow(progress);
+        // A key that comes again may give up a unique value, or have its own again.
+        KeyGroups byKey = rule.onMatch() == MergeRule.Effect.REFUSE ? null : groupsByColumns.get(rule.key());
+        if (byKey == null || !byKey.hasRepeats(progress)) {
+            groupsByColumns.forEach((columns, groups) -> groups.read(progress, (earlier, row) -> {
+                refused(row, queries.repeat(row, earlier, columns));
+                return false;
+            }));
+        }
+        ownParents.forEach((key, search) ->
+                search.findOrphans(progress, row -> refused(row, queries.orphan(row, key))));
+        AtomicLong rows = new AtomicLong();
+        AtomicLong last = new AtomicLong(-1);
+        refused.convict(row -> rows.addAndGet(last.getAndSet(row.position()) == row.position() ? 0 : 1));
+        return rows.get();
+    }
+
+    private void judgeEachRow(StepProgress progress) {
+        long batchBytes = Math.min(MOST_BATCH_BYTES, target.session().facts().maxPacketBytes() / 8);
+        // Rows that differ in shape would each make a query of their own, if they had to stay in order.
+        Map<Integer, RowBlock> batches = new TreeMap<>();
+        boolean keepsOrder = !ownParents.isEmpty() || rule.onMatch() == MergeRule.Effect.UPDATE;
+        AtomicLong bytes = new AtomicLong();
+        progress.drain(input.encoding().open(context.resources().readers()), row -> {
+            if (row.shape() == Row.REJECTED) {
+                refused(row, row.reject(input.mapped().fileName(row.file())));
+                return;
+            }
+            if (bytes.addAndGet(row.size()) > batchBytes || (keepsOrder && !batches.containsKey(row.shape()))) {
+                judge(batches);
+                bytes.set(row.size());
+            }
+            batches.computeIfAbsent(row.shape(), shape -> new RowBlock(row.size()))
+                    .add(row);
+        });
+        judge(batches);
+    }
+
+    private void judge(Map<Integer, RowBlock> batches) {
+        batches.values().forEach(rows -> queries.check(rows, this));
+        batches.clear();
+    }
+
+    @Override
+    public void refused(Row row, Reject reject) {
+        refused.add(row);
+        first.putIfAbsent(row.position(), reject);
+        if (first.size() > RejectLog.SHOWN) {
+            first.pollLastEntry();
+        }
+    }
+
+    @Override
+    public void written(Row row) {
+        groupsByColumns.values().forEach(groups -> groups.add(row));
+        ownParents.values().forEach(search -> search.addParent(row));
+    }
+
+    @Override
+    public void lacksParent(Row row, ForeignKey key) {
+        OwnParentSearch search = ownParents.get(key);
+        if (search != null) {
+            search.addChild(row);
+        }
+    }
+
+    List<Reject> firstRejects() {
+        return List.copyOf(first.values());
+    }
+
+    List<String> notes() {
+        return queries.unchecked().stream()
+                .map(subject -> "The rows could not be checked against " + subject + ".")
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        refused.close();
+        groupsByColumns.values().forEach(KeyGroups::close);
+        ownParents.values().forEach(OwnParentSearch::close);
+    }
+}

@@ -1,0 +1,97 @@
+package io.lading.internal.load.plan;
+
+import io.lading.Counts;
+import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.internal.job.AftermathException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a load has done to its table so far.
+ *
+ * @param visible the rows that others can see, or that were skipped or rejected for good
+ * @param removed the rows that {@code sync} or {@code overwrite} has removed
+ * @param rowsCommitted visible or not; retries count as getting somewhere while this grows
+ */
+public record TableState(Kind kind, Counts visible, long removed, long rowsCommitted) {
+    public static final TableState UNTOUCHED = new TableState(Kind.WHOLE_CHUNKS, Counts.ZERO, 0, 0);
+
+    /** How much is known of the table. */
+    public enum Kind {
+        /** It holds whole chunks, or none, and the ledger knows which. */
+        WHOLE_CHUNKS,
+        /** Its engine cannot roll back, so part of a chunk may be in it too. */
+        MAYBE_PARTIAL_CHUNK,
+        /** The same, and no ledger knows what is in it. */
+        UNRECORDED,
+        /** It holds the whole load. */
+        FINISHED
+    }
+
+    public static TableState finished(Counts counts, long removed) {
+        return new TableState(Kind.FINISHED, counts, removed, counts.read());
+    }
+
+    /**
+     * The failure for a load whose COMMIT may or may not have held, where no ledger can tell.
+     *
+     * @param mayDoubleRows whether running the load again could add its rows twice
+     */
+    public static LadingException unknownOutcome(
+            String because, String table, boolean mayDoubleRows, @Nullable Throwable cause) {
+        String unknown = because + ", and the account can keep no ledger, so the outcome is unknown: table " + table
+                + " has all of the load or none.";
+        return mayDoubleRows
+                ? new AftermathException(
+                        LadingException.Kind.REFUSED,
+                        unknown + " Look, or use lading verify, before you load again.",
+                        cause)
+                : new AftermathException(
+                        LadingException.Kind.INTERRUPTED, unknown + " It is safe to run it again.", cause);
+    }
+
+    public boolean isFinished() {
+        return kind == Kind.FINISHED;
+    }
+
+    /** The same kind of state with no row of the load, as when the load starts over. */
+    public TableState withoutRows() {
+        return new TableState(isFinished() ? Kind.WHOLE_CHUNKS : kind, Counts.ZERO, 0, 0);
+    }
+
+    /** The failure, with sentences on what it has left in the table and how to resume. */
+    public LadingException explain(LadingException failure, String table) {
+        String separator = failure.message().toString().endsWith(".") ? " " : ". ";
+        String sentences = sentences(table, failure.kind() == LadingException.Kind.INTERRUPTED);
+        return new AftermathException(failure.kind(), Message.of(failure.message(), separator, sentences), failure);
+    }
+
+    private String sentences(String table, boolean interrupted) {
+        long done = visible.read() - visible.rejected();
+        String advice =
+                interrupted ? "Run the same command to resume." : "Fix that, and run the command again to resume.";
+        String kept = done + " rows are done and stay in table " + table
+                + (removed > 0 ? ", and " + removed + " are removed. " : ". ");
+        return switch (kind) {
+            case FINISHED ->
+                "The load itself is finished: " + kept.strip()
+                        + (interrupted
+                                ? " A server that crashes can lose its last commits; run the same command to make sure."
+                                : "");
+            case UNRECORDED ->
+                "At least " + done + " rows are in table " + table + ", and with no ledger the load cannot resume.";
+            case MAYBE_PARTIAL_CHUNK ->
+                kept + "Its engine cannot roll back, so part of the next chunk may be in too. " + advice;
+            case WHOLE_CHUNKS -> {
+                if (done > 0 || removed > 0) {
+                    yield kept + advice;
+                }
+                if (interrupted && rowsCommitted > 0) {
+                    yield rowsCommitted + " rows wait in a work table, and become visible in table " + table
+                            + " only at the end. " + advice;
+                }
+                yield interrupted ? advice : "Nothing was loaded.";
+            }
+        };
+    }
+}

@@ -1,0 +1,61 @@
+package io.lading.internal.load.prepare;
+
+import io.lading.Message;
+import io.lading.Option;
+import io.lading.RefusedException;
+import io.lading.internal.job.Job;
+import io.lading.internal.job.WriteSettings;
+import io.lading.internal.load.context.LoadContext;
+import io.lading.internal.mapping.FieldMapping;
+import io.lading.internal.server.Table;
+import io.lading.internal.source.FormatDetection;
+import io.lading.internal.source.sqoop.SqoopField;
+import io.lading.internal.source.sqoop.SqoopTextReader;
+import io.lading.spi.InputFile;
+import io.lading.spi.RowReader;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What it takes, beside the job, to open a load's files alike in any JVM.
+ *
+ * @param knownNames names that a header would hold
+ * @param sqoopFields null unless the files are read as Sqoop reads them
+ */
+public record PartOpener(List<String> knownNames, @Nullable List<SqoopField> sqoopFields, boolean needsEveryField)
+        implements Serializable {
+    public PartOpener {
+        knownNames = List.copyOf(knownNames);
+    }
+
+    /** For a load into {@code existing}, which is null if the table is yet to be created. */
+    public static PartOpener of(LoadContext context, @Nullable Table existing, boolean needsEveryField) {
+        Job job = context.job();
+        return new PartOpener(
+                FieldMapping.knownNames(job.columns(), existing),
+                job.reading().followsSqoop() ? SqoopFields.of(context, existing) : null,
+                needsEveryField);
+    }
+
+    public RowReader open(InputFile file, Job job) {
+        RowReader source = sqoopFields == null
+                ? FormatDetection.open(file, job.reading(), knownNames)
+                : SqoopTextReader.open(file, job, sqoopFields);
+        String row = source.rowInFooter();
+        if (row != null && !job.writing().allowed().contains(WriteSettings.Risk.FOOTER_ROWS)) {
+            throw new RefusedException(Message.of(
+                    file.name(),
+                    " may have lost its footer: ",
+                    Option.SKIP_FOOTER,
+                    " would skip \"",
+                    row,
+                    "\", which reads as a row. Check that the file is whole. Then leave out ",
+                    Option.SKIP_FOOTER,
+                    " to load that line, or add ",
+                    Option.ALLOW.with("footer-rows"),
+                    " to skip it."));
+        }
+        return needsEveryField ? source.complete() : source;
+    }
+}

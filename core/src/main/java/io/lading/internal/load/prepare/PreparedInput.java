@@ -1,0 +1,174 @@
+package io.lading.internal.load.prepare;
+
+import io.lading.Message;
+import io.lading.Option;
+import io.lading.RefusedException;
+import io.lading.internal.job.Job;
+import io.lading.internal.job.ValueSettings;
+import io.lading.internal.ledger.Fingerprint;
+import io.lading.internal.mapping.ColumnSource;
+import io.lading.internal.mapping.FieldMapping;
+import io.lading.internal.mapping.MergeRule;
+import io.lading.internal.mapping.ReorderProof;
+import io.lading.internal.mapping.evolve.Evolution;
+import io.lading.internal.row.MappedInput;
+import io.lading.internal.row.RowEncoding;
+import io.lading.internal.server.Column;
+import io.lading.internal.server.Index;
+import io.lading.internal.server.Table;
+import io.lading.internal.value.ColumnInference;
+import io.lading.spi.InputFile;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source that is mapped to its table, with a type and a codec for each column. No row has been checked yet.
+ *
+ * @param serverOffsets those of the server's time zone, if it is not UTC and has an effect on the rows; else empty
+ */
+public record PreparedInput(
+        Job job,
+        TargetTable target,
+        FieldMapping mapping,
+        InferredTypes types,
+        MergeRule rule,
+        RowEncoding encoding,
+        String serverOffsets) {
+
+    /**
+     * The table that the rows are for.
+     *
+     * @param table as it is, or as it will be once it is created or evolved
+     * @param created null if the table exists
+     * @param evolution null unless {@code --evolve} is yet to be applied
+     */
+    public record TargetTable(
+            Table table,
+            @Nullable NewTable created,
+            @Nullable Evolution evolution) {}
+
+    /**
+     * What the input's cells look like.
+     *
+     * @param byColumn empty if the table exists and no value has needed its whole column
+     * @param isSampled whether only the first rows were read
+     */
+    public record InferredTypes(Map<String, ColumnInference> byColumn, boolean isSampled) {}
+
+    /** Equal for two attempts that encode the same rows in the same way. */
+    public record EncodingKey(
+            String meaning,
+            boolean isNew,
+            List<InputFile> files,
+            Instant now,
+            Set<String> inferredColumns,
+            boolean isSampled) {}
+
+    public Table table() {
+        return target.table();
+    }
+
+    public boolean isNew() {
+        return target.created() != null;
+    }
+
+    public MappedInput mapped() {
+        return encoding.input();
+    }
+
+    /** The same for other parts of the source, or for the same parts in another order. */
+    public PreparedInput with(MappedInput other) {
+        return new PreparedInput(job, target, mapping, types, rule, encoding.of(other), serverOffsets);
+    }
+
+    public EncodingKey encodingKey() {
+        return new EncodingKey(
+                meaning(),
+                isNew(),
+                mapped().files(),
+                mapped().now(),
+                Set.copyOf(types.byColumn().keySet()),
+                types.isSampled());
+    }
+
+    public ReorderProof reorderProof() {
+        return ReorderProof.of(table(), rule, mapped().commonColumns(), mapped().commonColumns());
+    }
+
+    /** Refuses at once what the server would refuse row by row. */
+    public void requireNeededColumns() {
+        List<String> fed = mapped().columns();
+        boolean alwaysInserts = rule.onMatch() == MergeRule.Effect.REFUSE
+                || rule.onMatch() == MergeRule.Effect.REPLACE
+                || rule.resetsOthers();
+        for (Column column : table().columns()) {
+            if (alwaysInserts
+                    && !fed.isEmpty()
+                    && !column.hasDefault()
+                    && !fed.contains(column.name())
+                    && table().triggers() != Table.Presence.YES) {
+                throw new RefusedException(Message.of(
+                        "Column \"",
+                        column.name(),
+                        "\" of table ",
+                        table().name(),
+                        " is NOT NULL and has no default, and the input has no field for it. Give it one with ",
+                        Option.MAP,
+                        ", or a value with ",
+                        Option.SET,
+                        "."));
+            }
+        }
+    }
+
+    /** A hash of the options and the definition that decide what the rows mean. The ledger stores it, so it must not change. */
+    public String meaning() {
+        return meaning(serverOffsets);
+    }
+
+    /** Whether a load with this meaning differs only in that the server's zone was UTC to it. */
+    public boolean wasInUtc(String meaning) {
+        return !serverOffsets.isEmpty() && meaning.equals(meaning(""));
+    }
+
+    private String meaning(String offsets) {
+        ValueSettings values = job.values();
+        return Fingerprint.of(String.join(
+                "\n",
+                job.writing().mode().name(),
+                String.valueOf(rule.key()),
+                String.valueOf(rule.newer()),
+                String.valueOf(new TreeMap<>(encoding.demands().slice())),
+                String.valueOf(mapped().columns()),
+                String.valueOf(new TreeMap<>(job.columns().constants())),
+                String.valueOf(new TreeMap<>(job.columns().fieldByColumn())),
+                String.valueOf(values.nullMarkers()),
+                String.valueOf(new TreeMap<>(values.dateFormats())),
+                String.valueOf(new TreeMap<>(values.decimalMarks())),
+                values.timeZone().normalized().getId() + offsets,
+                values.binary().name() + (values.conversions().isEmpty() ? "" : new TreeMap<>(values.conversions())),
+                table().definition().essence()));
+    }
+
+    /** The columns whose values come out the same whenever the same content is loaded. */
+    public List<String> repeatableColumns() {
+        return mapped().withFeeds(ColumnSource::isRepeatable).columns();
+    }
+
+    /** The columns that tell one of the load's rows from every other row of the table; none if only all of them do. */
+    public List<String> rowKey() {
+        List<String> known = repeatableColumns();
+        if (!rule.key().isEmpty()) {
+            return known.containsAll(rule.key()) ? rule.key() : List.of();
+        }
+        return table().uniqueIndexes().stream()
+                .filter(index -> index.exact() && known.containsAll(index.columns()))
+                .findFirst()
+                .map(Index::columns)
+                .orElse(List.of());
+    }
+}

@@ -1,0 +1,191 @@
+package io.lading.internal.load.report;
+
+import io.lading.Bill;
+import io.lading.Counts;
+import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Profile;
+import io.lading.Verification;
+import io.lading.internal.job.AftermathException;
+import io.lading.internal.job.Job;
+import io.lading.internal.ledger.LoadRecord;
+import io.lading.internal.load.plan.Plan;
+import io.lading.internal.load.plan.TableState;
+import io.lading.internal.load.prepare.PreparedInput;
+import io.lading.internal.load.resume.ResumePoint;
+import io.lading.internal.load.resume.StartingPoint;
+import io.lading.internal.rejects.RejectLog;
+import io.lading.internal.rejects.TooManyRejects;
+import io.lading.internal.row.MappedInput;
+import io.lading.internal.write.sql.TransportLog;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps what the bill will say, so that there is a true bill however the load ends. Only the pipeline calls it, with
+ * the result of each step; the steps themselves return values.
+ */
+public final class BillBuilder {
+    private final Job job;
+    private final long startNanos = System.nanoTime();
+    private final RejectSummary rejects;
+    private final TransportLog transports = new TransportLog();
+
+    // Notes on what was done before the first attempt, on the latest attempt, and on a load that is finished.
+    private final List<Message> setupNotes = new ArrayList<>();
+    private final List<Message> attemptNotes = new ArrayList<>();
+    private List<Message> closingNotes = List.of();
+
+    private String table;
+    private Bill.Status status = Bill.Status.DONE;
+    private TableState state = TableState.UNTOUCHED;
+    private @Nullable Plan plan;
+    private @Nullable MappedInput input;
+    private @Nullable Profile profile;
+    private @Nullable Verification verification;
+
+    /** Starts the clock. {@code table} is empty if it is not known yet. */
+    public BillBuilder(Job job, String table) {
+        this.job = job;
+        this.table = table;
+        rejects = new RejectSummary(job.writing());
+    }
+
+    public void setTable(String name) {
+        table = name;
+    }
+
+    /** Adds notes that hold for every attempt. */
+    public void addNotes(List<Message> notes) {
+        setupNotes.addAll(notes);
+    }
+
+    /**
+     * Forgets what the last attempt believed. Only the ledger says what a server has kept.
+     *
+     * @param loadIsLost whether the ledger has no record of the load that this run worked on
+     */
+    public void startAttempt(boolean loadIsLost) {
+        if (state.isFinished() || loadIsLost) {
+            state = state.withoutRows();
+        }
+        attemptNotes.clear();
+        rejects.startAttempt(loadIsLost);
+    }
+
+    public void startFrom(StartingPoint start) {
+        attemptNotes.addAll(start.notes());
+        if (start instanceof StartingPoint.AlreadyLoaded) {
+            status = Bill.Status.ALREADY_LOADED;
+        } else if (start instanceof StartingPoint.JustFinished done) {
+            state = TableState.finished(done.counts(), done.load().removed());
+            rejects.resume(done.load(), done.counts(), done.input());
+        } else if (start instanceof ResumePoint resume && resume.unfinished() != null) {
+            resumeFrom(resume.unfinished(), resume.committed().counts(), resume.input());
+        }
+    }
+
+    private void resumeFrom(LoadRecord load, Counts committed, PreparedInput prepared) {
+        boolean inPlace = !load.route().workTable();
+        state = inPlace
+                ? new TableState(state.kind(), committed, load.removed(), committed.read())
+                : new TableState(state.kind(), state.visible(), state.removed(), committed.read());
+        // A refusal now would delete rejects that it knows of, but a work table's are needed when the load resumes.
+        if (inPlace || committed.rejected() == 0) {
+            rejects.resume(load, committed, prepared);
+        }
+    }
+
+    public void setPlan(Plan chosen, PreparedInput prepared) {
+        plan = chosen;
+        input = prepared.mapped();
+    }
+
+    /** Opens the log for the rejects of the rows that are about to be written. */
+    public RejectLog openRejects(ResumePoint resume, Path newFolder) {
+        attemptNotes.addAll(resume.notes());
+        long rejected = resume.committed().counts().rejected();
+        Path folder = resume.unfinished() != null && rejected > 0
+                ? Path.of(resume.unfinished().rejectsFolder())
+                : newFolder;
+        RejectLog log =
+                new RejectLog(folder, resume.loadId(), resume.input().mapped().sources());
+        if (log.resume(rejected) < rejected) {
+            attemptNotes.add(
+                    Message.of("Some rows that were rejected before the load resumed are no longer in ", folder, "."));
+        }
+        rejects.keepIn(log, resume.input());
+        return log;
+    }
+
+    /** What the bill says once the load is finished, whichever attempt sees that it is. */
+    public void setClosing(List<Message> notes, @Nullable Profile statistics) {
+        closingNotes = notes;
+        profile = statistics;
+    }
+
+    public TableState state() {
+        return state;
+    }
+
+    public void setState(TableState now) {
+        state = now;
+    }
+
+    public void setVerification(Verification result) {
+        verification = result;
+    }
+
+    public TransportLog transports() {
+        return transports;
+    }
+
+    public @Nullable RejectLog rejectLog() {
+        return rejects.log();
+    }
+
+    /** Counts the rejects that ended the load, and words the refusal. */
+    public LadingException refusalFor(TooManyRejects tooMany) {
+        Counts counts = state.visible();
+        // In a table that cannot roll back, the load stopped at the very row and recorded those before it.
+        TableState.Kind kind =
+                state.kind() == TableState.Kind.MAYBE_PARTIAL_CHUNK ? TableState.Kind.WHOLE_CHUNKS : state.kind();
+        state = new TableState(
+                kind,
+                counts.plus(Counts.ofRejected(tooMany.count() - counts.rejected())),
+                state.removed(),
+                state.rowsCommitted());
+        return rejects.refusalFor(tooMany, counts.read() == 0, input);
+    }
+
+    /** The bill as things stand, for a load that has succeeded if {@code failure} is null. */
+    public Bill build(@Nullable LadingException failure) {
+        List<Message> notes = Stream.of(
+                        setupNotes, attemptNotes, state.isFinished() ? closingNotes : List.<Message>of())
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+        Bill.Builder bill = Bill.builder(job.target().name(), table)
+                .status(status)
+                .label(job.label())
+                .counts(state.visible())
+                .removed(state.removed())
+                .elapsed(Duration.ofNanos(System.nanoTime() - startNanos))
+                .strategy(plan == null ? "" : plan.summary(transports))
+                .notes(notes)
+                .firstRejects(rejects.first())
+                .rejects(rejects.folder())
+                .verification(verification)
+                .profile(state.isFinished() ? profile : null);
+        if (failure != null) {
+            boolean saysAll = failure instanceof AftermathException
+                    || (plan == null && state.visible().read() == 0);
+            bill.failure(saysAll ? failure : state.explain(failure, table));
+        }
+        return bill.build();
+    }
+}

@@ -1,0 +1,90 @@
+package io.lading.internal.load.report;
+
+import io.lading.Message;
+import io.lading.internal.load.plan.Plan;
+import io.lading.internal.load.plan.TableWrite;
+import io.lading.internal.load.plan.WriteRequest;
+import io.lading.internal.load.prepare.NewTable;
+import io.lading.internal.load.prepare.PreparedInput;
+import io.lading.internal.mapping.MergeRule;
+import io.lading.internal.mapping.evolve.Evolution;
+import io.lading.internal.row.PassCounts;
+import io.lading.internal.server.Column;
+import io.lading.internal.value.ColumnInference;
+import io.lading.spi.RowReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What a bill or a plan tells the user beyond its counts. */
+public final class LoadNotes {
+    private static final int MOST_FILES_NOTED = 10;
+
+    private LoadNotes() {}
+
+    /** Those of a load whose rows are all written. */
+    public static List<Message> ofFinishedLoad(WriteRequest request, TableWrite write) {
+        List<Message> notes = new ArrayList<>();
+        if (request.input().isNew()) {
+            notes.add(Message.of("Created table ", request.context().table(), "."));
+        }
+        notes.addAll(of(request.input(), request.plan(), request.rows().passCounts()));
+        notes.addAll(write.notes());
+        return notes;
+    }
+
+    public static List<Message> of(PreparedInput input, Plan plan, PassCounts pass) {
+        List<Message> notes = new ArrayList<>(plan.explanation().cautions());
+        Evolution evolution = input.target().evolution();
+        if (evolution != null) {
+            evolution.notes().forEach(note -> notes.add(Message.of(note)));
+        }
+        noteFiles(input.mapped().sources(), pass, notes);
+        input.mapping().notes().forEach(note -> notes.add(Message.of(note)));
+        NewTable created = input.target().created();
+        if (created != null) {
+            created.design().notes().forEach(note -> notes.add(Message.of(note)));
+        } else {
+            typedInferences(input)
+                    .forEach(inference -> inference.decisions().forEach(note -> notes.add(Message.of(note))));
+            noteColumnsWithoutField(input, notes);
+        }
+        pass.notes().forEach(note -> notes.add(Message.of(note)));
+        return notes;
+    }
+
+    private static void noteFiles(List<RowReader> readers, PassCounts pass, List<Message> notes) {
+        List<RowReader> noted = readers.stream()
+                .filter(reader -> !pass.notesOn(reader).isEmpty())
+                .toList();
+        for (RowReader reader : noted.subList(0, Math.min(MOST_FILES_NOTED, noted.size()))) {
+            String prefix = readers.size() > 1 ? reader.file().name() + ": " : "";
+            pass.notesOn(reader).forEach(note -> notes.add(Message.of(prefix, note)));
+        }
+        if (noted.size() > MOST_FILES_NOTED) {
+            notes.add(Message.of(noted.size() - MOST_FILES_NOTED, " more files have notes like these."));
+        }
+    }
+
+    private static void noteColumnsWithoutField(PreparedInput input, List<Message> notes) {
+        List<String> fed = input.mapped().commonColumns();
+        List<String> unfed = input.table().columns().stream()
+                .filter(column -> !column.generated() && !fed.contains(column.name()))
+                .map(Column::name)
+                .toList();
+        if (!unfed.isEmpty() && !fed.isEmpty() && input.rule().onMatch() != MergeRule.Effect.DELETE) {
+            boolean keeps = input.rule().onMatch() == MergeRule.Effect.UPDATE
+                    && !input.rule().resetsOthers();
+            boolean someFiles = fed.size() < input.mapped().columns().size();
+            notes.add(Message.of("Columns with no field" + (someFiles ? " in some or all files" : "") + ", which "
+                    + (keeps ? "keep their values" : "take their defaults") + ": " + String.join(", ", unfed) + "."));
+        }
+    }
+
+    static Stream<ColumnInference> typedInferences(PreparedInput input) {
+        return input.types().byColumn().values().stream().filter(inference -> {
+            Column column = input.table().column(inference.columnName());
+            return column != null && !column.type().isText() && !column.type().isBinary();
+        });
+    }
+}

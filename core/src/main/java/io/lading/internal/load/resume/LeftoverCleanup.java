@@ -1,0 +1,99 @@
+package io.lading.internal.load.resume;
+
+import io.lading.LadingException;
+import io.lading.internal.ledger.Ledger;
+import io.lading.internal.ledger.LoadRecord;
+import io.lading.internal.load.context.TargetConnection;
+import io.lading.internal.server.ServerException;
+import io.lading.internal.write.table.HelperIndex;
+import io.lading.internal.write.table.TableSwap;
+import io.lading.internal.write.table.WorkTable;
+import org.jspecify.annotations.Nullable;
+
+/** Finishes or clears away what earlier loads left in the database. The table's lock must be held. */
+public record LeftoverCleanup(TargetConnection target, String table) {
+    public LeftoverCleanup(TargetConnection target) {
+        this(target, target.table());
+    }
+
+    /**
+     * Finishes a table swap that a killed load left half done, and drops a helper index that it left.
+     *
+     * @return the load whose swap is finished now, if any
+     */
+    @Nullable
+    public LoadRecord finishInterruptedWork() {
+        LoadRecord finished = null;
+        Ledger ledger = ledger();
+        TableSwap swap = new TableSwap(target.session(), target.catalog(), ledger, table);
+        for (LoadRecord load : ledger.unfinished()) {
+            ledger.awaitCommits(load.id());
+            if (swap.hasHappened(load)) {
+                finished = swap.finish(load);
+            } else if (load.state() != LoadRecord.State.WRITING) {
+                ledger.save(load.in(LoadRecord.State.WRITING));
+            }
+        }
+        if (target.catalog().exists(table)
+                && HelperIndex.isAmong(target.catalog().indexes(table))) {
+            HelperIndex.drop(target.session(), table);
+        }
+        return finished;
+    }
+
+    /** Drops the work table, and only then the record by which a later load could find it. */
+    public void dropWorkTable() {
+        new WorkTable(target.session(), target.catalog(), table).drop();
+        for (LoadRecord load : ledger().unfinished()) {
+            if (load.route().workTable()) {
+                ledger().forget(load.id());
+            }
+        }
+    }
+
+    /** The same, if it is this load's and has not been swapped in. */
+    public void dropWorkTableOf(String id) {
+        LoadRecord load = ledger().find(id);
+        if (load != null && load.route().workTable() && !target.swap().hasHappened(load)) {
+            ledger().save(load.in(LoadRecord.State.WRITING));
+            dropWorkTable();
+        }
+    }
+
+    /** Forgets the unfinished loads that got nothing done. */
+    public void forgetEmptyLoadsExcept(@Nullable LoadRecord kept) {
+        for (LoadRecord load : ledger().unfinished()) {
+            if (!load.equals(kept)
+                    && !load.route().workTable()
+                    && ledger().progress(load.id()).isEmpty()) {
+                ledger().forget(load.id());
+            }
+        }
+    }
+
+    /** Clears other tables' abandoned work, and prunes the ledger. It never fails the load that does it. */
+    public void cleanOtherTables() {
+        quietly(() -> {
+            for (String other : ledger().neglectedTables()) {
+                LeftoverCleanup theirs = new LeftoverCleanup(target, other);
+                quietly(() -> target.lock().ifIdle(other, () -> {
+                    theirs.finishInterruptedWork();
+                    theirs.dropWorkTable();
+                }));
+            }
+            ledger().prune(target.grants());
+        });
+    }
+
+    private static void quietly(Runnable cleanup) {
+        try {
+            cleanup.run();
+        } catch (ServerException | LadingException e) {
+            // A later load tries again.
+        }
+    }
+
+    private Ledger ledger() {
+        return target.ledger().of(table);
+    }
+}

@@ -1,0 +1,163 @@
+package io.lading.internal.load.strategy;
+
+import io.lading.Counts;
+import io.lading.Step;
+import io.lading.internal.ledger.CommittedRanges;
+import io.lading.internal.ledger.FileRange;
+import io.lading.internal.ledger.LoadRecord;
+import io.lading.internal.load.context.TargetConnection;
+import io.lading.internal.load.plan.Plan;
+import io.lading.internal.load.plan.WriteRequest;
+import io.lading.internal.load.prepare.PreparedInput;
+import io.lading.internal.row.Row;
+import io.lading.internal.row.RowSample;
+import io.lading.internal.row.RowStream;
+import io.lading.internal.row.StepProgress;
+import io.lading.internal.server.Session;
+import io.lading.internal.write.ChunkSize;
+import io.lading.internal.write.ChunkWriter;
+import io.lading.internal.write.RangeCommitter;
+import io.lading.internal.write.sql.ServerFile;
+import io.lading.internal.write.sql.WriteTarget;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Sends the rows from this process, in chunks that each record their range of rows in the ledger. */
+public final class ChunkSender implements RowSender {
+    private final WriteRequest request;
+    private final TargetConnection target;
+    private final PreparedInput input;
+    private final Plan plan;
+    private final RangeCommitter committer;
+    private final @Nullable ServerFile serverFile;
+    private Consumer<Session> commitCondition = session -> {};
+    private UnaryOperator<RowStream> observer = UnaryOperator.identity();
+
+    public ChunkSender(WriteRequest request) {
+        this.request = request;
+        target = request.target();
+        input = request.input();
+        plan = request.plan();
+        request.rows().fetch();
+        committer = new RangeCommitter(
+                target.ledger(),
+                request.resume().loadId(),
+                request.resume().committed().counts(),
+                request.rejects(),
+                request.context()
+                        .job()
+                        .writing()
+                        .maxRejects()
+                        .allowedOf(request.rows().knownRows()),
+                plan.strategy().commitsEachChunk(),
+                session -> {
+                    target.lock().requireHeld();
+                    commitCondition.accept(session);
+                });
+        Path path = request.context().job().tuning().serverFile();
+        serverFile = path == null ? null : ServerFile.at(path, target.session());
+    }
+
+    /** Adds a check that runs in each chunk's transaction, and throws if the chunk must not commit. */
+    void requireAtCommit(Consumer<Session> condition) {
+        commitCondition = condition;
+    }
+
+    /** Has {@code sample} see the rows as they are sent. */
+    void sampleInto(RowSample sample) {
+        observer = sample::watch;
+    }
+
+    @Override
+    public Counts send(String tableName, LoadRecord load) {
+        WriteTarget table = request.writeTarget(tableName, serverFile);
+        List<Session> sessions = target.sessions()
+                .topUp(new ArrayList<>(List.of(target.session())), plan.chunks().connections());
+        request.transports().setConnections(sessions.size());
+        ChunkWriter writer = new ChunkWriter(
+                sessions,
+                table,
+                input.mapped()::fileName,
+                committer,
+                request.context().resources().throttle());
+        // A sort that is not sure which keys are equal may swap two duplicates, and a deferred index cannot refuse one.
+        boolean assumesNoDuplicates = load.route().uniqueIndexWaits()
+                || (plan.order().isSorted() && !request.rows().passCounts().keysExact());
+
+        CommittedRanges committed = request.resume().committed();
+        CommittedRanges.Stray repaired = committed.stray();
+        if (repaired != null) {
+            committer.begin(repaired);
+            write(
+                    writer,
+                    rowsWhere(row -> row.position() == repaired.position()),
+                    CommittedRanges.NONE,
+                    assumesNoDuplicates);
+            committed = target.ledger().progress(load.id());
+        }
+        List<FileRange> fileRanges = committed.legs(input.mapped().sources().size());
+        for (FileRange files : fileRanges) {
+            committer.begin(files);
+            RowStream rows = fileRanges.size() == 1 ? request.rows().open() : rowsWhere(files::has);
+            write(writer, observer.apply(rows), committed, assumesNoDuplicates);
+        }
+        return committer.counts();
+    }
+
+    private void write(ChunkWriter writer, RowStream rows, CommittedRanges committed, boolean assumesNoDuplicates) {
+        int bytes = plan.chunks().bytes();
+        try (rows) {
+            writer.write(
+                    rows,
+                    input.mapped().byteCount(),
+                    committed,
+                    plan.chunks().adaptsSize()
+                            ? ChunkSize.steered(bytes, target.session().isFar())
+                            : ChunkSize.fixed(bytes),
+                    assumesNoDuplicates,
+                    StepProgress.start(request.context().listener(), Step.LOADING));
+        }
+    }
+
+    private RowStream rowsWhere(Predicate<Row> wanted) {
+        return new FilteredRows(request.rows().open(), wanted);
+    }
+
+    @Override
+    public Counts counts() {
+        return committer.counts();
+    }
+
+    @Override
+    public void close() {
+        if (serverFile != null) {
+            serverFile.close();
+        }
+    }
+
+    private record FilteredRows(RowStream all, Predicate<Row> wanted) implements RowStream {
+        @Override
+        public @Nullable Row next() {
+            Row row = all.next();
+            while (row != null && !wanted.test(row)) {
+                row = all.next();
+            }
+            return row;
+        }
+
+        @Override
+        public double share() {
+            return all.share();
+        }
+
+        @Override
+        public void close() {
+            all.close();
+        }
+    }
+}

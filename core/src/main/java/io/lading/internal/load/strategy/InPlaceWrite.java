@@ -1,0 +1,221 @@
+package io.lading.internal.load.strategy;
+
+import static io.lading.internal.server.Sql.quote;
+import static java.util.Objects.requireNonNull;
+
+import io.lading.Counts;
+import io.lading.Mode;
+import io.lading.internal.job.ReplanReason;
+import io.lading.internal.ledger.LoadRecord;
+import io.lading.internal.load.context.TargetConnection;
+import io.lading.internal.load.plan.Plan;
+import io.lading.internal.load.plan.TableState;
+import io.lading.internal.load.plan.TableWrite;
+import io.lading.internal.load.plan.WriteRequest;
+import io.lading.internal.load.prepare.PreparedInput;
+import io.lading.internal.load.removal.AbsentRowDeleter;
+import io.lading.internal.load.removal.RemovalMethod;
+import io.lading.internal.load.resume.WrittenRowsCheck;
+import io.lading.internal.mapping.MergeRule;
+import io.lading.internal.row.RowSample;
+import io.lading.internal.server.DefinitionGuard;
+import io.lading.internal.server.Procedure;
+import io.lading.internal.server.ServerException;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Table;
+import io.lading.internal.server.TriggerEffects;
+import io.lading.internal.write.table.HelperIndex;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes into the table itself, for an {@link InPlaceStrategy}. */
+final class InPlaceWrite implements TableWrite {
+    private final WriteRequest request;
+    private final ChunkSender sender;
+    private final TargetConnection target;
+    private final Session session;
+    private final PreparedInput input;
+    private final Table table;
+    private final Plan plan;
+    private final boolean commitsEachChunk;
+    private @Nullable LoadRecord load;
+    private boolean createdTable;
+    private boolean hasHelperIndex;
+    private boolean isPublished;
+
+    InPlaceWrite(WriteRequest request, ChunkSender sender) {
+        this.request = request;
+        this.sender = sender;
+        target = request.target();
+        session = target.session();
+        input = request.input();
+        table = input.table();
+        plan = request.plan();
+        commitsEachChunk = plan.strategy().commitsEachChunk();
+    }
+
+    @Override
+    public void prepare() {
+        boolean isResumed = request.resume().unfinished() != null;
+        long rowsBefore = !isResumed && needsRowCount() ? target.catalog().countRows(table.name()) : -1;
+        if (input.isNew()) {
+            session.execute(table.definition().sql());
+            createdTable = true;
+        }
+        if (plan.indexes().addsHelper()) {
+            HelperIndex.add(session, table.name(), table, input.rule().matchedColumns());
+            hasHelperIndex = true;
+        }
+        load = request.loadRecord(rowsBefore, List.of());
+        target.ledger().begin(load);
+        boolean hasCommittedRows =
+                isResumed && !target.ledger().progress(load.id()).isEmpty();
+        if (!commitsEachChunk) {
+            session.execute("START TRANSACTION");
+        }
+        if (plan.removal() == RemovalMethod.ABSENT_KEYS_FIRST
+                || (plan.removal() == RemovalMethod.ALL_ROWS_FIRST && !hasCommittedRows)) {
+            removeAbsentRows();
+        }
+    }
+
+    /** Where rows cannot be found again by key or value, their number is the only evidence that a later run has. */
+    private boolean needsRowCount() {
+        if (!target.ledger().isAvailable()) {
+            return false;
+        }
+        List<String> key = input.rowKey();
+        boolean onlyInserts = input.rule().onMatch() == MergeRule.Effect.REFUSE;
+        if (!table.transactional()) {
+            return onlyInserts || key.isEmpty();
+        }
+        return table.triggers() == Table.Presence.YES
+                && (key.isEmpty() || (onlyInserts && TriggerEffects.changesAny(session, table, key)));
+    }
+
+    private void removeAbsentRows() {
+        new AbsentRowDeleter(request.context(), target, table, request.absentRows())
+                .delete(hasHelperIndex, this::inTransaction, rows -> {
+                    load = load().withRemoved(load().removed() + rows);
+                    target.ledger().save(load);
+                });
+    }
+
+    private void inTransaction(Runnable work) {
+        if (commitsEachChunk) {
+            session.execute("START TRANSACTION");
+        }
+        work.run();
+        if (commitsEachChunk) {
+            session.execute("COMMIT");
+        }
+    }
+
+    @Override
+    public Counts write() {
+        if (Procedure.behind(table) == null) {
+            DefinitionGuard guard = new DefinitionGuard(
+                    input.isNew() ? requireNonNull(target.catalog().readForAdding(table.name())) : table,
+                    input.rowKey());
+            sender.requireAtCommit(writer -> {
+                if (guard.alteredColumn(writer) != null) {
+                    // The next attempt checks the rows by the new definition, or says why it cannot resume.
+                    throw ReplanReason.TABLE_CHANGED.exception();
+                }
+            });
+        }
+        if (!commitsEachChunk) {
+            // One transaction holds its rows until it commits, so nobody can remove them meanwhile.
+            return sender.send(table.name(), load());
+        }
+        WrittenRowsCheck check = new WrittenRowsCheck(
+                request.context(), target, input, request.rows().knownRows(), sender.counts());
+        RowSample sample = new RowSample();
+        sender.sampleInto(sample);
+        Counts counts = sender.send(table.name(), load());
+        check.require(sample, counts);
+        return counts;
+    }
+
+    @Override
+    public void publish() {
+        if (plan.removal() == RemovalMethod.ABSENT_KEYS_LAST) {
+            removeAbsentRows();
+        }
+        if (commitsEachChunk) {
+            session.execute("START TRANSACTION");
+        }
+        request.recordAppendedFiles(load());
+        target.ledger().finish(load());
+        target.lock().requireHeld();
+        try {
+            session.execute("COMMIT");
+        } catch (ServerException e) {
+            if (target.ledger().isAvailable() || !e.isConnectionLost()) {
+                throw e;
+            }
+            boolean mayDoubleRows =
+                    load().route().mode() == Mode.APPEND || input.rowKey().isEmpty();
+            throw TableState.unknownOutcome("The answer to the COMMIT was lost", table.name(), mayDoubleRows, e);
+        }
+        isPublished = true;
+    }
+
+    @Override
+    public void cleanUp() {
+        if (hasHelperIndex) {
+            hasHelperIndex = false;
+            HelperIndex.drop(session, table.name());
+        }
+    }
+
+    @Override
+    public void abort() {
+        session.execute("ROLLBACK");
+        LoadRecord recorded = load == null ? null : target.ledger().find(load.id());
+        if (recorded != null
+                && !hasPartialChunk(recorded)
+                && recorded.removed() == 0
+                && target.ledger().progress(recorded.id()).isEmpty()) {
+            target.ledger().forget(recorded.id());
+        }
+        cleanUp();
+        if (createdTable
+                && target.grants().onTable(table.name(), "DROP")
+                && target.catalog().isEmpty(table.name())) {
+            session.execute("DROP TABLE " + quote(table.name()));
+        }
+    }
+
+    private boolean hasPartialChunk(LoadRecord recorded) {
+        return !table.transactional()
+                && recorded.rowsBefore() >= 0
+                && target.catalog().countRows(table.name()) != recorded.rowsBefore();
+    }
+
+    @Override
+    public TableState state() {
+        if (isPublished) {
+            return TableState.finished(sender.counts(), load().removed());
+        }
+        TableState.Kind kind = table.transactional()
+                ? TableState.Kind.WHOLE_CHUNKS
+                : target.ledger().isAvailable() ? TableState.Kind.MAYBE_PARTIAL_CHUNK : TableState.Kind.UNRECORDED;
+        Counts visible = commitsEachChunk
+                ? sender.counts()
+                : request.resume().committed().counts();
+        long removed = commitsEachChunk && load != null
+                ? load.removed()
+                : request.resume().removedRows();
+        return new TableState(kind, visible, removed, visible.read());
+    }
+
+    private LoadRecord load() {
+        return requireNonNull(load);
+    }
+
+    @Override
+    public void close() {
+        sender.close();
+    }
+}
