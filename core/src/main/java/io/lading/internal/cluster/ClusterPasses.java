@@ -18,7 +18,7 @@ import io.lading.internal.server.Queries;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
 import io.lading.internal.source.BatchIterator;
-import io.lading.internal.value.ColumnInference;
+import io.lading.internal.value.infer.ColumnInference;
 import io.lading.spi.InputFile;
 import io.lading.spi.RowBatch;
 import io.lading.spi.RowReader;

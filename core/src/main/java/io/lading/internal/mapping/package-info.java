@@ -1,4 +1,4 @@
-/** Names: which field or constant feeds which column. */
+/** Which field or constant goes to which column, and what a row does to the table. */
 @NullMarked
 package io.lading.internal.mapping;
 

@@ -17,7 +17,7 @@ public final class BlockPool {
         return block != null ? block : new RowBlock(blockBytes);
     }
 
-    /** A block that a huge row has stretched is let go. */
+    /** A block that a huge row has enlarged is dropped. */
     public void giveBack(RowBlock block) {
         if (block.byteCount() <= 4L * blockBytes) {
             block.clear();

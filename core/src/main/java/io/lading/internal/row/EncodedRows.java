@@ -30,7 +30,7 @@ public final class EncodedRows implements RowStream {
 
     /** What a thread needs for a batch. There are never more of them than threads. */
     private final class Desk {
-        private final @Nullable ThreadStats sheet = census == null ? null : census.newSheet();
+        private final @Nullable ThreadStats sheet = census == null ? null : census.newThreadStats();
         private @Nullable RowEncoder encoder;
 
         PassCounts encode(int file, RowBatch batch, RowBlock rows) {

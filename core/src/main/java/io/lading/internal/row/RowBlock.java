@@ -33,7 +33,7 @@ public final class RowBlock implements IndexedRows {
         buffer.append(row.bytes(), row.start(), row.end());
     }
 
-    /** Adds a row under another position. */
+    /** Adds a copy of a row, with another position. */
     void add(Row row, long position) {
         add(row);
         get(count - 1, scratch).reposition(position);

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.job.WorkerPool;
 import io.lading.internal.mapping.ColumnSource;
-import io.lading.internal.value.ColumnInference;
+import io.lading.internal.value.infer.ColumnInference;
 import io.lading.spi.FieldType;
 import io.lading.spi.RowBatch;
 import java.util.HashMap;

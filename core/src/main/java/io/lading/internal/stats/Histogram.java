@@ -15,14 +15,14 @@ import java.util.List;
 final class Histogram {
     private static final int BINS = 512;
     private static final int MOST_BARS = 48;
-    private static final long DAY = DateTimeStats.SECONDS_IN_DAY;
+    private static final long DAY = DateTimeRanks.SECONDS_IN_DAY;
     private static final long[] SECONDS = {1, 10, 60, 600, 3600, DAY, 10 * DAY, 100 * DAY, 1000 * DAY, 10_000 * DAY};
     private static final int DAY_LEVEL = 5;
     private static final int BELOW_ANY_DOUBLE = -400;
     private static final int[] NUMBER_BINS_PER_BAR = {1, 2, 5, 10, 20};
     private static final int[] TIME_BINS_PER_BAR = {1, 2, 3, 6, 12};
 
-    private final Order order;
+    private final ValueOrder order;
     private int level;
 
     /** A ring, in which a bin's place is its number's remainder. */
@@ -32,7 +32,7 @@ final class Histogram {
     private long last = Long.MIN_VALUE;
 
     Histogram(ColumnType type) {
-        order = Order.of(type);
+        order = ValueOrder.of(type);
         level = switch (type.name()) {
             case "float", "double" -> BELOW_ANY_DOUBLE;
             case "decimal" -> -type.scale();
@@ -41,16 +41,16 @@ final class Histogram {
         };
     }
 
-    static boolean suits(Order order) {
-        return order.isNumeric() || order == Order.MOMENT || order == Order.DURATION;
+    static boolean suits(ValueOrder order) {
+        return order.isNumeric() || order == ValueOrder.DATE_TIME || order == ValueOrder.DURATION;
     }
 
     void add(byte[] wire, int from, int to) {
         if (order.isNumeric()) {
-            long rank = NumberStats.rank(wire, from, to);
-            add(NumberStats.digits(rank), rank == 0 ? level : NumberStats.lastPlace(rank), 1);
-        } else if (order == Order.MOMENT) {
-            add(DateTimeStats.epochSecond(wire, from, to), 0, 1);
+            long rank = NumberRanks.rank(wire, from, to);
+            add(NumberRanks.digits(rank), rank == 0 ? level : NumberRanks.lastPlace(rank), 1);
+        } else if (order == ValueOrder.DATE_TIME) {
+            add(DateTimeRanks.epochSecond(wire, from, to), 0, 1);
         } else {
             add(Math.floorDiv(WireTimes.micros(wire, from, to), WireTimes.MICROS_IN_SECOND), 0, 1);
         }
@@ -125,8 +125,8 @@ final class Histogram {
             return ValueFormatter.number(BigDecimal.valueOf(bin, -level));
         }
         long seconds = bin * SECONDS[level];
-        return order == Order.DURATION
+        return order == ValueOrder.DURATION
                 ? ValueFormatter.duration(seconds)
-                : ValueFormatter.moment(seconds, level < DAY_LEVEL);
+                : ValueFormatter.dateTime(seconds, level < DAY_LEVEL);
     }
 }

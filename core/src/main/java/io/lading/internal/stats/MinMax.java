@@ -9,7 +9,7 @@ final class MinMax {
 
     private static final long BEYOND_ANY_RANK = 1L << 62;
 
-    private final Order order;
+    private final ValueOrder order;
     private final int direction;
     private byte[] kept = new byte[0];
     private byte[] wire = kept;
@@ -20,7 +20,7 @@ final class MinMax {
     private long hash;
 
     /** @param direction -1 for the least, 1 for the greatest */
-    MinMax(Order order, int direction) {
+    MinMax(ValueOrder order, int direction) {
         this.order = order;
         this.direction = direction;
         rank = -direction * BEYOND_ANY_RANK;
@@ -47,7 +47,7 @@ final class MinMax {
 
     void keep() {
         if (borrowed) {
-            int length = TextStats.cut(wire, from, to, KEPT_BYTES) - from;
+            int length = TextRanks.cut(wire, from, to, KEPT_BYTES) - from;
             if (kept.length < length) {
                 kept = new byte[length];
             }

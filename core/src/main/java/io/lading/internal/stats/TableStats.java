@@ -16,15 +16,15 @@ import io.lading.internal.server.Grants;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
-import io.lading.internal.value.Codecs;
 import io.lading.internal.value.WireBuffer;
+import io.lading.internal.value.codec.Codecs;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Takes the figures of a table, by streaming it through one SELECT. The server neither sorts nor groups. */
+/** Collects the column statistics of a table, by streaming it through one SELECT. The server neither sorts nor groups. */
 public final class TableStats {
     /** A longer value travels as its start and a hash of the whole. */
     private static final int MOST_CHARACTERS = 200;
@@ -33,16 +33,16 @@ public final class TableStats {
             new ValueSettings(null, Map.of(), Map.of(), ZoneOffset.UTC, ValueSettings.BinaryText.RAW, false);
 
     private final ProgressListener progress;
-    private final ThreadStats sheet;
+    private final ThreadStats threadStats;
     private final int[] places;
     private final int groupRows;
     private final int[] bounds;
     private final WireBuffer wire = new WireBuffer(1 << 16);
-    private int held;
+    private int pendingRows;
 
-    private TableStats(StatsCollector census, int columnCount, ProgressListener progress) {
+    private TableStats(StatsCollector collector, int columnCount, ProgressListener progress) {
         this.progress = progress;
-        sheet = census.newSheet();
+        threadStats = collector.newThreadStats();
         places = IntStream.range(0, columnCount).toArray();
         groupRows = ThreadStats.groupRows(columnCount);
         bounds = new int[2 * columnCount * groupRows];
@@ -58,12 +58,12 @@ public final class TableStats {
             Codecs codecs = new Codecs(session, AS_STORED);
             String selected =
                     table.columns().stream().map(column -> read(column, codecs)).collect(joining(", "));
-            StatsCollector census = new StatsCollector(table.columns(), false);
-            TableStats reader = new TableStats(census, table.columns().size(), progress);
+            StatsCollector collector = new StatsCollector(table.columns(), false);
+            TableStats reader = new TableStats(collector, table.columns().size(), progress);
             progress.step(Step.READING_TABLE, 0);
             session.each("SELECT " + selected + " FROM " + quote(name), reader::add);
-            reader.handOver();
-            return census.profile();
+            reader.flushGroup();
+            return collector.profile();
         } catch (ServerException e) {
             throw e.explained();
         }
@@ -80,7 +80,7 @@ public final class TableStats {
                     + ")";
         }
         String text = "CONVERT(" + readExpression(column, codecs) + " USING utf8mb4)";
-        boolean isShort = Order.of(column.type()) != Order.TEXT
+        boolean isShort = ValueOrder.of(column.type()) != ValueOrder.TEXT
                 || (column.type().isText()
                         && !column.type().isLarge()
                         && column.type().size() <= MOST_CHARACTERS);
@@ -101,7 +101,7 @@ public final class TableStats {
     }
 
     private void add(ResultSet row) throws SQLException {
-        int at = 2 * places.length * held;
+        int at = 2 * places.length * pendingRows;
         for (int column = 1; column <= places.length; column++) {
             byte[] value = row.getBytes(column);
             bounds[at++] = wire.length();
@@ -110,16 +110,16 @@ public final class TableStats {
             }
             bounds[at++] = value == null ? ThreadStats.NULL : wire.length();
         }
-        if (++held == groupRows) {
-            handOver();
+        if (++pendingRows == groupRows) {
+            flushGroup();
         }
     }
 
-    private void handOver() {
-        sheet.add(wire.bytes(), bounds, held, places);
+    private void flushGroup() {
+        threadStats.add(wire.bytes(), bounds, pendingRows, places);
         wire.setLength(0);
-        held = 0;
-        progress.advance(0, sheet.rows);
+        pendingRows = 0;
+        progress.advance(0, threadStats.rows);
         if (Thread.currentThread().isInterrupted()) {
             throw new StoppedException("Stopped on request.", null);
         }

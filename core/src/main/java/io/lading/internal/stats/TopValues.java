@@ -19,7 +19,7 @@ final class TopValues {
     private final Map<Long, Counter> byHash = new HashMap<>();
 
     /** How much any count may be too low by. */
-    private long lost;
+    private long maxUndercount;
 
     private static final class Counter {
         final byte[] value;
@@ -38,36 +38,36 @@ final class TopValues {
         Counter counter = byHash.get(hash);
         if (counter == null) {
             if (byHash.size() == capacity) {
-                lost++;
+                maxUndercount++;
                 byHash.values().forEach(other -> other.count--);
                 byHash.values().removeIf(other -> other.count == 0);
                 return;
             }
-            counter = new Counter(Arrays.copyOfRange(wire, from, TextStats.cut(wire, from, to, KEPT_BYTES)));
+            counter = new Counter(Arrays.copyOfRange(wire, from, TextRanks.cut(wire, from, to, KEPT_BYTES)));
             byHash.put(hash, counter);
         }
         counter.count++;
     }
 
     void add(TopValues other) {
-        lost += other.lost;
+        maxUndercount += other.maxUndercount;
         other.byHash.forEach((hash, counter) ->
                 byHash.computeIfAbsent(hash, absent -> new Counter(counter.value)).count += counter.count);
     }
 
     boolean canShowAll() {
-        return lost == 0 && byHash.size() <= SHOWN;
+        return maxUndercount == 0 && byHash.size() <= SHOWN;
     }
 
     /** Leaves out values that may owe their place to chance. */
     Chart chart(ColumnType type) {
-        long least = canShowAll() ? 1 : lost + 2;
+        long least = canShowAll() ? 1 : maxUndercount + 2;
         List<Bar> bars = byHash.values().stream()
                 .filter(counter -> counter.count >= least)
                 .map(counter -> new Bar(ValueFormatter.value(type, counter.value), counter.count))
                 .sorted(Comparator.comparingLong(Bar::rows).reversed().thenComparing(Bar::label))
                 .limit(SHOWN)
                 .toList();
-        return new Chart(lost == 0 ? Chart.Kind.COMMONEST : Chart.Kind.COMMONEST_AT_LEAST, bars, "");
+        return new Chart(maxUndercount == 0 ? Chart.Kind.COMMONEST : Chart.Kind.COMMONEST_AT_LEAST, bars, "");
     }
 }

@@ -17,9 +17,9 @@ final class ValueFormatter {
 
     static String value(ColumnType type, byte[] wire) {
         String text = requireNonNull(WireBuffer.text(wire, 0, wire.length));
-        return switch (Order.of(type)) {
+        return switch (ValueOrder.of(type)) {
             case INTEGER, NUMBER, FLOAT -> number(type, text);
-            case MOMENT, DURATION -> withFraction(text, type.size());
+            case DATE_TIME, DURATION -> withFraction(text, type.size());
             case ADDRESS, TEXT ->
                 cut(type.isBinary() || type.isSpatial() ? "0x" + text.toUpperCase(Locale.ROOT) : text);
         };
@@ -53,9 +53,9 @@ final class ValueFormatter {
                 : text.substring(0, text.offsetByCodePoints(0, MOST_CHARACTERS)) + "…";
     }
 
-    static String moment(long epochSecond, boolean withTime) {
-        return LocalDate.ofEpochDay(Math.floorDiv(epochSecond, DateTimeStats.SECONDS_IN_DAY))
-                + (withTime ? " " + duration(Math.floorMod(epochSecond, DateTimeStats.SECONDS_IN_DAY)) : "");
+    static String dateTime(long epochSecond, boolean withTime) {
+        return LocalDate.ofEpochDay(Math.floorDiv(epochSecond, DateTimeRanks.SECONDS_IN_DAY))
+                + (withTime ? " " + duration(Math.floorMod(epochSecond, DateTimeRanks.SECONDS_IN_DAY)) : "");
     }
 
     static String duration(long seconds) {

@@ -2,21 +2,21 @@ package io.lading.internal.value;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-/** Small steps on slices of a byte array. */
-final class Bytes {
+/** Reads and writes ASCII in ranges of a byte array. */
+public final class Bytes {
     private Bytes() {}
 
-    static void appendBigEndian(long value, int byteCount, WireBuffer out) {
+    public static void appendBigEndian(long value, int byteCount, WireBuffer out) {
         LongScan.set(out.reserve(Long.BYTES), out.length(), Long.reverseBytes(value << (Long.SIZE - 8 * byteCount)));
         out.setLength(out.length() + byteCount);
     }
 
-    static void appendAscii(String text, WireBuffer out) {
+    public static void appendAscii(String text, WireBuffer out) {
         out.append(text.getBytes(ISO_8859_1));
     }
 
     /** Appends a number in so many digits, with leading zeros. */
-    static void appendDigits(int value, int count, WireBuffer out) {
+    public static void appendDigits(int value, int count, WireBuffer out) {
         byte[] wire = out.reserve(count);
         int rest = value;
         for (int i = count - 1; i >= 0; i--) {
@@ -27,15 +27,15 @@ final class Bytes {
     }
 
     /** One character for each byte, which is right for the ASCII that the caller looks for. */
-    static String ascii(byte[] bytes, int from, int to) {
+    public static String ascii(byte[] bytes, int from, int to) {
         return new String(bytes, from, to - from, ISO_8859_1);
     }
 
-    static boolean isDigit(byte b) {
+    public static boolean isDigit(byte b) {
         return b >= '0' && b <= '9';
     }
 
-    static int skipDigits(byte[] bytes, int from, int to) {
+    public static int skipDigits(byte[] bytes, int from, int to) {
         int next = from;
         while (next < to && isDigit(bytes[next])) {
             next++;
@@ -43,8 +43,8 @@ final class Bytes {
         return next;
     }
 
-    /** Where a slice starts without its leading spaces, tabs and no-break spaces. */
-    static int trimStart(byte[] bytes, int from, int to) {
+    /** Where a byte range starts without its leading spaces, tabs and no-break spaces. */
+    public static int trimStart(byte[] bytes, int from, int to) {
         int start = from;
         while (start < to) {
             if (bytes[start] == ' ' || bytes[start] == '\t') {
@@ -59,7 +59,7 @@ final class Bytes {
     }
 
     /** Where it ends without its trailing ones. */
-    static int trimEnd(byte[] bytes, int from, int to) {
+    public static int trimEnd(byte[] bytes, int from, int to) {
         int end = to;
         while (end > from) {
             if (bytes[end - 1] == ' ' || bytes[end - 1] == '\t') {
@@ -73,7 +73,7 @@ final class Bytes {
         return end;
     }
 
-    static String trimmedAscii(byte[] bytes, int from, int to) {
+    public static String trimmedAscii(byte[] bytes, int from, int to) {
         int start = trimStart(bytes, from, to);
         return ascii(bytes, start, trimEnd(bytes, start, to));
     }
@@ -82,7 +82,7 @@ final class Bytes {
         return bytes[at] == (byte) 0xC2 && bytes[at + 1] == (byte) 0xA0;
     }
 
-    /** Whether a slice is, in any case, the first letters of a word in lower case. */
+    /** Whether a byte range is, in any case, the first letters of a word in lower case. */
     static boolean startsWord(byte[] bytes, int from, int to, String word) {
         if (to - from > word.length()) {
             return false;
@@ -95,12 +95,12 @@ final class Bytes {
         return true;
     }
 
-    static boolean isWord(byte[] bytes, int from, int to, String word) {
+    public static boolean isWord(byte[] bytes, int from, int to, String word) {
         return to - from == word.length() && startsWord(bytes, from, to, word);
     }
 
     /** 1 for true or yes, 0 for false or no, else -1. */
-    static int truth(byte[] bytes, int from, int to) {
+    public static int booleanValue(byte[] bytes, int from, int to) {
         if (isWord(bytes, from, to, "true") || isWord(bytes, from, to, "yes")) {
             return 1;
         }

@@ -24,7 +24,7 @@ public interface ColumnCodec {
      * Appends a cell that is not absent in the wire form, with no separator. At least 8 readable bytes follow it. NULL
      * passes for an AUTO_INCREMENT column. After a throw, {@code out} may hold part of the value.
      *
-     * @throws ReplanException if the codec was made without a survey, and this value needs one
+     * @throws ReplanException if the codec was made without type inference, and this value needs it
      */
     Outcome encode(CellKind kind, byte[] bytes, int from, int to, WireBuffer out) throws BadValueException;
 

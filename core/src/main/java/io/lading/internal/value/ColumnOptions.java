@@ -6,11 +6,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Options that are given by column name. */
-final class ColumnOptions {
+public final class ColumnOptions {
     private ColumnOptions() {}
 
     /** The option for this column, ignoring case and outer spaces, or else the one for every column. */
-    static <T> @Nullable T find(Map<String, T> options, String column) {
+    public static <T> @Nullable T find(Map<String, T> options, String column) {
         T exact = options.get(column);
         if (exact != null) {
             return exact;

@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code --date-format}. */
-final class DatePattern {
+public final class DatePattern {
     private final String pattern;
     /** The pattern without its quoted text, and with u for the year. */
     private final String letters;
@@ -41,17 +41,17 @@ final class DatePattern {
         this.pattern = pattern;
         letters = pattern.replaceAll("'[^']*'", "").replace('y', 'u');
         if (hasAny("zv")) {
-            throw wrong("names such as CST stand for several zones; use XXX for an offset or VV for a region");
+            throw usageError("names such as CST stand for several zones; use XXX for an offset or VV for a region");
         }
         try {
             formatter = compile(pattern);
             checkComplete();
         } catch (IllegalArgumentException | DateTimeException e) {
-            throw wrong(String.valueOf(e.getMessage()));
+            throw usageError(String.valueOf(e.getMessage()));
         }
     }
 
-    static @Nullable DatePattern given(String column, ValueSettings settings) {
+    public static @Nullable DatePattern given(String column, ValueSettings settings) {
         String pattern = ColumnOptions.find(settings.dateFormats(), column);
         return pattern == null ? null : new DatePattern(pattern, settings.givenZone() != null);
     }
@@ -85,7 +85,7 @@ final class DatePattern {
         boolean monthTwice = letters.matches(".*M[^M]+M.*") && !letters.contains("[");
         boolean mixedUp = monthTwice || (hasAny("D") && hasAny("M"));
         if (mixedUp || date != hasAny("uYMLdD") || time != hasAny("HhKkmsSAN") || !(date || time)) {
-            throw wrong("it gives no whole date or time. The year is yyyy, the month MM, the day dd, the hour HH"
+            throw usageError("it gives no whole date or time. The year is yyyy, the month MM, the day dd, the hour HH"
                     + " (or hh with a), the minute mm and the second ss");
         }
     }
@@ -94,29 +94,29 @@ final class DatePattern {
         return letters.chars().anyMatch(letter -> wanted.indexOf(letter) >= 0);
     }
 
-    private LadingException wrong(String why) {
+    private LadingException usageError(String why) {
         return new WrongCallException(
                 Message.of(Option.DATE_FORMAT, " \"" + pattern + "\" cannot be used: " + why + "."));
     }
 
     /** The order that it sets for dates that end in the year, whatever their separator and time. */
-    DayOrder order() {
+    public DayOrder order() {
         int day = letters.indexOf('d');
         int month = letters.indexOf('M');
         if (day < 0 || month < 0 || letters.indexOf('u') < Math.max(day, month) || letters.contains("MMM")) {
-            return DayOrder.UNSURVEYED;
+            return DayOrder.NOT_INFERRED;
         }
         return day < month ? DayOrder.DAY_FIRST : DayOrder.MONTH_FIRST;
     }
 
     /** Whether it reads 2024-03-04 as the 3rd of April, so that no value may be read as ISO beside it. */
-    boolean contradictsIso() {
+    public boolean contradictsIso() {
         int day = letters.indexOf('d');
         return letters.indexOf('u') < day && day < letters.indexOf('M');
     }
 
-    /** Fills the moment if the slice fits the pattern. */
-    boolean read(byte[] bytes, int from, int to, DateTimeValue moment) {
+    /** Fills the value if the byte range fits the pattern. */
+    public boolean read(byte[] bytes, int from, int to, DateTimeValue dateTime) {
         if (to - from > DateTimeScanner.MOST_BYTES) {
             return false;
         }
@@ -126,38 +126,38 @@ final class DatePattern {
                 || position.getIndex() < text.length()) {
             return false;
         }
-        moment.clear();
+        dateTime.clear();
         LocalDate date = parsed.query(TemporalQueries.localDate());
         if (date != null) {
-            moment.hasDate = true;
-            moment.year = date.getYear();
-            moment.month = date.getMonthValue();
-            moment.day = date.getDayOfMonth();
+            dateTime.hasDate = true;
+            dateTime.year = date.getYear();
+            dateTime.month = date.getMonthValue();
+            dateTime.day = date.getDayOfMonth();
         }
         LocalTime time = parsed.query(TemporalQueries.localTime());
         if (time != null) {
-            fillTime(time, moment);
+            fillTime(time, dateTime);
         } else if (parsed.isSupported(ChronoField.HOUR_OF_AMPM) || parsed.isSupported(ChronoField.MINUTE_OF_HOUR)) {
             return false; // an optional section was left out, and the rest is no whole time
         }
         ZoneId offset = parsed.query(TemporalQueries.offset());
-        moment.zone = offset != null ? offset : parsed.query(TemporalQueries.zoneId());
-        if (moment.zone == null && date != null) {
-            moment.zone = quotedZone;
+        dateTime.zone = offset != null ? offset : parsed.query(TemporalQueries.zoneId());
+        if (dateTime.zone == null && date != null) {
+            dateTime.zone = quotedZone;
         }
         return date != null || time != null;
     }
 
-    private static void fillTime(LocalTime time, DateTimeValue moment) {
-        moment.hasTime = true;
-        moment.plainlyHours = true;
-        moment.hour = time.getHour();
-        moment.minute = time.getMinute();
-        moment.second = time.getSecond();
-        moment.nano = time.getNano();
-        while (moment.roundedNano(moment.neededFractionDigits) != moment.nano) {
-            moment.neededFractionDigits++;
+    private static void fillTime(LocalTime time, DateTimeValue dateTime) {
+        dateTime.hasTime = true;
+        dateTime.countsHours = true;
+        dateTime.hour = time.getHour();
+        dateTime.minute = time.getMinute();
+        dateTime.second = time.getSecond();
+        dateTime.nano = time.getNano();
+        while (dateTime.roundedNano(dateTime.neededFractionDigits) != dateTime.nano) {
+            dateTime.neededFractionDigits++;
         }
-        moment.writtenFractionDigits = (moment.neededFractionDigits + 2) / 3 * 3;
+        dateTime.writtenFractionDigits = (dateTime.neededFractionDigits + 2) / 3 * 3;
     }
 }

@@ -2,42 +2,42 @@ package io.lading.internal.value;
 
 import java.time.ZoneOffset;
 
-/** Reads the spellings of dates and times that need no pattern. It checks their shape, not the calendar. */
-final class DateTimeScanner {
-    static final int MOST_BYTES = 100;
+/** Reads the spellings of dates and times that need no pattern. It checks their form, not the calendar. */
+public final class DateTimeScanner {
+    public static final int MOST_BYTES = 100;
 
     private static final String[] MONTHS = {
         "january", "february", "march", "april", "may", "june",
         "july", "august", "september", "october", "november", "december"
     };
 
-    final DateTimeValue moment = new DateTimeValue();
+    public final DateTimeValue dateTime = new DateTimeValue();
     private byte[] bytes = {};
     private int next;
     private int end;
     /** Where the two-digit year of the last date starts. */
-    int shortYearAt;
+    public int shortYearAt;
 
     /** How many digits the last number had. */
     private int width;
 
-    /** Whether a slice without outer spaces has the shape of a date, a time or both. */
-    boolean scan(byte[] source, int from, int to) {
+    /** Whether a byte range without outer spaces looks like a date, a time or both. */
+    public boolean scan(byte[] source, int from, int to) {
         if (to - from < 4 || to - from > MOST_BYTES) {
             return false;
         }
         bytes = source;
         next = from;
         end = to;
-        moment.clear();
-        moment.negative = take('-');
+        dateTime.clear();
+        dateTime.negative = take('-');
         int firstEnd = Bytes.skipDigits(bytes, next, end);
         if (firstEnd < end && bytes[firstEnd] == ':') {
             return readTime() && next == end;
         }
-        moment.hasDate = !moment.negative && (firstEnd == next ? readMonthFirst() : readNumberFirst());
-        if (!moment.hasDate || next == end) {
-            return moment.hasDate;
+        dateTime.hasDate = !dateTime.negative && (firstEnd == next ? readMonthFirst() : readNumberFirst());
+        if (!dateTime.hasDate || next == end) {
+            return dateTime.hasDate;
         }
         boolean separated = take('T') || take('t') || takeCommaOrSpaces();
         return separated && readTime() && next == end;
@@ -48,7 +48,7 @@ final class DateTimeScanner {
         if (!readMonthName() || !(take('-') || take('/') || takeSpaces())) {
             return false;
         }
-        moment.day = number();
+        dateTime.day = number();
         return isShort() && (take('-') || take('/') || takeCommaOrSpaces()) && readYear();
     }
 
@@ -56,9 +56,9 @@ final class DateTimeScanner {
         int first = number();
         // No day-first or month-first date has a month where these have 19 or 20.
         if (width == 8 && first >= 1900_00_00 && first < 2100_00_00) {
-            moment.year = first / 1_00_00;
-            moment.month = first / 100 % 100;
-            moment.day = first % 100;
+            dateTime.year = first / 1_00_00;
+            dateTime.month = first / 100 % 100;
+            dateTime.day = first % 100;
             return true;
         }
         int firstWidth = width;
@@ -69,38 +69,38 @@ final class DateTimeScanner {
         }
         boolean named = readMonthName();
         if (!named) {
-            moment.month = number();
+            dateTime.month = number();
         }
         if ((!named && (!isShort() || separator == ' ')) || !take(separator)) {
             return false;
         }
         if (yearFirst) {
-            moment.year = first;
-            moment.day = number();
+            dateTime.year = first;
+            dateTime.day = number();
             return isShort();
         }
-        moment.day = first;
-        moment.orderSeparator = named ? 0 : separator;
+        dateTime.day = first;
+        dateTime.orderSeparator = named ? 0 : separator;
         boolean padded = firstWidth == 2 && width == 2;
         if (!readYear()) {
             return false;
         }
-        if (named || !moment.twoDigitYear) {
+        if (named || !dateTime.twoDigitYear) {
             return true;
         }
-        moment.yearMayComeFirst =
-                firstWidth == 2 && DateTimeValue.isDate(2000 + first, moment.month, moment.year % 100);
+        dateTime.yearMayComeFirst =
+                firstWidth == 2 && DateTimeValue.isDate(2000 + first, dateTime.month, dateTime.year % 100);
         // 1.2.10 is likelier a version.
         return padded || separator != '.';
     }
 
     private boolean readYear() {
         shortYearAt = next;
-        moment.year = number();
-        moment.twoDigitYear = width == 2;
-        if (moment.twoDigitYear) {
-            moment.year =
-                    DateTimeValue.FIRST_SHORT_YEAR + Math.floorMod(moment.year - DateTimeValue.FIRST_SHORT_YEAR, 100);
+        dateTime.year = number();
+        dateTime.twoDigitYear = width == 2;
+        if (dateTime.twoDigitYear) {
+            dateTime.year =
+                    DateTimeValue.FIRST_SHORT_YEAR + Math.floorMod(dateTime.year - DateTimeValue.FIRST_SHORT_YEAR, 100);
         }
         return width == 2 || width == 4;
     }
@@ -109,7 +109,7 @@ final class DateTimeScanner {
         int wordEnd = wordEnd();
         for (int i = 0; wordEnd - next >= 3 && i < MONTHS.length; i++) {
             if (Bytes.startsWord(bytes, next, wordEnd, MONTHS[i])) {
-                moment.month = i + 1;
+                dateTime.month = i + 1;
                 next = wordEnd + 1 < end && bytes[wordEnd] == '.' && bytes[wordEnd + 1] == ' ' ? wordEnd + 1 : wordEnd;
                 return true;
             }
@@ -118,16 +118,16 @@ final class DateTimeScanner {
     }
 
     private boolean readTime() {
-        moment.hasTime = true;
-        moment.hour = number();
-        moment.hourDigits = width;
-        if (width < 1 || width > (moment.hasDate ? 2 : 4) || !take(':')) {
+        dateTime.hasTime = true;
+        dateTime.hour = number();
+        dateTime.hourDigits = width;
+        if (width < 1 || width > (dateTime.hasDate ? 2 : 4) || !take(':')) {
             return false;
         }
-        moment.minute = number();
+        dateTime.minute = number();
         if (width == 2 && take(':')) {
-            moment.plainlyHours = true;
-            moment.second = number();
+            dateTime.countsHours = true;
+            dateTime.second = number();
             if ((take('.') || take(',')) && !readFraction()) {
                 return false;
             }
@@ -139,14 +139,14 @@ final class DateTimeScanner {
         int from = next;
         next = Bytes.skipDigits(bytes, next, end);
         for (int i = 0; i < DateTimeValue.NANO_DIGITS; i++) {
-            moment.nano = moment.nano * 10 + (from + i < next ? bytes[from + i] - '0' : 0);
+            dateTime.nano = dateTime.nano * 10 + (from + i < next ? bytes[from + i] - '0' : 0);
         }
         int last = next;
         while (last > from && bytes[last - 1] == '0') {
             last--;
         }
-        moment.writtenFractionDigits = next - from;
-        moment.neededFractionDigits = last - from;
+        dateTime.writtenFractionDigits = next - from;
+        dateTime.neededFractionDigits = last - from;
         return next > from;
     }
 
@@ -156,16 +156,16 @@ final class DateTimeScanner {
         if (!morning && !takeWord("pm")) {
             return true;
         }
-        boolean onClock = moment.hour >= 1 && moment.hour <= 12 && !moment.negative;
-        moment.hour = moment.hour % 12 + (morning ? 0 : 12);
-        moment.plainlyHours = true;
+        boolean onClock = dateTime.hour >= 1 && dateTime.hour <= 12 && !dateTime.negative;
+        dateTime.hour = dateTime.hour % 12 + (morning ? 0 : 12);
+        dateTime.countsHours = true;
         takeSpaces();
         return onClock;
     }
 
     private boolean readZone() {
         if (takeWord("z") || takeWord("utc") || takeWord("gmt")) {
-            moment.zone = ZoneOffset.UTC;
+            dateTime.zone = ZoneOffset.UTC;
         }
         boolean west = take('-');
         if (!west && !take('+')) {
@@ -187,7 +187,7 @@ final class DateTimeScanner {
         if (minutes > 59 || hours * 60 + minutes > 18 * 60) {
             return false;
         }
-        moment.zone = ZoneOffset.ofTotalSeconds((hours * 60 + minutes) * (west ? -60 : 60));
+        dateTime.zone = ZoneOffset.ofTotalSeconds((hours * 60 + minutes) * (west ? -60 : 60));
         return true;
     }
 

@@ -9,44 +9,43 @@ import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a date, a time or both, as written. One object is filled again and again. */
-final class DateTimeValue {
-    static final int NANO_DIGITS = 9;
-    static final int MOST_STORED_DIGITS = 6;
-    static final int MOST_HOURS = 838;
+public final class DateTimeValue {
+    public static final int NANO_DIGITS = 9;
+    public static final int MOST_STORED_DIGITS = 6;
+    public static final int MOST_HOURS = 838;
 
     /** As on both servers, two digits name a year from 1970 to 2069. */
-    static final int FIRST_SHORT_YEAR = 1970;
+    public static final int FIRST_SHORT_YEAR = 1970;
     /** Past it, a two-digit year shows that its column may hold births of the century before. */
-    static final int LAST_PLAIN_SHORT_YEAR = 2039;
+    public static final int LAST_PLAIN_SHORT_YEAR = 2039;
 
-    boolean hasDate;
-    int year;
-    int month;
-    int day;
-    boolean twoDigitYear;
+    public boolean hasDate;
+    public int year;
+    public int month;
+    public int day;
+    public boolean twoDigitYear;
     /** Whether a date such as 22/10/12 also exists if its year comes first. */
-    boolean yearMayComeFirst;
+    public boolean yearMayComeFirst;
     /** The separator of a date such as 03/04/2024, whose parts are held as if the day came first; else 0. */
-    byte orderSeparator;
+    public byte orderSeparator;
 
-    boolean hasTime;
-    boolean negative;
-    int hour;
-    int minute;
-    int second;
-    int nano;
+    public boolean hasTime;
+    public boolean negative;
+    public int hour;
+    public int minute;
+    public int second;
+    public int nano;
     /** Whether seconds, AM or PM, or a pattern show that the first number counts hours. */
-    boolean plainlyHours;
+    public boolean countsHours;
 
-    int hourDigits;
-    int writtenFractionDigits;
+    public int hourDigits;
+    public int writtenFractionDigits;
     /** The fraction's digits without trailing zeros; there can be more than {@link #nano} keeps. */
-    int neededFractionDigits;
+    public int neededFractionDigits;
 
-    @Nullable
-    ZoneId zone;
+    public @Nullable ZoneId zone;
 
-    void clear() {
+    public void clear() {
         hasDate = false;
         twoDigitYear = false;
         yearMayComeFirst = false;
@@ -57,14 +56,14 @@ final class DateTimeValue {
         minute = 0;
         second = 0;
         nano = 0;
-        plainlyHours = false;
+        countsHours = false;
         writtenFractionDigits = 0;
         neededFractionDigits = 0;
         zone = null;
     }
 
     /** As the servers count, for whom year 0 is no leap year. */
-    static boolean isDate(int year, int month, int day) {
+    public static boolean isDate(int year, int month, int day) {
         return month >= 1
                 && month <= 12
                 && day >= 1
@@ -72,40 +71,40 @@ final class DateTimeValue {
     }
 
     /** The date in the zone that is furthest ahead. */
-    static LocalDate latestToday() {
+    public static LocalDate latestToday() {
         return LocalDate.now(ZoneOffset.ofHours(14));
     }
 
     /** Whether the date exists and comes after another. */
-    static boolean isAfter(int year, int month, int day, LocalDate other) {
+    public static boolean isAfter(int year, int month, int day, LocalDate other) {
         return isDate(year, month, day) && LocalDate.of(year, month, day).isAfter(other);
     }
 
-    boolean dateExists() {
+    public boolean dateExists() {
         return isDate(year, month, day);
     }
 
-    boolean swappedDateExists() {
+    public boolean swappedDateExists() {
         return isDate(year, /* month= */ day, /* day= */ month);
     }
 
-    void swapDayAndMonth() {
+    public void swapDayAndMonth() {
         int first = day;
         day = month;
         month = first;
     }
 
     /** Whether the time is on the clock or, without a date, a duration. */
-    boolean timeExists() {
+    public boolean timeExists() {
         return minute < 60 && second < 60 && (hour < 24 || !hasDate);
     }
 
-    boolean isMidnight() {
+    public boolean isMidnight() {
         return hour == 0 && minute == 0 && second == 0 && neededFractionDigits == 0;
     }
 
     /** The nanoseconds at so many digits, with halves rounded up; it can be a whole second. */
-    int roundedNano(int digits) {
+    public int roundedNano(int digits) {
         int unit = 1;
         for (int i = digits; i < NANO_DIGITS; i++) {
             unit *= 10;
@@ -113,7 +112,7 @@ final class DateTimeValue {
         return (nano + unit / 2) / unit * unit;
     }
 
-    LocalDateTime toWholeSecond() {
+    public LocalDateTime toWholeSecond() {
         return LocalDateTime.of(year, month, day, hour, minute, second);
     }
 }

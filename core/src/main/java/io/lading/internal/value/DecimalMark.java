@@ -6,8 +6,8 @@ import io.lading.WrongCallException;
 import io.lading.internal.job.ValueSettings;
 
 /** What is known of a column's decimal mark. */
-enum DecimalMark {
-    UNSURVEYED,
+public enum DecimalMark {
+    NOT_INFERRED,
     POINT,
     COMMA,
     /** Nothing speaks for a comma, but nothing proves the point: every value is like 12 or 1.234. */
@@ -16,10 +16,10 @@ enum DecimalMark {
     UNDECIDED;
 
     /** What {@code --decimal-mark} says of a column. */
-    static DecimalMark given(String column, ValueSettings settings) {
+    public static DecimalMark given(String column, ValueSettings settings) {
         Character mark = ColumnOptions.find(settings.decimalMarks(), column);
         if (mark == null) {
-            return UNSURVEYED;
+            return NOT_INFERRED;
         }
         return switch (mark) {
             case '.' -> POINT;

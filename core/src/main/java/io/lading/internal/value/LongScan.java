@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Steps on eight bytes at once. */
+/** Reads and tests eight bytes at once, as one long. */
 public final class LongScan {
     public static final long ONES = 0x0101_0101_0101_0101L;
     public static final long HIGH_BITS = ONES << 7;

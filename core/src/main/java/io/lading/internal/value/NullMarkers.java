@@ -8,8 +8,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /** The texts that mean NULL. */
-final class NullMarkers {
-    enum Match {
+public final class NullMarkers {
+    public enum Match {
         NONE,
         /** NULL in any column. */
         MARKER,
@@ -24,7 +24,7 @@ final class NullMarkers {
     private final byte[][] words;
     private final boolean[] firstBytes = new boolean[256];
 
-    NullMarkers(ValueSettings settings) {
+    public NullMarkers(ValueSettings settings) {
         List<String> givenMarkers = settings.nullMarkers();
         given = givenMarkers != null;
         markers = encode(givenMarkers == null ? List.of("\\N") : givenMarkers);
@@ -48,11 +48,11 @@ final class NullMarkers {
     }
 
     /** A quick test that rules out most values, both as markers and as a {@link TextFormula}. */
-    boolean mayMatch(byte[] bytes, int from, int to) {
+    public boolean mayMatch(byte[] bytes, int from, int to) {
         return from == to || firstBytes[bytes[from] & 0xFF];
     }
 
-    Match match(CellKind kind, byte[] bytes, int from, int to) {
+    public Match match(CellKind kind, byte[] bytes, int from, int to) {
         if (kind == CellKind.NULL || (kind == CellKind.BARE && isAmong(markers, bytes, from, to))) {
             return Match.MARKER;
         }

@@ -4,10 +4,10 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 
-/** The shape of a number in any spelling, under a given decimal mark. Scanning allocates nothing. */
-final class NumberText {
+/** The parts of a number in any spelling, under a given decimal mark. Scanning allocates nothing. */
+public final class NumberText {
     /** The exact decimal form of any double is shorter. */
-    static final int MOST_BYTES = 1100;
+    public static final int MOST_BYTES = 1100;
 
     private static final int EXPONENT_CEILING = 100_000;
     private static final int DIGITS_EVERY_DOUBLE_KEEPS = 15;
@@ -17,12 +17,12 @@ final class NumberText {
     private static final int DIGITS_OF_A_CUT_NUMBER = 5;
     private static final int SPREADSHEET_CUTS_AT = 12;
 
-    boolean negative;
-    boolean plus;
-    boolean leadingZero;
-    boolean hasMark;
-    boolean hasExponent;
-    boolean signedExponent;
+    public boolean negative;
+    public boolean plus;
+    public boolean leadingZero;
+    public boolean hasMark;
+    public boolean hasExponent;
+    public boolean signedExponent;
     /** The first byte of the thousands separator, or 0. */
     byte separator;
 
@@ -37,8 +37,8 @@ final class NumberText {
     private int lastNonZero;
     private int exponent;
 
-    /** Whether a slice without outer spaces is a number. */
-    boolean scan(byte[] source, int from, int to, char mark) {
+    /** Whether a byte range without outer spaces is a number. */
+    public boolean scan(byte[] source, int from, int to, char mark) {
         if (from == to || to - from > MOST_BYTES) {
             return false;
         }
@@ -143,7 +143,7 @@ final class NumberText {
     }
 
     /** Whether it has neither point nor comma, and so reads the same under both marks. */
-    boolean isNeutral() {
+    public boolean isNeutral() {
         return !hasMark && separator != ',' && separator != '.';
     }
 
@@ -151,7 +151,7 @@ final class NumberText {
      * Whether it is a whole number that was cut to a few digits and an exponent: by a spreadsheet, as 1.23457E+15 or
      * 1.23E+08, or by printf's %g. Exact short forms, such as R's 1e+05 and Java's 1.5E10, look otherwise.
      */
-    boolean hasLostDigits() {
+    public boolean hasLostDigits() {
         if (!signedExponent || isZero() || exponent <= digits - integerDigits) {
             return false;
         }
@@ -159,32 +159,32 @@ final class NumberText {
         return digits >= DIGITS_OF_A_CUT_NUMBER || (spreadsheet && (hasMark || magnitude() >= SPREADSHEET_CUTS_AT));
     }
 
-    /** Whether it has the shape of 192.168.100.200. */
-    boolean resemblesAddress() {
+    /** Whether it looks like 192.168.100.200. */
+    public boolean resemblesAddress() {
         return separator == '.' && !hasMark && (digits + 2) / 3 == 4;
     }
 
-    boolean isZero() {
+    public boolean isZero() {
         return firstNonZero < 0;
     }
 
     /** The digits before the point, without leading zeros: 3 for 120.5, and -2 for 0.005. */
-    int magnitude() {
+    public int magnitude() {
         return isZero() ? 0 : integerDigits - firstNonZero + exponent;
     }
 
     /** The decimal places as written: 2 for 1.50. */
-    int writtenScale() {
+    public int writtenScale() {
         return Math.max(0, digits - integerDigits - exponent);
     }
 
     /** The decimal places that are not trailing zeros: 1 for 1.50. */
-    int neededScale() {
+    public int neededScale() {
         return isZero() ? 0 : Math.max(0, lastNonZero + 1 - integerDigits - exponent);
     }
 
     /** The value; an exponent past any type's range is lessened, and stays past it. */
-    BigDecimal value() {
+    public BigDecimal value() {
         if (isZero()) {
             return BigDecimal.ZERO;
         }
@@ -200,7 +200,7 @@ final class NumberText {
     }
 
     /** Whether the nearest double gives every digit back. */
-    boolean survivesDouble() {
+    public boolean survivesDouble() {
         int significant = isZero() ? 0 : lastNonZero - firstNonZero + 1;
         if (significant <= DIGITS_EVERY_DOUBLE_KEEPS && Math.abs(magnitude()) < SAFE_DOUBLE_MAGNITUDE) {
             return true;
@@ -219,7 +219,7 @@ final class NumberText {
 
     /**
      * Proves without allocation that a double lies within half a unit of the last digit. Programs print floating-point
-     * columns with 16 or 17 digits, so a survey asks this of every value in them.
+     * columns with 16 or 17 digits, so type inference asks this of every value in them.
      */
     private boolean isCloseToDouble(int significant) {
         int places = significant - magnitude();

@@ -7,14 +7,14 @@ import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /** Bytes in JSON, written {@code {"base64":"AQI="}} so that they differ from text, whatever column they go to. */
-final class TaggedBytes {
+public final class TaggedBytes {
     private static final byte[] OPENING = "{\"base64\":\"".getBytes(US_ASCII);
     private static final int CLOSING_LENGTH = 2;
 
     private TaggedBytes() {}
 
     /** The bytes that a nested value stands for, and 8 more; null if it has another form. */
-    static byte @Nullable [] padded(byte[] json, int from, int to) {
+    public static byte @Nullable [] padded(byte[] json, int from, int to) {
         int start = from + OPENING.length;
         int end = to - CLOSING_LENGTH;
         if (start > end || !Arrays.equals(json, from, start, OPENING, 0, OPENING.length)) {

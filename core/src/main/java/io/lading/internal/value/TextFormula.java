@@ -5,11 +5,11 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Exports for spreadsheets write a text as the formula {@code ="00123"}, so that it is not taken for a number. */
-final class TextFormula {
+public final class TextFormula {
     private TextFormula() {}
 
     /** The text inside, with the readable bytes after it that codecs need; null if the cell is no such formula. */
-    static byte @Nullable [] padded(CellKind kind, byte[] bytes, int from, int to) {
+    public static byte @Nullable [] padded(CellKind kind, byte[] bytes, int from, int to) {
         if (to - from < 3
                 || bytes[from] != '='
                 || bytes[from + 1] != '"'

@@ -23,7 +23,7 @@ public final class WireTimes {
         return wire[at] == '\\' || wire[at] == '0' ? null : dateTime(wire, at).toInstant(ZoneOffset.UTC);
     }
 
-    static LocalDateTime dateTime(byte[] wire, int at) {
+    public static LocalDateTime dateTime(byte[] wire, int at) {
         return LocalDateTime.of(
                 pair(wire, at) * 100 + pair(wire, at + 2),
                 pair(wire, at + 5),
@@ -63,7 +63,7 @@ public final class WireTimes {
     }
 
     /** The microseconds of a fraction whose point, if it has one, is at {@code point}. */
-    static int fractionMicros(byte[] wire, int point, int to) {
+    public static int fractionMicros(byte[] wire, int point, int to) {
         int micros = 0;
         for (int i = point + 1; i <= point + DateTimeValue.MOST_STORED_DIGITS; i++) {
             micros = micros * 10 + (i < to ? wire[i] - '0' : 0);

@@ -1,4 +1,4 @@
-/** Exact values: checks a cell against its column, and spells it for the server. */
+/** What conversion, type inference and the codecs share: the wire form, NULL markers, and number and date scanners. */
 @NullMarked
 package io.lading.internal.value;
 

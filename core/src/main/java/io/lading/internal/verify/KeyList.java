@@ -7,7 +7,7 @@ import io.lading.internal.row.RowLayout;
 import io.lading.internal.row.RowLayouts;
 import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.Sql;
-import io.lading.internal.value.UnreadableText;
+import io.lading.internal.value.codec.UnreadableText;
 import java.util.ArrayList;
 import java.util.List;
 

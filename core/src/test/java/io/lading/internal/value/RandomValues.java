@@ -47,9 +47,10 @@ final class RandomValues {
         kinds.add(new Kind("float", null, true, () -> new BigDecimal(signed(40), 6).toPlainString()));
         kinds.add(new Kind("double", null, true, this::anyDouble));
         kinds.add(exact("year", () -> Integer.toString(random.nextInt(1901, 2156))));
-        kinds.add(exact("date", () -> moment("uuuu-MM-dd", -62_135_596_800L, 253_402_300_799L)));
-        kinds.add(exact("datetime(6)", () -> moment("uuuu-MM-dd HH:mm:ss.SSSSSS", -62_135_596_800L, 253_402_300_799L)));
-        kinds.add(exact("timestamp(2) null", () -> moment("uuuu-MM-dd HH:mm:ss.SS", 1, Integer.MAX_VALUE)));
+        kinds.add(exact("date", () -> dateTime("uuuu-MM-dd", -62_135_596_800L, 253_402_300_799L)));
+        kinds.add(
+                exact("datetime(6)", () -> dateTime("uuuu-MM-dd HH:mm:ss.SSSSSS", -62_135_596_800L, 253_402_300_799L)));
+        kinds.add(exact("timestamp(2) null", () -> dateTime("uuuu-MM-dd HH:mm:ss.SS", 1, Integer.MAX_VALUE)));
         kinds.add(exact("time(3)", this::duration));
         kinds.add(new Kind("varbinary(9)", "CONCAT('bytes:', HEX(%s))", true, () -> bytes(random.nextInt(10))));
         kinds.add(new Kind("binary(3)", "CONCAT('bytes:', HEX(%s))", true, () -> bytes(3)));
@@ -105,7 +106,7 @@ final class RandomValues {
         return Double.toString(Double.isFinite(value) && random.nextBoolean() ? value : random.nextGaussian() * 1000);
     }
 
-    private String moment(String pattern, long first, long last) {
+    private String dateTime(String pattern, long first, long last) {
         return LocalDateTime.ofEpochSecond(random.nextLong(first, last), random.nextInt(1_000_000_000), ZoneOffset.UTC)
                 .format(DateTimeFormatter.ofPattern(pattern, Locale.ROOT));
     }

@@ -10,6 +10,7 @@ import io.lading.internal.server.ColumnCatalog;
 import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.ServerFlavor;
 import io.lading.internal.value.ColumnCodec.Outcome;
+import io.lading.internal.value.codec.Codecs;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.TestDatabase;
 import java.io.IOException;
@@ -25,7 +26,7 @@ import org.junit.jupiter.api.function.Executable;
 class ValueCasesTest {
     private static final Pattern HEADING = Pattern.compile("(?:(MARIADB|MYSQL) )?\\[([a-z][^;|]*)(?:; (.*))?]");
 
-    private record Case(Cell cell, String expected) {}
+    private record Case(TestCell cell, String expected) {}
 
     private record Group(String definition, String option, List<Case> cases) {}
 
@@ -54,7 +55,7 @@ class ValueCasesTest {
                     .of(ColumnCatalog.read(session, "t").get(0), null);
             List<List<byte[]>> rows = new ArrayList<>();
             for (String text : List.of("0", "7", "")) {
-                rows.add(List.of(Cell.bare(text).encode(codec).wire()));
+                rows.add(List.of(TestCell.bare(text).encode(codec).wire()));
             }
             session.load("t", List.of(codec), rows);
 
@@ -63,19 +64,19 @@ class ValueCasesTest {
     }
 
     private static void check(ValueSession session, ValueTable table, Column column, Group group) {
-        ValueSettings settings = Options.settings(group.option);
+        ValueSettings settings = TestValueSettings.settings(group.option);
         Codecs codecs = new Codecs(session, settings);
         ColumnCodec codec = codecs.of(column, null);
         List<byte[]> stored = new ArrayList<>();
         List<String> expected = new ArrayList<>();
         for (Case one : group.cases) {
             try {
-                Cell.Encoded encoded;
+                TestCell.Encoded encoded;
                 try {
                     encoded = one.cell.encode(codec);
                 } catch (ReplanException e) {
-                    encoded =
-                            one.cell.encode(codecs.of(column, Cell.survey(column.name(), settings, List.of(one.cell))));
+                    encoded = one.cell.encode(
+                            codecs.of(column, TestCell.inference(column.name(), settings, List.of(one.cell))));
                 }
                 assertThat(one.expected).as("%s was taken", one.cell).doesNotStartWith("!");
                 assertThat(encoded.outcome()).as("%s", one.cell).isEqualTo(outcome(one.expected));
@@ -131,7 +132,7 @@ class ValueCasesTest {
                 } else if (!line.isEmpty() && !line.startsWith("#")) {
                     String[] parts = line.split(" \\| ");
                     String expected = parts[flavor == ServerFlavor.MYSQL ? parts.length - 1 : 1];
-                    cases.add(new Case(Cell.parse(expand(parts[0])), expand(expected)));
+                    cases.add(new Case(TestCell.parse(expand(parts[0])), expand(expected)));
                 }
             }
         }

@@ -36,7 +36,7 @@ public final class ValueSession implements Queries, AutoCloseable {
         return session.rows(sql);
     }
 
-    List<String> column(String sql) {
+    public List<String> column(String sql) {
         return rows(sql).stream().map(row -> row.get(0)).toList();
     }
 
@@ -45,7 +45,7 @@ public final class ValueSession implements Queries, AutoCloseable {
     }
 
     /** By LOAD DATA. Each row has a wire value for each codec. */
-    void load(String table, List<ColumnCodec> codecs, List<List<byte[]>> rows) {
+    public void load(String table, List<ColumnCodec> codecs, List<List<byte[]>> rows) {
         WireBuffer stream = new WireBuffer(0);
         for (List<byte[]> row : rows) {
             for (int i = 0; i < row.size(); i++) {

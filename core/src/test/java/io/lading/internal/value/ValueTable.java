@@ -6,12 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnCatalog;
+import io.lading.internal.server.ColumnType;
+import io.lading.internal.server.ServerFlavor;
+import io.lading.internal.value.codec.Codecs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 
 /** One table with a column for each type under test, since an emulated MySQL is slow to create tables. */
-final class ValueTable {
+public final class ValueTable {
     private final ValueSession session;
     private final List<Column> columns;
     private final ColumnCodec idCodec;
@@ -25,6 +28,11 @@ final class ValueTable {
         session.execute(sql.toString());
         columns = ColumnCatalog.read(session, "t");
         idCodec = new Codecs(session, ValueSettings.DEFAULTS).of(columns.get(0), null);
+    }
+
+    /** A column of no table, for a codec whose values are never sent. */
+    public static Column priceColumn(String type) {
+        return Column.plain("Price", ColumnType.parse(type, ServerFlavor.MARIADB), true);
     }
 
     Column column(int index) {

@@ -3,7 +3,7 @@ package io.lading.internal.load.prepare;
 import io.lading.internal.job.ReplanReason;
 import io.lading.internal.row.MappedInput;
 import io.lading.internal.server.Session;
-import io.lading.internal.value.ColumnInference;
+import io.lading.internal.value.infer.ColumnInference;
 import io.lading.spi.RowReader;
 import java.util.List;
 import java.util.Map;

@@ -15,7 +15,7 @@ import io.lading.internal.row.RowEncoding;
 import io.lading.internal.row.StepProgress;
 import io.lading.internal.row.TypeInference;
 import io.lading.internal.server.Table;
-import io.lading.internal.value.ColumnInference;
+import io.lading.internal.value.infer.ColumnInference;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

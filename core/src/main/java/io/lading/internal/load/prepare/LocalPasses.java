@@ -10,7 +10,7 @@ import io.lading.internal.row.StepProgress;
 import io.lading.internal.row.TypeInference;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
-import io.lading.internal.value.ColumnInference;
+import io.lading.internal.value.infer.ColumnInference;
 import io.lading.spi.RowReader;
 import java.util.List;
 import java.util.Map;

@@ -12,7 +12,7 @@ import io.lading.internal.row.RowStream;
 import io.lading.internal.row.StepProgress;
 import io.lading.internal.row.TypeInference;
 import io.lading.internal.row.sort.Sorter;
-import io.lading.internal.value.ColumnInference;
+import io.lading.internal.value.infer.ColumnInference;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

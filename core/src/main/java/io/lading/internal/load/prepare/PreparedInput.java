@@ -16,7 +16,7 @@ import io.lading.internal.row.RowEncoding;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.Index;
 import io.lading.internal.server.Table;
-import io.lading.internal.value.ColumnInference;
+import io.lading.internal.value.infer.ColumnInference;
 import io.lading.spi.InputFile;
 import java.time.Instant;
 import java.util.List;

@@ -6,7 +6,7 @@ import io.lading.internal.job.ReplanReason;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowStream;
 import io.lading.internal.row.TypeInference;
-import io.lading.internal.value.ColumnInference;
+import io.lading.internal.value.infer.ColumnInference;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;

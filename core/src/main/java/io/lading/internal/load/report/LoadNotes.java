@@ -10,7 +10,7 @@ import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.mapping.evolve.Evolution;
 import io.lading.internal.row.PassCounts;
 import io.lading.internal.server.Column;
-import io.lading.internal.value.ColumnInference;
+import io.lading.internal.value.infer.ColumnInference;
 import io.lading.spi.RowReader;
 import java.util.ArrayList;
 import java.util.List;

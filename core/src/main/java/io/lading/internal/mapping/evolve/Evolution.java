@@ -32,7 +32,7 @@ public record Evolution(Table table, @Nullable String statement, List<String> no
     /** The input. */
     public interface Rows {
         /** Encodes it for a table with these columns, and hands over each row. */
-        void encode(List<Column> columns, BiConsumer<RowLayouts, Row> taker);
+        void encode(List<Column> columns, BiConsumer<RowLayouts, Row> consumer);
     }
 
     /**
@@ -42,24 +42,24 @@ public record Evolution(Table table, @Nullable String statement, List<String> no
      * @param rounds whether digits are to be rounded away, and so need no room
      */
     public static Evolution of(Table table, List<Column> added, boolean rounds, Rows input) {
-        Map<String, TypeRequirement> needs = new HashMap<>();
+        Map<String, TypeRequirement> requirements = new HashMap<>();
         List<Column> widest = new ArrayList<>();
         for (Column column : table.columns()) {
-            TypeRequirement need = TypeRequirement.of(column, table, rounds);
-            if (need != null) {
-                needs.put(column.name(), need);
+            TypeRequirement requirement = TypeRequirement.of(column, table, rounds);
+            if (requirement != null) {
+                requirements.put(column.name(), requirement);
             }
-            widest.add(need == null ? column : retyped(column, need.widest()));
+            widest.add(requirement == null ? column : retyped(column, requirement.widest()));
         }
         widest.addAll(added);
-        input.encode(widest, measure(needs));
+        input.encode(widest, measure(requirements));
 
         List<Column> columns = new ArrayList<>();
         List<String> clauses = new ArrayList<>();
         List<String> notes = new ArrayList<>();
         for (Column column : table.columns()) {
-            TypeRequirement need = needs.get(column.name());
-            String wider = need == null ? null : need.wider();
+            TypeRequirement requirement = requirements.get(column.name());
+            String wider = requirement == null ? null : requirement.wider();
             columns.add(wider == null ? column : retyped(column, wider));
             if (wider != null) {
                 clauses.add("MODIFY " + redefined(table, column, wider));
@@ -82,21 +82,21 @@ public record Evolution(Table table, @Nullable String statement, List<String> no
         return TypeRequirement.of(column, table, false) != null;
     }
 
-    private static BiConsumer<RowLayouts, Row> measure(Map<String, TypeRequirement> needs) {
-        Map<Integer, List<Optional<TypeRequirement>>> needsByShape = new HashMap<>();
-        return (shapes, row) -> {
+    private static BiConsumer<RowLayouts, Row> measure(Map<String, TypeRequirement> requirements) {
+        Map<Integer, List<Optional<TypeRequirement>>> requirementsByLayout = new HashMap<>();
+        return (layouts, row) -> {
             if (row.shape() == Row.REJECTED) {
                 return;
             }
             int from = row.valuesStart();
-            for (Optional<TypeRequirement> need : needsByShape.computeIfAbsent(
+            for (Optional<TypeRequirement> requirement : requirementsByLayout.computeIfAbsent(
                     row.shape(),
-                    shape -> shapes.get(shape).names().stream()
-                            .map(name -> Optional.ofNullable(needs.get(name)))
+                    shape -> layouts.get(shape).names().stream()
+                            .map(name -> Optional.ofNullable(requirements.get(name)))
                             .toList())) {
                 int to = row.endOfValue(from);
-                if (need.isPresent() && !WireBuffer.isNull(row.bytes(), from, to)) {
-                    need.get().measure(row.bytes(), from, to);
+                if (requirement.isPresent() && !WireBuffer.isNull(row.bytes(), from, to)) {
+                    requirement.get().measure(row.bytes(), from, to);
                 }
                 from = to + 1;
             }

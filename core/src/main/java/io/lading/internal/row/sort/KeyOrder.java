@@ -55,19 +55,19 @@ public final class KeyOrder {
         return order;
     }
 
-    /** False if every key has ended. */
+    /** Packs the next five bytes of each tied row's key. False if every key has ended. */
     private static boolean pack(IndexedRows block, Row view, long[] packed, Tie tie) {
-        boolean keysGoOn = false;
+        boolean hasMoreKeyBytes = false;
         for (int rank = tie.from(); rank < tie.to(); rank++) {
             int index = (int) packed[rank] & INDEX_MASK;
             Row row = block.get(index, view);
             int from = row.keyStart() + tie.depth();
             int length = Math.min(DIGIT_BYTES, row.valuesStart() - from);
             long digit = word(row.bytes(), from, length);
-            keysGoOn |= length > 0;
+            hasMoreKeyBytes |= length > 0;
             packed[rank] = (digit ^ Long.MIN_VALUE) | index;
         }
-        return keysGoOn;
+        return hasMoreKeyBytes;
     }
 
     /** Up to eight bytes as a number that compares, unsigned, as they do. The array must have a whole word there. */

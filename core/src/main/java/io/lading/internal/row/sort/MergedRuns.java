@@ -12,10 +12,10 @@ final class MergedRuns implements RowStream {
     private int size;
     private long doneBytes;
 
-    MergedRuns(RunFile file, List<RunFile.Run> runs, int bufferBytes) {
+    MergedRuns(RunFile file, List<RunFile.SortedRun> runs, int bufferBytes) {
         heap = new RunReader[runs.size()];
         totalBytes = runs.stream().mapToLong(run -> run.end() - run.start()).sum();
-        for (RunFile.Run run : runs) {
+        for (RunFile.SortedRun run : runs) {
             RunReader reader = new RunReader(file, run, size, bufferBytes);
             if (reader.advance()) {
                 heap[size++] = reader;

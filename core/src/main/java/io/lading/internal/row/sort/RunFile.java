@@ -14,7 +14,7 @@ final class RunFile implements AutoCloseable {
     private static final int WRITE_BYTES = 256 << 10;
 
     /** Where a run lies in the file. */
-    record Run(long start, long end) {}
+    record SortedRun(long start, long end) {}
 
     private final ScratchFolder scratch;
     private final FileChannel channel;
@@ -26,7 +26,7 @@ final class RunFile implements AutoCloseable {
     }
 
     /** Writes a stream whose rows take {@code bytes} in all. */
-    Run write(RowStream rows, long bytes) {
+    SortedRun write(RowStream rows, long bytes) {
         long start = length.getAndAdd(bytes);
         long position = start;
         byte[] buffer = new byte[WRITE_BYTES];
@@ -47,7 +47,7 @@ final class RunFile implements AutoCloseable {
             }
         }
         write(buffer, filled, position);
-        return new Run(start, start + bytes);
+        return new SortedRun(start, start + bytes);
     }
 
     private void write(byte[] bytes, int count, long position) {

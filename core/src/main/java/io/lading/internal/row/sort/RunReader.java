@@ -19,7 +19,7 @@ final class RunReader {
     private long keyPrefix;
 
     /** @param rank orders runs whose rows have equal keys */
-    RunReader(RunFile file, RunFile.Run run, int rank, int bufferBytes) {
+    RunReader(RunFile file, RunFile.SortedRun run, int rank, int bufferBytes) {
         this.file = file;
         this.rank = rank;
         end = run.end();

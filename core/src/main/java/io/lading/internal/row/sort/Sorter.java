@@ -28,11 +28,11 @@ public final class Sorter implements AutoCloseable {
     /** One block fills while the others are sorted and written. */
     private static final int BLOCKS = 3;
 
-    private record Spilled(RunFile.Run run, RowBlock block) {}
+    private record Spilled(RunFile.SortedRun run, RowBlock block) {}
 
-    private record Group(int rank, List<RunFile.Run> runs) {
+    private record Group(int rank, List<RunFile.SortedRun> runs) {
         long end() {
-            return runs.stream().mapToLong(RunFile.Run::end).max().orElseThrow();
+            return runs.stream().mapToLong(RunFile.SortedRun::end).max().orElseThrow();
         }
     }
 
@@ -41,7 +41,7 @@ public final class Sorter implements AutoCloseable {
     private final long memoryBytes;
     private final int runBytes;
     private final Deque<Future<Spilled>> spilling = new ArrayDeque<>();
-    private List<RunFile.Run> runs = new ArrayList<>();
+    private List<RunFile.SortedRun> runs = new ArrayList<>();
     private RowBlock block = new RowBlock(FIRST_BLOCK_BYTES);
     private @Nullable RunFile file;
 
@@ -122,7 +122,7 @@ public final class Sorter implements AutoCloseable {
             groups.add(new Group(groups.size(), runs.subList(first, Math.min(runs.size(), first + groupSize))));
         }
         groups.sort(Comparator.comparingLong(Group::end).reversed());
-        RunFile.Run[] merged = new RunFile.Run[groups.size()];
+        RunFile.SortedRun[] merged = new RunFile.SortedRun[groups.size()];
         try (from) {
             RunFile into = new RunFile(scratch);
             file = into;

@@ -1,4 +1,4 @@
-/** Sorts encoded rows by key in bounded memory, and keeps the temporary files. */
+/** Sorts encoded rows by key in bounded memory, with sorted runs on disk. */
 @NullMarked
 package io.lading.internal.row.sort;
 

@@ -9,7 +9,7 @@ import io.lading.internal.server.Session;
 import io.lading.internal.value.ColumnCodec;
 import io.lading.internal.value.WireBuffer;
 import io.lading.internal.value.WireTimes;
-import io.lading.internal.value.WrappingCodec;
+import io.lading.internal.value.codec.WrappingCodec;
 import io.lading.spi.CellKind;
 import java.time.Instant;
 import java.time.LocalDateTime;

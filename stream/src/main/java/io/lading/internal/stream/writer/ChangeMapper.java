@@ -6,7 +6,7 @@ import io.lading.internal.row.RowEncoding;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
-import io.lading.internal.value.Codecs;
+import io.lading.internal.value.codec.Codecs;
 import io.lading.spi.CellKind;
 import io.lading.spi.Operation;
 import io.lading.stream.spi.ChangeEvent;

@@ -8,7 +8,7 @@ import io.lading.internal.server.Sql;
 import io.lading.internal.value.BadValueException;
 import io.lading.internal.value.ColumnCodec;
 import io.lading.internal.value.WireBuffer;
-import io.lading.internal.value.WrappingCodec;
+import io.lading.internal.value.codec.WrappingCodec;
 import io.lading.spi.CellKind;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;

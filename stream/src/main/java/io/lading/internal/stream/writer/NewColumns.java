@@ -2,13 +2,13 @@ package io.lading.internal.stream.writer;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lading.internal.mapping.design.TableDesign;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.ServerFlavor;
 import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
-import io.lading.internal.value.ColumnInference;
-import io.lading.internal.value.TableDesign;
+import io.lading.internal.value.infer.ColumnInference;
 import io.lading.spi.CellKind;
 import io.lading.stream.spi.ChangeEvent;
 import io.lading.stream.spi.EventField;
