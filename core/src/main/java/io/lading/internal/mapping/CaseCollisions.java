@@ -47,6 +47,15 @@ record CaseCollisions(Set<String> columns) {
         return named;
     }
 
+    /** Whether a field is spelled as a second column's, while the fields fill only the first. */
+    boolean isAmbiguous(String spelling, Set<String> filled) {
+        String second = spelling + "_2";
+        return columns.contains(second)
+                && !filled.contains(second)
+                && !columns.contains(spelling)
+                && Sql.isAmong(spelling, filled);
+    }
+
     private int rank(String spelling, int copies) {
         return columns.contains(spelling)
                 ? 1
@@ -66,10 +75,7 @@ record CaseCollisions(Set<String> columns) {
         spellings.addAll(reader.joinedNames());
         for (String spelling : spellings) {
             String second = spelling + "_2";
-            if (columns.contains(second)
-                    && !filled.contains(second)
-                    && !columns.contains(spelling)
-                    && Sql.isAmong(spelling, filled)) {
+            if (isAmbiguous(spelling, filled)) {
                 problems.add(new MappingProblem(
                         MappingProblem.Kind.AMBIGUOUS_FIELD,
                         spelling,

@@ -71,6 +71,18 @@ public final class FieldMatcher {
         return sources;
     }
 
+    /**
+     * Whether a field {@code T} would go to column {@code t}, though it may be meant for {@code T_2}. The caller must refuse
+     * that.
+     *
+     * @param filled the columns of all the fields that it came with
+     */
+    public boolean isAmbiguous(String field, Set<String> filled) {
+        return findColumn(field + "_2") != null
+                && !Sql.isAmong(field, settings.fieldByColumn().values())
+                && caseCollisions().isAmbiguous(field, filled);
+    }
+
     /** The columns that were matched so far and that the table lacks. */
     public List<String> newColumns() {
         return List.copyOf(newColumns);

@@ -23,6 +23,11 @@ public final class MergeRules {
 
     private MergeRules() {}
 
+    /** Whether rows can be matched by a column of this type. */
+    public static boolean canBeKey(ColumnType type) {
+        return !type.isSpatial() && !type.name().equals("json");
+    }
+
     /** The checks that need neither input nor server. */
     public static void checkOptions(WriteSettings writing) {
         Mode mode = writing.mode();
@@ -147,7 +152,7 @@ public final class MergeRules {
     private static List<String> checkedKey(List<String> key, Table table, FieldMapping mapping, List<String> filled) {
         for (String name : key) {
             ColumnType type = requireNonNull(table.column(name)).type();
-            if (type.isSpatial() || type.name().equals("json")) {
+            if (!canBeKey(type)) {
                 throw new WrongCallException("Column \"" + name + "\" holds " + type.name() + ", and cannot be a key.");
             }
             for (String input : table.expressions().inputsOf(List.of(name))) {

@@ -36,6 +36,15 @@ public record MappedInput(List<RowReader> sources, List<List<ColumnSource>> feed
         return new MappedInput(sources, feeds, now, tellsTime ? zone.get() : ZoneOffset.UTC.getRules());
     }
 
+    /** For rows that the caller hands over itself, with a field for each column. No column takes the time. */
+    static MappedInput ofFields(List<String> columns) {
+        List<ColumnSource> fields = IntStream.range(0, columns.size())
+                .mapToObj(field ->
+                        new ColumnSource(columns.get(field), ColumnSource.Kind.FIELD, field, columns.get(field)))
+                .toList();
+        return new MappedInput(List.of(), List.of(fields), Instant.EPOCH, ZoneOffset.UTC.getRules());
+    }
+
     /** The same with only some of the columns. */
     public MappedInput withFeeds(Predicate<ColumnSource> kept) {
         IdentityHashMap<List<ColumnSource>, List<ColumnSource>> shared = new IdentityHashMap<>();

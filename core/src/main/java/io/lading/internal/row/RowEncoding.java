@@ -12,6 +12,7 @@ import io.lading.internal.value.ColumnCodec;
 import io.lading.internal.value.WireBuffer;
 import io.lading.spi.Operation;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,14 @@ public record RowEncoding(
     /** One whose rows keep the input's order, and whose passes take no figures. */
     public RowEncoding(MappedInput input, Map<String, ColumnCodec> codecs, RowLayouts shapes, RowConstraints demands) {
         this(input, codecs, shapes, demands, List.of(), null, new Profiling(Profiling.Depth.NONE));
+    }
+
+    /** For rows that come from no file, and have a field for each of these columns, in this order. */
+    public static RowEncoding ofColumns(List<ColumnCodec> codecs) {
+        Map<String, ColumnCodec> byColumn = new LinkedHashMap<>();
+        codecs.forEach(codec -> byColumn.put(codec.column().name(), codec));
+        return new RowEncoding(
+                MappedInput.ofFields(List.copyOf(byColumn.keySet())), byColumn, new RowLayouts(), RowConstraints.NONE);
     }
 
     public RowEncoding of(MappedInput other) {

@@ -1,10 +1,11 @@
 package io.lading.internal.stream.writer;
 
+import io.lading.Message;
 import io.lading.Mode;
+import io.lading.Option;
 import io.lading.internal.row.Excerpt;
 import io.lading.internal.row.RowEncoding;
 import io.lading.internal.server.Column;
-import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
 import io.lading.internal.value.codec.Codecs;
 import io.lading.spi.CellKind;
@@ -27,12 +28,12 @@ final class ChangeMapper {
         final transient ChangeEvent.Fault fault;
 
         UnmappableEventException(@Nullable String field, String reason, String remedy) {
-            this(field, null, reason, remedy);
+            this(new ChangeEvent.Fault(field, null, reason, remedy));
         }
 
-        UnmappableEventException(@Nullable String field, @Nullable String value, String reason, String remedy) {
-            super(reason, null, false, false);
-            fault = new ChangeEvent.Fault(field, value, reason, remedy);
+        UnmappableEventException(ChangeEvent.Fault fault) {
+            super(null, null, false, false);
+            this.fault = fault;
         }
     }
 
@@ -65,14 +66,8 @@ final class ChangeMapper {
         this.job = job;
         this.table = table.name();
         columns = encoding.input().columns();
-        fields = new EventFieldMapping(
-                job.columns(),
-                columns,
-                table.columns().stream()
-                        .filter(Column::generated)
-                        .map(Column::name)
-                        .filter(column -> !columns.contains(column))
-                        .toList());
+        fields = new EventFieldMapping(job.columns(), table, columns);
+        EventColumnNames names = new EventColumnNames(job.columns(), null);
         key = table.expressions().inputsOf(keyColumns).stream()
                 .mapToInt(columns::indexOf)
                 .toArray();
@@ -84,9 +79,7 @@ final class ChangeMapper {
         Set<String> defaulting = job.mode() == Mode.APPEND ? table.columnsDefaultingToNull() : Set.of();
         nullWhenMissing = table.columns().stream()
                 .filter(column -> defaulting.contains(column.name())
-                        || (job.missingIsNull()
-                                && column.nullable()
-                                && EventFieldMapping.canBeMapped(job.columns(), column.name())))
+                        || (job.missingIsNull() && column.nullable() && names.canFill(column.name())))
                 .mapToInt(column -> columns.indexOf(column.name()))
                 .filter(slot -> slot >= 0 && !generated.get(slot))
                 .toArray();
@@ -219,6 +212,14 @@ final class ChangeMapper {
             CellKind kind = image.kind(field);
             if (slot == EventFieldMapping.UNMAPPED) {
                 requireNeedsNoColumn(image, field);
+            } else if (slot == EventFieldMapping.AMBIGUOUS) {
+                throw unmappable(
+                        image,
+                        field,
+                        "The field may be meant for column \""
+                                + image.fields().get(field).name()
+                                + "_2\" or for the column of its name in another case.",
+                        Message.of("Say which with ", Option.MAP, ", or rename the field."));
             }
             if (slot >= 0 && row.lacks(slot)) {
                 if (!generated.get(slot)) {
@@ -236,25 +237,41 @@ final class ChangeMapper {
 
     private void requireNeedsNoColumn(RowImage image, int place) throws UnmappableEventException {
         String field = image.fields().get(place).name();
-        String name = uncheckedColumns.isEmpty() ? null : EventFieldMapping.columnName(job.columns(), field);
+        String name = uncheckedColumns.isEmpty() ? null : fields.columnOf(image.fields(), place);
         for (Column column : uncheckedColumns) {
-            if (name != null && Sql.sameName(name, column.name())) {
-                throw new UnmappableEventException(
-                        field,
-                        shown(image, place),
+            if (column.name().equals(name)) {
+                throw unmappable(
+                        image,
+                        place,
                         "Column \"" + column.name() + "\" has the type "
                                 + column.type().sql() + ", whose values Lading cannot check.",
-                        "Leave the field out with --exclude " + field
-                                + ", or send it to a JSON column with --map COLUMN=" + field + ".");
+                        Message.of(
+                                "Leave the field out with ",
+                                Option.EXCLUDE.with(field),
+                                ", or send it to a JSON column with ",
+                                Option.MAP.with("COLUMN=" + field),
+                                "."));
             }
         }
         if (image.kind(place) != CellKind.NULL) {
-            throw new UnmappableEventException(
-                    field,
-                    shown(image, place),
+            throw unmappable(
+                    image,
+                    place,
                     "Table " + table + " has no column that can take this field.",
-                    "Add the column, let --evolve add it, or name the field in --map or --exclude.");
+                    Message.of(
+                            "Add the column, let ",
+                            Option.EVOLVE,
+                            " add it, or name the field in ",
+                            Option.MAP,
+                            " or ",
+                            Option.EXCLUDE,
+                            "."));
         }
+    }
+
+    private static UnmappableEventException unmappable(RowImage image, int place, String reason, Message remedy) {
+        return new UnmappableEventException(new ChangeEvent.Fault(
+                image.fields().get(place).name(), shown(image, place), Message.of(reason), remedy));
     }
 
     private static @Nullable String shown(RowImage image, int field) {

@@ -173,7 +173,7 @@ final class EventTransaction {
     private void refuse(int index, Reject reject) {
         refused.putIfAbsent(
                 index,
-                new ChangeEvent.Fault(reject.column(), reject.value(), reject.reason(), reject.remedy())
+                new ChangeEvent.Fault(reject.column(), reject.value(), reject.reasonMessage(), reject.remedyMessage())
                         .at(batch.entries.get(index).origin()));
     }
 

@@ -4,7 +4,7 @@ import io.lading.Message;
 import io.lading.Mode;
 import io.lading.Option;
 import io.lading.RefusedException;
-import io.lading.internal.mapping.SimilarNames;
+import io.lading.internal.mapping.MergeRules;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.Index;
 import io.lading.internal.server.Sql;
@@ -13,9 +13,9 @@ import io.lading.stream.spi.ChangeEvent;
 import io.lading.stream.spi.RowChange;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the columns by which a table's events find their rows. */
 final class KeyChoice {
@@ -28,7 +28,7 @@ final class KeyChoice {
         }
         List<String> key = !job.columns().key().isEmpty()
                 ? spelled(job.columns().key(), table)
-                : implied(table, withSimilarNames(columnsOf(job, keyFields), table));
+                : implied(table, columnsOf(job, table, keyFields));
         if (key.isEmpty()) {
             throw needsKey(table, "has no primary key, and its events name no key");
         }
@@ -40,7 +40,7 @@ final class KeyChoice {
         if (!job.columns().key().isEmpty()) {
             return job.columns().key();
         }
-        List<String> key = columnsOf(job, keyFields);
+        List<String> key = columnsOf(job, null, keyFields);
         if (key.isEmpty() && job.mode() != Mode.APPEND) {
             throw new RefusedException(Message.of(
                     "There is no table " + table
@@ -55,10 +55,12 @@ final class KeyChoice {
     static boolean sourceHasNone(StreamJob job, List<String> key, ChangeEvent event) {
         RowChange change = event.changes().get(0);
         BooleanSupplier keyIsWholeRow = () -> key.size() > 1
-                && change.row().fields().stream()
-                        .filter(field -> !field.metadata())
-                        .map(field -> EventFieldMapping.columnName(job.columns(), field.name()))
-                        .allMatch(column -> column == null || Sql.isAmong(column, key));
+                && new EventColumnNames(job.columns(), null)
+                                .of(change.row().fields().stream()
+                                        .filter(field -> !field.metadata())
+                                        .toList())
+                                .stream()
+                                .allMatch(column -> column == null || Sql.isAmong(column, key));
         return KeyUniqueness.of(job, event, change, false, keyIsWholeRow) == KeyUniqueness.NONE;
     }
 
@@ -80,20 +82,9 @@ final class KeyChoice {
                 .orElse(table.primaryKey().isEmpty() ? key : table.primaryKey());
     }
 
-    private static List<String> withSimilarNames(List<String> names, Table table) {
-        Map<String, String> similar = SimilarNames.match(
-                names.stream().filter(name -> table.column(name) == null).toList(),
-                table.columns().stream()
-                        .map(Column::name)
-                        .filter(column -> !Sql.isAmong(column, names))
-                        .toList());
-        return names.stream().map(name -> similar.getOrDefault(name, name)).toList();
-    }
-
-    private static List<String> columnsOf(StreamJob job, List<String> fields) {
+    private static List<String> columnsOf(StreamJob job, @Nullable Table table, List<String> fields) {
         List<String> columns = new ArrayList<>();
-        for (String field : fields) {
-            String column = EventFieldMapping.columnName(job.columns(), field);
+        for (String column : new EventColumnNames(job.columns(), table).ofNames(fields)) {
             if (column == null) {
                 // A part of a key would match rows that are different at the source.
                 return List.of();
@@ -112,9 +103,7 @@ final class KeyChoice {
         List<String> key = new ArrayList<>();
         for (String name : names) {
             Column column = table.column(name);
-            if (column == null
-                    || column.type().isSpatial()
-                    || column.type().name().equals("json")) {
+            if (column == null || !MergeRules.canBeKey(column.type())) {
                 throw needsKey(table, "has no column \"" + name + "\" that can be a key");
             }
             key.add(column.name());

@@ -11,7 +11,6 @@ import io.lading.internal.server.Table;
 import io.lading.internal.value.infer.ColumnInference;
 import io.lading.spi.CellKind;
 import io.lading.stream.spi.ChangeEvent;
-import io.lading.stream.spi.EventField;
 import io.lading.stream.spi.RowChange;
 import io.lading.stream.spi.RowImage;
 import java.util.Arrays;
@@ -54,31 +53,19 @@ final class NewColumns {
     /** @param existing null for a table that is yet to be made */
     NewColumns(StreamJob job, @Nullable Table existing, List<ChangeEvent> events) {
         this.job = job;
-        Map<String, Optional<Sample>> byField = new HashMap<>();
-        List<String> columns = existing == null
-                ? List.of()
-                : existing.columns().stream()
-                        .filter(column -> !column.generated())
-                        .map(Column::name)
-                        .toList();
-        Map<List<EventField>, Set<String>> matchedByFieldList = new HashMap<>();
+        EventColumnNames names = new EventColumnNames(job.columns(), existing);
+        Map<String, Optional<Sample>> byColumn = new HashMap<>();
         for (ChangeEvent event : events) {
             for (RowChange change : event.changes()) {
                 for (RowImage image : List.of(change.row(), change.key(), change.added())) {
-                    Set<String> matched = existing == null
-                            ? Set.of()
-                            : matchedByFieldList.computeIfAbsent(
-                                    image.fields(),
-                                    fields -> EventFieldMapping.similarColumns(job.columns(), fields, columns)
-                                            .keySet());
-                    for (int index = 0; index < image.fields().size(); index++) {
+                    List<@Nullable String> columns = names.of(image.fields());
+                    for (int index = 0; index < columns.size(); index++) {
                         int field = index;
-                        if (image.fields().get(field).metadata()
-                                || matched.contains(image.fields().get(field).name())) {
-                            continue;
+                        String column = columns.get(field);
+                        if (column != null && !image.fields().get(field).metadata()) {
+                            byColumn.computeIfAbsent(column, name -> sampleFor(name, existing))
+                                    .ifPresent(sample -> add(sample, image, field));
                         }
-                        byField.computeIfAbsent(image.fields().get(field).name(), name -> sampleFor(name, existing))
-                                .ifPresent(sample -> add(sample, image, field));
                     }
                 }
             }
@@ -89,9 +76,8 @@ final class NewColumns {
         }
     }
 
-    private Optional<Sample> sampleFor(String field, @Nullable Table existing) {
-        String column = EventFieldMapping.columnName(job.columns(), field);
-        return column == null || (existing != null && existing.column(column) != null)
+    private Optional<Sample> sampleFor(String column, @Nullable Table existing) {
+        return existing != null && existing.column(column) != null
                 ? Optional.empty()
                 : Optional.of(byFoldedName.computeIfAbsent(
                         Sql.foldName(column), folded -> new Sample(new ColumnInference(column, job.values()))));

@@ -2,28 +2,19 @@ package io.lading.internal.stream.writer;
 
 import io.lading.Mode;
 import io.lading.internal.ledger.Fingerprint;
-import io.lading.internal.mapping.ColumnSource;
 import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.mapping.ReorderProof;
-import io.lading.internal.row.MappedInput;
-import io.lading.internal.row.RowConstraints;
 import io.lading.internal.row.RowEncoding;
 import io.lading.internal.row.RowLayout;
-import io.lading.internal.row.RowLayouts;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.DefinitionGuard;
 import io.lading.internal.server.Grants;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
-import io.lading.internal.value.ColumnCodec;
 import io.lading.internal.value.codec.Codecs;
 import io.lading.internal.value.infer.ColumnInference;
 import io.lading.internal.write.sql.ExactValues;
 import io.lading.internal.write.sql.WriteTarget;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -62,7 +53,8 @@ final class TableBinding {
                 ? MergeRule.of(MergeRule.Effect.REFUSE, List.of())
                 : new MergeRule(MergeRule.Effect.UPDATE, job.mode().inserts(), key, null, List.of(), false);
         List<String> keyInputs = table.expressions().inputsOf(key);
-        encoding = encoding(job, session, table.columns(), job.mode() == Mode.APPEND ? List.of() : keyInputs, key);
+        encoding = encoding(job, session, table.columns(), key)
+                .sortedBy(job.mode() == Mode.APPEND ? List.of() : keyInputs);
         encoder = new EventEncoder(job, table, encoding, key);
         definitionGuard = new DefinitionGuard(table, rule.key());
         refusesKeyCollisions = job.mode() != Mode.APPEND && !job.allows(StreamRisk.DUPLICATE_KEYS);
@@ -92,28 +84,16 @@ final class TableBinding {
         keysAreIndependent = proof.keysAreIndependent();
     }
 
-    /** An encoding with a slot for each of these columns that can be written. */
-    static RowEncoding encoding(StreamJob job, Session session, List<Column> columns, List<String> sortKey) {
-        return encoding(job, session, columns, sortKey, List.of());
-    }
-
-    /** A generated column of the key gets a slot too, since a delete may name its row by it. */
-    private static RowEncoding encoding(
-            StreamJob job, Session session, List<Column> columns, List<String> sortKey, List<String> key) {
+    /** Has a slot for each column that can be written, and for a generated one of the key, which a delete may name. */
+    static RowEncoding encoding(StreamJob job, Session session, List<Column> columns, List<String> key) {
         Codecs factory = new Codecs(session, job.values());
-        Map<String, ColumnCodec> codecs = new HashMap<>();
-        List<ColumnSource> sources = new ArrayList<>();
-        for (Column column : columns) {
-            if ((!column.generated() || key.contains(column.name())) && Codecs.canCheck(column.type())) {
-                // A stream has no whole column to settle what 03/04/2024 means; an empty inference leaves it to an
-                // option.
-                ColumnCodec codec = factory.of(column, new ColumnInference(column.name(), job.values()));
-                codecs.put(column.name(), LocalNowCodec.wrap(job.reading().apply(codec), job, session));
-                sources.add(new ColumnSource(column.name(), ColumnSource.Kind.FIELD, sources.size(), column.name()));
-            }
-        }
-        MappedInput input = new MappedInput(List.of(), List.of(sources), Instant.EPOCH, ZoneOffset.UTC.getRules());
-        return new RowEncoding(input, codecs, new RowLayouts(), RowConstraints.NONE).sortedBy(sortKey);
+        // A stream has no whole column to infer from, so only an option can say what 03/04/2024 means.
+        return RowEncoding.ofColumns(columns.stream()
+                .filter(column ->
+                        (!column.generated() || key.contains(column.name())) && Codecs.canCheck(column.type()))
+                .map(column -> factory.of(column, new ColumnInference(column.name(), job.values())))
+                .map(codec -> LocalNowCodec.wrap(job.reading().apply(codec), job, session))
+                .toList());
     }
 
     /** For rows that are written in the order of a batch's events. */

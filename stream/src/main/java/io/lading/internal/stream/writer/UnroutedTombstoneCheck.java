@@ -2,6 +2,8 @@ package io.lading.internal.stream.writer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
@@ -16,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Resolves a tombstone that names no table and follows no delete, as in a compacted topic. It is skipped only if none of
@@ -59,9 +62,15 @@ final class UnroutedTombstoneCheck {
                         new ChangeEvent.Fault(
                                 null,
                                 null,
-                                "The event is a tombstone that names no table and follows no delete, and table " + table
-                                        + " may have its row.",
-                                "Stream each table's events apart with --table, or keep the row with --skip-tombstones."));
+                                Message.of(
+                                        "The event is a tombstone that names no table and follows no delete, and table "
+                                                + table + " may have its row."),
+                                Message.of(
+                                        "Stream each table's events apart with ",
+                                        Option.TABLE,
+                                        ", or keep the row with ",
+                                        Option.SKIP_TOMBSTONES,
+                                        ".")));
             }
         }
         notes.add("Tombstones that name no table are skipped where no table has a row with their key.");
@@ -76,11 +85,11 @@ final class UnroutedTombstoneCheck {
         if (table == null) {
             return false;
         }
+        List<@Nullable String> names = new EventColumnNames(job.columns(), table).of(key.fields());
         List<String> columns = new ArrayList<>();
         StringBuilder query = new StringBuilder("SELECT 1 FROM " + Sql.quote(name) + " WHERE TRUE");
         for (int field = 0; field < key.fields().size(); field++) {
-            String wanted = EventFieldMapping.columnName(
-                    job.columns(), key.fields().get(field).name());
+            String wanted = names.get(field);
             Column column = wanted == null ? null : table.column(wanted);
             if (column == null) {
                 return false;

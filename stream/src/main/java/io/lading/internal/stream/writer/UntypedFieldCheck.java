@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.lading.Message;
 import io.lading.Option;
 import io.lading.RefusedException;
-import io.lading.internal.server.Column;
 import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
 import io.lading.spi.CellKind;
@@ -78,6 +77,7 @@ final class UntypedFieldCheck {
     private final StreamJob job;
     private final @Nullable Table existing;
     private final List<String> key;
+    private final EventColumnNames names;
     private final Map<String, Evidence> byField = new LinkedHashMap<>();
     private boolean fromDebezium;
 
@@ -88,6 +88,7 @@ final class UntypedFieldCheck {
         this.job = job;
         this.existing = existing;
         this.key = key;
+        names = new EventColumnNames(job.columns(), existing);
     }
 
     /** @param existing null for a table that is yet to be made */
@@ -114,9 +115,10 @@ final class UntypedFieldCheck {
         }
         fromDebezium |= change.facts().spelling() == EventFormat.DEBEZIUM;
         RowImage row = change.row();
+        List<@Nullable String> columns = names.of(row.fields());
         for (int index = 0; index < row.fields().size(); index++) {
             EventField field = row.fields().get(index);
-            String column = field.metadata() ? null : EventFieldMapping.columnName(job.columns(), field.name());
+            String column = field.metadata() ? null : columns.get(index);
             if (column == null) {
                 continue;
             }
@@ -124,7 +126,7 @@ final class UntypedFieldCheck {
                     || Sql.isAmong(column, job.columns().types().keySet())
                     || Sql.isAmong(column, job.values().conversions().keySet())) {
                 someTypeIsKnown = true;
-            } else if (!hasColumn(row, field, column)) {
+            } else if (existing == null || existing.column(column) == null) {
                 Evidence evidence = byField.computeIfAbsent(field.name(), name -> new Evidence());
                 evidence.isId =
                         Sql.isAmong(column, key) || ID_NAME.matcher(column).matches();
@@ -135,15 +137,6 @@ final class UntypedFieldCheck {
                 }
             }
         }
-    }
-
-    private boolean hasColumn(RowImage row, EventField field, String column) {
-        if (existing == null || existing.column(column) != null) {
-            return existing != null;
-        }
-        List<String> columns = existing.columns().stream().map(Column::name).toList();
-        return EventFieldMapping.similarColumns(job.columns(), row.fields(), columns)
-                .containsKey(field.name());
     }
 
     private boolean isDoubtful(String field) {
