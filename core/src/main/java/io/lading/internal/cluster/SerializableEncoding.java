@@ -55,8 +55,8 @@ record SerializableEncoding(
     }
 
     RowEncoder encoder(int file, RowReader source, RowLayouts shapes) {
-        RowEncoding encoding =
-                new RowEncoding(feeding.input(file, source, file + 1), codecs(), shapes, demands).sortedBy(sortKey);
+        RowEncoding encoding = RowEncoding.of(feeding.input(file, source, file + 1), codecs(), shapes, demands)
+                .sortedBy(sortKey);
         return new RowEncoder(encoding, fed, file, null);
     }
 

@@ -1,5 +1,7 @@
 package io.lading.internal.job;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.WrongCallException;
 import java.util.regex.Pattern;
 
@@ -28,14 +30,22 @@ public final class SetValues {
             return value;
         }
         String field = value.replaceAll("[@`]", "");
-        throw new WrongCallException(OptionText.of("--set", column, value) + " is no constant: --set takes a text, or "
-                + words + ", and runs no SQL."
-                + (fieldsCanBeCopied && value.matches("@(\\w+|`[^`]+`)")
-                        ? " To copy a field, give " + OptionText.of("--map", column, field) + " "
-                                + OptionText.of("--map", field, field)
-                                + " instead; the second keeps it in its own column too."
-                        : "")
-                + " To store this very text, give " + OptionText.of("--set", column, escaped(value)) + " instead.");
+        throw new WrongCallException(Message.of(
+                Option.SET.with(column, value),
+                " is no constant: ",
+                Option.SET,
+                " takes a text, or " + words + ", and runs no SQL.",
+                fieldsCanBeCopied && value.matches("@(\\w+|`[^`]+`)")
+                        ? Message.of(
+                                " To copy a field, give ",
+                                Option.MAP.with(column, field),
+                                " ",
+                                Option.MAP.with(field, field),
+                                " instead; the second keeps it in its own column too.")
+                        : Message.EMPTY,
+                " To store this very text, give ",
+                Option.SET.with(column, escaped(value)),
+                " instead."));
     }
 
     /** The value of {@code --set} that stores this text. */

@@ -53,10 +53,6 @@ public record ColumnSource(String column, Kind kind, int field, String text) imp
         return kind != Kind.NOW;
     }
 
-    public String describe() {
-        return origin().toString();
-    }
-
     /** Where the values come from, as a phrase. */
     public Message origin() {
         return switch (kind) {

@@ -84,7 +84,6 @@ public final class FieldMapping {
                         readers.get(part), feeds(part), settings.fieldByColumn().values()));
             }
         }
-        requireNone(conflicts);
     }
 
     /** Throws the first problem, if there is one. */
@@ -132,8 +131,8 @@ public final class FieldMapping {
     }
 
     /** Sentences on the names that were repaired, or matched in a way that may surprise. */
-    public List<String> notes() {
-        return List.copyOf(notes);
+    public List<Message> notes() {
+        return notes.stream().map(Message::of).toList();
     }
 
     /** The problems that no new table, and no change to the table, would solve. */
@@ -144,10 +143,6 @@ public final class FieldMapping {
     /** The fields that an option names and no part has. */
     public List<MappingProblem> unknownFields() {
         return filled.isEmpty() ? List.of() : matcher.unknownFields();
-    }
-
-    public void requireNamedFields() {
-        requireNone(unknownFields());
     }
 
     /** A problem for each of the {@link #newColumns}, those that an option names first; none for a new table. */
@@ -220,12 +215,12 @@ public final class FieldMapping {
     }
 
     /** As {@link #column}, without repeats. */
-    public List<String> columns(Collection<String> names, Object option) {
+    public List<String> columns(Collection<String> names, Option option) {
         return names.stream().map(name -> column(name, option)).distinct().toList();
     }
 
     /** The table's spelling of a column that an option names. A name that is no column is a usage error. */
-    public String column(String name, Object option) {
+    public String column(String name, Option option) {
         String column = matcher.findColumn(name);
         if (column == null) {
             throw new WrongCallException(Message.of(

@@ -49,7 +49,7 @@ public record MergeRule(
         REFUSES_CASCADE
     }
 
-    public MergeRule(
+    MergeRule(
             Effect onMatch,
             boolean insertsUnmatched,
             List<String> key,

@@ -1,5 +1,6 @@
 package io.lading.internal.row;
 
+import io.lading.Message;
 import io.lading.Profile;
 import io.lading.internal.stats.StatsCollector;
 import io.lading.internal.value.ColumnCodec;
@@ -22,7 +23,7 @@ public final class PassCounts implements Serializable {
     private final Map<String, Long> rounded = new TreeMap<>();
     private final Map<String, Long> shortened = new TreeMap<>();
     private final Map<String, List<String>> notesByFile = new HashMap<>();
-    private final Set<String> remarks = new LinkedHashSet<>();
+    private final Set<Message> remarks = new LinkedHashSet<>();
     private boolean keysExact = true;
     private transient @Nullable StatsCollector census;
 
@@ -34,7 +35,7 @@ public final class PassCounts implements Serializable {
     }
 
     public void note(String sentence) {
-        remarks.add(sentence);
+        remarks.add(Message.of(sentence));
     }
 
     void sawInexactKey() {
@@ -77,13 +78,14 @@ public final class PassCounts implements Serializable {
         return keysExact;
     }
 
-    public List<String> notes() {
-        List<String> notes = new ArrayList<>(remarks);
-        nullWords.forEach((column, count) ->
-                notes.add("Column \"" + column + "\": " + values(count) + " such as NULL, NA or N/A read as NULL."));
-        rounded.forEach((column, count) -> notes.add("Column \"" + column + "\": " + values(count) + " rounded."));
-        shortened.forEach((column, count) -> notes.add(
-                "Column \"" + column + "\": " + values(count) + " lost a part of the date or time, as asked."));
+    public List<Message> notes() {
+        List<Message> notes = new ArrayList<>(remarks);
+        nullWords.forEach((column, count) -> notes.add(
+                Message.of("Column \"" + column + "\": " + values(count) + " such as NULL, NA or N/A read as NULL.")));
+        rounded.forEach(
+                (column, count) -> notes.add(Message.of("Column \"" + column + "\": " + values(count) + " rounded.")));
+        shortened.forEach((column, count) -> notes.add(Message.of(
+                "Column \"" + column + "\": " + values(count) + " lost a part of the date or time, as asked.")));
         return notes;
     }
 

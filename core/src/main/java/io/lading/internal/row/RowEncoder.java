@@ -59,8 +59,8 @@ public final class RowEncoder {
     private int column;
 
     /** For rows that come from no file, and get no statistics. */
-    public RowEncoder(RowEncoding encoding) {
-        this(encoding, encoding.input().columns(), 0, null);
+    public static RowEncoder forEvents(RowEncoding encoding) {
+        return new RowEncoder(encoding, encoding.input().columns(), 0, null);
     }
 
     /** @param columns all that the input feeds, in the order that every row has them in */

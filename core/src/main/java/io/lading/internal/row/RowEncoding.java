@@ -34,19 +34,21 @@ public record RowEncoding(
         Profiling profiling) {
 
     /** One whose rows keep the input's order, and whose passes take no figures. */
-    public RowEncoding(MappedInput input, Map<String, ColumnCodec> codecs, RowLayouts shapes, RowConstraints demands) {
-        this(input, codecs, shapes, demands, List.of(), null, new Profiling(Profiling.Depth.NONE));
+    public static RowEncoding of(
+            MappedInput input, Map<String, ColumnCodec> codecs, RowLayouts shapes, RowConstraints demands) {
+        return new RowEncoding(input, codecs, shapes, demands, List.of(), null, new Profiling(Profiling.Depth.NONE));
     }
 
     /** For rows that come from no file, and have a field for each of these columns, in this order. */
     public static RowEncoding ofColumns(List<ColumnCodec> codecs) {
         Map<String, ColumnCodec> byColumn = new LinkedHashMap<>();
         codecs.forEach(codec -> byColumn.put(codec.column().name(), codec));
-        return new RowEncoding(
+        return of(
                 MappedInput.ofFields(List.copyOf(byColumn.keySet())), byColumn, new RowLayouts(), RowConstraints.NONE);
     }
 
-    public RowEncoding of(MappedInput other) {
+    /** The same for other parts or columns, whose statistics are not taken. */
+    public RowEncoding withInput(MappedInput other) {
         return new RowEncoding(other, codecs, shapes, demands, sortKey, surveyor, new Profiling(Profiling.Depth.NONE));
     }
 

@@ -155,7 +155,7 @@ public final class DryRun {
                 .map(feed -> new Forecast.ColumnLine(
                         feed.column(),
                         input.encoding().codec(feed.column()).column().type().sql(),
-                        feed.describe()))
+                        feed.origin().toString()))
                 .toList();
     }
 }

@@ -36,7 +36,7 @@ public record EvolveStep(InputPreparer preparer) {
             context.listener().step(Step.ALTERING_TABLE, 0);
             Ddl.patiently(preparer.target().session(), evolution.statement());
         }
-        return evolution.notes().stream().map(Message::of).toList();
+        return evolution.notes();
     }
 
     /** A sentence with the ALTER TABLE that would have let these rows in; empty if there is none. */

@@ -1,15 +1,13 @@
 package io.lading.internal.load.prepare;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
+import io.lading.MappingProblem;
 import io.lading.Message;
 import io.lading.Mode;
 import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.Step;
-import io.lading.WrongCallException;
-import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.job.WriteSettings;
@@ -40,7 +38,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,19 +59,20 @@ record MappedSource(InputPreparer preparer, @Nullable Table existing, FieldMappi
         List<RowReader> readers = preparer.passes().open(PartOpener.of(context, existing, needsEveryField));
         FieldMapping mapping =
                 new FieldMapping(readers, job.columns(), job.writing().slice(), existing);
+        FieldMapping.requireNone(mapping.conflicts());
         // A few rejected JSON rows need not have every key that the load's options name.
         if (!context.files().stream()
                 .map(InputFile::folder)
                 .allMatch(folder -> folder != null && RejectLog.isRejectsFolder(folder))) {
-            mapping.requireNamedFields();
+            FieldMapping.requireNone(mapping.unknownFields());
             UnrelatedFilesCheck.run(job, readers, mapping);
         }
         Predicate<String> named = column -> !column.equals(ValueSettings.EVERY_COLUMN);
         mapping.columns(
-                job.values().dateFormats().keySet().stream().filter(named).toList(), "--date-format");
+                job.values().dateFormats().keySet().stream().filter(named).toList(), Option.DATE_FORMAT);
         mapping.columns(
-                job.values().decimalMarks().keySet().stream().filter(named).toList(), "--decimal-mark");
-        mapping.columns(List.copyOf(job.values().conversions().keySet()), "--convert");
+                job.values().decimalMarks().keySet().stream().filter(named).toList(), Option.DECIMAL_MARK);
+        mapping.columns(job.values().conversions().keySet(), Option.CONVERT);
         Supplier<ZoneRules> zone = () ->
                 job.values().localRules(() -> preparer.target().session().zone().rules());
         return new MappedSource(preparer, existing, mapping, MappedInput.of(readers, mapping, context.started(), zone));
@@ -88,7 +86,7 @@ record MappedSource(InputPreparer preparer, @Nullable Table existing, FieldMappi
         Map<String, ColumnInference> inferred =
                 adds || preparer.history().needsFullScan() ? preparer.passes().inferTypes(input) : Map.of();
         Map<String, String> types = new HashMap<>(job.columns().types());
-        types.keySet().removeIf(name -> !mapping.newColumns().containsKey(mapping.column(name, "--type")));
+        types.keySet().removeIf(name -> !mapping.newColumns().containsKey(mapping.column(name, Option.TYPE)));
         List<ColumnInference> added = mapping.newColumns().keySet().stream()
                 .map(name -> requireNonNull(inferred.get(name)))
                 .toList();
@@ -129,46 +127,16 @@ record MappedSource(InputPreparer preparer, @Nullable Table existing, FieldMappi
 
     /** Refuses an input that has a field for which the existing table has no column. */
     void requireColumns(Table table) {
-        Job job = preparer.context().job();
-        if (mapping.newColumns().isEmpty()) {
+        List<MappingProblem> missing = mapping.missingColumns();
+        if (missing.isEmpty()) {
             return;
         }
-        List<String> fields = List.copyOf(mapping.newColumns().keySet());
-        String has =
-                " The columns are " + table.columns().stream().map(Column::name).collect(joining(", ")) + ".";
-        ColumnSettings settings = job.columns();
-        for (String column : fields) {
-            if (Stream.of(
-                            settings.constants(),
-                            settings.fieldByColumn(),
-                            job.writing().slice())
-                    .anyMatch(option -> option.containsKey(column))) {
-                throw new WrongCallException(
-                        "An option names column \"" + column + "\", which table " + table.name() + " lacks." + has);
-            }
+        if (missing.get(0).kind() == MappingProblem.Kind.UNKNOWN_COLUMN) {
+            throw missing.get(0).toException();
         }
-        boolean one = fields.size() == 1;
-        Set<String> files = Set.copyOf(mapping.newColumns().values());
-        String excluded =
-                fields.stream().map(field -> field.replace(",", "\\,")).collect(joining(","));
         throw new RefusedException(Message.of(
-                files.size() == 1 ? files.iterator().next() : "The input",
-                one ? " has a field \"" : " has fields \"",
-                String.join("\", \"", fields),
-                "\", but table ",
-                table.name(),
-                one ? " has no such column." : " has no such columns.",
-                has,
-                " Leave ",
-                one ? "it" : "them",
-                " out with ",
-                Option.EXCLUDE.with(excluded),
-                " or send a field elsewhere with ",
-                Option.MAP.with("COLUMN=FIELD"),
-                ", or use ",
-                Option.NO_HEADER,
-                " if the first line is data.",
-                job.writing().mode() == Mode.DELETE ? "" : evolutionAdvice()));
+                mapping.noColumnsFor(List.copyOf(mapping.newColumns().keySet()), table),
+                preparer.context().job().writing().mode() == Mode.DELETE ? Message.EMPTY : evolutionAdvice()));
     }
 
     /**
@@ -183,7 +151,7 @@ record MappedSource(InputPreparer preparer, @Nullable Table existing, FieldMappi
             Set<String> nullWhenAbsent) {
         WriteSettings writing = preparer.context().job().writing();
         Map<String, String> slice = new LinkedHashMap<>();
-        writing.slice().forEach((name, value) -> slice.put(mapping.column(name, "--where"), value));
+        writing.slice().forEach((name, value) -> slice.put(mapping.column(name, Option.WHERE), value));
         Set<String> used = new HashSet<>(rows.columns());
         used.addAll(key);
         used.addAll(slice.keySet());
@@ -201,7 +169,7 @@ record MappedSource(InputPreparer preparer, @Nullable Table existing, FieldMappi
                 writing.mode() == Mode.SYNC ? key : List.of(),
                 nullWhenAbsent,
                 !writing.maxRejects().allowsNone() || writing.rejectsFolder() != null);
-        RowEncoding encoding = new RowEncoding(rows, codecs, new RowLayouts(), demands);
+        RowEncoding encoding = RowEncoding.of(rows, codecs, new RowLayouts(), demands);
         mapping.firstFeeds().stream()
                 .filter(feed -> feed.kind() == ColumnSource.Kind.CONSTANT && used.contains(feed.column()))
                 .forEach(feed -> encoding.constant(feed.column(), feed.text()));

@@ -1,5 +1,6 @@
 package io.lading.internal.load.prepare;
 
+import io.lading.Option;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.load.context.LoadContext;
 import io.lading.internal.mapping.FieldMapping;
@@ -75,10 +76,10 @@ public record NewTable(
     Table asTable(FieldMapping mapping) {
         List<Index> indexes = new ArrayList<>();
         if (!given.primaryKey().isEmpty()) {
-            indexes.add(new Index(Index.PRIMARY, true, mapping.columns(given.primaryKey(), "--key"), true));
+            indexes.add(new Index(Index.PRIMARY, true, mapping.columns(given.primaryKey(), Option.KEY), true));
         }
         for (List<String> columns : given.indexes()) {
-            indexes.add(new Index("", false, mapping.columns(columns, "--index"), false));
+            indexes.add(new Index("", false, mapping.columns(columns, Option.INDEX), false));
         }
         return Table.planned(name, design.columns(), indexes, design.createSql(name));
     }

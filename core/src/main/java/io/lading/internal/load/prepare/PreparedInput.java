@@ -1,8 +1,5 @@
 package io.lading.internal.load.prepare;
 
-import io.lading.Message;
-import io.lading.Option;
-import io.lading.RefusedException;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.ledger.Fingerprint;
@@ -13,7 +10,6 @@ import io.lading.internal.mapping.ReorderProof;
 import io.lading.internal.mapping.evolve.Evolution;
 import io.lading.internal.row.MappedInput;
 import io.lading.internal.row.RowEncoding;
-import io.lading.internal.server.Column;
 import io.lading.internal.server.Index;
 import io.lading.internal.server.Table;
 import io.lading.internal.value.infer.ColumnInference;
@@ -82,7 +78,7 @@ public record PreparedInput(
 
     /** The same for other parts of the source, or for the same parts in another order. */
     public PreparedInput with(MappedInput other) {
-        return new PreparedInput(job, target, mapping, types, rule, encoding.of(other), serverOffsets);
+        return new PreparedInput(job, target, mapping, types, rule, encoding.withInput(other), serverOffsets);
     }
 
     public EncodingKey encodingKey() {
@@ -101,28 +97,7 @@ public record PreparedInput(
 
     /** Refuses at once what the server would refuse row by row. */
     public void requireNeededColumns() {
-        List<String> fed = mapped().columns();
-        boolean alwaysInserts = rule.onMatch() == MergeRule.Effect.REFUSE
-                || rule.onMatch() == MergeRule.Effect.REPLACE
-                || rule.resetsOthers();
-        for (Column column : table().columns()) {
-            if (alwaysInserts
-                    && !fed.isEmpty()
-                    && !column.hasDefault()
-                    && !fed.contains(column.name())
-                    && table().triggers() != Table.Presence.YES) {
-                throw new RefusedException(Message.of(
-                        "Column \"",
-                        column.name(),
-                        "\" of table ",
-                        table().name(),
-                        " is NOT NULL and has no default, and the input has no field for it. Give it one with ",
-                        Option.MAP,
-                        ", or a value with ",
-                        Option.SET,
-                        "."));
-            }
-        }
+        FieldMapping.requireNone(mapping.unfilledColumns(table(), rule));
     }
 
     /** A hash of the options and the definition that decide what the rows mean. The ledger stores it, so it must not change. */

@@ -2,6 +2,7 @@ package io.lading.internal.load.prepare;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lading.Option;
 import io.lading.internal.job.ReplanReason;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowStream;
@@ -41,7 +42,7 @@ record SampledTypeCheck(
         return row;
     }
 
-    private static List<Map<String, List<String>>> readingOptions(Map<String, ColumnInference> types) {
+    private static List<Map<Option, String>> readingOptions(Map<String, ColumnInference> types) {
         return types.values().stream().map(ColumnInference::options).toList();
     }
 

@@ -197,7 +197,7 @@ public final class AbsentRows implements AutoCloseable {
         boolean overwrites = context.job().writing().mode() == Mode.OVERWRITE;
         List<String> inputs = input.rule().keyInputs(input.table());
         RowEncoding keys = keysOnly
-                ? input.encoding().of(input.mapped().withFeeds(feed -> inputs.contains(feed.column())))
+                ? input.encoding().withInput(input.mapped().withFeeds(feed -> inputs.contains(feed.column())))
                 : input.encoding();
         List<String> columns =
                 Stream.concat(key.stream(), inputs.stream()).distinct().toList();

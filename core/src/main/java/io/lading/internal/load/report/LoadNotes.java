@@ -37,19 +37,18 @@ public final class LoadNotes {
         List<Message> notes = new ArrayList<>(plan.explanation().cautions());
         Evolution evolution = input.target().evolution();
         if (evolution != null) {
-            evolution.notes().forEach(note -> notes.add(Message.of(note)));
+            notes.addAll(evolution.notes());
         }
         noteFiles(input.mapped().sources(), pass, notes);
-        input.mapping().notes().forEach(note -> notes.add(Message.of(note)));
+        notes.addAll(input.mapping().notes());
         NewTable created = input.target().created();
         if (created != null) {
-            created.design().notes().forEach(note -> notes.add(Message.of(note)));
+            notes.addAll(created.design().notes());
         } else {
-            typedInferences(input)
-                    .forEach(inference -> inference.decisions().forEach(note -> notes.add(Message.of(note))));
+            typedInferences(input).forEach(inference -> notes.addAll(inference.decisions()));
             noteColumnsWithoutField(input, notes);
         }
-        pass.notes().forEach(note -> notes.add(Message.of(note)));
+        notes.addAll(pass.notes());
         return notes;
     }
 

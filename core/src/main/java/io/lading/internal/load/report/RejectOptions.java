@@ -55,7 +55,7 @@ final class RejectOptions {
                 (old, more) -> Stream.concat(old.stream(), more.stream()).toList());
         LoadNotes.typedInferences(input)
                 .forEach(inference ->
-                        inference.options().forEach((name, list) -> list.forEach(value -> add.accept(name, value))));
+                        inference.options().forEach((option, value) -> add.accept(option.toString(), value)));
         if (options.containsKey(Option.DATE_FORMAT.toString())) {
             values.dateFormats()
                     .forEach(

@@ -81,7 +81,7 @@ public final class TableDesign {
             if (type == null) {
                 notes.addAll(inference.notes(flavor));
             } else if (!StorageSize.isString(type)) {
-                notes.addAll(inference.decisionMessages());
+                notes.addAll(inference.decisions());
             }
         }
         for (String name : givenTypes.keySet()) {
@@ -157,8 +157,8 @@ public final class TableDesign {
     }
 
     /** The inferences' notes, and what was done to make the table fit. */
-    public List<String> notes() {
-        return notes.stream().map(Message::toString).toList();
+    public List<Message> notes() {
+        return List.copyOf(notes);
     }
 
     private ColumnDraft find(String name, Option option) {

@@ -2,6 +2,7 @@ package io.lading.internal.mapping.evolve;
 
 import static io.lading.internal.server.Sql.quote;
 
+import io.lading.Message;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowLayouts;
 import io.lading.internal.server.Column;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param statement the ALTER TABLE that makes it so; null if it already is
  * @param notes a sentence for each change
  */
-public record Evolution(Table table, @Nullable String statement, List<String> notes) {
+public record Evolution(Table table, @Nullable String statement, List<Message> notes) {
     private static final Pattern CURRENT_TIME =
             Pattern.compile("(?i)(DEFAULT|ON UPDATE) current_timestamp(\\(\\d?\\))?");
 
@@ -56,22 +57,22 @@ public record Evolution(Table table, @Nullable String statement, List<String> no
 
         List<Column> columns = new ArrayList<>();
         List<String> clauses = new ArrayList<>();
-        List<String> notes = new ArrayList<>();
+        List<Message> notes = new ArrayList<>();
         for (Column column : table.columns()) {
             TypeRequirement requirement = requirements.get(column.name());
             String wider = requirement == null ? null : requirement.wider();
             columns.add(wider == null ? column : retyped(column, wider));
             if (wider != null) {
                 clauses.add("MODIFY " + redefined(table, column, wider));
-                notes.add("Column \"" + column.name() + "\" grows from "
-                        + column.type().sql() + " to " + wider + ".");
+                notes.add(Message.of("Column \"" + column.name() + "\" grows from "
+                        + column.type().sql() + " to " + wider + "."));
             }
         }
         for (Column column : added) {
             columns.add(column);
             clauses.add("ADD " + quote(column.name()) + " " + addedType(table, column.type()) + " NULL");
-            notes.add("Column \"" + column.name() + "\" is added, as "
-                    + column.type().sql() + ".");
+            notes.add(Message.of("Column \"" + column.name() + "\" is added, as "
+                    + column.type().sql() + "."));
         }
         String statement = "ALTER TABLE " + quote(table.name()) + " " + String.join(", ", clauses);
         return new Evolution(table.with(columns), clauses.isEmpty() ? null : statement, notes);

@@ -3,6 +3,7 @@ package io.lading.internal.value.infer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.ServerFlavor;
 import io.lading.internal.value.BadValueException;
@@ -199,18 +200,14 @@ public final class ColumnInference implements Serializable {
     /** Sentences for a new column whose type this inference chooses: why it stays text, or else its decisions. */
     public List<Message> notes(ServerFlavor flavor) {
         if (type(true, flavor) != null) {
-            return decisionMessages();
+            return decisions();
         }
         Message whyStaysText = whyStaysText(flavor);
         return whyStaysText == null ? List.of() : List.of(sentence(Message.of("stays text: ", whyStaysText)));
     }
 
     /** Sentences for a number or date column, new or not: how its values are read. */
-    public List<String> decisions() {
-        return decisionMessages().stream().map(Message::toString).toList();
-    }
-
-    public List<Message> decisionMessages() {
+    public List<Message> decisions() {
         List<Message> decisions = new ArrayList<>();
         if (numbers.decisionIsSurprising()) {
             decisions.add(sentence(
@@ -233,15 +230,15 @@ public final class ColumnInference implements Serializable {
         return decisions;
     }
 
-    /** The options, each with its values, under which any part of the rows reads as it did among all of them. */
-    public Map<String, List<String>> options() {
-        Map<String, List<String>> options = new LinkedHashMap<>();
+    /** The options, with their values, under which any part of the rows reads as it did among all of them. */
+    public Map<Option, String> options() {
+        Map<Option, String> options = new LinkedHashMap<>();
         String pattern = dateTimes.decidedPattern();
         if (pattern != null) {
-            options.put("--date-format", List.of(columnName + "=" + pattern));
+            options.put(Option.DATE_FORMAT, columnName + "=" + pattern);
         }
         if (numbers.decided()) {
-            options.put("--decimal-mark", List.of(columnName + (numbers.mark() == DecimalMark.COMMA ? "=," : "=.")));
+            options.put(Option.DECIMAL_MARK, columnName + (numbers.mark() == DecimalMark.COMMA ? "=," : "=."));
         }
         return options;
     }

@@ -1,6 +1,7 @@
 package io.lading.internal.write.sql;
 
 import io.lading.Counts;
+import io.lading.Mode;
 import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.row.RowLayout;
 import io.lading.internal.server.Index;
@@ -95,7 +96,7 @@ final class SliceApplier {
     private MergeRule ruleFor(RowLayout layout) {
         MergeRule rule = target.rule();
         if (layout.operation() == Operation.AMEND) {
-            return new MergeRule(MergeRule.Effect.UPDATE, false, rule.key(), null, List.of(), false);
+            return MergeRule.update(rule.key(), Mode.UPDATE);
         }
         if (layout.operation() == Operation.DELETE) {
             return MergeRule.of(MergeRule.Effect.DELETE, rule.key().isEmpty() ? table.primaryKey() : rule.key());

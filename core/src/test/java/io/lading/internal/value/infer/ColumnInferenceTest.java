@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lading.LadingException;
+import io.lading.Option;
 import io.lading.internal.job.ReplanException;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.mapping.design.TableDesign;
@@ -151,8 +152,8 @@ class ColumnInferenceTest {
                             ValueSettings.BinaryText.RAW,
                             false));
 
-            assertThat(dates.options()).isEqualTo(Map.of("--date-format", List.of("Price=dd.MM.uuuu")));
-            assertThat(prices.options()).isEqualTo(Map.of("--decimal-mark", List.of("Price=,")));
+            assertThat(dates.options()).isEqualTo(Map.of(Option.DATE_FORMAT, "Price=dd.MM.uuuu"));
+            assertThat(prices.options()).isEqualTo(Map.of(Option.DECIMAL_MARK, "Price=,"));
             for (ColumnCodec codec : List.of(
                     plain.of(ValueTable.priceColumn("datetime"), dates),
                     told.of(ValueTable.priceColumn("datetime"), null))) {

@@ -33,7 +33,7 @@ final class EventEncoder {
         mapper = new ChangeMapper(job, table, encoding, keyColumns);
         keyChanges = mapper.newKeyChangeTracker();
         keyIsEnforced = MergeRule.of(MergeRule.Effect.UPDATE, keyColumns).keyIsUnique(table);
-        encoder = new RowEncoder(encoding);
+        encoder = RowEncoder.forEvents(encoding);
     }
 
     /**

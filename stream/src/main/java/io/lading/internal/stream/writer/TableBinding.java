@@ -51,7 +51,7 @@ final class TableBinding {
         List<String> key = KeyChoice.choose(job, table, keyFields);
         rule = job.mode() == Mode.APPEND
                 ? MergeRule.of(MergeRule.Effect.REFUSE, List.of())
-                : new MergeRule(MergeRule.Effect.UPDATE, job.mode().inserts(), key, null, List.of(), false);
+                : MergeRule.update(key, job.mode());
         List<String> keyInputs = table.expressions().inputsOf(key);
         encoding = encoding(job, session, table.columns(), key)
                 .sortedBy(job.mode() == Mode.APPEND ? List.of() : keyInputs);
