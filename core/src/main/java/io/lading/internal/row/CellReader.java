@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class CellReader {
     private static final int READABLE_AFTER = 8;
 
-    private final ColumnSource feed;
+    private final ColumnSource source;
     private final boolean fromField;
     private CellKind kind = CellKind.BARE;
     private byte[] bytes = new byte[READABLE_AFTER];
@@ -28,26 +28,26 @@ final class CellReader {
     private @Nullable ValueBuffer json;
 
     /** @param now the text of {@code @now} */
-    CellReader(ColumnSource feed, String fileName, String now) {
-        this.feed = feed;
-        fromField = feed.kind() == ColumnSource.Kind.FIELD;
-        switch (feed.kind()) {
+    CellReader(ColumnSource source, String fileName, String now) {
+        this.source = source;
+        fromField = source.kind() == ColumnSource.Kind.FIELD;
+        switch (source.kind()) {
             case FOLDER_NULL, MISSING_FIELD -> hold(CellKind.NULL, "");
-            case CONSTANT -> hold(feed.text().isEmpty() ? CellKind.QUOTED : CellKind.BARE, feed.text());
+            case CONSTANT -> hold(source.text().isEmpty() ? CellKind.QUOTED : CellKind.BARE, source.text());
             // A folder's name has its own spelling of NULL, so a backslash and an N are text there.
-            case FOLDER -> hold(feed.text().matches("(\\\\N)?") ? CellKind.QUOTED : CellKind.BARE, feed.text());
+            case FOLDER -> hold(source.text().matches("(\\\\N)?") ? CellKind.QUOTED : CellKind.BARE, source.text());
             case FILE -> hold(CellKind.QUOTED, fileName);
             case NOW -> hold(CellKind.TEMPORAL, now);
             case FIELD, LINE -> {}
         }
     }
 
-    /** Whether the file's schema makes a feed's column JSON. A union does, yet each of its cells has its own kind. */
-    static boolean isDeclaredJson(MappedInput input, int file, ColumnSource feed) {
+    /** Whether the file's schema makes a source's column JSON. A union does, yet each of its cells has its own kind. */
+    static boolean isDeclaredJson(MappedInput input, int file, ColumnSource source) {
         // A stream's events come from no file.
         FieldType type =
-                feed.kind() == ColumnSource.Kind.FIELD && !input.sources().isEmpty()
-                        ? input.sources().get(file).fieldType(feed.field())
+                source.kind() == ColumnSource.Kind.FIELD && !input.sources().isEmpty()
+                        ? input.sources().get(file).fieldType(source.field())
                         : null;
         return type != null && type.kind() == FieldType.Kind.JSON;
     }
@@ -59,7 +59,7 @@ final class CellReader {
 
     void moveTo(RowBatch batch, int row) {
         if (fromField) {
-            int field = feed.field();
+            int field = source.field();
             kind = batch.kind(row, field);
             bytes = batch.bytes();
             start = batch.start(row, field);
@@ -67,7 +67,7 @@ final class CellReader {
             if (json != null && kind != CellKind.JSON && kind != CellKind.NULL && kind != CellKind.ABSENT) {
                 holdAsJson(json);
             }
-        } else if (feed.kind() == ColumnSource.Kind.LINE) {
+        } else if (source.kind() == ColumnSource.Kind.LINE) {
             hold(CellKind.NUMBER, Long.toString(batch.line(row)));
         }
     }
@@ -97,13 +97,13 @@ final class CellReader {
         return codec.encode(kind, bytes, start, end, out);
     }
 
-    void addTo(ColumnInference survey) {
-        survey.add(kind, bytes, start, end);
+    void addTo(ColumnInference inference) {
+        inference.add(kind, bytes, start, end);
     }
 
-    /** The cell as a message shows it, or null for NULL. */
+    /** The cell as a message quotes it, or null for NULL. */
     @Nullable
-    String shown() {
+    String excerpt() {
         return kind == CellKind.NULL ? null : Excerpt.of(bytes, start, end);
     }
 }

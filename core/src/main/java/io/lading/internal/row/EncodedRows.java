@@ -13,29 +13,29 @@ import org.jspecify.annotations.Nullable;
 public final class EncodedRows implements RowStream {
     private static final int HUGE_BATCH_BYTES = 16 << 20;
 
-    private record Encoded(RowBlock block, PassCounts tally) {}
+    private record EncodedBatch(RowBlock block, PassCounts counts) {}
 
     private final RowEncoding encoding;
     private final List<String> columns;
-    private final @Nullable StatsCollector census;
+    private final @Nullable StatsCollector collector;
     private final BlockPool pool = new BlockPool(2 * BatchPass.BATCH_BYTES);
-    private final Queue<Desk> freeDesks = new ConcurrentLinkedQueue<>();
-    private final BatchPass<Encoded> pass;
-    private final PassCounts tally = new PassCounts();
+    private final Queue<ThreadEncoder> idleEncoders = new ConcurrentLinkedQueue<>();
+    private final BatchPass<EncodedBatch> pass;
+    private final PassCounts counts = new PassCounts();
     private final Row view = new Row();
     private RowBlock block = pool.take();
     private int next;
     private double shareBeforeBlock;
     private double shareAfterBlock;
 
-    /** What a thread needs for a batch. There are never more of them than threads. */
-    private final class Desk {
-        private final @Nullable ThreadStats sheet = census == null ? null : census.newThreadStats();
+    /** A row encoder and its statistics, which one thread borrows for a batch. There are never more than threads. */
+    private final class ThreadEncoder {
+        private final @Nullable ThreadStats stats = collector == null ? null : collector.newThreadStats();
         private @Nullable RowEncoder encoder;
 
         PassCounts encode(int file, RowBatch batch, RowBlock rows) {
             if (encoder == null || encoder.file() != file) {
-                encoder = new RowEncoder(encoding, columns, file, sheet);
+                encoder = new RowEncoder(encoding, columns, file, stats);
             }
             PassCounts seen = encoder.encode(batch, rows);
             if (batch.bytes().length > HUGE_BATCH_BYTES) {
@@ -51,41 +51,41 @@ public final class EncodedRows implements RowStream {
         columns = encoding.input().columns();
         Profiling profiling = encoding.profiling();
         StatsCollector finished = profiling.finished().get();
-        census = profiling.depth() == Profiling.Depth.NONE || finished != null
+        collector = profiling.depth() == Profiling.Depth.NONE || finished != null
                 ? null
                 : new StatsCollector(
                         columns.stream()
                                 .map(name -> encoding.codec(name).column())
                                 .toList(),
                         profiling.depth() == Profiling.Depth.CHARTS);
-        tally.took(finished);
+        counts.took(finished);
         pass = new BatchPass<>(encoding.input().sources(), workers, this::encode);
     }
 
-    private Encoded encode(int file, RowBatch batch) {
-        TypeInference surveyor = encoding.surveyor();
-        if (surveyor != null) {
-            surveyor.add(encoding.input(), file, batch);
+    private EncodedBatch encode(int file, RowBatch batch) {
+        TypeInference inference = encoding.surveyor();
+        if (inference != null) {
+            inference.add(encoding.input(), file, batch);
         }
         RowBlock rows = pool.take();
         if (batch.rowCount() == 0) {
-            return new Encoded(rows, new PassCounts());
+            return new EncodedBatch(rows, new PassCounts());
         }
-        Desk free = freeDesks.poll();
-        Desk desk = free != null ? free : new Desk();
-        Encoded encoded = new Encoded(rows, desk.encode(file, batch, rows));
-        freeDesks.add(desk);
+        ThreadEncoder free = idleEncoders.poll();
+        ThreadEncoder encoder = free != null ? free : new ThreadEncoder();
+        EncodedBatch encoded = new EncodedBatch(rows, encoder.encode(file, batch, rows));
+        idleEncoders.add(encoder);
         return encoded;
     }
 
     @Override
     public @Nullable Row next() {
         while (next == block.count()) {
-            Encoded encoded = pass.next();
+            EncodedBatch encoded = pass.next();
             if (encoded == null) {
-                if (census != null) {
-                    encoding.profiling().finished().set(census);
-                    tally.took(census);
+                if (collector != null) {
+                    encoding.profiling().finished().set(collector);
+                    counts.took(collector);
                 }
                 return null;
             }
@@ -94,14 +94,14 @@ public final class EncodedRows implements RowStream {
             next = 0;
             shareBeforeBlock = shareAfterBlock;
             shareAfterBlock = pass.share();
-            tally.add(encoded.tally());
+            counts.add(encoded.counts());
         }
         return block.get(next++, view);
     }
 
     /** Complete at the end of the stream. */
     public PassCounts tally() {
-        return tally;
+        return counts;
     }
 
     @Override

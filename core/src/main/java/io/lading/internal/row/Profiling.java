@@ -5,14 +5,14 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether a pass takes the columns' figures.
+ * Whether a pass takes the columns' statistics.
  *
- * @param finished the figures of a pass that reached the end, which later passes over the same input need not take
+ * @param finished the statistics of a pass that reached the end, which later passes over the same input need not take
  */
 public record Profiling(Depth depth, AtomicReference<@Nullable StatsCollector> finished) {
     enum Depth {
         NONE,
-        FIGURES,
+        STATISTICS,
         CHARTS
     }
 

@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
  * values in the wire form with their line feed, and the row as it was written if the rejects may need it.
  */
 public final class Row {
-    /** The shape of a row that Lading itself refused. Its values are those of its {@link Reject}. */
+    /** The layout of a row that Lading itself refused. Its values hold its {@link Reject}. */
     public static final int REJECTED = -1;
 
     public static final int HEADER_BYTES = 32;
 
     private static final int SIZE = 0;
-    private static final int SHAPE = 4;
+    private static final int LAYOUT = 4;
     private static final int POSITION = 8;
     private static final int LINE = 16;
     private static final int KEY_LENGTH = 24;
@@ -51,9 +51,9 @@ public final class Row {
     }
 
     /** Fills in the header of the record that this view points at. */
-    void describe(int size, int shape, long position, long line, int keyLength, int valuesLength) {
+    void writeHeader(int size, int layout, long position, long line, int keyLength, int valuesLength) {
         INT.set(bytes, start + SIZE, size);
-        INT.set(bytes, start + SHAPE, shape);
+        INT.set(bytes, start + LAYOUT, layout);
         LONG.set(bytes, start + POSITION, position);
         LONG.set(bytes, start + LINE, line);
         INT.set(bytes, start + KEY_LENGTH, keyLength);
@@ -64,18 +64,18 @@ public final class Row {
         LONG.set(bytes, start + POSITION, position);
     }
 
-    /** Gives it another shape's number, and moves its position and line on by so many rows. */
-    public void renumber(int shape, long rowsBefore) {
-        describe(
+    /** Gives it another layout's number, and moves its position and line on by so many rows. */
+    public void renumber(int layout, long rowsBefore) {
+        writeHeader(
                 size(),
-                shape,
+                layout,
                 position() + rowsBefore,
                 line() + rowsBefore,
                 valuesStart() - keyStart(),
                 valuesEnd() - valuesStart());
     }
 
-    /** Moves its header up over its sort key. */
+    /** Removes its sort key in place, by moving the header forward over it. */
     public Row dropKey() {
         int keyLength = valuesStart() - keyStart();
         System.arraycopy(bytes, start, bytes, start + keyLength, HEADER_BYTES);
@@ -99,7 +99,7 @@ public final class Row {
 
     /** Its number among the load's {@link RowLayouts}, or {@link #REJECTED}. */
     public int shape() {
-        return (int) INT.get(bytes, start + SHAPE);
+        return (int) INT.get(bytes, start + LAYOUT);
     }
 
     public long position() {
@@ -163,7 +163,7 @@ public final class Row {
         return from;
     }
 
-    /** Whether two rows of one shape have the same bytes, and no NULL, in these values. */
+    /** Whether two rows of one layout have the same bytes, and no NULL, in these values. */
     public boolean hasSameValues(Row other, int[] indexes) {
         for (int index : indexes) {
             int from = startOfValue(index);

@@ -40,11 +40,11 @@ public final class RowBlock implements IndexedRows {
     }
 
     /** Adds a row from its parts, with no raw text. */
-    public void add(int shape, long position, long line, WireBuffer key, WireBuffer values) {
+    public void add(int layout, long position, long line, WireBuffer key, WireBuffer values) {
         int start = begin();
         buffer.append(key.bytes(), 0, key.length());
         buffer.append(values.bytes(), 0, values.length());
-        finish(start, shape, position, line, key.length(), values.length());
+        finish(start, layout, position, line, key.length(), values.length());
     }
 
     /** Leaves room for a header, and returns where the row starts. Its parts are then appended to {@link #buffer}. */
@@ -55,9 +55,9 @@ public final class RowBlock implements IndexedRows {
         return start;
     }
 
-    void finish(int start, int shape, long position, long line, int keyLength, int valuesLength) {
+    void finish(int start, int layout, long position, long line, int keyLength, int valuesLength) {
         scratch.at(buffer.bytes(), start)
-                .describe(buffer.length() - start, shape, position, line, keyLength, valuesLength);
+                .writeHeader(buffer.length() - start, layout, position, line, keyLength, valuesLength);
         mark(start);
     }
 

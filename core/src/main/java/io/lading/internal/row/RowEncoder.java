@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks and encodes the rows of one file, a batch at a time. One thread uses it at a time. */
+/** Checks and encodes the rows of one part of a source, a batch at a time. One thread uses it at a time. */
 public final class RowEncoder {
     private static final byte KEY_NULL = 1;
     private static final byte KEY_VALUE = 2;
@@ -28,34 +28,35 @@ public final class RowEncoder {
 
     private final int file;
     private final boolean keepRaw;
-    private final @Nullable ThreadStats sheet;
+    private final @Nullable ThreadStats stats;
 
-    // For each value of a row: its field or -1, its cells unless the file lacks it, and its place in the input.
+    // For each value of a row: its field or -1, its reader unless the part lacks it, and its index among the input's
+    // columns.
     private final int[] fields;
 
     private final BitSet jsonFields = new BitSet();
     private final @Nullable CellReader[] cells;
-    private final int[] places;
+    private final int[] columnIndexes;
     private final ColumnCodec[] codecs;
     private final boolean[] nullWhenAbsent;
 
     private final int[] keyColumns;
     private final int[] requiredColumns;
-    private final WhereCheck[] guards;
-    private final int fullShape;
-    private PassCounts tally = new PassCounts();
+    private final WhereCheck[] whereChecks;
+    private final int fullLayout;
+    private PassCounts counts = new PassCounts();
 
     /** The values' bounds as a {@link ThreadStats} takes them: of the rows that it has yet to see, then of the row at hand. */
     private final int[] bounds;
 
     private final int groupRows;
-    private int heldRows;
+    private int pendingRows;
 
     // The row at hand.
     private final WireBuffer key = new WireBuffer(64);
-    private final ValueFlags oddities;
+    private final ValueFlags flags;
     private int base;
-    private boolean plain;
+    private boolean isPlainRow;
     private int column;
 
     /** For rows that come from no file, and get no statistics. */
@@ -63,51 +64,51 @@ public final class RowEncoder {
         return new RowEncoder(encoding, encoding.input().columns(), 0, null);
     }
 
-    /** @param columns all that the input feeds, in the order that every row has them in */
-    public RowEncoder(RowEncoding encoding, List<String> columns, int file, @Nullable ThreadStats sheet) {
+    /** @param columns all that the input fills, in the order that every row has them in */
+    public RowEncoder(RowEncoding encoding, List<String> columns, int file, @Nullable ThreadStats stats) {
         this.file = file;
-        this.sheet = sheet;
+        this.stats = stats;
         keepRaw = encoding.demands().keepRaw();
-        Map<String, ColumnSource> feeds = new HashMap<>();
-        encoding.input().feeds().get(file).forEach(feed -> feeds.put(feed.column(), feed));
-        places = IntStream.range(0, columns.size())
-                .filter(place -> feeds.containsKey(columns.get(place))
-                        || encoding.demands().nullWhenAbsent().contains(columns.get(place)))
+        Map<String, ColumnSource> sources = new HashMap<>();
+        encoding.input().feeds().get(file).forEach(source -> sources.put(source.column(), source));
+        columnIndexes = IntStream.range(0, columns.size())
+                .filter(index -> sources.containsKey(columns.get(index))
+                        || encoding.demands().nullWhenAbsent().contains(columns.get(index)))
                 .toArray();
-        List<String> names = Arrays.stream(places).mapToObj(columns::get).toList();
-        fields = new int[places.length];
-        cells = new CellReader[places.length];
-        codecs = new ColumnCodec[places.length];
-        nullWhenAbsent = new boolean[places.length];
-        List<WhereCheck> sliceGuards = new ArrayList<>();
-        for (int i = 0; i < places.length; i++) {
+        List<String> names = Arrays.stream(columnIndexes).mapToObj(columns::get).toList();
+        fields = new int[columnIndexes.length];
+        cells = new CellReader[columnIndexes.length];
+        codecs = new ColumnCodec[columnIndexes.length];
+        nullWhenAbsent = new boolean[columnIndexes.length];
+        List<WhereCheck> checks = new ArrayList<>();
+        for (int i = 0; i < columnIndexes.length; i++) {
             String name = names.get(i);
-            ColumnSource feed = feeds.get(name);
+            ColumnSource source = sources.get(name);
             codecs[i] = encoding.codec(name);
             nullWhenAbsent[i] = encoding.demands().nullWhenAbsent().contains(name);
-            fields[i] = feed != null && feed.kind() == ColumnSource.Kind.FIELD ? feed.field() : -1;
+            fields[i] = source != null && source.kind() == ColumnSource.Kind.FIELD ? source.field() : -1;
             String typeName = codecs[i].column().type().name();
-            if (feed != null) {
-                CellReader ofFeed = encoding.input().cells(file, feed, typeName);
-                cells[i] = ofFeed;
-                if (typeName.equals("json") && CellReader.isDeclaredJson(encoding.input(), file, feed)) {
-                    ofFeed.spellAsJson();
-                    jsonFields.set(feed.field());
+            if (source != null) {
+                CellReader reader = encoding.input().cells(file, source, typeName);
+                cells[i] = reader;
+                if (typeName.equals("json") && CellReader.isDeclaredJson(encoding.input(), file, source)) {
+                    reader.spellAsJson();
+                    jsonFields.set(source.field());
                     fields[i] = -1;
                 }
             }
-            String sliceText = encoding.demands().slice().get(name);
-            if (sliceText != null) {
-                sliceGuards.add(new WhereCheck(encoding, name, sliceText, i));
+            String scopeValue = encoding.demands().slice().get(name);
+            if (scopeValue != null) {
+                checks.add(new WhereCheck(encoding, name, scopeValue, i));
             }
         }
-        guards = sliceGuards.toArray(new WhereCheck[0]);
+        whereChecks = checks.toArray(new WhereCheck[0]);
         keyColumns = indexes(encoding.sortKey(), names);
         requiredColumns = indexes(encoding.demands().required(), names);
-        groupRows = sheet == null ? 1 : ThreadStats.groupRows(places.length);
-        bounds = new int[2 * places.length * groupRows];
-        oddities = new ValueFlags(encoding.shapes(), List.of(codecs));
-        fullShape = encoding.shapes().numberOf(new RowLayout(Operation.WRITE, List.of(codecs)));
+        groupRows = stats == null ? 1 : ThreadStats.groupRows(columnIndexes.length);
+        bounds = new int[2 * columnIndexes.length * groupRows];
+        flags = new ValueFlags(encoding.shapes(), List.of(codecs));
+        fullLayout = encoding.shapes().numberOf(new RowLayout(Operation.WRITE, List.of(codecs)));
     }
 
     private static int[] indexes(List<String> wanted, List<String> names) {
@@ -122,44 +123,44 @@ public final class RowEncoder {
     }
 
     PassCounts encode(RowBatch batch, RowBlock block) {
-        tally = new PassCounts();
+        counts = new PassCounts();
         for (int row = 0; row < batch.rowCount(); row++) {
             append(batch, row, block);
         }
-        handOver(block);
-        return tally;
+        flushStats(block);
+        return counts;
     }
 
     public void append(RowBatch batch, int row, RowBlock block) {
         encodeRow(batch, row, block);
-        if (heldRows == groupRows) {
-            handOver(block);
+        if (pendingRows == groupRows) {
+            flushStats(block);
         }
     }
 
     /** What it has seen since the last call; null if nothing of note. */
     public @Nullable PassCounts takeTally() {
-        if (tally.isBlank()) {
+        if (counts.isBlank()) {
             return null;
         }
-        PassCounts seen = tally;
-        tally = new PassCounts();
+        PassCounts seen = counts;
+        counts = new PassCounts();
         return seen;
     }
 
-    private void handOver(RowBlock block) {
-        if (sheet != null) {
-            sheet.add(block.buffer().bytes(), bounds, heldRows, places);
+    private void flushStats(RowBlock block) {
+        if (stats != null) {
+            stats.add(block.buffer().bytes(), bounds, pendingRows, columnIndexes);
         }
-        heldRows = 0;
+        pendingRows = 0;
     }
 
     private void encodeRow(RowBatch batch, int row, RowBlock block) {
         WireBuffer out = block.buffer();
         int start = block.begin();
         int valuesStart = out.length();
-        int shape = Row.REJECTED;
-        base = 2 * fields.length * heldRows;
+        int layout = Row.REJECTED;
+        base = 2 * fields.length * pendingRows;
         key.setLength(0);
         RowBatch.Fault fault = batch.fault(row);
         if (fault != null) {
@@ -167,13 +168,14 @@ public final class RowEncoder {
         } else {
             try {
                 encodeValues(batch, row, out);
-                shape = plain ? fullShape : inspect(batch.operation(row), out);
+                layout = isPlainRow ? fullLayout : checkUnusualRow(batch.operation(row), out);
                 encodeKey(out);
-                heldRows++;
+                pendingRows++;
             } catch (BadValueException e) {
-                oddities.forget();
+                flags.clear();
                 out.setLength(valuesStart);
-                RejectedRowValues.write(out, codecs[column].column().name(), shown(batch, row), e.reason(), e.remedy());
+                RejectedRowValues.write(
+                        out, codecs[column].column().name(), excerpt(batch, row), e.reason(), e.remedy());
             }
         }
         int valuesLength = out.length() - valuesStart;
@@ -185,13 +187,13 @@ public final class RowEncoder {
             out.append(raw.array(), raw.arrayOffset() + raw.position(), raw.arrayOffset() + raw.limit());
         }
         block.finish(
-                start, shape, Row.position(file, batch.position(row)), batch.line(row), key.length(), valuesLength);
+                start, layout, Row.position(file, batch.position(row)), batch.line(row), key.length(), valuesLength);
     }
 
     private void encodeValues(RowBatch batch, int row, WireBuffer out) throws BadValueException {
         int valuesStart = out.length();
         byte[] bytes = batch.bytes();
-        plain = guards.length == 0 && batch.operation(row) == Operation.WRITE;
+        isPlainRow = whereChecks.length == 0 && batch.operation(row) == Operation.WRITE;
         for (int i = 0, at = base; i < fields.length; i++, at += 2) {
             column = i;
             int field = fields[i];
@@ -226,38 +228,38 @@ public final class RowEncoder {
 
     private boolean staysInRow(@Nullable Outcome outcome, WireBuffer out) {
         if (outcome == Outcome.ROUNDED || outcome == Outcome.SHORTENED) {
-            (outcome == Outcome.ROUNDED ? oddities.rounded : oddities.shortened).set(column);
-            plain = false;
+            (outcome == Outcome.ROUNDED ? flags.rounded : flags.shortened).set(column);
+            isPlainRow = false;
             return true;
         }
         if (outcome == Outcome.NULL_WORD) {
-            oddities.nullWords.set(column);
-            plain = false;
+            flags.nullWords.set(column);
+            isPlainRow = false;
         }
         // NULL for an AUTO_INCREMENT column asks for the next id, which is what leaving it out does.
         boolean stays = outcome != null && !codecs[column].column().autoIncrement();
         bounds[base + 2 * column + 1] = stays ? ThreadStats.NULL : ThreadStats.ABSENT;
-        plain &= stays && requiredColumns.length == 0;
+        isPlainRow &= stays && requiredColumns.length == 0;
         if (!stays) {
-            oddities.absent.set(column);
+            flags.absent.set(column);
             out.setLength(start(column));
         }
         return stays;
     }
 
-    /** Applies the rules that few rows need, and returns the row's shape. */
-    private int inspect(Operation operation, WireBuffer out) throws BadValueException {
+    /** Applies the rules that few rows need, and returns the row's layout. */
+    private int checkUnusualRow(Operation operation, WireBuffer out) throws BadValueException {
         for (int required : requiredColumns) {
             if (end(required) < 0) {
                 column = required;
                 throw new BadValueException("The key is NULL, which matches no row.", "Give the row a key.");
             }
         }
-        for (WhereCheck guard : guards) {
-            column = guard.column;
-            guard.check(out.bytes(), start(column), end(column));
+        for (WhereCheck whereCheck : whereChecks) {
+            column = whereCheck.column;
+            whereCheck.check(out.bytes(), start(column), end(column));
         }
-        return oddities.settle(operation, tally);
+        return flags.countAndClear(operation, counts);
     }
 
     private void encodeKey(WireBuffer out) {
@@ -267,7 +269,7 @@ public final class RowEncoder {
             } else {
                 key.append(KEY_VALUE);
                 if (!codecs[index].sortKey(out.bytes(), start(index), end(index), key)) {
-                    tally.sawInexactKey();
+                    counts.sawInexactKey();
                 }
             }
         }
@@ -279,7 +281,7 @@ public final class RowEncoder {
         System.arraycopy(bytes, valuesStart, bytes, valuesStart + length, out.length() - valuesStart);
         System.arraycopy(key.bytes(), 0, bytes, valuesStart, length);
         out.setLength(out.length() + length);
-        for (int at = base; sheet != null && at < base + 2 * fields.length; at++) {
+        for (int at = base; stats != null && at < base + 2 * fields.length; at++) {
             bounds[at] += bounds[at] < 0 ? 0 : length;
         }
     }
@@ -293,12 +295,12 @@ public final class RowEncoder {
         return bounds[base + 2 * index + 1];
     }
 
-    private @Nullable String shown(RowBatch batch, int row) {
+    private @Nullable String excerpt(RowBatch batch, int row) {
         CellReader cell = cells[column];
         if (cell == null) {
             return null;
         }
         cell.moveTo(batch, row);
-        return cell.isAbsent() ? null : cell.shown();
+        return cell.isAbsent() ? null : cell.excerpt();
     }
 }

@@ -58,7 +58,8 @@ public record RowEncoding(
 
     /** For the passes that check and load the rows. The first of them to reach the end takes the columns' figures. */
     public RowEncoding watchedBy(@Nullable TypeInference watcher) {
-        return new RowEncoding(input, codecs, shapes, demands, sortKey, watcher, profiling.to(Profiling.Depth.FIGURES));
+        return new RowEncoding(
+                input, codecs, shapes, demands, sortKey, watcher, profiling.to(Profiling.Depth.STATISTICS));
     }
 
     /** For a pass that takes the columns' figures and charts, and needs no more of a row. */

@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a row asks for, and which columns it has values for. Rows of one shape can share a statement.
+ * A row's operation, and which columns it has values for. Rows of one layout can share a statement.
  *
  * @param codecs one for each value, in the row's order
  */

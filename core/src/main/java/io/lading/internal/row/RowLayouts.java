@@ -5,27 +5,27 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Numbers the shapes of a load's rows as they turn up. Safe for use by several threads. */
+/** Numbers the layouts of a load's rows as they appear. Safe for use by several threads. */
 public final class RowLayouts {
-    private final List<RowLayout> shapes = new ArrayList<>();
+    private final List<RowLayout> layouts = new ArrayList<>();
     private final Map<RowLayout, Integer> numbers = new HashMap<>();
 
-    public synchronized int numberOf(RowLayout shape) {
-        return numbers.computeIfAbsent(shape, added -> {
-            shapes.add(added);
-            return shapes.size() - 1;
+    public synchronized int numberOf(RowLayout layout) {
+        return numbers.computeIfAbsent(layout, added -> {
+            layouts.add(added);
+            return layouts.size() - 1;
         });
     }
 
     public synchronized RowLayout get(int number) {
-        return shapes.get(number);
+        return layouts.get(number);
     }
 
     public synchronized int count() {
-        return shapes.size();
+        return layouts.size();
     }
 
     public synchronized List<RowLayout> all() {
-        return List.copyOf(shapes);
+        return List.copyOf(layouts);
     }
 }

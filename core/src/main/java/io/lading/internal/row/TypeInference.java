@@ -20,7 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class TypeInference {
     private final ValueSettings settings;
     private final List<String> columns;
-    /** The types on which all files that feed a column agree. */
+    /** The types on which all parts that fill a column agree. */
     private final Map<String, FieldType> declared = new HashMap<>();
 
     private final Map<Thread, Map<String, ColumnInference>> byThread = new ConcurrentHashMap<>();
@@ -30,12 +30,12 @@ public final class TypeInference {
         columns = input.columns();
         Set<String> undeclared = new HashSet<>();
         for (int file = 0; file < input.sources().size(); file++) {
-            for (ColumnSource feed : input.feeds().get(file)) {
-                FieldType type = feed.kind() == ColumnSource.Kind.FIELD
-                        ? input.sources().get(file).fieldType(feed.field())
+            for (ColumnSource source : input.feeds().get(file)) {
+                FieldType type = source.kind() == ColumnSource.Kind.FIELD
+                        ? input.sources().get(file).fieldType(source.field())
                         : null;
-                if (type == null || declared.merge(feed.column(), type, FieldType::with) == null) {
-                    undeclared.add(feed.column());
+                if (type == null || declared.merge(source.column(), type, FieldType::with) == null) {
+                    undeclared.add(source.column());
                 }
             }
         }
@@ -43,7 +43,7 @@ public final class TypeInference {
     }
 
     /** Reads at least {@code rows} rows, or all. */
-    public TypeInference read(MappedInput input, long rows, WorkerPool workers, StepProgress meter) {
+    public TypeInference read(MappedInput input, long rows, WorkerPool workers, StepProgress progress) {
         try (BatchPass<Integer> pass = new BatchPass<>(input.sources(), workers, (file, batch) -> {
             add(input, file, batch);
             return batch.rowCount();
@@ -55,49 +55,52 @@ public final class TypeInference {
                     break;
                 }
                 seen += more;
-                meter.advance(pass.share(), seen);
+                progress.advance(pass.share(), seen);
             }
             pass.finishStarted();
         }
         return this;
     }
 
-    /** Takes in what another surveyor saw of some of the columns. */
+    /** Takes in what another inference saw of some of the columns. */
     public void absorb(Map<String, ColumnInference> other) {
-        Map<String, ColumnInference> surveys = byThread.computeIfAbsent(Thread.currentThread(), thread -> blank());
-        other.forEach((column, survey) -> requireNonNull(surveys.get(column)).merge(survey));
+        Map<String, ColumnInference> inferences =
+                byThread.computeIfAbsent(Thread.currentThread(), thread -> newInferences());
+        other.forEach(
+                (column, inference) -> requireNonNull(inferences.get(column)).merge(inference));
     }
 
     public void add(MappedInput input, int file, RowBatch batch) {
-        Map<String, ColumnInference> surveys = byThread.computeIfAbsent(Thread.currentThread(), thread -> blank());
-        for (ColumnSource feed : input.feeds().get(file)) {
-            ColumnInference survey = requireNonNull(surveys.get(feed.column()));
-            CellReader cells = input.cells(file, feed, "datetime");
-            if (CellReader.isDeclaredJson(input, file, feed)) {
+        Map<String, ColumnInference> inferences =
+                byThread.computeIfAbsent(Thread.currentThread(), thread -> newInferences());
+        for (ColumnSource source : input.feeds().get(file)) {
+            ColumnInference inference = requireNonNull(inferences.get(source.column()));
+            CellReader cells = input.cells(file, source, "datetime");
+            if (CellReader.isDeclaredJson(input, file, source)) {
                 cells.spellAsJson();
             }
             for (int row = 0; row < batch.rowCount(); row++) {
                 if (batch.fault(row) == null) {
                     cells.moveTo(batch, row);
-                    cells.addTo(survey);
+                    cells.addTo(inference);
                 }
             }
         }
     }
 
-    /** The surveys by column, in the input's order, once no batch is at work. */
+    /** The inferences by column, in the input's order, once every batch is done. */
     public Map<String, ColumnInference> surveys() {
-        Map<String, ColumnInference> merged = blank();
+        Map<String, ColumnInference> merged = newInferences();
         for (Map<String, ColumnInference> part : byThread.values()) {
-            merged.forEach((column, survey) -> survey.merge(requireNonNull(part.get(column))));
+            merged.forEach((column, inference) -> inference.merge(requireNonNull(part.get(column))));
         }
         ColumnInference.compare(merged.values());
         return merged;
     }
 
-    private Map<String, ColumnInference> blank() {
-        Map<String, ColumnInference> surveys = new LinkedHashMap<>();
-        columns.forEach(column -> surveys.put(column, new ColumnInference(column, settings, declared.get(column))));
-        return surveys;
+    private Map<String, ColumnInference> newInferences() {
+        Map<String, ColumnInference> inferences = new LinkedHashMap<>();
+        columns.forEach(column -> inferences.put(column, new ColumnInference(column, settings, declared.get(column))));
+        return inferences;
     }
 }

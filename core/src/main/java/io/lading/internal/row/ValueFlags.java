@@ -10,56 +10,56 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Which of a row's values are left out, rounded, shortened or NULL by a word. That counts once the row has passed. */
+/** Which of a row's values are left out, rounded, shortened or NULL by a word. They are counted only if the row is not rejected. */
 final class ValueFlags {
     final BitSet absent = new BitSet();
     final BitSet nullWords = new BitSet();
     final BitSet rounded = new BitSet();
     final BitSet shortened = new BitSet();
 
-    private final RowLayouts shapes;
+    private final RowLayouts layouts;
     private final List<ColumnCodec> codecs;
-    private final Map<Operation, Map<BitSet, Integer>> shapeByAbsent = new EnumMap<>(Operation.class);
+    private final Map<Operation, Map<BitSet, Integer>> layoutByAbsent = new EnumMap<>(Operation.class);
 
-    ValueFlags(RowLayouts shapes, List<ColumnCodec> codecs) {
-        this.shapes = shapes;
+    ValueFlags(RowLayouts layouts, List<ColumnCodec> codecs) {
+        this.layouts = layouts;
         this.codecs = codecs;
     }
 
-    /** Counts them, forgets them, and returns the row's shape. */
-    int settle(Operation operation, PassCounts tally) {
-        count(nullWords, Outcome.NULL_WORD, tally);
-        count(rounded, Outcome.ROUNDED, tally);
-        count(shortened, Outcome.SHORTENED, tally);
-        int shape = shape(operation);
-        forget();
-        return shape;
+    /** Counts them, clears them, and returns the row's layout. */
+    int countAndClear(Operation operation, PassCounts counts) {
+        count(nullWords, Outcome.NULL_WORD, counts);
+        count(rounded, Outcome.ROUNDED, counts);
+        count(shortened, Outcome.SHORTENED, counts);
+        int layout = layoutNumber(operation);
+        clear();
+        return layout;
     }
 
-    void forget() {
+    void clear() {
         absent.clear();
         nullWords.clear();
         rounded.clear();
         shortened.clear();
     }
 
-    private void count(BitSet columns, Outcome outcome, PassCounts tally) {
+    private void count(BitSet columns, Outcome outcome, PassCounts counts) {
         for (int i = columns.nextSetBit(0); i >= 0; i = columns.nextSetBit(i + 1)) {
-            tally.count(codecs.get(i).column().name(), outcome);
+            counts.count(codecs.get(i).column().name(), outcome);
         }
     }
 
-    private int shape(Operation operation) {
-        Map<BitSet, Integer> known = shapeByAbsent.computeIfAbsent(operation, any -> new HashMap<>());
-        Integer shape = known.get(absent);
-        if (shape == null) {
+    private int layoutNumber(Operation operation) {
+        Map<BitSet, Integer> known = layoutByAbsent.computeIfAbsent(operation, any -> new HashMap<>());
+        Integer layout = known.get(absent);
+        if (layout == null) {
             List<ColumnCodec> present = IntStream.range(0, codecs.size())
                     .filter(i -> !absent.get(i))
                     .mapToObj(codecs::get)
                     .toList();
-            shape = shapes.numberOf(new RowLayout(operation, present));
-            known.put((BitSet) absent.clone(), shape);
+            layout = layouts.numberOf(new RowLayout(operation, present));
+            known.put((BitSet) absent.clone(), layout);
         }
-        return shape;
+        return layout;
     }
 }

@@ -92,7 +92,7 @@ public record Evolution(Table table, @Nullable String statement, List<Message> n
             int from = row.valuesStart();
             for (Optional<TypeRequirement> requirement : requirementsByLayout.computeIfAbsent(
                     row.shape(),
-                    shape -> layouts.get(shape).names().stream()
+                    layout -> layouts.get(layout).names().stream()
                             .map(name -> Optional.ofNullable(requirements.get(name)))
                             .toList())) {
                 int to = row.endOfValue(from);

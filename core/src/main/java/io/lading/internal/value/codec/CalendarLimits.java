@@ -10,19 +10,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * The dates that one server takes.
  *
- * @param zeroDates whether it takes 0000-00-00
- * @param zerosInDates whether it takes 2023-00-10
+ * @param sqlMode the global one, under which others will read and change the rows
  * @param lastTimestamp the end of TIMESTAMP, in seconds since 1970
  */
-record CalendarLimits(boolean zeroDates, boolean zerosInDates, long lastTimestamp) {
+record CalendarLimits(String sqlMode, long lastTimestamp) {
     static CalendarLimits read(Queries server) {
         List<@Nullable String> row =
                 server.rows("SELECT @@global.sql_mode, VERSION()").get(0);
-        String mode = requireNonNull(row.get(0));
 
         return new CalendarLimits(
-                !mode.contains("NO_ZERO_DATE"),
-                !mode.contains("NO_ZERO_IN_DATE"),
+                requireNonNull(row.get(0)),
                 ServerVersion.parse(requireNonNull(row.get(1))).lastTimestamp());
+    }
+
+    /** Whether it takes 0000-00-00. */
+    boolean zeroDates() {
+        return !sqlMode.contains("NO_ZERO_DATE");
+    }
+
+    /** Whether it takes 2023-00-10. */
+    boolean zerosInDates() {
+        return !sqlMode.contains("NO_ZERO_IN_DATE");
     }
 }
