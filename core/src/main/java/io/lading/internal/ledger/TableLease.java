@@ -2,9 +2,13 @@ package io.lading.internal.ledger;
 
 import static io.lading.internal.server.Sql.literal;
 
+import io.lading.internal.job.WorkerPool;
+import io.lading.internal.server.NamedLocks;
 import io.lading.internal.server.ServerException;
+import io.lading.internal.server.Session;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +43,33 @@ public final class TableLease {
         this.entries = entries;
         this.holder = holder;
         this.lockedNode = lockedNode;
+    }
+
+    /**
+     * Waits for the lease, where the named locks that the caller has do not hold off every other writer.
+     *
+     * @param lockSession has those locks
+     * @param leaseSession writes the lease
+     * @param waiting hears the seconds waited so far before each pause, and throws to give up
+     * @return null if the locks are enough, or the account can keep no ledger
+     */
+    public static @Nullable TableLease acquireIfNeeded(
+            Ledger ledger,
+            NamedLocks locks,
+            Session lockSession,
+            Session leaseSession,
+            String holder,
+            IntConsumer waiting) {
+        if (locks.holdEverywhere(lockSession) || !ledger.isAvailable()) {
+            return null;
+        }
+        ledger.create();
+        TableLease lease = ledger.on(leaseSession).lease(holder, locks.node(lockSession));
+        for (int seconds = 0; !lease.tryAcquire(); seconds++) {
+            waiting.accept(seconds);
+            WorkerPool.sleep(Duration.ofSeconds(1));
+        }
+        return lease;
     }
 
     /** Takes the lease if it is free or abandoned. Call it once a second. */

@@ -12,7 +12,6 @@ import io.lading.internal.server.NamedLocks;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Sessions;
-import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -59,16 +58,13 @@ public final class TableLock implements AutoCloseable {
             throw new StoppedException("The same load into table " + table + " is running already.", null);
         }
         await(() -> namedLocks.tryLock(session, lockName(table, ""), 1), context.listener());
-        if (!hasServerLocks() && ledger.isAvailable()) {
-            ledger.create();
-            TableLease wanted = ledger.on(idle).lease(runId, namedLocks.node(session));
-            await(() -> wanted.tryAcquire() || pause(), context.listener());
-            lease = wanted;
-            if (spare != null) {
-                Thread renewer = new Thread(() -> keepRenewing(wanted), "lading-lease");
-                renewer.setDaemon(true);
-                renewer.start();
-            }
+        TableLease held = TableLease.acquireIfNeeded(
+                ledger, namedLocks, session, idle, runId, seconds -> noteWaiting(seconds, context.listener()));
+        lease = held;
+        if (held != null && spare != null) {
+            Thread renewer = new Thread(() -> keepRenewing(held), "lading-lease");
+            renewer.setDaemon(true);
+            renewer.start();
         }
     }
 
@@ -106,16 +102,15 @@ public final class TableLock implements AutoCloseable {
 
     private void await(BooleanSupplier tryForASecond, ProgressListener listener) {
         for (int seconds = 0; !tryForASecond.getAsBoolean(); seconds++) {
-            if (seconds == 0) {
-                listener.say("Waiting for another load into table " + table + " to end.");
-            }
-            WorkerPool.requireRunning();
+            noteWaiting(seconds, listener);
         }
     }
 
-    private static boolean pause() {
-        WorkerPool.sleep(Duration.ofSeconds(1));
-        return false;
+    private void noteWaiting(int seconds, ProgressListener listener) {
+        if (seconds == 0) {
+            listener.say("Waiting for another load into table " + table + " to end.");
+        }
+        WorkerPool.requireRunning();
     }
 
     private void keepRenewing(TableLease held) {

@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Keeps a mirror from going on with rows that a truncate, drop or rename took from its source. That is a stop and no bad
- * event, since a table would stay wrong if it were set aside with the rejects.
+ * Keeps a mirror from going on with rows that a truncate, drop or rename took from its source. That stops the stream and
+ * is no reject, since skipping it would leave a table wrong.
  *
  */
 record BulkRemovalCheck(StreamJob job, ReconnectingSession connection, BatchQueue queue, StreamNotes notes) {

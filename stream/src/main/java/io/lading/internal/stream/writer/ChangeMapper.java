@@ -229,7 +229,7 @@ final class ChangeMapper {
             } else if (slot >= 0 && isMappedTwice(targets, field)) {
                 throw new UnmappableEventException(
                         image.fields().get(field).name(),
-                        "Two of the event's fields feed column \"" + columns.get(slot) + "\".",
+                        "Two of the event's fields are mapped to column \"" + columns.get(slot) + "\".",
                         "Exclude one of them.");
             }
         }

@@ -17,7 +17,7 @@ import java.util.Arrays;
 
 /** Gives a DATE or DATETIME column the instant of {@code @now} as a local time, as the server's own defaults do. */
 record LocalNowCodec(ColumnCodec codec, ZoneRules zone) implements WrappingCodec {
-    /** The codec as it is, unless {@code @now} feeds such a column. */
+    /** The codec as it is, unless {@code @now} fills such a column. */
     static ColumnCodec wrap(ColumnCodec codec, StreamJob job, Session session) {
         Column column = codec.column();
         boolean isNow = job.columns().constants().entrySet().stream()

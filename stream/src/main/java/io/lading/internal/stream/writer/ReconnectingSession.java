@@ -2,7 +2,6 @@ package io.lading.internal.stream.writer;
 
 import io.lading.StoppedException;
 import io.lading.internal.job.ServerAddress;
-import io.lading.internal.job.WorkerPool;
 import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.ledger.Ledger;
 import io.lading.internal.ledger.TableLease;
@@ -13,7 +12,6 @@ import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Sessions;
 import io.lading.internal.stream.offset.StreamOffsetStore;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -105,30 +103,24 @@ final class ReconnectingSession implements AutoCloseable {
             if (!locks.tryLock(session(), Fingerprint.lockName(session().facts(), table, "alter"), LOCK_WAIT_SECONDS)) {
                 throw busy(table);
             }
-            Ledger ledger = locks.holdEverywhere(session()) ? null : Ledger.open(session(), grants(), table);
-            return ledger == null || !ledger.isAvailable()
-                    ? work.get()
-                    : leasing(ledger, locks.node(session()), table, work);
+            Ledger ledger = Ledger.open(session(), grants(), table);
+            // The lease needs no renewal, since DDL stops the cluster's other writes too.
+            TableLease lease =
+                    TableLease.acquireIfNeeded(ledger, locks, session(), session(), Fingerprint.fresh(), seconds -> {
+                        if (seconds == LOCK_WAIT_SECONDS) {
+                            throw busy(table);
+                        }
+                    });
+            try {
+                return work.get();
+            } finally {
+                if (lease != null) {
+                    lease.release();
+                }
+            }
         } finally {
             // Disconnecting frees the lock, whatever state the session is in.
             close();
-        }
-    }
-
-    /** The lease needs no renewal, since DDL stops the cluster's other writes too. */
-    private <T> T leasing(Ledger ledger, String lockedNode, String table, Supplier<T> work) {
-        ledger.create();
-        TableLease lease = ledger.lease(Fingerprint.fresh(), lockedNode);
-        for (int seconds = 0; !lease.tryAcquire(); seconds++) {
-            if (seconds == LOCK_WAIT_SECONDS) {
-                throw busy(table);
-            }
-            WorkerPool.sleep(Duration.ofSeconds(1));
-        }
-        try {
-            return work.get();
-        } finally {
-            lease.release();
         }
     }
 
