@@ -296,7 +296,7 @@ public final class Lading {
     }
 
     private Job resolve(LoadJob job, boolean loads) {
-        return jobs.job(job.options(), job.inputs(), loads);
+        return jobs.job(job, loads);
     }
 
     private Bill loadFiles(LoadJob job) {

@@ -26,8 +26,10 @@ public final class LoadJob implements Serializable {
     private final Options options;
     private final List<String> inputs;
     private final transient @Nullable InputStream standardInput;
+    private final boolean hasCharts;
 
-    private LoadJob(Options options, List<String> inputs, @Nullable InputStream standardInput) {
+    private LoadJob(Options options, List<String> inputs, @Nullable InputStream standardInput, boolean hasCharts) {
+        this.hasCharts = hasCharts;
         this.options = options;
         this.inputs = inputs;
         this.standardInput = standardInput;
@@ -38,7 +40,7 @@ public final class LoadJob implements Serializable {
      * {@link Option#TO} has no effect: the server is given to {@link Lading#to}.
      */
     public static LoadJob of(Options options) {
-        return new LoadJob(options, List.of(), null);
+        return new LoadJob(options, List.of(), null, false);
     }
 
     /** A job with options by name, as {@link Options#named} reads them: {@code table}, {@code map.1}, {@code map.2}. */
@@ -74,7 +76,7 @@ public final class LoadJob implements Serializable {
      */
     public LoadJob fromStandardInput(InputStream stream) {
         return new LoadJob(
-                options, Stream.concat(inputs.stream(), Stream.of("-")).toList(), stream);
+                options, Stream.concat(inputs.stream(), Stream.of("-")).toList(), stream, hasCharts);
     }
 
     /** What each row does. Default: {@link Mode#APPEND}. */
@@ -126,6 +128,16 @@ public final class LoadJob implements Serializable {
         return copy(options.with(others), inputs);
     }
 
+    /** Adds charts, the reasons for types, and the rejects by reason to the bill's {@link Profile}, for one more pass. */
+    public LoadJob withCharts() {
+        return new LoadJob(options, inputs, standardInput, true);
+    }
+
+    /** Whether {@link #withCharts} was called. */
+    public boolean hasCharts() {
+        return hasCharts;
+    }
+
     /** The options as they were given. */
     public Options options() {
         return options;
@@ -147,7 +159,7 @@ public final class LoadJob implements Serializable {
     }
 
     LoadJob copy(Options newOptions, List<String> newInputs) {
-        return new LoadJob(newOptions, newInputs, standardInput);
+        return new LoadJob(newOptions, newInputs, standardInput, hasCharts);
     }
 
     InputStream standardInput() {

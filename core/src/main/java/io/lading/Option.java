@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Every option, defined once for all the commands that take it. */
+/** Every option of a job, a stream or a login, as data from which a program can make its help text or its form. */
 public enum Option {
     TO(
             Group.SERVER,
@@ -18,7 +18,7 @@ public enum Option {
 
     USER(Group.LOGIN, "NAME", "The account."),
     PASSWORD_FILE(Group.LOGIN, "FILE", "A file whose first line is the password."),
-    P(Group.LOGIN, "", "Ask for the password."),
+
     DEFAULTS_FILE(Group.LOGIN, "FILE", "An option file to read in place of ~/.my.cnf."),
     SSL_MODE(
             Group.LOGIN,
@@ -130,20 +130,10 @@ public enum Option {
     SERVER_FILE(Group.TUNING, "PATH", "The server reads the rows from a file that Lading writes there."),
     MAX_RATE(Group.TUNING, "N", "Rows per second. Default: no limit."),
     REPLICA(Group.TUNING, "URL...", "Pause while this replica is behind."),
-    MAX_LAG(Group.TUNING, "SECONDS", "How far a replica may be behind. Default: 10."),
-
-    JSON(Group.OUTPUT, "", "Print one JSON object, on failure too."),
-    REPORT(Group.REPORT, "FILE.html", "Write the bill, the types and each column's values as one page."),
-    NO_STATISTICS(Group.REPORT, "", "Leave the columns' statistics out of the bill."),
-    LINEAGE(Group.REPORT, "FILE|URL", "Emit OpenLineage run events."),
-    PRINT_JOB(Group.REPORT, "", "Print the job file for this load, without secrets, and load nothing."),
-    ARG(Group.JOB_FILE, "NAME=VALUE...", "The value of ${NAME} in the job file."),
-    QUIET(Group.OUTPUT, "", "Print no progress, and no bill for a load with no rejects."),
-    HELP(Group.OUTPUT, "", "Show this help.");
+    MAX_LAG(Group.TUNING, "SECONDS", "How far a replica may be behind. Default: 10.");
 
     /** Options that belong together, in the order of the help. */
     public enum Group {
-        JOB_FILE("Job file"),
         SERVER("Server"),
         WRITING("What the rows do"),
         EVENTS("Events"),
@@ -152,9 +142,7 @@ public enum Option {
         LOGIN("Logging in"),
         TUNING("Tuning, chosen by Lading unless given"),
         SQOOP("For jobs from Sqoop"),
-        SQOOP_FORMAT("For the formats sqoop and sqoop-direct"),
-        REPORT("Report"),
-        OUTPUT("Output");
+        SQOOP_FORMAT("For the formats sqoop and sqoop-direct");
 
         /** The group's title in a help text or a form. */
         public final String heading;
@@ -211,12 +199,10 @@ public enum Option {
                 .findFirst();
     }
 
-    /** The options that shape a job or its login, without those that only the command line acts on. */
+    /** The options that a load of one table takes. */
     public static List<Option> ofJob() {
         return Arrays.stream(values())
-                .filter(option -> option != P && option != TABLE_PER_FILE)
-                .filter(option -> !List.of(Group.JOB_FILE, Group.EVENTS, Group.REPORT, Group.OUTPUT)
-                        .contains(option.group))
+                .filter(option -> option != TABLE_PER_FILE && option.group != Group.EVENTS)
                 .toList();
     }
 
@@ -238,6 +224,6 @@ public enum Option {
     /** The option as it is typed. */
     @Override
     public String toString() {
-        return (name().length() == 1 ? "-" : "--") + word();
+        return "--" + word();
     }
 }

@@ -1,18 +1,40 @@
 package io.lading.cli;
 
+import io.lading.JobReport;
+import io.lading.JobStatus;
 import io.lading.LadingException;
-import io.lading.Option;
-import io.lading.Options;
 import io.lading.StoppedException;
 import io.lading.WrongCallException;
+import io.lading.cli.arguments.Arguments;
+import io.lading.cli.arguments.Command;
+import io.lading.cli.arguments.CommandOption;
+import io.lading.cli.arguments.CompatCommand;
+import io.lading.cli.commands.CatalogCommands;
+import io.lading.cli.commands.CompatCall;
+import io.lading.cli.commands.Help;
+import io.lading.cli.commands.JobCommands;
+import io.lading.cli.commands.SandboxCommand;
+import io.lading.cli.commands.SqlCommand;
+import io.lading.cli.commands.StatsCommand;
+import io.lading.cli.commands.StreamCommand;
+import io.lading.cli.commands.TableLoader;
+import io.lading.cli.jobfile.JobFile;
+import io.lading.cli.jobfile.JobFilePrinter;
+import io.lading.cli.output.CommandEnvironment;
+import io.lading.cli.output.ErrorMessages;
+import io.lading.cli.output.ProgressDisplay;
+import io.lading.cli.output.Version;
+import io.lading.cli.server.LazySandbox;
+import io.lading.cli.server.TargetServer;
 import io.lading.internal.sandbox.SandboxException;
-import io.lading.internal.server.login.Login;
+import io.lading.spi.Logins;
 import io.lading.spi.Spelling;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,53 +42,56 @@ import org.jspecify.annotations.Nullable;
 /** One call of {@code lading}, from its arguments to its exit status. */
 final class Invocation {
     private final List<String> words;
-    private final Shell shell;
-    private final Progress progress;
-    private final SandboxTarget sandbox;
+    private final CommandEnvironment env;
+    private final ProgressDisplay progress;
+    private final LazySandbox sandbox;
     private final Thread worker = Thread.currentThread();
     private final AtomicBoolean failureIsReported = new AtomicBoolean();
-    private volatile String server = "";
+    private final TableLoader loader;
+    private volatile String serverName = "";
     private volatile @Nullable SqlCommand sql;
     private volatile @Nullable StreamCommand stream;
-    private volatile @Nullable DoorCall door;
-    private volatile Options ofJobFile = Options.NONE;
+    private volatile @Nullable CompatCall compatCall;
+    private volatile Set<CommandOption> inJobFile = Set.of();
     private boolean working = true;
     private volatile boolean stopping;
 
-    Invocation(List<String> words, Shell shell) {
+    Invocation(List<String> words, CommandEnvironment env, TableLoader loader) {
         this.words = words;
-        this.shell = shell;
-        Progress.Style visible = shell.errIsTerminal() ? Progress.Style.BAR : Progress.Style.LINES;
-        progress = new Progress(shell, mentions(Option.QUIET) ? Progress.Style.NONE : visible, System::nanoTime);
-        sandbox = new SandboxTarget(shell.environment(), progress::say);
+        this.loader = loader;
+        this.env = env;
+        ProgressDisplay.Style visible = env.errIsTerminal() ? ProgressDisplay.Style.BAR : ProgressDisplay.Style.LINES;
+        progress = new ProgressDisplay(
+                env, mentions(CommandOption.QUIET) ? ProgressDisplay.Style.NONE : visible, System::nanoTime);
+        sandbox = new LazySandbox(env.variables(), progress::say);
     }
 
     /** Runs, and returns the status in the terms of the tool that was called. */
     int exitStatus() {
-        Outcome outcome = run();
-        DoorCall called = door;
-        return called == null ? outcome.exitStatus : called.exitStatus(outcome);
+        JobStatus status = run();
+        CompatCall called = compatCall;
+        return called == null ? status.exitStatus() : called.exitStatus(status);
     }
 
     /** Runs on the thread that made this object, and throws nothing. */
-    Outcome run() {
-        Outcome outcome;
+    private JobStatus run() {
+        JobStatus status;
         try {
-            outcome = dispatch();
+            status = dispatch();
         } catch (SQLException | IOException | RuntimeException | Error thrown) {
-            outcome = fail(stopping ? stopped(thrown) : Failures.explain(thrown));
+            status = fail(stopping ? stopped(thrown) : ErrorMessages.explain(thrown));
         }
         progress.close();
-        boolean outputIsLost = shell.out().checkError();
+        boolean outputIsLost = env.out().checkError();
         // A load that is done stays done even if its bill was lost; the other commands exist for their output.
-        if (outputIsLost && outcome == Outcome.DONE && !hasBill()) {
-            outcome = fail(Failures.outputLost());
+        if (outputIsLost && status == JobStatus.DONE && !hasBill()) {
+            status = fail(ErrorMessages.outputLost());
         }
         synchronized (this) {
             working = false;
         }
         releaseSandbox();
-        return outcome;
+        return status;
     }
 
     /** Asks the work to end soon. Called on a signal, from another thread. */
@@ -101,98 +126,96 @@ final class Invocation {
         releaseSandbox();
     }
 
-    private Outcome dispatch() throws SQLException, IOException {
+    private JobStatus dispatch() throws SQLException, IOException {
         String first = words.isEmpty() ? "--help" : words.get(0);
         if (first.equals("--version") || first.equals("-V")) {
-            shell.print(Help.version());
-            return Outcome.DONE;
+            env.print(Version.text());
+            return JobStatus.DONE;
         }
         if (first.equals("--help") || first.equals("-h") || first.equals("help")) {
             printHelp();
-            return words.isEmpty() ? Outcome.WRONG_CALL : Outcome.DONE;
+            return words.isEmpty() ? JobStatus.WRONG_CALL : JobStatus.DONE;
         }
         refuseGarbledArguments();
-        Optional<Door> called = Door.named(first);
+        Optional<CompatCommand> called = CompatCommand.named(first);
         if (called.isPresent()) {
-            return runDoor(new DoorCall(called.get(), shell));
+            return runCompat(new CompatCall(called.get(), env));
         }
         Command command = command(first);
         Arguments arguments = Arguments.parse(command, words.subList(1, words.size()));
-        if (arguments.has(Option.HELP)) {
-            shell.out().print(Help.of(command));
-            return Outcome.DONE;
+        if (arguments.has(CommandOption.HELP)) {
+            env.out().print(Help.of(command));
+            return JobStatus.DONE;
         }
         return switch (command) {
             case LOAD, PLAN, VERIFY -> runJob(arguments);
             case STREAM -> {
-                StreamCommand running = new StreamCommand(shell, destination(arguments), progress);
+                StreamCommand running = new StreamCommand(env, server(arguments), progress);
                 stream = running;
                 yield running.run();
             }
-            case RUN -> runJobFile(JobFile.load(arguments, shell.environment()));
-            case STATS -> StatsCommand.run(shell, destination(arguments), progress);
-            case TABLES -> new CatalogueCommands(shell, destination(arguments)).tables();
-            case DESCRIBE -> new CatalogueCommands(shell, destination(arguments)).describe();
+            case RUN -> runJobFile(JobFile.load(arguments, env.variables()));
+            case STATS -> StatsCommand.run(env, server(arguments), progress);
+            case TABLES -> new CatalogCommands(env, server(arguments)).tables();
+            case DESCRIBE -> new CatalogCommands(env, server(arguments)).describe();
             case SQL -> {
-                SqlCommand statement = new SqlCommand(shell, destination(arguments));
+                SqlCommand statement = new SqlCommand(env, server(arguments));
                 sql = statement;
                 yield statement.run();
             }
-            case SANDBOX -> SandboxCommand.run(arguments, shell, progress::say);
+            case SANDBOX -> SandboxCommand.run(arguments, env, progress::say);
         };
     }
 
     private void printHelp() {
         if (words.size() < 2) {
-            shell.out().print(Help.overview());
+            env.out().print(Help.overview());
             return;
         }
-        Door.named(words.get(1))
+        CompatCommand.named(words.get(1))
                 .ifPresentOrElse(
-                        called -> new DoorCall(called, shell).printHelp(),
-                        () -> shell.out().print(Help.of(command(words.get(1)))));
+                        called -> new CompatCall(called, env).printHelp(),
+                        () -> env.out().print(Help.of(command(words.get(1)))));
     }
 
-    private Outcome runDoor(DoorCall call) {
-        door = call;
+    private JobStatus runCompat(CompatCall call) {
+        compatCall = call;
         call.read(words.subList(1, words.size()));
         if (call.wantsHelp()) {
             return call.help();
         }
         Arguments translated = call.arguments();
-        return translated.has(Option.PRINT_JOB)
-                ? JobPrinter.print(translated, shell)
-                : call.load(destination(translated), progress);
+        return translated.has(CommandOption.PRINT_JOB)
+                ? JobFilePrinter.print(translated, env)
+                : call.load(server(translated), progress, loader);
     }
 
-    private Outcome runJobFile(Arguments load) {
-        ofJobFile = load.options();
-        if (load.has(Option.QUIET)) {
+    private JobStatus runJobFile(Arguments load) {
+        inJobFile = load.ownOptions().keySet();
+        if (load.has(CommandOption.QUIET)) {
             progress.silence();
         }
         return runJob(load);
     }
 
-    private Outcome runJob(Arguments arguments) {
-        if (arguments.has(Option.PRINT_JOB)) {
-            return JobPrinter.print(arguments, shell);
+    private JobStatus runJob(Arguments arguments) {
+        if (arguments.has(CommandOption.PRINT_JOB)) {
+            return JobFilePrinter.print(arguments, env);
         }
-        return arguments.has(Option.TABLE_PER_FILE)
-                ? new PerFileCommands(shell, destination(arguments)).run(progress)
-                : new JobCommands(shell, destination(arguments)).run(progress);
+        return new JobCommands(env, server(arguments), progress, loader).run();
     }
 
-    private Destination destination(Arguments arguments) {
-        Destination destination = Destination.choose(arguments, shell, sandbox);
-        server = destination.target().name();
-        return destination;
+    private TargetServer server(Arguments arguments) {
+        TargetServer server = TargetServer.choose(arguments, env, sandbox, progress);
+        serverName = server.name();
+        return server;
     }
 
     private static Command command(String word) {
-        if (word.startsWith("-") || Login.isUrl(word)) {
-            throw new WrongCallException("The command comes first, as in: " + Help.usage(Command.LOAD));
+        if (word.startsWith("-") || Logins.isUrl(word)) {
+            throw new WrongCallException("The command comes first, as in: " + Command.LOAD.usage());
         }
-        List<String> names = Stream.concat(Arrays.stream(Command.values()), Arrays.stream(Door.values()))
+        List<String> names = Stream.concat(Arrays.stream(Command.values()), Arrays.stream(CompatCommand.values()))
                 .map(Object::toString)
                 .toList();
         return Arrays.stream(Command.values())
@@ -211,44 +234,41 @@ final class Invocation {
         }
     }
 
-    private Outcome fail(LadingException failure) {
+    private JobStatus fail(LadingException failure) {
         progress.close();
         if (!failureIsReported.getAndSet(true)) {
-            Failures.tell(shell, failure);
-            if (mentions(Option.JSON) && hasBill()) {
-                Json.print(shell.out(), Ending.of(Failures.emptyBill(server, failure), null));
-            } else if (mentions(Option.JSON)) {
-                Json.print(shell.out(), json -> Json.status(json, Outcome.of(failure), failure.getMessage()));
+            ErrorMessages.print(env, failure);
+            if (mentions(CommandOption.JSON)) {
+                env.printJson(hasBill() ? JobReport.ofUnstartedLoad(serverName, failure) : JobReport.of(failure));
             }
-            shell.out().flush();
+            env.out().flush();
         }
-        return Outcome.of(failure);
+        return JobStatus.of(failure);
     }
 
     private LadingException stopped(@Nullable Throwable cause) {
         return new StoppedException(
-                "Stopped by a signal." + (hasBill() ? " Some rows may be in; the same command carries on." : ""),
-                cause);
+                "Stopped by a signal." + (hasBill() ? " Some rows may be in; the same command resumes." : ""), cause);
     }
 
     private void releaseSandbox() {
         try {
             sandbox.close();
         } catch (SandboxException e) {
-            shell.tell("The sandbox could not be stopped: " + e.getMessage());
+            env.printErr("The sandbox could not be stopped: " + e.getMessage());
         }
     }
 
     private boolean hasBill() {
         return !words.isEmpty()
-                && (Door.named(words.get(0)).isPresent()
+                && (CompatCommand.named(words.get(0)).isPresent()
                         || Stream.of(Command.LOAD, Command.RUN, Command.STREAM)
                                 .anyMatch(command -> command.toString().equalsIgnoreCase(words.get(0))));
     }
 
     /** Looks at the raw words, since a call that cannot be parsed still gets its answer in the form it asked for. */
-    private boolean mentions(Option flag) {
+    private boolean mentions(CommandOption flag) {
         int end = words.indexOf("--");
-        return ofJobFile.has(flag) || (end < 0 ? words : words.subList(0, end)).contains(flag.toString());
+        return inJobFile.contains(flag) || (end < 0 ? words : words.subList(0, end)).contains(flag.toString());
     }
 }

@@ -2,6 +2,10 @@ package io.lading.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lading.JobStatus;
+import io.lading.Lading;
+import io.lading.cli.arguments.CompatCommand;
+import io.lading.cli.output.CommandEnvironment;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -25,7 +29,7 @@ public final class Main {
     private static final int OUTPUT_BUFFER_BYTES = 1 << 16;
 
     private final CountDownLatch ended = new CountDownLatch(1);
-    private volatile int exitStatus = Outcome.INTERRUPTED.exitStatus;
+    private volatile int exitStatus = JobStatus.INTERRUPTED.exitStatus();
 
     private Main() {}
 
@@ -35,7 +39,7 @@ public final class Main {
         if (!kerberos.isEmpty()) {
             System.getProperties().putIfAbsent("java.security.krb5.conf", kerberos);
         }
-        Shell shell = new Shell(
+        CommandEnvironment env = new CommandEnvironment(
                 System.getenv(),
                 standardInput(),
                 utf8(new FileOutputStream(FileDescriptor.out)),
@@ -43,7 +47,9 @@ public final class Main {
                 true);
         System.exit(new Main()
                 .runUntilSignal(new Invocation(
-                        Door.afterLink(System.getProperty("lading.command", ""), List.of(args)), shell)));
+                        CompatCommand.afterLink(System.getProperty("lading.command", ""), List.of(args)),
+                        env,
+                        Lading::tryLoad)));
     }
 
     /** A load tells a redirected file from a pipe, which may have been cut off, by the kind of stream. */
@@ -59,7 +65,11 @@ public final class Main {
      */
     public static int run(
             String[] args, Map<String, String> environment, InputStream in, PrintStream out, PrintStream err) {
-        return new Invocation(List.of(args), new Shell(environment, in, utf8(out), utf8(err), false)).exitStatus();
+        return new Invocation(
+                        List.of(args),
+                        new CommandEnvironment(environment, in, utf8(out), utf8(err), false),
+                        Lading::tryLoad)
+                .exitStatus();
     }
 
     private int runUntilSignal(Invocation invocation) {

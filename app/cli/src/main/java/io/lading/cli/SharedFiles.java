@@ -1,14 +1,15 @@
 package io.lading.cli;
 
-import io.lading.Mode;
-import io.lading.Option;
-import io.lading.spi.ReadSettings;
+import io.lading.cli.arguments.Command;
+import io.lading.cli.arguments.CommandOption;
+import io.lading.cli.arguments.CompatCommand;
+import io.lading.cli.commands.ManPage;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -42,8 +43,8 @@ public final class SharedFiles {
             }
             lading.addSubcommand(command.toString(), specification);
         }
-        for (Door door : Door.values()) {
-            lading.addSubcommand(door.toString(), CommandSpec.create().addPositional(files()));
+        for (CompatCommand tool : CompatCommand.values()) {
+            lading.addSubcommand(tool.toString(), CommandSpec.create().addPositional(files()));
         }
         return AutoComplete.bash("lading", new CommandLine(lading));
     }
@@ -52,13 +53,11 @@ public final class SharedFiles {
         return PositionalParamSpec.builder().index("0..*").type(File[].class).build();
     }
 
-    private static OptionSpec specify(Option option) {
-        OptionSpec.Builder builder = OptionSpec.builder(option.toString()).paramLabel(option.name());
-        if (option == Option.MODE) {
-            builder.completionCandidates(
-                    Arrays.stream(Mode.values()).map(Mode::word).toList());
-        } else if (option == Option.FORMAT) {
-            builder.completionCandidates(ReadSettings.FORMATS);
+    private static OptionSpec specify(CommandOption option) {
+        OptionSpec.Builder builder = OptionSpec.builder(option.toString())
+                .paramLabel(option.word.replace('-', '_').toUpperCase(Locale.ROOT));
+        if (option.jobOption != null && !option.jobOption.choices().isEmpty()) {
+            builder.completionCandidates(option.jobOption.choices());
         }
         boolean isPath = option.label.matches("FILE.*|FOLDER|PATH");
         return builder.type(option.isFlag() ? boolean.class : isPath ? File.class : String.class)

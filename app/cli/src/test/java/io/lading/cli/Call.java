@@ -3,6 +3,7 @@ package io.lading.cli;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lading.cli.output.CommandEnvironment;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
@@ -11,7 +12,7 @@ import java.util.Map;
 import java.util.function.ToIntFunction;
 
 /** What a command printed, and its exit status. */
-record Call(int status, String out, String err) {
+public record Call(int status, String out, String err) {
     static Call of(String... args) {
         return in(Map.of(), "", args);
     }
@@ -30,10 +31,10 @@ record Call(int status, String out, String err) {
     }
 
     /** Runs one part of the command line, which gives a status. */
-    static Call capture(Map<String, String> environment, ToIntFunction<Shell> part) {
+    public static Call capture(Map<String, String> environment, ToIntFunction<CommandEnvironment> part) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        int status = part.applyAsInt(new Shell(
+        int status = part.applyAsInt(new CommandEnvironment(
                 environment,
                 InputStream.nullInputStream(),
                 new PrintStream(out, true, UTF_8),

@@ -2,7 +2,10 @@ package io.lading.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lading.Option;
+import io.lading.cli.arguments.Command;
+import io.lading.cli.arguments.CommandOption;
+import io.lading.cli.arguments.CompatCommand;
+import io.lading.cli.output.ErrorMessages;
 import io.lading.testkit.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -64,7 +67,7 @@ class CallsTest {
             tables --mode sync                               | tables has no option --mode
             sandbox strat                                    | Did you mean start?
             """)
-    void aWrongCallGetsOneLineWithNoPassword(String line, String hint) {
+    void aUsageErrorGetsOneLineWithNoPassword(String line, String hint) {
         Call call = Call.of(line.split(" "));
         Call asJson = Call.of((line + " --json").split(" "));
 
@@ -97,17 +100,18 @@ class CallsTest {
 
     @Test
     void anUnexpectedFailureGetsASentence() {
-        assertThat(Failures.explain(new OutOfMemoryError())).hasMessageContaining("--memory");
-        assertThat(Failures.explain(new IllegalStateException("odd"))).hasMessageContainingAll("odd", "LADING_DEBUG=1");
+        assertThat(ErrorMessages.explain(new OutOfMemoryError())).hasMessageContaining("--memory");
+        assertThat(ErrorMessages.explain(new IllegalStateException("odd")))
+                .hasMessageContainingAll("odd", "LADING_DEBUG=1");
     }
 
     @ParameterizedTest
     @EnumSource
-    void aDoorsHelpHasLadingsOwnOptions(Door door) {
-        Call help = Call.of("help", door.toString());
+    void anotherToolsHelpHasLadingsOwnOptions(CompatCommand tool) {
+        Call help = Call.of("help", tool.toString());
 
         assertThat(help.status()).isZero();
-        assertThat(help.out()).startsWith("Usage: lading " + door).contains("--print-job", "--again");
+        assertThat(help.out()).startsWith("Usage: lading " + tool).contains("--print-job", "--again");
     }
 
     @Test
@@ -120,10 +124,20 @@ class CallsTest {
     }
 
     @Test
-    void aJobFilesOutputOptionsHoldForAWrongCallToo(@TempDir Path folder) throws IOException {
+    void aJobFilesOutputOptionsHoldForAUsageErrorToo(@TempDir Path folder) throws IOException {
         Path job = Files.writeString(folder.resolve("job.yaml"), "input: a.csv\njson: true\nmode: upsret\n");
 
         assertThat(Call.of("run", job.toString()).out()).startsWith("{\"status\":\"wrong_call\"");
+    }
+
+    @Test
+    void theCommonOptionsComeFirstAndOnce() {
+        String help = Call.of("load", "--help").out();
+
+        assertThat(help)
+                .containsSubsequence("Common options:", "  --to ", "  --mode ", "  --json ", "Server:", "  --threads ");
+        assertThat(help).containsOnlyOnce("  --mode ");
+        assertThat(Call.of("--help").out()).contains("  --mode ").doesNotContain("--threads");
     }
 
     @Test
@@ -140,7 +154,7 @@ class CallsTest {
         assertThat(help.status()).isZero();
         assertThat(help.out()).contains("Examples:\n  lading " + command);
         assertThat(Call.of("--help").out()).contains(command.summary);
-        for (Option option : command.options()) {
+        for (CommandOption option : command.options()) {
             assertThat(help.out()).contains("  " + option + " ");
             assertThat(manual).containsPattern("`" + option + "[` ]");
         }

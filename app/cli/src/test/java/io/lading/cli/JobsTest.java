@@ -3,6 +3,12 @@ package io.lading.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.Mode;
+import io.lading.ProgressListener;
+import io.lading.cli.arguments.Arguments;
+import io.lading.cli.arguments.Command;
+import io.lading.cli.output.CommandEnvironment;
+import io.lading.cli.server.LazySandbox;
+import io.lading.cli.server.TargetServer;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.RowLimit;
@@ -11,6 +17,7 @@ import io.lading.internal.job.Tuning;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.job.WriteSettings.Risk;
+import io.lading.internal.options.JobFactory;
 import io.lading.spi.ReadSettings;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -31,7 +38,7 @@ class JobsTest {
         Job job = job("a.csv");
 
         assertThat(job.table()).isNull();
-        assertThat(job.target()).isInstanceOf(SandboxTarget.class);
+        assertThat(job.target().name()).startsWith("the sandbox");
         assertThat(job.reading()).isEqualTo(ReadSettings.DETECT);
         assertThat(job.values()).isEqualTo(ValueSettings.DEFAULTS);
         assertThat(job.writing())
@@ -178,9 +185,11 @@ class JobsTest {
 
     private static Job job(String... words) {
         Map<String, String> environment = Map.of("TMPDIR", "scratch");
-        Shell shell = new Shell(environment, InputStream.nullInputStream(), System.out, System.err, false);
+        CommandEnvironment shell =
+                new CommandEnvironment(environment, InputStream.nullInputStream(), System.out, System.err, false);
         Arguments arguments = Arguments.parse(Command.LOAD, List.of(words));
-        return Destination.choose(arguments, shell, new SandboxTarget(environment, shell::tell))
-                .job(environment);
+        TargetServer server = TargetServer.choose(
+                arguments, shell, new LazySandbox(environment, shell::printErr), ProgressListener.NONE);
+        return server.lading().unwrap(JobFactory.class).job(server.job(shell.in()), true);
     }
 }

@@ -1,5 +1,6 @@
 package io.lading.internal.options;
 
+import io.lading.LoadJob;
 import io.lading.Message;
 import io.lading.Option;
 import io.lading.Options;
@@ -90,9 +91,9 @@ public final class JobFactory {
     }
 
     /** The job. If it {@code loads}, it may create the database that the options name. */
-    public Job job(Options options, List<String> inputs, boolean loads) {
-        Options resolved = withSharedLogin(resolveTable(options));
-        return Jobs.from(resolved, inputs, servers(resolved, loads), environment);
+    public Job job(LoadJob job, boolean loads) {
+        Options resolved = withSharedLogin(resolveTable(job.options()));
+        return Jobs.from(resolved, job.inputs(), servers(resolved, loads), environment, job.hasCharts());
     }
 
     /** The servers alone, as {@link #job} would have them. */

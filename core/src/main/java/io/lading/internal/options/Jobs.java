@@ -44,6 +44,11 @@ public final class Jobs {
 
     /** The environment gives {@code TMPDIR}. */
     public static Job from(Options options, List<String> inputs, JobServers servers, Map<String, String> environment) {
+        return from(options, inputs, servers, environment, false);
+    }
+
+    static Job from(
+            Options options, List<String> inputs, JobServers servers, Map<String, String> environment, boolean charts) {
         Logins.refuseUrls(inputs);
         Jobs jobs = new Jobs(options);
         String table = OptionValues.name(options, Option.TABLE);
@@ -55,7 +60,7 @@ public final class Jobs {
                 jobs.reading(),
                 jobs.columns(),
                 jobs.values(),
-                jobs.writing(),
+                jobs.writing(charts),
                 jobs.tuning(servers, environment),
                 SqoopOptions.from(options));
     }
@@ -130,7 +135,7 @@ public final class Jobs {
                 !reading().followsSqoop());
     }
 
-    private WriteSettings writing() {
+    private WriteSettings writing(boolean charts) {
         Set<Risk> allowed = EnumSet.noneOf(Risk.class);
         for (String risk : names(Option.ALLOW)) {
             allowed.add(OptionValues.constant(Option.ALLOW, risk, Risk.values()));
@@ -151,7 +156,7 @@ public final class Jobs {
                 OptionValues.name(options, Option.LOAD_ID),
                 options.has(Option.VERIFY),
                 options.has(Option.EVOLVE),
-                options.has(Option.REPORT));
+                charts);
     }
 
     private Repeat repeat() {

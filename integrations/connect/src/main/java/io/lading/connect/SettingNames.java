@@ -22,7 +22,6 @@ final class SettingNames {
 
     /** Connect has its own ways for these, or they need a terminal. */
     private static final Set<Option> LEFT_OUT = EnumSet.of(
-            Option.P,
             Option.FOLLOW,
             Option.DATABASE,
             Option.MAX_REJECTS,
@@ -32,7 +31,7 @@ final class SettingNames {
             Option.LABEL);
 
     static final List<Option> OPTIONS = Arrays.stream(Option.values())
-            .filter(option -> StreamOptions.takes(option) && option.group != Option.Group.OUTPUT)
+            .filter(option -> StreamOptions.takes(option))
             .filter(option -> !LEFT_OUT.contains(option))
             .toList();
 

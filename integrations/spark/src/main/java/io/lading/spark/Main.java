@@ -1,15 +1,17 @@
 package io.lading.spark;
 
 import io.lading.Bill;
+import io.lading.Lading;
+import io.lading.LoadJob;
 import io.lading.Options;
 import io.lading.ProgressListener;
-import io.lading.cli.Host;
+import io.lading.cli.EmbeddedCli;
 import io.lading.internal.cluster.ClusterFiles;
 import io.lading.internal.cluster.ClusterLoad;
 import io.lading.internal.job.Job;
 import io.lading.internal.load.Loader;
 import io.lading.internal.load.resume.SkipRule;
-import java.io.InputStream;
+import io.lading.internal.options.JobFactory;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +28,7 @@ public final class Main {
         // Spark copies this to its web UI and event log, and a password may be anywhere in it.
         System.setProperty(COMMAND_LINE, Main.class.getName());
         Main main = new Main();
-        int status = Host.run(List.of(args), main::load);
+        int status = EmbeddedCli.run(List.of(args), main::load);
         if (main.spark != null) {
             main.spark.stop();
         }
@@ -36,9 +38,11 @@ public final class Main {
         }
     }
 
-    private Bill load(Job job, Options options, InputStream standardInput, ProgressListener progress) {
+    private Bill load(Lading lading, LoadJob given) {
+        Job job = lading.unwrap(JobFactory.class).job(given, true);
+        Options options = given.options();
         ClusterFiles files = new ClusterFiles(options, shares -> RddParcels.deal(spark(), shares));
-        return Loader.ofFiles(job, standardInput, progress)
+        return Loader.ofFiles(job, System.in, lading.unwrap(ProgressListener.class))
                 .load(new ClusterLoad(options, files, SkipRule.IF_ROWS_ARE_PRESENT));
     }
 

@@ -3,7 +3,7 @@ package io.lading.spark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.Bill;
-import io.lading.cli.Host;
+import io.lading.JobReport;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.stream.Collectors;
@@ -16,7 +16,7 @@ record Papers(Configuration hadoop, WriteOptions given, boolean isEpoch) {
     private static final int SHOWN_REJECTS = 3;
 
     void file(Bill bill) {
-        String json = Host.json(bill);
+        String json = JobReport.of(bill).toJson() + "\n";
         Bill.RejectsFolder rejects = bill.rejects();
         FrameLoad.LOG.info("{}", json.strip());
         if (rejects != null) {

@@ -82,9 +82,7 @@ final class ConnectFailure {
                 refused(
                         opening,
                         causeMessage(),
-                        " Check the user and the password (",
-                        Option.P,
-                        ", ",
+                        " Check the user and the password (-p, ",
                         Option.PASSWORD_FILE,
                         "), and whether the account needs TLS or a client certificate (",
                         Option.SSL_CERT,

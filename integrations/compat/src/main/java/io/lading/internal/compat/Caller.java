@@ -1,5 +1,6 @@
 package io.lading.internal.compat;
 
+import io.lading.internal.source.file.Inputs;
 import java.util.Map;
 
 /** What a door may ask of whoever called it. */
@@ -13,5 +14,7 @@ public interface Caller {
     String askPassword();
 
     /** The content of a small file, on this machine or at an address that {@code load} takes. */
-    byte[] read(String address, Map<String, String> hadoopSettings);
+    default byte[] read(String address, Map<String, String> hadoopSettings) {
+        return Inputs.readSmall(address, hadoopSettings);
+    }
 }

@@ -50,7 +50,7 @@ public final class StreamOptions {
     /** Whether {@code lading stream} takes an option. */
     public static boolean takes(Option option) {
         return switch (option.group) {
-            case SERVER, LOGIN, EVENTS, OUTPUT -> true;
+            case SERVER, LOGIN, EVENTS -> true;
             case COLUMNS -> option != Option.COLUMNS && option != Option.CHECK_HEADER;
             default -> SHARED_WITH_LOADS.contains(option);
         };

@@ -1,0 +1,82 @@
+package io.lading.cli.arguments;
+
+import io.lading.Option;
+import io.lading.Option.Group;
+import io.lading.internal.stream.options.StreamOptions;
+import java.util.List;
+import java.util.Locale;
+
+/** What {@code lading} can be asked to do. */
+public enum Command {
+    LOAD("INPUT...", "Load files, folders, globs or - (standard input) into a table.", """
+            load orders.csv
+            load 'exports/*.csv' --to mysql://loader@db.example.com/shop -p --table orders
+            load changes.csv --table orders --mode upsert --max-rejects 1%"""),
+    PLAN("INPUT...", "Show what a load would do, and why. Writes nothing.", "plan orders.csv --key id"),
+    VERIFY("INPUT...", "Compare every value of the input with the table.", "verify orders.csv --table orders"),
+    STREAM("[INPUT]", "Keep tables in step with a stream of change events.", """
+            stream examples/parcels.jsonl --format debezium --key id
+            stream changes.jsonl --format maxwell --follow --to mysql://loader@db.example.com/shop -p
+            stream --format canal --mode insert --table parcel_log --set op=@operation"""),
+    RUN("JOB.yaml [NAME=VALUE...]", "Run the load that a job file describes.", "run orders.yaml DAY=2026-03-01"),
+    TABLES("", "List the tables.", "tables --to mysql://loader@localhost/shop"),
+    DESCRIBE("TABLE", "Show a table's columns and indexes.", "describe orders"),
+    STATS("TABLE", "Show each column's range, NULLs and distinct values.", "stats orders"),
+    SQL("STATEMENT", "Run one statement.", "sql 'SELECT * FROM orders LIMIT 10'"),
+    SANDBOX("start|stop|status|reset", "Manage the private MariaDB that is the default target.", "sandbox start");
+
+    public final String operands;
+    public final String summary;
+    public final String examples;
+
+    Command(String operands, String summary, String examples) {
+        this.operands = operands;
+        this.summary = summary;
+        this.examples = examples;
+    }
+
+    boolean takesInputs() {
+        return this == LOAD || this == PLAN || this == VERIFY;
+    }
+
+    public List<CommandOption> options() {
+        return CommandOption.all().stream().filter(this::takes).toList();
+    }
+
+    public String usage() {
+        return (ShellCommandLine.program() + " " + this + " " + operands).strip() + " [options]";
+    }
+
+    /** The sentence that points to this command's help. */
+    String seeHelp() {
+        return "See " + ShellCommandLine.program() + " " + this + " --help.";
+    }
+
+    private boolean takes(CommandOption option) {
+        if (option.jobOption != null) {
+            return takes(option.jobOption);
+        }
+        if (option == CommandOption.JSON || option == CommandOption.QUIET || option == CommandOption.HELP) {
+            return true;
+        }
+        if (option == CommandOption.ASK_PASSWORD) {
+            return this != SANDBOX;
+        }
+        return this == RUN || (this == LOAD && option != CommandOption.ARG);
+    }
+
+    private boolean takes(Option option) {
+        return switch (this) {
+            case LOAD, PLAN, VERIFY, RUN -> option.group != Group.EVENTS;
+            case STREAM -> StreamOptions.takes(option);
+            case TABLES, DESCRIBE, STATS, SQL -> option.group == Group.SERVER || option.group == Group.LOGIN;
+            case SANDBOX -> false;
+        };
+    }
+
+    /** The command as it is typed. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

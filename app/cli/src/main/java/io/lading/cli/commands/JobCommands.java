@@ -1,0 +1,137 @@
+package io.lading.cli.commands;
+
+import io.lading.Bill;
+import io.lading.Forecast;
+import io.lading.JobReport;
+import io.lading.JobStatus;
+import io.lading.LadingException;
+import io.lading.LoadJob;
+import io.lading.Option;
+import io.lading.RefusedException;
+import io.lading.Verification;
+import io.lading.cli.arguments.Arguments;
+import io.lading.cli.arguments.CommandOption;
+import io.lading.cli.lineage.LineageEvents;
+import io.lading.cli.output.CommandEnvironment;
+import io.lading.cli.output.ErrorMessages;
+import io.lading.cli.output.ProgressDisplay;
+import io.lading.cli.output.TextReports;
+import io.lading.cli.report.ReportFile;
+import io.lading.cli.server.TargetServer;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Runs {@code load}, {@code plan} and {@code verify} for one table, and prints how they ended. */
+public final class JobCommands {
+    private final CommandEnvironment env;
+    private final TargetServer server;
+    private final Arguments arguments;
+    private final ProgressDisplay progress;
+    private final TableLoader loader;
+    private final boolean asJson;
+    private final boolean quiet;
+
+    public JobCommands(CommandEnvironment env, TargetServer server, ProgressDisplay progress, TableLoader loader) {
+        this.env = env;
+        this.server = server;
+        this.progress = progress;
+        this.loader = loader;
+        arguments = server.arguments();
+        asJson = arguments.has(CommandOption.JSON);
+        quiet = arguments.has(CommandOption.QUIET);
+    }
+
+    public JobStatus run() {
+        if (arguments.has(Option.TABLE_PER_FILE)) {
+            return finish(new TablePerFileCommands(env, server, progress, this).run());
+        }
+        LoadJob job = server.job(env.in());
+        return switch (arguments.command()) {
+            case PLAN -> finish(print(server.lading().plan(job)));
+            case VERIFY -> finish(print(server.lading().verify(job)));
+            default -> load(job, bill -> {});
+        };
+    }
+
+    public JobStatus load(LoadJob job, Consumer<Bill> afterReport) {
+        server.lading().check(job);
+        ReportFile page = ReportFile.of(arguments, env);
+        Bill bill = loadTable(job);
+        JobStatus status = finish(print(job, bill));
+        page.add(server.lading(), job, bill);
+        progress.pause();
+        page.write();
+        afterReport.accept(bill);
+        return status;
+    }
+
+    Bill loadTable(LoadJob job) {
+        Optional<LineageEvents> lineage =
+                arguments.value(CommandOption.LINEAGE).map(address -> new LineageEvents(address, server, job, env));
+        lineage.ifPresent(LineageEvents::start);
+        Bill bill;
+        try {
+            bill = loader.load(server.lading(), job);
+        } finally {
+            progress.pause();
+        }
+        lineage.ifPresent(events -> events.end(bill));
+        return arguments.has(CommandOption.NO_STATISTICS) ? bill.withProfile(null) : bill;
+    }
+
+    /** Prints the report if JSON was asked for. The text for people is printed before. */
+    JobStatus finish(JobReport report) {
+        if (asJson) {
+            env.printJson(report);
+        }
+        return report.status();
+    }
+
+    public JobReport print(LoadJob job, Bill bill) {
+        LadingException failure = bill.failure();
+        if (failure != null) {
+            if (arguments.has(Option.TABLE_PER_FILE)) {
+                new TextReports(env::printErr).heading(bill.server(), bill.table());
+            }
+            ErrorMessages.print(env, failure);
+            new TextReports(env::printErr).failure(bill);
+            return JobReport.of(bill);
+        }
+        Bill.RejectsFolder folder = bill.rejects();
+        SuggestedCommands.Reload reload =
+                folder == null ? null : SuggestedCommands.loadRejects(server, job, bill, folder);
+        if (!asJson && (!quiet || bill.differs() || bill.counts().rejected() > 0)) {
+            TextReports text = new TextReports(env::print);
+            text.bill(bill);
+            if (reload != null) {
+                text.command(reload.purpose(), reload.command());
+            }
+            if (!arguments.has(Option.TABLE_PER_FILE) && !arguments.has(Option.CALL)) {
+                text.command("To look at the rows:", SuggestedCommands.look(server, bill.table()));
+            }
+        }
+        String rejectsCommand = reload == null || !reload.missingColumns().isEmpty() ? null : reload.command();
+        return printRefusal(JobReport.of(bill).with("rejects_command", rejectsCommand));
+    }
+
+    public JobReport print(Forecast forecast) {
+        progress.pause();
+        if (!asJson) {
+            new TextReports(env::print).forecast(forecast);
+        }
+        return printRefusal(JobReport.of(forecast));
+    }
+
+    public JobReport print(Verification verification) {
+        progress.pause();
+        if (!asJson && (!quiet || !verification.matches())) {
+            new TextReports(env::print).verification(verification);
+        }
+        return printRefusal(JobReport.of(verification));
+    }
+
+    private JobReport printRefusal(JobReport report) {
+        report.error().ifPresent(error -> ErrorMessages.print(env, new RefusedException(error)));
+        return report;
+    }
+}

@@ -1,0 +1,121 @@
+package io.lading.cli.commands;
+
+import io.lading.Bill;
+import io.lading.Forecast;
+import io.lading.JobReport;
+import io.lading.JobStatus;
+import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.MultiTableBill;
+import io.lading.MultiTableJob;
+import io.lading.Option;
+import io.lading.Verification;
+import io.lading.cli.arguments.Arguments;
+import io.lading.cli.arguments.Command;
+import io.lading.cli.arguments.CommandOption;
+import io.lading.cli.output.CommandEnvironment;
+import io.lading.cli.output.ErrorMessages;
+import io.lading.cli.output.ProgressDisplay;
+import io.lading.cli.output.TextReports;
+import io.lading.cli.report.ReportFile;
+import io.lading.cli.server.TargetServer;
+import io.lading.spi.JsonObject;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Prints each table's turn, and the totals, under {@code --table-per-file}. */
+final class TablePerFileCommands implements MultiTableJob.TableListener {
+    private final CommandEnvironment env;
+    private final TargetServer server;
+    private final Arguments arguments;
+    private final ProgressDisplay progress;
+    private final JobCommands oneTable;
+    private final boolean printsText;
+    private List<String> tables = List.of();
+
+    TablePerFileCommands(CommandEnvironment env, TargetServer server, ProgressDisplay progress, JobCommands oneTable) {
+        this.env = env;
+        this.server = server;
+        this.progress = progress;
+        this.oneTable = oneTable;
+        arguments = server.arguments();
+        printsText = !arguments.has(CommandOption.JSON) && !arguments.has(CommandOption.QUIET);
+    }
+
+    JobReport run() {
+        MultiTableJob job = server.lading().tablePerFile(server.job(env.in())).reportingTo(this);
+        if (arguments.command() == Command.LOAD) {
+            return load(job);
+        }
+        JobReport report = arguments.command() == Command.PLAN ? job.plan() : job.verify();
+        report.error().ifPresent(error -> env.printErr("lading: " + error));
+        return report;
+    }
+
+    private JobReport load(MultiTableJob job) {
+        ReportFile page = ReportFile.of(arguments, env);
+        List<JsonObject> withRejectsCommands = new ArrayList<>();
+        MultiTableBill total = job.load(table -> {
+            Bill bill = oneTable.loadTable(table);
+            JobReport report = oneTable.print(table, bill);
+            withRejectsCommands.add(report.fields());
+            endTable(report);
+            page.add(server.lading(), table, bill);
+            progress.pause();
+            return bill;
+        });
+        JobReport report = JobReport.of(total).with("tables", withRejectsCommands);
+        if (total.stoppedAt() != null) {
+            env.printErr("");
+            env.printErr("lading: Stopped at table " + total.stoppedAt() + ". " + howToResume(total, report.status()));
+        } else if (printsText) {
+            new TextReports(env::print).totals(tables.size(), total.counts(), total.removed(), total.elapsed());
+        }
+        page.write();
+        return report;
+    }
+
+    private String howToResume(MultiTableBill total, JobStatus status) {
+        List<String> loaded = tables.subList(0, total.bills().size() - 1);
+        return (loaded.isEmpty() ? "No table was loaded before it." : "Loaded: " + String.join(", ", loaded) + ".")
+                + (total.notStarted().isEmpty() ? "" : " Not started: " + String.join(", ", total.notStarted()) + ".")
+                + (status == JobStatus.INTERRUPTED ? " Run" : " Fix that, and run")
+                + (arguments.has(Option.AGAIN) || arguments.has(Option.REPEAT)
+                        ? " it for the remaining files alone, as --again would load the others once more."
+                        : " the same command to resume.");
+    }
+
+    @Override
+    public void found(List<String> names, List<Message> notes) {
+        tables = names;
+        notes.forEach(note -> env.printErr("lading: " + note));
+    }
+
+    @Override
+    public void starting(String table) {
+        progress.startTable(table);
+    }
+
+    @Override
+    public void planned(Forecast forecast) {
+        endTable(oneTable.print(forecast));
+    }
+
+    @Override
+    public void verified(Verification verification) {
+        endTable(oneTable.print(verification));
+    }
+
+    @Override
+    public void failed(LadingException failure) {
+        progress.pause();
+        ErrorMessages.print(env, failure);
+    }
+
+    private void endTable(JobReport report) {
+        if (printsText && report.status().isSuccess()) {
+            env.print("");
+        }
+        env.out().flush();
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads and writes job files. */
+@NullMarked
+package io.lading.cli.jobfile;
+
+import org.jspecify.annotations.NullMarked;

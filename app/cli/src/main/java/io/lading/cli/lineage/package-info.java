@@ -1,0 +1,5 @@
+/** OpenLineage run events. */
+@NullMarked
+package io.lading.cli.lineage;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,201 @@
+package io.lading.cli.output;
+
+import io.lading.Bill;
+import io.lading.Counts;
+import io.lading.Forecast;
+import io.lading.Profile;
+import io.lading.Reject;
+import io.lading.Verification;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Bills, plans and comparisons for people, a line at a time. */
+public final class TextReports {
+    private static final int HEADING_WIDTH = 10;
+    private static final int MOST_COLUMNS = 20;
+    private static final int BILL_VALUE_WIDTH = 26;
+    private static final int VALUE_WIDTH = 40;
+
+    /** Below this, a rate would tell only how long it takes to connect. */
+    private static final int LEAST_ROWS_FOR_RATE = 1000;
+
+    private final Consumer<String> lines;
+
+    public TextReports(Consumer<String> lines) {
+        this.lines = lines;
+    }
+
+    public void bill(Bill bill) {
+        heading(bill.server(), bill.table());
+        if (bill.label() != null) {
+            field("Label", bill.label());
+        }
+        if (bill.status() == Bill.Status.ALREADY_LOADED) {
+            field("Status", "already loaded, so nothing was added");
+        } else {
+            counts(bill.counts(), bill.removed());
+            field("Time", time(bill));
+        }
+        if (!bill.strategy().isEmpty()) {
+            field("Strategy", bill.strategy());
+        }
+        fields("Notes", bill.notes());
+        if (bill.verification() != null) {
+            comparison(bill.verification());
+        }
+        if (bill.profile() != null && bill.profile().rows() > 0) {
+            columnStatistics(bill.profile().columns());
+        }
+        rejects(bill.firstRejects(), bill.counts().rejected());
+    }
+
+    public static String time(Bill bill) {
+        long read = bill.counts().read();
+        boolean hasRate = read >= LEAST_ROWS_FOR_RATE && bill.status() == Bill.Status.DONE;
+        return Quantities.duration(bill.elapsed()) + (hasRate ? ", " + Quantities.rate(read, bill.elapsed()) : "");
+    }
+
+    private void columnStatistics(List<Profile.Column> columns) {
+        lines.accept("");
+        StatisticsText.lines(columns.subList(0, Math.min(MOST_COLUMNS, columns.size())), BILL_VALUE_WIDTH)
+                .forEach(lines);
+        if (columns.size() > MOST_COLUMNS) {
+            lines.accept("And " + Quantities.number(columns.size() - MOST_COLUMNS)
+                    + " more, which --json and --report show.");
+        }
+    }
+
+    public void totals(int tables, Counts counts, long removed, Duration elapsed) {
+        field("In all", tables + (tables == 1 ? " table" : " tables"));
+        counts(counts, removed);
+        field("Time", Quantities.duration(elapsed));
+    }
+
+    public void statistics(String server, String table, Profile profile) {
+        heading(server, table);
+        field("Rows", Quantities.number(profile.rows()));
+        lines.accept("");
+        StatisticsText.lines(profile.columns(), VALUE_WIDTH).forEach(lines);
+    }
+
+    /** What a failed load leaves behind, after its message. */
+    public void failure(Bill bill) {
+        rejects(bill.firstRejects(), bill.counts().rejected());
+        if (bill.counts().read() > bill.counts().rejected() || bill.removed() > 0) {
+            lines.accept("");
+            lines.accept("Done so far:");
+            heading(bill.server(), bill.table());
+            counts(bill.counts(), bill.removed());
+        }
+        if (bill.rejects() != null) {
+            lines.accept("The rejected rows are in " + bill.rejects().path() + ".");
+        }
+    }
+
+    public void forecast(Forecast forecast) {
+        heading(forecast.server(), forecast.table());
+        fields("Input", forecast.inputs());
+        field(
+                "Rows",
+                Quantities.number(forecast.rows()) + ", of which " + Quantities.number(forecast.badRows()) + " bad");
+        List<List<String>> columns = new ArrayList<>();
+        for (Forecast.ColumnLine column : forecast.columns()) {
+            columns.add(List.of(column.name(), column.type(), column.source()));
+        }
+        fields("Columns", AlignedRows.align(columns));
+        fields(
+                "DDL",
+                forecast.statements().stream()
+                        .flatMap(sql -> (sql + ";").lines())
+                        .toList());
+        field("Strategy", forecast.strategy());
+        fields("Why", forecast.reasons());
+        fields("Notes", forecast.notes());
+        rejects(forecast.firstRejects(), forecast.badRows());
+    }
+
+    public void verification(Verification verification) {
+        heading(verification.server(), verification.table());
+        comparison(verification);
+    }
+
+    public void command(String purpose, String command) {
+        lines.accept("");
+        lines.accept(purpose);
+        lines.accept("  " + command);
+    }
+
+    public void heading(String server, String table) {
+        field("Server", server);
+        field("Table", table);
+    }
+
+    private void counts(Counts counts, long removed) {
+        field(
+                "Rows",
+                Quantities.number(counts.read()) + " read = "
+                        + Quantities.number(counts.inserted()) + " inserted + "
+                        + Quantities.number(counts.updated()) + " updated + "
+                        + Quantities.number(counts.deleted()) + " deleted + "
+                        + Quantities.number(counts.skipped()) + " skipped + "
+                        + Quantities.number(counts.rejected()) + " rejected");
+        if (removed > 0) {
+            field("Removed", Quantities.rows(removed) + " that the table had before");
+        }
+    }
+
+    private void comparison(Verification verification) {
+        fields("Compared", comparisonLines(verification));
+    }
+
+    public static List<String> comparisonLines(Verification verification) {
+        List<String> texts = new ArrayList<>();
+        texts.add(Quantities.rows(verification.rows()) + ": "
+                + (verification.matches()
+                        ? "every value matches"
+                        : Quantities.number(verification.missing()) + " missing, "
+                                + Quantities.number(verification.extra()) + " extra, "
+                                + Quantities.number(verification.different()) + " different"));
+        texts.addAll(verification.examples());
+        return texts;
+    }
+
+    private void rejects(List<Reject> rejects, long total) {
+        if (!rejects.isEmpty()) {
+            lines.accept("");
+        }
+        Map<String, List<Reject>> byRemedy = new LinkedHashMap<>();
+        rejects.forEach(reject -> byRemedy.computeIfAbsent(reject.remedy(), remedy -> new ArrayList<>())
+                .add(reject));
+        byRemedy.forEach((remedy, group) -> {
+            group.forEach(reject -> lines.accept(place(reject) + ": " + reject.reason()));
+            lines.accept("  " + remedy);
+        });
+        if (!rejects.isEmpty() && total > rejects.size()) {
+            lines.accept("And " + Quantities.number(total - rejects.size()) + " more.");
+        }
+    }
+
+    private static String place(Reject reject) {
+        String row = reject.source() + ", line " + reject.line();
+        if (reject.column() == null) {
+            return row;
+        }
+        return row + ", column \"" + reject.column() + "\", value "
+                + (reject.value() == null ? "NULL" : "\"" + reject.value() + "\"");
+    }
+
+    private void fields(String heading, List<String> texts) {
+        for (int i = 0; i < texts.size(); i++) {
+            field(i == 0 ? heading : "", texts.get(i));
+        }
+    }
+
+    private void field(String heading, String text) {
+        lines.accept(heading + " ".repeat(HEADING_WIDTH - heading.length()) + text);
+    }
+}

@@ -1,0 +1,174 @@
+package io.lading.cli.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lading.Bill;
+import io.lading.Counts;
+import io.lading.JobStatus;
+import io.lading.LadingException;
+import io.lading.Profile;
+import io.lading.Reject;
+import io.lading.cli.output.Quantities;
+import io.lading.cli.output.StatisticsText;
+import io.lading.cli.output.TextReports;
+import io.lading.cli.output.Version;
+import io.lading.spi.Spelling;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Objects;
+
+/** The page of {@code --report}: a section for each bill. */
+final class ReportPage {
+    private static final int MOST_CAUSES = 100;
+
+    private final HtmlBuilder html = new HtmlBuilder();
+
+    private ReportPage() {}
+
+    static String of(List<Bill> bills, EarlierReport earlier) throws IOException {
+        ReportPage page = new ReportPage();
+        page.head(bills.size() == 1 ? bills.get(0).table() : bills.size() + " tables");
+        if (bills.size() > 1) {
+            page.html.add("<nav>");
+            for (int i = 0; i < bills.size(); i++) {
+                page.html.add("<a href=\"#t{}\">{}</a>", i, bills.get(i).table());
+            }
+            page.html.add("</nav>\n");
+        }
+        for (int i = 0; i < bills.size(); i++) {
+            Bill bill = bills.get(i);
+            String id = "t" + i;
+            earlier.sectionFor(bill).ifPresentOrElse(kept -> page.keep(kept, id), () -> page.section(bill, id));
+        }
+        return page.html
+                .add("<footer>{}</footer>\n</body>\n</html>\n", Version.text())
+                .toString();
+    }
+
+    private void head(String title) throws IOException {
+        html.add("""
+                <!DOCTYPE html>
+                <html lang="en">
+                <head>
+                <meta charset="utf-8">
+                <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+                <meta name="viewport" content="width=device-width, initial-scale=1">
+                <title>Bill of lading: {}</title>
+                <style>
+                """, title);
+        try (InputStream style = Objects.requireNonNull(ReportPage.class.getResourceAsStream("report.css"))) {
+            html.add(new String(style.readAllBytes(), UTF_8)).add("</style>\n</head>\n<body>\n");
+        }
+    }
+
+    /** The tables may be in another order than they were. */
+    private void keep(String section, String id) {
+        html.add(section.replaceAll("( id=\"| href=\"#)t\\d+", "$1" + id));
+    }
+
+    private void section(Bill bill, String id) {
+        html.add("<article id=\"{}\">\n", id);
+        heading(bill);
+        counts(bill);
+        facts(bill);
+        Profile profile = bill.profile();
+        rejects(bill, profile == null ? List.of() : profile.rejects());
+        if (profile != null && !profile.columns().isEmpty()) {
+            new ReportColumns(html, id).write(profile);
+        }
+        html.add("</article>\n");
+    }
+
+    private void heading(Bill bill) {
+        LadingException failure = bill.failure();
+        boolean differs = bill.differs();
+        String status = failure != null
+                ? Spelling.word(JobStatus.of(failure))
+                : differs ? "differs" : Spelling.word(bill.status());
+        html.add(
+                "<p class=\"kicker\">Bill of lading</p><h1>{} <span class=\"status {}\">{}</span></h1>\n",
+                bill.table(),
+                failure != null || differs ? "bad" : "good",
+                status.replace('-', ' '));
+        if (failure != null) {
+            html.add("<p class=\"failure\">{}</p>\n", String.valueOf(failure.getMessage()));
+        }
+    }
+
+    private void counts(Bill bill) {
+        Counts counts = bill.counts();
+        html.add("<div class=\"counts\">");
+        count("read", counts.read());
+        count("inserted", counts.inserted());
+        count("updated", counts.updated());
+        count("deleted", counts.deleted());
+        count("skipped", counts.skipped());
+        count("rejected", counts.rejected());
+        if (bill.removed() > 0) {
+            count("removed", bill.removed());
+        }
+        html.add("</div>\n");
+    }
+
+    private void count(String name, long rows) {
+        html.add("<div class=\"{}\"><b>{}</b>{}</div>", rows == 0 ? "none" : name, Quantities.number(rows), name);
+    }
+
+    private void facts(Bill bill) {
+        html.add("<dl class=\"facts\">");
+        fact("Server", List.of(bill.server()));
+        fact("Label", bill.label() == null ? List.of() : List.of(bill.label()));
+        fact("Time", List.of(TextReports.time(bill)));
+        fact("Strategy", bill.strategy().isEmpty() ? List.of() : List.of(bill.strategy()));
+        fact("Notes", bill.notes());
+        if (bill.verification() != null) {
+            fact("Compared", TextReports.comparisonLines(bill.verification()));
+        }
+        if (bill.rejects() != null) {
+            fact("Rejects in", List.of(bill.rejects().path().toString()));
+        }
+        html.add("</dl>\n");
+    }
+
+    private void fact(String name, List<String> texts) {
+        if (!texts.isEmpty()) {
+            html.add("<dt>{}</dt>", name);
+            texts.forEach(text -> html.add("<dd>{}</dd>", text));
+        }
+    }
+
+    private void rejects(Bill bill, List<Profile.Cause> counted) {
+        List<Profile.Cause> causes = counted.isEmpty()
+                ? bill.firstRejects().stream()
+                        .map(reject -> new Profile.Cause(reject, 1))
+                        .toList()
+                : counted;
+        if (causes.isEmpty()) {
+            return;
+        }
+        html.add(
+                "<h2>{} <small>{}</small></h2>\n",
+                counted.isEmpty() ? "The first rejects" : "Rejects by reason",
+                counted.isEmpty() || bill.failure() == null
+                        ? ""
+                        : "in the whole input, also past where the load stopped");
+        html.add("<table class=\"rejects\"><thead><tr><th>Rows<th>Column<th>Reason<th>For example</thead>\n");
+        for (Profile.Cause cause : causes.subList(0, Math.min(MOST_CAUSES, causes.size()))) {
+            Reject reject = cause.example();
+            html.add(
+                    "<tr><td><b>{}</b><td>{}",
+                    Quantities.number(cause.rows()),
+                    Objects.toString(reject.column(), "(the row)"));
+            html.add("<td>{}<small>{}</small><td>", reject.reason(), reject.remedy());
+            if (reject.column() != null) {
+                html.add("<code>{}</code>", reject.value() == null ? "NULL" : StatisticsText.value(reject.value()));
+            }
+            html.add("<small>{}, line {}</small>\n", reject.source(), reject.line());
+        }
+        html.add("</table>\n");
+        if (causes.size() > MOST_CAUSES) {
+            html.add("<p>Rarer reasons are left out.</p>\n");
+        }
+    }
+}
