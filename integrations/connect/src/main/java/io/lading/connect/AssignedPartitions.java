@@ -1,6 +1,6 @@
 package io.lading.connect;
 
-import io.lading.internal.stream.writer.StreamWriter;
+import io.lading.stream.ChangeStreamWriter;
 import io.lading.stream.StreamPosition;
 import java.time.Duration;
 import java.util.Collection;
@@ -65,13 +65,13 @@ final class AssignedPartitions {
 
     /** Another task may own them by now, so nothing more of theirs is written. */
     void close(Collection<TopicPartition> partitions) {
-        StreamWriter writer = calls.writer();
+        ChangeStreamWriter writer = calls.writer();
         for (TopicPartition partition : partitions) {
             PartitionState state = states.remove(partition);
             if (state != null) {
                 state.owned = false;
                 if (writer != null) {
-                    writer.release(List.of(state.name));
+                    writer.release(state.name);
                 }
             }
         }
@@ -97,7 +97,7 @@ final class AssignedPartitions {
      * @return whether every partition is held
      */
     boolean updateConsumer(boolean full) {
-        StreamWriter writer = calls.writer();
+        ChangeStreamWriter writer = calls.writer();
         boolean allHeld = true;
         states.values()
                 .forEach(state ->
@@ -140,14 +140,14 @@ final class AssignedPartitions {
     }
 
     Map<String, StreamPosition> committed() {
-        StreamWriter writer = calls.writer();
+        ChangeStreamWriter writer = calls.writer();
         return writer == null ? Map.of() : writer.committed();
     }
 
     /** What the database has. Once that is all that came, the records that transforms dropped since are committed too. */
     Map<TopicPartition, OffsetAndMetadata> committable(Map<TopicPartition, OffsetAndMetadata> consumed) {
         Map<String, StreamPosition> committed = committed();
-        StreamWriter writer = calls.writer();
+        ChangeStreamWriter writer = calls.writer();
         String metadata = writer == null ? "" : resumeCheck.offsetMetadata(writer);
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
         consumed.forEach((partition, current) -> {

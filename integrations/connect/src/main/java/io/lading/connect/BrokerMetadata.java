@@ -1,14 +1,13 @@
 package io.lading.connect;
 
 import io.lading.LadingException;
-import io.lading.internal.job.WorkerPool;
-import io.lading.internal.ledger.Fingerprint;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.CommonClientConfigs;
@@ -34,7 +33,7 @@ final class BrokerMetadata implements KafkaMetadata {
     private static final Logger LOG = LoggerFactory.getLogger(BrokerMetadata.class);
 
     /** A standalone worker is a Connect cluster of its own, and has no name. */
-    private static final String STANDALONE_WORKER = Fingerprint.fresh();
+    private static final String STANDALONE_WORKER = UUID.randomUUID().toString();
 
     private final Admin admin;
     private final Consumer<?, ?> consumer;
@@ -138,7 +137,7 @@ final class BrokerMetadata implements KafkaMetadata {
         try {
             return Optional.of(answer.get());
         } catch (InterruptedException e) {
-            throw WorkerPool.stopped(e);
+            throw SinkMessages.interrupted(e);
         } catch (ExecutionException e) {
             Throwable cause = e.getCause();
             if (cause instanceof UnknownTopicOrPartitionException || cause instanceof GroupIdNotFoundException) {

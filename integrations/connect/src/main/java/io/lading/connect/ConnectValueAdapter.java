@@ -1,7 +1,6 @@
 package io.lading.connect;
 
-import io.lading.internal.stream.event.MessageValue;
-import io.lading.internal.stream.event.ValueWithSchema;
+import io.lading.stream.Payload;
 import io.lading.stream.ValueSchema;
 import io.lading.stream.spi.BoundedCache;
 import java.time.Instant;
@@ -65,13 +64,13 @@ final class ConnectValueAdapter {
         this.risks = risks;
     }
 
-    ValueWithSchema typed(@Nullable Schema given, @Nullable Object value) {
+    Payload typed(@Nullable Schema given, @Nullable Object value) {
         Schema schema = value instanceof Struct struct ? struct.schema() : given;
         if (schema == null) {
-            return new ValueWithSchema(MessageValue.of(schemaless(value)), ValueSchema.NONE);
+            return Payload.of(schemaless(value));
         }
         Mapping mapping = byIdentity.get(schema, unseen -> byContent.get(unseen, this::mapping));
-        return new ValueWithSchema(MessageValue.of(mapping.convert(value)), mapping.schema());
+        return Payload.of(mapping.convert(value), mapping.schema());
     }
 
     private @Nullable Object schemaless(@Nullable Object value) {
@@ -160,7 +159,7 @@ final class ConnectValueAdapter {
             for (int index = 0; index < names.size(); index++) {
                 members.add(mappings.get(index).convert(member((Struct) value, fields.get(index))));
             }
-            return MessageValue.struct(names, members);
+            return new Payload.StructValue(names, members);
         });
     }
 

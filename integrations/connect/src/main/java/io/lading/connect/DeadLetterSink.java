@@ -2,7 +2,6 @@ package io.lading.connect;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lading.internal.job.WorkerPool;
 import io.lading.stream.RejectSink;
 import java.util.Collection;
 import java.util.List;
@@ -64,7 +63,7 @@ final class DeadLetterSink implements RejectSink {
                 report.get();
             }
         } catch (InterruptedException e) {
-            throw WorkerPool.stopped(e);
+            throw SinkMessages.interrupted(e);
         } catch (ExecutionException e) {
             throw e.getCause() instanceof ConnectException known ? known : new ConnectException(NOT_TAKEN, e);
         }

@@ -1,6 +1,6 @@
 package io.lading.connect;
 
-import io.lading.internal.stream.writer.StreamWriter;
+import io.lading.stream.ChangeStreamWriter;
 import io.lading.stream.spi.BulkRemoval;
 import io.lading.stream.spi.ChangeEvent;
 import java.time.Duration;
@@ -37,7 +37,7 @@ final class DeliveryCheck {
     }
 
     /** The call that must be made before it adds the records that have just come, if one is needed. */
-    Optional<Consumer<StreamWriter>> before(List<PartitionState> states) {
+    Optional<Consumer<ChangeStreamWriter>> before(List<PartitionState> states) {
         List<Gap> gaps = states.stream()
                 .map(PartitionState::takeGap)
                 .filter(Objects::nonNull)
@@ -56,7 +56,7 @@ final class DeliveryCheck {
                 });
     }
 
-    private void checkTopics(StreamWriter writer, List<PartitionState> states) {
+    private void checkTopics(ChangeStreamWriter writer, List<PartitionState> states) {
         Map<String, KafkaMetadata.Topic> topics = kafka.topics(
                 states.stream().map(state -> state.partition.topic()).collect(Collectors.toSet()));
         for (PartitionState state : states) {
@@ -68,7 +68,7 @@ final class DeliveryCheck {
         }
     }
 
-    private void checkGaps(StreamWriter writer, List<Gap> gaps) {
+    private void checkGaps(ChangeStreamWriter writer, List<Gap> gaps) {
         List<Gap> owned = gaps.stream().filter(gap -> gap.state().owned).toList();
         if (owned.isEmpty()) {
             return;
@@ -92,7 +92,7 @@ final class DeliveryCheck {
     }
 
     /** The call queue's thread calls it. */
-    void checkTruncate(StreamWriter writer, OriginalOffset original) {
+    void checkTruncate(ChangeStreamWriter writer, OriginalOffset original) {
         String topic = original.partition().topic();
         KafkaMetadata.Topic found = kafka.topics(List.of(topic)).get(topic);
         if (found != null && found.partitions() > 1) {

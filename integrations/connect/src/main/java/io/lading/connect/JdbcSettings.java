@@ -5,8 +5,9 @@ import io.lading.Mode;
 import io.lading.Option;
 import io.lading.Options;
 import io.lading.connect.JdbcRules.KeyMode;
-import io.lading.internal.options.OptionValues;
-import io.lading.internal.server.login.Login;
+import io.lading.spi.Logins;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -169,10 +170,10 @@ final class JdbcSettings {
     private boolean hasZone() {
         pass("db.timezone", Option.TIME_ZONE);
         try {
-            return !OptionValues.zone(options.value(Option.TIME_ZONE).orElse("UTC"))
-                    .normalized()
-                    .equals(ZoneOffset.UTC);
-        } catch (LadingException e) {
+            String zone = options.value(Option.TIME_ZONE).orElse("UTC");
+            return !zone.equalsIgnoreCase("UTC")
+                    && !ZoneId.of(zone).normalized().equals(ZoneOffset.UTC);
+        } catch (DateTimeException e) {
             refused.put("db.timezone", "It takes a zone such as Europe/Berlin.");
             return false;
         }
@@ -182,10 +183,10 @@ final class JdbcSettings {
         String name = setting.substring(DRIVER_PREFIX.length());
         String value = take(setting, "");
         try {
-            Login.builder().driverOption(name, value);
+            Logins.checkSpelling(Options.NONE.with(Option.DRIVER_OPTION, name + "=" + value));
             options = options.plus(Option.DRIVER_OPTION, name + "=" + value);
         } catch (LadingException e) {
-            refused.put(setting, SettingNames.reworded(String.valueOf(e.getMessage())));
+            refused.put(setting, SettingNames.render(e.message()));
         }
     }
 

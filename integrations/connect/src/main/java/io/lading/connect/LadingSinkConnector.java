@@ -1,7 +1,7 @@
 package io.lading.connect;
 
 import io.lading.LadingException;
-import io.lading.internal.stream.writer.StreamWriter;
+import io.lading.stream.ChangeStreamWriter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +41,7 @@ public final class LadingSinkConnector extends SinkConnector {
 
     @Override
     public void start(Map<String, String> given) {
-        new SinkSettings(given).notices.forEach(notice -> LOG.warn("{}", SinkMessages.shown(notice)));
+        new SinkSettings(given).notices.forEach(notice -> LOG.warn("{}", SinkMessages.escaped(notice)));
         settings = new HashMap<>(given);
     }
 
@@ -64,8 +64,7 @@ public final class LadingSinkConnector extends SinkConnector {
     /** Erases stored positions, after which the consumer group's offsets hold. */
     @Override
     public boolean alterOffsets(Map<String, String> given, Map<TopicPartition, Long> offsets) {
-        try (StreamWriter writer =
-                StreamWriter.open(new SinkSettings(given).job(false), events -> {}, RunningTask.LOGGING)) {
+        try (ChangeStreamWriter writer = new SinkSettings(given).stream.openWriter()) {
             ResumeCheck.alterOffsets(writer, offsets);
         } catch (LadingException e) {
             throw SinkMessages.failure(e);

@@ -38,8 +38,8 @@ record LossPolicy(boolean isAllowed) {
 
     private void report(String loss, String remedy) {
         if (!isAllowed) {
-            throw new ConnectException(SinkMessages.shown(loss) + " " + remedy + ", set lading.allow=lost-records.");
+            throw new ConnectException(SinkMessages.escaped(loss) + " " + remedy + ", set lading.allow=lost-records.");
         }
-        LOG.warn("{} The task goes on, as lading.allow says.", SinkMessages.shown(loss));
+        LOG.warn("{} The task goes on, as lading.allow says.", SinkMessages.escaped(loss));
     }
 }

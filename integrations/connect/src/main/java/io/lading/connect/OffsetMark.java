@@ -1,6 +1,6 @@
 package io.lading.connect;
 
-import io.lading.internal.ledger.Fingerprint;
+import io.lading.stream.StreamPosition;
 
 /**
  * What the ledger stores beside a partition's offset, to tell whose offset it is. Any part can be empty, for unknown.
@@ -22,8 +22,8 @@ record OffsetMark(String timestamp, String topicId, String connectCluster, Strin
                 : new OffsetMark(
                         "",
                         topicId,
-                        Fingerprint.of(kafka.connectCluster()),
-                        Fingerprint.of(kafka.consumerGroup() + "\n" + table),
+                        StreamPosition.hash(kafka.connectCluster()),
+                        StreamPosition.hash(kafka.consumerGroup() + "\n" + table),
                         false);
     }
 

@@ -3,10 +3,9 @@ package io.lading.connect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.connect.JdbcRules.KeyMode;
-import io.lading.internal.stream.event.EventReader;
-import io.lading.internal.stream.event.ValueWithSchema;
+import io.lading.stream.Payload;
 import io.lading.stream.spi.ChangeEvent;
-import java.nio.ByteBuffer;
+import io.lading.stream.spi.MessageReader;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,7 +28,7 @@ final class RecordReader {
     private static final int MAX_NOTES = 1000;
 
     private final SinkSettings settings;
-    private final EventReader reader;
+    private final MessageReader reader;
     private final ConnectValueAdapter values;
     private final ConverterRepair repair;
     private final @Nullable JdbcEventTransform jdbc;
@@ -39,11 +38,11 @@ final class RecordReader {
     RecordReader(SinkSettings settings) {
         this.settings = settings;
         JdbcRules rules = settings.rules;
-        reader = settings.reader(this::note);
+        reader = settings.stream.newReader();
         values = new ConnectValueAdapter(
                 rules == null ? ConnectValueAdapter.ValueRules.DEFAULT : rules.valueRules(), this::warn);
         repair = ConverterRepair.of(settings);
-        String target = settings.job(false).target().name();
+        String target = settings.lading.server();
         jdbc = rules == null
                 ? null
                 : new JdbcEventTransform(rules, target.substring(target.indexOf('/') + 1), this::note);
@@ -68,36 +67,35 @@ final class RecordReader {
         // A tombstone has nothing but its key to go by, whatever the mode.
         boolean byKey = rules.keyMode() == KeyMode.RECORD_KEY
                 || (rules.keyMode() == KeyMode.RECORD_VALUE && record.value() == null);
-        ValueWithSchema key = rules.keyMode() == KeyMode.RECORD_HEADER
-                ? headers(record, rules)
-                : byKey ? key(record) : ValueWithSchema.NULL;
+        Payload key =
+                rules.keyMode() == KeyMode.RECORD_HEADER ? headers(record, rules) : byKey ? key(record) : Payload.NONE;
         return jdbc.adjust(read(record, position, key), record.topic());
     }
 
-    private ChangeEvent read(SinkRecord record, RecordPosition position, ValueWithSchema key) {
-        ByteBuffer json = json(record.value());
-        return json == null
-                ? reader.read(
-                        position,
-                        record.topic(),
-                        key,
-                        typed(record, record.valueSchema(), record.value(), ConsumerRecord::value))
-                : reader.readJsonValue(position, record.topic(), key, json);
+    private ChangeEvent read(SinkRecord record, RecordPosition position, Payload key) {
+        byte[] json = json(record.value());
+        return reader.read(
+                position,
+                record.topic(),
+                key,
+                json != null
+                        ? Payload.json(json)
+                        : typed(record, record.valueSchema(), record.value(), ConsumerRecord::value));
     }
 
     /** Text is JSON only if it is an object, so that a key such as 1.50 or null stays what it is. */
-    private ValueWithSchema key(SinkRecord record) {
+    private Payload key(SinkRecord record) {
         Object key = record.key();
-        ByteBuffer json = json(key);
-        boolean isObject = json != null && json.hasRemaining() && json.get(0) == '{';
+        byte[] json = json(key);
+        boolean isObject = json != null && json.length > 0 && json[0] == '{';
         // Where the value is bytes too, nothing has read either, and the key is no binary column's value.
         boolean isUnread = key instanceof byte[] && Schema.OPTIONAL_BYTES_SCHEMA.equals(record.valueSchema());
         return json != null && (isObject || isUnread)
-                ? reader.readKey(json)
+                ? Payload.json(json)
                 : typed(record, record.keySchema(), key, ConsumerRecord::key);
     }
 
-    private ValueWithSchema typed(
+    private Payload typed(
             SinkRecord record,
             @Nullable Schema schema,
             @Nullable Object value,
@@ -111,14 +109,14 @@ final class RecordReader {
         return values.typed(schema, repair.repair(schema, value, part.apply(original)));
     }
 
-    private static @Nullable ByteBuffer json(@Nullable Object value) {
+    private static byte @Nullable [] json(@Nullable Object value) {
         if (value instanceof String text) {
-            return ByteBuffer.wrap(text.getBytes(UTF_8));
+            return text.getBytes(UTF_8);
         }
-        return value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : null;
+        return value instanceof byte[] bytes ? bytes : null;
     }
 
-    private ValueWithSchema headers(SinkRecord record, JdbcRules rules) {
+    private Payload headers(SinkRecord record, JdbcRules rules) {
         Map<String, Header> wanted = new LinkedHashMap<>();
         for (Header header : record.headers()) {
             if (rules.keyFields().isEmpty() || rules.keyFields().contains(header.key())) {
@@ -131,7 +129,7 @@ final class RecordReader {
         Schema schema = fields.build();
         Struct key = new Struct(schema);
         wanted.forEach((name, header) -> key.put(name, header.value()));
-        return wanted.isEmpty() ? ValueWithSchema.NULL : values.typed(schema, key);
+        return wanted.isEmpty() ? Payload.NONE : values.typed(schema, key);
     }
 
     private void warn(ConnectValueAdapter.Risk risk) {
@@ -149,7 +147,7 @@ final class RecordReader {
 
     private void note(String sentence) {
         if (notesGiven.size() < MAX_NOTES && notesGiven.add(sentence)) {
-            LOG.warn("{}", SinkMessages.shown(sentence));
+            LOG.warn("{}", SinkMessages.escaped(sentence));
         }
     }
 }

@@ -1,8 +1,6 @@
 package io.lading.connect;
 
-import io.lading.internal.ledger.Fingerprint;
-import io.lading.internal.stream.offset.StreamOffset;
-import io.lading.internal.stream.writer.StreamWriter;
+import io.lading.stream.ChangeStreamWriter;
 import io.lading.stream.StreamPosition;
 import java.util.List;
 import java.util.Map;
@@ -33,23 +31,21 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String
      * consumer group knows, which leaves out a topic that was deleted and offsets that have expired, and it looks just
      * like a PATCH that erases a few. So the others are marked, and their next claim tells the two apart.
      */
-    static void alterOffsets(StreamWriter writer, Map<TopicPartition, Long> offsets) {
+    static void alterOffsets(ChangeStreamWriter writer, Map<TopicPartition, Long> offsets) {
         offsets.keySet().forEach(partition -> writer.forget(PartitionState.nameOf(partition)));
         if (offsets.values().stream().allMatch(Objects::isNull)) {
             for (String partition : writer.storedPartitions()) {
-                writer.amend(
+                writer.updateMark(
                         partition,
-                        stored -> stored.at(
-                                stored.offset(),
-                                OffsetMark.parse(stored.mark())
-                                        .afterResetRequest()
-                                        .text()));
+                        stored -> OffsetMark.parse(stored.mark())
+                                .afterResetRequest()
+                                .text());
             }
         }
     }
 
     /** The call queue's thread calls it, again after an outage. */
-    Resume claim(StreamWriter writer, TopicPartition partition) {
+    Resume claim(ChangeStreamWriter writer, TopicPartition partition) {
         String name = PartitionState.nameOf(partition);
         KafkaMetadata.Topic topic = kafka.topics(List.of(partition.topic())).get(partition.topic());
         OffsetMark identity = OffsetMark.of(topic == null ? "" : topic.id(), kafka, table);
@@ -57,13 +53,13 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String
         long start = topic == null
                 ? KafkaMetadata.NO_OFFSET
                 : kafka.startOffsets(List.of(partition)).getOrDefault(partition, KafkaMetadata.NO_OFFSET);
-        StreamPosition stored = writer.claim(List.of(name)).get(name);
+        StreamPosition stored = writer.claim(name).orElse(null);
         // Before a partition's first record, the worker may already have committed the offset at which it starts.
         if (stored != null
                 && OffsetMark.parse(stored.mark()).mayBeReset()
                 && kafka.groupOffset(partition) <= Math.max(0, start)) {
             writer.forget(name);
-            stored = writer.claim(List.of(name)).get(name);
+            stored = writer.claim(name).orElse(null);
         }
         if (stored == null) {
             // Offset 0 asks for all that there is.
@@ -75,18 +71,16 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String
             identity = identity.orTopicOf(OffsetMark.parse(stored.mark()));
             stored = checked(writer, partition, stored, identity, start);
         }
-        // Nothing shows that the records past the position are still those that went in ahead of it.
-        writer.distrustAhead(name);
         return new Resume(stored, identity, start);
     }
 
     /** Committed to Kafka with each offset that the ledger has too. */
-    String offsetMetadata(StreamWriter writer) {
-        return writer.isExactlyOnce() ? "lading:" + Fingerprint.of(stream) : "";
+    String offsetMetadata(ChangeStreamWriter writer) {
+        return writer.isExactlyOnce() ? "lading:" + StreamPosition.hash(stream) : "";
     }
 
     /** With no stored offset a partition starts at the group's, unless that came from a ledger which has lost it. */
-    void requireNoLostOffset(StreamWriter writer, TopicPartition partition, Resume resume) {
+    void requireNoLostOffset(ChangeStreamWriter writer, TopicPartition partition, Resume resume) {
         if (resume.stored() == null
                 && writer.isExactlyOnce()
                 && !losses.isAllowed()
@@ -97,7 +91,11 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String
     }
 
     private @Nullable StreamPosition checked(
-            StreamWriter writer, TopicPartition partition, StreamPosition stored, OffsetMark identity, long start) {
+            ChangeStreamWriter writer,
+            TopicPartition partition,
+            StreamPosition stored,
+            OffsetMark identity,
+            long start) {
         String name = PartitionState.nameOf(partition);
         OffsetMark mark = OffsetMark.parse(stored.mark());
         long end = start < 0 ? KafkaMetadata.NO_OFFSET : kafka.endOffset(partition);
@@ -113,7 +111,7 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String
         if (stored.offset() < start) {
             losses.recordsDeleted(name, stored.offset(), start);
         }
-        List<String> lostTables = writer.losses(name).tables();
+        List<String> lostTables = writer.lostTables(name);
         if (!lostTables.isEmpty()) {
             losses.tablesLost(name, lostTables);
         }
@@ -122,14 +120,8 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String
         if (current.equals(mark) && lostTables.isEmpty()) {
             return stored;
         }
-        writer.amend(name, bookmark -> {
-            StreamOffset amended =
-                    bookmark.offset() == stored.offset() ? bookmark.at(stored.offset(), current.text()) : bookmark;
-            for (String lost : lostTables) {
-                amended = amended.without(lost);
-            }
-            return amended;
-        });
-        return writer.claim(List.of(name)).get(name);
+        writer.updateMark(name, now -> now.offset() == stored.offset() ? current.text() : now.mark());
+        lostTables.forEach(lost -> writer.forgetTable(name, lost));
+        return writer.claim(name).orElse(null);
     }
 }

@@ -1,10 +1,8 @@
 package io.lading.connect;
 
-import io.lading.ProgressListener;
-import io.lading.internal.stream.writer.StreamJob;
-import io.lading.internal.stream.writer.StreamRisk;
-import io.lading.internal.stream.writer.StreamWriter;
-import io.lading.stream.RejectSink;
+import io.lading.Option;
+import io.lading.stream.ChangeStream;
+import io.lading.stream.ChangeStreamWriter;
 import io.lading.stream.StreamPosition;
 import io.lading.stream.spi.ChangeEvent;
 import java.time.Duration;
@@ -44,14 +42,6 @@ final class RunningTask {
     /** The tasks of this worker, which share a quarter of its heap: an outage fills all their batches at once. */
     private static final Set<RunningTask> RUNNING = ConcurrentHashMap.newKeySet();
 
-    static final ProgressListener LOGGING = new ProgressListener() {
-
-        @Override
-        public void say(String sentence) {
-            LOG.warn("{}", SinkMessages.shown(sentence));
-        }
-    };
-
     private final SinkTaskContext context;
     private final KafkaMetadata kafka;
     private final @Nullable DeadLetterSink deadLetters;
@@ -73,21 +63,17 @@ final class RunningTask {
         deadLetters = reporter == null
                 ? null
                 : new DeadLetterSink(reporter, settings.given.containsKey("errors.deadletterqueue.topic.name"));
-        RejectSink rejects = deadLetters == null ? events -> {} : deadLetters;
-        StreamJob job = settings.job(deadLetters != null);
-        LossPolicy losses = new LossPolicy(job.allows(StreamRisk.LOST_RECORDS));
+        LossPolicy losses = new LossPolicy(settings.options.names(Option.ALLOW).contains("lost-records"));
         deliveryCheck = new DeliveryCheck(kafka, losses);
-        sharesHeap = job.tuning().memoryBytes() == 0;
+        sharesHeap = !settings.options.has(Option.MEMORY);
         reader = new RecordReader(settings);
-        calls = new WriterCallQueue(() -> {
-            StreamWriter writer = StreamWriter.open(job, rejects, LOGGING);
-            writer.rewindAfterAlter();
-            return writer;
-        });
+        ChangeStream stream = settings.stream;
+        DeadLetterSink rejects = deadLetters;
+        calls = new WriterCallQueue(() -> rejects == null ? stream.openWriter() : stream.openWriter(rejects));
         assigned = new AssignedPartitions(
                 context,
                 calls,
-                new ResumeCheck(kafka, losses, job.name(), String.valueOf(settings.reading.table())),
+                new ResumeCheck(kafka, losses, stream.name(), stream.table().orElseThrow()),
                 !settings.hasValue("consumer.override.auto.offset.reset", "none"));
         metrics = new SinkMetrics(calls);
         metrics.publish(
@@ -143,7 +129,7 @@ final class RunningTask {
         }
         if (!moves.isEmpty()) {
             boolean more = backlog.isPresent();
-            calls.submit(writer -> writer.add(moves, more));
+            calls.submit(writer -> writer.write(moves, more));
         }
     }
 
@@ -164,7 +150,8 @@ final class RunningTask {
         return false;
     }
 
-    private void add(StreamWriter writer, List<SinkRecord> records, List<RecordPosition> positions, boolean more) {
+    private void add(
+            ChangeStreamWriter writer, List<SinkRecord> records, List<RecordPosition> positions, boolean more) {
         if (sharesHeap) {
             writer.limitMemory(Runtime.getRuntime().maxMemory() / 4 / Math.max(1, RUNNING.size()));
         }
@@ -172,13 +159,13 @@ final class RunningTask {
         for (int index = 0; index < records.size(); index++) {
             ChangeEvent event = reader.read(records.get(index), positions.get(index));
             if (DeliveryCheck.isTruncate(event)) {
-                writer.add(List.copyOf(events), more);
+                writer.write(List.copyOf(events), more);
                 events.clear();
                 deliveryCheck.checkTruncate(writer, OriginalOffset.of(records.get(index)));
             }
             events.add(event);
         }
-        writer.add(events, more);
+        writer.write(events, more);
     }
 
     private void updateConsumer(boolean full) {
@@ -207,12 +194,12 @@ final class RunningTask {
 
     /** It never throws, as the worker would then rewind the consumer. */
     Map<TopicPartition, OffsetAndMetadata> committable(Map<TopicPartition, OffsetAndMetadata> consumed) {
-        StreamWriter writer = calls.writer();
+        ChangeStreamWriter writer = calls.writer();
         // A flush would cut a backlog's batch short. That pays only without a ledger, where a restart repeats records.
         if (writer != null
                 && !(backlog.isPresent() && writer.isExactlyOnce())
                 && calls.awaitAtMost(MAX_WAITING_CALLS, Duration.ZERO)) {
-            calls.submit(StreamWriter::flush);
+            calls.submit(ChangeStreamWriter::flush);
             awaitCalls(0);
         }
         return assigned.committable(consumed);
@@ -227,9 +214,9 @@ final class RunningTask {
         metrics.close();
         calls.close();
         kafka.close();
-        StreamWriter writer = calls.writer();
+        ChangeStreamWriter writer = calls.writer();
         if (writer != null) {
-            writer.notes().forEach(note -> LOG.info("{}", SinkMessages.shown(note)));
+            writer.notes().forEach(note -> LOG.info("{}", SinkMessages.render(note)));
             LOG.info("The task has stopped: {}.", writer.counts());
         }
     }

@@ -1,13 +1,12 @@
 package io.lading.connect;
 
+import io.lading.Message;
 import io.lading.Option;
-import io.lading.internal.stream.options.StreamOptions;
+import io.lading.stream.ChangeStream;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigDef.Width;
@@ -31,14 +30,13 @@ final class SettingNames {
             Option.LABEL);
 
     static final List<Option> OPTIONS = Arrays.stream(Option.values())
-            .filter(option -> StreamOptions.takes(option))
+            .filter(ChangeStream::takes)
             .filter(option -> !LEFT_OUT.contains(option))
             .toList();
 
     private static final Set<Option> MAY_HOLD_PASSWORDS = EnumSet.of(Option.TO, Option.REPLICA, Option.DRIVER_OPTION);
     private static final Set<Option> COMMON =
             EnumSet.of(Option.TO, Option.USER, Option.TABLE, Option.MODE, Option.KEY, Option.FORMAT);
-    private static final Pattern DASHED = Pattern.compile("(?<![\\w-])--([a-z][a-z-]*)");
 
     private SettingNames() {}
 
@@ -46,13 +44,11 @@ final class SettingNames {
         return PREFIX + option.word();
     }
 
-    /** Spells the options in one of Lading's sentences as they are given here. */
-    static String reworded(String sentence) {
-        return DASHED.matcher(sentence.replaceAll(Option.ALLOW + " (?=[a-z]+-[a-z])", Option.ALLOW + "="))
-                .replaceAll(found -> Matcher.quoteReplacement(Option.named(found.group(1))
-                        .filter(OPTIONS::contains)
-                        .map(SettingNames::of)
-                        .orElse(found.group())));
+    /** One of Lading's messages, with its options spelled as settings. */
+    static String render(Message message) {
+        return message.render(use -> OPTIONS.contains(use.option())
+                ? of(use.option()) + (use.value() == null ? "" : "=" + use.value())
+                : use.toString());
     }
 
     static ConfigDef definition() {
@@ -118,7 +114,7 @@ final class SettingNames {
             case ALLOW -> "Go on despite these risks: skipped-truncate, duplicate-keys, at-least-once, lost-records.";
             case THREADS -> "The most connections that one task writes with.";
             case MEMORY -> "Memory for one task's batches. Default: a share of a quarter of the worker's heap.";
-            default -> (option.isFlag() ? "" : option.label + ": ") + reworded(option.description);
+            default -> (option.isFlag() ? "" : option.label + ": ") + option.description;
         };
     }
 }

@@ -1,12 +1,9 @@
 package io.lading.connect;
 
 import io.lading.LadingException;
-import io.lading.internal.server.Catalog;
-import io.lading.internal.server.Grants;
-import io.lading.internal.server.ServerException;
-import io.lading.internal.server.Session;
-import io.lading.internal.stream.writer.StreamJob;
-import java.util.ArrayList;
+import io.lading.Option;
+import io.lading.TableSummary;
+import io.lading.spi.TableNames;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,30 +33,29 @@ final class SettingsValidator {
     }
 
     private void checkServer(SinkSettings settings) {
-        StreamJob job = settings.job(false);
-        try (Session session = Session.open(job.target())) {
-            Catalog catalog = new Catalog(session, Grants.read(session));
-            List<Object> tables = new ArrayList<>(catalog.tablesStartingWith(""));
-            tables.removeAll(catalog.tablesStartingWith("_lading"));
+        try {
+            List<Object> tables = settings.lading.tables().stream()
+                    .<Object>map(TableSummary::name)
+                    .toList();
             Stream.concat(Stream.of(SettingNames.TABLE), JdbcSettings.TABLE_FORMATS.stream())
                     .forEach(setting -> value(setting).recommendedValues(tables));
-            String table = settings.reading.table();
-            if (table != null && !table.contains("${") && !job.create() && !catalog.exists(table)) {
+            String table = settings.stream.table().orElseThrow();
+            if (!table.contains("${")
+                    && settings.options.has(Option.NO_CREATE)
+                    && settings.lading.describe(TableNames.quote(table)).isEmpty()) {
                 refuse(
                         settings.tableSetting(),
-                        "There is no table " + table + " in " + job.target().name()
+                        "There is no table " + table + " in " + settings.lading.server()
                                 + ", and the sink may not create it.");
             }
-        } catch (ServerException e) {
-            refuse(settings.urlSetting, String.valueOf(e.explained().getMessage()));
         } catch (LadingException e) {
-            refuse(settings.urlSetting, String.valueOf(e.getMessage()));
+            refuse(settings.urlSetting, SettingNames.render(e.message()));
         }
     }
 
     private void refuse(String setting, String reason) {
         // The worker's answer to a faulty configuration lists the reasons alone.
-        value(setting).addErrorMessage(setting + ": " + SinkMessages.shown(reason));
+        value(setting).addErrorMessage(setting + ": " + SinkMessages.escaped(reason));
     }
 
     private ConfigValue value(String setting) {

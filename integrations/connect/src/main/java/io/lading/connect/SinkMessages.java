@@ -1,26 +1,52 @@
 package io.lading.connect;
 
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.ProgressListener;
 import io.lading.Reject;
+import io.lading.StoppedException;
 import io.lading.stream.BadEventException;
 import io.lading.stream.LostRowsException;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Renders Lading's messages for a worker's log and a task's status. */
 final class SinkMessages {
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]");
 
+    private static final Logger LOG = LoggerFactory.getLogger(LadingSinkTask.class);
+
+    /** Logs what the stream's reader and writer have to say. */
+    static final ProgressListener LOGGING = new ProgressListener() {
+        @Override
+        public void say(String sentence) {
+            say(Message.of(sentence));
+        }
+
+        @Override
+        public void say(Message sentence) {
+            LOG.warn("{}", render(sentence));
+        }
+
+        @Override
+        public void warn(Message sentence) {
+            say(sentence);
+        }
+    };
+
     private SinkMessages() {}
 
-    /** One of Lading's sentences, on one line, with the sink's names for options. */
-    static String shown(String sentence) {
-        return escaped(SettingNames.reworded(sentence));
+    /** One of Lading's messages, on one line, with the sink's names for options. */
+    static String render(Message message) {
+        return escaped(SettingNames.render(message));
     }
 
-    private static String escaped(String text) {
+    /** The text on one line, since it may hold the user's data. */
+    static String escaped(String text) {
         return CONTROL.matcher(text)
                 .replaceAll(found -> Matcher.quoteReplacement(
                         "\\u" + HexFormat.of().toHexDigits(found.group().charAt(0))));
@@ -30,7 +56,7 @@ final class SinkMessages {
         return escaped("Partition " + reject.source() + ", offset " + reject.line()
                         + (reject.column() == null ? "" : ", column \"" + reject.column() + "\"")
                         + (reject.value() == null ? "" : ", value \"" + reject.value() + "\"") + ": ")
-                + shown(reject.reason() + " " + reject.remedy());
+                + render(Message.of(reject.reasonMessage(), " ", reject.remedyMessage()));
     }
 
     static ConnectException anotherTopic(String partition) {
@@ -47,9 +73,15 @@ final class SinkMessages {
                 + " /connectors/NAME/offsets (0 reads it all), and resume it.");
     }
 
+    /** The failure for a thread that was told to stop. The thread stays interrupted. */
+    static StoppedException interrupted(InterruptedException cause) {
+        Thread.currentThread().interrupt();
+        return new StoppedException("Stopped on request.", cause);
+    }
+
     static ConnectException failure(Throwable cause) {
         if (cause instanceof LostRowsException) {
-            return new ConnectException(shown(String.valueOf(cause.getMessage())) + " To fill it again, stop the"
+            return new ConnectException(escaped(String.valueOf(cause.getMessage())) + " To fill it again, stop the"
                     + " connector, DELETE /connectors/NAME/offsets, and resume it. To go on without those rows, set"
                     + " lading.allow=lost-records.");
         }
@@ -57,8 +89,8 @@ final class SinkMessages {
             return new ConnectException(of(bad.reject()) + " The records before it are in. To skip such records,"
                     + " set errors.tolerance=all and errors.deadletterqueue.topic.name.");
         }
-        if (cause instanceof LadingException) {
-            return new ConnectException(shown(String.valueOf(cause.getMessage())), cause);
+        if (cause instanceof LadingException failure) {
+            return new ConnectException(render(failure.message()), cause);
         }
         return cause instanceof ConnectException connect
                 ? connect

@@ -1,7 +1,7 @@
 package io.lading.connect;
 
 import io.lading.Counts;
-import io.lading.internal.stream.writer.StreamWriter;
+import io.lading.stream.ChangeStreamWriter;
 import java.lang.management.ManagementFactory;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -54,7 +54,7 @@ final class SinkMetrics implements SinkMetricsMXBean, AutoCloseable {
     }
 
     private Counts counts() {
-        StreamWriter writer = calls.writer();
+        ChangeStreamWriter writer = calls.writer();
         return writer == null ? Counts.ZERO : writer.counts();
     }
 
@@ -85,7 +85,7 @@ final class SinkMetrics implements SinkMetricsMXBean, AutoCloseable {
 
     @Override
     public long getRemoved() {
-        StreamWriter writer = calls.writer();
+        ChangeStreamWriter writer = calls.writer();
         return writer == null ? 0 : writer.removed();
     }
 
@@ -106,7 +106,7 @@ final class SinkMetrics implements SinkMetricsMXBean, AutoCloseable {
 
     @Override
     public boolean isExactlyOnce() {
-        StreamWriter writer = calls.writer();
+        ChangeStreamWriter writer = calls.writer();
         return writer != null && writer.isExactlyOnce();
     }
 

@@ -1,28 +1,18 @@
 package io.lading.connect;
 
+import io.lading.Lading;
 import io.lading.LadingException;
+import io.lading.Message;
 import io.lading.Option;
 import io.lading.Options;
-import io.lading.internal.job.Job;
-import io.lading.internal.options.JobServers;
-import io.lading.internal.options.OptionValues;
-import io.lading.internal.options.QualifiedTableName;
-import io.lading.internal.server.login.Login;
-import io.lading.internal.stream.event.EventReader;
-import io.lading.internal.stream.event.EventSettings;
-import io.lading.internal.stream.options.StreamOptions;
-import io.lading.internal.stream.writer.StreamJob;
+import io.lading.stream.ChangeStream;
 import io.lading.stream.EventFormat;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -40,13 +30,17 @@ final class SinkSettings {
     final List<String> notices = new ArrayList<>();
 
     final @Nullable JdbcRules rules;
-    final EventSettings reading;
+
+    /** What the settings come to, with the database apart from the table's name. */
+    final Options options;
+
+    final Lading lading;
+    final ChangeStream stream;
 
     /** The setting that names the server. */
     final String urlSetting;
 
     private final Map<Option, String> settingByOption = new EnumMap<>(Option.class);
-    private final StreamJob job;
 
     /** @throws SettingsException naming each setting that is at fault */
     SinkSettings(Map<String, String> settings) {
@@ -67,32 +61,19 @@ final class SinkSettings {
             settingByOption.putAll(jdbc.settingByOption);
             password = password == null ? jdbc.password : password;
         }
-        Options options = withOwn(jdbc == null ? Options.NONE : jdbc.options(), unused);
-        String url = jdbc == null ? options.value(Option.TO).orElse("") : jdbc.url;
+        Options chosen = withOwn(jdbc == null ? Options.NONE : jdbc.options(), unused);
+        String url = jdbc == null ? chosen.value(Option.TO).orElse("") : jdbc.url;
         if (url.isEmpty()) {
             throw new SettingsException(urlSetting, "Name the database, as in mysql://db.example.com/shop.");
         }
         try {
-            EventFormat format = format(options);
-            if (!options.has(Option.TABLE)) {
-                if (format == EventFormat.MAXWELL || format == EventFormat.CANAL) {
-                    throw new SettingsException(
-                            SettingNames.TABLE,
-                            "One topic holds many tables here. Name each with ${source.table}, or with"
-                                    + " ${source.db}_${source.table} if two databases may share a name.");
-                }
-                // Unlike a source table's name, a topic's is one of a kind, whichever task reads it.
-                options = options.with(Option.TABLE, "${topic}");
-            }
-            String secret = password;
-            Function<Options, JobServers> login = chosen -> JobServers.login(url, chosen, secret, Map.of(), false);
-            options = QualifiedTableName.resolve(options, login.andThen(JobServers::target));
-            Job shared = StreamOptions.shared(options, login.apply(options));
-            reading = StreamOptions.reading(options, format, shared);
-            job = StreamOptions.writing("connect:" + name, options, reading, shared);
-            reader(note -> {});
+            Lading server = Lading.to(url, password).reportingTo(SinkMessages.LOGGING);
+            options = server.resolveTable(withTable(chosen));
+            lading = server.withLogin(options);
+            ChangeStream named = ChangeStream.of(lading, "connect:" + name, options);
+            stream = rules == null ? named : named.writingRowsAs(rules.mode());
         } catch (LadingException e) {
-            throw attributed(String.valueOf(e.getMessage()));
+            throw attributed(e.message());
         }
         addNotices(jdbc, unused);
     }
@@ -111,7 +92,7 @@ final class SinkSettings {
                             .given()
                             .forEach(option -> settingByOption.put(option, setting));
                 } catch (LadingException e) {
-                    refused.put(setting, SettingNames.reworded(String.valueOf(e.getMessage())));
+                    refused.put(setting, SettingNames.render(e.message()));
                 }
             } else if (rules == null && JdbcSettings.matters(setting)) {
                 refused.put(
@@ -134,41 +115,42 @@ final class SinkSettings {
             throw new SettingsException(refused);
         }
         try {
-            Options options = translated;
+            Options merged = translated;
             Options named = Options.named(own, SettingNames.OPTIONS);
             for (Option option : named.given()) {
                 List<String> values = new ArrayList<>(option.repeats ? translated.values(option) : List.of());
                 values.addAll(named.values(option));
-                options = options.with(option, values.toArray(String[]::new));
+                merged = merged.with(option, values.toArray(String[]::new));
             }
-            return options;
+            return merged;
         } catch (LadingException e) {
-            throw attributed(String.valueOf(e.getMessage()));
+            throw attributed(e.message());
         }
     }
 
-    private static EventFormat format(Options options) {
-        List<String> words =
-                Arrays.stream(EventFormat.values()).map(EventFormat::word).toList();
-        String word =
-                OptionValues.choice(Option.FORMAT, options.value(Option.FORMAT).orElse("auto"), words);
-        return List.of(EventFormat.values()).get(words.indexOf(word));
-    }
-
-    /** A reader refuses a table's template or a source type that makes no sense. */
-    EventReader reader(Consumer<String> note) {
-        return new EventReader(reading, note);
+    /** Unlike a source table's name, a topic's is one of a kind, whichever task reads it. So that is the default. */
+    private static Options withTable(Options options) {
+        if (options.has(Option.TABLE)) {
+            return options;
+        }
+        String format = options.value(Option.FORMAT).orElse("");
+        if (format.equalsIgnoreCase(EventFormat.MAXWELL.word()) || format.equalsIgnoreCase(EventFormat.CANAL.word())) {
+            throw new SettingsException(
+                    SettingNames.TABLE,
+                    "One topic holds many tables here. Name each with ${source.table}, or with"
+                            + " ${source.db}_${source.table} if two databases may share a name.");
+        }
+        return options.with(Option.TABLE, "${topic}");
     }
 
     /** Attributes a failure to the setting of the first option that its message names. */
-    private SettingsException attributed(String message) {
-        String setting = settingByOption.keySet().stream()
-                .filter(option ->
-                        Pattern.compile(option + "(?![\\w-])").matcher(message).find())
-                .min(Comparator.comparingInt(option -> message.indexOf(option.toString())))
-                .map(settingByOption::get)
-                .orElse(message.contains("table's name") ? tableSetting() : urlSetting);
-        return new SettingsException(setting, SettingNames.reworded(message));
+    private SettingsException attributed(Message message) {
+        String setting = message.parts().stream()
+                .map(part -> part instanceof Message.OptionUse use ? settingByOption.get(use.option()) : null)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(message.toString().contains("table's name") ? tableSetting() : urlSetting);
+        return new SettingsException(setting, SettingNames.render(message));
     }
 
     private void addNotices(@Nullable JdbcSettings jdbc, Map<String, String> unused) {
@@ -178,8 +160,8 @@ final class SinkSettings {
             if (!jdbc.rules.deletes()) {
                 notices.add("delete.enabled is not true, so deletes are skipped, and their rows stay.");
             }
-            if (job.target() instanceof Login login && !login.verifiesServer()) {
-                notices.add("The link to " + login.name() + " is unverified: nothing proves who answers."
+            if (lading.isUnverified()) {
+                notices.add("The link to " + lading.server() + " is unverified: nothing proves who answers."
                         + " lading.ssl-mode=VERIFY_IDENTITY, with lading.ssl-ca if need be, would.");
             }
         }
@@ -195,22 +177,5 @@ final class SinkSettings {
     /** Whether the setting is given with this value, in any case. */
     boolean hasValue(String setting, String value) {
         return given.getOrDefault(setting, "").strip().equalsIgnoreCase(value);
-    }
-
-    /** @param passesBadRecords whether there is somewhere for them to go */
-    StreamJob job(boolean passesBadRecords) {
-        return new StreamJob(
-                job.name(),
-                job.target(),
-                rules == null ? job.mode() : rules.mode(),
-                job.columns(),
-                job.values(),
-                job.reading(),
-                job.missingIsNull(),
-                job.create(),
-                job.evolve(),
-                passesBadRecords ? Long.MAX_VALUE : 0,
-                job.allowed(),
-                job.tuning());
     }
 }

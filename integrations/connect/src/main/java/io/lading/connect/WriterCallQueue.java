@@ -1,8 +1,8 @@
 package io.lading.connect;
 
 import io.lading.LadingException;
-import io.lading.internal.stream.writer.OutageRetry;
-import io.lading.internal.stream.writer.StreamWriter;
+import io.lading.stream.ChangeStreamWriter;
+import io.lading.stream.OutageRetry;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -22,18 +22,18 @@ final class WriterCallQueue implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WriterCallQueue.class);
     private static final long GRACE_MILLIS = 1500;
 
-    private final Supplier<StreamWriter> opener;
+    private final Supplier<ChangeStreamWriter> opener;
     private final OutageRetry retry = new OutageRetry(this::noteOutage);
     private final Thread thread = new Thread(this::work, "lading-writer-calls");
 
     /** The first is the one under way. */
-    private final Queue<Consumer<StreamWriter>> calls = new ArrayDeque<>();
+    private final Queue<Consumer<ChangeStreamWriter>> calls = new ArrayDeque<>();
 
-    private volatile @Nullable StreamWriter writer;
+    private volatile @Nullable ChangeStreamWriter writer;
     private volatile @Nullable Throwable failure;
     private boolean waitsForServer;
 
-    WriterCallQueue(Supplier<StreamWriter> opener) {
+    WriterCallQueue(Supplier<ChangeStreamWriter> opener) {
         this.opener = opener;
         thread.setDaemon(true);
     }
@@ -42,7 +42,7 @@ final class WriterCallQueue implements AutoCloseable {
         thread.start();
     }
 
-    synchronized void submit(Consumer<StreamWriter> call) {
+    synchronized void submit(Consumer<ChangeStreamWriter> call) {
         calls.add(call);
         notifyAll();
     }
@@ -66,7 +66,7 @@ final class WriterCallQueue implements AutoCloseable {
 
     /** Null until the server has answered once. Only the calls that any thread may make are for the caller. */
     @Nullable
-    StreamWriter writer() {
+    ChangeStreamWriter writer() {
         return writer;
     }
 
@@ -84,14 +84,14 @@ final class WriterCallQueue implements AutoCloseable {
         } catch (InterruptedException | RuntimeException | Error e) {
             fail(e);
         } finally {
-            StreamWriter opened = writer;
+            ChangeStreamWriter opened = writer;
             if (opened != null && retry.isStopping()) {
                 opened.close();
             }
         }
     }
 
-    private void runWithRetry(Consumer<StreamWriter> call) {
+    private void runWithRetry(Consumer<ChangeStreamWriter> call) {
         retry.run(() -> call.accept(opened()));
         if (waitsForServer) {
             LOG.info("The server answers again.");
@@ -99,8 +99,8 @@ final class WriterCallQueue implements AutoCloseable {
         waitsForServer = false;
     }
 
-    private StreamWriter opened() {
-        StreamWriter opened = writer;
+    private ChangeStreamWriter opened() {
+        ChangeStreamWriter opened = writer;
         if (opened == null) {
             opened = opener.get();
             writer = opened;
@@ -109,11 +109,11 @@ final class WriterCallQueue implements AutoCloseable {
     }
 
     private void noteOutage(LadingException outage) {
-        LOG.warn("{} The task waits, for as long as it takes.", outage.getMessage());
+        LOG.warn("{} The task waits, for as long as it takes.", SinkMessages.render(outage.message()));
         waitsForServer = true;
     }
 
-    private synchronized Consumer<StreamWriter> next() throws InterruptedException {
+    private synchronized Consumer<ChangeStreamWriter> next() throws InterruptedException {
         while (calls.isEmpty()) {
             wait();
         }
@@ -135,7 +135,7 @@ final class WriterCallQueue implements AutoCloseable {
     public void close() {
         retry.stop();
         thread.interrupt();
-        StreamWriter opened = writer;
+        ChangeStreamWriter opened = writer;
         if (opened != null) {
             // This also hangs up on a call that is stuck. The thread closes whatever it opens after that.
             opened.close();

@@ -36,7 +36,7 @@ public record ChangeEvent(
 
         /** The reject of the event at a position. */
         public Reject at(EventPosition origin) {
-            return new Reject(origin.source(), origin.line(), field, value, reason.toString(), remedy.toString());
+            return new Reject(origin.source(), origin.line(), field, value, reason, remedy);
         }
     }
 

@@ -2,7 +2,7 @@ package io.lading.cli.arguments;
 
 import io.lading.Option;
 import io.lading.Option.Group;
-import io.lading.internal.stream.options.StreamOptions;
+import io.lading.stream.ChangeStream;
 import java.util.List;
 import java.util.Locale;
 
@@ -68,7 +68,7 @@ public enum Command {
     private boolean takes(Option option) {
         return switch (this) {
             case LOAD, PLAN, VERIFY, RUN -> option.group != Group.EVENTS;
-            case STREAM -> StreamOptions.takes(option);
+            case STREAM -> ChangeStream.takes(option);
             case TABLES, DESCRIBE, STATS, SQL -> option.group == Group.SERVER || option.group == Group.LOGIN;
             case SANDBOX -> false;
         };

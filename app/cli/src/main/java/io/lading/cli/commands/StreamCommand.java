@@ -6,7 +6,6 @@ import io.lading.JobStatus;
 import io.lading.LadingException;
 import io.lading.Option;
 import io.lading.Options;
-import io.lading.WrongCallException;
 import io.lading.cli.arguments.Arguments;
 import io.lading.cli.arguments.Command;
 import io.lading.cli.arguments.CommandOption;
@@ -16,48 +15,25 @@ import io.lading.cli.output.ErrorMessages;
 import io.lading.cli.output.ProgressDisplay;
 import io.lading.cli.output.TextReports;
 import io.lading.cli.server.TargetServer;
-import io.lading.internal.job.Job;
-import io.lading.internal.mapping.SqlNames;
-import io.lading.internal.options.JobFactory;
-import io.lading.internal.source.file.Inputs;
-import io.lading.internal.stream.event.EventSettings;
-import io.lading.internal.stream.options.StreamOptions;
-import io.lading.internal.stream.source.LineInput;
-import io.lading.internal.stream.source.LineStream;
-import io.lading.internal.stream.source.RejectFileSink;
-import io.lading.internal.stream.source.RowOptions;
-import io.lading.spi.InputFile;
-import io.lading.spi.Spelling;
 import io.lading.stream.EventFormat;
-import java.io.InputStream;
-import java.nio.file.Path;
+import io.lading.stream.LineStream;
 import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Runs {@code stream}, and reports how it ended. */
 public final class StreamCommand {
-    private static final List<EventFormat> FORMATS = List.of(
-            EventFormat.DEBEZIUM, EventFormat.DEBEZIUM_FLAT, EventFormat.MAXWELL, EventFormat.CANAL, EventFormat.PLAIN);
-
-    /** What does not hold for the copies among the rejects, or is said by {@link TargetServer#command}. */
-    private static final Set<Option> NOT_CARRIED =
+    /** The options that the command for the rejects leaves out, although they are in the groups that it repeats. */
+    private static final Set<Option> NOT_FOR_REJECTS =
             EnumSet.of(Option.FOLLOW, Option.AGAIN, Option.LOAD_ID, Option.MAX_REJECTS, Option.REJECTS, Option.LABEL);
 
-    private static final Set<Option.Group> CARRIED =
+    private static final Set<Option.Group> GROUPS_FOR_REJECTS =
             EnumSet.of(Option.Group.WRITING, Option.Group.EVENTS, Option.Group.READING, Option.Group.COLUMNS);
-
-    /** Options that only shape a new table, or that count apart from the others. */
-    private static final Set<Option> LEAVE_ROWS_ALONE = EnumSet.of(
-            Option.FOLLOW, Option.ALLOW, Option.SET, Option.TYPE, Option.INDEX, Option.COMMENT, Option.TABLE_COMMENT);
 
     private final CommandEnvironment env;
     private final TargetServer server;
     private final ProgressDisplay progress;
-    private final Options options;
+
     private final LineStream stream;
 
     public StreamCommand(CommandEnvironment env, TargetServer server, ProgressDisplay progress) {
@@ -65,44 +41,15 @@ public final class StreamCommand {
         this.server = server;
         this.progress = progress;
         Arguments arguments = server.arguments();
-        EventFormat format = format(arguments);
-        LineInput input = LineInput.of(arguments.operands().get(0), env.in(), arguments.has(Option.FOLLOW));
-        options = withTable(arguments.options(), format, input);
-        Job shared = StreamOptions.shared(
-                options, server.lading().unwrap(JobFactory.class).servers(options, true));
-        EventSettings reading = StreamOptions.reading(options, format, shared);
-        String name = String.join(
-                " ",
-                "stream",
-                format.word(),
-                reading.deletes() == EventSettings.Deletes.WRITE ? "insert" : "upsert",
-                Objects.toString(shared.table(), "*"),
-                Objects.toString(shared.writing().loadId(), ""));
-        stream = new LineStream(
-                input,
-                reading,
-                StreamOptions.writing(name.strip(), options, reading, shared),
-                shared,
-                rowOptions(shared),
-                progress);
-    }
-
-    private RowOptions rowOptions(Job shared) {
-        Map<String, String> others = new HashMap<>();
-        for (Option option : options.given()) {
-            boolean concernsRows =
-                    option == Option.KEY || option.group == Option.Group.EVENTS || option.group == Option.Group.COLUMNS;
-            if (concernsRows && !LEAVE_ROWS_ALONE.contains(option)) {
-                others.put(option.toString(), String.join("\n", options.values(option)));
-            }
-        }
-        return RowOptions.of(shared.columns().constants(), others);
+        stream = LineStream.of(server.lading(), arguments.operands().get(0), env.in(), arguments.options());
     }
 
     /** What the help says of an option that means something else here than for a load. */
     public static String describe(Option option) {
         return switch (option) {
-            case FORMAT -> "One of " + String.join(", ", formatWords()) + ". Required.";
+            case FORMAT ->
+                "One of " + LineStream.FORMATS.stream().map(EventFormat::word).collect(Collectors.joining(", "))
+                        + ". Required.";
             case MODE -> "upsert (default) mirrors the source, deletes included; insert adds each event as a row.";
             case TABLE ->
                 "The table, or a name such as '${source.db}_${source.table}'. Default: the source table's name.";
@@ -119,32 +66,6 @@ public final class StreamCommand {
         };
     }
 
-    private static List<String> formatWords() {
-        return FORMATS.stream().map(EventFormat::word).toList();
-    }
-
-    private static EventFormat format(Arguments arguments) {
-        String given = arguments
-                .value(Option.FORMAT)
-                .orElseThrow(() -> new WrongCallException(
-                        "Name the events' form with --format: " + String.join(", ", formatWords()) + "."));
-        return FORMATS.get(formatWords().indexOf(Spelling.choice(Option.FORMAT, given, formatWords())));
-    }
-
-    /** Plain records name no table, so their file lends its name. */
-    private static Options withTable(Options options, EventFormat format, LineInput input) {
-        if (options.value(Option.TABLE).orElse("").contains("${topic}")) {
-            throw new WrongCallException("Lines have no topic. Route them by ${source.table} or the like.");
-        }
-        if (format != EventFormat.PLAIN || options.has(Option.TABLE)) {
-            return options;
-        }
-        List<InputFile> files = input.isFile()
-                ? Inputs.resolve(List.of(input.name()), InputStream.nullInputStream(), () -> Path.of(""))
-                : List.of();
-        return options.with(Option.TABLE, SqlNames.table(null, files));
-    }
-
     /** As {@link LineStream#stop}. */
     public boolean stop() {
         return stream.stop();
@@ -159,46 +80,43 @@ public final class StreamCommand {
         }
         LadingException failure = bill.failure();
         Bill.RejectsFolder folder = bill.rejects();
-        String again = folder == null ? null : streamRejects(folder);
+        String rejectsCommand = folder == null ? null : rejectsCommand(folder);
         if (failure != null) {
             ErrorMessages.print(env, failure);
             new TextReports(env::printErr).failure(bill);
         } else if (!server.arguments().has(CommandOption.JSON)
-                && (!server.arguments().has(CommandOption.QUIET) || again != null || hasLeftChangesOut(bill))) {
+                && (!server.arguments().has(CommandOption.QUIET)
+                        || rejectsCommand != null
+                        || stream.hasLeftChangesOut())) {
             TextReports text = new TextReports(env::print);
             text.bill(bill);
-            if (again != null) {
+            if (rejectsCommand != null) {
                 text.command(
                         "Repair the rejected events, drop those that later ones have overtaken, then apply the rest:",
-                        again);
+                        rejectsCommand);
             }
             String table = bill.table().split(", ", 2)[0];
             if (bill.counts().inserted() + bill.counts().updated() > 0) {
                 text.command("To look at the rows:", SuggestedCommands.look(server, table));
             }
         }
-        JobReport report = JobReport.of(bill).with("rejects_command", again);
+        JobReport report = JobReport.of(bill).with("rejects_command", rejectsCommand);
         if (server.arguments().has(CommandOption.JSON)) {
             env.printJson(report);
         }
         return report.status();
     }
 
-    private static boolean hasLeftChangesOut(Bill bill) {
-        return bill.notes().stream()
-                .anyMatch(note -> note.contains(Option.TRUNCATE.toString())
-                        || note.endsWith(LineStream.UNFINISHED)
-                        || note.endsWith(LineStream.NOT_APPLIED));
-    }
-
-    private String streamRejects(Bill.RejectsFolder folder) {
+    /** The command that applies the rejected events once they are fixed. */
+    private String rejectsCommand(Bill.RejectsFolder folder) {
+        Options options = stream.options();
         ShellCommandLine words = server.command(Command.STREAM)
                 .word(folder.path()
                         .toAbsolutePath()
-                        .resolve(RejectFileSink.LINES)
+                        .resolve(LineStream.REJECTED_LINES_FILE)
                         .toString());
         for (Option option : options.given()) {
-            if (CARRIED.contains(option.group) && !NOT_CARRIED.contains(option)) {
+            if (GROUPS_FOR_REJECTS.contains(option.group) && !NOT_FOR_REJECTS.contains(option)) {
                 words.option(option.toString(), options.values(option));
             }
         }

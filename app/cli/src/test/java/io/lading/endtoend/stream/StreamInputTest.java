@@ -209,7 +209,7 @@ class StreamInputTest {
                         .exits(1)
                         .err())
                 .contains("starts at the first line")
-                .doesNotContain("carries on");
+                .doesNotContain("resumes");
     }
 
     @OnBothServers

@@ -53,7 +53,7 @@ record BulkRemovalMapper(EventSettings settings, TableRouter router, OnlineSchem
         }
         tables.addAll(mirrorsOf(effect.replaced().stream(), topic));
         // Only --truncate can have emptied a mirror at the drop that came before such a rename.
-        List<String> mustHoldRows = settings.truncates()
+        List<String> mustHoldRows = settings.has(EventSettings.Flag.APPLY_TRUNCATES)
                 ? mirrorsOf(Stream.concat(effect.replaced().stream(), effect.unannounced().stream()), topic)
                 : List.of();
         if (effect.emptied().isEmpty() && tables.isEmpty() && mustHoldRows.isEmpty()) {
@@ -73,6 +73,8 @@ record BulkRemovalMapper(EventSettings settings, TableRouter router, OnlineSchem
     }
 
     private Mirroring mirroring(boolean canEmpty) {
-        return !canEmpty ? Mirroring.IMPOSSIBLE : settings.truncates() ? Mirroring.REQUESTED : Mirroring.POSSIBLE;
+        return !canEmpty
+                ? Mirroring.IMPOSSIBLE
+                : settings.has(EventSettings.Flag.APPLY_TRUNCATES) ? Mirroring.REQUESTED : Mirroring.POSSIBLE;
     }
 }

@@ -6,9 +6,11 @@ import io.lading.internal.stream.event.EventSettings.Deletes;
 import io.lading.internal.stream.event.RawChange.Action;
 import io.lading.stream.EventFormat;
 import io.lading.stream.EventPosition;
+import io.lading.stream.Payload;
 import io.lading.stream.ValueSchema;
 import io.lading.stream.spi.BulkRemoval;
 import io.lading.stream.spi.ChangeEvent;
+import io.lading.stream.spi.MessageReader;
 import io.lading.stream.spi.RowChange;
 import io.lading.stream.spi.RowImage;
 import io.lading.stream.spi.SourceFacts;
@@ -17,6 +19,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Turns a stream's messages into events. A message that cannot be read becomes a bad event. An event holds nothing of
  * the bytes that it was read from. One thread uses it.
  */
-public final class EventReader {
+public final class EventReader implements MessageReader {
     private static final int MAX_NOTES = 100;
     private static final int MAX_DELETED_KEYS = 10_000;
 
@@ -74,30 +78,53 @@ public final class EventReader {
         }
     }
 
-    /** As {@link #readJson(Origin, String, ByteBuffer, ByteBuffer)}, for a key that is already read. */
-    public ChangeEvent readJsonValue(EventPosition position, String topic, ValueWithSchema key, ByteBuffer value) {
+    @Override
+    public ChangeEvent read(EventPosition position, String topic, Payload key, Payload value) {
         try {
-            return event(position, topic, key, parse(values, value));
+            return event(
+                    position,
+                    topic,
+                    key.isJson() ? keyOrBytes(jsonOf(key)) : javaValue(key),
+                    value.isJson() ? parse(values, jsonOf(value)) : javaValue(value));
         } catch (BadMessageException e) {
             return ChangeEvent.bad(position, e.fault);
         }
     }
 
-    /** A key for the methods that take one already read. Bytes that are neither JSON nor text stay bytes. */
-    public ValueWithSchema readKey(ByteBuffer key) {
+    /** Reads a row that comes with its table and in no format's envelope. */
+    public ChangeEvent readRow(EventPosition position, String table, RowChange.Kind kind, Map<String, ?> row) {
+        RawChange change = RawChange.of(
+                kind == RowChange.Kind.DELETE ? Action.DELETE : Action.UPSERT,
+                SourceTable.UNKNOWN,
+                new ValueWithSchema(MessageValue.of(row), ValueSchema.NONE),
+                ValueWithSchema.NULL);
+        try {
+            return changes(
+                    position,
+                    position.partition(),
+                    router.checked(table),
+                    ValueWithSchema.NULL,
+                    change,
+                    SourceFacts.NONE);
+        } catch (BadMessageException e) {
+            return ChangeEvent.bad(position, e.fault);
+        }
+    }
+
+    private static ByteBuffer jsonOf(Payload payload) {
+        return ByteBuffer.wrap((byte[]) Objects.requireNonNull(payload.content()));
+    }
+
+    private static ValueWithSchema javaValue(Payload payload) {
+        return new ValueWithSchema(MessageValue.of(payload.content()), payload.schema());
+    }
+
+    /** A key that is neither JSON nor text stays bytes. */
+    private ValueWithSchema keyOrBytes(ByteBuffer key) {
         try {
             return key(key);
         } catch (BadMessageException e) {
             return new ValueWithSchema(MessageValue.of(key), ValueSchema.NONE);
-        }
-    }
-
-    /** Reads a message that a converter has already taken apart. */
-    public ChangeEvent read(EventPosition position, String topic, ValueWithSchema key, ValueWithSchema value) {
-        try {
-            return event(position, topic, key, value);
-        } catch (BadMessageException e) {
-            return ChangeEvent.bad(position, e.fault);
         }
     }
 
@@ -284,7 +311,7 @@ public final class EventReader {
     /** Among envelopes, a tombstone follows a delete, so nothing is lost with one that names no row. */
     private ChangeEvent tombstone(EventPosition position, String topic, ValueWithSchema key)
             throws BadMessageException {
-        if (!settings.tombstones()) {
+        if (!settings.has(EventSettings.Flag.APPLY_TOMBSTONES)) {
             return skip(position, "Tombstones are skipped.");
         }
         SourceTable source = SourceTable.named(key.schema(), ".Key");

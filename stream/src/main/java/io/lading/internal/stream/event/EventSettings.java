@@ -5,6 +5,7 @@ import io.lading.internal.job.ValueSettings;
 import io.lading.internal.value.ColumnCodec;
 import io.lading.stream.EventFormat;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -13,24 +14,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param table a name, in which <code>${topic}</code> and <code>${source.NAME}</code> stand for parts of the message.
  *     Null is the source table's name, as long as no two source tables share it
- * @param truncates whether a truncate empties the table; otherwise it is skipped
- * @param tombstones whether a tombstone is a delete; otherwise it is skipped
  * @param placeholder Debezium's {@code unavailable.value.placeholder}; empty for none
  * @param sourceTypes {@code --source-type}, by {@code FIELD} or {@code SOURCE_TABLE.FIELD}
- * @param rawBinary whether the user has said that a string's own bytes go into a binary column
  * @param columns of these, the constants are added to each row, and the key names a message key that is no struct
  */
 public record EventSettings(
         EventFormat format,
         @Nullable String table,
         Deletes deletes,
-        boolean truncates,
-        boolean tombstones,
+        Set<Flag> flags,
         String placeholder,
         Map<String, String> sourceTypes,
-        boolean rawBinary,
+
         ColumnSettings columns) {
-    public static final String USUAL_PLACEHOLDER = "__debezium_unavailable_value";
+    public static final String DEFAULT_PLACEHOLDER = "__debezium_unavailable_value";
 
     /** What becomes of a delete. */
     public enum Deletes {
@@ -39,8 +36,23 @@ public record EventSettings(
         WRITE
     }
 
+    /** The settings that are on or off. */
+    public enum Flag {
+        /** A truncate empties the table; otherwise it is skipped. */
+        APPLY_TRUNCATES,
+        /** A tombstone is a delete; otherwise it is skipped. */
+        APPLY_TOMBSTONES,
+        /** The user has said how a string spells a binary column's bytes. */
+        BINARY_ENCODING_GIVEN
+    }
+
     public EventSettings {
+        flags = Set.copyOf(flags);
         sourceTypes = Map.copyOf(sourceTypes);
+    }
+
+    boolean has(Flag flag) {
+        return flags.contains(flag);
     }
 
     /** For {@code StreamJob.reading}. */

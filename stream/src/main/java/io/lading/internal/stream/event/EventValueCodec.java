@@ -62,7 +62,8 @@ record EventValueCodec(ColumnCodec codec, Rule rule) implements WrappingCodec {
         EventFormat format = settings.format();
         boolean maxwell = format == EventFormat.MAXWELL;
         if (type.isBinary()) {
-            boolean stated = settings.rawBinary() || values.binary() != ValueSettings.BinaryText.RAW;
+            boolean stated = settings.has(EventSettings.Flag.BINARY_ENCODING_GIVEN)
+                    || values.binary() != ValueSettings.BinaryText.RAW;
             Rule spelled = maxwell ? EventValueCodec::base64 : format.isDebezium() ? EventValueCodec::binary : null;
             return stated || spelled == null ? null : type.sql().equals("binary(16)") ? exceptUuids(spelled) : spelled;
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.lading.spi.CellKind;
+import io.lading.stream.Payload.StructValue;
 import io.lading.stream.spi.CellSink;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -20,15 +21,13 @@ final class JavaMessageValue extends MessageValue {
     /** Beyond this, a number keeps its exponent and is not written out in zeros. */
     private static final int MAX_PLAIN_SCALE = 1000;
 
-    record Members(List<String> names, List<? extends @Nullable Object> values) {}
-
     private final @Nullable Object value;
     private final Form form;
     private @Nullable List<MessageValue> parts;
 
     JavaMessageValue(@Nullable Object given) {
         value = given instanceof Map<?, ?> map
-                ? new Members(
+                ? new StructValue(
                         map.keySet().stream()
                                 .map(key -> text(MessageValue.of(key)))
                                 .toList(),
@@ -54,7 +53,7 @@ final class JavaMessageValue extends MessageValue {
         if (value instanceof String) {
             return Form.STRING;
         }
-        if (value instanceof Members) {
+        if (value instanceof StructValue) {
             return Form.OBJECT;
         }
         if (value instanceof Boolean) {
@@ -77,14 +76,14 @@ final class JavaMessageValue extends MessageValue {
 
     @Override
     List<String> names() {
-        return value instanceof Members members ? members.names() : List.of();
+        return value instanceof StructValue struct ? struct.names() : List.of();
     }
 
     @Override
     List<MessageValue> parts() {
         if (parts == null) {
-            List<?> values = value instanceof Members members
-                    ? members.values()
+            List<?> values = value instanceof StructValue struct
+                    ? struct.values()
                     : value instanceof List<?> list ? list : List.of();
             parts = new ArrayList<>(values.size());
             for (Object part : values) {

@@ -2,6 +2,9 @@ package io.lading.internal.stream.event;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.lading.spi.CellKind;
+import io.lading.stream.Payload;
+import io.lading.stream.Payload.StructValue;
+import io.lading.stream.ValueSchema;
 import io.lading.stream.spi.CellSink;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -9,10 +12,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A message or a part of one, whether it came as JSON or as Java objects. */
-public abstract class MessageValue {
+abstract class MessageValue {
     @SuppressWarnings(
             "ClassInitializationDeadlock") // Only this class makes a JavaMessageValue, so it always comes first.
-    public static final MessageValue NULL = new JavaMessageValue(null);
+    static final MessageValue NULL = new JavaMessageValue(null);
 
     enum Form {
         NULL,
@@ -24,21 +27,14 @@ public abstract class MessageValue {
         ARRAY
     }
 
-    MessageValue() {}
-
-    /**
-     * Wraps a Java value.
-     *
-     * @param value a String, Boolean, Number, byte array, ByteBuffer or MessageValue, or a List or Map of such. Dates and times
-     *     are the numbers that their logical types count; a decimal is a BigDecimal or its bytes
-     */
-    public static MessageValue of(@Nullable Object value) {
+    /** Wraps a Java value, as {@link Payload#of(Object, ValueSchema)} takes it. */
+    static MessageValue of(@Nullable Object value) {
         return value instanceof MessageValue content ? content : new JavaMessageValue(value);
     }
 
     /** An object with one value for each name, as {@link #of} takes them */
-    public static MessageValue struct(List<String> names, List<? extends @Nullable Object> values) {
-        return new JavaMessageValue(new JavaMessageValue.Members(names, values));
+    static MessageValue struct(List<String> names, List<? extends @Nullable Object> values) {
+        return new JavaMessageValue(new StructValue(names, values));
     }
 
     abstract Form form();

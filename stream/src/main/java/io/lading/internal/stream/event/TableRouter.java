@@ -94,7 +94,12 @@ final class TableRouter {
             }
             name.append(value.text()).append(parts.get(index + 1));
         }
-        return checked.get(name.toString(), TableRouter::checkName);
+        return checked(name.toString());
+    }
+
+    /** Returns the name if a table can have it. */
+    String checked(String name) throws BadMessageException {
+        return checked.get(name, TableRouter::checkName);
     }
 
     BadMessageException unrouted() {

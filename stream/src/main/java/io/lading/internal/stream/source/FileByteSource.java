@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The bytes of a file that is not followed. */
 final class FileByteSource implements ByteSource {
-    private static final int WITNESS_BYTES = 4096;
+    private static final int TAIL_BYTES = 4096;
     private static final int SIGNATURE_BYTES = 64;
 
     private final Path path;
@@ -29,7 +29,7 @@ final class FileByteSource implements ByteSource {
     private final @Nullable DecompressingStream unpacked;
 
     /** The bytes that were read last. A file that was emptied and has grown again no longer has them there. */
-    private byte[] witness = {};
+    private byte[] tail = {};
 
     private long position;
 
@@ -65,29 +65,29 @@ final class FileByteSource implements ByteSource {
     private int readPlain(byte[] into, int offset, int length) throws IOException {
         file.seek(position);
         int count = Math.max(0, file.read(into, offset, length));
-        if (!hasWitness()) {
+        if (!hasTail()) {
             throw new RefusedException(path + " was rewritten while it was being read. Stream it again.");
         }
         if (count == 0) {
             return END;
         }
         position += count;
-        int kept = Math.min(witness.length, Math.max(0, WITNESS_BYTES - count));
-        int fresh = Math.min(count, WITNESS_BYTES);
-        witness = Arrays.copyOfRange(witness, witness.length - kept, witness.length + fresh);
-        System.arraycopy(into, offset + count - fresh, witness, kept, fresh);
+        int kept = Math.min(tail.length, Math.max(0, TAIL_BYTES - count));
+        int fresh = Math.min(count, TAIL_BYTES);
+        tail = Arrays.copyOfRange(tail, tail.length - kept, tail.length + fresh);
+        System.arraycopy(into, offset + count - fresh, tail, kept, fresh);
         return count;
     }
 
-    private boolean hasWitness() throws IOException {
-        byte[] found = new byte[witness.length];
+    private boolean hasTail() throws IOException {
+        byte[] found = new byte[tail.length];
         file.seek(position - found.length);
         try {
             file.readFully(found);
         } catch (EOFException e) {
             return false;
         }
-        return Arrays.equals(found, witness);
+        return Arrays.equals(found, tail);
     }
 
     @Override

@@ -4,6 +4,8 @@ import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_DELETE;
 
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
 import io.lading.internal.source.file.ReadFailure;
@@ -32,11 +34,11 @@ import org.jspecify.annotations.Nullable;
  * through any number of rotations.
  */
 final class FileWatcher implements AutoCloseable {
-    static final Duration BETWEEN_LOOKS = Duration.ofMillis(25);
+    static final Duration POLL_INTERVAL = Duration.ofMillis(25);
 
     private final Path path;
 
-    /** Counts the files that get the name, also those that lose it again between two looks. Null if the system cannot. */
+    /** Counts the files that get the name, also those that lose it again between two polls. Null if the system cannot. */
     private final @Nullable WatchService creations;
 
     private final Thread thread = new Thread(this::watch, "lading-follow");
@@ -55,11 +57,12 @@ final class FileWatcher implements AutoCloseable {
     FileWatcher(Path path) {
         this.path = path;
         if (FileByteSource.compressionOf(path) != null) {
-            throw new WrongCallException(path + " is compressed, so it cannot be followed. Leave --follow out.");
+            throw new WrongCallException(
+                    Message.of(path + " is compressed, so it cannot be followed. Leave ", Option.FOLLOW, " out."));
         }
         RotatedFiles.beside(path).forEach(this::accountFor);
         try {
-            look();
+            poll();
             if (latest == null) {
                 throw new NoSuchFileException(path.toString());
             }
@@ -92,14 +95,14 @@ final class FileWatcher implements AutoCloseable {
         try {
             while (true) {
                 if (creations == null) {
-                    Thread.sleep(BETWEEN_LOOKS.toMillis());
+                    Thread.sleep(POLL_INTERVAL.toMillis());
                 } else {
-                    count(creations.poll(BETWEEN_LOOKS.toMillis(), TimeUnit.MILLISECONDS));
+                    count(creations.poll(POLL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS));
                 }
                 try {
-                    look();
+                    poll();
                 } catch (IOException | LadingException e) {
-                    // The reading thread looks too, and reports what lasts.
+                    // The reading thread polls too, and reports a failure that lasts.
                 }
             }
         } catch (InterruptedException | ClosedWatchServiceException e) {
@@ -119,7 +122,7 @@ final class FileWatcher implements AutoCloseable {
     }
 
     /** Notes what has become of the file that has the name, and opens any new content. */
-    synchronized void look() throws IOException {
+    synchronized void poll() throws IOException {
         FollowedFile before = latest;
         if (before != null) {
             before.refresh();
@@ -183,7 +186,7 @@ final class FileWatcher implements AutoCloseable {
     synchronized @Nullable FollowedFile next() {
         try {
             count(creations == null ? null : creations.poll());
-            look();
+            poll();
             if (unopened > 0 && handedOut != null) {
                 openMissed(handedOut.renamed());
             }
@@ -202,7 +205,7 @@ final class FileWatcher implements AutoCloseable {
     }
 
     /**
-     * Files that had the name only between two looks are those that are new in the folder and named like the one before,
+     * Files that had the name only between two polls are those that are new in the folder and named like the one before,
      * if their number is right.
      */
     private void openMissed(@Nullable SeenFile before) throws IOException {

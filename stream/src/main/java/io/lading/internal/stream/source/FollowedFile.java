@@ -14,7 +14,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One content of a followed name. It is kept open, so renaming or deleting the file takes nothing from it, and if the file
+ * One of the files that a followed name stands for in turn. It is kept open, so renaming or deleting the file takes nothing from it, and if the file
  * is copied and then emptied, it goes on with the copy. Its watcher's lock guards it.
  */
 final class FollowedFile implements LineSource {
@@ -30,7 +30,7 @@ final class FollowedFile implements LineSource {
     /** Unlike a channel, it stays open when its thread is interrupted. Null once it is released, or its content is gone. */
     private @Nullable RandomAccessFile file;
 
-    /** How long it was at the last look, and its last bytes then. A file that was emptied no longer has them there. */
+    /** How long it was at the last poll, and its last bytes then. A file that was emptied no longer has them there. */
     private long size;
 
     private byte[] tail = {};
@@ -131,7 +131,7 @@ final class FollowedFile implements LineSource {
     }
 
     @Override
-    public Lines open(BooleanSupplier stopping) {
+    public LineReader open(BooleanSupplier stopping) {
         synchronized (watcher) {
             try {
                 if (file == null && !findAgain() && size > 0) {
@@ -141,7 +141,7 @@ final class FollowedFile implements LineSource {
                 throw ReadFailure.of(name.toString(), e);
             }
         }
-        return new Lines(name.toString(), new Reader());
+        return new LineReader(name.toString(), new Reader());
     }
 
     private RefusedException unread(long position) {
@@ -175,11 +175,11 @@ final class FollowedFile implements LineSource {
         @Override
         public int read(byte[] into, int offset, int length) {
             if (waiting) {
-                WorkerPool.sleep(replaced ? AFTER_ROTATION : FileWatcher.BETWEEN_LOOKS);
+                WorkerPool.sleep(replaced ? AFTER_ROTATION : FileWatcher.POLL_INTERVAL);
             }
             synchronized (watcher) {
                 try {
-                    watcher.look();
+                    watcher.poll();
                     refresh();
                     waiting = position == size;
                     if (!waiting) {
@@ -201,7 +201,7 @@ final class FollowedFile implements LineSource {
             }
             open.seek(position);
             int read = open.read(into, offset, length);
-            // After a rewrite the bytes may be of the new content. The next look finds out where the old one is.
+            // After a rewrite the bytes may be of the new content. The next poll finds out where the old one is.
             int count = read > 0 && hasTail(open) ? read : 0;
             position += count;
             return count;

@@ -17,22 +17,24 @@ import org.jspecify.annotations.Nullable;
  * @param file null for a pipe
  */
 record InputIdentity(
-        String contentName, RowOptions options, @Nullable SeenFile file) {
-    private static final int MOST_FILES = 32;
+        String contentName,
+        RowOptionHashes options,
+        @Nullable SeenFile file) {
+    private static final int MAX_FILES = 32;
 
-    static String contentName(Lines atFirstChange) {
-        return "lines " + LineOrigin.spell(atFirstChange.chain());
+    static String contentName(LineReader atFirstChange) {
+        return "lines " + LinePosition.hex(atFirstChange.rollingHash());
     }
 
     /** Other constants make other rows of the same lines, so they have a partition of their own. */
     String partitionAmong(List<StreamOffset> stored) {
         Optional<String> known = stored.stream()
-                .filter(bookmark -> startsAlike(bookmark) && hasSameConstants(bookmark.input()))
-                .max(Comparator.comparing((StreamOffset bookmark) -> hasKnownKey(bookmark.input()))
+                .filter(offset -> startsAlike(offset) && hasSameConstants(offset.input()))
+                .max(Comparator.comparing((StreamOffset offset) -> hasKnownKey(offset.input()))
                         .thenComparingLong(StreamOffset::epoch))
                 .map(StreamOffset::partition);
         StreamOffset plain = stored.stream()
-                .filter(bookmark -> bookmark.partition().equals(contentName))
+                .filter(offset -> offset.partition().equals(contentName))
                 .findFirst()
                 .orElse(null);
         // The first release stored no constants, so its position goes to whichever run comes next.
@@ -54,8 +56,8 @@ record InputIdentity(
                 && input.files().stream().anyMatch(seen -> seen.key().equals(file.key()));
     }
 
-    private boolean startsAlike(StreamOffset bookmark) {
-        return bookmark.partition().startsWith(contentName);
+    private boolean startsAlike(StreamOffset offset) {
+        return offset.partition().startsWith(contentName);
     }
 
     private boolean hasSameConstants(StreamInput input) {
@@ -77,7 +79,7 @@ record InputIdentity(
      * Whether it only repeats the content of a file whose rows later inputs have overwritten, as the third does of three
      * that set a row on, off and on.
      *
-     * @param all the bookmarks of every stream
+     * @param all the stored offsets of every stream
      */
     boolean repeatsOverwritten(StreamOffset own, List<StreamOffset> all) {
         List<StreamOffset> later = all.stream()
@@ -101,6 +103,6 @@ record InputIdentity(
         return new StreamInput(
                 options.constants(),
                 options.others(),
-                List.copyOf(files.subList(Math.max(0, files.size() - MOST_FILES), files.size())));
+                List.copyOf(files.subList(Math.max(0, files.size() - MAX_FILES), files.size())));
     }
 }

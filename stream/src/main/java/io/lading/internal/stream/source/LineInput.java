@@ -16,14 +16,20 @@ import org.jspecify.annotations.Nullable;
  * Where a stream's lines come from.
  *
  * @param path null for standard input
- * @param isFile whether it can be read again, unlike a pipe
+ *
  */
-public record LineInput(@Nullable Path path, InputStream standardInput, boolean isFile, boolean follows)
-        implements LineSource {
+public record LineInput(@Nullable Path path, InputStream standardInput, Kind kind) implements LineSource {
+    /** Unlike a pipe, a file can be read again. */
+    public enum Kind {
+        PIPE,
+        FILE,
+        FOLLOWED_FILE
+    }
+
     /** The input that a path or {@code -} names. */
     public static LineInput of(String name, InputStream standardInput, boolean follows) {
         if (name.equals("-")) {
-            return new LineInput(null, standardInput, false, false);
+            return new LineInput(null, standardInput, Kind.PIPE);
         }
         if (name.contains("://")) {
             throw new WrongCallException(
@@ -35,10 +41,19 @@ public record LineInput(@Nullable Path path, InputStream standardInput, boolean 
             if (found.isDirectory()) {
                 throw new RefusedException(name + " is a folder. Name one file, or pipe the files in, in their order.");
             }
-            return new LineInput(path, standardInput, found.isRegularFile(), follows && found.isRegularFile());
+            return new LineInput(
+                    path, standardInput, !found.isRegularFile() ? Kind.PIPE : follows ? Kind.FOLLOWED_FILE : Kind.FILE);
         } catch (IOException e) {
             throw ReadFailure.of(name, e);
         }
+    }
+
+    public boolean isFile() {
+        return kind != Kind.PIPE;
+    }
+
+    boolean follows() {
+        return kind == Kind.FOLLOWED_FILE;
     }
 
     public String name() {
@@ -47,23 +62,23 @@ public record LineInput(@Nullable Path path, InputStream standardInput, boolean 
 
     /** 0 if it has no known end. */
     long size() {
-        return path != null && isFile && !follows ? path.toFile().length() : 0;
+        return path != null && kind == Kind.FILE ? path.toFile().length() : 0;
     }
 
     /** A file ends where it ends now, even if it is followed. */
     @Override
-    public Lines open(BooleanSupplier stopping) {
+    public LineReader open(BooleanSupplier stopping) {
         Path named = path;
-        return new Lines(
+        return new LineReader(
                 name(),
-                named != null && isFile
-                        ? new Prefetch(new FileByteSource(named))
+                named != null && isFile()
+                        ? new PrefetchingByteSource(new FileByteSource(named))
                         : new PipeByteSource(
                                 name(), () -> named == null ? standardInput : Files.newInputStream(named), stopping));
     }
 
     @Override
     public @Nullable SeenFile file() {
-        return path != null && isFile ? RotatedFiles.describe(path) : null;
+        return path != null && isFile() ? RotatedFiles.describe(path) : null;
     }
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lines that have one position: a pipe, a file, or one of the files that take a followed name in turn. */
 interface LineSource {
-    /** How a source came to be read. */
+    /** Why a source is read. */
     enum Arrival {
         /** The user named it, or it was found when the stream started. */
         NAMED,
@@ -17,7 +17,7 @@ interface LineSource {
     }
 
     /** From the first line. A pipe can be opened only once. */
-    Lines open(BooleanSupplier stopping);
+    LineReader open(BooleanSupplier stopping);
 
     /** Null for a pipe. */
     @Nullable

@@ -15,17 +15,17 @@ import org.jspecify.annotations.Nullable;
 /** Bytes that can be read only once. A thread of its own takes them, since that cannot be interrupted. */
 final class PipeByteSource implements ByteSource {
     private static final int CHUNK_BYTES = 64 << 10;
-    private static final int MOST_CHUNKS = 64;
+    private static final int MAX_CHUNKS = 64;
     private static final byte[] LAST = {};
 
     /** A writer that has kept the reader waiting this long, over so many bytes, has no backlog. */
-    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final long IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
-    private static final int PATIENCE_BYTES = 4 << 20;
+    private static final int IDLE_WINDOW_BYTES = 4 << 20;
 
     private final String name;
     private final BooleanSupplier stopping;
-    private final BlockingQueue<byte[]> chunks = new ArrayBlockingQueue<>(MOST_CHUNKS);
+    private final BlockingQueue<byte[]> chunks = new ArrayBlockingQueue<>(MAX_CHUNKS);
     private final Thread pump;
     private volatile @Nullable IOException failure;
     private ByteBuffer chunk = ByteBuffer.allocate(0);
@@ -77,7 +77,7 @@ final class PipeByteSource implements ByteSource {
         }
         int count = Math.min(length, chunk.remaining());
         chunk.get(into, offset, count);
-        waitedNanos = position / PATIENCE_BYTES == (position + count) / PATIENCE_BYTES ? waitedNanos : 0;
+        waitedNanos = position / IDLE_WINDOW_BYTES == (position + count) / IDLE_WINDOW_BYTES ? waitedNanos : 0;
         position += count;
         return ended ? END : count;
     }
@@ -88,7 +88,7 @@ final class PipeByteSource implements ByteSource {
         if (next == null) {
             long start = System.nanoTime();
             try {
-                next = chunks.poll(stops ? 4 * PATIENCE_NANOS : PATIENCE_NANOS - waitedNanos, TimeUnit.NANOSECONDS);
+                next = chunks.poll(stops ? 4 * IDLE_NANOS : IDLE_NANOS - waitedNanos, TimeUnit.NANOSECONDS);
             } catch (InterruptedException e) {
                 throw WorkerPool.stopped(e);
             }

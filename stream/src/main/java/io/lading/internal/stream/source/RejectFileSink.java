@@ -6,16 +6,14 @@ import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.rejects.RejectsFolder;
 import io.lading.internal.stream.writer.StreamJob;
+import io.lading.stream.LineStream;
 import io.lading.stream.RejectSink;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a stream's bad lines into its rejects folder, to which every run adds. */
-public final class RejectFileSink implements RejectSink {
-    /** The file in the folder that holds the lines as they were written. */
-    public static final String LINES = "events.jsonl";
-
+final class RejectFileSink implements RejectSink {
     private final StreamJob job;
     private volatile @Nullable RejectsFolder folder;
 
@@ -25,7 +23,7 @@ public final class RejectFileSink implements RejectSink {
         if (given != null) {
             RejectsFolder named = new RejectsFolder(given);
             named.requireSuitable(List.of());
-            named.requireNotInput(LINES, input.path());
+            named.requireNotInput(LineStream.REJECTED_LINES_FILE, input.path());
             folder = named;
         }
     }
@@ -49,8 +47,8 @@ public final class RejectFileSink implements RejectSink {
         for (Refused event : events) {
             addition.add(
                     event.reject(),
-                    LINES,
-                    requireNonNull(((LineOrigin) event.origin()).text()).bytes());
+                    LineStream.REJECTED_LINES_FILE,
+                    requireNonNull(((LinePosition) event.origin()).text()).bytes());
         }
         addition.write();
     }

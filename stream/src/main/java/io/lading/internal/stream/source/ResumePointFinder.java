@@ -1,72 +1,94 @@
 package io.lading.internal.stream.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lading.Message;
 import io.lading.Mode;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.job.WorkerPool;
 import io.lading.internal.stream.offset.StreamInput;
 import io.lading.internal.stream.offset.StreamOffset;
 import io.lading.internal.stream.writer.EmptiedTables;
-import io.lading.internal.stream.writer.OutageRetry;
 import io.lading.internal.stream.writer.StreamJob;
 import io.lading.internal.stream.writer.StreamRisk;
 import io.lading.internal.stream.writer.StreamWriter;
+import io.lading.stream.EventFormat;
+import io.lading.stream.OutageRetry;
 import io.lading.stream.StreamPosition;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds where a source carries on. It is known by its first change, and is the same if all up to its position is. */
+/** Finds where a source resumes. It is recognized by its first change, and is the same input if all its lines up to the
+ * stored position are the same. */
 final class ResumePointFinder {
+    /** Debezium's {@code ts_ms}, also as a flattened record has it, and Maxwell's and Canal's {@code ts}. */
+    private static final Pattern TIMESTAMP_MEMBER =
+            Pattern.compile("\"(ts|ts_ms|__ts_ms|__source_ts_ms)\"\\s*:\\s*[1-9]");
+
     private final LineInput input;
+    private final EventFormat format;
     private final StreamJob job;
     private final StreamWriter writer;
-    private final OutageRetry patience;
-    private final Consumer<String> note;
+    private final OutageRetry retry;
+    private final StreamReport report;
 
     ResumePointFinder(
-            LineInput input, StreamJob job, StreamWriter writer, OutageRetry patience, Consumer<String> note) {
+            LineInput input,
+            EventFormat format,
+            StreamJob job,
+            StreamWriter writer,
+            OutageRetry retry,
+            StreamReport report) {
         this.input = input;
+        this.format = format;
         this.job = job;
         this.writer = writer;
-        this.patience = patience;
-        this.note = note;
+        this.retry = retry;
+        this.report = report;
     }
 
     /** Claims a file that has taken a followed name, and so is new whatever it holds. */
-    StreamOffset claimNew(SourceRun run, InputIdentity identity) {
-        String partition = identity.newPartitionAmong(patience.get(writer::bookmarks));
-        run.partition = partition;
+    StreamOffset claimNew(SourceState state, InputIdentity identity) {
+        String partition = identity.newPartitionAmong(retry.get(writer::bookmarks));
+        state.partition = partition;
         return claim(partition, found -> recorded(found, identity));
     }
 
     /**
-     * Claims a source that earlier runs may have met, and settles whether it starts over.
+     * Claims a source that earlier runs may have met, and decides whether it starts over.
      *
      * @param again whether it does, whatever is stored
-     * @param stamped whether its first change says when it happened, so that the same content means the same events
      */
-    StreamOffset claimFirst(SourceRun run, InputIdentity identity, boolean again, boolean stamped) {
-        String partition = identity.partitionAmong(patience.get(writer::bookmarks));
-        run.partition = partition;
+    StreamOffset claimFirst(SourceState state, InputIdentity identity, LineReader atFirstChange, boolean again) {
+        String partition = identity.partitionAmong(retry.get(writer::bookmarks));
+        state.partition = partition;
         StreamOffset stored = claim(partition, found -> found.input().isKnown() ? found : recorded(found, identity));
         if (again) {
-            run.startOver();
+            state.startOver();
         }
-        stored = checkTables(run, stored, again);
-        if (!stamped
+        stored = checkTables(state, stored, again);
+        if (!hasTimestamp(atFirstChange)
                 && stored.offset() >= 0
-                && !run.mustRestart(writer.lastCommit())
-                && identity.repeatsOverwritten(stored, patience.get(writer::bookmarksOfAllStreams))
+                && !state.mustRestart(writer.lastCommit())
+                && identity.repeatsOverwritten(stored, retry.get(writer::bookmarksOfAllStreams))
                 && !addsRowsAgain(stored)) {
-            note.accept(
+            report.note(
                     input.name() + " starts like an earlier file, whose rows later events have overwritten, so it is"
                             + " applied from its start.");
-            run.startOver();
+            state.startOver();
         }
         return stored;
+    }
+
+    /** If the first change says when it happened, the same content means the same events. */
+    private boolean hasTimestamp(LineReader atFirstChange) {
+        return format != EventFormat.PLAIN
+                && TIMESTAMP_MEMBER.matcher(UTF_8.decode(atFirstChange.whole())).find();
     }
 
     /** Claims it after the server has lost commits, or when it is opened a second time. */
@@ -75,42 +97,46 @@ final class ResumePointFinder {
     }
 
     private StreamOffset claim(String partition, UnaryOperator<StreamOffset> change) {
-        return patience.get(() -> writer.claim(partition, change));
+        return retry.get(() -> writer.claim(partition, change));
     }
 
-    private static StreamOffset recorded(StreamOffset bookmark, InputIdentity identity) {
-        return bookmark.with(identity.addedTo(bookmark.input()));
+    private static StreamOffset recorded(StreamOffset offset, InputIdentity identity) {
+        return offset.with(identity.addedTo(offset.input()));
     }
 
-    private StreamOffset checkTables(SourceRun run, StreamOffset stored, boolean again) {
+    private StreamOffset checkTables(SourceState state, StreamOffset stored, boolean again) {
         String partition = stored.partition();
-        EmptiedTables losses = patience.get(() -> writer.losses(partition));
-        List<String> lacking = patience.get(() -> writer.tablesLackingRows(partition));
+        EmptiedTables losses = retry.get(() -> writer.losses(partition));
+        List<String> lacking = retry.get(() -> writer.tablesLackingRows(partition));
         List<String> all =
                 Stream.concat(losses.tables().stream(), lacking.stream()).toList();
         String names = String.join(", ", all);
         if (!again && losses.areAll()) {
-            note.accept("Since the last run, " + names + " was dropped or emptied, so the stream starts over.");
-            run.startOver();
+            report.note("Since the last run, " + names + " was dropped or emptied, so the stream starts over.");
+            state.startOver();
         } else if (!again && !all.isEmpty()) {
             String lost = "Table " + names + " no longer has the rows that earlier runs wrote from " + input.name()
                     + ": it was dropped, emptied, restored from a backup or changed by someone else.";
             if (!job.allows(StreamRisk.LOST_RECORDS)) {
-                throw new RefusedException(lost + " To apply the events from the start"
-                        + (addsRowsAgain(stored) ? ", which adds any that are still in a second time" : "")
-                        + ", give --again, and then stream any later files. To go on without those rows, give"
-                        + " --allow lost-records.");
+                throw new RefusedException(Message.of(
+                        lost + " To apply the events from the start",
+                        addsRowsAgain(stored) ? ", which adds any that are still in a second time" : "",
+                        ", give ",
+                        Option.AGAIN,
+                        ", and then stream any later files. To go on without those rows, give ",
+                        Option.ALLOW.with("lost-records"),
+                        "."));
             }
-            note.accept(lost);
+            report.note(lost);
             return claim(partition, found -> without(found, all));
         }
         // Once this source has filled the tables again, the others could no longer tell that their rows are gone.
-        patience.run(() -> writer.forgetLost(lacking));
+        retry.run(() -> writer.forgetLost(lacking));
         return stored;
     }
 
-    private static StreamOffset without(StreamOffset bookmark, List<String> tables) {
-        StreamOffset rest = bookmark;
+    private static StreamOffset without(StreamOffset offset, List<String> tables) {
+        StreamOffset rest = offset;
         for (String table : tables) {
             rest = rest.without(table);
         }
@@ -121,16 +147,16 @@ final class ResumePointFinder {
      * Reads on to the position of a claimed source.
      *
      * @param lines at their first change
-     * @return the bookmark from which it goes on; null if the source has to be opened again
+     * @return the offset at which it resumes; null if the source has to be opened again
      */
     @Nullable
-    StreamOffset seek(SourceRun run, InputIdentity identity, StreamOffset stored, Lines lines) {
+    StreamOffset seek(SourceState state, InputIdentity identity, StreamOffset stored, LineReader lines) {
         String partition = stored.partition();
-        if (run.mustRestart(writer.lastCommit())) {
+        if (state.mustRestart(writer.lastCommit())) {
             StreamOffset start = stored.equals(recorded(stored.restarted(), identity))
                     ? stored
                     : claim(partition, found -> recorded(found.restarted(), identity));
-            run.restarted(writer.lastCommit());
+            state.restarted(writer.lastCommit());
             return start;
         }
         StreamPosition position = new StreamPosition(stored.offset(), stored.mark());
@@ -138,16 +164,17 @@ final class ResumePointFinder {
         if (differs) {
             requireHarmlessToRepeat(position, addsRowsAgain(stored));
         }
-        if (differs || (stored.offset() >= 0 && makesOtherRows(run, identity, stored))) {
-            run.startOver();
+        if (differs || (stored.offset() >= 0 && makesOtherRows(state, identity, stored))) {
+            state.startOver();
             return null;
         }
         StreamInput before = stored.input();
         if (stored.offset() >= 0 && !before.files().isEmpty() && !identity.hasKnownName(before) && !input.follows()) {
-            note.accept(input.name() + " starts with the events of "
-                    + before.files().get(before.files().size() - 1).path()
-                    + ", which are in. Without --again, its lines"
-                    + " up to line " + lines.number() + LineStream.NOT_APPLIED);
+            report.noteLinesLeftOut(Message.of(
+                    input.name() + " starts with the events of "
+                            + before.files().get(before.files().size() - 1).path() + ", which are in. Without ",
+                    Option.AGAIN,
+                    ", its lines up to line " + lines.number() + " are not applied."));
         }
         if (input.isFile()
                 && !identity.addedTo(before).equals(before)
@@ -156,7 +183,7 @@ final class ResumePointFinder {
             return null;
         }
         List<StreamPosition> ahead = writer.ahead(partition);
-        if (!ahead.isEmpty() && !(input.isFile() && hasAll(run, ahead))) {
+        if (!ahead.isEmpty() && !(input.isFile() && hasAll(state, ahead))) {
             writer.distrustAhead(partition);
         }
         return stored;
@@ -164,7 +191,7 @@ final class ResumePointFinder {
 
     /** Whether an event that is applied again adds its row again, as it does in a log or the mirror of a keyless table. */
     private boolean addsRowsAgain(StreamOffset stored) {
-        return job.mode() == Mode.APPEND || patience.get(() -> writer.mayHoldEqualRows(stored.filled()));
+        return job.mode() == Mode.APPEND || retry.get(() -> writer.mayHoldEqualRows(stored.filled()));
     }
 
     /** The source differs from the one that the position was stored for. */
@@ -172,38 +199,43 @@ final class ResumePointFinder {
         String differs = input.name() + " starts like an input of which " + position.offset()
                 + " events are in, but differs within those";
         if (addsRows || !input.isFile()) {
-            throw new RefusedException(differs + ". To apply all of its events"
-                    + (addsRows ? ", and add any that are in a second time" : "") + ", give --again.");
+            throw new RefusedException(Message.of(
+                    differs + ". To apply all of its events",
+                    addsRows ? ", and add any that are in a second time" : "",
+                    ", give ",
+                    Option.AGAIN,
+                    "."));
         }
-        note.accept(differs + ", so it is applied from its start.");
+        report.note(differs + ", so it is applied from its start.");
     }
 
     /** An option that is added to get past a bad event is meant for the lines that are left. With none left, it is not. */
-    private boolean makesOtherRows(SourceRun run, InputIdentity identity, StreamOffset stored) {
+    private boolean makesOtherRows(SourceState state, InputIdentity identity, StreamOffset stored) {
         StreamInput before = stored.input();
         if (!before.isKnown()
                 || before.options().equals(identity.options().others())
                 || !input.isFile()
                 || input.follows()
-                || hasLines(run, stored.offset() + 1)) {
+                || hasLines(state, stored.offset() + 1)) {
             return false;
         }
         String differs = input.name() + " was applied with other options";
         if (addsRowsAgain(stored) && (identity.hasKnownName(before) || identity.isKnownFile(before))) {
-            throw new RefusedException(differs + ". To add its rows a second time, with these, give --again.");
+            throw new RefusedException(
+                    Message.of(differs + ". To add its rows a second time, with these, give ", Option.AGAIN, "."));
         }
-        note.accept("The content of " + differs + ", so it is applied from its start.");
+        report.note("The content of " + differs + ", so it is applied from its start.");
         return true;
     }
 
-    private boolean hasLines(SourceRun run, long count) {
-        try (Lines lines = run.source.open(patience::isStopping)) {
+    private boolean hasLines(SourceState state, long count) {
+        try (LineReader lines = state.source.open(retry::isStopping)) {
             return skipTo(lines, count);
         }
     }
 
-    private boolean hasAll(SourceRun run, List<StreamPosition> positions) {
-        try (Lines lines = run.source.open(patience::isStopping)) {
+    private boolean hasAll(SourceState state, List<StreamPosition> positions) {
+        try (LineReader lines = state.source.open(retry::isStopping)) {
             return positions.stream()
                     .sorted(Comparator.comparingLong(StreamPosition::offset))
                     .allMatch(position -> reaches(lines, position));
@@ -211,20 +243,21 @@ final class ResumePointFinder {
     }
 
     /** Reads on to a position, and tells whether the lines up to there are those that it was stored for. */
-    private boolean reaches(Lines lines, StreamPosition position) {
+    private boolean reaches(LineReader lines, StreamPosition position) {
         // The lines before the first change are part of the partition's name.
         return skipTo(lines, position.offset())
-                && (position.offset() < lines.count() || position.mark().startsWith(LineOrigin.spell(lines.chain())));
+                && (position.offset() < lines.count()
+                        || position.mark().startsWith(LinePosition.hex(lines.rollingHash())));
     }
 
-    private boolean skipTo(Lines lines, long count) {
+    private boolean skipTo(LineReader lines, long count) {
         while (lines.count() < count) {
-            Lines.Step step = lines.next();
-            if (patience.isStopping()) {
+            LineReader.Result result = lines.next();
+            if (retry.isStopping()) {
                 throw WorkerPool.stopped(new InterruptedException());
             }
-            boolean mayCome = step == Lines.Step.NOTHING_YET && (!input.isFile() || lines.isUnsettled());
-            if (step != Lines.Step.LINE && !mayCome) {
+            boolean mayCome = result == LineReader.Result.NOTHING_YET && (!input.isFile() || lines.mayCompleteLine());
+            if (result != LineReader.Result.LINE && !mayCome) {
                 return false;
             }
         }

@@ -12,15 +12,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A stream's sources in their order. It remembers those that are done, for a server may lose their commits. */
 final class SourceQueue implements AutoCloseable {
-    private static final int MOST_REMEMBERED = 256;
+    private static final int MAX_REMEMBERED = 256;
 
     private final LineInput input;
     private final @Nullable FileWatcher watcher;
 
     /** The first is the one that is being read. */
-    private final Deque<SourceRun> pending = new ArrayDeque<>();
+    private final Deque<SourceState> pending = new ArrayDeque<>();
 
-    private final Deque<SourceRun> done = new ArrayDeque<>();
+    private final Deque<SourceState> done = new ArrayDeque<>();
     private long lastCommitForgotten;
     private boolean rotatedBeforeStart;
 
@@ -28,7 +28,7 @@ final class SourceQueue implements AutoCloseable {
         this.input = input;
         watcher = input.follows() && input.path() != null ? new FileWatcher(input.path()) : null;
         if (watcher == null) {
-            pending.add(new SourceRun(input));
+            pending.add(new SourceState(input));
         }
     }
 
@@ -37,7 +37,7 @@ final class SourceQueue implements AutoCloseable {
         for (LineInput file : rotated) {
             SeenFile seen = file.file();
             if (watcher != null && seen != null && !watcher.holds(seen)) {
-                pending.add(new SourceRun(file));
+                pending.add(new SourceState(file));
                 rotatedBeforeStart = true;
             }
         }
@@ -45,17 +45,17 @@ final class SourceQueue implements AutoCloseable {
 
     /** The source to read; null at the end, to which a followed file never comes. */
     @Nullable
-    SourceRun current() {
+    SourceState current() {
         while (pending.isEmpty() && watcher != null) {
             FollowedFile file = watcher.next();
             if (file == null) {
-                WorkerPool.sleep(FileWatcher.BETWEEN_LOOKS);
+                WorkerPool.sleep(FileWatcher.POLL_INTERVAL);
             } else {
                 if (rotatedBeforeStart) {
                     file.arrived(LineSource.Arrival.ROTATED);
                     rotatedBeforeStart = false;
                 }
-                pending.add(new SourceRun(file));
+                pending.add(new SourceState(file));
             }
         }
         return pending.peek();
@@ -63,12 +63,12 @@ final class SourceQueue implements AutoCloseable {
 
     /** @param forgotten gets the partition of a source that is too old to be read again */
     void finishCurrent(long writersLastCommit, Consumer<String> forgotten) {
-        SourceRun run = pending.remove();
-        run.lastCommit = writersLastCommit;
-        run.source.release();
-        done.add(run);
-        if (done.size() > MOST_REMEMBERED) {
-            SourceRun oldest = done.remove();
+        SourceState state = pending.remove();
+        state.lastCommit = writersLastCommit;
+        state.source.release();
+        done.add(state);
+        if (done.size() > MAX_REMEMBERED) {
+            SourceState oldest = done.remove();
             lastCommitForgotten = oldest.lastCommit;
             String partition = oldest.partition;
             if (partition != null && done.stream().noneMatch(other -> partition.equals(other.partition))) {
@@ -83,24 +83,24 @@ final class SourceQueue implements AutoCloseable {
     }
 
     /** Puts back the sources that have lost commits, and returns all that are to be read now, the last first. */
-    List<SourceRun> rewindTo(long writersLastCommit, Set<String> rewound) {
+    List<SourceState> rewindTo(long writersLastCommit, Set<String> rewound) {
         if (lastCommitForgotten > writersLastCommit) {
             throw new RefusedException(
-                    "The server has lost the events of more than " + MOST_REMEMBERED + " rotations of " + input.name()
+                    "The server has lost the events of more than " + MAX_REMEMBERED + " rotations of " + input.name()
                             + ". Stream the rotated files in their order, and then start this stream again.");
         }
-        while (isBehind(writersLastCommit) || done.stream().anyMatch(run -> isOnlyRunOf(run, rewound))) {
-            pending.forEach(SourceRun::lostAllCommits);
+        while (isBehind(writersLastCommit) || done.stream().anyMatch(state -> isOnlySourceOf(state, rewound))) {
+            pending.forEach(SourceState::lostAllCommits);
             pending.addFirst(done.removeLast());
         }
-        Deque<SourceRun> reversed = new ArrayDeque<>();
+        Deque<SourceState> reversed = new ArrayDeque<>();
         pending.forEach(reversed::addFirst);
         return List.copyOf(reversed);
     }
 
     /** A source that had nothing left to do can still lose the commits of an earlier run. */
-    private boolean isOnlyRunOf(SourceRun run, Set<String> partitions) {
-        String partition = run.partition;
+    private boolean isOnlySourceOf(SourceState state, Set<String> partitions) {
+        String partition = state.partition;
         return partition != null
                 && partitions.contains(partition)
                 && pending.stream().noneMatch(other -> partition.equals(other.partition));
@@ -108,7 +108,7 @@ final class SourceQueue implements AutoCloseable {
 
     @Override
     public void close() {
-        pending.forEach(run -> run.source.release());
+        pending.forEach(state -> state.source.release());
         if (watcher != null) {
             watcher.close();
         }

@@ -1,6 +1,8 @@
 package io.lading.internal.stream.source;
 
+import io.lading.Message;
 import io.lading.ProgressListener;
+import io.lading.Step;
 
 /** Reports a stream's progress. A backlog is read long before it is written, so each counts for half. */
 final class StreamProgress implements ProgressListener {
@@ -33,8 +35,18 @@ final class StreamProgress implements ProgressListener {
     }
 
     @Override
+    public void step(Step step, long total) {
+        listener.step(step, total);
+    }
+
+    @Override
     public void step(String name, long total) {
         listener.step(name, total);
+    }
+
+    @Override
+    public void say(Message sentence) {
+        listener.say(sentence);
     }
 
     @Override

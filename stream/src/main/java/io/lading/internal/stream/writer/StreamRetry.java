@@ -11,19 +11,19 @@ import org.jspecify.annotations.Nullable;
  * A stream's addition to {@link RetryPolicy}: it waits out an outage for ever, but not a statement that fails each time
  * although the server can be reached. One thread uses it.
  */
-final class StreamRetry {
+public final class StreamRetry {
     private static final int MOST_REPEATS = 6;
 
     private final RetryPolicy policy;
     private @Nullable Throwable lastCause;
     private int repeats;
 
-    StreamRetry(RetryPolicy policy) {
+    public StreamRetry(RetryPolicy policy) {
         this.policy = policy;
     }
 
     /** Returns a server's or Lading's failure if it is an outage, and else throws it. */
-    static LadingException requireOutage(RuntimeException thrown) {
+    public static LadingException requireOutage(RuntimeException thrown) {
         LadingException failure =
                 thrown instanceof ServerException server ? server.explained() : (LadingException) thrown;
         if (failure.kind() != LadingException.Kind.INTERRUPTED) {
@@ -44,7 +44,7 @@ final class StreamRetry {
      * @return whether this is the first failure since the last progress
      */
     @SuppressWarnings("ReferenceEquality") // One failure may be reported many times.
-    boolean count(LadingException failure, boolean wasConnected) {
+    public boolean count(LadingException failure, boolean wasConnected) {
         if (!(failure.getCause() instanceof ServerException cause)
                 || !(cause.isLimit() || (wasConnected && cause.isConnectionLost() && !cause.isClusterNotReady()))) {
             repeats = 0;
@@ -67,7 +67,7 @@ final class StreamRetry {
         return policy.failures() == 0;
     }
 
-    void pause() {
+    public void pause() {
         policy.pauseBeforeRetry();
     }
 }

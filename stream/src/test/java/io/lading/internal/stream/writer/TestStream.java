@@ -9,6 +9,7 @@ import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.login.Login;
 import io.lading.spi.CellKind;
 import io.lading.stream.EventPosition;
+import io.lading.stream.OutageRetry;
 import io.lading.stream.RejectSink;
 import io.lading.stream.spi.ChangeEvent;
 import io.lading.stream.spi.EventField;

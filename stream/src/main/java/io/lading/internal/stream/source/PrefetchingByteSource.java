@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.Future;
 
 /** Reads, and unpacks, the next bytes of a file on another core while the last are parsed. */
-final class Prefetch implements ByteSource {
+final class PrefetchingByteSource implements ByteSource {
     private static final int BLOCK_BYTES = 512 << 10;
 
     /** @param isLast whether the file has ended, in which case it holds no bytes */
@@ -16,7 +16,7 @@ final class Prefetch implements ByteSource {
     private Block current = new Block(ByteBuffer.allocate(BLOCK_BYTES).limit(0), 0, false);
     private Future<Block> next;
 
-    Prefetch(ByteSource file) {
+    PrefetchingByteSource(ByteSource file) {
         this.file = file;
         next = fetch(new byte[BLOCK_BYTES]);
     }

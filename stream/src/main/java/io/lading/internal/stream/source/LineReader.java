@@ -13,26 +13,26 @@ import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts a supply into its lines that are not blank, each without the spaces around it, and hashes them in a chain. */
-final class Lines implements AutoCloseable {
-    private static final int USUAL_BYTES = 256 << 10;
-    private static final int SLACK = 16;
+/** Cuts bytes into their lines that are not blank, each without the spaces around it, and keeps a rolling hash of them. */
+final class LineReader implements AutoCloseable {
+    private static final int READ_BYTES = 256 << 10;
+    private static final int PADDING_BYTES = 16;
     private static final Hasher64 HASHER = Hashing.xxh3_64();
     private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
     /** After this, a whole object is a line even without its line break. */
     private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
 
-    /** What {@link #next} came to. */
-    enum Step {
+    /** What {@link #next} found. */
+    enum Result {
         LINE,
         NOTHING_YET,
         END
     }
 
     private final String name;
-    private final ByteSource supply;
-    private byte[] bytes = new byte[USUAL_BYTES + SLACK];
+    private final ByteSource source;
+    private byte[] bytes = new byte[READ_BYTES + PADDING_BYTES];
     private int unread;
     private int scanned;
     private int filled;
@@ -42,39 +42,39 @@ final class Lines implements AutoCloseable {
     private boolean ended;
     private boolean awaitsQuiet;
     private long grownNanos;
-    private boolean lostItsEnd;
+    private boolean endedInsideLine;
 
     private int start;
     private int end;
     private int keyEnd = -1;
     private long number;
     private long count;
-    private long chain;
+    private long rollingHash;
 
-    Lines(String name, ByteSource supply) {
+    LineReader(String name, ByteSource source) {
         this.name = name;
-        this.supply = supply;
+        this.source = source;
     }
 
-    Step next() {
+    Result next() {
         while (true) {
             int stop = findBreak();
             if (stop < filled) {
                 boolean secondOfPair = afterReturn && stop == unread && bytes[stop] == '\n';
                 afterReturn = bytes[stop] == '\r';
-                boolean found = take(stop, stop + 1);
+                boolean found = acceptLine(stop, stop + 1);
                 breaks += secondOfPair ? 0 : 1;
                 if (found) {
-                    return Step.LINE;
+                    return Result.LINE;
                 }
             } else if (ended) {
-                boolean broken = supply.wasCutShort() && !isWhole();
-                lostItsEnd |= broken && unread < filled;
-                return !broken && take(filled, filled) ? Step.LINE : Step.END;
+                boolean broken = source.wasCutShort() && !isWhole();
+                endedInsideLine |= broken && unread < filled;
+                return !broken && acceptLine(filled, filled) ? Result.LINE : Result.END;
             } else if (!fill()) {
                 boolean quiet = awaitsQuiet && System.nanoTime() - grownNanos > QUIET_NANOS;
                 awaitsQuiet &= !quiet;
-                return quiet && isWhole() && take(filled, filled) ? Step.LINE : Step.NOTHING_YET;
+                return quiet && isWhole() && acceptLine(filled, filled) ? Result.LINE : Result.NOTHING_YET;
             }
         }
     }
@@ -99,7 +99,7 @@ final class Lines implements AutoCloseable {
     }
 
     /** Returns false for a blank line. */
-    private boolean take(int stop, int next) {
+    private boolean acceptLine(int stop, int next) {
         int from = unread;
         int tab = firstTab < 0 ? -1 : unread + firstTab;
         unread = next;
@@ -124,7 +124,7 @@ final class Lines implements AutoCloseable {
         keyEnd = tab > from && tab < to && isKey(from, tab) ? tab : -1;
         number = breaks + 1;
         count++;
-        chain = HASHER.hashLongLongToLong(chain, HASHER.hashBytesToLong(bytes, from, to - from));
+        rollingHash = HASHER.hashLongLongToLong(rollingHash, HASHER.hashBytesToLong(bytes, from, to - from));
         return true;
     }
 
@@ -144,16 +144,16 @@ final class Lines implements AutoCloseable {
             throw new RefusedException(name + ", line " + (breaks + 1) + " is longer than the limit of "
                     + (JsonLimits.MAX_ROW_BYTES >> 20) + " MiB. Give each event a line of its own.");
         }
-        if (bytes.length - SLACK - filled < USUAL_BYTES / 4) {
-            int size = Math.min(JsonLimits.MAX_ROW_BYTES + USUAL_BYTES, Math.max(USUAL_BYTES, 2 * rest)) + SLACK;
-            byte[] room = size == bytes.length ? bytes : new byte[size];
-            System.arraycopy(bytes, unread, room, 0, rest);
-            bytes = room;
+        if (bytes.length - PADDING_BYTES - filled < READ_BYTES / 4) {
+            int size = Math.min(JsonLimits.MAX_ROW_BYTES + READ_BYTES, Math.max(READ_BYTES, 2 * rest)) + PADDING_BYTES;
+            byte[] target = size == bytes.length ? bytes : new byte[size];
+            System.arraycopy(bytes, unread, target, 0, rest);
+            bytes = target;
             scanned -= unread;
             filled = rest;
             unread = 0;
         }
-        int read = supply.read(bytes, filled, Math.min(USUAL_BYTES, bytes.length - SLACK - filled));
+        int read = source.read(bytes, filled, Math.min(READ_BYTES, bytes.length - PADDING_BYTES - filled));
         ended = read == ByteSource.END;
         if (read > 0) {
             filled += read;
@@ -189,12 +189,12 @@ final class Lines implements AutoCloseable {
     }
 
     /** A hash of all those lines. It is stored, so the function never changes. */
-    long chain() {
-        return chain;
+    long rollingHash() {
+        return rollingHash;
     }
 
     /** Whether the bytes after the last line break may yet turn out to be a line. */
-    boolean isUnsettled() {
+    boolean mayCompleteLine() {
         return awaitsQuiet && unread < filled;
     }
 
@@ -204,16 +204,16 @@ final class Lines implements AutoCloseable {
     }
 
     /** Whether it has ended on a part of a line, whose rest it will never see. */
-    boolean lostItsEnd() {
-        return lostItsEnd;
+    boolean endedInsideLine() {
+        return endedInsideLine;
     }
 
     long position() {
-        return supply.position();
+        return source.position();
     }
 
     @Override
     public void close() {
-        supply.close();
+        source.close();
     }
 }

@@ -3,7 +3,7 @@ package io.lading.internal.stream.source;
 import org.jspecify.annotations.Nullable;
 
 /** What this run knows of one source, and needs if it has to read that source again. */
-final class SourceRun {
+final class SourceState {
     private static final long NEVER = -1;
     private static final long STILL_TO_DO = Long.MAX_VALUE;
 
@@ -23,7 +23,7 @@ final class SourceRun {
     /** The writer's last commit when the source's stored position was set back to its start. */
     private long restartedAfter = NEVER;
 
-    SourceRun(LineSource source) {
+    SourceState(LineSource source) {
         this.source = source;
     }
 
