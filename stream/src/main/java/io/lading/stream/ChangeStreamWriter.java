@@ -193,7 +193,7 @@ public final class ChangeStreamWriter implements AutoCloseable {
 
     /** For a partition that was just claimed: the tables that were dropped or emptied after it had written to them. */
     public List<String> lostTables(String partition) {
-        return explained(() -> writer.losses(partition).tables());
+        return explained(() -> writer.emptiedTables(partition).tables());
     }
 
     /** Releases a partition, and forgets that it wrote to a table, which is then no longer {@link #lostTables lost}. */
@@ -223,7 +223,7 @@ public final class ChangeStreamWriter implements AutoCloseable {
 
     /** Sentences on what was created, altered, skipped or rounded. */
     public List<Message> notes() {
-        return writer.notes().stream().map(Message::of).toList();
+        return writer.notes();
     }
 
     /** Drops the events that have not committed. It waits a few seconds for a transaction under way. */

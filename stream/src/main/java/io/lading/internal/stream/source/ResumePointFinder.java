@@ -54,7 +54,7 @@ final class ResumePointFinder {
 
     /** Claims a file that has taken a followed name, and so is new whatever it holds. */
     StreamOffset claimNew(SourceState state, InputIdentity identity) {
-        String partition = identity.newPartitionAmong(retry.get(writer::bookmarks));
+        String partition = identity.newPartitionAmong(retry.get(writer::storedOffsets));
         state.partition = partition;
         return claim(partition, found -> recorded(found, identity));
     }
@@ -65,7 +65,7 @@ final class ResumePointFinder {
      * @param again whether it does, whatever is stored
      */
     StreamOffset claimFirst(SourceState state, InputIdentity identity, LineReader atFirstChange, boolean again) {
-        String partition = identity.partitionAmong(retry.get(writer::bookmarks));
+        String partition = identity.partitionAmong(retry.get(writer::storedOffsets));
         state.partition = partition;
         StreamOffset stored = claim(partition, found -> found.input().isKnown() ? found : recorded(found, identity));
         if (again) {
@@ -75,7 +75,7 @@ final class ResumePointFinder {
         if (!hasTimestamp(atFirstChange)
                 && stored.offset() >= 0
                 && !state.mustRestart(writer.lastCommit())
-                && identity.repeatsOverwritten(stored, retry.get(writer::bookmarksOfAllStreams))
+                && identity.repeatsOverwritten(stored, retry.get(writer::storedOffsetsOfAllStreams))
                 && !addsRowsAgain(stored)) {
             report.note(
                     input.name() + " starts like an earlier file, whose rows later events have overwritten, so it is"
@@ -106,7 +106,7 @@ final class ResumePointFinder {
 
     private StreamOffset checkTables(SourceState state, StreamOffset stored, boolean again) {
         String partition = stored.partition();
-        EmptiedTables losses = retry.get(() -> writer.losses(partition));
+        EmptiedTables losses = retry.get(() -> writer.emptiedTables(partition));
         List<String> lacking = retry.get(() -> writer.tablesLackingRows(partition));
         List<String> all =
                 Stream.concat(losses.tables().stream(), lacking.stream()).toList();

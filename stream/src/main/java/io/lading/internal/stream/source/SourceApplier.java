@@ -92,7 +92,7 @@ final class SourceApplier {
             Path followed = input.follows() ? input.path() : null;
             if (followed != null && !again) {
                 sources.startWith(new MissedRotations(input, rowOptions, reader, report)
-                        .find(followed, retry.get(writer::bookmarks)));
+                        .find(followed, retry.get(writer::storedOffsets)));
             }
             for (SourceState state = sources.current(); state != null; state = sources.current()) {
                 try (LineReader lines = state.source.open(retry::isStopping)) {
@@ -150,7 +150,7 @@ final class SourceApplier {
             report.addTables(start.filled());
         }
         // The stream's other files tell which source each table follows, as long as their rows are there.
-        retry.get(writer::bookmarks).stream()
+        retry.get(writer::storedOffsets).stream()
                 .filter(known -> known.partition().equals(partition)
                         ? resumes
                         : !known.filled().isEmpty())

@@ -126,7 +126,7 @@ final class StreamReport {
             @Nullable LadingException failure,
             @Nullable Reject bad) {
         Counts counts = writer.counts();
-        writer.notes().forEach(note -> notes.add(Message.of(note)));
+        notes.addAll(writer.notes());
         boolean idle = resumed && counts.read() == 0 && !input.follows();
         String named = tables.stream().limit(MAX_TABLES_NAMED).collect(Collectors.joining(", "));
         String table = tables.isEmpty()

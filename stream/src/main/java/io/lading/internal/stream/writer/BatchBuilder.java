@@ -218,11 +218,11 @@ final class BatchBuilder {
     }
 
     /** What was rounded or shortened, as asked. Any thread may ask. */
-    List<String> notes() {
-        List<String> notes = new ArrayList<>();
+    List<Message> notes() {
+        List<Message> notes = new ArrayList<>();
         synchronized (countsByTable) {
-            countsByTable.forEach(
-                    (table, counts) -> counts.notes().forEach(note -> notes.add("Table " + table + ": " + note)));
+            countsByTable.forEach((table, counts) ->
+                    counts.notes().forEach(note -> notes.add(Message.of("Table " + table + ": ", note))));
         }
         return notes;
     }

@@ -35,7 +35,7 @@ final class EmptiedTableCheck {
         this.startMillis = startMillis;
     }
 
-    EmptiedTables losses(StreamOffset offset) {
+    EmptiedTables emptiedTables(StreamOffset offset) {
         List<String> lost = offset.tables().stream()
                 .map(WrittenTable::name)
                 .filter(this::isLost)
@@ -45,10 +45,10 @@ final class EmptiedTableCheck {
 
     /** Events can be applied twice to a mirror that has a key. Any other table must have none of their rows left. */
     boolean shouldStartOver(StreamOffset offset) {
-        EmptiedTables losses = losses(offset);
+        EmptiedTables emptied = emptiedTables(offset);
         boolean canRepeat = mode != Mode.APPEND
                 && offset.tables().stream().allMatch(table -> table.lastRow() != null || isLost(table.name()));
-        return canRepeat ? !losses.tables().isEmpty() : losses.areAll();
+        return canRepeat ? !emptied.tables().isEmpty() : emptied.areAll();
     }
 
     /** For a table that {@link #lacksRows}. */

@@ -46,7 +46,7 @@ final class LostRowsCheck {
         checksLastRows = true;
     }
 
-    EmptiedTableCheck emptiedTables(Session session, Catalog catalog) {
+    EmptiedTableCheck newEmptiedTableCheck(Session session, Catalog catalog) {
         return new EmptiedTableCheck(session, catalog, committer, job.mode(), startMillis);
     }
 
@@ -96,7 +96,7 @@ final class LostRowsCheck {
                 .max(Comparator.comparingLong(WrittenTable::wroteAtMillis))
                 .orElse(null);
         if (written != null && !job.allows(StreamRisk.LOST_RECORDS) && !seemsIntact(session, binding, written)) {
-            require(emptiedTables(session, new Catalog(session, connection.grants())), written);
+            require(newEmptiedTableCheck(session, new Catalog(session, connection.grants())), written);
             acceptedDifferences.put(name, written);
         }
     }
@@ -125,7 +125,7 @@ final class LostRowsCheck {
         if (job.allows(StreamRisk.LOST_RECORDS)) {
             return;
         }
-        EmptiedTableCheck emptiedTables = emptiedTables(connection.session(), connection.catalog());
+        EmptiedTableCheck emptiedTables = newEmptiedTableCheck(connection.session(), connection.catalog());
         List<WrittenTable> writes = committer.held().stream()
                 .flatMap(lease -> lease.stored().tables().stream())
                 .sorted(Comparator.comparingLong(WrittenTable::wroteAtMillis))

@@ -133,17 +133,17 @@ public final class StreamWriter implements AutoCloseable {
     }
 
     /** What has become of the tables of a partition that was just claimed. */
-    public EmptiedTables losses(String partition) {
+    public EmptiedTables emptiedTables(String partition) {
         return catalogSession.retryingOnce(
-                () -> emptiedTables().losses(leases.get(partition).stored()));
+                () -> newEmptiedTableCheck().emptiedTables(leases.get(partition).stored()));
     }
 
     /** Those of its other tables that lack what it last wrote, as after a restore from a backup. */
     public List<String> tablesLackingRows(String partition) {
         return catalogSession.retryingOnce(() -> {
-            EmptiedTableCheck emptiedTables = emptiedTables();
+            EmptiedTableCheck check = newEmptiedTableCheck();
             return leases.get(partition).stored().tables().stream()
-                    .filter(table -> !emptiedTables.isLost(table.name()) && emptiedTables.lacksRows(table))
+                    .filter(table -> !check.isLost(table.name()) && check.lacksRows(table))
                     .map(WrittenTable::name)
                     .toList();
         });
@@ -152,27 +152,27 @@ public final class StreamWriter implements AutoCloseable {
     /** Erases the position of each unclaimed partition that can start over to refill a lost table, or one of these. */
     public void forgetLost(Collection<String> alsoLost) {
         List<String> lost = catalogSession.retryingOnce(() -> {
-            EmptiedTableCheck emptiedTables = emptiedTables();
-            alsoLost.forEach(emptiedTables::takeAsLost);
-            return bookmarks().stream()
-                    .filter(offset -> leases.find(offset.partition()) == null && emptiedTables.shouldStartOver(offset))
+            EmptiedTableCheck check = newEmptiedTableCheck();
+            alsoLost.forEach(check::takeAsLost);
+            return storedOffsets().stream()
+                    .filter(offset -> leases.find(offset.partition()) == null && check.shouldStartOver(offset))
                     .map(StreamOffset::partition)
                     .toList();
         });
         lost.forEach(this::forget);
     }
 
-    private EmptiedTableCheck emptiedTables() {
-        return lostRows.emptiedTables(catalogSession.session(), catalogSession.catalog());
+    private EmptiedTableCheck newEmptiedTableCheck() {
+        return lostRows.newEmptiedTableCheck(catalogSession.session(), catalogSession.catalog());
     }
 
     /** What the ledger holds for this stream's partitions, claimed or not. */
-    public List<StreamOffset> bookmarks() {
+    public List<StreamOffset> storedOffsets() {
         return leases.read(StreamOffsetStore::all);
     }
 
     /** The same for every stream into the database. */
-    public List<StreamOffset> bookmarksOfAllStreams() {
+    public List<StreamOffset> storedOffsetsOfAllStreams() {
         return leases.read(StreamOffsetStore::ofAllStreams);
     }
 
@@ -208,7 +208,7 @@ public final class StreamWriter implements AutoCloseable {
 
     /** Every partition that the ledger knows of this stream, claimed or not. */
     public List<String> storedPartitions() {
-        return bookmarks().stream().map(StreamOffset::partition).toList();
+        return storedOffsets().stream().map(StreamOffset::partition).toList();
     }
 
     /** Releases a partition and changes what is stored of it, which the next claim then finds. */
@@ -265,7 +265,7 @@ public final class StreamWriter implements AutoCloseable {
         return committer.latest().number();
     }
 
-    /** From now on, an ALTER that could change the events on their way rewinds them. Otherwise it ends the stream. */
+    /** From now on, an ALTER that could change the queued events rewinds them. Otherwise it ends the stream. */
     public void rewindAfterAlter() {
         thread.rewindAfterAlter();
     }
@@ -311,8 +311,8 @@ public final class StreamWriter implements AutoCloseable {
     }
 
     /** Sentences on what was created, altered, skipped or rounded. */
-    public List<String> notes() {
-        return Stream.concat(notes.all().stream().map(Message::toString), batchBuilder.notes().stream())
+    public List<Message> notes() {
+        return Stream.concat(notes.all().stream(), batchBuilder.notes().stream())
                 .toList();
     }
 

@@ -190,14 +190,14 @@ class StreamWriterTest {
         stream.run(List.of(event(0, "t", write("id", 1)), event(1, "u", write("id", 1))));
         try (StreamWriter writer = stream.open()) {
             writer.claim(List.of(PARTITION));
-            assertThat(writer.losses(PARTITION)).isEqualTo(new EmptiedTables(List.of(), false));
+            assertThat(writer.emptiedTables(PARTITION)).isEqualTo(new EmptiedTables(List.of(), false));
 
             database.execute("TRUNCATE t");
-            assertThat(writer.losses(PARTITION)).isEqualTo(new EmptiedTables(List.of("t"), false));
+            assertThat(writer.emptiedTables(PARTITION)).isEqualTo(new EmptiedTables(List.of("t"), false));
 
             writer.add(List.of(event(2, "u", delete("id", 1))), false);
             writer.flush();
-            assertThat(writer.losses(PARTITION)).isEqualTo(new EmptiedTables(List.of("t"), true));
+            assertThat(writer.emptiedTables(PARTITION)).isEqualTo(new EmptiedTables(List.of("t"), true));
         }
     }
 
