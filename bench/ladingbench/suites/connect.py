@@ -25,13 +25,13 @@ def add_options(parser):
 
 
 def start_cluster(bench, folder):
-    """CatchUp prints a line once the topic is full, and then the seconds for each line of settings that it reads."""
+    """CatchUpBenchmark prints a line once the topic is full, and then the seconds for each line of settings that it reads."""
     class_path = process.test_class_path("tests/connect", "-DskipTests", "package")
     archive = max((ROOT / "integrations/connect/target").glob("lading-connect-*.zip"),
                   key=lambda file: file.stat().st_mtime)
     return subprocess.Popen(
         ["java", "-Xmx512m", "-Dorg.slf4j.simpleLogger.defaultLogLevel=error", "-cp", class_path,
-         "io.lading.connect.cluster.CatchUp", archive, folder,
+         "io.lading.connect.cluster.CatchUpBenchmark", archive, folder,
          f"jdbc:mariadb://127.0.0.1:{bench.server.port}/{DATABASE}?user=root", debezium.without_schemas(bench.rows),
          *map(debezium.compact, debezium.schemas())],
         stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1)

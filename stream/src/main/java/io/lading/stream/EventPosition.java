@@ -5,7 +5,7 @@ public interface EventPosition {
     /** The part of the stream, within which events are in order. */
     String partition();
 
-    /** Where to read on once this event is in. It grows from event to event of a partition, and may leap. */
+    /** Where to resume once this event is in. It grows from event to event of a partition, and may have gaps. */
     long nextOffset();
 
     /** What messages call the partition. */

@@ -3,7 +3,7 @@ package io.lading.stream;
 import io.lading.Reject;
 import java.util.List;
 
-/** Takes the bad events that a stream passes over. */
+/** Takes the bad events that a stream skips. */
 public interface RejectSink {
     /** A bad event. */
     record Refused(EventPosition origin, Reject reject) {}

@@ -23,7 +23,7 @@ import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.data.Timestamp;
 import org.jspecify.annotations.Nullable;
 
-/** Gives what a converter has made the form that the event reader takes. One thread uses it. */
+/** Turns Connect's values and schemas into payloads. One thread uses it. */
 final class ConnectValueAdapter {
     private static final int MAX_SCHEMAS = 2000;
     private static final String TIME_TYPES = "io.debezium.time.";
@@ -32,12 +32,18 @@ final class ConnectValueAdapter {
      * The ways in which Confluent's sink can be told to read values.
      *
      * @param defaultForNull whether a field's default replaces NULL
-     * @param instants whether timestamps are instants, and not wall-clock values
-     * @param timestampFields plain 64-bit fields that count {@code timestampUnit}s since 1970
      */
-    record ValueRules(boolean defaultForNull, boolean instants, Set<String> timestampFields, ChronoUnit timestampUnit) {
-        static final ValueRules DEFAULT = new ValueRules(false, false, Set.of(), ChronoUnit.MICROS);
+    record ValueRules(boolean defaultForNull, TimestampRules timestamps) {
+        static final ValueRules DEFAULT = new ValueRules(false, new TimestampRules(false, Set.of(), ChronoUnit.MICROS));
     }
+
+    /**
+     * How timestamps are read.
+     *
+     * @param areInstants false for wall-clock values
+     * @param fields plain 64-bit fields that count {@code unit}s since 1970
+     */
+    record TimestampRules(boolean areInstants, Set<String> fields, ChronoUnit unit) {}
 
     /** A schema, and what its values that are not null become. */
     private record Mapping(ValueSchema schema, UnaryOperator<Object> conversion) {
@@ -101,7 +107,7 @@ final class ConnectValueAdapter {
     }
 
     private Mapping scalar(Schema schema) {
-        if (valueRules.instants() && Timestamp.LOGICAL_NAME.equals(schema.name())) {
+        if (valueRules.timestamps().areInstants() && Timestamp.LOGICAL_NAME.equals(schema.name())) {
             return instant(ChronoUnit.MILLIS);
         }
         // A Date is read by its count alone: its own fields go by the JVM's zone and the Julian calendar.
@@ -126,10 +132,10 @@ final class ConnectValueAdapter {
     }
 
     private Mapping countedTime() {
-        ChronoUnit unit = valueRules.timestampUnit();
+        ChronoUnit unit = valueRules.timestamps().unit();
         String type =
                 unit == ChronoUnit.NANOS ? "NanoTimestamp" : unit == ChronoUnit.MICROS ? "MicroTimestamp" : "Timestamp";
-        return valueRules.instants()
+        return valueRules.timestamps().areInstants()
                 ? instant(unit)
                 : new Mapping(new ValueSchema("int64", TIME_TYPES + type, Map.of(), Map.of(), null), value -> value);
     }
@@ -141,7 +147,7 @@ final class ConnectValueAdapter {
         Map<String, ValueSchema> schemas = new HashMap<>();
         for (Field field : fields) {
             Schema member = field.schema();
-            boolean counted = valueRules.timestampFields().contains(field.name())
+            boolean counted = valueRules.timestamps().fields().contains(field.name())
                     && member.type() == Schema.Type.INT64
                     && member.name() == null;
             Mapping mapping = counted ? countedTime() : mapping(member);

@@ -21,11 +21,18 @@ import org.jspecify.annotations.Nullable;
  * Undoes what JsonConverter does to values, from the record's original JSON. Without schemas it rounds fractions to
  * doubles and wraps integers past 64 bits. With schemas, it and many transforms put a field's default in the place of
  * null. Fields are matched by name.
- *
- * @param restoresNulls false where defaults are wanted, or nothing can have put them in
- * @param rejectsUnmatchedDefaults whether a default that cannot be matched may stand for a null
  */
-record ConverterRepair(boolean restoresNulls, boolean rejectsUnmatchedDefaults) {
+record ConverterRepair(Nulls nulls) {
+    /** What is done about a field that holds its default. */
+    enum Nulls {
+        /** Defaults are wanted, or nothing can have put them in. */
+        LEAVE,
+        /** It becomes null where the original has null under its name. */
+        RESTORE,
+        /** The same, and a default with no original is a bad record if it may stand for a renamed null. */
+        RESTORE_OR_REJECT
+    }
+
     /** A value may have been changed, and a transform has moved it, so that its original cannot be told. */
     static final class UnknownOriginalException extends RuntimeException {
         private static final long serialVersionUID = 1L;
@@ -43,8 +50,10 @@ record ConverterRepair(boolean restoresNulls, boolean rejectsUnmatchedDefaults) 
         boolean keepsNulls = settings.hasValue(replaces, "false");
         boolean wantsDefaults = settings.hasValue(replaces, "true")
                 || (settings.rules != null && settings.rules.valueRules().defaultForNull());
-        return new ConverterRepair(
-                !wantsDefaults && (!keepsNulls || settings.given.containsKey("transforms")), !keepsNulls);
+        if (wantsDefaults || (keepsNulls && !settings.given.containsKey("transforms"))) {
+            return new ConverterRepair(Nulls.LEAVE);
+        }
+        return new ConverterRepair(keepsNulls ? Nulls.RESTORE : Nulls.RESTORE_OR_REJECT);
     }
 
     /** @param original the key's or the value's bytes, if the worker has kept them */
@@ -54,7 +63,7 @@ record ConverterRepair(boolean restoresNulls, boolean rejectsUnmatchedDefaults) 
             return value;
         }
         if (value instanceof Struct struct) {
-            if (restoresNulls && holdsDefault(struct)) {
+            if (nulls != Nulls.LEAVE && holdsDefault(struct)) {
                 restoreNulls(struct, OriginalJson.payload(OriginalJson.read(json)));
             }
             return struct;
@@ -97,7 +106,7 @@ record ConverterRepair(boolean restoresNulls, boolean rejectsUnmatchedDefaults) 
                 if (isMatched && members.get(field.name()) == null) {
                     struct.put(field, null);
                 } else if (!isMatched
-                        && rejectsUnmatchedDefaults
+                        && nulls == Nulls.RESTORE_OR_REJECT
                         && holds(unmatched(members, isField), Objects::isNull)) {
                     throw new UnknownOriginalException(new Fault(
                             field.name(),

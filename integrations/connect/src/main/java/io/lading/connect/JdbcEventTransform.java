@@ -111,12 +111,8 @@ final class JdbcEventTransform {
     }
 
     private boolean isWanted(String field, String topic) {
-        if (rules.keyMode() == KeyMode.RECORD_VALUE && rules.keyFields().contains(field)) {
-            return true;
-        }
-        Predicate<String> names = entry -> entry.equals(field) || entry.equals(topic + ":" + field);
-        return (rules.included().isEmpty() || rules.included().stream().anyMatch(names))
-                && rules.excluded().stream().noneMatch(names);
+        return (rules.keyMode() == KeyMode.RECORD_VALUE && rules.keyFields().contains(field))
+                || rules.fields().keeps(field, topic);
     }
 
     /** Fields such as {@code __op} are columns like any other, but for the mark of a delete that is applied. */

@@ -2,13 +2,13 @@ package io.lading.connect;
 
 import io.lading.Mode;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a JDBC sink's settings ask for that no option of a stream says.
  *
  * @param keyFields as given; none for all of the key's
- * @param included entries of {@code field} or {@code topic:field}, as {@code excluded} are; none for all
  * @param dottedFormat the table's format where a dot in a topic's name sets a database apart; else null
  */
 record JdbcRules(
@@ -16,10 +16,18 @@ record JdbcRules(
         KeyMode keyMode,
         List<String> keyFields,
         boolean deletes,
-        List<String> included,
-        List<String> excluded,
+        FieldFilter fields,
         @Nullable String dottedFormat,
         ConnectValueAdapter.ValueRules valueRules) {
+    /** Each entry is {@code field} or {@code topic:field}. If none is included, all are. */
+    record FieldFilter(List<String> included, List<String> excluded) {
+        boolean keeps(String field, String topic) {
+            Predicate<String> names = entry -> entry.equals(field) || entry.equals(topic + ":" + field);
+            return (included.isEmpty() || included.stream().anyMatch(names))
+                    && excluded.stream().noneMatch(names);
+        }
+    }
+
     /** Where a row's key comes from. */
     enum KeyMode {
         NONE,

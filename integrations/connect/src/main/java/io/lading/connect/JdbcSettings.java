@@ -68,7 +68,7 @@ final class JdbcSettings {
                         && settings.keySet().stream().anyMatch(DEBEZIUM_SETTINGS.asMatchPredicate()));
         url = translated(take(URL, ""));
         password = unused.remove(PASSWORD);
-        pass(either("connection.username", "connection.user"), Option.USER);
+        copyIfGiven(spelledFor("connection.username", "connection.user"), Option.USER);
         Mode mode = switch (choice("insert.mode", "insert", "upsert", "update")) {
             case "insert" -> Mode.APPEND;
             case "update" -> Mode.UPDATE;
@@ -112,7 +112,7 @@ final class JdbcSettings {
         if (flag("truncate.enabled")) {
             options = options.with(Option.TRUNCATE);
         }
-        pass(unused.containsKey("use.time.zone") ? "use.time.zone" : "database.time_zone", Option.TIME_ZONE);
+        copyIfGiven(unused.containsKey("use.time.zone") ? "use.time.zone" : "database.time_zone", Option.TIME_ZONE);
         for (String setting :
                 List.of("collection.naming.strategy", "table.naming.strategy", "column.naming.strategy")) {
             refuseUnless(
@@ -132,7 +132,13 @@ final class JdbcSettings {
             refused.put("field.exclude.list", "Give either this or field.include.list.");
         }
         return new JdbcRules(
-                mode, keyMode, keyFields, deletes, included, excluded, null, ConnectValueAdapter.ValueRules.DEFAULT);
+                mode,
+                keyMode,
+                keyFields,
+                deletes,
+                new JdbcRules.FieldFilter(included, excluded),
+                null,
+                ConnectValueAdapter.ValueRules.DEFAULT);
     }
 
     private JdbcRules confluent(Mode mode, KeyMode keyMode, List<String> keyFields, boolean deletes) {
@@ -162,13 +168,20 @@ final class JdbcSettings {
             default -> ChronoUnit.MICROS;
         };
         ConnectValueAdapter.ValueRules valueRules = new ConnectValueAdapter.ValueRules(
-                flag("replace.null.with.default"), hasZone(), Set.copyOf(list("timestamp.fields.list")), unit);
+                flag("replace.null.with.default"),
+                new ConnectValueAdapter.TimestampRules(hasZone(), Set.copyOf(list("timestamp.fields.list")), unit));
         return new JdbcRules(
-                mode, keyMode, keyFields, deletes, list("fields.whitelist"), List.of(), format, valueRules);
+                mode,
+                keyMode,
+                keyFields,
+                deletes,
+                new JdbcRules.FieldFilter(list("fields.whitelist"), List.of()),
+                format,
+                valueRules);
     }
 
     private boolean hasZone() {
-        pass("db.timezone", Option.TIME_ZONE);
+        copyIfGiven("db.timezone", Option.TIME_ZONE);
         try {
             String zone = options.value(Option.TIME_ZONE).orElse("UTC");
             return !zone.equalsIgnoreCase("UTC")
@@ -207,7 +220,7 @@ final class JdbcSettings {
     }
 
     private String keyModeSetting() {
-        return either("primary.key.mode", "pk.mode");
+        return spelledFor("primary.key.mode", "pk.mode");
     }
 
     private KeyMode keyMode() {
@@ -218,7 +231,7 @@ final class JdbcSettings {
     }
 
     private List<String> key(KeyMode keyMode) {
-        String setting = either("primary.key.fields", "pk.fields");
+        String setting = spelledFor("primary.key.fields", "pk.fields");
         List<String> fields =
                 keyMode == KeyMode.NONE || (keyMode == KeyMode.KAFKA && isDebezium) ? List.of() : list(setting);
         if (keyMode == KeyMode.KAFKA) {
@@ -238,7 +251,7 @@ final class JdbcSettings {
         return fields;
     }
 
-    private String either(String debeziums, String confluents) {
+    private String spelledFor(String debeziums, String confluents) {
         return isDebezium ? debeziums : confluents;
     }
 
@@ -247,7 +260,7 @@ final class JdbcSettings {
         return value == null ? otherwise : value.strip();
     }
 
-    private void pass(String setting, Option option) {
+    private void copyIfGiven(String setting, Option option) {
         if (unused.containsKey(setting)) {
             set(setting, option, take(setting, ""));
         }

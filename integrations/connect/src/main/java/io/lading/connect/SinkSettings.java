@@ -61,7 +61,7 @@ final class SinkSettings {
             settingByOption.putAll(jdbc.settingByOption);
             password = password == null ? jdbc.password : password;
         }
-        Options chosen = withOwn(jdbc == null ? Options.NONE : jdbc.options(), unused);
+        Options chosen = withLadingSettings(jdbc == null ? Options.NONE : jdbc.options(), unused);
         String url = jdbc == null ? chosen.value(Option.TO).orElse("") : jdbc.url;
         if (url.isEmpty()) {
             throw new SettingsException(urlSetting, "Name the database, as in mysql://db.example.com/shop.");
@@ -79,7 +79,7 @@ final class SinkSettings {
     }
 
     /** Lading's own settings overrule what a JDBC sink's came to. */
-    private Options withOwn(Options translated, Map<String, String> unused) {
+    private Options withLadingSettings(Options translated, Map<String, String> unused) {
         Map<String, String> refused = new TreeMap<>();
         Map<String, String> own = new TreeMap<>();
         for (String setting : List.copyOf(unused.keySet())) {

@@ -125,7 +125,7 @@ class JdbcSinksTest {
     }
 
     @OnMariaDb
-    void aKeyCanBeTheRecordsPlace(TestDatabase database) {
+    void aKeyCanBeTheRecordsOffset(TestDatabase database) {
         run(
                 confluent(database, "pk.mode=kafka", "pk.fields=t,p,o", "auto.create=true"),
                 json("{'id':1}", "{'a':'x'}", "{'id':1}", "{'a':'y'}"));

@@ -119,7 +119,7 @@ class LostCommitsTest {
     }
 
     @OnMariaDb
-    void stopsWhenItsTableIsEmptiedAndGoesOnIfTold(TestDatabase database) {
+    void stopsWhenItsTableIsEmptiedAndContinuesIfAllowed(TestDatabase database) {
         database.execute("CREATE TABLE orders (n INT PRIMARY KEY)");
         grow(5);
         try (DrivenTask driven = new DrivenTask(own(database), log)) {

@@ -51,7 +51,7 @@ class PositionsTest {
     }
 
     @OnBothServers
-    void goesOnWhereTheDatabaseStandsWhateverKafkaSays(TestDatabase database) {
+    void resumesAtTheStoredOffsetWhateverKafkaSays(TestDatabase database) {
         grow(120);
         run(own(withTable(database), INSERT), log);
         grow(30);
@@ -60,7 +60,7 @@ class PositionsTest {
     }
 
     @OnMariaDb
-    void goesOnAfterTheLastAppliedRecordsWereCompactedAway(TestDatabase database) {
+    void resumesAfterTheLastAppliedRecordsWereCompactedAway(TestDatabase database) {
         grow(10);
         run(own(withTable(database), INSERT), log);
         grow(10);
@@ -98,7 +98,7 @@ class PositionsTest {
     }
 
     @OnMariaDb
-    void aZombieWritesNothingAndAnOwnerThatWasFencedCarriesOn(TestDatabase database) {
+    void aZombieWritesNothingAndAnOwnerThatWasFencedResumes(TestDatabase database) {
         grow(10);
         try (DrivenTask first = new DrivenTask(own(withTable(database), INSERT), log)) {
             first.catchUp();
@@ -196,7 +196,7 @@ class PositionsTest {
     }
 
     @OnMariaDb
-    void doesNotPassARecordThatTheDeadLetterTopicHasNotTaken(TestDatabase database) {
+    void doesNotSkipARecordThatTheDeadLetterTopicHasNotTaken(TestDatabase database) {
         try (DrivenTask driven = new DrivenTask(own(withTable(database), TOLERANT), log)) {
             grow(1);
             driven.catchUp();

@@ -6,6 +6,7 @@ import static io.lading.connect.DrivenTask.own;
 import static io.lading.connect.DrivenTask.record;
 import static io.lading.connect.DrivenTask.run;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
@@ -32,6 +33,15 @@ import org.junit.jupiter.api.Test;
 
 /** What each kind of converter hands over. */
 class RecordsTest {
+    @OnMariaDb
+    void aBadRecordsRemedyNamesTheSettingAndNotTheFlag(TestDatabase database) {
+        database.execute("CREATE TABLE orders (id INT PRIMARY KEY, day DATE)");
+        assertThatThrownBy(() ->
+                        DrivenTask.run(DrivenTask.own(database), DrivenTask.json("{'id':1}", "{'id':1,'day':365}")))
+                .hasMessageContaining("lading.source-type=FIELD=Date")
+                .hasMessageNotContaining("--");
+    }
+
     @OnBothServers
     void structsKeepNullsDigitsAndOldDates(TestDatabase database) {
         Schema schema = SchemaBuilder.struct()
@@ -133,7 +143,7 @@ class RecordsTest {
     }
 
     @Test
-    void anOlderWorkersRecordTellsItsPlaceToo() {
+    void anOlderWorkersRecordTellsItsOriginalOffsetToo() {
         assertThat(OriginalOffset.onOlderWorker(new OlderRecord()))
                 .isEqualTo(new OriginalOffset(new TopicPartition("orders", 3), 41));
     }

@@ -2,6 +2,7 @@ package io.lading.connect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lading.Option;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.TestDatabase;
 import java.util.HashMap;
@@ -68,6 +69,28 @@ class SettingsTest {
                 .containsOnlyKeys(more.substring(0, more.indexOf('=')))
                 .allSatisfy(
                         (setting, error) -> assertThat(error).contains(reason).doesNotContain("hush", "--"));
+    }
+
+    @Test
+    void noSettingsErrorOrDescriptionSpellsACommandLineFlag() {
+        for (Option option : SettingNames.OPTIONS) {
+            for (String value : List.of("?", "a=?", "0", "/no/such/file")) {
+                try {
+                    new SinkSettings(settings("own", SettingNames.of(option) + "=" + value));
+                } catch (SettingsException e) {
+                    assertThat(e.getMessage()).doesNotContain("--");
+                }
+            }
+        }
+        assertThat(SettingNames.definition().configKeys().values())
+                .allSatisfy(key -> assertThat(key.documentation).doesNotContain("--"));
+    }
+
+    @Test
+    void aValueThatLooksLikeAFlagIsQuotedAsItWasGiven() {
+        assertThat(errors(settings("own", "lading.mode=--key")).get("lading.mode"))
+                .contains("--key")
+                .doesNotContain("lading.key");
     }
 
     /** What these options mean for a far server is the login's to say. */

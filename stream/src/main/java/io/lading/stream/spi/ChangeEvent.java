@@ -24,7 +24,7 @@ public record ChangeEvent(
         @Nullable BulkRemoval removal,
         @Nullable RowImage unroutedKey) {
     /**
-     * Why an event is bad, in two sentences.
+     * Why an event is bad, and how to fix it.
      *
      * @param field null if the fault is the whole event's
      */

@@ -5,20 +5,13 @@ import io.lading.stream.EventFormat;
 /**
  * What a message tells of a change beyond its rows.
  *
- * @param keyless whether the source says that its table has no key, so that two rows can be equal
- * @param keyOverrulesRow whether the row has a field that is named like one of the message's key, with another value
  * @param spelling whose way of writing dates, decimals and bytes the values follow: {@code DEBEZIUM}, {@code MAXWELL},
  *     or {@code PLAIN} where no value is encoded without saying so
  * @param oldRowMayBeUnseen whether a delete's row can have values that no event brought, as a MySQL binary log leaves
  *     out what foreign keys change
  */
-public record SourceFacts(
-        Statement statement,
-        boolean keyless,
-        boolean keyOverrulesRow,
-        EventFormat spelling,
-        boolean oldRowMayBeUnseen) {
-    public static final SourceFacts NONE = new SourceFacts(Statement.UNKNOWN, false, false, EventFormat.PLAIN, false);
+public record SourceFacts(Statement statement, KeyRole key, EventFormat spelling, boolean oldRowMayBeUnseen) {
+    public static final SourceFacts NONE = new SourceFacts(Statement.UNKNOWN, KeyRole.USUAL, EventFormat.PLAIN, false);
 
     /** What the source did to the row. */
     public enum Statement {
@@ -28,5 +21,24 @@ public record SourceFacts(
         DELETE,
         /** A tombstone, or a row that does not say whether it is new. */
         UNKNOWN
+    }
+
+    /** What is special about the row's key. */
+    public enum KeyRole {
+        USUAL,
+        /** The source says that its table has no key, so two rows can be equal. */
+        NONE,
+        /** The row has a field that is named like one of the message's key, with another value. */
+        OVERRULES_ROW
+    }
+
+    /** See {@link KeyRole#NONE}. */
+    public boolean keyless() {
+        return key == KeyRole.NONE;
+    }
+
+    /** See {@link KeyRole#OVERRULES_ROW}. */
+    public boolean keyOverrulesRow() {
+        return key == KeyRole.OVERRULES_ROW;
     }
 }

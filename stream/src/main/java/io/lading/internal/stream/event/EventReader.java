@@ -242,12 +242,13 @@ public final class EventReader implements MessageReader {
             case MAXWELL -> EventFormat.MAXWELL;
             case CANAL, PLAIN -> EventFormat.PLAIN;
         };
+        SourceFacts.KeyRole role = change.keyless()
+                ? SourceFacts.KeyRole.NONE
+                : standsAlone && contradicts(key, message)
+                        ? SourceFacts.KeyRole.OVERRULES_ROW
+                        : SourceFacts.KeyRole.USUAL;
         return new SourceFacts(
-                statement,
-                change.keyless(),
-                standsAlone && contradicts(key, message),
-                spelling,
-                statement == Statement.DELETE && isFromBinaryLog(change.source()));
+                statement, role, spelling, statement == Statement.DELETE && isFromBinaryLog(change.source()));
     }
 
     private boolean isFromBinaryLog(SourceTable source) throws BadMessageException {

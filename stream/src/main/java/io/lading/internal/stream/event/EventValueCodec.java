@@ -87,8 +87,7 @@ record EventValueCodec(ColumnCodec codec, Rule rule) implements WrappingCodec {
                     ? codec.encode(other.kind, other.padded, 0, other.padded.length - Long.BYTES, out)
                     : codec.encode(kind, bytes, from, to, out);
         } catch (BadMessageException e) {
-            throw new BadValueException(
-                    e.fault.reason().toString(), e.fault.remedy().toString());
+            throw new BadValueException(e.fault.reason(), e.fault.remedy());
         }
     }
 

@@ -28,7 +28,7 @@ final class Broker implements AutoCloseable {
     final String address;
     final Admin admin;
 
-    private final Jvm jvm;
+    private final KafkaJvm jvm;
     private final long startMillis = System.currentTimeMillis();
 
     Broker(Path folder, List<String> jvmOptions) throws IOException {
@@ -50,19 +50,19 @@ final class Broker implements AutoCloseable {
         settings.put("listeners", "PLAINTEXT://" + address + ",CONTROLLER://" + controller);
         settings.put("controller.quorum.voters", "1@" + controller);
         settings.put("log.dirs", folder.resolve("topics").toString());
-        String file = Jvm.write(folder.resolve("broker.properties"), settings);
+        String file = KafkaJvm.write(folder.resolve("broker.properties"), settings);
         String cluster = "--cluster-id=" + Uuid.randomUuid();
-        new Jvm(
+        new KafkaJvm(
                         folder.resolve("format.log"),
-                        Jvm.FRUGAL,
-                        Jvm::isKafkas,
+                        KafkaJvm.FRUGAL,
+                        KafkaJvm::isKafkas,
                         "kafka.tools.StorageTool",
                         "format",
                         cluster,
                         "-c",
                         file)
                 .awaitSuccess();
-        jvm = new Jvm(folder.resolve("broker.log"), jvmOptions, Jvm::isKafkas, "kafka.Kafka", file);
+        jvm = new KafkaJvm(folder.resolve("broker.log"), jvmOptions, KafkaJvm::isKafkas, "kafka.Kafka", file);
         admin = Admin.create(Map.of("bootstrap.servers", address));
     }
 

@@ -49,9 +49,9 @@ class ClusterTest {
         Folders.delete(FOLDER);
         Files.createDirectories(FOLDER);
         plugins = Worker.install(ARCHIVE, FOLDER);
-        broker = new Broker(FOLDER, Jvm.FRUGAL);
+        broker = new Broker(FOLDER, KafkaJvm.FRUGAL);
         worker = sinkWorker("sinks");
-        debezium = new Worker(FOLDER, broker, "sources", Jvm.FRUGAL, jar -> true, Worker.IMPATIENT);
+        debezium = new Worker(FOLDER, broker, "sources", KafkaJvm.FRUGAL, jar -> true, Worker.IMPATIENT);
         target = TestServer.start(ServerKind.MARIADB);
         target.execute(
                 "CREATE USER sink@'127.0.0.1' IDENTIFIED BY '" + PASSWORD + "'",
@@ -62,7 +62,7 @@ class ClusterTest {
     private static Worker sinkWorker(String cluster) throws Exception {
         Map<String, String> settings = new HashMap<>(Worker.IMPATIENT);
         settings.put("plugin.path", plugins.toString());
-        return new Worker(FOLDER, broker, cluster, Jvm.FRUGAL, Jvm::isKafkas, settings);
+        return new Worker(FOLDER, broker, cluster, KafkaJvm.FRUGAL, KafkaJvm::isKafkas, settings);
     }
 
     @AfterEach
@@ -158,7 +158,7 @@ class ClusterTest {
         worker.configure("bytes", sink(to, topic, "tasks.max=2\nlading.table=from_bytes"));
         await("log", "has begun", () -> broker.committedBy("log") > 0);
 
-        try (Churn churn = new Churn(() -> workload.run(from, "things", statements / 30))) {
+        try (BackgroundLoop workloadLoop = new BackgroundLoop(() -> workload.run(from, "things", statements / 30))) {
             second.awaitReady();
             log.put("tasks.max", "3");
             worker.configure("log", log);
@@ -183,7 +183,7 @@ class ClusterTest {
             killed.close();
             Polling.until(
                     "the dead worker's tasks have moved", () -> workersOf("log").equals(Set.of(worker.id)));
-            churn.requireRunning();
+            workloadLoop.requireRunning();
         } finally {
             if (worker != second) {
                 second.close();

@@ -39,7 +39,7 @@ final class Worker implements AutoCloseable {
             "consumer.metadata.max.age.ms", "1000",
             "offset.flush.interval.ms", "1000");
 
-    final Jvm jvm;
+    final KafkaJvm jvm;
     final String id;
 
     Worker(
@@ -65,12 +65,12 @@ final class Worker implements AutoCloseable {
         }
         settings.put("offset.storage.partitions", "1");
         settings.put("status.storage.partitions", "1");
-        jvm = new Jvm(
+        jvm = new KafkaJvm(
                 folder.resolve(group + "-" + port + ".log"),
                 jvmOptions,
                 jars,
                 "org.apache.kafka.connect.cli.ConnectDistributed",
-                Jvm.write(folder.resolve(group + "-" + port + ".properties"), settings));
+                KafkaJvm.write(folder.resolve(group + "-" + port + ".properties"), settings));
     }
 
     /** Unpacks the sink's archive, as a user does, and returns the folder for {@code plugin.path}. */

@@ -25,7 +25,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  * and says {@code ready}. Then, for each line of settings on standard input, it starts a worker, has the sink catch up,
  * and prints the seconds from the connector's creation to the last commit.
  */
-public final class CatchUp {
+public final class CatchUpBenchmark {
     private static final String TOPIC = "orders";
     private static final Pattern KEY = Pattern.compile("\"order_id\":\\d+");
 
@@ -38,13 +38,13 @@ public final class CatchUp {
             "-XX:InitiatingHeapOccupancyPercent=35",
             "-XX:MaxInlineLevel=15");
 
-    private CatchUp() {}
+    private CatchUpBenchmark() {}
 
     public static void main(String[] arguments) throws Exception {
         Path folder = Path.of(arguments[1]);
         Map<String, String> plugins = Map.of(
                 "plugin.path", Worker.install(Path.of(arguments[0]), folder).toString());
-        try (Broker broker = new Broker(folder, Jvm.FRUGAL);
+        try (Broker broker = new Broker(folder, KafkaJvm.FRUGAL);
                 BufferedReader runs = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
             long records = fill(broker, Path.of(arguments[3]), arguments[4], arguments[5]);
             System.out.println("ready");
@@ -55,8 +55,8 @@ public final class CatchUp {
                 for (String setting : run.split(" ")) {
                     settings.put(setting.split("=", 2)[0], setting.split("=", 2)[1]);
                 }
-                try (Worker worker =
-                                new Worker(folder, broker, name, WORKER_OPTIONS, Jvm::isKafkas, plugins).awaitReady();
+                try (Worker worker = new Worker(folder, broker, name, WORKER_OPTIONS, KafkaJvm::isKafkas, plugins)
+                                .awaitReady();
                         Connection connection = DriverManager.getConnection(arguments[2])) {
                     long start = System.nanoTime();
                     worker.configure(name, settings);

@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** One of Kafka's programs, in a JVM of its own that ends with this one. None has Lading on its class path. */
-final class Jvm implements AutoCloseable {
+final class KafkaJvm implements AutoCloseable {
     /** Short runs on few cores: quick to start, and small. */
     static final List<String> FRUGAL = List.of("-Xmx400m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
 
@@ -24,7 +24,7 @@ final class Jvm implements AutoCloseable {
     private final Path log;
 
     /** @param jars which of this JVM's jars it gets, by file name */
-    Jvm(Path log, List<String> options, Predicate<String> jars, String... mainAndArguments) {
+    KafkaJvm(Path log, List<String> options, Predicate<String> jars, String... mainAndArguments) {
         this.log = log;
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));

@@ -6,11 +6,11 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** Does some work again and again, until it is closed. */
-final class Churn implements AutoCloseable {
+final class BackgroundLoop implements AutoCloseable {
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
     private final Future<?> runs;
 
-    Churn(Runnable work) {
+    BackgroundLoop(Runnable work) {
         runs = thread.scheduleWithFixedDelay(work, 0, 100, TimeUnit.MILLISECONDS);
     }
 
