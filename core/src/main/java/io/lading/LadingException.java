@@ -14,9 +14,9 @@ public class LadingException extends RuntimeException {
     public enum Kind {
         /** Running it again will not help. */
         REFUSED,
-        /** The options make no sense. */
+        /** A usage error: the options make no sense. */
         WRONG_CALL,
-        /** The server, network or disk got in the way; the same job carries on. */
+        /** The server, network or disk got in the way; the same job resumes. */
         INTERRUPTED
     }
 

@@ -2,7 +2,7 @@ package io.lading;
 
 import org.jspecify.annotations.Nullable;
 
-/** The server, the network, the disk or a cancellation stopped the job. Running the same job carries on. */
+/** The server, the network, the disk or a cancellation stopped the job. Running the same job resumes it. */
 public final class StoppedException extends LadingException {
     private static final long serialVersionUID = 1L;
 

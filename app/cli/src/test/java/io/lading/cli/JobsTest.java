@@ -46,20 +46,19 @@ class JobsTest {
                         Mode.APPEND,
                         null,
                         Map.of(),
-                        RowLimit.NONE,
-                        RowLimit.ALL,
-                        Set.of(),
+                        new WriteSettings.Limits(RowLimit.NONE, RowLimit.ALL, Set.of()),
                         null,
-                        true,
-                        false,
-                        true,
-                        WriteSettings.Repeat.NEVER,
-                        null,
-                        false,
-                        false,
-                        false));
+                        new WriteSettings.Rerun(WriteSettings.Repeat.NEVER, null),
+                        Set.of()));
         assertThat(job.tuning())
-                .isEqualTo(new Tuning(0, 0, 0, 0, 0, Path.of("scratch"), 0, List.of(), Duration.ofSeconds(10), null));
+                .isEqualTo(new Tuning(
+                        0,
+                        new Tuning.ChunkLimit(0, 0),
+                        0,
+                        0,
+                        Path.of("scratch"),
+                        new Tuning.RateLimit(0, List.of(), Duration.ofSeconds(10)),
+                        null));
     }
 
     @Test
@@ -88,6 +87,8 @@ class JobsTest {
                         Map.of("", ',', "p", '.'),
                         ZoneId.of("Asia/Tokyo"),
                         ValueSettings.BinaryText.HEX,
+                        true,
+                        Map.of(),
                         true));
     }
 
@@ -99,17 +100,12 @@ class JobsTest {
 
         assertThat(job.columns())
                 .isEqualTo(new ColumnSettings(
-                        List.of("a", "b", "c"),
+                        new ColumnSettings.FieldChoice(List.of("a", "b", "c"), false, List.of("b", "c"), List.of()),
                         Map.of("x", "a"),
-                        List.of("b", "c"),
                         Map.of("s", "@file", "e", "1,2=3"),
-                        Map.of("x", "DECIMAL(9,2)"),
                         List.of("x", "s"),
-                        List.of(List.of("x"), List.of("e", "s")),
-                        List.of(),
-                        false,
-                        Map.of(),
-                        ""));
+                        new ColumnSettings.NewTableSettings(
+                                Map.of("x", "DECIMAL(9,2)"), List.of(List.of("x"), List.of("e", "s")), Map.of(), "")));
     }
 
     @Test
@@ -126,22 +122,22 @@ class JobsTest {
                         Mode.SYNC,
                         "v",
                         Map.of("day", "1"),
-                        new RowLimit(0, 0.5),
-                        new RowLimit(1000, 0),
-                        Set.of(Risk.EMPTY_INPUT, Risk.CASCADE),
+                        new WriteSettings.Limits(
+                                new RowLimit(0, 0.5), new RowLimit(1000, 0), Set.of(Risk.EMPTY_INPUT, Risk.CASCADE)),
                         Path.of("bad"),
-                        false,
-                        true,
-                        true,
-                        WriteSettings.Repeat.ALWAYS,
-                        "id",
-                        true,
-                        false,
-                        false));
+                        new WriteSettings.Rerun(WriteSettings.Repeat.ALWAYS, "id"),
+                        Set.of(WriteSettings.Flag.NO_CREATE, WriteSettings.Flag.ATOMIC, WriteSettings.Flag.VERIFY)));
         List<ServerAddress> replicas = job.tuning().replicas();
         assertThat(replicas).extracting(ServerAddress::name).containsExactly("localhost:1/shop");
         assertThat(job.tuning())
-                .isEqualTo(new Tuning(3, 16 << 20, 7, 9, 3L << 29, Path.of("t"), 100, replicas, Duration.ZERO, null));
+                .isEqualTo(new Tuning(
+                        3,
+                        new Tuning.ChunkLimit(16 << 20, 7),
+                        9,
+                        3L << 29,
+                        Path.of("t"),
+                        new Tuning.RateLimit(100, replicas, Duration.ZERO),
+                        null));
     }
 
     @ParameterizedTest

@@ -17,9 +17,6 @@ class PublicApiOnlyTest {
     @Test
     void theCommandLineUsesNoInternalsButThoseOfItsOwnLibraries() {
         noClasses()
-                .that()
-                // These two still call the stream module's options and line reader.
-                .haveNameNotMatching(".*\\.(StreamCommand|Command)(\\$.*)?")
                 .should()
                 .dependOnClassesThat(resideInAPackage("io.lading.internal..")
                         .and(resideOutsideOfPackages("io.lading.internal.sandbox..", "io.lading.internal.compat..")))

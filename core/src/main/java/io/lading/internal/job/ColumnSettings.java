@@ -8,39 +8,86 @@ import java.util.Map;
 /**
  * Which field feeds which column, and what a new table looks like.
  *
- * @param names names for the fields by position, in place of the header's
  * @param fieldByColumn {@code --map}
- * @param excluded fields that are not loaded
  * @param constants {@code --set}: a value, or {@code @file}, {@code @line} or {@code @now}, by column
- * @param types SQL types for columns of a new table
  * @param key the columns that match rows, and a new table's primary key
- * @param indexes a new table's secondary indexes
- * @param only the fields that are loaded; none for all
- * @param checksHeader whether a header is compared with {@code names}
- * @param comments for a new table's columns
- * @param tableComment for a new table; empty for none
  */
 public record ColumnSettings(
-        List<String> names,
+        FieldChoice fields,
         Map<String, String> fieldByColumn,
-        List<String> excluded,
         Map<String, String> constants,
-        Map<String, String> types,
         List<String> key,
-        List<List<String>> indexes,
-        List<String> only,
-        boolean checksHeader,
-        Map<String, String> comments,
-        String tableComment) {
+        NewTableSettings newTable) {
+    /**
+     * What the fields are called, and which of them are loaded.
+     *
+     * @param names by position, in place of the header's
+     * @param checksHeader whether a header is compared with {@code names}
+     * @param only none for all
+     */
+    public record FieldChoice(List<String> names, boolean checksHeader, List<String> excluded, List<String> only) {
+        public static final FieldChoice ALL = new FieldChoice(List.of(), false, List.of(), List.of());
+
+        public FieldChoice {
+            names = List.copyOf(names);
+            excluded = List.copyOf(excluded);
+            only = List.copyOf(only);
+        }
+    }
+
+    /**
+     * What matters only if the table is created.
+     *
+     * @param types SQL types by column
+     * @param comments by column
+     * @param tableComment empty for none
+     */
+    public record NewTableSettings(
+            Map<String, String> types, List<List<String>> indexes, Map<String, String> comments, String tableComment) {
+        public static final NewTableSettings INFERRED = new NewTableSettings(Map.of(), List.of(), Map.of(), "");
+
+        public NewTableSettings {
+            types = Collections.unmodifiableMap(new LinkedHashMap<>(types));
+            indexes = indexes.stream().map(List::copyOf).toList();
+            comments = Map.copyOf(comments);
+        }
+    }
+
     public ColumnSettings {
-        comments = Map.copyOf(comments);
-        names = List.copyOf(names);
         fieldByColumn = Collections.unmodifiableMap(new LinkedHashMap<>(fieldByColumn));
-        excluded = List.copyOf(excluded);
         constants = Collections.unmodifiableMap(new LinkedHashMap<>(constants));
-        types = Collections.unmodifiableMap(new LinkedHashMap<>(types));
         key = List.copyOf(key);
-        only = List.copyOf(only);
-        indexes = indexes.stream().map(List::copyOf).toList();
+    }
+
+    public List<String> names() {
+        return fields.names;
+    }
+
+    public boolean checksHeader() {
+        return fields.checksHeader;
+    }
+
+    public List<String> excluded() {
+        return fields.excluded;
+    }
+
+    public List<String> only() {
+        return fields.only;
+    }
+
+    public Map<String, String> types() {
+        return newTable.types;
+    }
+
+    public List<List<String>> indexes() {
+        return newTable.indexes;
+    }
+
+    public Map<String, String> comments() {
+        return newTable.comments;
+    }
+
+    public String tableComment() {
+        return newTable.tableComment;
     }
 }

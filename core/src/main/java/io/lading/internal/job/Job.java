@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that describes one load.
+ * Everything that describes the load of one table.
  *
  * @param inputs files, folders, globs, or {@code -} for standard input
  * @param table the table's name; null takes the name of the single input file
@@ -16,13 +16,41 @@ public record Job(
         ServerAddress target,
         @Nullable String table,
         @Nullable String label,
-        ReadSettings reading,
-        ColumnSettings columns,
-        ValueSettings values,
-        WriteSettings writing,
-        Tuning tuning,
-        SqoopSettings sqoop) {
+        JobSettings settings) {
+    /** The options, by the step that they are for. */
+    public record JobSettings(
+            ReadSettings reading,
+            ColumnSettings columns,
+            ValueSettings values,
+            WriteSettings writing,
+            Tuning tuning,
+            SqoopSettings sqoop) {}
+
     public Job {
         inputs = List.copyOf(inputs);
+    }
+
+    public ReadSettings reading() {
+        return settings.reading;
+    }
+
+    public ColumnSettings columns() {
+        return settings.columns;
+    }
+
+    public ValueSettings values() {
+        return settings.values;
+    }
+
+    public WriteSettings writing() {
+        return settings.writing;
+    }
+
+    public Tuning tuning() {
+        return settings.tuning;
+    }
+
+    public SqoopSettings sqoop() {
+        return settings.sqoop;
     }
 }

@@ -32,7 +32,7 @@ public record ValueSettings(
     public static final String EVERY_COLUMN = "";
 
     public static final ValueSettings DEFAULTS =
-            new ValueSettings(null, Map.of(), Map.of(), null, BinaryText.RAW, false);
+            new ValueSettings(null, Map.of(), Map.of(), null, BinaryText.RAW, false, Map.of(), true);
 
     /** How text spells the bytes of a binary column. */
     public enum BinaryText {
@@ -48,17 +48,6 @@ public record ValueSettings(
         dateFormats = Map.copyOf(dateFormats);
         decimalMarks = Map.copyOf(decimalMarks);
         conversions = Map.copyOf(conversions);
-    }
-
-    /** With no conversions. */
-    public ValueSettings(
-            @Nullable List<String> nullMarkers,
-            Map<String, String> dateFormats,
-            Map<String, Character> decimalMarks,
-            @Nullable ZoneId givenZone,
-            BinaryText binary,
-            boolean round) {
-        this(nullMarkers, dateFormats, decimalMarks, givenZone, binary, round, Map.of(), true);
     }
 
     /** The zone in which DATE and DATETIME columns hold the input's instants. */

@@ -13,31 +13,44 @@ import org.jspecify.annotations.Nullable;
  *
  * @param newer the column that must be greater in the input for a row to update
  * @param slice {@code --where}: the value, by column, of the rows that {@code overwrite} and {@code sync} work on
- * @param allowed risks that the user says are meant
  * @param rejectsFolder null for a new folder under {@code lading-rejects}
- * @param create whether a missing table is created
- * @param swaps whether a work table may be renamed into the table's place
- * @param loadId a scheduler's own name for the load, in place of the input's content
- * @param verify whether the table is compared with the input afterwards
- * @param evolve whether columns are added and widened as the input needs
- * @param report whether the profile also gets histograms and commonest values
  */
 public record WriteSettings(
         Mode mode,
         @Nullable String newer,
         Map<String, String> slice,
-        RowLimit maxRejects,
-        RowLimit maxRemoved,
-        Set<Risk> allowed,
+        Limits limits,
         @Nullable Path rejectsFolder,
-        boolean create,
-        boolean atomic,
-        boolean swaps,
-        Repeat repeat,
-        @Nullable String loadId,
-        boolean verify,
-        boolean evolve,
-        boolean report) {
+        Rerun rerun,
+        Set<Flag> flags) {
+    /**
+     * What the load may do before it is refused.
+     *
+     * @param allowed risks that the user says are meant
+     */
+    public record Limits(RowLimit maxRejects, RowLimit maxRemoved, Set<Risk> allowed) {
+        public Limits {
+            allowed = Set.copyOf(allowed);
+        }
+    }
+
+    /**
+     * How a second run of the load is recognized, and what it does.
+     *
+     * @param loadId a scheduler's own name for the load, in place of the input's content
+     */
+    public record Rerun(Repeat repeat, @Nullable String loadId) {}
+
+    /** Each is off by default. */
+    public enum Flag {
+        NO_CREATE,
+        ATOMIC,
+        NO_SWAP,
+        VERIFY,
+        EVOLVE,
+        CHARTS
+    }
+
     /** What a load refuses unless it is meant. */
     public enum Risk {
         EMPTY_INPUT,
@@ -52,20 +65,70 @@ public record WriteSettings(
         UNRELATED_FILES
     }
 
-    /** Whether input that was loaded before is loaded once more. An unfinished load carries on if it can, regardless. */
+    /** Whether input that was loaded before is loaded once more. An unfinished load is resumed if it can be, regardless. */
     public enum Repeat {
         NEVER,
         IF_FINISHED,
-        /** Also from its start, if an unfinished load of it cannot carry on. */
+        /** Also from its start, if an unfinished load of it cannot be resumed. */
         ALWAYS
-    }
-
-    public boolean again() {
-        return repeat != Repeat.NEVER;
     }
 
     public WriteSettings {
         slice = Collections.unmodifiableMap(new LinkedHashMap<>(slice));
-        allowed = Set.copyOf(allowed);
+        flags = Set.copyOf(flags);
+    }
+
+    public RowLimit maxRejects() {
+        return limits.maxRejects;
+    }
+
+    public RowLimit maxRemoved() {
+        return limits.maxRemoved;
+    }
+
+    public Set<Risk> allowed() {
+        return limits.allowed;
+    }
+
+    public Repeat repeat() {
+        return rerun.repeat;
+    }
+
+    public @Nullable String loadId() {
+        return rerun.loadId;
+    }
+
+    public boolean again() {
+        return rerun.repeat != Repeat.NEVER;
+    }
+
+    /** Whether a missing table is created. */
+    public boolean create() {
+        return !flags.contains(Flag.NO_CREATE);
+    }
+
+    /** Whether the load is one transaction. */
+    public boolean atomic() {
+        return flags.contains(Flag.ATOMIC);
+    }
+
+    /** Whether a work table may be renamed into the table's place. */
+    public boolean swaps() {
+        return !flags.contains(Flag.NO_SWAP);
+    }
+
+    /** Whether the table is compared with the input afterwards. */
+    public boolean verify() {
+        return flags.contains(Flag.VERIFY);
+    }
+
+    /** Whether columns are added and widened as the input needs. */
+    public boolean evolve() {
+        return flags.contains(Flag.EVOLVE);
+    }
+
+    /** Whether the profile also gets histograms and commonest values. */
+    public boolean report() {
+        return flags.contains(Flag.CHARTS);
     }
 }

@@ -121,26 +121,21 @@ public final class TableJobs {
                 whole.target(),
                 table,
                 whole.label(),
-                whole.reading(),
-                whole.columns(),
-                whole.values(),
-                new WriteSettings(
-                        all.mode(),
-                        all.newer(),
-                        all.slice(),
-                        all.maxRejects(),
-                        all.maxRemoved(),
-                        all.allowed(),
-                        rejects == null ? null : rejects.resolve(table.startsWith(".") ? "table" + table : table),
-                        all.create(),
-                        all.atomic(),
-                        all.swaps(),
-                        all.repeat(),
-                        all.loadId(),
-                        all.verify(),
-                        all.evolve(),
-                        all.report()),
-                whole.tuning(),
-                whole.sqoop());
+                new Job.JobSettings(
+                        whole.reading(),
+                        whole.columns(),
+                        whole.values(),
+                        new WriteSettings(
+                                all.mode(),
+                                all.newer(),
+                                all.slice(),
+                                all.limits(),
+                                rejects == null
+                                        ? null
+                                        : rejects.resolve(table.startsWith(".") ? "table" + table : table),
+                                all.rerun(),
+                                all.flags()),
+                        whole.tuning(),
+                        whole.sqoop()));
     }
 }

@@ -12,6 +12,7 @@ import io.lading.internal.job.Tuning;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.job.ValueSettings.BinaryText;
 import io.lading.internal.job.WriteSettings;
+import io.lading.internal.job.WriteSettings.Flag;
 import io.lading.internal.job.WriteSettings.Repeat;
 import io.lading.internal.job.WriteSettings.Risk;
 import io.lading.spi.Logins;
@@ -36,6 +37,18 @@ public final class Jobs {
     private static final long MAX_MEMORY_BYTES = 1L << 40;
     private static final int DEFAULT_MAX_LAG_SECONDS = 10;
 
+    private static final Map<Option, Flag> FLAGS = Map.of(
+            Option.NO_CREATE,
+            Flag.NO_CREATE,
+            Option.ATOMIC,
+            Flag.ATOMIC,
+            Option.NO_SWAP,
+            Flag.NO_SWAP,
+            Option.VERIFY,
+            Flag.VERIFY,
+            Option.EVOLVE,
+            Flag.EVOLVE);
+
     private final Options options;
 
     private Jobs(Options options) {
@@ -57,12 +70,13 @@ public final class Jobs {
                 servers.target(),
                 table == null ? null : QualifiedTableName.unquote(table),
                 OptionValues.name(options, Option.LABEL),
-                jobs.reading(),
-                jobs.columns(),
-                jobs.values(),
-                jobs.writing(charts),
-                jobs.tuning(servers, environment),
-                SqoopOptions.from(options));
+                new Job.JobSettings(
+                        jobs.reading(),
+                        jobs.columns(),
+                        jobs.values(),
+                        jobs.writing(charts),
+                        jobs.tuning(servers, environment),
+                        SqoopOptions.from(options)));
     }
 
     private ReadSettings reading() {
@@ -92,17 +106,19 @@ public final class Jobs {
             indexes.add(OptionValues.names(Option.INDEX, List.of(index)));
         }
         return new ColumnSettings(
-                names(Option.COLUMNS),
+                new ColumnSettings.FieldChoice(
+                        options.names(Option.COLUMNS),
+                        options.has(Option.CHECK_HEADER),
+                        options.names(Option.EXCLUDE),
+                        options.names(Option.ONLY)),
                 options.byColumn(Option.MAP),
-                names(Option.EXCLUDE),
                 options.byColumn(Option.SET),
-                options.byColumn(Option.TYPE),
-                names(Option.KEY),
-                indexes,
-                names(Option.ONLY),
-                options.has(Option.CHECK_HEADER),
-                options.byColumn(Option.COMMENT),
-                Objects.toString(text(Option.TABLE_COMMENT), ""));
+                options.names(Option.KEY),
+                new ColumnSettings.NewTableSettings(
+                        options.byColumn(Option.TYPE),
+                        indexes,
+                        options.byColumn(Option.COMMENT),
+                        Objects.toString(text(Option.TABLE_COMMENT), "")));
     }
 
     private ValueSettings values() {
@@ -137,7 +153,7 @@ public final class Jobs {
 
     private WriteSettings writing(boolean charts) {
         Set<Risk> allowed = EnumSet.noneOf(Risk.class);
-        for (String risk : names(Option.ALLOW)) {
+        for (String risk : options.names(Option.ALLOW)) {
             allowed.add(OptionValues.constant(Option.ALLOW, risk, Risk.values()));
         }
         String rejects = OptionValues.name(options, Option.REJECTS);
@@ -145,18 +161,23 @@ public final class Jobs {
                 OptionValues.constant(Option.MODE, options.value(Option.MODE).orElse("append"), Mode.values()),
                 OptionValues.name(options, Option.NEWER),
                 options.byColumn(Option.WHERE),
-                rowLimit(Option.MAX_REJECTS, RowLimit.NONE),
-                rowLimit(Option.MAX_REMOVED, RowLimit.ALL),
-                allowed,
+                new WriteSettings.Limits(
+                        rowLimit(Option.MAX_REJECTS, RowLimit.NONE),
+                        rowLimit(Option.MAX_REMOVED, RowLimit.ALL),
+                        allowed),
                 rejects == null ? null : Path.of(rejects),
-                !options.has(Option.NO_CREATE),
-                options.has(Option.ATOMIC),
-                !options.has(Option.NO_SWAP),
-                repeat(),
-                OptionValues.name(options, Option.LOAD_ID),
-                options.has(Option.VERIFY),
-                options.has(Option.EVOLVE),
-                charts);
+                new WriteSettings.Rerun(repeat(), OptionValues.name(options, Option.LOAD_ID)),
+                flags(charts));
+    }
+
+    private Set<Flag> flags(boolean charts) {
+        Set<Flag> flags = charts ? EnumSet.of(Flag.CHARTS) : EnumSet.noneOf(Flag.class);
+        for (Option option : options.given()) {
+            if (FLAGS.containsKey(option)) {
+                flags.add(FLAGS.get(option));
+            }
+        }
+        return flags;
     }
 
     private Repeat repeat() {
@@ -179,17 +200,18 @@ public final class Jobs {
         String serverFile = OptionValues.name(options, Option.SERVER_FILE);
         return new Tuning(
                 (int) count(Option.THREADS, MAX_THREADS),
-                (int) bytes(Option.CHUNK_SIZE, MAX_CHUNK_BYTES),
-                (int) count(Option.CHUNK_ROWS, Integer.MAX_VALUE),
+                new Tuning.ChunkLimit((int) bytes(Option.CHUNK_SIZE, MAX_CHUNK_BYTES), (int)
+                        count(Option.CHUNK_ROWS, Integer.MAX_VALUE)),
                 count(Option.SCAN_ROWS, Long.MAX_VALUE),
                 bytes(Option.MEMORY, MAX_MEMORY_BYTES),
                 Path.of(tempFolder.isEmpty() ? System.getProperty("java.io.tmpdir") : tempFolder),
-                count(Option.MAX_RATE, Long.MAX_VALUE),
-                servers.replicas(),
-                Duration.ofSeconds(
-                        maxLag == null
-                                ? DEFAULT_MAX_LAG_SECONDS
-                                : OptionValues.count(Option.MAX_LAG, maxLag, 0, Integer.MAX_VALUE)),
+                new Tuning.RateLimit(
+                        count(Option.MAX_RATE, Long.MAX_VALUE),
+                        servers.replicas(),
+                        Duration.ofSeconds(
+                                maxLag == null
+                                        ? DEFAULT_MAX_LAG_SECONDS
+                                        : OptionValues.count(Option.MAX_LAG, maxLag, 0, Integer.MAX_VALUE))),
                 serverFile == null ? null : Path.of(serverFile));
     }
 
@@ -210,9 +232,5 @@ public final class Jobs {
     private RowLimit rowLimit(Option option, RowLimit fallback) {
         String text = text(option);
         return text == null ? fallback : OptionValues.rowLimit(option, text);
-    }
-
-    private List<String> names(Option option) {
-        return OptionValues.names(option, options.values(option));
     }
 }

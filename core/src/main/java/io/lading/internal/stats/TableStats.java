@@ -21,7 +21,6 @@ import io.lading.internal.value.codec.Codecs;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneOffset;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Collects the column statistics of a table, by streaming it through one SELECT. The server neither sorts nor groups. */
@@ -29,8 +28,7 @@ public final class TableStats {
     /** A longer value travels as its start and a hash of the whole. */
     private static final int MOST_CHARACTERS = 200;
 
-    private static final ValueSettings AS_STORED =
-            new ValueSettings(null, Map.of(), Map.of(), ZoneOffset.UTC, ValueSettings.BinaryText.RAW, false);
+    private static final ValueSettings AS_STORED = ValueSettings.DEFAULTS.inZone(ZoneOffset.UTC);
 
     private final ProgressListener progress;
     private final ThreadStats threadStats;

@@ -90,16 +90,10 @@ class FieldMappingTest {
 
     private static ColumnSettings settings(Map<String, String> fieldByColumn, List<String> excluded) {
         return new ColumnSettings(
-                List.of(),
+                new ColumnSettings.FieldChoice(List.of(), false, excluded, List.of()),
                 fieldByColumn,
-                excluded,
-                Map.of(),
                 Map.of(),
                 List.of(),
-                List.of(),
-                List.of(),
-                false,
-                Map.of(),
-                "");
+                ColumnSettings.NewTableSettings.INFERRED);
     }
 }

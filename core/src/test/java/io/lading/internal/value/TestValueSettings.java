@@ -20,6 +20,8 @@ public final class TestValueSettings {
                 name.equals("--decimal-mark") ? Map.of(ValueSettings.EVERY_COLUMN, parts[1].charAt(0)) : Map.of(),
                 ZoneId.of(name.equals("--time-zone") ? parts[1] : "Z"),
                 name.equals("--binary") ? BinaryText.valueOf(parts[1].toUpperCase(Locale.ROOT)) : BinaryText.RAW,
-                name.equals("--round"));
+                name.equals("--round"),
+                Map.of(),
+                true);
     }
 }

@@ -150,7 +150,9 @@ class ColumnInferenceTest {
                             Map.of("price", ','),
                             ZoneOffset.UTC,
                             ValueSettings.BinaryText.RAW,
-                            false));
+                            false,
+                            Map.of(),
+                            true));
 
             assertThat(dates.options()).isEqualTo(Map.of(Option.DATE_FORMAT, "Price=dd.MM.uuuu"));
             assertThat(prices.options()).isEqualTo(Map.of(Option.DECIMAL_MARK, "Price=,"));

@@ -59,8 +59,11 @@ final class TestStream {
                 Login.builder().environment(Map.of()).build(url),
                 mode,
                 new ColumnSettings(
-                        List.of(), Map.of(), List.of(), Map.of(), Map.of(), key, List.of(), List.of(), false, Map.of(),
-                        ""),
+                        ColumnSettings.FieldChoice.ALL,
+                        Map.of(),
+                        Map.of(),
+                        key,
+                        ColumnSettings.NewTableSettings.INFERRED),
                 ValueSettings.DEFAULTS,
                 UnaryOperator.identity(),
                 false,
@@ -68,7 +71,14 @@ final class TestStream {
                 evolve,
                 maxRejects,
                 allowed,
-                new Tuning(0, 0, chunkRows, 0, memoryBytes, Path.of("."), 0, List.of(), Duration.ZERO, null));
+                new Tuning(
+                        0,
+                        new Tuning.ChunkLimit(0, chunkRows),
+                        0,
+                        memoryBytes,
+                        Path.of("."),
+                        new Tuning.RateLimit(0, List.of(), Duration.ZERO),
+                        null));
     }
 
     StreamWriter open() {
