@@ -157,18 +157,23 @@ public record StreamOptions(Options all, Job shared, EventSettings reading, Set<
             // Maxwell's timestamps name no zone, and are in UTC whatever the server's is.
             values = values.inZone(values.timeZone());
         }
+        Set<StreamJob.Feature> features = EnumSet.noneOf(StreamJob.Feature.class);
+        if (!all.has(Option.NO_CREATE)) {
+            features.add(StreamJob.Feature.CREATE_TABLES);
+        }
+        if (all.has(Option.EVOLVE)) {
+            features.add(StreamJob.Feature.EVOLVE_TABLES);
+        }
+        if (all.has(Option.MISSING_IS_NULL)) {
+            features.add(StreamJob.Feature.MISSING_IS_NULL);
+        }
         return new StreamJob(
                 name,
                 shared.target(),
                 mode,
-                shared.columns(),
-                values,
-                reading.reading(values),
-                all.has(Option.MISSING_IS_NULL),
-                !all.has(Option.NO_CREATE),
-                all.has(Option.EVOLVE),
-                maxRejects,
-                allowed,
+                new StreamJob.FieldConversion(shared.columns(), values, reading.reading(values)),
+                features,
+                new StreamJob.Tolerance(maxRejects, allowed),
                 shared.tuning());
     }
 }

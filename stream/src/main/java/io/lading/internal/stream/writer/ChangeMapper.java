@@ -79,7 +79,9 @@ final class ChangeMapper {
         Set<String> defaulting = job.mode() == Mode.APPEND ? table.columnsDefaultingToNull() : Set.of();
         nullWhenMissing = table.columns().stream()
                 .filter(column -> defaulting.contains(column.name())
-                        || (job.missingIsNull() && column.nullable() && names.canFill(column.name())))
+                        || (job.has(StreamJob.Feature.MISSING_IS_NULL)
+                                && column.nullable()
+                                && names.canFill(column.name())))
                 .mapToInt(column -> columns.indexOf(column.name()))
                 .filter(slot -> slot >= 0 && !generated.get(slot))
                 .toArray();

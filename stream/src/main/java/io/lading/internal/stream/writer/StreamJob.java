@@ -12,31 +12,62 @@ import java.util.function.UnaryOperator;
 /**
  * Everything that describes one stream, apart from where its events come from.
  *
- * @param name tells its positions from those of other streams into the database
+ * @param name tells its offsets from those of other streams into the database
  * @param mode what a write does: {@code UPSERT}, {@code UPDATE} or {@code APPEND}
- * @param columns of these, the stream heeds the key, mapped, excluded and only fields, types, indexes and comments
- * @param reading wraps each column's codec, for cells whose meaning depends on the column's type
- * @param missingIsNull whether a write sets the nullable columns that it leaves out to NULL
- * @param create whether a missing table is created
- * @param evolve whether columns are added and widened as the events need
- * @param maxRejects how many bad events this run may skip
- * @param allowed risks that the user says are meant
  * @param tuning of these, the stream heeds threads, chunk size, memory, rate and replicas
  */
 public record StreamJob(
         String name,
         ServerAddress target,
         Mode mode,
-        ColumnSettings columns,
-        ValueSettings values,
-        UnaryOperator<ColumnCodec> reading,
-        boolean missingIsNull,
-        boolean create,
-        boolean evolve,
-        long maxRejects,
-        Set<StreamRisk> allowed,
+        FieldConversion conversion,
+        Set<Feature> features,
+        Tolerance tolerance,
         Tuning tuning) {
+    /**
+     * How fields become the values of columns.
+     *
+     * @param columns of these, the stream heeds the key, mapped, excluded and only fields, types, indexes and comments
+     * @param codecWrapper wraps each column's codec, for cells whose meaning depends on the column's type
+     */
+    public record FieldConversion(
+            ColumnSettings columns, ValueSettings values, UnaryOperator<ColumnCodec> codecWrapper) {}
+
+    /** What a stream does only if it is told to. */
+    public enum Feature {
+        /** Creates a missing table. */
+        CREATE_TABLES,
+        /** Adds and widens columns as the events need. */
+        EVOLVE_TABLES,
+        /** Sets the nullable columns that a write leaves out to NULL. */
+        MISSING_IS_NULL
+    }
+
+    /**
+     * What does not stop the stream.
+     *
+     * @param maxRejects how many bad events this run may skip
+     * @param allowed risks that the user says are meant
+     */
+    public record Tolerance(long maxRejects, Set<StreamRisk> allowed) {}
+
+    public ColumnSettings columns() {
+        return conversion.columns();
+    }
+
+    public ValueSettings values() {
+        return conversion.values();
+    }
+
+    public boolean has(Feature feature) {
+        return features.contains(feature);
+    }
+
+    public long maxRejects() {
+        return tolerance.maxRejects();
+    }
+
     public boolean allows(StreamRisk risk) {
-        return allowed.contains(risk);
+        return tolerance.allowed().contains(risk);
     }
 }

@@ -92,7 +92,7 @@ final class TableBinding {
                 .filter(column ->
                         (!column.generated() || key.contains(column.name())) && Codecs.canCheck(column.type()))
                 .map(column -> factory.of(column, new ColumnInference(column.name(), job.values())))
-                .map(codec -> LocalNowCodec.wrap(job.reading().apply(codec), job, session))
+                .map(codec -> LocalNowCodec.wrap(job.conversion().codecWrapper().apply(codec), job, session))
                 .toList());
     }
 

@@ -166,7 +166,7 @@ final class TableBindings {
     }
 
     private boolean create(String name, List<ChangeEvent> events) {
-        if (!job.create()) {
+        if (!job.has(StreamJob.Feature.CREATE_TABLES)) {
             throw missing(name);
         }
         if (events.get(0).changes().stream().noneMatch(change -> change.kind() == RowChange.Kind.WRITE)) {
@@ -209,14 +209,15 @@ final class TableBindings {
 
     /** Whether an ALTER is allowed, and would help these events to fit. */
     boolean shouldEvolve(Table table, List<ChangeEvent> events) {
-        return (job.evolve() || table.definition().sql().contains(CREATED_BY_STREAM))
+        return (job.has(StreamJob.Feature.EVOLVE_TABLES)
+                        || table.definition().sql().contains(CREATED_BY_STREAM))
                 && connection.retryingOnce(() -> evolution(table, events).statement() != null);
     }
 
     /** Alters a table for these events, and binds it anew. */
     TableBinding evolve(Table table, List<ChangeEvent> events) {
         String name = table.name();
-        if (job.evolve()) {
+        if (job.has(StreamJob.Feature.EVOLVE_TABLES)) {
             UntypedFieldCheck.require(job, name, table, List.of(), events);
         }
         // Another task may have widened a column further meanwhile, and MODIFY would narrow it again.
@@ -232,7 +233,7 @@ final class TableBindings {
 
     private Evolution evolution(Table table, List<ChangeEvent> events) {
         Session session = connection.session();
-        List<Column> added = job.evolve()
+        List<Column> added = job.has(StreamJob.Feature.EVOLVE_TABLES)
                 ? new NewColumns(job, table, events)
                         .design(List.of(), true, List.of(), session.flavor())
                         .columns()

@@ -58,19 +58,19 @@ final class TestStream {
                 "test",
                 Login.builder().environment(Map.of()).build(url),
                 mode,
-                new ColumnSettings(
-                        ColumnSettings.FieldChoice.ALL,
-                        Map.of(),
-                        Map.of(),
-                        key,
-                        ColumnSettings.NewTableSettings.INFERRED),
-                ValueSettings.DEFAULTS,
-                UnaryOperator.identity(),
-                false,
-                true,
-                evolve,
-                maxRejects,
-                allowed,
+                new StreamJob.FieldConversion(
+                        new ColumnSettings(
+                                ColumnSettings.FieldChoice.ALL,
+                                Map.of(),
+                                Map.of(),
+                                key,
+                                ColumnSettings.NewTableSettings.INFERRED),
+                        ValueSettings.DEFAULTS,
+                        UnaryOperator.identity()),
+                evolve
+                        ? Set.of(StreamJob.Feature.CREATE_TABLES, StreamJob.Feature.EVOLVE_TABLES)
+                        : Set.of(StreamJob.Feature.CREATE_TABLES),
+                new StreamJob.Tolerance(maxRejects, allowed),
                 new Tuning(
                         0,
                         new Tuning.ChunkLimit(0, chunkRows),
