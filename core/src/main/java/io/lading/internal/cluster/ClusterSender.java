@@ -76,8 +76,8 @@ final class ClusterSender implements RowSender {
         LoadContext context = request.context();
         context.listener().step(Step.LOADING, 0);
         Counts written = rows.write(
-                ((Login) context.job().target()).passport(),
-                request.writeTarget(tableName, null),
+                ((Login) context.job().target()).serializable(),
+                request.writeTarget(tableName).build(),
                 new ClusterPartLog(request.target().session(), context.table(), loadId),
                 request.plan().chunks(),
                 why -> failureNotes.accept(

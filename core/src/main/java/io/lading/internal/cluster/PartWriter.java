@@ -122,7 +122,7 @@ public final class PartWriter implements AutoCloseable {
     /** Which row the server refuses can depend on rows of other parts, so that is left to a load in order. */
     private void flush() {
         if (chunk.count() > 0) {
-            counts = counts.plus(link().applier().apply(chunk, 0, false).counts());
+            counts = counts.plus(link().applier().apply(chunk, 0).counts());
             chunk.clear();
         }
         if (counts.rejected() > 0) {

@@ -39,7 +39,7 @@ public final class WriteTask implements Serializable {
         workTable = destination.name();
         table = destination.table();
         rule = destination.rule();
-        sliceCondition = destination.sliceCondition();
+        sliceCondition = destination.scopeCondition();
         keyIsIndexed = destination.keyIsIndexed();
         canStage = destination.canStage();
         ledgerName = parts.table();
@@ -47,8 +47,13 @@ public final class WriteTask implements Serializable {
     }
 
     WriteTarget destination() {
-        return new WriteTarget(
-                workTable, table, rule, recipe.fullShape(), sliceCondition, keyIsIndexed, true, canStage, null);
+        return WriteTarget.builder(table, rule, recipe.fullShape())
+                .name(workTable)
+                .scopeCondition(sliceCondition)
+                .keyIsIndexed(keyIsIndexed)
+                .startsEmpty(true)
+                .canStage(canStage)
+                .build();
     }
 
     ClusterPartLog parts(Session session) {

@@ -12,8 +12,6 @@ import java.util.concurrent.TimeUnit;
 
 /** Threads that work for one job. */
 public final class WorkerPool implements AutoCloseable {
-    private static final long FIRST_PAUSE_MILLISECONDS = 100;
-    private static final long LONGEST_PAUSE_MILLISECONDS = 3000;
 
     private final int count;
     private final ExecutorService pool;
@@ -59,12 +57,6 @@ public final class WorkerPool implements AutoCloseable {
         } catch (InterruptedException e) {
             throw stopped(e);
         }
-    }
-
-    /** Pauses before another try, twice as long for each failure in a row, up to a few seconds. */
-    public static void backOff(int failures) {
-        sleep(Duration.ofMillis((long)
-                Math.min(LONGEST_PAUSE_MILLISECONDS, Math.scalb((double) FIRST_PAUSE_MILLISECONDS, failures - 1))));
     }
 
     /** Throws if this thread has been told to stop. */

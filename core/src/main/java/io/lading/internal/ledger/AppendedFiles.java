@@ -49,7 +49,7 @@ public final class AppendedFiles {
         Map<String, Set<String>> variantsByEntry = new LinkedHashMap<>();
         files.stream()
                 // A program's rows come again only under the load's name.
-                .filter(file -> file.rows() == null || !load.name().isEmpty())
+                .filter(file -> file.rows() == null || !load.job().loadName().isEmpty())
                 .forEach(file -> variantsByEntry
                         .computeIfAbsent(entryName(file), name -> new TreeSet<>())
                         .add(identity.variant(file)));

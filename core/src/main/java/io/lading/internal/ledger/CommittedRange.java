@@ -7,22 +7,28 @@ import java.util.function.Predicate;
 /**
  * Consecutive rows of one range of files that are committed: those after one position, up to and including another.
  *
- * @param turnedAway rows that the server refused although their primary key was free
+ * @param refusedWithFreeKey rows that the server refused although their primary key was free
  */
 public record CommittedRange(
-        FileRange leg, RowPosition after, RowPosition through, RowDigest digest, Counts counts, long turnedAway) {
+        FileRange files,
+        RowPosition after,
+        RowPosition through,
+        RowDigest digest,
+        Counts counts,
+        long refusedWithFreeKey) {
     /** The empty range, for files of which no row is committed. */
-    public static CommittedRange atStartOf(FileRange leg) {
-        return new CommittedRange(leg, RowPosition.START, RowPosition.START, new RowDigest(0, 0), Counts.ZERO, 0);
+    public static CommittedRange atStartOf(FileRange files) {
+        return new CommittedRange(files, RowPosition.START, RowPosition.START, new RowDigest(0, 0), Counts.ZERO, 0);
     }
 
     /** The same with more rows. */
-    public CommittedRange plus(RowPosition last, RowDigest ofAll, Counts more, long moreTurnedAway) {
-        return new CommittedRange(leg, after, last, ofAll, counts.plus(more), turnedAway + moreTurnedAway);
+    public CommittedRange plus(RowPosition last, RowDigest ofAll, Counts more, long moreRefusedWithFreeKey) {
+        return new CommittedRange(
+                files, after, last, ofAll, counts.plus(more), refusedWithFreeKey + moreRefusedWithFreeKey);
     }
 
     /** Tells whether a row lies in the range. */
     Predicate<Row> covers() {
-        return after.precedes().and(through.precedes().negate()).and(leg::has);
+        return after.precedes().and(through.precedes().negate()).and(files::has);
     }
 }

@@ -17,15 +17,15 @@ public final class CommittedRanges {
      *
      * @param digestWithIt the range's digest once the row is in
      */
-    public record Stray(long position, CommittedRange range, RowDigest digestWithIt) {}
+    public record RepairedRow(long position, CommittedRange range, RowDigest digestWithIt) {}
 
     private final List<CommittedRange> ranges;
     private final List<Predicate<Row>> tests;
-    private final @Nullable Stray stray;
+    private final @Nullable RepairedRow repairedRow;
 
-    CommittedRanges(List<CommittedRange> ranges, @Nullable Stray stray) {
+    CommittedRanges(List<CommittedRange> ranges, @Nullable RepairedRow repairedRow) {
         this.ranges = List.copyOf(ranges);
-        this.stray = stray;
+        this.repairedRow = repairedRow;
         tests = ranges.stream().map(CommittedRange::covers).toList();
     }
 
@@ -42,26 +42,27 @@ public final class CommittedRanges {
         return ranges.stream().map(CommittedRange::counts).reduce(Counts.ZERO, Counts::plus);
     }
 
-    public long turnedAway() {
-        return ranges.stream().mapToLong(CommittedRange::turnedAway).sum();
+    public long refusedWithFreeKey() {
+        return ranges.stream().mapToLong(CommittedRange::refusedWithFreeKey).sum();
     }
 
-    public @Nullable Stray stray() {
-        return stray;
+    public @Nullable RepairedRow repairedRow() {
+        return repairedRow;
     }
 
     /** The ranges of files that have begun, and then one for the remaining files. */
-    public List<FileRange> legs(int files) {
-        List<FileRange> legs = new ArrayList<>(ranges.stream()
-                .map(CommittedRange::leg)
+    public List<FileRange> fileRanges(int files) {
+        List<FileRange> fileRanges = new ArrayList<>(ranges.stream()
+                .map(CommittedRange::files)
                 .distinct()
                 .sorted(Comparator.comparingInt(FileRange::firstFile))
                 .toList());
-        int end = legs.isEmpty() ? 0 : legs.get(legs.size() - 1).endFile();
+        int end =
+                fileRanges.isEmpty() ? 0 : fileRanges.get(fileRanges.size() - 1).endFile();
         if (end < files) {
-            legs.add(new FileRange(end, files));
+            fileRanges.add(new FileRange(end, files));
         }
-        return legs;
+        return fileRanges;
     }
 
     /** The range that holds a row, or null if the row is yet to be written. */
@@ -77,7 +78,7 @@ public final class CommittedRanges {
     int indexOf(Row row) {
         for (int i = 0; i < tests.size(); i++) {
             if (tests.get(i).test(row)) {
-                return stray != null && stray.position() == row.position() ? -1 : i;
+                return repairedRow != null && repairedRow.position() == row.position() ? -1 : i;
             }
         }
         return -1;

@@ -31,7 +31,7 @@ public record CommittedRowsCheck(Supplier<RowStream> input, StepProgress progres
             if (!now.equals(range.digest()) && !range.through().key().isEmpty()) {
                 long position = find(range, now.sum() - range.digest().sum());
                 CommittedRanges withRepairedRow =
-                        new CommittedRanges(committed.ranges(), new CommittedRanges.Stray(position, range, now));
+                        new CommittedRanges(committed.ranges(), new CommittedRanges.RepairedRow(position, range, now));
                 return position >= 0 && agrees(read(withRepairedRow), committed) ? withRepairedRow : null;
             }
         }

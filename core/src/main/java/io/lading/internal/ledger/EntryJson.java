@@ -11,24 +11,24 @@ final class EntryJson {
 
     static String of(LoadRecord load) {
         return new FlatJson()
-                .put("run", load.run())
+                .put("run", load.owner().runId())
                 .put("state", load.state().name())
-                .put("name", load.name())
-                .put("label", load.label())
-                .put("meaning", load.meaning())
-                .put("traces", load.traces())
-                .put("contents", load.contents())
-                .put("repeats", load.repeats())
-                .put("seal", load.seal())
-                .put("input", load.input())
-                .put("started", load.started().getEpochSecond())
-                .put("mode", load.route().mode().name())
-                .put("work_table", load.route().workTable() ? 1 : 0)
-                .put("sort_key", load.route().sortKey())
-                .put("later_indexes", load.route().laterIndexes())
-                .put("rejects_folder", load.rejectsFolder())
-                .put("rows_before", load.rowsBefore())
-                .put("removed", load.removed())
+                .put("name", load.job().loadName())
+                .put("label", load.job().label())
+                .put("meaning", load.job().settingsHash())
+                .put("traces", load.source().identityHashes())
+                .put("contents", load.source().contentHashes())
+                .put("repeats", load.source().repeatedFiles())
+                .put("seal", load.progress().jobHash())
+                .put("input", load.source().name())
+                .put("started", load.job().started().getEpochSecond())
+                .put("mode", load.plan().mode().name())
+                .put("work_table", load.plan().workTable() ? 1 : 0)
+                .put("sort_key", load.plan().sortKey())
+                .put("later_indexes", load.plan().deferredIndexes())
+                .put("rejects_folder", load.owner().rejectsFolder())
+                .put("rows_before", load.progress().rowsBefore())
+                .put("removed", load.progress().removed())
                 .toString();
     }
 
@@ -36,32 +36,34 @@ final class EntryJson {
         FlatJson json = FlatJson.parse(body);
         return new LoadRecord(
                 id,
-                json.text("run"),
-                LoadRecord.State.valueOf(json.text("state")),
-                json.text("name"),
-                json.text("label"),
-                json.text("meaning"),
-                json.texts("traces"),
-                json.has("contents") ? json.texts("contents") : List.of(),
-                json.texts("repeats"),
-                json.text("seal"),
-                json.text("input"),
-                Instant.ofEpochSecond(json.number("started")),
-                new LoadRecord.Route(
+                new LoadRecord.StoredJob(
+                        json.text("name"),
+                        json.text("label"),
+                        json.text("meaning"),
+                        Instant.ofEpochSecond(json.number("started"))),
+                new LoadRecord.StoredSource(
+                        json.text("input"),
+                        json.texts("traces"),
+                        json.has("contents") ? json.texts("contents") : List.of(),
+                        json.texts("repeats")),
+                new LoadRecord.StoredPlan(
                         Mode.valueOf(json.text("mode")),
                         json.number("work_table") == 1,
                         json.texts("sort_key"),
                         json.texts("later_indexes")),
-                json.text("rejects_folder"),
-                json.number("rows_before"),
-                json.number("removed"));
+                new LoadRecord.Owner(json.text("run"), json.text("rejects_folder")),
+                new LoadRecord.Progress(
+                        LoadRecord.State.valueOf(json.text("state")),
+                        json.text("seal"),
+                        json.number("rows_before"),
+                        json.number("removed")));
     }
 
     static String of(CommittedRange range) {
         Counts counts = range.counts();
         return new FlatJson()
-                .put("first_file", range.leg().firstFile())
-                .put("end_file", range.leg().endFile())
+                .put("first_file", range.files().firstFile())
+                .put("end_file", range.files().endFile())
                 .put("after_key", range.after().key())
                 .put("after_position", range.after().position())
                 .put("through_key", range.through().key())
@@ -73,7 +75,7 @@ final class EntryJson {
                 .put("deleted", counts.deleted())
                 .put("skipped", counts.skipped())
                 .put("rejected", counts.rejected())
-                .put("turned_away", range.turnedAway())
+                .put("turned_away", range.refusedWithFreeKey())
                 .toString();
     }
 

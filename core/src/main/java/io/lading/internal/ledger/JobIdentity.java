@@ -20,23 +20,23 @@ import java.util.TreeMap;
  * hashed is spelled out here and never changes. A new option is added only where it differs from its default.
  */
 public record JobIdentity(Job job) {
-    /** Stands for the whole command: the content of its files, and its options. */
-    public String seal(List<InputFile> files) {
-        return Fingerprint.of(shortSeal(files, sortedComments())
+    /** A hash of the whole command: the content of its files, and its options. */
+    public String jobHash(List<InputFile> files) {
+        return Fingerprint.of(shortJobHash(files, sortedComments())
                 + options()
                 + files.stream().map(this::variant).collect(joining()));
     }
 
     /**
-     * Whether a stored seal is this command's. The first release stored the short seal, with the comments in any of the
+     * Whether a stored hash is this command's. The first release stored the short hash, with the comments in any of the
      * orders in which a hash table gives them.
      */
-    public boolean hasSeal(String stored, List<InputFile> files) {
+    public boolean matchesJobHash(String stored, List<InputFile> files) {
         List<Map.Entry<String, String>> comments =
                 new ArrayList<>(Map.copyOf(job.columns().comments()).entrySet());
-        boolean matches = stored.equals(seal(files)) || stored.equals(shortSeal(files, comments));
+        boolean matches = stored.equals(jobHash(files)) || stored.equals(shortJobHash(files, comments));
         for (int turn = 1; !matches && turn <= 2 * comments.size(); turn++) {
-            matches = stored.equals(shortSeal(files, comments));
+            matches = stored.equals(shortJobHash(files, comments));
             Collections.rotate(comments, 1);
             if (turn == comments.size()) {
                 Collections.reverse(comments);
@@ -49,7 +49,7 @@ public record JobIdentity(Job job) {
         return List.copyOf(new TreeMap<>(job.columns().comments()).entrySet());
     }
 
-    private String shortSeal(List<InputFile> files, List<Map.Entry<String, String>> comments) {
+    private String shortJobHash(List<InputFile> files, List<Map.Entry<String, String>> comments) {
         ValueSettings values = job.values();
         return Fingerprint.of(files.stream().map(Fingerprint::of).collect(joining(" "))
                 + job.writing().mode().name()

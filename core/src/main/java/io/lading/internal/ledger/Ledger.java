@@ -102,7 +102,7 @@ public final class Ledger {
         read(rangesOf(id) + " FOR UPDATE");
     }
 
-    public CommittedRanges progress(String id) {
+    public CommittedRanges committedRanges(String id) {
         return new CommittedRanges(
                 read(rangesOf(id)).stream()
                         .map(entry -> EntryJson.range(entry.body()))
@@ -120,7 +120,7 @@ public final class Ledger {
             return;
         }
         String entry = RANGE
-                + Fingerprint.of(after.leg().firstFile() + " " + after.after().key() + " "
+                + Fingerprint.of(after.files().firstFile() + " " + after.after().key() + " "
                         + after.after().position());
         long changed = write(
                 before.counts().read() == 0
@@ -136,7 +136,7 @@ public final class Ledger {
 
     /** Records the end of a load. */
     public void finish(LoadRecord load) {
-        save(load.in(LoadRecord.State.DONE));
+        save(load.withState(LoadRecord.State.DONE));
     }
 
     public AppendedFiles appendedFiles(Job job) {

@@ -4,45 +4,15 @@ import io.lading.Mode;
 import java.time.Instant;
 import java.util.List;
 
-/**
- * What the ledger knows of one load, beside its progress.
- *
- * @param run the process that last worked on it
- * @param name the user's {@code --load-id}, or empty
- * @param meaning a hash of the options and the table definition that give the rows their meaning
- * @param traces hashes by which its input is known again: of each file's address, and then of the first row
- * @param contents each file's size and fingerprint, if its rows become visible chunk by chunk
- * @param repeats the fingerprints of its files that an earlier load appended too
- * @param seal a hash of its whole content and its options once its work table is whole, and else empty
- * @param input the input's name, for messages
- * @param started what {@code @now} stands for
- * @param rejectsFolder an absolute path
- * @param rowsBefore the table's rows at the start, if it was worth counting them, else -1
- * @param removed rows that were taken out because the input lacks them
- */
+/** What the ledger knows of one load, beside its committed ranges. {@link EntryJson} has the stored names. */
 public record LoadRecord(
-        String id,
-        String run,
-        State state,
-        String name,
-        String label,
-        String meaning,
-        List<String> traces,
-        List<String> contents,
-        List<String> repeats,
-        String seal,
-        String input,
-        Instant started,
-        Route route,
-        String rejectsFolder,
-        long rowsBefore,
-        long removed) {
-    /** The steps of a load. Each is recorded before it is taken. */
+        String id, StoredJob job, StoredSource source, StoredPlan plan, Owner owner, Progress progress) {
+    /** The steps of a load. Each is recorded before it is taken. The names are stored. */
     public enum State {
         WRITING,
-        /** The work table is whole, and may already have become the new table. */
+        /** The work table is complete, and may already have become the new table. */
         INTRODUCING,
-        /** The work table is whole, and may already have taken the old table's place. */
+        /** The work table is complete, and may already have taken the old table's place. */
         SWAPPING,
         /** It has, and the old table may be gone. */
         SWAPPED,
@@ -50,67 +20,85 @@ public record LoadRecord(
     }
 
     /**
-     * The way that the load took, which a resumed load keeps.
+     * What the user asked for.
+     *
+     * @param loadName the user's {@code --load-id}, or empty
+     * @param settingsHash of the options and the table definition that decide what the input's rows become
+     * @param started the value of {@code @now}
+     */
+    public record StoredJob(String loadName, String label, String settingsHash, Instant started) {}
+
+    /**
+     * How a later command recognises the load's input.
+     *
+     * @param name for messages
+     * @param identityHashes of each file's address, and then of the first row
+     * @param contentHashes each file's size and fingerprint, if its rows become visible chunk by chunk
+     * @param repeatedFiles the fingerprints of its files that an earlier load appended too
+     */
+    public record StoredSource(
+            String name, List<String> identityHashes, List<String> contentHashes, List<String> repeatedFiles) {}
+
+    /**
+     * The parts of the plan that a resumed load must keep.
      *
      * @param sortKey empty if the rows go in the input's order
-     * @param laterIndexes the clauses that add the work table's missing indexes
+     * @param deferredIndexes the clauses that add the work table's missing indexes
      */
-    public record Route(Mode mode, boolean workTable, List<String> sortKey, List<String> laterIndexes) {
-        public boolean uniqueIndexWaits() {
-            return laterIndexes.stream().anyMatch(clause -> clause.startsWith("UNIQUE"));
+    public record StoredPlan(Mode mode, boolean workTable, List<String> sortKey, List<String> deferredIndexes) {
+        public boolean defersUniqueIndex() {
+            return deferredIndexes.stream().anyMatch(clause -> clause.startsWith("UNIQUE"));
         }
     }
 
-    public LoadRecord in(State next) {
-        return with(next, seal, removed);
+    /**
+     * The process that last worked on the load.
+     *
+     * @param rejectsFolder an absolute path
+     */
+    public record Owner(String runId, String rejectsFolder) {}
+
+    /**
+     * How far the load has come.
+     *
+     * @param jobHash {@link JobIdentity#jobHash} once the work table is complete, and else empty
+     * @param rowsBefore the table's rows at the start, if it was worth counting them, else -1
+     * @param removed rows that were deleted because the input lacks them
+     */
+    public record Progress(State state, String jobHash, long rowsBefore, long removed) {
+        public static Progress atStart(long rowsBefore) {
+            return new Progress(State.WRITING, "", rowsBefore, 0);
+        }
     }
 
-    public LoadRecord sealed(State next, String hash) {
-        return with(next, hash, removed);
+    public StoredPlan route() {
+        return plan;
+    }
+
+    public State state() {
+        return progress.state;
+    }
+
+    public LoadRecord withState(State next) {
+        return with(next, progress.jobHash, progress.removed);
+    }
+
+    /** The record just before the RENAME, in the state {@link State#INTRODUCING} or {@link State#SWAPPING}. */
+    public LoadRecord readyToSwap(State next, String jobHash) {
+        return with(next, jobHash, progress.removed);
     }
 
     public LoadRecord withRemoved(long rows) {
-        return with(state, seal, rows);
+        return with(progress.state, progress.jobHash, rows);
     }
 
-    private LoadRecord with(State next, String hash, long removedRows) {
-        return new LoadRecord(
-                id,
-                run,
-                next,
-                name,
-                label,
-                meaning,
-                traces,
-                contents,
-                repeats,
-                hash,
-                input,
-                started,
-                route,
-                rejectsFolder,
-                rowsBefore,
-                removedRows);
+    private LoadRecord with(State state, String jobHash, long removed) {
+        return new LoadRecord(id, job, source, plan, owner, new Progress(state, jobHash, progress.rowsBefore, removed));
     }
 
-    public LoadRecord takenOverBy(
-            String otherRun, List<String> otherTraces, List<String> otherContents, String folder) {
-        return new LoadRecord(
-                id,
-                otherRun,
-                state,
-                name,
-                label,
-                meaning,
-                otherTraces,
-                otherContents,
-                repeats,
-                seal,
-                input,
-                started,
-                route,
-                folder,
-                rowsBefore,
-                removed);
+    /** The record for the process that resumes the load, whose files may have been moved or added to. */
+    public LoadRecord takenOverBy(Owner next, List<String> identityHashes, List<String> contentHashes) {
+        StoredSource now = new StoredSource(source.name, identityHashes, contentHashes, source.repeatedFiles);
+        return new LoadRecord(id, job, now, plan, next, progress);
     }
 }

@@ -68,8 +68,8 @@ final class OwnCommitCheck {
         return isDone(load)
                 ? new Finding(
                         TableState.finished(
-                                target.ledger().progress(loadId).counts(),
-                                requireNonNull(load).removed()),
+                                target.ledger().committedRanges(loadId).counts(),
+                                requireNonNull(load).progress().removed()),
                         false)
                 : new Finding(null, load == null);
     }

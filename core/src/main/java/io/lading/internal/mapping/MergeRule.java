@@ -137,7 +137,7 @@ public record MergeRule(
     /** An index that finds rows by the key; a unique one if there is one. */
     public Optional<Index> finder(Table table) {
         return table.indexes().stream()
-                .filter(index -> index.finds(matchedColumns()) || index.finds(key))
+                .filter(index -> index.canLookUp(matchedColumns()) || index.canLookUp(key))
                 .filter(index -> index.isPrimary() || table.servesQueries(index))
                 .filter(index -> !index.name().equals(avoidedIndex))
                 .max(Comparator.comparing(Index::unique).thenComparing(Index::exact));

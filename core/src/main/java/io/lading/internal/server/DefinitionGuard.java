@@ -22,7 +22,7 @@ public final class DefinitionGuard {
     public DefinitionGuard(Table checked, List<String> key) {
         this.checked = checked;
         this.key = key;
-        harmless = checked.definition().essence();
+        harmless = checked.definition().normalized();
     }
 
     /**
@@ -35,7 +35,7 @@ public final class DefinitionGuard {
         String now = checked.definition().isView()
                 ? session.rows("SHOW FULL COLUMNS FROM " + Sql.quote(checked.name()))
                         .toString()
-                : TableDefinition.read(session, checked.name()).essence();
+                : TableDefinition.read(session, checked.name()).normalized();
         if (now.equals(harmless)) {
             return null;
         }
@@ -54,7 +54,7 @@ public final class DefinitionGuard {
 
     /** Unique and foreign keys decide which rows may be reordered or merged, and which statements are safe. */
     private @Nullable String alteredKeyColumn(String now) {
-        List<String> before = keys(checked.definition().essence());
+        List<String> before = keys(checked.definition().normalized());
         List<String> after = checked.definition().isView() ? before : keys(now);
         return Stream.concat(before.stream(), after.stream())
                 .filter(line -> !before.contains(line) || !after.contains(line))

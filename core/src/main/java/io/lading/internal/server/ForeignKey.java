@@ -49,7 +49,7 @@ public record ForeignKey(
     }
 
     /** Whether parent and child are one table. */
-    public boolean circular() {
+    public boolean isSelfReferencing() {
         return child.equals(parent);
     }
 }

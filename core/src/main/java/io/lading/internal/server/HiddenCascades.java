@@ -55,7 +55,7 @@ public record HiddenCascades(Session session, Grants grants, Table table) {
             return Table.Presence.NO;
         }
         long explained = visible.stream()
-                .filter(key -> !key.circular())
+                .filter(key -> !key.isSelfReferencing())
                 .map(ForeignKey::child)
                 .distinct()
                 .mapToLong(child -> tablesOpened("DELETE FROM " + child))

@@ -16,9 +16,14 @@ public record Index(String name, boolean unique, List<String> columns, boolean e
         implements Serializable {
     public static final String PRIMARY = "PRIMARY";
 
-    /** One with no prefixes. */
-    public Index(String name, boolean unique, List<String> columns, boolean exact) {
-        this(name, unique, columns, exact, Collections.nCopies(columns.size(), 0));
+    /** The primary key of a table that is yet to be created. */
+    public static Index plannedPrimaryKey(List<String> columns) {
+        return new Index(PRIMARY, true, columns, true, Collections.nCopies(columns.size(), 0));
+    }
+
+    /** A secondary index of such a table. The server will name it, and it may turn out to need prefixes. */
+    public static Index plannedSecondary(List<String> columns) {
+        return new Index("", false, columns, false, Collections.nCopies(columns.size(), 0));
     }
 
     public boolean isPrimary() {
@@ -31,7 +36,7 @@ public record Index(String name, boolean unique, List<String> columns, boolean e
     }
 
     /** Whether it finds the rows with a given key without reading others. */
-    public boolean finds(List<String> key) {
+    public boolean canLookUp(List<String> key) {
         return (unique && key.containsAll(columns))
                 || (columns.size() >= key.size() && key.containsAll(columns.subList(0, key.size())));
     }

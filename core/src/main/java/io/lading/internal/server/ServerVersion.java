@@ -32,7 +32,7 @@ public record ServerVersion(ServerFlavor flavor, int major, int minor, int patch
     }
 
     /** Whether it is MariaDB, of that series or a later one. */
-    public boolean isMariaDbSince(int sinceMajor, int sinceMinor) {
+    boolean isMariaDbSince(int sinceMajor, int sinceMinor) {
         return flavor == ServerFlavor.MARIADB && !isBefore(new ServerVersion(flavor, sinceMajor, sinceMinor, 0));
     }
 

@@ -129,7 +129,7 @@ public record Table(
     }
 
     public boolean refersToItself() {
-        return parents().stream().anyMatch(ForeignKey::circular);
+        return parents().stream().anyMatch(ForeignKey::isSelfReferencing);
     }
 
     /** Whether the server can refuse a well-typed row for more than a duplicate key. */

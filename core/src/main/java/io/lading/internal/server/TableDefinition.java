@@ -94,12 +94,16 @@ public record TableDefinition(String sql) implements Serializable {
         return option.find() ? new BigInteger(option.group(2)) : null;
     }
 
-    /** The definition without what differs between a table and a faithful copy, or as rows come and go. */
     public String essence() {
-        String essence = TABLE_NAME.matcher(sql).replaceFirst("");
-        essence = NEXT_ID.matcher(essence).replaceFirst("$1");
+        return normalized();
+    }
+
+    /** The definition without what differs between a table and a faithful copy, or as rows come and go. */
+    public String normalized() {
+        String normalized = TABLE_NAME.matcher(sql).replaceFirst("");
+        normalized = NEXT_ID.matcher(normalized).replaceFirst("$1");
         // A rebuilt table may spell out a character set that its collation already names.
-        essence = essence.replaceAll(" CHARACTER SET \\w+ COLLATE", " COLLATE");
-        return CHECK_NAME.matcher(essence).replaceAll("CHECK ");
+        normalized = normalized.replaceAll(" CHARACTER SET \\w+ COLLATE", " COLLATE");
+        return CHECK_NAME.matcher(normalized).replaceAll("CHECK ");
     }
 }

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key the columns that pair rows; if empty, rows pair by all of {@code columns}
  * @param columns the columns whose values must agree, the key's among them
- * @param wantsExtras whether table rows that pair with nothing are of interest; if not, they may go unread
  * @param newer for {@link Winner#NEWEST}
  */
 public record CompareRequest(
@@ -18,7 +17,7 @@ public record CompareRequest(
         List<String> key,
         List<String> columns,
         Winner winner,
-        boolean wantsExtras,
+        ExtraRows extraRows,
         @Nullable String newer) {
     /** Which of the input's rows with one key the table should hold. */
     public enum Winner {
@@ -28,9 +27,30 @@ public record CompareRequest(
         NEWEST
     }
 
+    /** What becomes of the table's rows that pair with nothing. */
+    public enum ExtraRows {
+        REPORTED,
+        /** They may not even be read. */
+        IGNORED
+    }
+
+    public CompareRequest(
+            Table table,
+            List<String> key,
+            List<String> columns,
+            Winner winner,
+            boolean wantsExtras,
+            @Nullable String newer) {
+        this(table, key, columns, winner, wantsExtras ? ExtraRows.REPORTED : ExtraRows.IGNORED, newer);
+    }
+
+    public boolean wantsExtras() {
+        return extraRows == ExtraRows.REPORTED;
+    }
+
     CompareRequest withoutKeyOr(Set<String> lacking) {
         List<String> left =
                 columns.stream().filter(column -> !lacking.contains(column)).toList();
-        return new CompareRequest(table, List.of(), left, winner, wantsExtras, newer);
+        return new CompareRequest(table, List.of(), left, winner, extraRows, newer);
     }
 }

@@ -141,6 +141,6 @@ public final class Comparison {
                 && request.key().stream().noneMatch(request.table().expressions()::isGenerated)
                 && request.table().indexes().stream()
                         .filter(index -> index.exact() || index.unique() || input.rows() <= MOST_PREFIX_LOOKUPS)
-                        .anyMatch(index -> index.finds(request.key()));
+                        .anyMatch(index -> index.canLookUp(request.key()));
     }
 }

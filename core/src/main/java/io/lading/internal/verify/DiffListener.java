@@ -30,7 +30,7 @@ public interface DiffListener {
     }
 
     /** Whether a key that the server holds equal, but that is spelled otherwise, makes a row different. */
-    default boolean mindsKeySpelling() {
+    default boolean comparesKeySpelling() {
         return false;
     }
 }

@@ -152,7 +152,7 @@ final class JoinKey {
 
     /** The first column in which two rows that share a key differ, or null. */
     @Nullable
-    String difference(Row input, Row stored, boolean mindsKeySpelling) {
+    String difference(Row input, Row stored, boolean comparesKeySpelling) {
         ColumnValues inputValues = values(input, false);
         ColumnValues storedValues = values(stored, true);
         for (int column = 0; column < request.columns().size(); column++) {
@@ -162,7 +162,7 @@ final class JoinKey {
                 inputValues.appendCanonical(column, canonical);
                 storedValues.appendCanonical(column, otherCanonical);
                 String name = request.columns().get(column);
-                boolean mayDiffer = !mindsKeySpelling && request.key().contains(name);
+                boolean mayDiffer = !comparesKeySpelling && request.key().contains(name);
                 if (!mayDiffer
                         && !Arrays.equals(
                                 canonical.bytes(),

@@ -89,7 +89,7 @@ final class MergeJoin {
                     || joinKey.isNewer(winner, stored);
             String column = differs || !applies || JoinKey.isByContent(winner)
                     ? null
-                    : joinKey.difference(winner, stored, oneToOne || diffs.mindsKeySpelling());
+                    : joinKey.difference(winner, stored, oneToOne || diffs.comparesKeySpelling());
             if (column != null) {
                 diffs.different(winner, stored, column);
                 differs = true;

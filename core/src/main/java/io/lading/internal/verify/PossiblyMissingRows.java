@@ -30,7 +30,7 @@ public final class PossiblyMissingRows implements AutoCloseable {
         addEntry(input, MISSING);
     }
 
-    public void excuse(Row input) {
+    public void markFound(Row input) {
         addEntry(input, FOUND);
     }
 
@@ -50,7 +50,7 @@ public final class PossiblyMissingRows implements AutoCloseable {
     }
 
     /** Passes on those that no comparison found, in the input's order. */
-    public void convict(Consumer<Row> missing) {
+    public void forEachMissing(Consumer<Row> missing) {
         long found = -1;
         try (RowStream rows = sorter.sorted()) {
             for (Row row = rows.next(); row != null; row = rows.next()) {

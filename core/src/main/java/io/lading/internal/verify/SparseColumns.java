@@ -50,7 +50,13 @@ public final class SparseColumns {
                 .filter(other -> other.equals(column) || isInAll(other))
                 .toList();
         comparison.run(
-                new CompareRequest(request.table(), List.of(), compared, CompareRequest.Winner.EVERY, false, null),
+                new CompareRequest(
+                        request.table(),
+                        List.of(),
+                        compared,
+                        CompareRequest.Winner.EVERY,
+                        CompareRequest.ExtraRows.IGNORED,
+                        null),
                 wanted.and(row -> isKeyless(row) && has(row.shape(), column)),
                 diffs);
     }

@@ -2,6 +2,7 @@ package io.lading.internal.write;
 
 import io.lading.internal.ledger.CommittedRange;
 import io.lading.internal.row.RowBlock;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,14 +10,27 @@ import org.jspecify.annotations.Nullable;
  *
  * @param number counts the chunks of this attempt, from 0
  * @param resumes the committed range that comes just before it, if not the chunk before
- * @param endsKey whether no later row has its last row's sort key
- * @param needsHead whether the server assigns ids to some of its rows, so that no other chunk may be under way
  * @param share how much of the input has passed with it
  */
-public record Chunk(
-        long number,
-        RowBlock rows,
-        @Nullable CommittedRange resumes,
-        boolean endsKey,
-        boolean needsHead,
-        double share) {}
+public record Chunk(long number, RowBlock rows, @Nullable CommittedRange resumes, Set<Chunk.Flag> flags, double share) {
+    /** What the writer must know of a chunk's rows. */
+    public enum Flag {
+        /** No later row has its last row's sort key. */
+        ENDS_KEY,
+        /** The server assigns ids to some of its rows, so no other chunk may be under way. */
+        RUNS_ALONE
+    }
+
+    /** A chunk of rows with distinct keys, whose progress the committer tracks by its number. */
+    public static Chunk of(long number, RowBlock rows) {
+        return new Chunk(number, rows, null, Set.of(Flag.ENDS_KEY), 0);
+    }
+
+    boolean endsKey() {
+        return flags.contains(Flag.ENDS_KEY);
+    }
+
+    boolean runsAlone() {
+        return flags.contains(Flag.RUNS_ALONE);
+    }
+}

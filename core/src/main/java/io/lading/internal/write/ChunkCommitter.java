@@ -13,7 +13,7 @@ public interface ChunkCommitter {
     boolean commitsEachChunk();
 
     /** How many more rows may be rejected. */
-    long room();
+    long rejectsLeft();
 
     /**
      * Ends a chunk.

@@ -18,7 +18,7 @@ final class ChunkQueue {
     private final Deque<Chunk> waiting = new ArrayDeque<>();
     private long heldBytes;
     private long head;
-    private long lastNeedingHead = -1;
+    private long lastRunningAlone = -1;
     private boolean yielding;
     private boolean lastChunkWasRetried;
     private boolean ended;
@@ -48,10 +48,10 @@ final class ChunkQueue {
 
     /** Null at the end. */
     synchronized @Nullable Chunk take() {
-        await(() -> (ended || !waiting.isEmpty()) && head > lastNeedingHead);
+        await(() -> (ended || !waiting.isEmpty()) && head > lastRunningAlone);
         Chunk chunk = waiting.poll();
-        if (chunk != null && chunk.needsHead()) {
-            lastNeedingHead = chunk.number();
+        if (chunk != null && chunk.runsAlone()) {
+            lastRunningAlone = chunk.number();
         }
         notifyAll();
         return chunk;
@@ -59,7 +59,7 @@ final class ChunkQueue {
 
     /** A chunk with a bad row must start again as the head, so none runs ahead while recent chunks had such rows. */
     synchronized boolean mayRunAhead(Chunk chunk) {
-        return head != chunk.number() && !chunk.needsHead() && !yielding && !lastChunkWasRetried;
+        return head != chunk.number() && !chunk.runsAlone() && !yielding && !lastChunkWasRetried;
     }
 
     /** Waits until the chunk is the head; false if it has to yield first. */

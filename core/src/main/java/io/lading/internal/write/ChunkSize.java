@@ -10,8 +10,8 @@ public final class ChunkSize {
     /** The first chunks are small, so that the server has work while the JVM is still warming up. */
     private static final int FIRST_FIXED_BYTES = 256 << 10;
 
-    /** The first steered chunk is this small, so that its time shows what any chunk costs. */
-    private static final int LEAST_STEERED_BYTES = 32 << 10;
+    /** The first adaptive chunk is this small, so that its time shows what any chunk costs. */
+    private static final int LEAST_ADAPTIVE_BYTES = 32 << 10;
 
     /** On a long link, a smaller chunk spends most of its time on round trips. */
     private static final int LEAST_FAR_BYTES = 1 << 20;
@@ -27,7 +27,7 @@ public final class ChunkSize {
 
     private final int leastBytes;
     private final int mostBytes;
-    private final boolean steered;
+    private final boolean adaptive;
     private int bytes;
     private long quickestNanos = Long.MAX_VALUE;
 
@@ -35,11 +35,11 @@ public final class ChunkSize {
     private long recentBytes;
     private long recentNanos;
 
-    private ChunkSize(int leastBytes, int mostBytes, boolean steered) {
+    private ChunkSize(int leastBytes, int mostBytes, boolean adaptive) {
         this.leastBytes = Math.min(leastBytes, mostBytes);
         this.mostBytes = mostBytes;
-        this.steered = steered;
-        bytes = Math.min(mostBytes, steered ? LEAST_STEERED_BYTES : leastBytes);
+        this.adaptive = adaptive;
+        bytes = Math.min(mostBytes, adaptive ? LEAST_ADAPTIVE_BYTES : leastBytes);
     }
 
     /** Grows to {@code bytes} however long the chunks take. */
@@ -47,12 +47,12 @@ public final class ChunkSize {
         return new ChunkSize(FIRST_FIXED_BYTES, bytes, false);
     }
 
-    public static ChunkSize steered(int mostBytes, boolean serverIsFar) {
-        return new ChunkSize(serverIsFar ? LEAST_FAR_BYTES : LEAST_STEERED_BYTES, mostBytes, true);
+    public static ChunkSize adaptive(int mostBytes, boolean serverIsFar) {
+        return new ChunkSize(serverIsFar ? LEAST_FAR_BYTES : LEAST_ADAPTIVE_BYTES, mostBytes, true);
     }
 
-    /** Steered with no lower bound, so that {@link #shrinkTo} can bring a chunk down to one row. */
-    public static ChunkSize steeredFromOneRow(int mostBytes) {
+    /** Adaptive with no lower bound, so that {@link #shrinkTo} can bring a chunk down to one row. */
+    public static ChunkSize adaptiveFromOneRow(int mostBytes) {
         return new ChunkSize(1, mostBytes, true);
     }
 
@@ -62,7 +62,7 @@ public final class ChunkSize {
 
     public synchronized int next() {
         int next = bytes;
-        bytes = steered ? Math.max(leastBytes, bytes) : (int) Math.min(mostBytes, bytes * 3L / 2);
+        bytes = adaptive ? Math.max(leastBytes, bytes) : (int) Math.min(mostBytes, bytes * 3L / 2);
         return next;
     }
 
@@ -73,7 +73,7 @@ public final class ChunkSize {
 
     /** Reports how long a chunk held its locks. */
     public synchronized void took(int chunkBytes, Duration time) {
-        if (steered) {
+        if (adaptive) {
             quickestNanos = Math.min(quickestNanos, time.toNanos());
             recentBytes = recentBytes / 2 + chunkBytes;
             recentNanos = recentNanos / 2 + time.toNanos();

@@ -16,18 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a stream of rows to a table in chunks, on one connection or several. */
 public final class ChunkWriter {
-    /** What the workers have in common. */
-    record Shared(
-            WriteTarget target,
-            IntFunction<String> fileNames,
-            ChunkCommitter committer,
-            ChunkQueue queue,
-            BlockPool pool,
-            ChunkSize size,
-            StepProgress progress,
-            boolean parallel,
-            boolean hopeful) {}
-
     /** Keeps the chunks in memory within the heap, whatever the options say. */
     private static final long MOST_QUEUED_BYTES = 96 << 20;
 
@@ -59,22 +47,13 @@ public final class ChunkWriter {
 
     /** Writes the rows that {@code committed} does not cover. */
     public void write(
-            RowStream rows,
-            long inputBytes,
-            CommittedRanges committed,
-            ChunkSize size,
-            boolean hopeful,
-            StepProgress progress) {
+            RowStream rows, long inputBytes, CommittedRanges committed, ChunkSize size, StepProgress progress) {
+
         BlockPool pool = new BlockPool(
                 inputBytes < FIRST_BLOCK_BYTES
                         ? FIRST_BLOCK_BYTES
                         : Math.min(size.mostBytes(), 16 * FIRST_BLOCK_BYTES));
-        write(
-                new Chunker(rows, committed, target, pool, size, throttle.chunkRows())::next,
-                pool,
-                size,
-                hopeful,
-                progress);
+        write(new Chunker(rows, committed, target, pool, size, throttle.chunkRows())::next, pool, size, progress);
     }
 
     /**
@@ -84,11 +63,10 @@ public final class ChunkWriter {
      * @param pool gets each chunk's rows back
      * @param size is told how long each took
      */
-    public void write(
-            Supplier<@Nullable Chunk> chunks, BlockPool pool, ChunkSize size, boolean hopeful, StepProgress progress) {
+    public void write(Supplier<@Nullable Chunk> chunks, BlockPool pool, ChunkSize size, StepProgress progress) {
         ChunkQueue queue = new ChunkQueue(MOST_QUEUED_BYTES);
-        Shared shared =
-                new Shared(target, fileNames, committer, queue, pool, size, progress, sessions.size() > 1, hopeful);
+        ConnectionWorker.Shared shared =
+                new ConnectionWorker.Shared(target, fileNames, committer, queue, pool, size, progress);
         AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
         List<Thread> workers = new ArrayList<>();
         for (Session session : sessions) {
@@ -117,10 +95,10 @@ public final class ChunkWriter {
         }
     }
 
-    private void runWorker(Session session, Shared shared) {
+    private void runWorker(Session session, ConnectionWorker.Shared shared) {
         boolean ended = false;
         try {
-            new ConnectionWorker(session, shared).run();
+            new ConnectionWorker(session, shared, sessions.size() > 1).run();
             ended = true;
         } finally {
             if (!ended && committer.commitsEachChunk()) {

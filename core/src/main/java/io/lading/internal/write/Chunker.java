@@ -8,6 +8,8 @@ import io.lading.internal.row.RowBlock;
 import io.lading.internal.row.RowLayout;
 import io.lading.internal.row.RowStream;
 import io.lading.internal.write.sql.WriteTarget;
+import java.util.EnumSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts the rows that are not committed yet into chunks. */
@@ -49,19 +51,23 @@ final class Chunker {
         RowBlock rows = pool.take();
         int wantedBytes = size.next();
         int layout = Row.REJECTED;
-        boolean needsHead = false;
+        Set<Chunk.Flag> flags = EnumSet.noneOf(Chunk.Flag.class);
         do {
             rows.add(row);
             if (row.shape() != layout && row.shape() != Row.REJECTED) {
                 layout = row.shape();
-                needsHead |= getsId(target.shapes().get(layout));
+                if (getsId(target.layouts().get(layout))) {
+                    flags.add(Chunk.Flag.RUNS_ALONE);
+                }
             }
             row = stream.next();
         } while (row != null && hasRoom(rows, row, wantedBytes) && committed.rangeOf(row) == null);
         waiting = row;
-        boolean endsKey = !continuesKey(rows, row) && hasKey(last);
+        if (!continuesKey(rows, row) && hasKey(last)) {
+            flags.add(Chunk.Flag.ENDS_KEY);
+        }
         last.clear();
-        return new Chunk(number++, rows, resumes, endsKey, needsHead, stream.share());
+        return new Chunk(number++, rows, resumes, flags, stream.share());
     }
 
     private @Nullable CommittedRange skipCommitted() {

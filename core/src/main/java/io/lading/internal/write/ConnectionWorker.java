@@ -1,15 +1,29 @@
 package io.lading.internal.write;
 
 import io.lading.internal.job.RetryPolicy;
+import io.lading.internal.row.BlockPool;
+import io.lading.internal.row.StepProgress;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.write.sql.ChunkApplier;
 import io.lading.internal.write.sql.ChunkResult;
+import io.lading.internal.write.sql.WriteTarget;
 import java.time.Duration;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's work: takes chunks from the queue and commits them, each in its turn. */
 final class ConnectionWorker {
+    /** What all workers of a writer have in common. */
+    record Shared(
+            WriteTarget target,
+            IntFunction<String> fileNames,
+            ChunkCommitter committer,
+            ChunkQueue queue,
+            BlockPool pool,
+            ChunkSize size,
+            StepProgress progress) {}
+
     /** Short, since the lock that a chunk waits for may be held by a later chunk that waits for its turn. */
     private static final int PROBING_LOCK_WAIT_SECONDS = 1;
 
@@ -17,12 +31,15 @@ final class ConnectionWorker {
 
     private final Session session;
     private final ChunkApplier applier;
-    private final ChunkWriter.Shared shared;
+    private final Shared shared;
     private final ChunkQueue queue;
     private final ChunkCommitter committer;
+    private final boolean parallel;
     private long beganNanos;
 
-    ConnectionWorker(Session session, ChunkWriter.Shared shared) {
+    /** @param parallel whether other workers write at the same time */
+    ConnectionWorker(Session session, Shared shared, boolean parallel) {
+        this.parallel = parallel;
         this.session = session;
         this.shared = shared;
         queue = shared.queue();
@@ -31,7 +48,7 @@ final class ConnectionWorker {
     }
 
     void run() {
-        setLockWait(shared.parallel());
+        setLockWait(parallel);
         for (Chunk chunk = queue.take(); chunk != null; chunk = queue.take()) {
             ChunkResult result = queue.mayRunAhead(chunk) ? runAhead(chunk) : null;
             if (result == null) {
@@ -71,16 +88,16 @@ final class ConnectionWorker {
 
     private ChunkResult runAsHead(Chunk chunk) {
         if (!committer.commitsEachChunk()) {
-            return applier.apply(chunk.rows(), committer.room(), shared.hopeful());
+            return applier.apply(chunk.rows(), committer.rejectsLeft());
         }
         RetryPolicy retry = RetryPolicy.upTo(MOST_TRIES);
         while (true) {
             begin();
             try {
-                ChunkResult result = applier.apply(chunk.rows(), committer.room(), shared.hopeful());
+                ChunkResult result = applier.apply(chunk.rows(), committer.rejectsLeft());
                 if (retry.failures() > 0) {
-                    result.noteTrouble();
-                    setLockWait(shared.parallel());
+                    result.noteRetry();
+                    setLockWait(parallel);
                 }
                 return result;
             } catch (ServerException e) {

@@ -58,9 +58,9 @@ public final class RangeCommitter implements ChunkCommitter {
     }
 
     /** The next chunk is this one row, which joins its range without moving its end. */
-    public void begin(CommittedRanges.Stray stray) {
-        current = stray.range();
-        digestWithRepairedRow = stray.digestWithIt();
+    public void begin(CommittedRanges.RepairedRow repaired) {
+        current = repaired.range();
+        digestWithRepairedRow = repaired.digestWithIt();
     }
 
     @Override
@@ -74,17 +74,17 @@ public final class RangeCommitter implements ChunkCommitter {
     }
 
     @Override
-    public long room() {
+    public long rejectsLeft() {
         return allowedRejects - counts.rejected();
     }
 
     @Override
     public void commit(Session session, Chunk chunk, ChunkResult result, boolean canUndo) {
         beforeCommit.accept(session);
-        if (result.counts().rejected() <= room()) {
+        if (result.counts().rejected() <= rejectsLeft()) {
             record(session, chunk, result);
         } else if (canUndo) {
-            throw new TooManyRejects(result.rejects().subList(0, (int) room() + 1), allowedRejects + 1);
+            throw new TooManyRejects(result.rejects().subList(0, (int) rejectsLeft() + 1), allowedRejects + 1);
         } else {
             RejectedRow last = result.withdrawReject();
             if (result.counts().read() > 0) {
@@ -97,7 +97,7 @@ public final class RangeCommitter implements ChunkCommitter {
     private void record(Session session, Chunk chunk, ChunkResult result) {
         RowBlock rows = chunk.rows();
         int done = (int) result.counts().read();
-        if (done > rows.count() || (done < rows.count() && result.counts().rejected() < room())) {
+        if (done > rows.count() || (done < rows.count() && result.counts().rejected() < rejectsLeft())) {
             throw new IllegalStateException(result.counts() + " do not account for " + rows.count() + " rows");
         }
         CommittedRange before = chunk.resumes() != null ? chunk.resumes() : current;
@@ -109,8 +109,8 @@ public final class RangeCommitter implements ChunkCommitter {
         RowPosition last =
                 chunk.endsKey() && done == rows.count() ? RowPosition.afterKeyOf(view) : RowPosition.at(view);
         CommittedRange after = digestWithRepairedRow != null
-                ? before.plus(before.through(), digestWithRepairedRow, result.counts(), result.turnedAway())
-                : before.plus(last, digest.build(), result.counts(), result.turnedAway());
+                ? before.plus(before.through(), digestWithRepairedRow, result.counts(), result.refusedWithFreeKey())
+                : before.plus(last, digest.build(), result.counts(), result.refusedWithFreeKey());
         rejects.add(result.rejects());
         ledger.on(session).advance(loadId, before, after);
         if (commitsEachChunk) {

@@ -29,7 +29,7 @@ class ReorderProofTest {
     private static final class Setup {
         final List<Column> columns =
                 new ArrayList<>(List.of(Column.plain("id", INT, false), Column.plain("v", INT, true)));
-        final List<Index> indexes = new ArrayList<>(List.of(new Index(Index.PRIMARY, true, KEY, true)));
+        final List<Index> indexes = new ArrayList<>(List.of(Index.plannedPrimaryKey(KEY)));
         final List<ForeignKey> parents = new ArrayList<>();
         final List<ForeignKey> children = new ArrayList<>();
         String definition = "CREATE TABLE `t` ()";
@@ -44,7 +44,7 @@ class ReorderProofTest {
         }
 
         void indexOnV(boolean unique) {
-            indexes.add(new Index("v", unique, List.of("v"), true));
+            indexes.add(new Index("v", unique, List.of("v"), true, List.of(0)));
         }
 
         /** Rows may have any column, and all have the key. */
@@ -103,7 +103,7 @@ class ReorderProofTest {
                 new Case(
                         "a unique prefix of the key",
                         Allows.NOTHING,
-                        setup -> setup.indexes.add(new Index("p", true, KEY, false))),
+                        setup -> setup.indexes.add(new Index("p", true, KEY, false, List.of(0)))),
                 new Case("no key", Allows.NOTHING, setup -> setup.key = List.of()),
                 new Case("triggers", Allows.NOTHING, setup -> setup.triggers = Presence.YES),
                 new Case("hidden triggers", Allows.NOTHING, setup -> setup.triggers = Presence.UNKNOWN),

@@ -22,7 +22,7 @@ import org.mariadb.jdbc.MariaDbDataSource;
 /** What Lading does to a connection must be over before a pool can lend it again. */
 @Timeout(60)
 class BorrowedConnectionTest {
-    static final DataSourceTarget LENDER = new DataSourceTarget(new MariaDbDataSource(), () -> false);
+    static final DataSourceTarget POOL = new DataSourceTarget(new MariaDbDataSource(), () -> false);
 
     /** Hears a call before it is made. */
     private interface Listener {
@@ -50,7 +50,7 @@ class BorrowedConnectionTest {
             });
             CompletableFuture<Void> job = CompletableFuture.runAsync(
                     () -> {
-                        try (Session session = Session.on(borrowed, LENDER)) {
+                        try (Session session = Session.on(borrowed, POOL)) {
                             Thread.currentThread().interrupt();
                             session.execute(takeLock);
                         }
@@ -67,7 +67,7 @@ class BorrowedConnectionTest {
 
     /** The driver's own pool takes a connection back as soon as it hears of the abort, and lends it if it is open. */
     @OnMariaDb
-    void anAbortedConnectionIsDeadBeforeThePoolHearsOfIt(TestDatabase database) throws SQLException {
+    void anAbortedConnectionIsDeadBeforeItReturnsToThePool(TestDatabase database) throws SQLException {
         AtomicBoolean wasDead = new AtomicBoolean();
         try (Connection real = database.connect();
                 Session session = Session.on(
@@ -76,7 +76,7 @@ class BorrowedConnectionTest {
                                 wasDead.set(real.isClosed());
                             }
                         }),
-                        LENDER)) {
+                        POOL)) {
             assertThatThrownBy(() -> session.each("SELECT 1", row -> {
                         throw new IllegalStateException("The reader gives up.");
                     }))

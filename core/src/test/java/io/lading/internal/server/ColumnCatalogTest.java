@@ -97,7 +97,7 @@ class ColumnCatalogTest {
                         "INT SRID 1", "UUID",
                 "ENUM()", "ENUM('a'), b ENUM('c')", "ENUM('a\\')", "TEXT COLLATE a-b"
             })
-    void anythingButATypeIsAWrongCall(String text) {
+    void anythingButATypeIsAUsageError(String text) {
         assertThatThrownBy(() -> ColumnType.parse(text, ServerFlavor.MYSQL))
                 .isInstanceOfSatisfying(
                         LadingException.class, e -> assertThat(e.kind()).isEqualTo(LadingException.Kind.WRONG_CALL));

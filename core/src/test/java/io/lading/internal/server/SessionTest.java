@@ -18,7 +18,7 @@ class SessionTest {
         List<Integer> locked = new ArrayList<>();
         try (Connection other = database.connect();
                 Statement holder = other.createStatement();
-                Session session = Session.on(database.connect(), BorrowedConnectionTest.LENDER)) {
+                Session session = Session.on(database.connect(), BorrowedConnectionTest.POOL)) {
             holder.execute("DO GET_LOCK(DATABASE(), 0)");
 
             session.each("SELECT IF(id = 3, GET_LOCK(DATABASE(), 20), 0), REPEAT('x', 100000) FROM t", row -> {

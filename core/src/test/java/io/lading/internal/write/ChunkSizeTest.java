@@ -21,12 +21,12 @@ class ChunkSizeTest {
 
     @Test
     void aFastServerGetsTheLargestChunks() {
-        assertThat(settled(ChunkSize.steered(MOST, false), 0.001, 0.1)).isEqualTo(MOST);
+        assertThat(settled(ChunkSize.adaptive(MOST, false), 0.001, 0.1)).isEqualTo(MOST);
     }
 
     @Test
     void chunksShrinkWhenTheServerSlowsDownAndGrowAgainAfterwards() {
-        ChunkSize size = ChunkSize.steered(MOST, false);
+        ChunkSize size = ChunkSize.adaptive(MOST, false);
         settled(size, 0.001, 0.1);
 
         assertThat(settled(size, 0.001, 8)).isBetween(MEGABYTE / 9, MEGABYTE / 7);
@@ -35,19 +35,19 @@ class ChunkSizeTest {
 
     @Test
     void aSlowCommitOrALongLinkDoesNotShrinkThem() {
-        assertThat(settled(ChunkSize.steered(MOST, false), 2, 0.1)).isEqualTo(MOST);
+        assertThat(settled(ChunkSize.adaptive(MOST, false), 2, 0.1)).isEqualTo(MOST);
     }
 
     @Test
     void noneIsLargeBeforeOneHasBeenTimed() {
-        ChunkSize size = ChunkSize.steered(MOST, false);
+        ChunkSize size = ChunkSize.adaptive(MOST, false);
 
         assertThat(IntStream.generate(size::next).limit(20)).allMatch(bytes -> bytes < MEGABYTE / 10);
     }
 
     @Test
     void aFarServerGetsOneSmallChunkAndThenNoneUnderAMegabyte() {
-        ChunkSize size = ChunkSize.steered(MOST, true);
+        ChunkSize size = ChunkSize.adaptive(MOST, true);
         int first = size.next();
         size.took(first, Duration.ofMillis(500));
 
@@ -58,7 +58,7 @@ class ChunkSizeTest {
 
     @Test
     void aSizeThatWasShrunkToOneRowGrowsBackStepByStep() {
-        ChunkSize size = ChunkSize.steeredFromOneRow(MOST);
+        ChunkSize size = ChunkSize.adaptiveFromOneRow(MOST);
         settled(size, 0.001, 0.1);
 
         size.shrinkTo(0);

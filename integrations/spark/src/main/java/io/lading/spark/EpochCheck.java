@@ -88,7 +88,7 @@ final class EpochCheck {
         }
         if (done != null && bill.status() == Bill.Status.ALREADY_LOADED) {
             requireSameRows(
-                    epoch, database.ledger().progress(done.id()).counts().read(), rows);
+                    epoch, database.ledger().committedRanges(done.id()).counts().read(), rows);
         }
         Entry after = new Entry(epoch + 1, rows, tableState(database));
         database.progress().write(after);

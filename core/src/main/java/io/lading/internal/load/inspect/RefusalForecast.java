@@ -16,6 +16,7 @@ import io.lading.internal.server.ForeignKey;
 import io.lading.internal.server.Index;
 import io.lading.internal.server.Table;
 import io.lading.internal.verify.CompareRequest;
+import io.lading.internal.verify.CompareRequest.ExtraRows;
 import io.lading.internal.verify.KeyGroups;
 import io.lading.internal.verify.PossiblyMissingRows;
 import io.lading.internal.write.sql.RefusalQueries;
@@ -51,16 +52,11 @@ final class RefusalForecast implements RefusalQueries.Listener, AutoCloseable {
         table = input.table();
         rule = input.rule();
         layouts = input.encoding().shapes();
-        WriteTarget writeTarget = new WriteTarget(
-                table.name(),
-                table,
-                rule,
-                layouts,
-                input.encoding().sliceCondition(),
-                rule.keyIsIndexed(table),
-                input.isNew() || target.catalog().isEmpty(table.name()),
-                false,
-                null);
+        WriteTarget writeTarget = WriteTarget.builder(table, rule, layouts)
+                .scopeCondition(input.encoding().sliceCondition())
+                .keyIsIndexed(rule.keyIsIndexed(table))
+                .startsEmpty(input.isNew() || target.catalog().isEmpty(table.name()))
+                .build();
         queries = new RefusalQueries(
                 target.session(),
                 writeTarget,
@@ -72,7 +68,7 @@ final class RefusalForecast implements RefusalQueries.Listener, AutoCloseable {
         refused = new PossiblyMissingRows(context.resources().sorter(sorters));
         unique.forEach(columns -> groupsByColumns.put(columns, groups(columns, sorters)));
         for (ForeignKey key : table.parents()) {
-            if (key.circular() && isFed(key.parentColumns()) && isFed(key.childColumns())) {
+            if (key.isSelfReferencing() && isFed(key.parentColumns()) && isFed(key.childColumns())) {
                 ownParents.put(key, new OwnParentSearch(input.encoding(), key, groups(key.parentColumns(), sorters)));
             }
         }
@@ -83,7 +79,8 @@ final class RefusalForecast implements RefusalQueries.Listener, AutoCloseable {
     }
 
     private KeyGroups groups(List<String> columns, int sorters) {
-        CompareRequest request = new CompareRequest(table, columns, columns, CompareRequest.Winner.FIRST, false, null);
+        CompareRequest request =
+                new CompareRequest(table, columns, columns, CompareRequest.Winner.FIRST, ExtraRows.IGNORED, null);
         return new KeyGroups(
                 target.session(), request, layouts, context.resources().sorter(sorters));
     }
@@ -123,7 +120,7 @@ final class RefusalForecast implements RefusalQueries.Listener, AutoCloseable {
                 search.findOrphans(progress, row -> refused(row, queries.orphan(row, key))));
         AtomicLong rows = new AtomicLong();
         AtomicLong last = new AtomicLong(-1);
-        refused.convict(row -> rows.addAndGet(last.getAndSet(row.position()) == row.position() ? 0 : 1));
+        refused.forEachMissing(row -> rows.addAndGet(last.getAndSet(row.position()) == row.position() ? 0 : 1));
         return rows.get();
     }
 

@@ -18,6 +18,7 @@ import io.lading.internal.row.Row;
 import io.lading.internal.row.RowLayout;
 import io.lading.internal.server.Index;
 import io.lading.internal.verify.CompareRequest;
+import io.lading.internal.verify.CompareRequest.ExtraRows;
 import io.lading.internal.verify.Comparison;
 import io.lading.internal.verify.DiffListener;
 import io.lading.internal.verify.NullKeyFilter;
@@ -63,6 +64,7 @@ public final class Verifier {
     }
 
     private Verification verify(PreparedInput input, boolean wantsExtras, Predicate<Row> wanted) {
+        ExtraRows extraRows = wantsExtras ? ExtraRows.REPORTED : ExtraRows.IGNORED;
         new TempDiskEstimate(context, input).requireForVerifying();
         MergeRule rule = input.rule();
         List<String> key = pairingKey(input);
@@ -78,7 +80,7 @@ public final class Verifier {
         if (winner == CompareRequest.Winner.EVERY && !rule.key().isEmpty()) {
             // No index makes this key unique, and rows that share it could be paired crosswise.
             Verification byContent = compare(
-                    input, new CompareRequest(input.table(), List.of(), columns, winner, wantsExtras, null), wanted);
+                    input, new CompareRequest(input.table(), List.of(), columns, winner, extraRows, null), wanted);
             if (byContent.matches()) {
                 return byContent;
             }
@@ -88,7 +90,7 @@ public final class Verifier {
                 ? input.table().expressions().withoutGenerated(key)
                 : columns;
         return compare(
-                input, new CompareRequest(input.table(), key, compared, winner, wantsExtras, rule.newer()), wanted);
+                input, new CompareRequest(input.table(), key, compared, winner, extraRows, rule.newer()), wanted);
     }
 
     private Verification compare(PreparedInput input, CompareRequest request, Predicate<Row> wanted) {
@@ -117,12 +119,12 @@ public final class Verifier {
                                     key,
                                     input.table().expressions().withoutGenerated(key),
                                     request.winner(),
-                                    false,
+                                    ExtraRows.IGNORED,
                                     null),
                             wanted.and(wholeKey(input, key)),
                             new OtherKeyMatches(possiblyMissing));
                 }
-                possiblyMissing.convict(found::nameMissing);
+                possiblyMissing.forEachMissing(found::nameMissing);
             }
         }
         return new Verification(
@@ -176,14 +178,14 @@ public final class Verifier {
         @Override
         public void same(Row row) {
             if (mode == Mode.IGNORE) {
-                possiblyMissing.excuse(row);
+                possiblyMissing.markFound(row);
             }
         }
 
         @Override
         public void superseded(Row row, boolean keyIsInTable) {
             if (mode == Mode.REPLACE || keyIsInTable) {
-                possiblyMissing.excuse(row);
+                possiblyMissing.markFound(row);
             }
         }
     }
@@ -267,7 +269,7 @@ public final class Verifier {
 
         /** An update keeps the table's spelling of a key. */
         @Override
-        public boolean mindsKeySpelling() {
+        public boolean comparesKeySpelling() {
             return mode == Mode.OVERWRITE || mode == Mode.REPLACE;
         }
 

@@ -22,7 +22,7 @@ public enum DeferredIndexes {
 
     private static boolean isNeeded(Index index, Table table, MergeRule rule) {
         boolean findsKey = index.columns().stream().anyMatch(rule.key()::contains)
-                && table.indexes().stream().noneMatch(other -> other.isPrimary() && other.finds(rule.key()));
+                && table.indexes().stream().noneMatch(other -> other.isPrimary() && other.canLookUp(rule.key()));
         return index.isPrimary()
                 || findsKey
                 || table.columns().stream()

@@ -27,7 +27,7 @@ public record PlanInputs(
         InputFacts input,
         ServerAccess server,
         ReplanHistory history,
-        LoadRecord.@Nullable Route resumed) {
+        LoadRecord.@Nullable StoredPlan resumed) {
 
     /** What the table holds before the load. */
     public enum TableContent {

@@ -40,7 +40,7 @@ public record PlanProbe(LoadContext context, TargetConnection target, InputPasse
                 facts,
                 serverAccess(),
                 history,
-                unfinished == null ? null : unfinished.route());
+                unfinished == null ? null : unfinished.plan());
     }
 
     private PlanInputs.ServerAccess serverAccess() {

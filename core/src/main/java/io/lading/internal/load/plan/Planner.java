@@ -174,7 +174,7 @@ public final class Planner {
         if (!proof.allowsSortingBy(key) || given.history().has(ReplanReason.ORDER_MATTERS)) {
             return List.of();
         }
-        LoadRecord.Route resumed = given.resumed();
+        LoadRecord.StoredPlan resumed = given.resumed();
         boolean worthwhile = resumed != null
                 ? !resumed.sortKey().isEmpty()
                 : (!fitsOneChunk || !rule.key().isEmpty())

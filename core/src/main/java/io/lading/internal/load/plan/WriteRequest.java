@@ -14,13 +14,11 @@ import io.lading.internal.load.resume.ResumePoint;
 import io.lading.internal.load.resume.SourceHashes;
 import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.row.MappedInput;
-import io.lading.internal.write.sql.ServerFile;
 import io.lading.internal.write.sql.TransportLog;
 import io.lading.internal.write.sql.WriteTarget;
 import io.lading.spi.InputFile;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * All that a {@link WriteStrategy} needs to write one table.
@@ -55,32 +53,31 @@ public record WriteRequest(
         boolean isVisibleEarly = plan.strategy().rowsAreVisibleEarly();
         List<String> contents =
                 isVisibleEarly && target.ledger().isAvailable() ? SourceHashes.contents(input) : List.of();
-        String rejectsFolder = rejects.folder().toAbsolutePath().toString();
+        LoadRecord.Owner owner = new LoadRecord.Owner(
+                context.runId(), rejects.folder().toAbsolutePath().toString());
         if (resume.unfinished() != null) {
-            return resume.unfinished().takenOverBy(context.runId(), SourceHashes.of(input), contents, rejectsFolder);
+            return resume.unfinished().takenOverBy(owner, SourceHashes.of(input), contents);
         }
         int others = input.sources().size() - 1;
         return new LoadRecord(
                 resume.loadId(),
-                context.runId(),
-                LoadRecord.State.WRITING,
-                Objects.toString(job.writing().loadId(), ""),
-                Objects.toString(job.label(), ""),
-                input().meaning(),
-                SourceHashes.of(input),
-                contents,
-                isVisibleEarly && job.writing().mode() == Mode.APPEND ? filesAppendedBefore() : List.of(),
-                "",
-                input.fileName(0) + (others == 0 ? "" : " and " + others + " more"),
-                input.now(),
-                new LoadRecord.Route(
+                new LoadRecord.StoredJob(
+                        Objects.toString(job.writing().loadId(), ""),
+                        Objects.toString(job.label(), ""),
+                        input().meaning(),
+                        input.now()),
+                new LoadRecord.StoredSource(
+                        input.fileName(0) + (others == 0 ? "" : " and " + others + " more"),
+                        SourceHashes.of(input),
+                        contents,
+                        isVisibleEarly && job.writing().mode() == Mode.APPEND ? filesAppendedBefore() : List.of()),
+                new LoadRecord.StoredPlan(
                         job.writing().mode(),
                         plan.strategy().usesWorkTable(),
                         plan.order().sortKey(),
                         deferredIndexes),
-                rejectsFolder,
-                rowsBefore,
-                0);
+                owner,
+                LoadRecord.Progress.atStart(rowsBefore));
     }
 
     private List<String> filesAppendedBefore() {
@@ -92,7 +89,7 @@ public record WriteRequest(
 
     /** Records which files an append has loaded, so that a rerun skips them. */
     public void recordAppendedFiles(LoadRecord load) {
-        if (load.route().mode() == Mode.APPEND) {
+        if (load.plan().mode() == Mode.APPEND) {
             target.ledger()
                     .appendedFiles(context.job())
                     .record(load, input().mapped().files());
@@ -100,19 +97,15 @@ public record WriteRequest(
     }
 
     /** Describes the table of this name, the user's or a work table, to what sends the rows. */
-    public WriteTarget writeTarget(String tableName, @Nullable ServerFile serverFile) {
+    public WriteTarget.Builder writeTarget(String tableName) {
         PreparedInput input = input();
-        return new WriteTarget(
-                tableName,
-                input.table(),
-                input.rule(),
-                input.encoding().shapes(),
-                input.encoding().sliceCondition(),
-                plan.indexes().addsHelper() || input.rule().keyIsIndexed(input.table()),
-                plan.removal() == RemovalMethod.ALL_ROWS_FIRST
-                        || target.catalog().isEmpty(tableName),
-                target.grants().onDatabase("CREATE TEMPORARY TABLES"),
-                serverFile,
-                transports);
+        return WriteTarget.builder(input.table(), input.rule(), input.encoding().shapes())
+                .name(tableName)
+                .scopeCondition(input.encoding().sliceCondition())
+                .keyIsIndexed(plan.indexes().addsHelper() || input.rule().keyIsIndexed(input.table()))
+                .startsEmpty(plan.removal() == RemovalMethod.ALL_ROWS_FIRST
+                        || target.catalog().isEmpty(tableName))
+                .canStage(target.grants().onDatabase("CREATE TEMPORARY TABLES"))
+                .transportLog(transports);
     }
 }

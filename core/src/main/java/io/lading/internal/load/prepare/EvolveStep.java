@@ -34,7 +34,7 @@ public record EvolveStep(InputPreparer preparer) {
                     .check(List.of(), context.job().writing().maxRejects())
                     .close();
             context.listener().step(Step.ALTERING_TABLE, 0);
-            Ddl.patiently(preparer.target().session(), evolution.statement());
+            Ddl.runWithLockRetry(preparer.target().session(), evolution.statement());
         }
         return evolution.notes();
     }

@@ -76,10 +76,10 @@ public record NewTable(
     Table asTable(FieldMapping mapping) {
         List<Index> indexes = new ArrayList<>();
         if (!given.primaryKey().isEmpty()) {
-            indexes.add(new Index(Index.PRIMARY, true, mapping.columns(given.primaryKey(), Option.KEY), true));
+            indexes.add(Index.plannedPrimaryKey(mapping.columns(given.primaryKey(), Option.KEY)));
         }
         for (List<String> columns : given.indexes()) {
-            indexes.add(new Index("", false, mapping.columns(columns, Option.INDEX), false));
+            indexes.add(Index.plannedSecondary(mapping.columns(columns, Option.INDEX)));
         }
         return Table.planned(name, design.columns(), indexes, design.createSql(name));
     }

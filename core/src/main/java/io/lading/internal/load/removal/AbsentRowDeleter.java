@@ -78,7 +78,7 @@ public final class AbsentRowDeleter {
         long before = target.catalog().countRows(context.table());
         long expected = countAbsent("COUNT(*)");
         String references = definition.parents().stream()
-                .filter(ForeignKey::circular)
+                .filter(ForeignKey::isSelfReferencing)
                 .flatMap(parent -> parent.childColumns().stream())
                 .map(column -> "COUNT(t." + quote(column) + ")")
                 .collect(joining(" + "));

@@ -41,7 +41,7 @@ record CascadeCheck(TargetConnection target, Table table, WriteSettings writing)
     /** An early look, which locks nothing. {@code condition} picks the rows of {@code t} that are to go. */
     void requireNoChildren(String condition) {
         for (ChildRows children : guarded(table.children(), condition)) {
-            if (!children.key().circular() && target.session().exists("SELECT 1" + children.clauses())) {
+            if (!children.key().isSelfReferencing() && target.session().exists("SELECT 1" + children.clauses())) {
                 throw refusal(children.key());
             }
         }
@@ -51,7 +51,7 @@ record CascadeCheck(TargetConnection target, Table table, WriteSettings writing)
     void lockAndRequireNoChildren(List<ForeignKey> keys, String condition) {
         for (ChildRows children : guarded(keys, condition)) {
             children.parentLocks().forEach(target.session()::rows);
-            if (!children.key().circular()
+            if (!children.key().isSelfReferencing()
                     && !target.session().rows(children.lockingQuery()).isEmpty()) {
                 throw refusal(children.key());
             }

@@ -20,6 +20,7 @@ import io.lading.internal.row.RowLayout;
 import io.lading.internal.row.StepProgress;
 import io.lading.internal.server.Session;
 import io.lading.internal.verify.CompareRequest;
+import io.lading.internal.verify.CompareRequest.ExtraRows;
 import io.lading.internal.verify.KeyGroups;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +56,7 @@ record DuplicateKeyCheck(LoadContext context, Session session, PreparedInput inp
                 key,
                 columns,
                 CompareRequest.Winner.NEWEST,
-                false,
+                ExtraRows.IGNORED,
                 input.rule().newer());
         try (KeyGroups groups = new KeyGroups(
                 session,

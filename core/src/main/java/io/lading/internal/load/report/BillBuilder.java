@@ -82,7 +82,7 @@ public final class BillBuilder {
         if (start instanceof StartingPoint.AlreadyLoaded) {
             status = Bill.Status.ALREADY_LOADED;
         } else if (start instanceof StartingPoint.JustFinished done) {
-            state = TableState.finished(done.counts(), done.load().removed());
+            state = TableState.finished(done.counts(), done.load().progress().removed());
             rejects.resume(done.load(), done.counts(), done.input());
         } else if (start instanceof ResumePoint resume && resume.unfinished() != null) {
             resumeFrom(resume.unfinished(), resume.committed().counts(), resume.input());
@@ -90,9 +90,9 @@ public final class BillBuilder {
     }
 
     private void resumeFrom(LoadRecord load, Counts committed, PreparedInput prepared) {
-        boolean inPlace = !load.route().workTable();
+        boolean inPlace = !load.plan().workTable();
         state = inPlace
-                ? new TableState(state.kind(), committed, load.removed(), committed.read())
+                ? new TableState(state.kind(), committed, load.progress().removed(), committed.read())
                 : new TableState(state.kind(), state.visible(), state.removed(), committed.read());
         // A refusal now would delete rejects that it knows of, but a work table's are needed when the load resumes.
         if (inPlace || committed.rejected() == 0) {
@@ -110,7 +110,7 @@ public final class BillBuilder {
         attemptNotes.addAll(resume.notes());
         long rejected = resume.committed().counts().rejected();
         Path folder = resume.unfinished() != null && rejected > 0
-                ? Path.of(resume.unfinished().rejectsFolder())
+                ? Path.of(resume.unfinished().owner().rejectsFolder())
                 : newFolder;
         RejectLog log =
                 new RejectLog(folder, resume.loadId(), resume.input().mapped().sources());

@@ -42,7 +42,7 @@ final class RejectSummary {
     /** Takes up the rejects of a load that an earlier run began. */
     void resume(LoadRecord load, Counts committed, PreparedInput input) {
         RejectLog earlier = new RejectLog(
-                Path.of(load.rejectsFolder()), load.id(), input.mapped().sources());
+                Path.of(load.owner().rejectsFolder()), load.id(), input.mapped().sources());
         if (committed.rejected() == 0) {
             // It holds only those of a chunk that never committed, and this run may choose another folder.
             earlier.discard();

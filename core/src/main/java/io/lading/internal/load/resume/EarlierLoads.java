@@ -35,11 +35,12 @@ public record EarlierLoads(LoadContext context, TargetConnection target, SkipRul
         LoadRecord load =
                 name == null || writing.again() ? null : target.ledger().named(name);
         if (load == null
-                || partlyVisible().stream().anyMatch(later -> later.name().equals(name))) {
+                || partlyVisible().stream()
+                        .anyMatch(later -> later.job().loadName().equals(name))) {
             return null;
         }
         boolean gone = skipRule != SkipRule.IF_LOAD_ID_IS_KNOWN
-                && target.ledger().progress(load.id()).counts().inserted() > 0
+                && target.ledger().committedRanges(load.id()).counts().inserted() > 0
                 && (!target.catalog().exists(context.table())
                         || target.catalog().isEmpty(context.table()));
         return gone ? null : load;
@@ -92,7 +93,7 @@ public record EarlierLoads(LoadContext context, TargetConnection target, SkipRul
                     search,
                     count,
                     load,
-                    progress.computeIfAbsent(load.id(), target.ledger()::progress),
+                    progress.computeIfAbsent(load.id(), target.ledger()::committedRanges),
                     sameOptions,
                     () -> target.catalog().countRows(context.table()))) {
                 case THERE -> {}
@@ -126,14 +127,14 @@ public record EarlierLoads(LoadContext context, TargetConnection target, SkipRul
     /** The first release read some files otherwise, so rows that are not found by their values may yet be there. */
     private void requireTooFewRows(LoadRecord load, PreparedInput input, int file) {
         if (target.catalog().countRows(context.table())
-                >= target.ledger().progress(load.id()).counts().inserted()) {
+                >= target.ledger().committedRanges(load.id()).counts().inserted()) {
             throw new RefusedException(Message.of(
                     "An earlier release of Lading loaded ",
                     input.mapped().fileName(file),
                     " into table ",
                     context.table(),
                     " on ",
-                    load.started(),
+                    load.job().started(),
                     ". Its rows are not there as this release reads them, but may be there as that one did. If they are gone, ",
                     Option.AGAIN,
                     " loads it once more."));
@@ -142,7 +143,8 @@ public record EarlierLoads(LoadContext context, TargetConnection target, SkipRul
 
     /** Rows whose times were read as UTC look gone to a search in the server's zone. */
     private void requireSameZone(LoadRecord load, PreparedInput input, int file) {
-        if (context.job().values().givenZone() == null && input.wasInUtc(load.meaning())) {
+        if (context.job().values().givenZone() == null
+                && input.wasInUtc(load.job().settingsHash())) {
             throw new RefusedException(Message.of(
                     wasLoaded(load, input, file),
                     " with its times read as UTC, and they are now read in the server's time zone. Give ",
@@ -154,7 +156,8 @@ public record EarlierLoads(LoadContext context, TargetConnection target, SkipRul
     }
 
     private String wasLoaded(LoadRecord load, PreparedInput input, int file) {
-        return input.mapped().fileName(file) + " was loaded into table " + context.table() + " on " + load.started();
+        return input.mapped().fileName(file) + " was loaded into table " + context.table() + " on "
+                + load.job().started();
     }
 
     private boolean hasSameOptions(AppendedFiles.Append append, LoadRecord load, PreparedInput input) {
@@ -164,7 +167,8 @@ public record EarlierLoads(LoadContext context, TargetConnection target, SkipRul
             case OTHER -> false;
             case UNRECORDED ->
                 constants.isEmpty()
-                        || (!constants.contains("@file") && load.meaning().equals(input.meaning()));
+                        || (!constants.contains("@file")
+                                && load.job().settingsHash().equals(input.meaning()));
         };
     }
 
@@ -179,7 +183,7 @@ public record EarlierLoads(LoadContext context, TargetConnection target, SkipRul
                 .filter(load -> load.state() == LoadRecord.State.DONE)
                 .ifPresent(load -> known.put(file, load)));
         for (LoadRecord later : known.isEmpty() ? List.<LoadRecord>of() : partlyVisible()) {
-            Set<String> repeated = Set.copyOf(later.repeats());
+            Set<String> repeated = Set.copyOf(later.source().repeatedFiles());
             known.keySet().removeIf(file -> repeated.contains(Fingerprint.of(files.get(file))));
         }
         return known;
@@ -188,8 +192,8 @@ public record EarlierLoads(LoadContext context, TargetConnection target, SkipRul
     /** The unfinished loads of which some rows are in the table. */
     private List<LoadRecord> partlyVisible() {
         return target.ledger().unfinished().stream()
-                .filter(load -> !load.route().workTable()
-                        && !target.ledger().progress(load.id()).isEmpty())
+                .filter(load -> !load.plan().workTable()
+                        && !target.ledger().committedRanges(load.id()).isEmpty())
                 .toList();
     }
 
@@ -199,9 +203,11 @@ public record EarlierLoads(LoadContext context, TargetConnection target, SkipRul
         String name = context.job().writing().loadId();
         List<LoadRecord> loads = target.ledger().unfinished();
         Set<String> traces = loads.isEmpty() ? Set.of() : Set.copyOf(SourceHashes.of(input.mapped()));
-        Predicate<LoadRecord> isNamed = load -> name != null && !load.name().isEmpty();
+        Predicate<LoadRecord> isNamed =
+                load -> name != null && !load.job().loadName().isEmpty();
         return loads.stream()
-                .filter(load -> isNamed.test(load) ? load.name().equals(name) : SourceHashes.meet(load, traces))
+                .filter(load ->
+                        isNamed.test(load) ? load.job().loadName().equals(name) : SourceHashes.meet(load, traces))
                 .findFirst()
                 .or(() -> (loads.isEmpty() ? loads : partlyVisible())
                         .stream()

@@ -31,7 +31,7 @@ public record LeftoverCleanup(TargetConnection target, String table) {
             if (swap.hasHappened(load)) {
                 finished = swap.finish(load);
             } else if (load.state() != LoadRecord.State.WRITING) {
-                ledger.save(load.in(LoadRecord.State.WRITING));
+                ledger.save(load.withState(LoadRecord.State.WRITING));
             }
         }
         if (target.catalog().exists(table)
@@ -45,7 +45,7 @@ public record LeftoverCleanup(TargetConnection target, String table) {
     public void dropWorkTable() {
         new WorkTable(target.session(), target.catalog(), table).drop();
         for (LoadRecord load : ledger().unfinished()) {
-            if (load.route().workTable()) {
+            if (load.plan().workTable()) {
                 ledger().forget(load.id());
             }
         }
@@ -54,8 +54,8 @@ public record LeftoverCleanup(TargetConnection target, String table) {
     /** The same, if it is this load's and has not been swapped in. */
     public void dropWorkTableOf(String id) {
         LoadRecord load = ledger().find(id);
-        if (load != null && load.route().workTable() && !target.swap().hasHappened(load)) {
-            ledger().save(load.in(LoadRecord.State.WRITING));
+        if (load != null && load.plan().workTable() && !target.swap().hasHappened(load)) {
+            ledger().save(load.withState(LoadRecord.State.WRITING));
             dropWorkTable();
         }
     }
@@ -64,8 +64,8 @@ public record LeftoverCleanup(TargetConnection target, String table) {
     public void forgetEmptyLoadsExcept(@Nullable LoadRecord kept) {
         for (LoadRecord load : ledger().unfinished()) {
             if (!load.equals(kept)
-                    && !load.route().workTable()
-                    && ledger().progress(load.id()).isEmpty()) {
+                    && !load.plan().workTable()
+                    && ledger().committedRanges(load.id()).isEmpty()) {
                 ledger().forget(load.id());
             }
         }

@@ -57,7 +57,7 @@ public final class ProgressFinder {
                 "The load with this ",
                 Option.LOAD_ID,
                 " was done on ",
-                named.started(),
+                named.job().started(),
                 ". ",
                 Option.AGAIN,
                 " loads it once more.")));
@@ -73,13 +73,14 @@ public final class ProgressFinder {
         List<Message> notes = new ArrayList<>(warnOfOtherNames(appended));
         int files = context.files().size();
         if (appended.size() == files) {
-            LoadRecord latest = Collections.max(appended.values(), Comparator.comparing(LoadRecord::started));
+            LoadRecord latest = Collections.max(
+                    appended.values(), Comparator.comparing(load -> load.job().started()));
             if (isJustSwapped(latest)) {
                 return justFinished(latest, input, notes);
             }
             notes.add(Message.of(
                     "This input was loaded on ",
-                    latest.started(),
+                    latest.job().started(),
                     ", and its rows are still in the table. ",
                     Option.AGAIN,
                     " loads it once more."));
@@ -105,7 +106,7 @@ public final class ProgressFinder {
         if (unfinished == null) {
             return new ResumePoint(input, Fingerprint.fresh(), null, CommittedRanges.NONE, notes);
         }
-        CommittedRanges committed = target.ledger().progress(unfinished.id());
+        CommittedRanges committed = target.ledger().committedRanges(unfinished.id());
         return new ResumePoint(
                 UnfinishedLoadCheck.asOf(unfinished, committed, input), unfinished.id(), unfinished, committed, notes);
     }
@@ -129,7 +130,7 @@ public final class ProgressFinder {
         CommittedRanges committed =
                 check(resume).map(check -> check.requireSameRows(rows)).orElse(resume.committed());
         LeftoverCleanup cleanup = new LeftoverCleanup(target);
-        if (unfinished == null || !unfinished.route().workTable()) {
+        if (unfinished == null || !unfinished.plan().workTable()) {
             cleanup.dropWorkTable();
         }
         if (resume.input().table().transactional()) {
@@ -158,22 +159,28 @@ public final class ProgressFinder {
         WriteSettings writing = context.job().writing();
         return (writing.mode() != Mode.APPEND || writing.again())
                 && !input.isNew()
-                && new JobIdentity(context.job()).hasSeal(swapped.seal(), context.files())
+                && new JobIdentity(context.job())
+                        .matchesJobHash(swapped.progress().jobHash(), context.files())
                 && target.catalog().countRows(context.table())
-                        == target.ledger().progress(swapped.id()).counts().inserted();
+                        == target.ledger()
+                                .committedRanges(swapped.id())
+                                .counts()
+                                .inserted();
     }
 
     private StartingPoint justFinished(LoadRecord load, PreparedInput input, List<Message> notes) {
         notes.add(Message.of("Resumed an earlier run, which had written every row."));
         return new StartingPoint.JustFinished(
-                input, load, target.ledger().progress(load.id()).counts(), notes);
+                input, load, target.ledger().committedRanges(load.id()).counts(), notes);
     }
 
     /** Two days' files can be alike by chance, and then the user must hear that one is left out. */
     private List<Message> warnOfOtherNames(Map<Integer, LoadRecord> appended) {
         List<InputFile> files = context.files();
         Map<String, Set<String>> hashesByLoad = new HashMap<>();
-        appended.values().forEach(load -> hashesByLoad.computeIfAbsent(load.id(), id -> Set.copyOf(load.traces())));
+        appended.values()
+                .forEach(load -> hashesByLoad.computeIfAbsent(
+                        load.id(), id -> Set.copyOf(load.source().identityHashes())));
         List<Integer> renamed = appended.entrySet().stream()
                 .filter(file -> !requireNonNull(hashesByLoad.get(file.getValue().id()))
                         .contains(SourceHashes.of(files.get(file.getKey()))))
@@ -185,7 +192,7 @@ public final class ProgressFinder {
         Message warning = Message.of(
                 files.get(renamed.get(0)).name(),
                 " is skipped, because it has the same content as a file that was loaded before (",
-                requireNonNull(appended.get(renamed.get(0))).input(),
+                requireNonNull(appended.get(renamed.get(0))).source().name(),
                 ").",
                 renamed.size() > 1 ? " So are " + (renamed.size() - 1) + " more files. " : " ",
                 Option.AGAIN,

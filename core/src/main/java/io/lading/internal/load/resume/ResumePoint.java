@@ -24,6 +24,6 @@ public record ResumePoint(
 
     /** The rows that {@code sync} or {@code overwrite} has removed already. */
     public long removedRows() {
-        return unfinished == null ? 0 : unfinished.removed();
+        return unfinished == null ? 0 : unfinished.progress().removed();
     }
 }

@@ -8,6 +8,7 @@ import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
 import io.lading.internal.server.TriggerEffects;
 import io.lading.internal.verify.CompareRequest;
+import io.lading.internal.verify.CompareRequest.ExtraRows;
 import io.lading.internal.verify.Comparison;
 import io.lading.internal.verify.DiffListener;
 import io.lading.internal.verify.NullKeyFilter;
@@ -88,7 +89,7 @@ final class RowSearch {
 
     /** Whether a few rows can be looked up without reading the whole table. */
     boolean usesIndex() {
-        return !key.isEmpty() && input.table().indexes().stream().anyMatch(index -> index.finds(key));
+        return !key.isEmpty() && input.table().indexes().stream().anyMatch(index -> index.canLookUp(key));
     }
 
     Predicate<Row> hasWholeKey() {
@@ -103,7 +104,7 @@ final class RowSearch {
         };
         Counter counter = new Counter(input.mapped().sources().size());
         comparison.run(
-                new CompareRequest(input.table(), key, columns, winner, false, newer),
+                new CompareRequest(input.table(), key, columns, winner, ExtraRows.IGNORED, newer),
                 rule.insertsUnmatched() ? wanted : wanted.and(hasWholeKey()),
                 counter);
         return new Result(

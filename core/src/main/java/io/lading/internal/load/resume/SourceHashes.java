@@ -48,12 +48,12 @@ public final class SourceHashes {
     }
 
     static boolean meet(LoadRecord load, Set<String> traces) {
-        return load.traces().stream().anyMatch(trace -> !trace.isEmpty() && traces.contains(trace));
+        return load.source().identityHashes().stream().anyMatch(trace -> !trace.isEmpty() && traces.contains(trace));
     }
 
     /** A closer look, which opens every file: whether any that has rows is one of the load's, or starts as the load did. */
     static boolean sharesFile(LoadRecord load, MappedInput input) {
-        Set<String> contents = Set.copyOf(load.contents());
+        Set<String> contents = Set.copyOf(load.source().contentHashes());
         Set<String> sizes = sizesOf(load);
         List<InputFile> files = input.files();
         return IntStream.range(0, files.size()).anyMatch(file -> {
@@ -69,15 +69,15 @@ public final class SourceHashes {
      */
     static MappedInput inOrderOf(LoadRecord load, MappedInput input) {
         List<InputFile> files = input.files();
-        int places = load.traces().size() - 1;
+        int places = load.source().identityHashes().size() - 1;
         if (files.size() < places) {
             return input;
         }
         Set<String> sizes = sizesOf(load);
         @Nullable Integer[] fileByPlace = new Integer[places];
         TreeSet<Integer> unplaced = IntStream.range(0, files.size()).boxed().collect(toCollection(TreeSet::new));
-        place(load.contents(), file -> contentIfOfSize(files.get(file), sizes), fileByPlace, unplaced);
-        place(load.traces().subList(0, places), file -> of(files.get(file)), fileByPlace, unplaced);
+        place(load.source().contentHashes(), file -> contentIfOfSize(files.get(file), sizes), fileByPlace, unplaced);
+        place(load.source().identityHashes().subList(0, places), file -> of(files.get(file)), fileByPlace, unplaced);
         List<Integer> order = new ArrayList<>();
         for (Integer known : fileByPlace) {
             Integer file = known != null
@@ -113,7 +113,7 @@ public final class SourceHashes {
     }
 
     private static Set<String> sizesOf(LoadRecord load) {
-        return load.contents().stream()
+        return load.source().contentHashes().stream()
                 .map(content -> content.substring(0, content.indexOf(':')))
                 .collect(toSet());
     }
@@ -130,6 +130,9 @@ public final class SourceHashes {
     }
 
     private static boolean isFirstRowOf(LoadRecord load, byte[] row) {
-        return load.traces().get(load.traces().size() - 1).equals(Fingerprint.of(row));
+        return load.source()
+                .identityHashes()
+                .get(load.source().identityHashes().size() - 1)
+                .equals(Fingerprint.of(row));
     }
 }

@@ -37,33 +37,33 @@ record UnfinishedLoadCheck(
      * can simply be repeated keeps the input's order, since that decides which row wins.
      */
     static PreparedInput asOf(LoadRecord load, CommittedRanges progress, PreparedInput fresh) {
-        MappedInput mapped = fresh.mapped().at(load.started());
-        boolean keepsItsOrder = !load.route().workTable()
+        MappedInput mapped = fresh.mapped().at(load.job().started());
+        boolean keepsItsOrder = !load.plan().workTable()
                 && !progress.isEmpty()
-                && (load.route().mode() == Mode.APPEND || fresh.rowKey().isEmpty());
+                && (load.plan().mode() == Mode.APPEND || fresh.rowKey().isEmpty());
         return fresh.with(keepsItsOrder ? SourceHashes.inOrderOf(load, mapped) : mapped);
     }
 
     /** The checks that need no rows. */
     void requireSameMeaning(ReplanHistory history) {
-        boolean inPlace = !load.route().workTable();
+        boolean inPlace = !load.plan().workTable();
         boolean wroteRows = progress.counts().inserted() + progress.counts().updated() > 0;
         if (inPlace
                 && (input.isNew()
                         || (wroteRows
-                                && load.route().mode().inserts()
+                                && load.plan().mode().inserts()
                                 && target.catalog().isEmpty(context.table())))) {
             throw startOver();
         }
         if (!progress.namesItsRows()) {
             throw startOver();
         }
-        if (!load.meaning().equals(input.meaning())) {
+        if (!load.job().settingsHash().equals(input.meaning())) {
             if (!history.needsFullScan()) {
                 // The load may have found fields that a sample of the input does not show.
                 throw ReplanReason.NEEDS_FULL_SCAN.exception();
             }
-            if (input.wasInUtc(load.meaning())) {
+            if (input.wasInUtc(load.job().settingsHash())) {
                 throw changed(
                         "Its times, defaults and triggers were in UTC, and would now be in the server's time zone");
             }
@@ -72,10 +72,10 @@ record UnfinishedLoadCheck(
     }
 
     void requireSameOrder(boolean usesWorkTable, RowOrder order) {
-        LoadRecord.Route route = load.route();
-        if (route.workTable() != usesWorkTable
-                || !route.sortKey().equals(order.sortKey())
-                || (route.uniqueIndexWaits() && !order.assumesNoDuplicates())) {
+        LoadRecord.StoredPlan stored = load.plan();
+        if (stored.workTable() != usesWorkTable
+                || !stored.sortKey().equals(order.sortKey())
+                || (stored.defersUniqueIndex() && !order.assumesNoDuplicates())) {
             throw changed("The rows can no longer go in the order in which they went");
         }
     }
@@ -92,13 +92,13 @@ record UnfinishedLoadCheck(
                     ? startOver()
                     : changed("The input's rows up to there are not what they were");
         }
-        if (load.route().workTable()) {
+        if (load.plan().workTable()) {
             requireWholeWorkTable();
-        } else if (!input.table().transactional() && load.rowsBefore() >= 0) {
+        } else if (!input.table().transactional() && load.progress().rowsBefore() >= 0) {
             requireNoHalfChunk();
         } else if (!progress.isEmpty()
                 && context.job().sqoop().procedure() == null
-                && !load.run().equals(context.runId())) {
+                && !load.owner().runId().equals(context.runId())) {
             // After a mere reconnect, the check at the end of the load covers the earlier rows too.
             requireRowsStillThere(confirmed);
         }
@@ -106,7 +106,7 @@ record UnfinishedLoadCheck(
     }
 
     private boolean hasGainedFiles() {
-        return input.mapped().sources().size() > load.traces().size() - 1;
+        return input.mapped().sources().size() > load.source().identityHashes().size() - 1;
     }
 
     private void requireWholeWorkTable() {
@@ -121,9 +121,11 @@ record UnfinishedLoadCheck(
 
     private void requireNoHalfChunk() {
         long surplus = target.catalog().countRows(context.table())
-                - (load.rowsBefore() - load.removed() + progress.counts().inserted());
+                - (load.progress().rowsBefore()
+                        - load.progress().removed()
+                        + progress.counts().inserted());
         if (surplus != 0) {
-            throw load.route().mode() == Mode.OVERWRITE
+            throw load.plan().mode() == Mode.OVERWRITE
                     ? startOver()
                     : refusal("The table's engine cannot roll back, and it has " + Math.abs(surplus)
                             + (surplus > 0 ? " more" : " fewer")
@@ -135,18 +137,18 @@ record UnfinishedLoadCheck(
         RowSearch search = new RowSearch(target.session(), input);
         RowSearch.Result found = search.run(
                 context.comparison(
-                        target.session(), input.encoding().sortedBy(load.route().sortKey())),
+                        target.session(), input.encoding().sortedBy(load.plan().sortKey())),
                 row -> confirmed.rangeOf(row) != null);
         RowSearch.Count count = found.total();
         Counts done = progress.counts();
         long refusedByServer = done.rejected() - found.unreadable();
-        if (load.route().mode() != Mode.APPEND && search.hasKey()) {
+        if (load.plan().mode() != Mode.APPEND && search.hasKey()) {
             long undone = search.lost(count, done, refusedByServer) + search.reverted(count, refusedByServer);
             if (undone > 0) {
                 // An update or a delete adds no row, so it can be repeated whatever its keys are.
-                throw canSimplyRepeat() || !load.route().mode().inserts() ? startOver() : notAsTheyWere(undone);
+                throw canSimplyRepeat() || !load.plan().mode().inserts() ? startOver() : notAsTheyWere(undone);
             }
-        } else if (load.route().mode().inserts()) {
+        } else if (load.plan().mode().inserts()) {
             switch (AppendedRows.judge(
                     search, count, load, progress, true, () -> target.catalog().countRows(context.table()))) {
                 case THERE -> {}
@@ -162,7 +164,7 @@ record UnfinishedLoadCheck(
 
     private boolean canSimplyRepeat() {
         List<String> key = input.rowKey();
-        return load.route().mode() != Mode.APPEND
+        return load.plan().mode() != Mode.APPEND
                 && !key.isEmpty()
                 && key.stream()
                         .noneMatch(name ->
@@ -174,8 +176,10 @@ record UnfinishedLoadCheck(
     /** Starting over is harmless if no row of the load is visible. */
     private RuntimeException changed(String what) {
         boolean untouched = progress.isEmpty()
-                && (input.table().transactional() || target.catalog().countRows(context.table()) == load.rowsBefore());
-        boolean nothingIsVisible = load.route().workTable() || untouched;
+                && (input.table().transactional()
+                        || target.catalog().countRows(context.table())
+                                == load.progress().rowsBefore());
+        boolean nothingIsVisible = load.plan().workTable() || untouched;
         return nothingIsVisible ? startOver() : refusal(what);
     }
 
@@ -188,11 +192,11 @@ record UnfinishedLoadCheck(
                 LadingException.Kind.REFUSED,
                 Message.of(
                         "A load of ",
-                        load.input(),
+                        load.source().name(),
                         " (",
-                        Option.MODE.with(load.route().mode().word()),
+                        Option.MODE.with(load.plan().mode().word()),
                         ", begun ",
-                        load.started(),
+                        load.job().started(),
                         ") stopped with ",
                         counts.read(),
                         " rows done in table ",
@@ -205,7 +209,7 @@ record UnfinishedLoadCheck(
                         " to start from the first row, which in ",
                         Option.MODE.with("append"),
                         " adds those rows once more unless you remove them first.",
-                        load.route().mode() == Mode.APPEND && !input.rowKey().isEmpty()
+                        load.plan().mode() == Mode.APPEND && !input.rowKey().isEmpty()
                                 ? Message.of(
                                         " ",
                                         Option.MODE.with("ignore"),
@@ -217,13 +221,13 @@ record UnfinishedLoadCheck(
     }
 
     private ReplanException startOver() {
-        if (load.route().workTable()) {
+        if (load.plan().workTable()) {
             target.workTable().drop();
         }
         target.ledger().forget(load.id());
-        if (load.route().workTable() || progress.isEmpty()) {
+        if (load.plan().workTable() || progress.isEmpty()) {
             new RejectLog(
-                            Path.of(load.rejectsFolder()),
+                            Path.of(load.owner().rejectsFolder()),
                             load.id(),
                             input.mapped().sources())
                     .discard();

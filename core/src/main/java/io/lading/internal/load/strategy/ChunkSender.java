@@ -75,7 +75,13 @@ public final class ChunkSender implements RowSender {
 
     @Override
     public Counts send(String tableName, LoadRecord load) {
-        WriteTarget table = request.writeTarget(tableName, serverFile);
+        // A sort that is not sure which keys are equal may swap two duplicates, and a deferred index cannot refuse one.
+        boolean assumesNoDuplicates = load.plan().defersUniqueIndex()
+                || (plan.order().isSorted() && !request.rows().passCounts().keysExact());
+        WriteTarget table = request.writeTarget(tableName)
+                .serverFile(serverFile)
+                .assumesNoDuplicates(assumesNoDuplicates)
+                .build();
         List<Session> sessions = target.sessions()
                 .topUp(new ArrayList<>(List.of(target.session())), plan.chunks().connections());
         request.transports().setConnections(sessions.size());
@@ -85,31 +91,25 @@ public final class ChunkSender implements RowSender {
                 input.mapped()::fileName,
                 committer,
                 request.context().resources().throttle());
-        // A sort that is not sure which keys are equal may swap two duplicates, and a deferred index cannot refuse one.
-        boolean assumesNoDuplicates = load.route().uniqueIndexWaits()
-                || (plan.order().isSorted() && !request.rows().passCounts().keysExact());
 
         CommittedRanges committed = request.resume().committed();
-        CommittedRanges.Stray repaired = committed.stray();
+        CommittedRanges.RepairedRow repaired = committed.repairedRow();
         if (repaired != null) {
             committer.begin(repaired);
-            write(
-                    writer,
-                    rowsWhere(row -> row.position() == repaired.position()),
-                    CommittedRanges.NONE,
-                    assumesNoDuplicates);
-            committed = target.ledger().progress(load.id());
+            write(writer, rowsWhere(row -> row.position() == repaired.position()), CommittedRanges.NONE);
+            committed = target.ledger().committedRanges(load.id());
         }
-        List<FileRange> fileRanges = committed.legs(input.mapped().sources().size());
+        List<FileRange> fileRanges =
+                committed.fileRanges(input.mapped().sources().size());
         for (FileRange files : fileRanges) {
             committer.begin(files);
             RowStream rows = fileRanges.size() == 1 ? request.rows().open() : rowsWhere(files::has);
-            write(writer, observer.apply(rows), committed, assumesNoDuplicates);
+            write(writer, observer.apply(rows), committed);
         }
         return committer.counts();
     }
 
-    private void write(ChunkWriter writer, RowStream rows, CommittedRanges committed, boolean assumesNoDuplicates) {
+    private void write(ChunkWriter writer, RowStream rows, CommittedRanges committed) {
         int bytes = plan.chunks().bytes();
         try (rows) {
             writer.write(
@@ -117,9 +117,8 @@ public final class ChunkSender implements RowSender {
                     input.mapped().byteCount(),
                     committed,
                     plan.chunks().adaptsSize()
-                            ? ChunkSize.steered(bytes, target.session().isFar())
+                            ? ChunkSize.adaptive(bytes, target.session().isFar())
                             : ChunkSize.fixed(bytes),
-                    assumesNoDuplicates,
                     StepProgress.start(request.context().listener(), Step.LOADING));
         }
     }

@@ -69,7 +69,7 @@ final class InPlaceWrite implements TableWrite {
         load = request.loadRecord(rowsBefore, List.of());
         target.ledger().begin(load);
         boolean hasCommittedRows =
-                isResumed && !target.ledger().progress(load.id()).isEmpty();
+                isResumed && !target.ledger().committedRanges(load.id()).isEmpty();
         if (!commitsEachChunk) {
             session.execute("START TRANSACTION");
         }
@@ -96,7 +96,7 @@ final class InPlaceWrite implements TableWrite {
     private void removeAbsentRows() {
         new AbsentRowDeleter(request.context(), target, table, request.absentRows())
                 .delete(hasHelperIndex, this::inTransaction, rows -> {
-                    load = load().withRemoved(load().removed() + rows);
+                    load = load().withRemoved(load().progress().removed() + rows);
                     target.ledger().save(load);
                 });
     }
@@ -155,7 +155,7 @@ final class InPlaceWrite implements TableWrite {
                 throw e;
             }
             boolean mayDoubleRows =
-                    load().route().mode() == Mode.APPEND || input.rowKey().isEmpty();
+                    load().plan().mode() == Mode.APPEND || input.rowKey().isEmpty();
             throw TableState.unknownOutcome("The answer to the COMMIT was lost", table.name(), mayDoubleRows, e);
         }
         isPublished = true;
@@ -175,8 +175,8 @@ final class InPlaceWrite implements TableWrite {
         LoadRecord recorded = load == null ? null : target.ledger().find(load.id());
         if (recorded != null
                 && !hasPartialChunk(recorded)
-                && recorded.removed() == 0
-                && target.ledger().progress(recorded.id()).isEmpty()) {
+                && recorded.progress().removed() == 0
+                && target.ledger().committedRanges(recorded.id()).isEmpty()) {
             target.ledger().forget(recorded.id());
         }
         cleanUp();
@@ -189,14 +189,15 @@ final class InPlaceWrite implements TableWrite {
 
     private boolean hasPartialChunk(LoadRecord recorded) {
         return !table.transactional()
-                && recorded.rowsBefore() >= 0
-                && target.catalog().countRows(table.name()) != recorded.rowsBefore();
+                && recorded.progress().rowsBefore() >= 0
+                && target.catalog().countRows(table.name())
+                        != recorded.progress().rowsBefore();
     }
 
     @Override
     public TableState state() {
         if (isPublished) {
-            return TableState.finished(sender.counts(), load().removed());
+            return TableState.finished(sender.counts(), load().progress().removed());
         }
         TableState.Kind kind = table.transactional()
                 ? TableState.Kind.WHOLE_CHUNKS
@@ -205,7 +206,7 @@ final class InPlaceWrite implements TableWrite {
                 ? sender.counts()
                 : request.resume().committed().counts();
         long removed = commitsEachChunk && load != null
-                ? load.removed()
+                ? load.progress().removed()
                 : request.resume().removedRows();
         return new TableState(kind, visible, removed, visible.read());
     }

@@ -112,7 +112,7 @@ public final class WorkTableStrategy implements WriteStrategy {
         Table table = input.table();
         WorkTable work = target.workTable();
         List<String> statements = new ArrayList<>(List.of(work.copyStatement(table)));
-        List<String> deferred = WorkTable.laterIndexes(
+        List<String> deferred = WorkTable.deferredIndexes(
                         table.definition(),
                         table.indexes(),
                         plan.indexes().deferred().in(table, input.rule()))
@@ -122,7 +122,7 @@ public final class WorkTableStrategy implements WriteStrategy {
         if (!deferred.isEmpty()) {
             statements.add(work.indexStatement(deferred));
         }
-        statements.add(target.swap().statement(false));
+        statements.add(target.swap().replaceStatement());
         return statements;
     }
 

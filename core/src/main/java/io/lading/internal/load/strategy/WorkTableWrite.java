@@ -101,20 +101,16 @@ final class WorkTableWrite implements TableWrite {
         target.lock().requireHeld();
         request.recordAppendedFiles(load());
         LoadRecord.State step = input.isNew() ? LoadRecord.State.INTRODUCING : LoadRecord.State.SWAPPING;
-        load = load().sealed(step, new JobIdentity(context.job()).seal(context.files()));
+        load = load().readyToSwap(step, new JobIdentity(context.job()).jobHash(context.files()));
         target.ledger().save(load);
         if (input.isNew()) {
-            target.swap().introduce();
+            target.swap().publishAsNew();
+        } else if (load.plan().mode() == Mode.OVERWRITE) {
+            target.swap().replace(input.table());
         } else {
-            boolean mustBeEmpty = load.route().mode() != Mode.OVERWRITE;
-            boolean mayLock = mustBeEmpty
-                    && target.lock().hasServerLocks()
-                    && target.grants().onDatabase("LOCK TABLES");
+            boolean mayLock = target.lock().hasServerLocks() && target.grants().onDatabase("LOCK TABLES");
             target.swap()
-                    .replace(
-                            input.table(),
-                            mustBeEmpty,
-                            mayLock ? target.sessions().second() : null);
+                    .replaceIfEmpty(input.table(), mayLock ? target.sessions().second() : null);
         }
         isPublished = true;
     }
@@ -123,7 +119,7 @@ final class WorkTableWrite implements TableWrite {
         if (indexes.addsHelper()) {
             HelperIndex.drop(target.session(), work.name());
         }
-        List<String> deferred = load().route().laterIndexes();
+        List<String> deferred = load().plan().deferredIndexes();
         if (!deferred.isEmpty()) {
             context.resources().throttle().admit(0, () -> {});
             context.listener().step(Step.BUILDING_INDEXES, 0);
@@ -136,7 +132,7 @@ final class WorkTableWrite implements TableWrite {
         if (removalsAtStart != null && removalsAtStart.equals(RemovalCounters.read(target.session()))) {
             return;
         }
-        Counts counts = target.ledger().progress(load().id()).counts();
+        Counts counts = target.ledger().committedRanges(load().id()).counts();
         long missing = counts.inserted() - target.catalog().countRows(work.name());
         // With several unique indexes, REPLACE can take out more rows than it puts in.
         long mayBeMissing = input.rule().onMatch() == MergeRule.Effect.REPLACE
@@ -165,7 +161,7 @@ final class WorkTableWrite implements TableWrite {
     @Override
     public TableState state() {
         return isPublished
-                ? TableState.finished(sender.counts(), load().removed())
+                ? TableState.finished(sender.counts(), load().progress().removed())
                 : new TableState(
                         TableState.Kind.WHOLE_CHUNKS,
                         Counts.ZERO,

@@ -21,17 +21,17 @@ import org.jspecify.annotations.Nullable;
 public final class Login implements ServerAddress {
     private final ServerUrl url;
     private final String database;
-    private final SerializableLogin passport;
+    private final SerializableLogin serializable;
     private final Connector connector;
 
     /** Connects with no database in order to create it. Null once it is known to exist. */
     private volatile @Nullable Connector databaseCreator;
 
-    private Login(ServerUrl url, String database, SerializableLogin passport) {
+    private Login(ServerUrl url, String database, SerializableLogin serializable) {
         this.url = url;
         this.database = database;
-        this.passport = passport;
-        connector = passport.connector();
+        this.serializable = serializable;
+        connector = serializable.connector();
     }
 
     public static Builder builder() {
@@ -67,8 +67,8 @@ public final class Login implements ServerAddress {
         return DriverOptions.isSecret(name);
     }
 
-    public SerializableLogin passport() {
-        return passport;
+    public SerializableLogin serializable() {
+        return serializable;
     }
 
     /** The URL in a form that is safe to print. */
@@ -103,7 +103,7 @@ public final class Login implements ServerAddress {
 
     @Override
     public List<String> initSql() {
-        return passport.initSql();
+        return serializable.initSql();
     }
 
     @Override

@@ -39,7 +39,7 @@ record CascadeGuard(StrictExecutor executor, WriteTarget target, StagingTable st
         }
         Table table = target.table();
         MatchSql matchSql = new MatchSql(target, rule, layout);
-        return keys.stream().noneMatch(ForeignKey::circular)
+        return keys.stream().noneMatch(ForeignKey::isSelfReferencing)
                 && table.uniqueIndexes().stream()
                         .allMatch(index -> matchSql.neverConflicts(index)
                                 || (index.exact() && matchSql.knowsValues(index.columns())));

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 public record ChildRows(Table table, ForeignKey key, String from, String condition) {
     /** The FROM and WHERE clauses that pair those rows with their children. A row is not its own child. */
     public String clauses() {
-        String notItself = key.circular() && !table.primaryKey().isEmpty()
+        String notItself = key.isSelfReferencing() && !table.primaryKey().isEmpty()
                 ? " AND NOT (" + equal("c", table.primaryKey(), table.primaryKey()) + ")"
                 : "";
         return " FROM " + from + " STRAIGHT_JOIN " + key.child() + " AS c ON "

@@ -61,17 +61,13 @@ public final class ChunkApplier {
         }
     }
 
-    /**
-     * Stops after the reject that exceeds {@code room}.
-     *
-     * @param hopeful whether a refusal shows the plan to be wrong
-     */
-    public ChunkResult apply(RowBlock rows, long room, boolean hopeful) {
+    /** Stops after the reject that exceeds {@code rejectsLeft}. */
+    public ChunkResult apply(RowBlock rows, long rejectsLeft) {
         boolean canUndo = target.table().transactional();
         ChunkResult result = new ChunkResult();
         boolean hasSavepoint = false;
         int from = 0;
-        while (from < rows.count() && result.counts().rejected() <= room) {
+        while (from < rows.count() && result.counts().rejected() <= rejectsLeft) {
             int to = endOfSlice(rows, from, window);
             if (canUndo && !hasSavepoint) {
                 session.execute("SAVEPOINT lading_slice");
@@ -82,12 +78,12 @@ public final class ChunkApplier {
                 hasSavepoint = false;
                 from = to;
             } catch (SliceRefusedException refusal) {
-                if (hopeful) {
+                if (target.assumesNoDuplicates()) {
                     throw ReplanReason.ORDER_MATTERS.exception();
                 }
                 undo(refusal, to - from);
                 hasSavepoint = true;
-                result.noteTrouble();
+                result.noteRetry();
                 window = Math.max(1, (to - from) / 4);
                 if (to - from == 1 || isMove(rows, from)) {
                     refuse(rows.get(to - 1, view), refusal, result);
@@ -115,11 +111,12 @@ public final class ChunkApplier {
 
     private boolean isMove(RowBlock rows, int index) {
         int layout = rows.get(index, view).shape();
-        return layout != Row.REJECTED && target.shapes().get(layout).operation() == Operation.MOVE;
+        return layout != Row.REJECTED && target.layouts().get(layout).operation() == Operation.MOVE;
     }
 
     private Slice slice(RowBlock rows, int from, int to) {
-        return Slice.of(rows, from, to, target.shapes().get(rows.get(from, view).shape()));
+        return Slice.of(
+                rows, from, to, target.layouts().get(rows.get(from, view).shape()));
     }
 
     private void undo(SliceRefusedException refusal, int rows) {
@@ -135,7 +132,7 @@ public final class ChunkApplier {
 
     private void refuse(Row row, SliceRefusedException refusal, ChunkResult result) {
         Reject reject = explainer.explain(
-                refusal, fileNames.apply(row.file()), row, target.shapes().get(row.shape()));
+                refusal, fileNames.apply(row.file()), row, target.layouts().get(row.shape()));
         result.reject(RejectedRow.of(reject, row), !explainer.keyIsTaken(refusal));
     }
 
@@ -149,7 +146,7 @@ public final class ChunkApplier {
         if (isMove(rows, from)) {
             return from + 2;
         }
-        RowLayout first = target.shapes().get(layout);
+        RowLayout first = target.layouts().get(layout);
         boolean watchesOverlaps = timestamps.mayMeetOverlap(first);
         boolean fixedOffset = watchesOverlaps && timestamps.needsFixedOffset(rows.get(from, view), first);
         int to = from + 1;

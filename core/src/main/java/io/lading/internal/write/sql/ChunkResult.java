@@ -9,18 +9,18 @@ import java.util.List;
 public final class ChunkResult {
     private final List<RejectedRow> rejects = new ArrayList<>();
     private Counts counts = Counts.ZERO;
-    private long turnedAway;
+    private long refusedWithFreeKey;
     private boolean clean = true;
 
     void add(Counts more) {
         counts = counts.plus(more);
     }
 
-    /** @param turnedAway whether the server refused the row although its primary key was free */
-    void reject(RejectedRow row, boolean turnedAway) {
+    /** @param refusedWithFreeKey whether the server refused the row although its primary key was free */
+    void reject(RejectedRow row, boolean refusedWithFreeKey) {
         rejects.add(row);
         add(Counts.ofRejected(1));
-        this.turnedAway += turnedAway ? 1 : 0;
+        this.refusedWithFreeKey += refusedWithFreeKey ? 1 : 0;
     }
 
     /** Takes back the last reject, which is the last row done. */
@@ -29,7 +29,7 @@ public final class ChunkResult {
         return rejects.remove(rejects.size() - 1);
     }
 
-    public void noteTrouble() {
+    public void noteRetry() {
         clean = false;
     }
 
@@ -46,7 +46,7 @@ public final class ChunkResult {
         return rejects;
     }
 
-    public long turnedAway() {
-        return turnedAway;
+    public long refusedWithFreeKey() {
+        return refusedWithFreeKey;
     }
 }

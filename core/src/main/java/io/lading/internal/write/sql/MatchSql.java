@@ -30,7 +30,7 @@ final class MatchSql {
 
     /** That {@code t} has the row's key. Here and below, {@code values} has the SQL for each of the row's values. */
     String sameKey(List<String> values) {
-        return equal(rule.key(), values) + " AND " + target.sliceCondition();
+        return equal(rule.key(), values) + " AND " + target.scopeCondition();
     }
 
     String equal(List<String> columns, List<String> values) {

@@ -59,7 +59,7 @@ final class OrderedApplier {
         if (!target.table().transactional()) {
             throw SliceRefusedException.needsSmallerSlice();
         }
-        target.sendLog().add(TransportLog.rowByRow(rule));
+        target.transportLog().add(TransportLog.rowByRow(rule));
         PrimaryKeyLookup.RowFilters filters = primaryKeys.locate(slice, rule, matchSql);
         Counts counts = Counts.ZERO;
         for (int from = 0; from < slice.size(); from += ROWS_PER_ROUND_TRIP) {
@@ -78,7 +78,7 @@ final class OrderedApplier {
         if (rule.onMatch() == MergeRule.Effect.REPLACE) {
             return replaceAlone(slice, rule, matchesAnyUnique(matchSql, values));
         }
-        target.sendLog().add(TransportLog.rowByRow(rule));
+        target.transportLog().add(TransportLog.rowByRow(rule));
         try {
             return changeOrInsert(slice, rule, matchSql, values);
         } catch (SliceRefusedException refusal) {

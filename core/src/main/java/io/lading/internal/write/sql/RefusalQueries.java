@@ -87,7 +87,7 @@ public final class RefusalQueries {
 
     /** Takes rows of one layout, and none that Lading refused. */
     public void check(RowBlock rows, Listener listener) {
-        RowLayout layout = target.shapes().get(rows.get(0, new Row()).shape());
+        RowLayout layout = target.layouts().get(rows.get(0, new Row()).shape());
         Slice slice = Slice.of(rows, 0, rows.count(), layout);
         timestamps.inspect(slice, local -> new SliceCheck(local).run(slice, listener));
     }
@@ -110,7 +110,7 @@ public final class RefusalQueries {
 
     private Reject explain(SliceRefusedException refusal, Row row) {
         return explainer.explain(
-                refusal, fileNames.apply(row.file()), row, target.shapes().get(row.shape()));
+                refusal, fileNames.apply(row.file()), row, target.layouts().get(row.shape()));
     }
 
     /** The reject of a row whose values in {@code key}'s columns no parent has. */
@@ -272,7 +272,7 @@ public final class RefusalQueries {
                     .collect(joining(" AND "));
             BitSet orphans = rows(staged() + " WHERE " + String.join(" IS NOT NULL AND ", own)
                     + " IS NOT NULL AND NOT EXISTS (SELECT 1 FROM " + key.parent() + " AS p WHERE " + same + ")");
-            if (key.circular()) {
+            if (key.isSelfReferencing()) {
                 lackingOwnParent.put(key, orphans);
             } else {
                 refuse(orphans, ServerErrorExplainer.noParent(key));
@@ -284,7 +284,7 @@ public final class RefusalQueries {
             CascadeGuard guard = new CascadeGuard(executor, target, staging);
             boolean deletes = rule.onMatch() == MergeRule.Effect.DELETE || rule.onMatch() == MergeRule.Effect.REPLACE;
             boolean cascades = guard.keysAtRisk(rule, layout).contains(key);
-            if (key.circular()
+            if (key.isSelfReferencing()
                     || target.startsEmpty()
                     || !layout.has(rule.keyInputs(table))
                     || !(cascades || (deletes && !key.cascades()))) {

@@ -49,7 +49,7 @@ final class StagingTable {
     String fill(Slice slice, List<String> key) {
         RowLayout layout = slice.layout();
         if (!target.canStage()) {
-            target.sendLog().add(TransportLog.JSON_TABLE);
+            target.transportLog().add(TransportLog.JSON_TABLE);
             return JsonStagingTable.of(slice, key);
         }
         List<String> columns = IntStream.range(0, layout.codecs().size())

@@ -36,7 +36,7 @@ final class Transport {
 
     Transport(Session session, WriteTarget target) {
         serverFile = target.serverFile();
-        log = target.sendLog();
+        log = target.transportLog();
         localWorks = session.facts().localInfile();
         executor = new StrictExecutor(session);
         table = target.table();

@@ -18,11 +18,11 @@ public final class Ddl {
 
     private Ddl() {}
 
-    public static void patiently(Session session, String sql) {
-        patiently(List.of(session), () -> session.execute(sql));
+    public static void runWithLockRetry(Session session, String sql) {
+        runWithLockRetry(List.of(session), () -> session.execute(sql));
     }
 
-    static void patiently(List<Session> sessions, Runnable statements) {
+    static void runWithLockRetry(List<Session> sessions, Runnable statements) {
         sessions.forEach(session -> session.execute("SET SESSION lock_wait_timeout = " + LOCK_WAIT_SECONDS));
         RetryPolicy retry = RetryPolicy.upTo(MOST_TRIES);
         while (true) {

@@ -33,7 +33,7 @@ public final class HelperIndex {
     private HelperIndex() {}
 
     public static void add(Session session, String name, Table table, List<String> key) {
-        Ddl.patiently(session, statement(name, table, key));
+        Ddl.runWithLockRetry(session, statement(name, table, key));
     }
 
     public static String statement(String name, Table table, List<String> key) {
@@ -45,7 +45,7 @@ public final class HelperIndex {
     }
 
     public static void drop(Session session, String name) {
-        Ddl.patiently(session, "DROP INDEX " + NAME + " ON " + quote(name));
+        Ddl.runWithLockRetry(session, "DROP INDEX " + NAME + " ON " + quote(name));
     }
 
     /** The index on these columns, with a prefix of each that is too long. */

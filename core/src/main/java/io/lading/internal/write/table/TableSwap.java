@@ -46,50 +46,69 @@ public final class TableSwap {
         old = WorkTable.nameFor(session, OLD_PREFIX, table);
     }
 
-    /** The statement that makes the rows visible. */
-    public String statement(boolean isNew) {
-        return "RENAME TABLE " + (isNew ? "" : quote(table) + " TO " + quote(old) + ", ") + quote(work.name()) + " TO "
-                + quote(table);
+    /** The statement that makes the rows visible as a new table. */
+    public String newTableStatement() {
+        return "RENAME TABLE " + quote(work.name()) + " TO " + quote(table);
+    }
+
+    /** The statement that makes the rows visible in place of an existing table's. */
+    public String replaceStatement() {
+        return "RENAME TABLE " + quote(table) + " TO " + quote(old) + ", " + quote(work.name()) + " TO " + quote(table);
     }
 
     /** For a table that does not exist. */
-    public void introduce() {
+    public void publishAsNew() {
         try {
-            session.execute(statement(true));
+            session.execute(newTableStatement());
         } catch (ServerException e) {
             throw e.code() == ServerException.TABLE_EXISTS ? ReplanReason.TABLE_CHANGED.exception() : e;
         }
     }
 
     /**
-     * For a table that exists.
+     * Replaces a table, whatever rows it has.
      *
      * @param planned the table as the load found it
-     * @param mustBeEmpty whether rows that others wrote meanwhile call for another plan
+     */
+    public void replace(Table planned) {
+        Ddl.runWithLockRetry(List.of(session), () -> {
+            prepare(planned);
+            session.execute(replaceStatement());
+        });
+    }
+
+    /**
+     * The same, but rows that others wrote meanwhile call for another plan.
+     *
      * @param locker a second session, if the account may lock tables
      */
-    public void replace(Table planned, boolean mustBeEmpty, @Nullable Session locker) {
-        Ddl.patiently(locker == null ? List.of(session) : List.of(session, locker), () -> {
-            Table now = catalog.read(table);
-            if (now == null
-                    || now.triggers().possible()
-                    || now.referenced().possible()
-                    || !now.definition().essence().equals(planned.definition().essence())) {
-                throw ReplanReason.TABLE_CHANGED.exception();
-            }
-            if (!TableDefinition.read(session, work.name())
-                    .essence()
-                    .equals(now.definition().essence())) {
-                throw ReplanReason.COPY_DIFFERS.exception();
-            }
-            work.continueIdsOf(now.definition());
-            if (mustBeEmpty && locker != null) {
+    public void replaceIfEmpty(Table planned, @Nullable Session locker) {
+        Ddl.runWithLockRetry(locker == null ? List.of(session) : List.of(session, locker), () -> {
+            prepare(planned);
+            if (locker != null) {
                 renameWhileEmpty(locker);
             } else {
-                requireEmpty(session, mustBeEmpty);
-                session.execute(statement(false));
+                requireEmpty(session);
+                session.execute(replaceStatement());
             }
         });
+    }
+
+    /** Checks that the work table can still stand in for the table, and continues the table's ids in it. */
+    private void prepare(Table planned) {
+        Table now = catalog.read(table);
+        if (now == null
+                || now.triggers().possible()
+                || now.referenced().possible()
+                || !now.definition().normalized().equals(planned.definition().normalized())) {
+            throw ReplanReason.TABLE_CHANGED.exception();
+        }
+        if (!TableDefinition.read(session, work.name())
+                .normalized()
+                .equals(now.definition().normalized())) {
+            throw ReplanReason.COPY_DIFFERS.exception();
+        }
+        work.continueIdsOf(now.definition());
     }
 
     /**
@@ -103,8 +122,8 @@ public final class TableSwap {
             Future<UpdateResult> rename;
             locker.execute("LOCK TABLES " + quote(table) + " WRITE");
             try {
-                requireEmpty(locker, true);
-                rename = worker.start(() -> session.execute(statement(false)));
+                requireEmpty(locker);
+                rename = worker.start(() -> session.execute(replaceStatement()));
                 while (!rename.isDone() && !locker.exists(waiting)) {
                     WorkerPool.sleep(POLL);
                 }
@@ -115,8 +134,8 @@ public final class TableSwap {
         }
     }
 
-    private void requireEmpty(Session asking, boolean required) {
-        if (required && asking.exists("SELECT 1 FROM " + quote(table))) {
+    private void requireEmpty(Session asking) {
+        if (asking.exists("SELECT 1 FROM " + quote(table))) {
             throw ReplanReason.TABLE_CHANGED.exception();
         }
     }
@@ -138,11 +157,11 @@ public final class TableSwap {
         Table former = catalog.tablesStartingWith(old).isEmpty() ? null : catalog.read(old);
         String reasonToKeep = null;
         if (former != null) {
-            if (load.route().mode() == Mode.OVERWRITE) {
+            if (load.plan().mode() == Mode.OVERWRITE) {
                 finished = load.withRemoved(catalog.countRows(old));
             }
-            ledger.save(finished.in(LoadRecord.State.SWAPPED));
-            reasonToKeep = adoptLateChanges(former, load.route().mode());
+            ledger.save(finished.withState(LoadRecord.State.SWAPPED));
+            reasonToKeep = adoptLateChanges(former, load.plan().mode());
             session.execute(
                     reasonToKeep == null
                             ? "DROP TABLE " + quote(old)
@@ -165,8 +184,8 @@ public final class TableSwap {
             return "the table that took its place has been dropped";
         }
         if (!TableDefinition.read(session, table)
-                .essence()
-                .equals(former.definition().essence())) {
+                .normalized()
+                .equals(former.definition().normalized())) {
             return "one of the two has been altered";
         }
         String conflict = mode == Mode.OVERWRITE ? null : moveLateRows(former);
@@ -205,7 +224,7 @@ public final class TableSwap {
         BigInteger wanted = former.nextId();
         BigInteger next = TableDefinition.read(session, table).nextId();
         if (wanted != null && (next == null || next.compareTo(wanted) < 0)) {
-            Ddl.patiently(session, "ALTER TABLE " + quote(table) + " AUTO_INCREMENT = " + wanted);
+            Ddl.runWithLockRetry(session, "ALTER TABLE " + quote(table) + " AUTO_INCREMENT = " + wanted);
         }
     }
 }

@@ -64,10 +64,10 @@ public final class WorkTable {
     public List<String> create(String statement, Table table, boolean isNew, Predicate<Index> isDeferred) {
         session.execute(statement);
         TableDefinition definition = TableDefinition.read(session, name);
-        if (!isNew && !definition.essence().equals(table.definition().essence())) {
+        if (!isNew && !definition.normalized().equals(table.definition().normalized())) {
             throw ReplanReason.COPY_DIFFERS.exception();
         }
-        List<TableDefinition.IndexClause> deferred = laterIndexes(definition, catalog.indexes(name), isDeferred);
+        List<TableDefinition.IndexClause> deferred = deferredIndexes(definition, catalog.indexes(name), isDeferred);
         if (!deferred.isEmpty()) {
             alter(deferred.stream()
                     .map(clause -> "DROP KEY " + quote(clause.name()))
@@ -78,7 +78,7 @@ public final class WorkTable {
     }
 
     /** Indexes come back at the end of their kind, so one that is listed before another that stays must stay too. */
-    public static List<TableDefinition.IndexClause> laterIndexes(
+    public static List<TableDefinition.IndexClause> deferredIndexes(
             TableDefinition definition, List<Index> indexes, Predicate<Index> isDeferred) {
         List<TableDefinition.IndexClause> deferred = new ArrayList<>();
         for (TableDefinition.IndexClause clause : definition.secondaryIndexes()) {

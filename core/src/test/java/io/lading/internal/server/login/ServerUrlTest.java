@@ -61,7 +61,7 @@ class ServerUrlTest {
             mysql://ann:hunter2@h/shop?serverTimezone=EST      | --time-zone
             mysql://ann:hunter2@h/shop?sslMode=allow           | VERIFY_IDENTITY
             """)
-    void aBadUrlIsAWrongCallThatShowsNoPassword(String url, String hint) {
+    void aBadUrlIsAUsageErrorThatShowsNoPassword(String url, String hint) {
         assertThatExceptionOfType(LadingException.class)
                 .isThrownBy(() -> Login.builder().build(url))
                 .withMessageContaining(hint)

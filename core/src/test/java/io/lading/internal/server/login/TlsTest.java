@@ -144,7 +144,7 @@ class TlsTest {
         "rsa.key, rsa.key, no PEM certificate",
         "absent.pem, rsa.key, no such file"
     })
-    void anUnusableFileIsAWrongCall(String certificate, String key, String hint) {
+    void anUnusableFileIsAUsageError(String certificate, String key, String hint) {
         assertFails(
                 () -> trusting().sslCert(file(certificate)).sslKey(file(key)).build(url("certified")),
                 WRONG_CALL,
@@ -152,7 +152,7 @@ class TlsTest {
     }
 
     @Test
-    void aStoreWithoutItsPasswordIsAWrongCall() {
+    void aStoreWithoutItsPasswordIsAUsageError() {
         assertFails(() -> Login.builder().keyStore(file("key.p12")).build(url("certified")), WRONG_CALL, "password");
         assertFails(() -> Login.builder().trustStore(file("trust.p12")).build(url("plain")), WRONG_CALL, "password");
     }

@@ -167,7 +167,7 @@ final class BatchWriter {
         int connections = job.tuning().threads() > 0 ? job.tuning().threads() : CONNECTIONS;
         int chunkBytes = dependencies.chunkSize().mostBytes();
         ChunkSize size = job.tuning().chunkBytes() == 0
-                ? ChunkSize.steered(
+                ? ChunkSize.adaptive(
                         chunkBytes, dependencies.connection().session().isFar())
                 : ChunkSize.fixed(chunkBytes);
         try {

@@ -163,7 +163,7 @@ final class EventTransaction {
     private void write(TableBinding binding, RowBlock rows) {
         if (refused.size() <= room) {
             written.add(binding);
-            ChunkResult result = appliers.apply(binding).apply(rows, room - refused.size(), false);
+            ChunkResult result = appliers.apply(binding).apply(rows, room - refused.size());
             counts = counts.plus(result.counts())
                     .plus(Counts.ofRejected(-result.rejects().size()));
             result.rejects().forEach(row -> refuse((int) row.position(), row.reject()));

@@ -70,7 +70,7 @@ final class SortedBatchWrite implements ChunkCommitter {
     void write(List<Session> sessions, ChunkSize size, int chunkRows) {
         BlockPool pool = new BlockPool(size.mostBytes());
         new ChunkWriter(sessions, binding.target, file -> "", this, dependencies.throttle())
-                .write(() -> next(pool, size.next(), chunkRows), pool, size, false, dependencies.progress());
+                .write(() -> next(pool, size.next(), chunkRows), pool, size, dependencies.progress());
     }
 
     private @Nullable Chunk next(BlockPool pool, int chunkBytes, int chunkRows) {
@@ -86,7 +86,7 @@ final class SortedBatchWrite implements ChunkCommitter {
         nextRank = KeyCompactor.endOfKey(batch.rows, sorted, nextRank - 1, view, new Row());
         KeyCompactor compactor = new KeyCompactor(binding, batch.rows, sorted, from, nextRank);
         rangeByChunk.put(nextNumber, new RankRange(from, nextRank, compactor.dropped()));
-        return new Chunk(nextNumber++, compactor.copyTo(pool.take()), null, true, false, 0);
+        return Chunk.of(nextNumber++, compactor.copyTo(pool.take()));
     }
 
     @Override
@@ -129,7 +129,7 @@ final class SortedBatchWrite implements ChunkCommitter {
     }
 
     @Override
-    public long room() {
+    public long rejectsLeft() {
         return 0;
     }
 }

@@ -73,7 +73,7 @@ public final class StreamWriter implements AutoCloseable {
                 committer,
                 lostRows,
                 new Throttle(job.tuning(), listener),
-                ChunkSize.steeredFromOneRow(StreamMemory.chunkBytes(Planner.chunkBytes(job.tuning()))),
+                ChunkSize.adaptiveFromOneRow(StreamMemory.chunkBytes(Planner.chunkBytes(job.tuning()))),
                 rejects,
                 new StepProgress(listener));
         thread = new WriterThread(job, queue, dependencies, notes, listener);

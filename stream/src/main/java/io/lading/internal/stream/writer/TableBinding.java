@@ -61,16 +61,10 @@ final class TableBinding {
         comparesKeySpelling = refusesKeyCollisions
                 && table.columns().stream()
                         .anyMatch(column -> key.contains(column.name()) && ExactValues.isInexact(column));
-        WriteTarget unguarded = new WriteTarget(
-                table.name(),
-                table,
-                rule,
-                encoding.shapes(),
-                "TRUE",
-                rule.keyIsIndexed(table),
-                false,
-                grants.onDatabase("CREATE TEMPORARY TABLES"),
-                null);
+        WriteTarget unguarded = WriteTarget.builder(table, rule, encoding.shapes())
+                .keyIsIndexed(rule.keyIsIndexed(table))
+                .canStage(grants.onDatabase("CREATE TEMPORARY TABLES"))
+                .build();
         target = refusesKeyCollisions
                 ? unguarded.guardedBy(lookup -> new KeyCollisionGuard(lookup, this, null))
                 : unguarded;

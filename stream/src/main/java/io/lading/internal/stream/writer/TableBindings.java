@@ -224,7 +224,7 @@ final class TableBindings {
         return connection.retryingOnce(() -> connection.withAlterLock(name, () -> {
             Evolution evolution = evolution(read(name, events).table, events);
             if (evolution.statement() != null) {
-                Ddl.patiently(connection.session(), evolution.statement());
+                Ddl.runWithLockRetry(connection.session(), evolution.statement());
                 evolution.notes().forEach(change -> notes.add("Table " + name + ": ", change));
             }
             return read(name, events);
