@@ -107,7 +107,10 @@
               <goal>jar</goal>
             </goals>
             <configuration>
-              <sourceFileIncludes>io/lading/*.java</sourceFileIncludes>
+              <sourceFileIncludes>
+                <sourceFileInclude>io/lading/*.java</sourceFileInclude>
+                <sourceFileInclude>io/lading/spi/*.java</sourceFileInclude>
+              </sourceFileIncludes>
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
               <quiet>true</quiet>

@@ -10,7 +10,6 @@ import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.login.Login;
 import io.lading.internal.stats.TableStats;
-import io.lading.spi.InputFile;
 import io.lading.spi.Source;
 import io.lading.spi.TableNames;
 import java.nio.file.InvalidPathException;
@@ -113,6 +112,22 @@ public final class Lading {
     /** Loads the job's files. A failure's {@link LadingException#bill} says what is in the table. */
     public Bill load(LoadJob job) {
         return run(() -> PublicFailures.requireSuccess(loadFiles(job)));
+    }
+
+    /**
+     * Loads the rows of a source that the caller has made, as {@link #load(LoadJob)} loads files.
+     *
+     * @param job names no files
+     */
+    public Bill load(LoadJob job, Source source) {
+        if (!job.inputs().isEmpty()) {
+            throw new WrongCallException("A job that is given a source must name no files.");
+        }
+        return run(() -> {
+            Job resolved = resolve(job, true);
+            return PublicFailures.requireSuccess(
+                    Loader.of(resolved, source, events(resolved)).load());
+        });
     }
 
     /** As {@link #load(LoadJob)}, but a failure is the bill's {@link Bill#failure}, and is not thrown. */
@@ -253,14 +268,6 @@ public final class Lading {
      */
     public <T> T unwrap(Class<T> type) {
         return type.cast(type == ProgressListener.class ? listener : type == Cancellation.class ? cancellation : jobs);
-    }
-
-    Bill load(LoadJob job, Supplier<InputFile> rows) {
-        return run(() -> {
-            Job resolved = resolve(job, true);
-            return PublicFailures.requireSuccess(Loader.of(resolved, Source.of(List.of(rows.get())), events(resolved))
-                    .load());
-        });
     }
 
     /** @param loadedFirst the tables that will have changed by this one's turn */

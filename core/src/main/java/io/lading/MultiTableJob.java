@@ -149,7 +149,7 @@ public final class MultiTableJob {
         Tables tables = new Tables(
                 jobs.stream().map(job -> Objects.requireNonNull(job.table())).toList(),
                 jobs.stream().map(this::tableJob).toList(),
-                skipped.notes().stream().map(Message::of).toList());
+                skipped.notes());
         listener.found(tables.names, tables.notes);
         return tables;
     }

@@ -1,6 +1,6 @@
 package io.lading;
 
-import io.lading.internal.source.spool.Spool;
+import io.lading.internal.source.spool.RowSpool;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowWriter implements AutoCloseable {
     /** A value that the row does not give: an insert takes the column's default, and an update keeps what it has. */
-    public static final Object ABSENT = Spool.ABSENT;
+    public static final Object ABSENT = RowSpool.ABSENT;
 
     private final Lading lading;
     private final LoadJob job;
-    private final Spool spool;
+    private final RowSpool spool;
     private boolean sealed;
     private boolean closed;
     private @Nullable Bill bill;
@@ -30,7 +30,7 @@ public final class RowWriter implements AutoCloseable {
     RowWriter(Lading lading, LoadJob job, List<String> columns, Path tempFolder) {
         this.lading = lading;
         this.job = job;
-        spool = new Spool(columns, tempFolder);
+        spool = new RowSpool(columns, tempFolder);
     }
 
     /**
@@ -71,7 +71,7 @@ public final class RowWriter implements AutoCloseable {
         }
         sealed = true;
         if (bill == null) {
-            bill = lading.load(job, spool::finish);
+            bill = lading.load(job, () -> List.of(spool.finish()));
         }
         return bill;
     }

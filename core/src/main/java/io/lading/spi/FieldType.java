@@ -3,7 +3,7 @@ package io.lading.spi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The type that a file's schema gives a field.
+ * The type that a part's schema gives a field.
  *
  * @param size an integer's bits, a decimal's digits before the point, the length that a new column must allow a text or bytes, or else 0
  * @param scale the decimal places of a decimal or of a second, or else 0
@@ -28,14 +28,17 @@ public record FieldType(Kind kind, int size, int scale) {
         JSON
     }
 
+    /** A type that has no size or scale. */
     public static FieldType of(Kind kind) {
         return new FieldType(kind, 0, 0);
     }
 
+    /** A whole number of so many bits. */
     public static FieldType integer(int bits, boolean signed) {
         return new FieldType(signed ? Kind.INTEGER : Kind.UNSIGNED, bits, 0);
     }
 
+    /** As {@code DECIMAL(precision, scale)} in SQL. */
     public static FieldType decimal(int precision, int scale) {
         return new FieldType(Kind.DECIMAL, Math.max(0, precision - scale), Math.max(0, scale));
     }

@@ -33,16 +33,20 @@ public interface FileEntry {
         return address();
     }
 
+    /** The path of that name in this folder, without looking whether it exists. */
     FileEntry child(String fileName);
 
     /** Null for a root. */
     @Nullable
     FileEntry parent();
 
+    /** False if it is missing. In a store such as S3, a path can be both a file and a folder. */
     boolean isFile();
 
+    /** False if it is missing. */
     boolean isFolder();
 
+    /** Whether it is a symbolic link, which {@code **} in a glob does not follow. */
     default boolean isLink() {
         return false;
     }

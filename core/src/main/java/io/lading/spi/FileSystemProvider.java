@@ -3,7 +3,11 @@ package io.lading.spi;
 import java.util.Map;
 import java.util.Set;
 
-/** A store of files that another module adds, found through {@link java.util.ServiceLoader} only for an address. */
+/**
+ * A store of files that a jar adds, by naming its class in {@code META-INF/services/io.lading.spi.FileSystemProvider}.
+ * Providers are looked up only for an input such as {@code scheme://authority/path}, and making an instance should
+ * load none of the store's libraries.
+ */
 public interface FileSystemProvider {
     /** What its addresses start with, in lower case and without {@code ://}. */
     Set<String> schemes();

@@ -6,18 +6,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
-import org.jspecify.annotations.Nullable;
 
 /** A part whose rows are decoded from bytes, in a format that is given or detected. */
 public interface InputFile extends SourcePart {
     @Override
     default RowReader open(ReadRequest request) {
         return FormatDetection.open(this, request);
-    }
-
-    /** Its rows, if a program made it and there is no format to detect. */
-    default @Nullable RowReader rows() {
-        return null;
     }
 
     /** Its bytes in any order, for formats that start at their end. Several may be open at once. */
@@ -42,13 +36,16 @@ public interface InputFile extends SourcePart {
     @Override
     long size();
 
-    /** Its bytes. Reading to the end fails if they are not those of an earlier complete read. */
+    /**
+     * Its bytes from the start, in a stream that the caller closes. Reading to the end fails if they are not those of
+     * an earlier complete read.
+     */
     InputStream open();
 
-    /** A 128-bit hash of its content, in hex. Free after a complete read. */
+    /** A hash of its content. It reads the file, unless that has been read to its end. */
     @Override
     String fingerprint();
 
-    /** Takes the fingerprint that another process found, which a complete read must then bear out. */
+    /** Takes the fingerprint that another process found. A complete read then fails if it finds another. */
     default void expectFingerprint(String fingerprint) {}
 }

@@ -1,5 +1,7 @@
 package io.lading.spi;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.source.spool.IteratorReader;
 import java.util.Iterator;
 import java.util.List;
@@ -8,13 +10,16 @@ import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A file whose format is known. It holds nothing open between reads. */
+/**
+ * An opened {@link SourcePart}: its fields, and any number of passes over its rows. It holds nothing open between
+ * passes, and several passes may run at once. {@link #ofRows} is the easy way to make one.
+ */
 public interface RowReader {
-    /** One pass over the rows. */
+    /** One pass over the rows. The load closes it, also if it stops early. */
     interface Pass extends AutoCloseable {
         /**
          * The work of making the next batch, or null at the end. One thread calls this. The tasks may run side by
-         * side, but must be started in order, since one may wait for the one before. A batch may hold no rows.
+         * side, but are started in order, so one may wait for the one before. A batch may hold no rows.
          */
         @Nullable
         Callable<RowBatch> next();
@@ -36,79 +41,74 @@ public interface RowReader {
     /** The part that this reads. */
     SourcePart part();
 
-    /** The same, where it is a file. */
-    default InputFile file() {
-        return (InputFile) part();
-    }
+    /** The format in a few words, such as "CSV, semicolons, with a header". */
+    String description();
 
-    /** The same source with every field known, which may take a pass over the file. */
-    default RowReader complete() {
-        return this;
-    }
-
-    /** The extension, without its dot, for a file of this source's raw rows. */
-    default String rawExtension() {
-        return "\t".equals(rawSettings().delimiter()) ? "tsv" : "csv";
-    }
-
-    /** 0 for a file with neither header nor rows. */
+    /** How many cells each row has; 0 for a part with neither header nor rows. */
     int fieldCount();
 
-    /** The fields' names as written, or null if the file has none. */
+    /** The fields' names as written, or null if the part has none. */
     @Nullable
     List<String> header();
 
-    /** Further names in the file, each read as the field whose name differs from it only in case. */
-    default List<String> joinedNames() {
-        return List.of();
-    }
+    /** Starts a pass whose batches each take about {@code batchBytes} of the part. */
+    Pass read(int batchBytes);
 
-    /** The type that the file's schema gives a field, or null if only its values can tell. */
+    /** The type that the part's schema gives a field, or null if only its values can tell. */
     default @Nullable FieldType fieldType(int field) {
         return null;
     }
 
-    /** The format in a few words, such as "CSV, semicolons, with a header". */
-    String description();
-
-    /** Sentences on what was passed over. Complete after a whole pass. */
-    default List<String> notes() {
+    /** Further names in the part, each read as the field whose name differs from it only in case. */
+    default List<String> joinedNames() {
         return List.of();
     }
 
-    /** A line that {@code --skip-footer} leaves out although it reads as a row, or null. */
+    /** A reader of the same part that knows every field, where later rows can add some. It may take a pass. */
+    default RowReader complete() {
+        return this;
+    }
+
+    /** What the bill should say, such as which lines were skipped. It is complete after a whole pass. */
+    default List<Message> notes() {
+        return List.of();
+    }
+
+    /** A line that {@link ReadSettings#footerLines} leaves out although it reads as a row, or null. */
     default @Nullable String rowInFooter() {
         return null;
     }
 
-    /** What a file of this source's raw rows must start with: its header line and line break, or nothing. */
+    /** The settings, all given, that read a file of rejects: {@link #rawHeader}, and then {@link RowBatch#raw} rows. */
+    ReadSettings rawSettings();
+
+    /** Further options, each with its values, that a file of rejects needs to load as the same values. */
+    default Map<Option, List<String>> rawOptions() {
+        return Map.of();
+    }
+
+    /** What a file of rejects starts with: the header line and its line break, or nothing. */
     default byte[] rawHeader() {
         return new byte[0];
     }
 
-    /** Settings, all given, that read {@link #rawHeader} and raw rows as this source reads them. */
-    ReadSettings rawSettings();
-
-    /** Further options, each with its values, that its raw rows need to load as the same values. */
-    default Map<String, List<String>> rawOptions() {
-        return Map.of();
+    /** The extension of a file of rejects, without its dot. */
+    default String rawExtension() {
+        return "\t".equals(rawSettings().delimiter()) ? "tsv" : "csv";
     }
 
-    /** Starts a pass whose batches each take about {@code batchBytes} of the file. */
-    Pass read(int batchBytes);
-
-    /** Its rows cut about every so many bytes; none if it can only be read whole. It may take a pass. */
-    default List<FileSplit> stretches(long bytes) {
+    /** For a cluster: the rows, cut about every so many bytes; none if they can only be read whole. It may take a pass. */
+    default List<FileSplit> splits(long bytes) {
         return List.of();
     }
 
-    /** A source of just the rows of one of its {@link #stretches}, whose passes one thread must run. */
-    default RowReader within(FileSplit stretch) {
-        throw new UnsupportedOperationException(description());
+    /** A reader of just one of its {@link #splits}. One thread runs all the tasks of such a reader's pass. */
+    default RowReader within(FileSplit split) {
+        throw new IllegalArgumentException(part().name() + " has no splits");
     }
 
-    /** Whether even its first row takes a job on a cluster. */
-    default boolean liesElsewhere() {
+    /** Whether reading even the first row starts a job on a cluster, so that the load takes no samples. */
+    default boolean isOnCluster() {
         return false;
     }
 }

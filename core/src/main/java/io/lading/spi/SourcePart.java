@@ -72,6 +72,14 @@ public interface SourcePart {
     String fingerprint();
 
     /**
+     * Whether an equal part has the same fingerprint in another run. If not, as with a random one, the ledger keeps no
+     * entry to recognize it by, unless the load has an id.
+     */
+    default boolean hasStableFingerprint() {
+        return true;
+    }
+
+    /**
      * If not, the load opens it once, reads it once into the scratch folder, and works on that copy. The copy is known
      * by its content, and unless it is an {@link InputFile} also by this part's fingerprint.
      */

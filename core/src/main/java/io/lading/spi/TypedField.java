@@ -3,8 +3,8 @@ package io.lading.spi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column of a typed file.
+ * A field of a part whose values have types.
  *
- * @param type null if only its values can tell
+ * @param type that of a new table's column; null if only the values can tell
  */
 public record TypedField(String name, @Nullable FieldType type) {}

@@ -9,7 +9,7 @@ import io.lading.ProgressListener;
 import io.lading.WrongCallException;
 import io.lading.internal.job.ProgressEvents;
 import io.lading.internal.mapping.SqlNames;
-import io.lading.internal.source.file.Inputs;
+import io.lading.internal.source.file.InputResolver;
 import io.lading.internal.stream.options.StreamOptions;
 import io.lading.internal.stream.source.LineInput;
 import io.lading.internal.stream.source.LineStreamRunner;
@@ -84,7 +84,7 @@ public final class LineStream {
             return options;
         }
         List<InputFile> files = input.isFile()
-                ? Inputs.resolve(List.of(input.name()), InputStream.nullInputStream(), () -> Path.of(""))
+                ? InputResolver.resolve(List.of(input.name()), InputStream.nullInputStream(), () -> Path.of(""))
                 : List.of();
         return options.with(Option.TABLE, SqlNames.table(null, files));
     }

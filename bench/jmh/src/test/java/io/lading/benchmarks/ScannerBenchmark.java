@@ -2,10 +2,9 @@ package io.lading.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lading.internal.source.FormatDetection;
-import io.lading.internal.source.file.Inputs;
+import io.lading.internal.source.file.InputResolver;
 import io.lading.spi.InputFile;
-import io.lading.spi.ReadSettings;
+import io.lading.spi.ReadRequest;
 import io.lading.spi.RowBatch;
 import io.lading.spi.RowReader;
 import java.io.IOException;
@@ -52,9 +51,10 @@ public class ScannerBenchmark {
                     Locale.ROOT, pattern, row, random.nextInt(), random.nextInt(99_999), random.nextInt(9999)));
         }
         file = Files.writeString(Files.createTempFile("rows", style.equals("jsonl") ? ".jsonl" : ".csv"), text);
-        InputFile input = Inputs.resolve(List.of(file.toString()), InputStream.nullInputStream(), file::getParent)
+        InputFile input = InputResolver.resolve(
+                        List.of(file.toString()), InputStream.nullInputStream(), file::getParent)
                 .get(0);
-        source = FormatDetection.open(input, ReadSettings.DETECT, List.of());
+        source = input.open(ReadRequest.DETECT);
     }
 
     @TearDown

@@ -3,17 +3,19 @@ package io.lading.internal.cluster;
 import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
+import io.lading.Message;
 import io.lading.Options;
 import io.lading.RefusedException;
 import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.load.prepare.PartOpener;
-import io.lading.internal.source.file.Archives;
 import io.lading.internal.source.file.DecompressedFile;
-import io.lading.internal.source.file.Inputs;
+import io.lading.internal.source.file.InputResolver;
 import io.lading.internal.source.file.SkippedFiles;
+import io.lading.internal.source.file.ZipArchives;
 import io.lading.spi.FileSplit;
 import io.lading.spi.InputFile;
 import io.lading.spi.RowReader;
+import io.lading.spi.SourcePart;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -33,7 +35,7 @@ public final class ClusterFiles implements ClusterSource {
     private final SerializableOptions orders;
     private final Function<List<byte[]>, PacketDataset> dealer;
     private final long stretchBytes;
-    private final Map<InputFile, List<String>> notes = new HashMap<>();
+    private final Map<SourcePart, List<Message>> notes = new HashMap<>();
     private final Map<List<Object>, List<FileSplit>> stretches = new HashMap<>();
 
     /**
@@ -65,7 +67,7 @@ public final class ClusterFiles implements ClusterSource {
         }
     }
 
-    private record Cuts(List<FileSplit> stretches, List<String> notes) implements Serializable {}
+    private record Cuts(List<FileSplit> stretches, List<Message> notes) implements Serializable {}
 
     /** Reads by a job's options, on a cluster whose {@code dealer} makes a share of each parcel. */
     public ClusterFiles(Options options, Function<List<byte[]>, PacketDataset> dealer) {
@@ -81,8 +83,8 @@ public final class ClusterFiles implements ClusterSource {
             throw notPlain;
         };
         List<InputFile> found =
-                Inputs.of(orders.job(address), InputStream.nullInputStream(), noScratch, new SkippedFiles());
-        if (found.stream().anyMatch(Archives::isMember)) {
+                InputResolver.of(orders.job(address), InputStream.nullInputStream(), noScratch, new SkippedFiles());
+        if (found.stream().anyMatch(ZipArchives::isMember)) {
             throw notPlain;
         }
         if (found.size() != 1 || found.get(0).size() != size) {
@@ -93,12 +95,14 @@ public final class ClusterFiles implements ClusterSource {
 
     /** The cluster also takes each file's fingerprint, so that this JVM need not read it. */
     @Override
-    public @Nullable String reach(List<InputFile> files) {
-        Optional<InputFile> spooled =
-                files.stream().filter(file -> file.address() == null).findFirst();
+    public @Nullable String reach(List<SourcePart> parts) {
+        Optional<SourcePart> spooled = parts.stream()
+                .filter(part -> !(part instanceof InputFile) || part.address() == null)
+                .findFirst();
         if (spooled.isPresent()) {
             return "Only this process can read " + spooled.get().name() + ".";
         }
+        List<InputFile> files = asFiles(parts);
         List<byte[]> replies =
                 each(orders, files.stream().map(Whereabouts::of).toList(), Whereabouts.class, (given, where) -> {
                     InputFile file = find(given, where.address(), where.size());
@@ -122,7 +126,8 @@ public final class ClusterFiles implements ClusterSource {
     }
 
     @Override
-    public PacketDataset read(List<InputFile> files, PartOpener opening, Reader reader) {
+    public PacketDataset read(List<SourcePart> parts, PartOpener opening, Reader reader) {
+        List<InputFile> files = asFiles(parts);
         cut(files, opening);
         List<byte[]> shares = new ArrayList<>();
         for (int number = 0; number < files.size(); number++) {
@@ -142,6 +147,11 @@ public final class ClusterFiles implements ClusterSource {
         });
     }
 
+    /** {@link #reach} has declined any other part. */
+    private static List<InputFile> asFiles(List<SourcePart> parts) {
+        return parts.stream().map(InputFile.class::cast).toList();
+    }
+
     private static Share share(int number, InputFile file, @Nullable FileSplit stretch) {
         return new Share(number, requireNonNull(file.address()), file.size(), file.fingerprint(), stretch);
     }
@@ -154,7 +164,7 @@ public final class ClusterFiles implements ClusterSource {
         List<byte[]> replies =
                 each(orders, large.stream().map(file -> share(0, file, null)).toList(), Share.class, (given, share) -> {
                     RowReader source = share.open(given, opening);
-                    return new Cuts(source.stretches(bytes), source.notes());
+                    return new Cuts(source.splits(bytes), source.notes());
                 });
         for (int file = 0; file < large.size(); file++) {
             Cuts cuts = TaskResult.open(replies.get(file), Cuts.class);
@@ -186,7 +196,7 @@ public final class ClusterFiles implements ClusterSource {
     }
 
     @Override
-    public @Nullable List<String> notes(InputFile file) {
+    public @Nullable List<Message> notes(SourcePart file) {
         return notes.get(file);
     }
 }

@@ -19,9 +19,9 @@ import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
 import io.lading.internal.source.BatchIterator;
 import io.lading.internal.value.infer.ColumnInference;
-import io.lading.spi.InputFile;
 import io.lading.spi.RowBatch;
 import io.lading.spi.RowReader;
+import io.lading.spi.SourcePart;
 import java.io.Serializable;
 import java.util.EnumSet;
 import java.util.List;
@@ -189,7 +189,7 @@ final class ClusterPasses implements InputPasses {
                             .toList();
             CheckedClusterRows manifest = new CheckedClusterRows(recipe, kept, summaries, source.numbersEachShare());
             for (PartitionSummary summary : summaries) {
-                InputFile file = encoding.input().sources().get(summary.file).file();
+                SourcePart file = encoding.input().sources().get(summary.file).part();
                 manifest.tally().passedOver(file.name(), Objects.requireNonNullElse(source.notes(file), summary.notes));
             }
             return manifest;

@@ -1,8 +1,9 @@
 package io.lading.internal.cluster;
 
+import io.lading.Message;
 import io.lading.internal.load.prepare.PartOpener;
-import io.lading.spi.InputFile;
 import io.lading.spi.RowReader;
+import io.lading.spi.SourcePart;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Supplier;
@@ -18,16 +19,16 @@ public interface ClusterSource {
 
     /** Gets ready to read these files; returns a sentence if the cluster cannot. */
     @Nullable
-    String reach(List<InputFile> files);
+    String reach(List<SourcePart> files);
 
     /** What the reader makes of each share, in the input's order. */
-    PacketDataset read(List<InputFile> files, PartOpener opening, Reader reader);
+    PacketDataset read(List<SourcePart> files, PartOpener opening, Reader reader);
 
     /** Whether each share numbers its rows from 1, not knowing how many come before. */
     boolean numbersEachShare();
 
     /** Sentences on what was passed over in a file that is read in several shares. */
-    default @Nullable List<String> notes(InputFile file) {
+    default @Nullable List<Message> notes(SourcePart file) {
         return null;
     }
 }

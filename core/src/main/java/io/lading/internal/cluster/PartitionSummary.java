@@ -1,5 +1,6 @@
 package io.lading.internal.cluster;
 
+import io.lading.Message;
 import io.lading.internal.ledger.RowDigest;
 import io.lading.internal.row.PassCounts;
 import io.lading.internal.row.Row;
@@ -22,7 +23,7 @@ final class PartitionSummary implements Serializable {
     final PassCounts tally = new PassCounts();
     final BitSet shapesSeen = new BitSet();
     List<Form> forms = List.of();
-    List<String> notes = List.of();
+    List<Message> notes = List.of();
     long rows;
     long badRows;
     long bytes;

@@ -6,7 +6,7 @@ import static io.lading.internal.server.Sql.literal;
 import static java.util.stream.Collectors.joining;
 
 import io.lading.internal.ledger.LedgerEntries.Entry;
-import io.lading.spi.InputFile;
+import io.lading.spi.SourcePart;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -42,14 +42,15 @@ public final class AppendedFiles {
     }
 
     /** Records the files that a load appends. They count once the load has ended. */
-    public void record(LoadRecord load, List<InputFile> files) {
+    public void record(LoadRecord load, List<SourcePart> files) {
         if (!ledger.isAvailable()) {
             return;
         }
         Map<String, Set<String>> variantsByEntry = new LinkedHashMap<>();
         files.stream()
-                // A program's rows come again only under the load's name.
-                .filter(file -> file.rows() == null || !load.job().loadName().isEmpty())
+                // A part with a random fingerprint can come again only under the load's name.
+                .filter(file ->
+                        file.hasStableFingerprint() || !load.job().loadName().isEmpty())
                 .forEach(file -> variantsByEntry
                         .computeIfAbsent(entryName(file), name -> new TreeSet<>())
                         .add(identity.variant(file)));
@@ -72,7 +73,7 @@ public final class AppendedFiles {
     }
 
     /** By the file's number; only the files that a load did append. */
-    public Map<Integer, Append> find(List<InputFile> files) {
+    public Map<Integer, Append> find(List<SourcePart> files) {
         // Only a file whose size is known to the ledger is read for its fingerprint.
         List<String> sizes =
                 files.stream().map(AppendedFiles::sizePrefix).distinct().toList();
@@ -88,7 +89,7 @@ public final class AppendedFiles {
         }
         Map<Integer, Append> appends = new TreeMap<>();
         for (int number = 0; number < files.size(); number++) {
-            InputFile file = files.get(number);
+            SourcePart file = files.get(number);
             List<Entry> alike = knownSizes.contains(sizePrefix(file))
                     ? entriesByName.getOrDefault(entryName(file), List.of())
                     : List.of();
@@ -115,11 +116,11 @@ public final class AppendedFiles {
                 + "') ORDER BY changed_at");
     }
 
-    private static String sizePrefix(InputFile file) {
+    private static String sizePrefix(SourcePart file) {
         return FILE + file.size() + ":";
     }
 
-    private static String entryName(InputFile file) {
+    private static String entryName(SourcePart file) {
         return sizePrefix(file) + Fingerprint.of(file);
     }
 }

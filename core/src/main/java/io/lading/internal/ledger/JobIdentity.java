@@ -6,8 +6,8 @@ import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.SqoopSettings;
 import io.lading.internal.job.ValueSettings;
-import io.lading.spi.InputFile;
 import io.lading.spi.ReadSettings;
+import io.lading.spi.SourcePart;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -21,7 +21,7 @@ import java.util.TreeMap;
  */
 public record JobIdentity(Job job) {
     /** A hash of the whole command: the content of its files, and its options. */
-    public String jobHash(List<InputFile> files) {
+    public String jobHash(List<SourcePart> files) {
         return Fingerprint.of(shortJobHash(files, sortedComments())
                 + options()
                 + files.stream().map(this::variant).collect(joining()));
@@ -31,7 +31,7 @@ public record JobIdentity(Job job) {
      * Whether a stored hash is this command's. The first release stored the short hash, with the comments in any of the
      * orders in which a hash table gives them.
      */
-    public boolean matchesJobHash(String stored, List<InputFile> files) {
+    public boolean matchesJobHash(String stored, List<SourcePart> files) {
         List<Map.Entry<String, String>> comments =
                 new ArrayList<>(Map.copyOf(job.columns().comments()).entrySet());
         boolean matches = stored.equals(jobHash(files)) || stored.equals(shortJobHash(files, comments));
@@ -49,7 +49,7 @@ public record JobIdentity(Job job) {
         return List.copyOf(new TreeMap<>(job.columns().comments()).entrySet());
     }
 
-    private String shortJobHash(List<InputFile> files, List<Map.Entry<String, String>> comments) {
+    private String shortJobHash(List<SourcePart> files, List<Map.Entry<String, String>> comments) {
         ValueSettings values = job.values();
         return Fingerprint.of(files.stream().map(Fingerprint::of).collect(joining(" "))
                 + job.writing().mode().name()
@@ -66,7 +66,7 @@ public record JobIdentity(Job job) {
     }
 
     /** What makes other rows of the same content on purpose: constants, the file's name as a value, and the sheet. */
-    public String variant(InputFile file) {
+    public String variant(SourcePart file) {
         Map<String, String> constants = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         constants.putAll(job.columns().constants());
         constants.replaceAll((column, value) -> value.equals("@file") ? file.name() : value);
@@ -93,7 +93,7 @@ public record JobIdentity(Job job) {
     }
 
     /** Tells one running command from another without reading its files. */
-    public String command(List<InputFile> files) {
+    public String command(List<SourcePart> files) {
         return Fingerprint.of(String.join(
                 "\n",
                 job.writing().mode().name(),

@@ -29,10 +29,8 @@ import io.lading.internal.mapping.MergeRules;
 import io.lading.internal.mapping.SqlNames;
 import io.lading.internal.scratch.ScratchFolder;
 import io.lading.internal.server.Procedure;
-import io.lading.internal.source.file.Archives;
-import io.lading.internal.source.file.Inputs;
-import io.lading.internal.source.file.SkippedFiles;
-import io.lading.spi.InputFile;
+import io.lading.internal.source.FileSource;
+import io.lading.internal.source.RereadableSource;
 import io.lading.spi.Source;
 import io.lading.spi.SourcePart;
 import java.io.InputStream;
@@ -46,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  * runs a load or one of the jobs that write nothing. Interrupting the calling thread stops a job.
  */
 public final class Loader {
-    /** Finds a job's source. A pipe is copied into the scratch folder. */
+    /** Finds a job's source. What can be read only once is copied into the scratch folder. */
     private interface SourceFinder {
         Source find(ScratchFolder scratch);
     }
@@ -68,12 +66,12 @@ public final class Loader {
 
     /** For a source that a program has made, in place of the job's inputs. */
     public static Loader of(Job job, Source source, ProgressListener listener) {
-        return new Loader(job, scratch -> source, listener);
+        return new Loader(job, scratch -> RereadableSource.of(source, job.reading(), scratch), listener);
     }
 
     /** What a job would find on its server. It reads no input. */
     public static TargetProbe probe(Job job) {
-        return of(job, Source.of(List.of()), ProgressListener.NONE).inspect(TargetProbe::of);
+        return new Loader(job, scratch -> Source.of(List.of()), ProgressListener.NONE).inspect(TargetProbe::of);
     }
 
     private static Source findFiles(Job job, InputStream standardInput, ScratchFolder scratch) {
@@ -81,9 +79,8 @@ public final class Loader {
             throw new WrongCallException(
                     Message.of("Standard input has no name to lend the table. Name it with ", Option.TABLE, "."));
         }
-        SkippedFiles skipped = new SkippedFiles();
-        List<InputFile> files = Archives.expand(Inputs.of(job, standardInput, scratch::folder, skipped), skipped);
-        return new FoundFiles(List.copyOf(files), PartialInputCheck.run(job, files, skipped));
+        FileSource found = FileSource.of(job, standardInput, scratch::folder);
+        return new FoundFiles(found.parts(), PartialInputCheck.run(job, found.files(), found.skipped()));
     }
 
     private record FoundFiles(List<SourcePart> parts, List<Message> notes) implements Source {}
@@ -170,11 +167,7 @@ public final class Loader {
     private LoadContext context(Resources resources) {
         MergeRules.checkOptions(job.writing());
         Source source = finder.find(resources.scratch());
-        String table = job.sqoop().procedure() != null
-                ? givenTable(job)
-                : SqlNames.table(
-                        job.table(),
-                        source.parts().stream().map(InputFile.class::cast).toList());
+        String table = job.sqoop().procedure() != null ? givenTable(job) : SqlNames.table(job.table(), source.parts());
         return LoadContext.of(job, table, source, resources, listener);
     }
 }

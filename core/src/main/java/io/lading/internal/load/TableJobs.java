@@ -12,9 +12,9 @@ import io.lading.internal.mapping.SqlNames;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Sql;
-import io.lading.internal.source.file.Archives;
-import io.lading.internal.source.file.Inputs;
+import io.lading.internal.source.file.InputResolver;
 import io.lading.internal.source.file.SkippedFiles;
+import io.lading.internal.source.file.ZipArchives;
 import io.lading.spi.InputFile;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -48,7 +48,7 @@ public final class TableJobs {
             throw new WrongCallException("--table-per-file needs files: a stream has no name to lend its table.");
         };
         List<InputFile> files =
-                Archives.expand(Inputs.of(whole, InputStream.nullInputStream(), noScratch, skipped), skipped);
+                ZipArchives.expand(InputResolver.of(whole, InputStream.nullInputStream(), noScratch, skipped), skipped);
         try (Session session = Session.open(whole.target())) {
             UnaryOperator<String> identity =
                     session.number("SELECT @@lower_case_table_names") == 0 ? UnaryOperator.identity() : Sql::foldName;

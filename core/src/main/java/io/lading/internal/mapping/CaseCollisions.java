@@ -81,7 +81,7 @@ record CaseCollisions(Set<String> columns) {
                         spelling,
                         second,
                         Message.of(
-                                reader.file().name() + " has a field \"" + spelling
+                                reader.part().name() + " has a field \"" + spelling
                                         + "\", which may be meant for column \"" + second
                                         + "\" or for the column of its name in another case. ",
                                 reader.joinedNames().isEmpty()

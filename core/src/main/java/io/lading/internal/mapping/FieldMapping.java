@@ -10,8 +10,8 @@ import io.lading.WrongCallException;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.Table;
-import io.lading.spi.InputFile;
 import io.lading.spi.RowReader;
+import io.lading.spi.SourcePart;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -66,7 +66,7 @@ public final class FieldMapping {
         FieldNames names = new FieldNames(settings, table);
         Map<PartSchema, List<ColumnSource>> known = new HashMap<>();
         for (RowReader reader : readers) {
-            InputFile file = reader.file();
+            SourcePart file = reader.part();
             sourcesByPart.add(
                     reader.fieldCount() == 0
                             ? List.of()

@@ -32,7 +32,7 @@ final class FieldNames {
         List<String> written = written(reader);
         List<String> header = reader.header();
         if (settings.checksHeader() && header != null) {
-            compare(header, written, reader.file().name(), notes);
+            compare(header, written, reader.part().name(), notes);
         }
         return known.computeIfAbsent(written, FieldName::of);
     }
@@ -74,7 +74,7 @@ final class FieldNames {
                     .toList();
         }
         Set<String> filledOtherwise = Stream.concat(
-                        settings.constants().keySet().stream(), reader.file().partition().keySet().stream())
+                        settings.constants().keySet().stream(), reader.part().partition().keySet().stream())
                 .map(Sql::foldName)
                 .collect(Collectors.toSet());
         List<String> columns = table.columns().stream()
@@ -97,7 +97,7 @@ final class FieldNames {
     private static List<String> requireCount(List<String> names, RowReader reader, Message otherwise) {
         if (names.size() != reader.fieldCount()) {
             throw new RefusedException(Message.of(
-                    reader.file().name() + " has " + reader.fieldCount() + " fields (" + reader.description()
+                    reader.part().name() + " has " + reader.fieldCount() + " fields (" + reader.description()
                             + "), but ",
                     otherwise));
         }

@@ -6,7 +6,7 @@ import io.lading.Message;
 import io.lading.Option;
 import io.lading.WrongCallException;
 import io.lading.internal.server.Sql;
-import io.lading.spi.InputFile;
+import io.lading.spi.SourcePart;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -63,7 +63,7 @@ public final class SqlNames {
     }
 
     /** The job's table: the one it names, or else its single file's name. */
-    public static String table(@Nullable String given, List<InputFile> files) {
+    public static String table(@Nullable String given, List<? extends SourcePart> files) {
         String fileName = files.size() == 1 ? files.get(0).tableName() : null;
         if (given == null && fileName == null) {
             throw new WrongCallException(

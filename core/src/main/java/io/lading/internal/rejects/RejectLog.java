@@ -154,8 +154,8 @@ public final class RejectLog {
 
     private String fileName(int file) {
         RowReader source = sources.get(file);
-        String name = Objects.toString(source.file().tableName(), "input") + "." + source.rawExtension();
+        String name = Objects.toString(source.part().tableName(), "input") + "." + source.rawExtension();
         boolean asItIs = sources.size() == 1 && !name.startsWith("_") && !name.startsWith(".");
-        return RejectsFolder.partitionFolders(source.file()) + (asItIs ? name : (file + 1) + "-" + name);
+        return RejectsFolder.partitionFolders(source.part()) + (asItIs ? name : (file + 1) + "-" + name);
     }
 }

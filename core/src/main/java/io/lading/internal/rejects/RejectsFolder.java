@@ -9,7 +9,7 @@ import io.lading.Option;
 import io.lading.Reject;
 import io.lading.WrongCallException;
 import io.lading.internal.scratch.DiskFailure;
-import io.lading.spi.InputFile;
+import io.lading.spi.SourcePart;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -36,12 +36,12 @@ public record RejectsFolder(Path path) {
     private static final String EARLIER_PREFIX = "_earlier-";
 
     /** Refuses a folder that the user named, if writing rejects there could harm anything. */
-    public void requireSuitable(List<InputFile> inputs) {
+    public void requireSuitable(List<SourcePart> inputs) {
         try {
             if (!Files.exists(path)) {
                 return;
             }
-            for (InputFile file : inputs) {
+            for (SourcePart file : inputs) {
                 if (file.folder() != null
                         && (Files.isSameFile(file.folder(), path)
                                 || Files.isSameFile(abovePartitions(file.folder()), path))) {
@@ -73,7 +73,7 @@ public record RejectsFolder(Path path) {
     }
 
     /** The {@code key=value} folders that give a file's rejects its partition again, each with a slash. */
-    static String partitionFolders(InputFile file) {
+    static String partitionFolders(SourcePart file) {
         StringBuilder folders = new StringBuilder();
         file.partition()
                 .forEach((key, value) -> folders.append(escaped(key))
@@ -231,7 +231,7 @@ public record RejectsFolder(Path path) {
                 ? requireNonNull(wrapper.getCause())
                 : (IOException) cause;
         // A load that has rejects in a folder keeps to it.
-        return DiskFailure.of("the rejects", path, failure, holdsRejects() ? null : "--rejects");
+        return DiskFailure.of("the rejects", path, failure, holdsRejects() ? null : Option.REJECTS);
     }
 
     private void append(String name, ByteArrayOutputStream bytes) throws IOException {

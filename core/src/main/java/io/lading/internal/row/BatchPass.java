@@ -36,7 +36,7 @@ final class BatchPass<T> implements AutoCloseable {
         this.sources = sources;
         this.workers = workers;
         this.work = work;
-        totalBytes = sources.stream().mapToLong(source -> source.file().size()).sum();
+        totalBytes = sources.stream().mapToLong(source -> source.part().size()).sum();
     }
 
     /** The next batch's result, or null at the end. */

@@ -3,8 +3,8 @@ package io.lading.internal.row;
 import io.lading.internal.job.WorkerPool;
 import io.lading.internal.mapping.ColumnSource;
 import io.lading.internal.mapping.FieldMapping;
-import io.lading.spi.InputFile;
 import io.lading.spi.RowReader;
+import io.lading.spi.SourcePart;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -73,16 +73,16 @@ public record MappedInput(List<RowReader> sources, List<List<ColumnSource>> feed
         return new MappedInput(sources, feeds, otherNow, zone);
     }
 
-    public List<InputFile> files() {
-        return sources.stream().map(RowReader::file).toList();
+    public List<SourcePart> files() {
+        return sources.stream().map(RowReader::part).toList();
     }
 
     public String fileName(int file) {
-        return sources.get(file).file().name();
+        return sources.get(file).part().name();
     }
 
     public long byteCount() {
-        return files().stream().mapToLong(InputFile::size).sum();
+        return files().stream().mapToLong(SourcePart::size).sum();
     }
 
     /** The columns that some file feeds. */

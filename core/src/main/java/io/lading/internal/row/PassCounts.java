@@ -22,7 +22,7 @@ public final class PassCounts implements Serializable {
     private final Map<String, Long> nullWords = new TreeMap<>();
     private final Map<String, Long> rounded = new TreeMap<>();
     private final Map<String, Long> shortened = new TreeMap<>();
-    private final Map<String, List<String>> notesByFile = new HashMap<>();
+    private final Map<String, List<Message>> notesByFile = new HashMap<>();
     private final Set<Message> remarks = new LinkedHashSet<>();
     private boolean keysExact = true;
     private transient @Nullable StatsCollector census;
@@ -55,13 +55,13 @@ public final class PassCounts implements Serializable {
     }
 
     /** Keeps the notes on a file that another JVM has read. */
-    public void passedOver(String file, List<String> notes) {
+    public void passedOver(String file, List<Message> notes) {
         notesByFile.put(file, notes);
     }
 
     /** Sentences on what the pass passed over in a source. */
-    public List<String> notesOn(RowReader source) {
-        return notesByFile.getOrDefault(source.file().name(), source.notes());
+    public List<Message> notesOn(RowReader source) {
+        return notesByFile.getOrDefault(source.part().name(), source.notes());
     }
 
     void took(@Nullable StatsCollector finished) {

@@ -1,6 +1,8 @@
 package io.lading.internal.scratch;
 
 import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.StoppedException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -22,10 +24,11 @@ public final class DiskFailure {
      *
      * @param option the one that chooses another place; null if the job is bound to this one
      */
-    public static LadingException of(String what, Path path, IOException cause, @Nullable String option) {
+    public static LadingException of(String what, Path path, IOException cause, @Nullable Option option) {
         return new StoppedException(
-                "Cannot keep " + what + " in " + path + ": " + reasonAndRemedy(cause)
-                        + (option == null ? "." : ", or name another place with " + option + "."),
+                Message.of(
+                        "Cannot keep " + what + " in " + path + ": " + reasonAndRemedy(cause),
+                        option == null ? "." : Message.of(", or name another place with ", option, ".")),
                 cause);
     }
 

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.lading.LadingException;
+import io.lading.Option;
 import io.lading.internal.job.WorkerPool;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
@@ -39,14 +40,14 @@ public final class ScratchFolder implements AutoCloseable {
 
     private final Path parent;
     private final String prefix;
-    private final String option;
+    private final Option option;
     private @Nullable Path folder;
     private @Nullable FileChannel lock;
     private boolean closed;
 
     /** A folder in {@code --temp-dir}. */
     public ScratchFolder(Path parent) {
-        this(parent, "lading-scratch-", "--temp-dir");
+        this(parent, "lading-scratch-", Option.TEMP_DIR);
     }
 
     /**
@@ -54,7 +55,7 @@ public final class ScratchFolder implements AutoCloseable {
      *
      * @param option the one that chooses {@code parent}
      */
-    public ScratchFolder(Path parent, String prefix, String option) {
+    public ScratchFolder(Path parent, String prefix, Option option) {
         this.parent = parent;
         this.prefix = prefix;
         this.option = option;

@@ -2,9 +2,9 @@ package io.lading.internal.source;
 
 import io.lading.Message;
 import io.lading.internal.job.Job;
-import io.lading.internal.source.file.Archives;
-import io.lading.internal.source.file.Inputs;
+import io.lading.internal.source.file.InputResolver;
 import io.lading.internal.source.file.SkippedFiles;
+import io.lading.internal.source.file.ZipArchives;
 import io.lading.spi.InputFile;
 import io.lading.spi.Source;
 import io.lading.spi.SourcePart;
@@ -18,7 +18,8 @@ public record FileSource(List<InputFile> files, SkippedFiles skipped) implements
     /** Finds the files. It asks for the scratch folder, which the caller removes, only to copy a stream. */
     public static FileSource of(Job job, InputStream standardInput, Supplier<Path> scratchFolder) {
         SkippedFiles skipped = new SkippedFiles();
-        return new FileSource(Archives.expand(Inputs.of(job, standardInput, scratchFolder, skipped), skipped), skipped);
+        return new FileSource(
+                ZipArchives.expand(InputResolver.of(job, standardInput, scratchFolder, skipped), skipped), skipped);
     }
 
     @Override
@@ -28,6 +29,6 @@ public record FileSource(List<InputFile> files, SkippedFiles skipped) implements
 
     @Override
     public List<Message> notes() {
-        return skipped.notes().stream().map(note -> Message.of(note)).toList();
+        return skipped.notes();
     }
 }

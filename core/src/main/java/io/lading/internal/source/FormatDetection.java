@@ -14,8 +14,6 @@ import io.lading.spi.ReadRequest;
 import io.lading.spi.ReadSettings;
 import io.lading.spi.RowReader;
 import java.nio.charset.StandardCharsets;
-import java.util.Collection;
-import java.util.List;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -58,12 +56,6 @@ public final class FormatDetection {
                     "."));
         }
         return TextReader.open(content, settings, request.knownNames());
-    }
-
-    /** The same, unless the file has its rows at hand. */
-    public static RowReader open(InputFile file, ReadSettings settings, Collection<String> knownNames) {
-        RowReader given = file.rows();
-        return given != null ? given : open(file, new ReadRequest(settings, List.copyOf(knownNames)));
     }
 
     /** Opens a file whose signature shows a format with types; null for what may be text. */

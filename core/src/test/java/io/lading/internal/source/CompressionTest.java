@@ -10,8 +10,8 @@ import io.airlift.compress.lz4.Lz4HadoopStreams;
 import io.airlift.compress.snappy.SnappyHadoopStreams;
 import io.lading.LadingException;
 import io.lading.internal.source.TestFiles.Row;
-import io.lading.internal.source.file.Archives;
 import io.lading.internal.source.file.SkippedFiles;
+import io.lading.internal.source.file.ZipArchives;
 import io.lading.spi.InputFile;
 import io.lading.spi.ReadSettings;
 import io.lading.spi.RowBatch;
@@ -222,7 +222,7 @@ class CompressionTest {
                 zip.write(name.endsWith(".gz") ? Codec.GZIP.pack(SMALL) : SMALL.getBytes(UTF_8));
             }
         }
-        List<InputFile> files = Archives.expand(List.of(TestFiles.onDisk(path)), new SkippedFiles());
+        List<InputFile> files = ZipArchives.expand(List.of(TestFiles.onDisk(path)), new SkippedFiles());
         assertThat(files).extracting(InputFile::name).containsExactly(path + "/a.csv", path + "/day=1/b.csv.gz");
         assertThat(files).extracting(InputFile::tableName).containsExactly("a", "b");
         assertThat(files).extracting(InputFile::partition).containsExactly(Map.of(), Map.of("day", "1"));
@@ -258,7 +258,7 @@ class CompressionTest {
     }
 
     private static String read(String name, byte[] packed) throws Exception {
-        return read(Archives.expand(List.of(TestFiles.file(name, packed)), new SkippedFiles()));
+        return read(ZipArchives.expand(List.of(TestFiles.file(name, packed)), new SkippedFiles()));
     }
 
     private static String read(List<InputFile> files) throws Exception {

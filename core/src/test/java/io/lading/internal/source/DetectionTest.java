@@ -203,7 +203,7 @@ class DetectionTest {
     void saysWhatItFoundAndPassedOver() {
         RowReader reader = open("Sales\n\na;b;\n1;2;\n", ReadSettings.DETECT);
         assertThat(reader.description()).isEqualTo("CSV, semicolons, with a header");
-        assertThat(reader.notes())
+        assertThat(TestFiles.notes(reader))
                 .containsExactly(
                         "Skipped lines 1 to 2 as a title or comment; --skip-lines overrules that.",
                         "Skipped the delimiter at the end of each line.");
@@ -213,7 +213,7 @@ class DetectionTest {
     void keepsASecondHeaderAsARowAndSaysSo() throws Exception {
         RowReader reader = open("Item,Stock\nsku,left\nx,1\ny,2\n", ReadSettings.DETECT);
         assertThat(spell(reader)).isEqualTo("Item/Stock sku/left x/1 y/2");
-        assertThat(reader.notes()).singleElement().asString().contains("Line 2", "--skip-lines 1");
+        assertThat(TestFiles.notes(reader)).singleElement().asString().contains("Line 2", "--skip-lines 1");
     }
 
     @Test
@@ -232,7 +232,7 @@ class DetectionTest {
         String text = "item,n\n" + "pen,2\n".repeat(20_000) + "Total,40000\n";
         RowReader reader = open(text, ReadSettings.DETECT);
         assertThat(rows(reader, 4096)).hasSize(20_000);
-        assertThat(reader.notes()).singleElement().asString().contains("line 20002", "--skip-lines 0");
+        assertThat(TestFiles.notes(reader)).singleElement().asString().contains("line 20002", "--skip-lines 0");
         assertThat(rows(open(text, ReadSettings.builder().skipLines(0).build()), 4096))
                 .hasSize(20_001);
     }

@@ -59,7 +59,7 @@ class DumpFormatTest {
         assertThat(open("t", "id\tn\n1\t2\n", "postgres", "id", "n").header()).containsExactly("id", "n");
         RowReader unknown = open("t", "id\tn\n1\t2\n", "postgres");
         assertThat(unknown.header()).isNull();
-        assertThat(unknown.notes()).singleElement().asString().contains("--header");
+        assertThat(TestFiles.notes(unknown)).singleElement().asString().contains("--header");
     }
 
     @Test

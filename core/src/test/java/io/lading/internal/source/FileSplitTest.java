@@ -9,7 +9,7 @@ import io.lading.Options;
 import io.lading.internal.job.Job;
 import io.lading.internal.options.JobServers;
 import io.lading.internal.options.Jobs;
-import io.lading.internal.source.file.Inputs;
+import io.lading.internal.source.file.InputResolver;
 import io.lading.internal.source.sqoop.SqoopField;
 import io.lading.internal.source.sqoop.SqoopTextReader;
 import io.lading.spi.FileSplit;
@@ -57,25 +57,24 @@ class FileSplitTest {
             RowReader reader =
                     open(text.append(round % 3 == 0 ? "" : lineBreak).toString().getBytes(UTF_8), format);
 
-            List<FileSplit> stretches = reader.stretches(1 + random.nextInt(60));
+            List<FileSplit> splits = reader.splits(1 + random.nextInt(60));
 
-            assertThat(stretches).hasSizeGreaterThan(2);
-            assertThat(stretches.stream().flatMap(split -> rows(reader.within(split)).stream()))
+            assertThat(splits).hasSizeGreaterThan(2);
+            assertThat(splits.stream().flatMap(split -> rows(reader.within(split)).stream()))
                     .containsExactlyElementsOf(rows(reader));
         }
     }
 
     @Test
     void aTranscodedFileIsReadWhole() throws IOException {
-        assertThat(open("id,v\n1,a\n2,b\n".getBytes(UTF_16), "csv").stretches(1))
-                .isEmpty();
+        assertThat(open("id,v\n1,a\n2,b\n".getBytes(UTF_16), "csv").splits(1)).isEmpty();
     }
 
     private RowReader open(byte[] content, String format) throws IOException {
         Path path = Files.write(folder.resolve("rows"), content);
         Options options = Options.named(Map.of("format", format, "delimiter", ",", "quote", "\""), Option.ofJob());
         Job job = Jobs.from(options, List.of(), new JobServers(null, List.of()), Map.of());
-        InputFile file = Inputs.resolve(List.of(path.toString()), InputStream.nullInputStream(), () -> null)
+        InputFile file = InputResolver.resolve(List.of(path.toString()), InputStream.nullInputStream(), () -> null)
                 .get(0);
         return job.reading().followsSqoop()
                 ? SqoopTextReader.open(

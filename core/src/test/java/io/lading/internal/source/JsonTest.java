@@ -124,7 +124,7 @@ class JsonTest {
         assertThat(List.of(rows.get(0), rows.get(1), rows.get(50_001)))
                 .extracting(Row::cells)
                 .hasToString("[[1, 2, ], [3, , 4], [5, 6, 7]]");
-        assertThat(reader.complete().notes())
+        assertThat(TestFiles.notes(reader.complete()))
                 .hasSize(2)
                 .contains("Read the key \"ID\" as \"Id\", since they differ only in case.");
     }

@@ -49,7 +49,7 @@ class LargeInputTest {
             }
         }
         assertThat(line).isEqualTo(2_000_003);
-        assertThat(fileBytes).isEqualTo(reader.file().size());
+        assertThat(fileBytes).isEqualTo(reader.part().size());
     }
 
     @Test

@@ -296,11 +296,12 @@ class PrintedTextTest {
 
     @Test
     void saysThatAHeaderWasTakenOnWeakEvidence() {
-        assertThat(open("Ann,Rome\nBo,Oslo\n", ReadSettings.DETECT).notes())
+        assertThat(TestFiles.notes(open("Ann,Rome\nBo,Oslo\n", ReadSettings.DETECT)))
                 .singleElement()
                 .asString()
                 .contains("line 1", "--no-header");
-        assertThat(open("name,city\nBo,Oslo\n", ReadSettings.DETECT).notes()).isEmpty();
+        assertThat(TestFiles.notes(open("name,city\nBo,Oslo\n", ReadSettings.DETECT)))
+                .isEmpty();
     }
 
     @Test
@@ -322,15 +323,15 @@ class PrintedTextTest {
     void findsTotalsBelowMoreRowsThanASpreadsheetHolds() {
         RowReader reader = open("item,n\n" + "a,2\n".repeat(1_100_000) + "Total,2200000\n", ReadSettings.DETECT);
         long count = 0;
-        List<FileSplit> stretches = reader.stretches(1 << 20);
-        for (FileSplit split : stretches) {
+        List<FileSplit> splits = reader.splits(1 << 20);
+        for (FileSplit split : splits) {
             try (BatchIterator batches = new BatchIterator(reader.within(split), 1 << 18)) {
                 for (RowBatch batch = batches.next(); batch != null; batch = batches.next()) {
                     count += batch.rowCount();
                 }
             }
         }
-        assertThat(stretches).hasSizeGreaterThan(1);
+        assertThat(splits).hasSizeGreaterThan(1);
         assertThat(count).isEqualTo(1_100_000);
     }
 }

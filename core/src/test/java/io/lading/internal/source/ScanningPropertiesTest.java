@@ -69,12 +69,12 @@ class ScanningPropertiesTest {
             RowReader reader = TestFiles.open(TestFiles.file("t", file.toByteArray()), settings, List.of());
 
             List<Row> whole = rows(reader, 1 << 20);
-            List<String> notes = reader.notes();
+            List<String> notes = TestFiles.notes(reader);
             assertCovers(whole, file.toString(StandardCharsets.ISO_8859_1), header.length(), seed);
             for (int batchBytes : new int[] {1, 2, 3, 5, 6 + random.nextInt(40)}) {
                 List<Row> rows = seed % 20 == 0 ? rows(reader, batchBytes, threads) : rows(reader, batchBytes);
                 assertThat(rows).as("seed %d, batches of %d", seed, batchBytes).isEqualTo(whole);
-                assertThat(reader.notes()).isEqualTo(notes);
+                assertThat(TestFiles.notes(reader)).isEqualTo(notes);
             }
         }
     }

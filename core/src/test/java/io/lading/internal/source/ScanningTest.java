@@ -79,7 +79,8 @@ class ScanningTest {
         RowReader reader = open("a,b\n\n1,2\n,\n\n", CSV);
         rows(reader, 1);
         rows(reader, 64);
-        assertThat(reader.notes()).containsExactly("Skipped 2 empty lines.", "Skipped 1 line of only delimiters.");
+        assertThat(TestFiles.notes(reader))
+                .containsExactly("Skipped 2 empty lines.", "Skipped 1 line of only delimiters.");
     }
 
     private static String spell(Row row) {

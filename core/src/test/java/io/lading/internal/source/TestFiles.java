@@ -1,6 +1,7 @@
 package io.lading.internal.source;
 
-import io.lading.internal.source.file.Inputs;
+import io.lading.Message;
+import io.lading.internal.source.file.InputResolver;
 import io.lading.internal.source.file.MemoryFile;
 import io.lading.spi.CellKind;
 import io.lading.spi.InputFile;
@@ -31,7 +32,7 @@ final class TestFiles {
     }
 
     static InputFile onDisk(Path path) {
-        return Inputs.resolve(List.of(path.toString()), InputStream.nullInputStream(), () -> null)
+        return InputResolver.resolve(List.of(path.toString()), InputStream.nullInputStream(), () -> null)
                 .get(0);
     }
 
@@ -57,6 +58,10 @@ final class TestFiles {
                 .header(true)
                 .skipLines(0)
                 .build();
+    }
+
+    static List<String> notes(RowReader reader) {
+        return reader.notes().stream().map(Message::toString).toList();
     }
 
     static List<Row> rows(RowReader reader, int batchBytes) throws Exception {

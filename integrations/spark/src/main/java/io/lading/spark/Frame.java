@@ -3,7 +3,8 @@ package io.lading.spark;
 import io.lading.internal.cluster.ClusterSource;
 import io.lading.internal.cluster.PacketDataset;
 import io.lading.internal.load.prepare.PartOpener;
-import io.lading.spi.InputFile;
+import io.lading.spi.ReadRequest;
+import io.lading.spi.SourcePart;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
@@ -32,7 +33,7 @@ final class Frame implements ClusterSource, AutoCloseable {
         file = new FrameFile(schema, () -> kept().fetch());
     }
 
-    InputFile file() {
+    SourcePart file() {
         return file;
     }
 
@@ -54,14 +55,15 @@ final class Frame implements ClusterSource, AutoCloseable {
     }
 
     @Override
-    public @Nullable String reach(List<InputFile> files) {
+    public @Nullable String reach(List<SourcePart> files) {
         return null;
     }
 
     @Override
-    public PacketDataset read(List<InputFile> files, PartOpener opening, Reader reader) {
+    public PacketDataset read(List<SourcePart> files, PartOpener opening, Reader reader) {
         StructType fields = schema;
-        KeptRows.Work work = (share, some) -> reader.read(share, 0, () -> new FrameFile(fields, () -> some).rows());
+        KeptRows.Work work = (share, some) ->
+                reader.read(share, 0, () -> new FrameFile(fields, () -> some).open(ReadRequest.DETECT));
         return isReadAgain || opening.needsEveryField() ? kept().map(work) : KeptRows.over(spark, rows(), work);
     }
 

@@ -5,12 +5,10 @@ import io.lading.StoppedException;
 import io.lading.internal.source.typed.RowDecoder;
 import io.lading.internal.source.typed.TypedBatch;
 import io.lading.internal.source.typed.TypedReader;
-import io.lading.spi.InputFile;
+import io.lading.spi.ReadRequest;
 import io.lading.spi.RowReader;
+import io.lading.spi.SourcePart;
 import io.lading.spi.TypedField;
-import java.io.InputStream;
-import java.nio.channels.SeekableByteChannel;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -20,12 +18,9 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** What stands for a file where rows come from a DataFrame. No two are the same input. */
-final class FrameFile implements InputFile {
+/** A DataFrame's rows as a part of a source. No two are the same input. */
+final class FrameFile implements SourcePart {
     private static final String NAME = "DataFrame";
-
-    /** Its size is not known, so it passes for too large to be read once more only for advice. */
-    private static final long SIZE = 1L << 31;
 
     private final String id = UUID.randomUUID().toString().replace("-", "");
     private final StructType schema;
@@ -37,7 +32,7 @@ final class FrameFile implements InputFile {
     }
 
     @Override
-    public RowReader rows() {
+    public RowReader open(ReadRequest request) {
         List<TypedField> fields = Arrays.stream(schema.fields())
                 .map(field -> new TypedField(field.name(), Spellings.declared(field)))
                 .toList();
@@ -48,7 +43,7 @@ final class FrameFile implements InputFile {
             }
 
             @Override
-            public boolean liesElsewhere() {
+            public boolean isOnCluster() {
                 return true;
             }
         };
@@ -111,27 +106,12 @@ final class FrameFile implements InputFile {
     }
 
     @Override
-    public @Nullable Path folder() {
-        return null;
-    }
-
-    @Override
-    public long size() {
-        return SIZE;
-    }
-
-    @Override
     public String fingerprint() {
         return id;
     }
 
     @Override
-    public InputStream open() {
-        throw new UnsupportedOperationException("A DataFrame has rows, and no bytes");
-    }
-
-    @Override
-    public SeekableByteChannel openChannel() {
-        throw new UnsupportedOperationException("A DataFrame has rows, and no bytes");
+    public boolean hasStableFingerprint() {
+        return false;
     }
 }

@@ -7,8 +7,8 @@ import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.row.RowEncoding;
 import io.lading.internal.server.Session;
 import io.lading.internal.verify.Comparison;
-import io.lading.spi.InputFile;
 import io.lading.spi.Source;
+import io.lading.spi.SourcePart;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -43,8 +43,8 @@ public record LoadContext(
                 Instant.now().truncatedTo(ChronoUnit.SECONDS));
     }
 
-    public List<InputFile> files() {
-        return source.parts().stream().map(InputFile.class::cast).toList();
+    public List<SourcePart> files() {
+        return source.parts();
     }
 
     /** Compares rows of this encoding with the table. */

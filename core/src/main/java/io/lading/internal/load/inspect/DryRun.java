@@ -141,7 +141,7 @@ public final class DryRun {
         input.sources().stream()
                 .limit(MOST_INPUTS_SHOWN)
                 .forEach(source -> lines.add(
-                        source.file().name() + ": " + source.file().size() + " bytes, " + source.description()));
+                        source.part().name() + ": " + source.part().size() + " bytes, " + source.description()));
         if (input.sources().size() > lines.size()) {
             lines.add("and " + (input.sources().size() - lines.size()) + " more files");
         }

@@ -16,7 +16,7 @@ import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.row.MappedInput;
 import io.lading.internal.write.sql.TransportLog;
 import io.lading.internal.write.sql.WriteTarget;
-import io.lading.spi.InputFile;
+import io.lading.spi.SourcePart;
 import java.util.List;
 import java.util.Objects;
 
@@ -81,7 +81,7 @@ public record WriteRequest(
     }
 
     private List<String> filesAppendedBefore() {
-        List<InputFile> files = input().mapped().files();
+        List<SourcePart> files = input().mapped().files();
         return target.ledger().appendedFiles(context.job()).find(files).keySet().stream()
                 .map(file -> Fingerprint.of(files.get(file)))
                 .toList();

@@ -27,8 +27,8 @@ import io.lading.internal.server.Table;
 import io.lading.internal.value.ColumnCodec;
 import io.lading.internal.value.codec.Codecs;
 import io.lading.internal.value.infer.ColumnInference;
-import io.lading.spi.InputFile;
 import io.lading.spi.RowReader;
+import io.lading.spi.SourcePart;
 import java.time.zone.ZoneRules;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -62,7 +62,7 @@ record MappedSource(InputPreparer preparer, @Nullable Table existing, FieldMappi
         FieldMapping.requireNone(mapping.conflicts());
         // A few rejected JSON rows need not have every key that the load's options name.
         if (!context.files().stream()
-                .map(InputFile::folder)
+                .map(SourcePart::folder)
                 .allMatch(folder -> folder != null && RejectLog.isRejectsFolder(folder))) {
             FieldMapping.requireNone(mapping.unknownFields());
             UnrelatedFilesCheck.run(job, readers, mapping);

@@ -8,11 +8,12 @@ import io.lading.internal.job.WriteSettings;
 import io.lading.internal.load.context.LoadContext;
 import io.lading.internal.mapping.FieldMapping;
 import io.lading.internal.server.Table;
-import io.lading.internal.source.FormatDetection;
 import io.lading.internal.source.sqoop.SqoopField;
 import io.lading.internal.source.sqoop.SqoopTextReader;
 import io.lading.spi.InputFile;
+import io.lading.spi.ReadRequest;
 import io.lading.spi.RowReader;
+import io.lading.spi.SourcePart;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,14 +39,14 @@ public record PartOpener(List<String> knownNames, @Nullable List<SqoopField> sqo
                 needsEveryField);
     }
 
-    public RowReader open(InputFile file, Job job) {
-        RowReader source = sqoopFields == null
-                ? FormatDetection.open(file, job.reading(), knownNames)
-                : SqoopTextReader.open(file, job, sqoopFields);
-        String row = source.rowInFooter();
+    public RowReader open(SourcePart part, Job job) {
+        RowReader reader = sqoopFields != null && part instanceof InputFile file
+                ? SqoopTextReader.open(file, job, sqoopFields)
+                : part.open(new ReadRequest(job.reading(), knownNames));
+        String row = reader.rowInFooter();
         if (row != null && !job.writing().allowed().contains(WriteSettings.Risk.FOOTER_ROWS)) {
             throw new RefusedException(Message.of(
-                    file.name(),
+                    part.name(),
                     " may have lost its footer: ",
                     Option.SKIP_FOOTER,
                     " would skip \"",
@@ -56,6 +57,6 @@ public record PartOpener(List<String> knownNames, @Nullable List<SqoopField> sqo
                     Option.ALLOW.with("footer-rows"),
                     " to skip it."));
         }
-        return needsEveryField ? source.complete() : source;
+        return needsEveryField ? reader.complete() : reader;
     }
 }

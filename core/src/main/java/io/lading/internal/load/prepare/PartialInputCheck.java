@@ -6,7 +6,7 @@ import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.WriteSettings.Risk;
-import io.lading.internal.source.LastLine;
+import io.lading.internal.source.UnfinishedLineCheck;
 import io.lading.internal.source.file.DecompressedFile;
 import io.lading.internal.source.file.SkippedFiles;
 import io.lading.spi.InputFile;
@@ -34,12 +34,12 @@ public final class PartialInputCheck {
         // Cut short, a key to delete is another row's key.
         boolean refusesCut = (mode.removesOtherRows() || mode == Mode.DELETE) && !allowed;
         List<Message> notes = new ArrayList<>();
-        skipped.notes().forEach(note -> notes.add(Message.of(note)));
+        notes.addAll(skipped.notes());
         for (InputFile file : files) {
             // A note alone is not worth unpacking the whole input once more.
             if (file.isPiped()
                     && (refusesCut || DecompressedFile.of(file).isSeekable())
-                    && LastLine.isUnfinished(file, job)) {
+                    && UnfinishedLineCheck.isUnfinished(file, job)) {
                 String finding = "The last line of " + file.name() + " has no line break, so its writer may have been"
                         + " cut off.";
                 if (refusesCut) {

@@ -13,7 +13,7 @@ import io.lading.internal.row.RowEncoding;
 import io.lading.internal.server.Index;
 import io.lading.internal.server.Table;
 import io.lading.internal.value.infer.ColumnInference;
-import io.lading.spi.InputFile;
+import io.lading.spi.SourcePart;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +59,7 @@ public record PreparedInput(
     public record EncodingKey(
             String meaning,
             boolean isNew,
-            List<InputFile> files,
+            List<SourcePart> files,
             Instant now,
             Set<String> inferredColumns,
             boolean isSampled) {}

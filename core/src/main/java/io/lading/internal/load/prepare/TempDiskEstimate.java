@@ -11,6 +11,7 @@ import io.lading.internal.row.RowEncoding;
 import io.lading.internal.row.RowStream;
 import io.lading.internal.row.sort.Sorter;
 import io.lading.spi.InputFile;
+import io.lading.spi.SourcePart;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,8 +106,8 @@ public final class TempDiskEstimate {
     public List<String> sentences(List<String> sortKey) {
         List<String> sentences = new ArrayList<>();
         long copied = context.files().stream()
-                .filter(file -> file.address() == null)
-                .mapToLong(InputFile::size)
+                .filter(file -> file instanceof InputFile && file.address() == null)
+                .mapToLong(SourcePart::size)
                 .sum();
         tell("The copy of the piped input", copied, sentences);
         tell("Sorting", sorting(sortKey, CAREFUL_SHARE), sentences);

@@ -33,7 +33,7 @@ final class UnrelatedFilesCheck {
             if (columns.isEmpty() || fileByColumns.containsKey(columns)) {
                 continue;
             }
-            String name = sources.get(file).file().name();
+            String name = sources.get(file).part().name();
             fileByColumns.forEach((others, other) -> {
                 if (Collections.disjoint(columns, others)) {
                     throw new RefusedException(Message.of(

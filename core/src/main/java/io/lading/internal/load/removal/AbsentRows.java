@@ -27,7 +27,7 @@ import io.lading.internal.verify.CompareRequest;
 import io.lading.internal.verify.DiffListener;
 import io.lading.internal.verify.KeyBatches;
 import io.lading.internal.verify.NullKeyFilter;
-import io.lading.spi.InputFile;
+import io.lading.spi.SourcePart;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -71,7 +71,7 @@ public final class AbsentRows implements AutoCloseable {
         WriteSettings writing = context.job().writing();
         if (writing.mode().removesOtherRows() && !writing.allowed().contains(WriteSettings.Risk.REJECTS_INPUT)) {
             context.files().stream()
-                    .map(InputFile::folder)
+                    .map(SourcePart::folder)
                     .filter(Objects::nonNull)
                     .distinct()
                     .filter(RejectLog::isRejectsFolder)

@@ -57,7 +57,7 @@ public final class LoadNotes {
                 .filter(reader -> !pass.notesOn(reader).isEmpty())
                 .toList();
         for (RowReader reader : noted.subList(0, Math.min(MOST_FILES_NOTED, noted.size()))) {
-            String prefix = readers.size() > 1 ? reader.file().name() + ": " : "";
+            String prefix = readers.size() > 1 ? reader.part().name() + ": " : "";
             pass.notesOn(reader).forEach(note -> notes.add(Message.of(prefix, note)));
         }
         if (noted.size() > MOST_FILES_NOTED) {

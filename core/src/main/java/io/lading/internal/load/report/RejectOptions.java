@@ -48,7 +48,9 @@ final class RejectOptions {
             // Such a table is overwritten by key, so a rejected row's older self is still in it.
             options.put(Option.MODE.toString(), List.of(Mode.UPSERT.word()));
         }
-        input.mapped().sources().forEach(source -> options.putAll(source.rawOptions()));
+        input.mapped()
+                .sources()
+                .forEach(source -> source.rawOptions().forEach((option, list) -> options.put(option.toString(), list)));
         BiConsumer<String, String> add = (name, value) -> options.merge(
                 name,
                 List.of(value),

@@ -14,7 +14,7 @@ import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.load.context.LoadContext;
 import io.lading.internal.load.context.TargetConnection;
 import io.lading.internal.load.prepare.PreparedInput;
-import io.lading.spi.InputFile;
+import io.lading.spi.SourcePart;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -174,7 +174,7 @@ public record EarlierLoads(LoadContext context, TargetConnection target, SkipRul
 
     /** The files that a finished load appended, unless a later one is in the middle of appending them again. */
     private Map<Integer, LoadRecord> recorded(PreparedInput input, Map<Integer, AppendedFiles.Append> appends) {
-        List<InputFile> files = input.mapped().files();
+        List<SourcePart> files = input.mapped().files();
         Map<String, Optional<LoadRecord>> loads = new HashMap<>();
         Map<Integer, LoadRecord> known = new TreeMap<>();
         appends.forEach((file, append) -> loads.computeIfAbsent(

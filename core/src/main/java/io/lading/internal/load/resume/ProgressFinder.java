@@ -16,7 +16,7 @@ import io.lading.internal.load.context.TargetConnection;
 import io.lading.internal.load.prepare.InputRows;
 import io.lading.internal.load.prepare.PreparedInput;
 import io.lading.internal.load.prepare.RowOrder;
-import io.lading.spi.InputFile;
+import io.lading.spi.SourcePart;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -176,7 +176,7 @@ public final class ProgressFinder {
 
     /** Two days' files can be alike by chance, and then the user must hear that one is left out. */
     private List<Message> warnOfOtherNames(Map<Integer, LoadRecord> appended) {
-        List<InputFile> files = context.files();
+        List<SourcePart> files = context.files();
         Map<String, Set<String>> hashesByLoad = new HashMap<>();
         appended.values()
                 .forEach(load -> hashesByLoad.computeIfAbsent(

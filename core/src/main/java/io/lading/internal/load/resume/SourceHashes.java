@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.toSet;
 import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.row.MappedInput;
-import io.lading.spi.InputFile;
 import io.lading.spi.RowReader;
+import io.lading.spi.SourcePart;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,12 +28,12 @@ public final class SourceHashes {
     public static List<String> of(MappedInput input) {
         List<String> traces =
                 new ArrayList<>(input.files().stream().map(SourceHashes::of).toList());
-        traces.add(input.sources().stream().anyMatch(RowReader::liesElsewhere) ? "" : Fingerprint.of(input.firstRow()));
+        traces.add(input.sources().stream().anyMatch(RowReader::isOnCluster) ? "" : Fingerprint.of(input.firstRow()));
         return traces;
     }
 
     /** Empty for a stream. */
-    public static String of(InputFile file) {
+    public static String of(SourcePart file) {
         String address = file.address();
         return address == null ? "" : Fingerprint.of(address);
     }
@@ -43,7 +43,7 @@ public final class SourceHashes {
         return input.files().stream().map(SourceHashes::content).toList();
     }
 
-    private static String content(InputFile file) {
+    private static String content(SourcePart file) {
         return file.size() + ":" + Fingerprint.of(file);
     }
 
@@ -55,7 +55,7 @@ public final class SourceHashes {
     static boolean sharesFile(LoadRecord load, MappedInput input) {
         Set<String> contents = Set.copyOf(load.source().contentHashes());
         Set<String> sizes = sizesOf(load);
-        List<InputFile> files = input.files();
+        List<SourcePart> files = input.files();
         return IntStream.range(0, files.size()).anyMatch(file -> {
             byte[] firstRow = firstRow(input, file);
             return firstRow.length > 0
@@ -68,7 +68,7 @@ public final class SourceHashes {
      * the one after the last that is known; the committed rows' digest shows whether that is so.
      */
     static MappedInput inOrderOf(LoadRecord load, MappedInput input) {
-        List<InputFile> files = input.files();
+        List<SourcePart> files = input.files();
         int places = load.source().identityHashes().size() - 1;
         if (files.size() < places) {
             return input;
@@ -119,12 +119,12 @@ public final class SourceHashes {
     }
 
     /** Empty for a file of another size, which need not be read. */
-    private static String contentIfOfSize(InputFile file, Set<String> sizes) {
+    private static String contentIfOfSize(SourcePart file, Set<String> sizes) {
         return sizes.contains(String.valueOf(file.size())) ? content(file) : "";
     }
 
     private static byte[] firstRow(MappedInput input, int file) {
-        return input.sources().get(file).liesElsewhere()
+        return input.sources().get(file).isOnCluster()
                 ? new byte[0]
                 : input.withFiles(List.of(file)).firstRow();
     }

@@ -1,8 +1,8 @@
 package io.lading.internal.source.file;
 
 import io.lading.internal.source.compression.ZipMember;
-import io.lading.internal.source.file.Archives.Member;
 import io.lading.internal.source.file.SkippedFiles.Reason;
+import io.lading.internal.source.file.ZipArchives.Member;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,7 +53,7 @@ final class ArchiveFilter {
     private static Map<String, DatabricksCommits> commits(List<Member> members) throws IOException {
         Map<String, Map<String, DatabricksCommits.Marker>> markers = new HashMap<>();
         for (Member member : members) {
-            String fileName = Inputs.lastPart(member.name());
+            String fileName = InputResolver.lastPart(member.name());
             if (DatabricksCommits.isMarker(fileName)) {
                 markers.computeIfAbsent(folderOf(member), folder -> new HashMap<>())
                         .put(fileName, member::open);

@@ -52,7 +52,7 @@ public record DecompressedFile(InputFile file, @Nullable Compression compression
 
     /** Whether the file's channel gives these bytes, in any order. */
     public boolean isSeekable() {
-        return compression == null && !(file instanceof Archives.Member);
+        return compression == null && !(file instanceof ZipArchives.Member);
     }
 
     /** No fewer than it holds. */

@@ -1,9 +1,11 @@
 package io.lading.internal.source.file;
 
+import io.lading.Message;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** The files that lay among the inputs and were not read, so that the bill can list them. */
 public final class SkippedFiles {
@@ -43,14 +45,15 @@ public final class SkippedFiles {
     }
 
     /** A sentence for each reason. */
-    public List<String> notes() {
-        List<String> notes = new ArrayList<>();
+    public List<Message> notes() {
+        List<Message> notes = new ArrayList<>();
         for (Reason reason : Reason.values()) {
             List<String> names = names(reason);
             if (!names.isEmpty()) {
                 int listed = Math.min(names.size(), MOST_NAMES);
-                notes.add("Skipped input " + reason.words + ": " + String.join(", ", names.subList(0, listed))
-                        + (listed < names.size() ? " and " + (names.size() - listed) + " more." : "."));
+                notes.add(
+                        Message.of("Skipped input " + reason.words + ": " + String.join(", ", names.subList(0, listed))
+                                + (listed < names.size() ? " and " + (names.size() - listed) + " more." : ".")));
             }
         }
         return notes;
@@ -58,7 +61,7 @@ public final class SkippedFiles {
 
     /** The notes as the end of a message. */
     String suffix() {
-        return notes().isEmpty() ? "" : " " + String.join(" ", notes());
+        return notes().stream().map(note -> " " + note).collect(Collectors.joining());
     }
 
     private List<String> names(Reason reason) {

@@ -2,6 +2,7 @@ package io.lading.internal.source.file;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lading.Option;
 import io.lading.StoppedException;
 import io.lading.internal.scratch.DiskFailure;
 import io.lading.spi.InputFile;
@@ -44,7 +45,7 @@ public final class StreamCopy {
                 return await(copying);
             }
         } catch (IOException e) {
-            throw DiskFailure.of("a copy of " + name, requireNonNull(folder.getParent()), e, "--temp-dir");
+            throw DiskFailure.of("a copy of " + name, requireNonNull(folder.getParent()), e, Option.TEMP_DIR);
         }
     }
 

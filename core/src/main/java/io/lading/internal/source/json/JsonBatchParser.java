@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.spi.CellKind;
 import io.lading.spi.RowBatch.Fault;
 import java.io.IOException;
@@ -17,14 +19,23 @@ final class JsonBatchParser {
     private static final String CORRECT_IT = "Correct the row.";
     private static final Fault NO_OBJECT = new Fault(
             "The row is no JSON object.",
-            "Write each row as an object, such as {\"id\": 1}. For other lines above or below the rows,"
-                    + " use --skip-lines or --skip-footer.");
+            Message.of(
+                    "Write each row as an object, such as {\"id\": 1}. For other lines above or below the rows, use ",
+                    Option.SKIP_LINES,
+                    " or ",
+                    Option.SKIP_FOOTER,
+                    "."));
     private static final Fault NOT_CLOSED = new Fault("The row ends before its JSON object is closed.", CORRECT_IT);
     private static final Fault TEXT_AFTER =
             new Fault("More text follows the JSON object on its line.", "Give each object a line of its own.");
     private static final Fault NOT_UTF8 = new Fault(
             "The row is not valid UTF-8.",
-            "Name the file's encoding with --encoding, such as --encoding windows-1252.");
+            Message.of(
+                    "Name the file's encoding with ",
+                    Option.ENCODING,
+                    ", such as ",
+                    Option.ENCODING.with("windows-1252"),
+                    "."));
     private static final Fault HALF_CHARACTER =
             new Fault("A \\u escape spells only half of a character (a lone surrogate).", CORRECT_IT);
     private static final Fault PAST_LIMIT = new Fault(

@@ -1,5 +1,6 @@
 package io.lading.internal.source.json;
 
+import io.lading.Message;
 import io.lading.RefusedException;
 import io.lading.spi.RowBatch.Fault;
 import java.util.ArrayDeque;
@@ -37,14 +38,15 @@ final class JsonKeyFinder {
 
     /** Reads a batch or two, or on to the first key. Returns whether that was the whole file. */
     boolean readStart(JsonRowCutter cutter) {
-        String firstProblem = null;
+        Message firstProblem = null;
         JsonBatch withRows = null;
         long rows = 0;
         for (int batches = 0; batches < 2 || rows < 2 || names.isEmpty(); batches++) {
             JsonBatch batch = cutter.next(keys.mostRowsInBatch());
             if (batch == null) {
                 if (names.isEmpty() && firstProblem != null) {
-                    throw new RefusedException(fileName + " holds no JSON object with a key. " + firstProblem);
+                    throw new RefusedException(
+                            Message.of(fileName, " holds no JSON object with a key. ", firstProblem));
                 }
                 wrapped = rows == 1 && withRows != null ? WrappedRows.in(withRows) : null;
                 return true;
@@ -57,13 +59,16 @@ final class JsonKeyFinder {
         return false;
     }
 
-    private static @Nullable String firstProblem(JsonBatch batch) {
+    private static @Nullable Message firstProblem(JsonBatch batch) {
         if (batch.rowCount() == 0) {
             return null;
         }
         Fault fault = batch.fault(0);
-        return "Line " + batch.line(0) + ": "
-                + (fault == null ? "The object is empty." : fault.reason() + " " + fault.remedy());
+        return Message.of(
+                "Line ",
+                batch.line(0),
+                ": ",
+                fault == null ? "The object is empty." : Message.of(fault.reason(), " ", fault.remedy()));
     }
 
     void readAll(JsonRowCutter cutter) {

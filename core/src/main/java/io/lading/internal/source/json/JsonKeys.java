@@ -1,5 +1,6 @@
 package io.lading.internal.source.json;
 
+import io.lading.Message;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -41,10 +42,10 @@ final class JsonKeys {
     }
 
     /** Sentences on the keys that were joined. */
-    List<String> notes() {
+    List<Message> notes() {
         return joinedNames.stream()
-                .map(name -> "Read the key \"" + name + "\" as \"" + names[field(name, 0)]
-                        + "\", since they differ only in case.")
+                .map(name -> Message.of("Read the key \"" + name + "\" as \"" + names[field(name, 0)]
+                        + "\", since they differ only in case."))
                 .toList();
     }
 

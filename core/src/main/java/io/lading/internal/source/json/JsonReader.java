@@ -1,5 +1,7 @@
 package io.lading.internal.source.json;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.job.ReplanReason;
 import io.lading.internal.source.file.DecompressedFile;
 import io.lading.internal.source.text.SkippedFooter;
@@ -26,7 +28,7 @@ public final class JsonReader implements RowReader {
     private final ReadSettings settings;
     private final JsonFraming framing;
     private final SkippedFooter footer;
-    private final List<String> notes;
+    private final List<Message> notes;
     private final JsonKeys keys;
     private @Nullable JsonReader complete;
 
@@ -35,7 +37,7 @@ public final class JsonReader implements RowReader {
             ReadSettings settings,
             JsonFraming framing,
             SkippedFooter footer,
-            List<String> notes,
+            List<Message> notes,
             JsonKeys keys,
             boolean knowsAllKeys) {
         this.footer = footer;
@@ -77,10 +79,11 @@ public final class JsonReader implements RowReader {
         try (JsonRowCutter cutter = new JsonRowCutter(content, settings, framing, footer.position(), BATCH_BYTES)) {
             whole = finder.readStart(cutter);
         }
-        List<String> notes = new ArrayList<>();
+        List<Message> notes = new ArrayList<>();
         Integer lines = settings.skipLines();
         if (lines != null && lines > 0) {
-            notes.add("Skipped " + (lines == 1 ? "line 1" : "lines 1 to " + lines) + ", as --skip-lines asks.");
+            notes.add(Message.of(
+                    "Skipped ", lines == 1 ? "line 1" : "lines 1 to " + lines, ", as ", Option.SKIP_LINES, " asks."));
         }
         if (footer.lines() > 0) {
             notes.add(footer.note());
@@ -134,7 +137,7 @@ public final class JsonReader implements RowReader {
     }
 
     @Override
-    public List<String> notes() {
+    public List<Message> notes() {
         return Stream.concat(notes.stream(), keys.notes().stream()).toList();
     }
 

@@ -2,6 +2,8 @@ package io.lading.internal.source.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.lading.Message;
+import io.lading.Option;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
@@ -61,10 +63,17 @@ record WrappedRows(String path, long count) {
     }
 
     /** @param inArray whether the object is itself the only element of an array */
-    String note(boolean inArray) {
-        return "The input is one JSON object, and so one row. To load the "
-                + (count == 1 ? "object" : count + " objects")
-                + " in " + path + " as rows, pipe it through jq -c '" + (inArray ? ".[]" : "") + path
-                + "[]' into lading load - --table NAME. Mind that jq may round long numbers.";
+    Message note(boolean inArray) {
+        return Message.of(
+                "The input is one JSON object, and so one row. To load the ",
+                count == 1 ? "object" : count + " objects",
+                " in ",
+                path,
+                " as rows, pipe it through jq -c '",
+                inArray ? ".[]" : "",
+                path,
+                "[]' into lading load - ",
+                Option.TABLE.with("NAME"),
+                ". Mind that jq may round long numbers.");
     }
 }

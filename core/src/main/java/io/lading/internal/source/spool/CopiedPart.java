@@ -3,6 +3,7 @@ package io.lading.internal.source.spool;
 import com.dynatrace.hash4j.hashing.HashStream128;
 import com.dynatrace.hash4j.hashing.HashValues;
 import com.dynatrace.hash4j.hashing.Hashing;
+import io.lading.Message;
 import io.lading.StoppedException;
 import io.lading.internal.scratch.ScratchFolder;
 import io.lading.internal.source.BatchIterator;
@@ -148,7 +149,7 @@ public final class CopiedPart implements SourcePart {
             }
 
             @Override
-            public List<String> notes() {
+            public List<Message> notes() {
                 return reader.notes();
             }
 

@@ -74,7 +74,7 @@ public final class IteratorReader extends TypedReader {
         }
 
         private CellKind append(int field, @Nullable Object value, ValueBuffer out) {
-            if (value == null || value == Spool.ABSENT) {
+            if (value == null || value == RowSpool.ABSENT) {
                 return value == null ? CellKind.NULL : CellKind.ABSENT;
             }
             JavaValues.Form form = JavaValues.of(value);

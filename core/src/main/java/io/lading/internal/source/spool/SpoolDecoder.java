@@ -11,7 +11,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** A spool's layout, and one reading of it. Each cell is an int that holds its kind and length, and then its bytes. */
+/** A spool's format, and one reading of it. Each cell is an int that holds its kind and length, and then its bytes. */
 final class SpoolDecoder implements RowDecoder {
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final CellKind[] KINDS = CellKind.values();

@@ -1,9 +1,11 @@
 package io.lading.internal.source.sqoop;
 
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.SqoopSettings;
 import io.lading.internal.source.FormatDetection;
+import io.lading.internal.source.TextSplits;
 import io.lading.internal.source.file.DecompressedFile;
 import io.lading.internal.source.text.TextStream;
 import io.lading.spi.FileSplit;
@@ -46,7 +48,7 @@ public final class SqoopTextReader extends SqoopExportReader {
         }
         RowReader typed = FormatDetection.openIfTyped(content);
         return typed != null
-                ? new SqoopTypedReader(typed, job, fields)
+                ? new SqoopTypedReader(file, typed, job, fields)
                 : new SqoopTextReader(content, job, fields, null);
     }
 
@@ -82,28 +84,28 @@ public final class SqoopTextReader extends SqoopExportReader {
     }
 
     @Override
-    public Map<String, List<String>> rawOptions() {
-        Map<String, List<String>> options = new LinkedHashMap<>();
+    public Map<Option, List<String>> rawOptions() {
+        Map<Option, List<String>> options = new LinkedHashMap<>();
         if (text.quoteRequired()) {
-            options.put("--quote-required", List.of());
+            options.put(Option.QUOTE_REQUIRED, List.of());
         }
         if (text.nullString() != null) {
-            options.put("--null-string", List.of(text.nullString()));
+            options.put(Option.NULL_STRING, List.of(text.nullString()));
         }
         if (text.nullNonString() != null) {
-            options.put("--null-non-string", List.of(text.nullNonString()));
+            options.put(Option.NULL_NON_STRING, List.of(text.nullNonString()));
         }
         if (!text.javaTypes().isEmpty()) {
             options.put(
-                    "--java-type",
+                    Option.JAVA_TYPE,
                     text.javaTypes().entrySet().stream().map(Object::toString).toList());
         }
         return options;
     }
 
     @Override
-    public List<FileSplit> stretches(long bytes) {
-        return TextStream.canSeek(content, reading.encoding()) ? FileSplit.byScanning(this, bytes) : List.of();
+    public List<FileSplit> splits(long bytes) {
+        return TextStream.canSeek(content, reading.encoding()) ? TextSplits.byScanning(this, bytes) : List.of();
     }
 
     @Override

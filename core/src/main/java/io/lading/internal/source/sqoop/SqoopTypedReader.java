@@ -1,8 +1,11 @@
 package io.lading.internal.source.sqoop;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.job.Job;
 import io.lading.spi.FieldType;
+import io.lading.spi.InputFile;
 import io.lading.spi.ReadSettings;
 import io.lading.spi.RowBatch;
 import io.lading.spi.RowReader;
@@ -22,8 +25,8 @@ final class SqoopTypedReader extends SqoopExportReader {
     private final int[] timeFields;
     private final ZoneId zone;
 
-    SqoopTypedReader(RowReader file, Job job, List<SqoopField> fields) {
-        super(file.file(), fields);
+    SqoopTypedReader(InputFile input, RowReader file, Job job, List<SqoopField> fields) {
+        super(input, fields);
         this.file = file;
 
         zone = job.values().timeZone();
@@ -87,7 +90,7 @@ final class SqoopTypedReader extends SqoopExportReader {
     }
 
     @Override
-    public List<String> notes() {
+    public List<Message> notes() {
         return file.notes();
     }
 
@@ -102,7 +105,7 @@ final class SqoopTypedReader extends SqoopExportReader {
     }
 
     @Override
-    public Map<String, List<String>> rawOptions() {
+    public Map<Option, List<String>> rawOptions() {
         return file.rawOptions();
     }
 }

@@ -1,5 +1,7 @@
 package io.lading.internal.source.text;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.spi.ReadSettings;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -18,15 +20,15 @@ final class DumpDetector {
             TextFormat format,
             ReadSettings settings,
             Set<String> known,
-            List<String> earlierNotes) {
-        List<String> notes = new ArrayList<>(earlierNotes);
+            List<Message> earlierNotes) {
+        List<Message> notes = new ArrayList<>(earlierNotes);
         TextDialect dialect =
                 TextDialect.of(format, Objects.requireNonNullElse(settings.delimiter(), format.delimiter), settings);
         List<SampleRow> rows = sample.rows(dialect);
         if (format == TextFormat.MYSQL && hasOtherLineBreaks(sample, rows)) {
             dialect = dialect.withFormat(TextFormat.MYSQL_CRLF);
             rows = sample.rows(dialect);
-            notes.add("Every line ends with CRLF or CR, so a CR is read as a line break and not as data.");
+            notes.add(Message.of("Every line ends with CRLF or CR, so a CR is read as a line break and not as data."));
         }
         if (rows.isEmpty()) {
             return TextStructure.withoutHeader(
@@ -39,13 +41,14 @@ final class DumpDetector {
             return withHeader(sample.fileName(), encoding, dialect, first, notes);
         }
         if (settings.header() == null && HeaderEvidence.of(rows, known) == HeaderEvidence.HEADER) {
-            notes.add("Line " + first.line() + " is read as a row. If it is a header, use --header.");
+            notes.add(Message.of(
+                    "Line ", first.line(), " is read as a row. If it is a header, use ", Option.HEADER, "."));
         }
         int width = DialectCandidate.commonWidth(rows);
         boolean mostFit = 2 * rows.stream().filter(row -> row.count() == width).count() >= rows.size();
         dialect = dialect.withFields(mostFit || first.count() == 0 ? width : first.count(), 0);
         if (dialect.fields() == 1 && settings.delimiter() == null) {
-            notes.add("The file is read as one column. If it has more, name its --delimiter.");
+            notes.add(Message.of("The file is read as one column. If it has more, name its ", Option.DELIMITER, "."));
         }
         return TextStructure.withoutHeader(encoding, dialect, sample.position(), sample.line(), notes);
     }
@@ -59,7 +62,7 @@ final class DumpDetector {
     }
 
     private static TextStructure withHeader(
-            String fileName, Charset encoding, TextDialect dialect, SampleRow first, List<String> notes) {
+            String fileName, Charset encoding, TextDialect dialect, SampleRow first, List<Message> notes) {
         TextFaults.refuseBrokenHeader(fileName, first, dialect);
         try {
             return TextStructure.withHeader(

@@ -1,5 +1,6 @@
 package io.lading.internal.source.text;
 
+import io.lading.Message;
 import io.lading.Option;
 import io.lading.internal.source.file.DecompressedFile;
 import io.lading.spi.ReadSettings;
@@ -23,7 +24,7 @@ record HeaderDetector(
         ReadSettings settings,
         Set<String> known,
         boolean wholeFile,
-        List<String> notes) {
+        List<Message> notes) {
     /** @param partFile whether it is named as the output of Hive or MapReduce */
     boolean hasHeader(DialectCandidate candidate, boolean partFile) {
         boolean controlA = candidate.dialect().delimiter().equals(TextDialect.CONTROL_A);
@@ -72,8 +73,12 @@ record HeaderDetector(
                 && !hasUsualName(first)
                 && (table.size() == 1
                         || HeaderEvidence.of(table.subList(1, table.size()), known) != HeaderEvidence.HEADER)) {
-            notes.add("Took line " + first.line() + " for the header, though only its place suggests that. If it is"
-                    + " a row, use --no-header.");
+            notes.add(Message.of(
+                    "Took line ",
+                    first.line(),
+                    " for the header, though only its place suggests that. If it is a row, use ",
+                    Option.NO_HEADER,
+                    "."));
         }
         return evidence != HeaderEvidence.DATA;
     }
@@ -150,8 +155,12 @@ record HeaderDetector(
     private void noteSecondHeader(List<SampleRow> rows) {
         if (rows.size() > 2 && !rows.get(0).hasValue() && HeaderEvidence.of(rows, known) == HeaderEvidence.HEADER) {
             long line = rows.get(0).line();
-            notes.add("Line " + line + " is read as a row, though it looks like a header. If it is the header, use"
-                    + " --skip-lines " + (line - 1) + ".");
+            notes.add(Message.of(
+                    "Line ",
+                    line,
+                    " is read as a row, though it looks like a header. If it is the header, use ",
+                    Option.SKIP_LINES.with(line - 1),
+                    "."));
         }
     }
 
@@ -169,8 +178,9 @@ record HeaderDetector(
 
     private TextDialect withFields(DialectCandidate candidate, int fields, int trailingDelimiters) {
         if (trailingDelimiters > 0) {
-            notes.add("Skipped the " + (trailingDelimiters == 1 ? "delimiter" : trailingDelimiters + " delimiters")
-                    + " at the end of each line.");
+            notes.add(Message.of(
+                    "Skipped the " + (trailingDelimiters == 1 ? "delimiter" : trailingDelimiters + " delimiters")
+                            + " at the end of each line."));
         }
         return candidate.dialect().withFields(fields, trailingDelimiters);
     }

@@ -1,5 +1,7 @@
 package io.lading.internal.source.text;
 
+import io.lading.Message;
+import io.lading.Option;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -17,7 +19,7 @@ import java.util.stream.IntStream;
  * @param rows how many of the table's rows it takes
  * @param notes sentences on those after the first
  */
-record HeaderRows(List<String> names, String raw, int rows, List<String> notes) {
+record HeaderRows(List<String> names, String raw, int rows, List<Message> notes) {
     private static final Pattern UNIT = Pattern.compile("(?i)[(\\[][^()\\[\\]]{1,20}[)\\]]|(in )?([%#\\p{Sc}]"
             + "|\u00b0[cf]?|deg ?[cf]?|[mk\u00b5]?(g|m|l|s|v|w|wh|hz|pa|j|b)[23\u00b2\u00b3]?(/[a-z\u00b2\u00b323]{1,3})?"
             + "|cm|hpa|[mg]wh?|gb|bar|ppm|ppb|mph|lbs?|oz|ft|min|sec|hours?|days|years|pcs|pieces|units?|count|percent"
@@ -48,7 +50,12 @@ record HeaderRows(List<String> names, String raw, int rows, List<String> notes) 
                 || (row.raw().contains("--") && row.raw().length() >= raw.length())
                 || row.raw().contains("==")
                 || (names.size() > 1 && table.stream().limit(ROWS_COMPARED).anyMatch(SampleRow::hasValue));
-        String note = "Skipped line " + row.line() + ", which holds only dashes; --skip-lines 0 overrules that.";
+        Message note = Message.of(
+                "Skipped line ",
+                row.line(),
+                ", which holds only dashes; ",
+                Option.SKIP_LINES.with("0"),
+                " overrules that.");
         return plain ? with(names, raw, note) : this;
     }
 
@@ -68,7 +75,7 @@ record HeaderRows(List<String> names, String raw, int rows, List<String> notes) 
         List<String> cells = row.exactCells(fields);
         String line = "line " + row.line();
         if (cells.equals(names)) {
-            return with(names, raw, "Skipped " + line + ", which repeats the header.")
+            return with(names, raw, Message.of("Skipped " + line + ", which repeats the header."))
                     .extended(table, dialect, known);
         }
         if (row.hasValue() || row.count() - row.trailingDelimiters() > fields) {
@@ -84,13 +91,22 @@ record HeaderRows(List<String> names, String raw, int rows, List<String> notes) 
             }
         }
         if (areUnits(row, below)) {
-            return with(names, raw, "Skipped " + line + " as a row of units; --header overrules that.");
+            return with(
+                    names,
+                    raw,
+                    Message.of("Skipped ", line, " as a row of units; ", Option.HEADER, " overrules that."));
         }
         if (!overValues.isEmpty() && cells.stream().map(String::strip).allMatch(UsualColumnNames::isType)) {
-            return with(names, raw, "Skipped " + line + " as a row of types; --header overrules that.");
+            return with(
+                    names,
+                    raw,
+                    Message.of("Skipped ", line, " as a row of types; ", Option.HEADER, " overrules that."));
         }
         if (HeaderEvidence.isKnownHeader(row, known) && !HeaderEvidence.isKnownHeader(table.get(0), known)) {
-            return with(cells, row.exactRaw(), "Took the names from " + line + "; --header overrules that.");
+            return with(
+                    cells,
+                    row.exactRaw(),
+                    Message.of("Took the names from ", line, "; ", Option.HEADER, " overrules that."));
         }
         if (!(areNames(overValues) || (hasUsualNames(row, below) && (hasMergedCells() || !overValues.isEmpty())))
                 || row.filledCells() < fields - 1
@@ -98,7 +114,8 @@ record HeaderRows(List<String> names, String raw, int rows, List<String> notes) 
             return this;
         }
         List<String> joined = join(names, cells);
-        String note = "Read " + line + " as a further row of the header; --header overrules that.";
+        Message note =
+                Message.of("Read ", line, " as a further row of the header; ", Option.HEADER, " overrules that.");
         return with(joined, write(joined, dialect), note).extended(table, dialect, known);
     }
 
@@ -127,8 +144,8 @@ record HeaderRows(List<String> names, String raw, int rows, List<String> notes) 
                         field -> names.get(field).isBlank() || names.get(field).equals(names.get(field - 1)));
     }
 
-    private HeaderRows with(List<String> otherNames, String otherRaw, String note) {
-        List<String> more = new ArrayList<>(notes);
+    private HeaderRows with(List<String> otherNames, String otherRaw, Message note) {
+        List<Message> more = new ArrayList<>(notes);
         more.add(note);
         return new HeaderRows(otherNames, otherRaw, rows + 1, List.copyOf(more));
     }

@@ -1,5 +1,7 @@
 package io.lading.internal.source.text;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.source.file.DecompressedFile;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -66,8 +68,9 @@ public record SkippedFooter(long position, long lines, String text) {
         return structure.withFooter(footer.position, row).withNote(footer.note());
     }
 
-    public String note() {
-        return "Skipped the last " + (lines == 1 ? "line" : lines + " lines") + ", as --skip-footer asks.";
+    public Message note() {
+        return Message.of(
+                "Skipped the last ", lines == 1 ? "line" : lines + " lines", ", as ", Option.SKIP_FOOTER, " asks.");
     }
 
     /** The end of a text, with one character for each byte. */

@@ -33,7 +33,7 @@ final class StructureDetector {
     private final boolean wholeFile;
     private final Charset encoding;
     private final TextSample sample;
-    private final List<String> notes = new ArrayList<>();
+    private final List<Message> notes = new ArrayList<>();
     private FeedRecords.Start feedStart = FeedRecords.Start.NO_FEED;
 
     private StructureDetector(
@@ -87,7 +87,10 @@ final class StructureDetector {
                 requireTrailerRecord();
             }
             sample.skipLines(1);
-            notes.add("Skipped line 1, which is a feed's header record; --skip-lines 0 overrules that.");
+            notes.add(Message.of(
+                    "Skipped line 1, which is a feed's header record; ",
+                    Option.SKIP_LINES.with("0"),
+                    " overrules that."));
         }
     }
 
@@ -146,7 +149,8 @@ final class StructureDetector {
             StructureDetector detector = new StructureDetector(content, stream, csv, known, true);
             detector.notes.addAll(notes);
             if (table.firstLine() > sample.line()) {
-                detector.notes.add("Skipped " + lines(sample.line(), table.firstLine() - 1) + " above the table.");
+                detector.notes.add(
+                        Message.of("Skipped " + lines(sample.line(), table.firstLine() - 1) + " above the table."));
             }
             detector.sample.skipLines(table.firstLine() - 1);
             return detector.delimited(",", table);
@@ -212,8 +216,10 @@ final class StructureDetector {
                 || ClientMessages.endWithRowCount(sample.lines())
                 || (sampled.size() > 1 && HeaderRows.isDashes(sampled.get(1)));
         return printed && rows.stream().anyMatch(row -> row.hasCell("NULL"))
-                ? ruled.withNote(
-                        "SQL clients print NULL as a word, which a text column keeps. --null NULL loads it as NULL.")
+                ? ruled.withNote(Message.of(
+                        "SQL clients print NULL as a word, which a text column keeps. ",
+                        Option.NULL.with("NULL"),
+                        " loads it as NULL."))
                 : ruled;
     }
 
@@ -257,10 +263,10 @@ final class StructureDetector {
         Integer lines = settings.skipLines();
         if (lines == null && declared != null) {
             sample.skipLines(1);
-            notes.add("Skipped line 1, which names the delimiter.");
+            notes.add(Message.of("Skipped line 1, which names the delimiter."));
         } else if (lines != null && lines > 0) {
             sample.skipLines(lines);
-            notes.add("Skipped " + lines(1, lines) + ", as --skip-lines asks.");
+            notes.add(Message.of("Skipped ", lines(1, lines), ", as ", Option.SKIP_LINES, " asks."));
         } else {
             return null;
         }
@@ -279,10 +285,10 @@ final class StructureDetector {
     private void noteTitles(DialectCandidate candidate) {
         long last = candidate.table().get(0).line() - 1;
         if (last >= sample.line()) {
-            String what = candidate.titles().isEmpty()
-                    ? ", with nothing in " + (last == sample.line() ? "it." : "them.")
-                    : " as a title or comment; --skip-lines overrules that.";
-            notes.add("Skipped " + lines(sample.line(), last) + what);
+            Message what = candidate.titles().isEmpty()
+                    ? Message.of(", with nothing in ", last == sample.line() ? "it." : "them.")
+                    : Message.of(" as a title or comment; ", Option.SKIP_LINES, " overrules that.");
+            notes.add(Message.of("Skipped ", lines(sample.line(), last), what));
         }
     }
 

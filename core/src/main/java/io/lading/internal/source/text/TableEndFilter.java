@@ -1,5 +1,7 @@
 package io.lading.internal.source.text;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.source.TrimmableBatch;
 import io.lading.spi.RowBatch.Fault;
 import io.lading.spi.RowReader;
@@ -92,7 +94,7 @@ public final class TableEndFilter {
                     row,
                     own == null || lines.miscounts()
                             ? fault
-                            : new Fault(own.reason(), fault.remedy() + " Otherwise: " + own.remedy()));
+                            : new Fault(own.reason(), Message.of(fault.remedy(), " Otherwise: ", own.remedy())));
         }
     }
 
@@ -104,9 +106,12 @@ public final class TableEndFilter {
                     row,
                     new Fault(
                             "The line is labelled as a total, but is not the sum of the rows above.",
-                            "Check that no row is missing. Then use --skip-footer "
-                                    + linesFrom.applyAsLong(found.position())
-                                    + " to skip it, or --skip-lines 0 to load it."));
+                            Message.of(
+                                    "Check that no row is missing. Then use ",
+                                    Option.SKIP_FOOTER.with(linesFrom.applyAsLong(found.position())),
+                                    " to skip it, or ",
+                                    Option.SKIP_LINES.with("0"),
+                                    " to load it.")));
         }
     }
 
@@ -139,24 +144,34 @@ public final class TableEndFilter {
     }
 
     /** Complete after a whole pass. */
-    public synchronized List<String> notes() {
-        List<String> notes = new ArrayList<>();
+    public synchronized List<Message> notes() {
+        List<Message> notes = new ArrayList<>();
         if (totals != null) {
             String line = "line " + totals.line();
             if (totals.isSum() && rules.skipsTotals()) {
-                notes.add("Skipped " + line
-                        + ", which holds the totals of the rows above; --skip-lines 0 overrules that.");
+                notes.add(Message.of(
+                        "Skipped ",
+                        line,
+                        ", which holds the totals of the rows above; ",
+                        Option.SKIP_LINES.with("0"),
+                        " overrules that."));
             } else if (totals.isSum()) {
-                notes.add("Read " + line + " as a row, since --skip-lines is given. It holds the totals of the rows"
-                        + " above, which --skip-footer leaves out.");
+                notes.add(Message.of(
+                        "Read ",
+                        line,
+                        " as a row, since ",
+                        Option.SKIP_LINES,
+                        " is given. It holds the totals of the rows above, which ",
+                        Option.SKIP_FOOTER,
+                        " leaves out."));
             } else if (!rules.pattern().startsWithValues()) {
-                notes.add("Read " + line + " as a row: it is labelled as a total, but is not plainly the sum of the"
-                        + " rows above.");
+                notes.add(Message.of("Read " + line
+                        + " as a row: it is labelled as a total, but is not plainly the sum of the" + " rows above."));
             }
         }
         if (trailing != null && trailing.line() > 0 && trailing.fault() == null) {
             String whose = rules.pattern().has(RowPattern.Trait.FEED) ? "feed's" : "SQL client's";
-            notes.add("Skipped the " + whose + " count of the rows, from line " + trailing.line() + ".");
+            notes.add(Message.of("Skipped the " + whose + " count of the rows, from line " + trailing.line() + "."));
         }
         return notes;
     }

@@ -22,14 +22,20 @@ final class TextFaults {
         if (code == OPEN_QUOTE) {
             return new Fault(
                     "A quote opens a field and is not properly closed.",
-                    "Close the field and double any quote inside it; if quotes are plain text in this file, use"
-                            + " --quote ''.");
+                    Message.of(
+                            "Close the field and double any quote inside it; if quotes are plain text in this file, use ",
+                            Option.QUOTE.with(""),
+                            "."));
         }
         if (code == TEXT_AFTER_QUOTE) {
             return new Fault(
                     "Text follows the closing quote of a field.",
-                    "Double the quotes inside the field. If the file puts a backslash before them, use --escape '\\';"
-                            + " if quotes are plain text, use --quote ''.");
+                    Message.of(
+                            "Double the quotes inside the field. If the file puts a backslash before them, use ",
+                            Option.ESCAPE.with("\\"),
+                            "; if quotes are plain text, use ",
+                            Option.QUOTE.with(""),
+                            "."));
         }
         String reason =
                 "The row has " + code + (code == 1 ? " field" : " fields") + " instead of " + dialect.fields() + ".";
@@ -38,8 +44,15 @@ final class TextFaults {
                 : "Add the missing fields, or put quotes round any value that holds a line break.";
         return new Fault(
                 reason,
-                repair
-                        + " If the file is misread, use --delimiter, --skip-lines for a title, or --skip-footer for last lines that are no rows.");
+                Message.of(
+                        repair,
+                        " If the file is misread, use ",
+                        Option.DELIMITER,
+                        ", ",
+                        Option.SKIP_LINES,
+                        " for a title, or ",
+                        Option.SKIP_FOOTER,
+                        " for last lines that are no rows."));
     }
 
     static void refuseTooManyFields(String file, SampleRow first) {
@@ -54,7 +67,7 @@ final class TextFaults {
     static void refuseBrokenHeader(String file, SampleRow header, TextDialect dialect) {
         if (header.count() == 0) {
             Fault fault = describe(header.faultCode(), dialect);
-            throw refused(file, header.line(), "the header cannot be read. " + fault.reason() + " " + fault.remedy());
+            throw refused(file, header.line(), "the header cannot be read. " + fault.reason() + " ", fault.remedy());
         }
     }
 

@@ -1,5 +1,8 @@
 package io.lading.internal.source.text;
 
+import io.lading.Message;
+import io.lading.Option;
+import io.lading.internal.source.TextSplits;
 import io.lading.internal.source.file.DecompressedFile;
 import io.lading.spi.FileSplit;
 import io.lading.spi.InputFile;
@@ -19,7 +22,7 @@ public final class TextReader implements RowReader {
     private final TextStructure structure;
     private final boolean isSplit;
     private final @Nullable TableEndFilter tableEnd;
-    private volatile List<String> notes;
+    private volatile List<Message> notes;
 
     private TextReader(
             DecompressedFile content, TextStructure structure, boolean isSplit, @Nullable TableEndFilter tableEnd) {
@@ -80,7 +83,7 @@ public final class TextReader implements RowReader {
     }
 
     @Override
-    public List<String> notes() {
+    public List<Message> notes() {
         return tableEnd == null
                 ? notes
                 : Stream.concat(notes.stream(), tableEnd.notes().stream()).toList();
@@ -115,10 +118,10 @@ public final class TextReader implements RowReader {
     }
 
     @Override
-    public Map<String, List<String>> rawOptions() {
+    public Map<Option, List<String>> rawOptions() {
         TextDialect dialect = structure.dialect();
         return dialect.escapesMarksOnly() && dialect.escape() != TextDialect.NONE
-                ? Map.of("--escape-marks-only", List.of())
+                ? Map.of(Option.ESCAPE_MARKS_ONLY, List.of())
                 : Map.of();
     }
 
@@ -128,9 +131,9 @@ public final class TextReader implements RowReader {
     }
 
     @Override
-    public List<FileSplit> stretches(long bytes) {
+    public List<FileSplit> splits(long bytes) {
         return structure.aligned() == null && TextStream.canSeek(content, structure.encoding())
-                ? FileSplit.byScanning(this, bytes)
+                ? TextSplits.byScanning(this, bytes)
                 : List.of();
     }
 
@@ -140,32 +143,42 @@ public final class TextReader implements RowReader {
     }
 
     private void completeNotes(TextCursor cursor) {
-        List<String> all = new ArrayList<>(structure.notes());
+        List<Message> all = new ArrayList<>(structure.notes());
         long empty = cursor.emptyLines();
         if (empty > 0) {
-            all.add("Skipped " + empty + (empty == 1 ? " empty line." : " empty lines."));
+            all.add(Message.of("Skipped " + empty + (empty == 1 ? " empty line." : " empty lines.")));
         }
         long delimited = cursor.delimiterLines();
         if (delimited > 0 && structure.aligned() != null) {
-            all.add("Skipped " + delimited + (delimited == 1 ? " line" : " lines") + " of dashes or repeated headers.");
+            all.add(Message.of("Skipped " + delimited + (delimited == 1 ? " line" : " lines")
+                    + " of dashes or repeated headers."));
         } else if (delimited > 0) {
-            all.add("Skipped " + delimited + (delimited == 1 ? " line" : " lines") + " of only delimiters.");
+            all.add(Message.of(
+                    "Skipped " + delimited + (delimited == 1 ? " line" : " lines") + " of only delimiters."));
         }
         long headers = cursor.headerLines();
         if (headers > 0) {
-            all.add("Skipped " + headers + (headers == 1 ? " line that repeats" : " lines that repeat")
-                    + " the header; --header overrules that.");
+            all.add(Message.of(
+                    "Skipped ",
+                    headers,
+                    headers == 1 ? " line that repeats" : " lines that repeat",
+                    " the header; ",
+                    Option.HEADER,
+                    " overrules that."));
         }
         if (cursor.hasZeroByteField() && structure.dialect().format() == TextFormat.CSV) {
-            all.add("Some fields are a single zero byte, and are loaded as that. If SQL Server's bcp wrote the file,"
-                    + " they are empty strings: use " + bcpOptions() + ".");
+            all.add(Message.of(
+                    "Some fields are a single zero byte, and are loaded as that. If SQL Server's bcp wrote the file,"
+                            + " they are empty strings: use " + bcpOptions() + "."));
         }
         notes = List.copyOf(all);
     }
 
-    private String bcpOptions() {
+    private Message bcpOptions() {
         String delimiter = structure.dialect().delimiter();
-        return "--format bcp" + (delimiter.equals("\t") ? "" : " --delimiter '" + delimiter + "'")
-                + (header() == null ? "" : " --header");
+        return Message.of(
+                Option.FORMAT.with("bcp"),
+                delimiter.equals("\t") ? "" : Message.of(" ", Option.DELIMITER.with(delimiter)),
+                header() == null ? "" : Message.of(" ", Option.HEADER));
     }
 }

@@ -1,5 +1,6 @@
 package io.lading.internal.source.text;
 
+import io.lading.Message;
 import io.lading.internal.source.file.DecompressedFile;
 import io.lading.spi.FileSplit;
 import java.nio.charset.Charset;
@@ -24,7 +25,7 @@ record TextStructure(
         long bodyPosition,
         long bodyLine,
         End end,
-        List<String> notes) {
+        List<Message> notes) {
     static final long NO_END = Long.MAX_VALUE;
 
     /**
@@ -40,7 +41,12 @@ record TextStructure(
 
     /** @param last the header's last row */
     static TextStructure withHeader(
-            Charset encoding, TextDialect dialect, List<String> names, String raw, SampleRow last, List<String> notes) {
+            Charset encoding,
+            TextDialect dialect,
+            List<String> names,
+            String raw,
+            SampleRow last,
+            List<Message> notes) {
         return new TextStructure(
                 encoding,
                 null,
@@ -54,7 +60,7 @@ record TextStructure(
     }
 
     static TextStructure withoutHeader(
-            Charset encoding, TextDialect dialect, long position, long line, List<String> notes) {
+            Charset encoding, TextDialect dialect, long position, long line, List<Message> notes) {
         return new TextStructure(encoding, null, dialect, null, "", position, line, End.OF_FILE, List.copyOf(notes));
     }
 
@@ -84,7 +90,7 @@ record TextStructure(
         return with(split.from(), split.line(), sooner, notes);
     }
 
-    TextStructure withNote(String note) {
+    TextStructure withNote(Message note) {
         return with(
                 bodyPosition,
                 bodyLine,
@@ -92,7 +98,7 @@ record TextStructure(
                 Stream.concat(notes.stream(), Stream.of(note)).toList());
     }
 
-    private TextStructure with(long position, long line, End otherEnd, List<String> otherNotes) {
+    private TextStructure with(long position, long line, End otherEnd, List<Message> otherNotes) {
         return new TextStructure(encoding, aligned, dialect, header, rawHeader, position, line, otherEnd, otherNotes);
     }
 }

@@ -1,5 +1,7 @@
 package io.lading.internal.source.text;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.source.BatchIterator;
 import io.lading.spi.RowBatch;
 import io.lading.spi.RowBatch.Fault;
@@ -132,9 +134,12 @@ record TrailingLines(long position, long line, @Nullable Fault fault, boolean mi
 
     private static TrailingLines refused(Line start, String reason, boolean miscounts, LongUnaryOperator linesFrom) {
         long count = linesFrom.applyAsLong(start.position);
-        String remedy =
-                "If the file is whole and " + (count == 1 ? "its last line is" : "its last " + count + " lines are")
-                        + " a footer, use --skip-footer " + count + ".";
+        Message remedy = Message.of(
+                "If the file is whole and ",
+                count == 1 ? "its last line is" : "its last " + count + " lines are",
+                " a footer, use ",
+                Option.SKIP_FOOTER.with(count),
+                ".");
         return new TrailingLines(start.position, start.line, new Fault(reason, remedy), miscounts);
     }
 

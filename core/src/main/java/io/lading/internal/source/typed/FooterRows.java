@@ -1,5 +1,7 @@
 package io.lading.internal.source.typed;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.source.BatchIterator;
 import io.lading.internal.source.text.TotalsDetector;
 import io.lading.internal.source.text.TypedSample;
@@ -56,9 +58,14 @@ record FooterRows(long rowsAbove, long count, List<String> unlabelled) {
         return rows;
     }
 
-    List<String> notes() {
+    List<Message> notes() {
         return count == 0
                 ? List.of()
-                : List.of("Skipped the last " + (count == 1 ? "row" : count + " rows") + ", as --skip-footer asks.");
+                : List.of(Message.of(
+                        "Skipped the last ",
+                        count == 1 ? "row" : count + " rows",
+                        ", as ",
+                        Option.SKIP_FOOTER,
+                        " asks."));
     }
 }

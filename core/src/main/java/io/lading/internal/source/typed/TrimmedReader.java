@@ -1,5 +1,6 @@
 package io.lading.internal.source.typed;
 
+import io.lading.Message;
 import io.lading.internal.source.text.TableEndFilter;
 import io.lading.internal.source.text.TypedSample;
 import io.lading.spi.ReadSettings;
@@ -59,12 +60,21 @@ public final class TrimmedReader extends TypedReader {
     }
 
     @Override
-    public synchronized List<String> notes() {
-        List<String> ofEnd = tableEnd == null ? List.of() : tableEnd.notes();
+    public synchronized List<Message> notes() {
+        List<Message> ofEnd = tableEnd == null ? List.of() : tableEnd.notes();
         return Stream.of(whole.notes(), footer.notes(), ofEnd)
                 .flatMap(List::stream)
-                .map(note -> note.replaceFirst("^(Skipped|Read) line", "$1 row"))
+                .map(TrimmedReader::aboutRows)
                 .toList();
+    }
+
+    /** Titles and totals are found by the rules for text, whose notes speak of lines. A sheet has rows. */
+    private static Message aboutRows(Message note) {
+        Object[] parts = note.parts().toArray();
+        if (parts[0] instanceof Message.Text start) {
+            parts[0] = start.text().replaceFirst("^(Skipped|Read) line", "$1 row");
+        }
+        return Message.of(parts);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.lading.internal.source.typed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lading.Option;
 import io.lading.internal.mapping.SqlNames;
 import io.lading.spi.FieldType;
 import io.lading.spi.ReadSettings;
@@ -91,11 +92,11 @@ public abstract class TypedReader implements RowReader {
     }
 
     @Override
-    public final Map<String, List<String>> rawOptions() {
+    public final Map<Option, List<String>> rawOptions() {
         boolean hasBytes = fields.stream()
                 .map(TypedField::type)
                 .anyMatch(type -> type != null && type.kind() == FieldType.Kind.BYTES);
-        return hasBytes ? Map.of("--binary", List.of("tagged")) : Map.of();
+        return hasBytes ? Map.of(Option.BINARY, List.of("tagged")) : Map.of();
     }
 
     @Override

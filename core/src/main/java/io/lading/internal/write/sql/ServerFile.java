@@ -39,7 +39,7 @@ public final class ServerFile implements AutoCloseable {
 
     private ServerFile(Path parent, String prefix) {
         this.parent = parent;
-        scratch = new ScratchFolder(parent, prefix, "--server-file");
+        scratch = new ScratchFolder(parent, prefix, Option.SERVER_FILE);
     }
 
     /** Refuses a path that this machine or the server rules out. */

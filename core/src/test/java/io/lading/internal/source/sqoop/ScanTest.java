@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.internal.job.SqoopSettings;
 import io.lading.internal.source.file.DecompressedFile;
-import io.lading.internal.source.file.Inputs;
+import io.lading.internal.source.file.InputResolver;
 import io.lading.internal.source.text.TextStream;
 import io.lading.spi.CellKind;
 import io.lading.spi.FileSplit;
@@ -64,7 +64,7 @@ class ScanTest {
 
     private static List<String> rows(Path path, SqoopDelimiters marks, SqoopSettings.Text text, int blockBytes)
             throws Exception {
-        InputFile file = Inputs.resolve(List.of(path.toString()), InputStream.nullInputStream(), () -> null)
+        InputFile file = InputResolver.resolve(List.of(path.toString()), InputStream.nullInputStream(), () -> null)
                 .get(0);
         List<String> rows = new ArrayList<>();
         try (SqoopTextPass pass = new SqoopTextPass(

@@ -1,6 +1,6 @@
 package io.lading.internal.compat;
 
-import io.lading.internal.source.file.Inputs;
+import io.lading.internal.source.file.InputResolver;
 import java.util.Map;
 
 /** What a door may ask of whoever called it. */
@@ -15,6 +15,6 @@ public interface Caller {
 
     /** The content of a small file, on this machine or at an address that {@code load} takes. */
     default byte[] read(String address, Map<String, String> hadoopSettings) {
-        return Inputs.readSmall(address, hadoopSettings);
+        return InputResolver.readSmall(address, hadoopSettings);
     }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lading.LadingException;
-import io.lading.internal.source.file.Inputs;
+import io.lading.internal.source.file.InputResolver;
 import io.lading.spi.InputFile;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
@@ -136,7 +136,7 @@ abstract class FileSystemContract {
         put("orders/day=2024-01-01/part-0.csv", "id,name\n1,Ann\n2,Zoë\n");
         put("orders/day=2024-01-02/part-0.csv.gz", gzip("id,name\n3,Bo\n"));
         put("changes.csv", "id,name,day\n2,Cy,2024-01-03\nx,Di,2024-01-03\n4,Ed,2024-01-03\n");
-        Command lading = new Command(database, folder, environment());
+        CommandRun lading = new CommandRun(database, folder, environment());
         String orders = commandRoot() + "orders";
 
         lading.run("load", orders, "--table", "t", "--key", "id").succeeds("inserted:3");
@@ -174,7 +174,7 @@ abstract class FileSystemContract {
         }
         assertThat(Files.size(local)).isGreaterThan(2L * FileStartCache.START_BYTES);
         put("numbers.parquet", Files.readAllBytes(local));
-        Command lading = new Command(database, folder, environment());
+        CommandRun lading = new CommandRun(database, folder, environment());
         lading.run("load", commandRoot() + "numbers.parquet").succeeds("inserted:60000");
         assertThat(lading.rows("SELECT SUM(id * n) FROM numbers")).containsExactly("[" + sum + "]");
     }
@@ -188,7 +188,7 @@ abstract class FileSystemContract {
     }
 
     static List<InputFile> resolve(String name) {
-        return Inputs.resolve(List.of(name), InputStream.nullInputStream(), () -> null);
+        return InputResolver.resolve(List.of(name), InputStream.nullInputStream(), () -> null);
     }
 
     static byte[] bytes(InputFile file) throws IOException {

@@ -172,8 +172,8 @@ class HdfsTest extends FileSystemContract {
                 .getLastLocatedBlock()
                 .getBlock());
         write(folder.resolve("hdfs-site.xml"), Map.of("dfs.client.retry.window.base", "1"));
-        Command lading = new Command(database, folder, Map.of("HADOOP_CONF_DIR", folder.toString()));
-        Command.Result result = lading.run("load", root() + "lost.csv");
+        CommandRun lading = new CommandRun(database, folder, Map.of("HADOOP_CONF_DIR", folder.toString()));
+        CommandRun.Result result = lading.run("load", root() + "lost.csv");
         assertThat(result.exit()).isEqualTo(3);
         assertThat(result.err()).contains("Could not obtain block");
         assertThat(lading.rows("SHOW TABLES LIKE 'lost'")).isEmpty();

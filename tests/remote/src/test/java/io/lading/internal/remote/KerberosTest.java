@@ -43,7 +43,7 @@ class KerberosTest {
                     "HADOOP_CONF_DIR", folder.toString(),
                     "KRB5_CONFIG", System.getProperty("java.security.krb5.conf"),
                     "KRB5CCNAME", "FILE:" + ticket));
-            Command lading = new Command(database, folder, environment);
+            CommandRun lading = new CommandRun(database, folder, environment);
             lading.run("load", file).fails(1, "the cluster needs Kerberos");
 
             HdfsTest.write(folder.resolve("core-site.xml"), SECURITY);

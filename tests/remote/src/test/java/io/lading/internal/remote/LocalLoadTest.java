@@ -46,13 +46,13 @@ class LocalLoadTest {
                 "-Dlading.plugins=plugins",
                 "-Xlog:class+load:file=classes.txt",
                 getClass().getName());
-        Command lading = new Command(database, folder, Map.of());
+        CommandRun lading = new CommandRun(database, folder, Map.of());
 
-        Command.Result local = lading.run(start, "load", "t.csv");
+        CommandRun.Result local = lading.run(start, "load", "t.csv");
         local.succeeds("inserted:1");
         assertThat(local.out()).doesNotContain("plug-in.jar");
         assertThat(Files.readAllLines(folder.resolve("classes.txt")))
-                .anyMatch(line -> line.contains(" io.lading.internal.source.file.Inputs "))
+                .anyMatch(line -> line.contains(" io.lading.internal.source.file.InputResolver "))
                 .noneMatch(
                         line -> line.matches(".* (io\\.lading\\.(formats|remote\\.(?!LocalLoadTest))|software\\.amazon"
                                 + "|org\\.apache\\.(hadoop|parquet|avro|orc|poi)|org\\.dhatim|org\\.slf4j).*"));

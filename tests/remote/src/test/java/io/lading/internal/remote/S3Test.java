@@ -176,7 +176,7 @@ class S3Test extends FileSystemContract {
         Map<String, String> environment = environment();
         environment.keySet().removeAll(List.of("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"));
         environment.put("AWS_ENDPOINT_URL_S3", environment.remove("AWS_ENDPOINT_URL"));
-        Command lading = new Command(database, folder, environment);
+        CommandRun lading = new CommandRun(database, folder, environment);
         lading.run("load", root() + "t.csv").fails(1, "found no AWS credentials");
 
         Files.writeString(

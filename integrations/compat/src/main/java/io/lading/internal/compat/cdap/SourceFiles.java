@@ -3,7 +3,7 @@ package io.lading.internal.compat.cdap;
 import io.lading.RefusedException;
 import io.lading.internal.compat.JobFiles;
 import io.lading.internal.compat.Translation;
-import io.lading.internal.source.file.Inputs;
+import io.lading.internal.source.file.InputResolver;
 import io.lading.internal.source.file.SkippedFiles;
 import io.lading.spi.InputFile;
 import java.io.InputStream;
@@ -40,10 +40,11 @@ record SourceFiles(Stage stage) {
         Supplier<Path> noScratch = () -> {
             throw stage.wrong("path", "a file or folder");
         };
-        List<String> all = Inputs.resolve(List.of(path), InputStream.nullInputStream(), noScratch, skipped).stream()
-                .map(InputFile::name)
-                .toList();
-        skipped.notes().forEach(load::notice);
+        List<String> all =
+                InputResolver.resolve(List.of(path), InputStream.nullInputStream(), noScratch, skipped).stream()
+                        .map(InputFile::name)
+                        .toList();
+        skipped.notes().forEach(note -> load.notice(note.toString()));
         List<String> kept = all.stream()
                 .filter(name -> recursive || depth(name) <= depth(path) + 1)
                 .filter(name -> wanted.matcher(name).matches()

@@ -1,5 +1,6 @@
 package io.lading.internal.formats.orc;
 
+import io.lading.Message;
 import io.lading.internal.source.typed.RowDecoder;
 import io.lading.internal.source.typed.TypedFileLimits;
 import io.lading.internal.source.typed.TypedReader;
@@ -52,10 +53,10 @@ final class OrcReader extends TypedReader {
     }
 
     @Override
-    public List<String> notes() {
+    public List<Message> notes() {
         return lacksZone
-                ? List.of(file.name() + " does not name its writer's time zone, so its timestamps are read as written"
-                        + " in UTC.")
+                ? List.of(Message.of(file.name()
+                        + " does not name its writer's time zone, so its timestamps are read as written" + " in UTC."))
                 : List.of();
     }
 

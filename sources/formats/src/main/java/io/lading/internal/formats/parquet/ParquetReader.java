@@ -46,27 +46,27 @@ final class ParquetReader extends TypedReader {
 
     /** Whole row groups, by their size unpacked. */
     @Override
-    public List<FileSplit> stretches(long bytes) {
+    public List<FileSplit> splits(long bytes) {
         List<RowGroup> groups = DecodeFailures.explained(file, ParquetFormat.TITLE, () -> {
             try (RandomAccessInput whole = new RandomAccessInput(file)) {
                 return ParquetFooter.read(whole).metadata().row_groups;
             }
         });
-        List<FileSplit> stretches = new ArrayList<>();
+        List<FileSplit> splits = new ArrayList<>();
         long from = 1;
         long row = 1;
         long taken = 0;
         for (RowGroup group : groups) {
             if (taken >= bytes && row > from) {
-                stretches.add(new FileSplit(from, row, from));
+                splits.add(new FileSplit(from, row, from));
                 from = row;
                 taken = 0;
             }
             row += group.num_rows;
             taken += group.total_byte_size;
         }
-        stretches.add(new FileSplit(from, FileSplit.END, from));
-        return stretches;
+        splits.add(new FileSplit(from, FileSplit.END, from));
+        return splits;
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.lading.internal.formats.xlsx;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lading.Message;
 import io.lading.internal.formats.xlsx.SheetRows.Row;
 import io.lading.internal.source.BatchIterator;
 import io.lading.internal.source.file.MemoryFile;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastRow the last row above the data, or 0
  * @param notes sentences on what lies above the header
  */
-record SheetHeader(@Nullable Row row, int lastRow, List<String> notes) {
+record SheetHeader(@Nullable Row row, int lastRow, List<Message> notes) {
     /** Enough of a cell to tell a name from a sentence. */
     private static final int MOST_CHARACTERS = 200;
 
@@ -37,9 +38,7 @@ record SheetHeader(@Nullable Row row, int lastRow, List<String> notes) {
                 .skipLines(given.skipLines())
                 .build();
         RowReader text = TextReader.open(new MemoryFile(name, csv(sample)), settings, knownNames);
-        List<String> notes = text.notes().stream()
-                .map(note -> note.replaceFirst("(?<=^Skipped )line", "row"))
-                .toList();
+        List<Message> notes = text.notes();
         long firstLine = firstLine(text);
         Row last = null;
         for (Row row : sample) {

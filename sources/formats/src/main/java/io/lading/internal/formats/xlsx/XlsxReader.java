@@ -1,5 +1,7 @@
 package io.lading.internal.formats.xlsx;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.internal.formats.xlsx.SheetRows.Row;
 import io.lading.internal.job.ReplanReason;
 import io.lading.internal.source.typed.DecodeFailures;
@@ -129,14 +131,21 @@ final class XlsxReader extends TypedReader {
     }
 
     @Override
-    public List<String> notes() {
-        List<String> notes = new ArrayList<>(header.notes());
+    public List<Message> notes() {
+        List<Message> notes = new ArrayList<>(header.notes());
         long empty = emptyRows;
         if (empty > 0) {
-            notes.add("Skipped " + empty + (empty == 1 ? " empty row." : " empty rows."));
+            notes.add(Message.of("Skipped " + empty + (empty == 1 ? " empty row." : " empty rows.")));
         }
         if (!otherSheets.isEmpty()) {
-            notes.add("Read sheet \"" + sheet + "\". --sheet chooses another: " + String.join(", ", otherSheets) + ".");
+            notes.add(Message.of(
+                    "Read sheet \"",
+                    sheet,
+                    "\". ",
+                    Option.SHEET,
+                    " chooses another: ",
+                    String.join(", ", otherSheets),
+                    "."));
         }
         return notes;
     }

@@ -26,7 +26,7 @@ import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the names that a user gave into files. */
-public final class Inputs {
+public final class InputResolver {
     private static final int MOST_SMALL_BYTES = 1 << 20;
 
     private final InputStream standardInput;
@@ -47,7 +47,7 @@ public final class Inputs {
     private final boolean namesCommitMarker;
     private final boolean namesOnlyTemporaryFiles;
 
-    private Inputs(
+    private InputResolver(
             List<String> names,
             InputStream standardInput,
             Supplier<Path> scratchFolder,
@@ -61,7 +61,7 @@ public final class Inputs {
         this.subfolders = subfolders;
         addresses = new RemoteAddresses(hadoopSettings);
         several = names.size() > 1;
-        List<String> fileNames = names.stream().map(Inputs::lastPart).toList();
+        List<String> fileNames = names.stream().map(InputResolver::lastPart).toList();
         namesCommitMarker = fileNames.stream().anyMatch(DatabricksCommits::isMarker);
         namesOnlyTemporaryFiles = fileNames.stream().allMatch(name -> TemporaryNames.whySkipped(name, "*") != null);
     }
@@ -80,7 +80,8 @@ public final class Inputs {
     /** The same, adding to {@code skipped} the files that were found and left out. */
     public static List<InputFile> resolve(
             List<String> names, InputStream standardInput, Supplier<Path> scratchFolder, SkippedFiles skipped) {
-        return new Inputs(names, standardInput, scratchFolder, skipped, SubfolderRule.PARTITIONS, Map.of()).find();
+        return new InputResolver(names, standardInput, scratchFolder, skipped, SubfolderRule.PARTITIONS, Map.of())
+                .find();
     }
 
     /** The same for a job's inputs, by the job's rules. */
@@ -89,7 +90,7 @@ public final class Inputs {
         SubfolderRule subfolders = !job.reading().followsSqoop()
                 ? SubfolderRule.PARTITIONS
                 : job.sqoop().recursive() ? SubfolderRule.ENTERED : SubfolderRule.REFUSED;
-        return new Inputs(
+        return new InputResolver(
                         job.inputs(),
                         standardInput,
                         scratchFolder,
@@ -239,7 +240,7 @@ public final class Inputs {
                     archives.put(entry.name(), archive);
                 }
                 String path = String.join("/", parts.subList(depth + 1, parts.size()));
-                List<InputFile> members = Archives.membersAt(archive, path, skipped);
+                List<InputFile> members = ZipArchives.membersAt(archive, path, skipped);
                 members.stream()
                         .filter(member -> seen.add(Objects.requireNonNull(member.address())))
                         .forEach(files::add);

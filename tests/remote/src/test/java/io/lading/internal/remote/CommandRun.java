@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Runs the command as a process with only the given environment, so all that any library prints is seen. */
-record Command(TestDatabase database, Path folder, Map<String, String> environment) {
+record CommandRun(TestDatabase database, Path folder, Map<String, String> environment) {
     record Result(int exit, String out, String err) {
         /** Checks the JSON object's numbers, given as {@code read:3}. */
         void succeeds(String... numbers) {

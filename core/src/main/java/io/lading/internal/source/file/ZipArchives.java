@@ -22,14 +22,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Treats a zip archive as a folder. */
-public final class Archives {
-    private Archives() {}
+public final class ZipArchives {
+    private ZipArchives() {}
 
     /** The files, with each zip archive replaced by the data files in it. */
     public static List<InputFile> expand(List<InputFile> files, SkippedFiles skipped) {
         List<InputFile> expanded = new ArrayList<>();
         for (InputFile file : files) {
-            boolean opens = file.rows() == null && !isMember(file) && isArchive(file);
+            boolean opens = !isMember(file) && isArchive(file);
             expanded.addAll(opens ? members(file, skipped) : List.of(file));
         }
         return List.copyOf(expanded);

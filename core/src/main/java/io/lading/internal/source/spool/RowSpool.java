@@ -14,7 +14,7 @@ import io.lading.internal.source.typed.UnreadableException;
 import io.lading.internal.source.typed.ValueBuffer;
 import io.lading.spi.CellKind;
 import io.lading.spi.FieldType;
-import io.lading.spi.InputFile;
+import io.lading.spi.SourcePart;
 import io.lading.spi.TypedField;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -24,8 +24,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps rows in a temporary file, so that a load can read them as often as it needs. {@link SpoolDecoder} has the layout. */
-public final class Spool implements AutoCloseable {
+/** Keeps rows in a temporary file, so that a load can read them as often as it needs. {@link SpoolDecoder} has the format. */
+public final class RowSpool implements AutoCloseable {
     /** Stands for a value that a row does not give. */
     public static final Object ABSENT = CellKind.ABSENT;
 
@@ -45,7 +45,7 @@ public final class Spool implements AutoCloseable {
     private long fileBytes;
     private @Nullable LadingException failure;
 
-    public Spool(List<String> columns, Path tempFolder) {
+    public RowSpool(List<String> columns, Path tempFolder) {
         if (columns.size() > TypedFileLimits.MOST_FIELDS) {
             throw new WrongCallException("A writer takes at most " + TypedFileLimits.MOST_FIELDS + " columns.");
         }
@@ -113,7 +113,7 @@ public final class Spool implements AutoCloseable {
     }
 
     /** The rows so far, for as long as this is open. */
-    public InputFile finish() {
+    public SourcePart finish() {
         flush();
         List<TypedField> fields = new ArrayList<>();
         for (int column = 0; column < types.length; column++) {

@@ -16,10 +16,10 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whether a text ends in the middle of a line, as one does whose writer was cut off. */
-public final class LastLine {
+public final class UnfinishedLineCheck {
     private static final int TAIL_BYTES = 256;
 
-    private LastLine() {}
+    private UnfinishedLineCheck() {}
 
     /** False for a binary format, whose own reader finds a cut. A compressed text is read to its end. */
     public static boolean isUnfinished(InputFile file, Job job) {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.dynatrace.hash4j.hashing.HashValues;
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.lading.LadingException;
-import io.lading.internal.source.file.Inputs;
+import io.lading.internal.source.file.InputResolver;
 import io.lading.spi.InputFile;
 import io.lading.spi.ReadSettings;
 import io.lading.spi.RowReader;
@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "needs pipes, links and globs in paths")
-class InputsTest {
+class InputResolverTest {
     private static final String TEXT = "a,b\n1,2\n";
 
     @TempDir
@@ -218,7 +218,8 @@ class InputsTest {
     }
 
     private List<InputFile> resolve(List<String> names) {
-        return Inputs.resolve(names, new ByteArrayInputStream(TEXT.getBytes(StandardCharsets.UTF_8)), () -> folder);
+        return InputResolver.resolve(
+                names, new ByteArrayInputStream(TEXT.getBytes(StandardCharsets.UTF_8)), () -> folder);
     }
 
     private List<String> names(String... names) {
