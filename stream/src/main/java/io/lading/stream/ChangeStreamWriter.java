@@ -1,7 +1,9 @@
 package io.lading.stream;
 
 import io.lading.Counts;
+import io.lading.LadingException;
 import io.lading.Message;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
 import io.lading.internal.server.ServerException;
@@ -76,7 +78,7 @@ public final class ChangeStreamWriter implements AutoCloseable {
      * @return where to resume; empty if the database has no offset for the partition
      */
     public Optional<StreamPosition> claim(String partition) {
-        pending.removeIf(event -> event.origin().partition().equals(partition));
+        pending.removeIf(event -> event.position().partition().equals(partition));
         StreamPosition stored =
                 explained(() -> writer.claim(List.of(partition))).get(partition);
         everClaimed.add(partition);
@@ -247,7 +249,7 @@ public final class ChangeStreamWriter implements AutoCloseable {
     }
 
     private void add(ChangeEvent event) {
-        OffsetPosition read = (OffsetPosition) event.origin();
+        OffsetPosition read = (OffsetPosition) event.position();
         String routing = reader.routingState();
         pending.add(
                 routing.equals(read.routingState())

@@ -6,11 +6,11 @@ import java.util.List;
 /** Takes the bad events that a stream skips. */
 public interface RejectSink {
     /** A bad event. */
-    record Refused(EventPosition origin, Reject reject) {}
+    record RejectedEvent(EventPosition position, Reject reject) {}
 
     /**
      * Returns once the events are safe, since the position then moves past them. The writer's own thread calls it.
      * After a crash, events past the stored position come again.
      */
-    void keep(List<Refused> events);
+    void keep(List<RejectedEvent> events);
 }

@@ -54,7 +54,7 @@ final class DeadLetterSink implements RejectSink {
     }
 
     @Override
-    public void keep(List<Refused> events) {
+    public void keep(List<RejectedEvent> events) {
         FutureTask<List<Future<Void>>> reports =
                 new FutureTask<>(() -> events.stream().map(this::report).toList());
         waiting.add(reports);
@@ -73,8 +73,8 @@ final class DeadLetterSink implements RejectSink {
      * The worker reports a send that has already ended as a success, even one that failed at once, as it does for a
      * record that is too large or a topic that is forbidden. A send that succeeds hardly ever ends so soon.
      */
-    private Future<Void> report(Refused event) {
-        SinkRecord record = requireNonNull(((RecordPosition) event.origin()).record());
+    private Future<Void> report(RejectedEvent event) {
+        SinkRecord record = requireNonNull(((RecordPosition) event.position()).record());
         DataException reason = new DataException(SinkMessages.of(event.reject()));
         for (int tries = 0; tries < MAX_TRIES; tries++) {
             Future<Void> report = reporter.report(record, reason);

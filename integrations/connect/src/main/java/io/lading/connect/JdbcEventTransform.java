@@ -51,7 +51,7 @@ final class JdbcEventTransform {
             RowChange.Kind kind = change.kind();
             if (kind == RowChange.Kind.DELETE && !rules.deletes()) {
                 if (!has(row, DELETED)) {
-                    return skipped(event.origin(), topic);
+                    return skipped(event.position(), topic);
                 }
                 note.accept("Rows of topic " + topic + " that are marked " + DELETED + " are written with that mark."
                         + " delete.enabled=true deletes them.");
@@ -64,7 +64,7 @@ final class JdbcEventTransform {
         List<String> keyFields = rules.keyFields().isEmpty()
                 ? keyed.fields().stream().map(EventField::name).toList()
                 : rules.keyFields();
-        return ChangeEvent.of(event.origin(), table(event, topic), keyFields, changes);
+        return ChangeEvent.of(event.position(), table(event, topic), keyFields, changes);
     }
 
     ChangeEvent skipped(EventPosition position, String topic) {

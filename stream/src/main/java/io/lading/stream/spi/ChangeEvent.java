@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param unroutedKey the key of a tombstone that names no table and follows no delete, in an event with no changes
  */
 public record ChangeEvent(
-        EventPosition origin,
+        EventPosition position,
         String table,
         List<String> keyFields,
         List<RowChange> changes,
@@ -35,32 +35,33 @@ public record ChangeEvent(
         }
 
         /** The reject of the event at a position. */
-        public Reject at(EventPosition origin) {
-            return new Reject(origin.source(), origin.line(), field, value, reason, remedy);
+        public Reject at(EventPosition position) {
+            return new Reject(position.source(), position.line(), field, value, reason, remedy);
         }
     }
 
-    public static ChangeEvent of(EventPosition origin, String table, List<String> keyFields, List<RowChange> changes) {
-        return new ChangeEvent(origin, table, keyFields, changes, null, null, null);
+    public static ChangeEvent of(
+            EventPosition position, String table, List<String> keyFields, List<RowChange> changes) {
+        return new ChangeEvent(position, table, keyFields, changes, null, null, null);
     }
 
-    public static ChangeEvent skipped(EventPosition origin) {
-        return new ChangeEvent(origin, "", List.of(), List.of(), null, null, null);
+    public static ChangeEvent skipped(EventPosition position) {
+        return new ChangeEvent(position, "", List.of(), List.of(), null, null, null);
     }
 
-    public static ChangeEvent bad(EventPosition origin, Fault fault) {
-        return new ChangeEvent(origin, "", List.of(), List.of(), fault, null, null);
+    public static ChangeEvent bad(EventPosition position, Fault fault) {
+        return new ChangeEvent(position, "", List.of(), List.of(), fault, null, null);
     }
 
-    public static ChangeEvent removing(EventPosition origin, BulkRemoval removal) {
-        return new ChangeEvent(origin, "", List.of(), List.of(), null, removal, null);
+    public static ChangeEvent removing(EventPosition position, BulkRemoval removal) {
+        return new ChangeEvent(position, "", List.of(), List.of(), null, removal, null);
     }
 
-    public static ChangeEvent unroutedTombstone(EventPosition origin, RowImage key) {
-        return new ChangeEvent(origin, "", List.of(), List.of(), null, null, key);
+    public static ChangeEvent unroutedTombstone(EventPosition position, RowImage key) {
+        return new ChangeEvent(position, "", List.of(), List.of(), null, null, key);
     }
 
-    /** The same event with another origin. */
+    /** The same event with another position. */
     public ChangeEvent at(EventPosition other) {
         return new ChangeEvent(other, table, keyFields, changes, fault, removal, unroutedKey);
     }

@@ -41,14 +41,14 @@ final class RejectFileSink implements RejectSink {
     }
 
     @Override
-    public void keep(List<Refused> events) {
+    public void keep(List<RejectedEvent> events) {
         RejectsFolder.Addition addition =
-                requireNonNull(folder).addition(id(events.get(0).origin().partition()));
-        for (Refused event : events) {
+                requireNonNull(folder).addition(id(events.get(0).position().partition()));
+        for (RejectedEvent event : events) {
             addition.add(
                     event.reject(),
                     LineStream.REJECTED_LINES_FILE,
-                    requireNonNull(((LinePosition) event.origin()).text()).bytes());
+                    requireNonNull(((LinePosition) event.position()).text()).bytes());
         }
         addition.write();
     }

@@ -140,7 +140,7 @@ final class SourceApplier {
         requireCurrent(partition);
         List<ChangeEvent> events = new ArrayList<>();
         for (ChangeEvent notice : notices) {
-            long line = notice.origin().line();
+            long line = notice.position().line();
             events.add(notice.at(
                     new LinePosition(partition, input.name(), line, events.size() + 1L, rollingHash, "", null)));
         }

@@ -115,7 +115,9 @@ final class StreamReport {
     /** After {@link #bill}. The writer's notes name the option only where the source removed rows in bulk. */
     boolean hasLeftChangesOut() {
         return hasLeftLinesOut
-                || notes.stream().anyMatch(note -> note.toString().contains(Option.TRUNCATE.toString()));
+                || notes.stream()
+                        .flatMap(note -> note.parts().stream())
+                        .anyMatch(part -> part instanceof Message.OptionUse use && use.option() == Option.TRUNCATE);
     }
 
     /** @param bad the event that the stream stopped at, if it did */

@@ -65,8 +65,8 @@ final class BatchBuilder {
         Set<String> evolved = new HashSet<>();
         for (int index = 0; index < events.size(); index++) {
             ChangeEvent given = events.get(index);
-            PartitionLease lease = leases.get(given.origin().partition());
-            if (!lease.accepts(given.origin())) {
+            PartitionLease lease = leases.get(given.position().partition());
+            if (!lease.accepts(given.position())) {
                 continue;
             }
             ChangeEvent event = resolve(given, lease);
@@ -75,7 +75,7 @@ final class BatchBuilder {
                             Stream.of(event), events.subList(from + 1, events.size()).stream())
                     .filter(later -> !later.changes().isEmpty() && later.table().equals(event.table()))
                     .toList();
-            Reject reject = event.fault() == null ? null : event.fault().at(event.origin());
+            Reject reject = event.fault() == null ? null : event.fault().at(event.position());
             TableBinding binding = event.changes().isEmpty() ? null : bind(event.table(), upcoming, usual);
             // A change of key is up to three events: a delete, its tombstone and an insert.
             boolean isCutOff = backlog && index + 2 >= events.size();
@@ -97,7 +97,7 @@ final class BatchBuilder {
             TableBinding target = reject == null ? binding : null;
             Reject fault = reject;
             queue.put(batch -> addEntry(batch, event, lease, target, fault), backlog || index + 1 < events.size());
-            lease.markQueued(event.origin());
+            lease.markQueued(event.position());
             if (reject != null && ++rejectCount > maxRejects) {
                 queue.drain();
             }
@@ -108,10 +108,10 @@ final class BatchBuilder {
     private ChangeEvent resolve(ChangeEvent event, PartitionLease lease) {
         BulkRemoval removal = event.removal();
         if (removal != null) {
-            return removals.resolve(removal, event.origin(), lease);
+            return removals.resolve(removal, event.position(), lease);
         }
         RowImage key = event.unroutedKey();
-        return key == null ? event : tombstones.resolve(key, event.origin(), lease);
+        return key == null ? event : tombstones.resolve(key, event.position(), lease);
     }
 
     /** Null if there is no table, and no write to create it from. */
@@ -178,8 +178,8 @@ final class BatchBuilder {
                     encoded.count() == 0 || encoded.count() > event.changes().size();
             for (int index = 0; index < encoded.count(); index++) {
                 batch.rows.add(encoded.get(index, view), batch.entries.size());
-                if (!isBarrier && isAhead(lease.stored().ahead(), binding, event.origin())) {
-                    boolean inherited = isAhead(lease.inherited, binding, event.origin());
+                if (!isBarrier && isAhead(lease.stored().ahead(), binding, event.position())) {
+                    boolean inherited = isAhead(lease.inherited, binding, event.position());
                     (inherited ? batch.appliedBefore : batch.countedBefore).set(firstRow + index);
                 }
             }
@@ -188,13 +188,13 @@ final class BatchBuilder {
             }
             collectCounts(binding, batch);
         }
-        batch.add(
-                new EventBatch.Entry(event.origin(), lease, binding, firstRow, batch.rows.count(), isBarrier, reject));
+        batch.add(new EventBatch.Entry(
+                event.position(), lease, binding, firstRow, batch.rows.count(), isBarrier, reject));
     }
 
-    private boolean isAhead(List<StreamOffset.Ahead> ranges, TableBinding binding, EventPosition origin) {
+    private boolean isAhead(List<StreamOffset.Ahead> ranges, TableBinding binding, EventPosition position) {
         for (StreamOffset.Ahead range : ranges) {
-            if (origin.nextOffset() <= range.untilOffset()
+            if (position.nextOffset() <= range.untilOffset()
                     && range.order().equals(binding.order)
                     && view.compareKey(HexFormat.of().parseHex(range.throughKey())) <= 0) {
                 return true;

@@ -327,9 +327,9 @@ final class BatchWriter {
 
     private void commit(Session session, int end, Counts counts, long removed, Map<Integer, Reject> bad) {
         Map<PartitionLease, StreamOffset> offsets = offsetsAt(end, session, bad.keySet());
-        List<RejectSink.Refused> refused = bad.entrySet().stream()
-                .map(one ->
-                        new RejectSink.Refused(batch.entries.get(one.getKey()).origin(), one.getValue()))
+        List<RejectSink.RejectedEvent> refused = bad.entrySet().stream()
+                .map(one -> new RejectSink.RejectedEvent(
+                        batch.entries.get(one.getKey()).position(), one.getValue()))
                 .toList();
         dependencies.rejects().keep(refused);
         dependencies

@@ -21,7 +21,7 @@ record BulkRemovalCheck(StreamJob job, ReconnectingSession connection, BatchQueu
     private static final Message ALLOW = Message.of(Option.ALLOW.with("skipped-truncate"));
 
     /** The event that takes the removal's place: a truncate, or one with no changes. */
-    ChangeEvent resolve(BulkRemoval removal, EventPosition origin, PartitionLease lease) {
+    ChangeEvent resolve(BulkRemoval removal, EventPosition position, PartitionLease lease) {
         boolean requested = removal.mirroring() == Mirroring.REQUESTED;
         boolean maySkip = job.mode() == Mode.APPEND || job.allows(StreamRisk.SKIPPED_TRUNCATE);
         if (maySkip && !requested) {
@@ -30,10 +30,10 @@ record BulkRemovalCheck(StreamJob job, ReconnectingSession connection, BatchQueu
                     removal.mirroring() == Mirroring.POSSIBLE
                             ? Message.of(" ", Option.TRUNCATE, " deletes them.")
                             : "");
-            return ChangeEvent.skipped(origin);
+            return ChangeEvent.skipped(position);
         }
         if (requested && removal.tables().size() == 1 && exists(removal.tables().get(0))) {
-            return truncate(removal.tables().get(0), origin);
+            return truncate(removal.tables().get(0), position);
         }
         queue.drain();
         List<String> filled = Stream.concat(
@@ -45,10 +45,10 @@ record BulkRemovalCheck(StreamJob job, ReconnectingSession connection, BatchQueu
         if (filled.isEmpty()) {
             removal.mustHoldRows().forEach(table -> requireNotEmptied(table, removal));
             notes.add("A " + removal.description() + " was skipped, as no table has rows of it.");
-            return ChangeEvent.skipped(origin);
+            return ChangeEvent.skipped(position);
         }
         if (requested && filled.size() == 1) {
-            return truncate(filled.get(0), origin);
+            return truncate(filled.get(0), position);
         }
         Message remedy = removal.mirroring() == Mirroring.POSSIBLE && filled.size() == 1
                 ? Message.of("Delete them with ", Option.TRUNCATE, ", or keep them with ", ALLOW, ".")
@@ -77,8 +77,8 @@ record BulkRemovalCheck(StreamJob job, ReconnectingSession connection, BatchQueu
                 rest));
     }
 
-    private static ChangeEvent truncate(String table, EventPosition origin) {
-        return ChangeEvent.of(origin, table, List.of(), List.of(RowChange.TRUNCATE));
+    private static ChangeEvent truncate(String table, EventPosition position) {
+        return ChangeEvent.of(position, table, List.of(), List.of(RowChange.TRUNCATE));
     }
 
     private boolean exists(String table) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Events in the order of their arrival, with their rows encoded. A row's position is its event's index. */
 final class EventBatch {
-    /** An entry, its origin, and their places in the arrays that sort them. */
+    /** An entry, its position, and their places in the arrays that sort them. */
     private static final int ENTRY_BYTES = 96;
 
     /**
@@ -24,7 +24,7 @@ final class EventBatch {
      * @param reject why Lading itself refused it
      */
     record Entry(
-            EventPosition origin,
+            EventPosition position,
             PartitionLease lease,
             @Nullable TableBinding binding,
             int firstRow,
@@ -58,7 +58,7 @@ final class EventBatch {
 
     void add(Entry entry) {
         entries.add(entry);
-        heldBytes += ENTRY_BYTES + entry.origin().heldBytes();
+        heldBytes += ENTRY_BYTES + entry.position().heldBytes();
     }
 
     long byteCount() {

@@ -61,11 +61,11 @@ final class EventEncoder {
             }
         } catch (UnmappableEventException unmappable) {
             block.truncate(rowsBefore);
-            return unmappable.fault.at(event.origin());
+            return unmappable.fault.at(event.position());
         }
         for (int index = rowsBefore; index < block.count(); index++) {
             if (block.get(index, view).shape() == Row.REJECTED) {
-                Reject reject = view.reject(event.origin().source());
+                Reject reject = view.reject(event.position().source());
                 block.truncate(rowsBefore);
                 return reject;
             }
@@ -98,7 +98,7 @@ final class EventEncoder {
     }
 
     private void append(EventRow row, Operation operation, ChangeEvent event, RowBlock block) {
-        row.describe(operation, event.origin().line());
+        row.describe(operation, event.position().line());
         encoder.append(row, 0, block);
     }
 

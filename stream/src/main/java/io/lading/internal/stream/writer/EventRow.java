@@ -112,7 +112,7 @@ final class EventRow implements RowBatch {
         return line;
     }
 
-    /** The rejects keep the event, by its origin. */
+    /** The rejects keep the event, by its position. */
     @Override
     public ByteBuffer raw(int row) {
         return ByteBuffer.allocate(0);

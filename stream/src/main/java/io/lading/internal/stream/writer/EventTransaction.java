@@ -100,7 +100,7 @@ final class EventTransaction {
         Map<TableBinding, IntStream.Builder> byTable = new LinkedHashMap<>();
         for (EventBatch.Entry entry : batch.entries.subList(first, end)) {
             if (held.contains(entry.lease()) && entry.reject() == null) {
-                count(entry.firstRow() == entry.endRow() && entry.origin().isMessage() ? 1 : 0);
+                count(entry.firstRow() == entry.endRow() && entry.position().isMessage() ? 1 : 0);
                 for (int row = entry.firstRow(); row < entry.endRow(); row++) {
                     if (batch.appliedBefore.get(row)) {
                         count(1);
@@ -174,7 +174,7 @@ final class EventTransaction {
         refused.putIfAbsent(
                 index,
                 new ChangeEvent.Fault(reject.column(), reject.value(), reject.reasonMessage(), reject.remedyMessage())
-                        .at(batch.entries.get(index).origin()));
+                        .at(batch.entries.get(index).position()));
     }
 
     private void count(int skipped) {

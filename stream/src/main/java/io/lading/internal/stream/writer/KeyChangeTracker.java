@@ -46,11 +46,11 @@ final class KeyChangeTracker {
      * @param isCutOff whether the events that follow at once may be left for the next call
      */
     boolean deletesOverwrittenRow(ChangeEvent event, Supplier<List<ChangeEvent>> upcoming, boolean isCutOff) {
-        EventPosition origin = event.origin();
+        EventPosition position = event.position();
         // An event is offered again after an outage.
         if (lastSkipped != null
-                && lastSkipped.nextOffset() == origin.nextOffset()
-                && lastSkipped.partition().equals(origin.partition())) {
+                && lastSkipped.nextOffset() == position.nextOffset()
+                && lastSkipped.partition().equals(position.partition())) {
             return true;
         }
         RowChange change = event.changes().get(0);
@@ -60,7 +60,7 @@ final class KeyChangeTracker {
         } else if (change.kind() == RowChange.Kind.WRITE) {
             noteWrite(change);
         } else if (isOfOverwrittenRow(change, upcoming, isCutOff)) {
-            lastSkipped = origin;
+            lastSkipped = position;
             return true;
         }
         return false;

@@ -28,7 +28,7 @@ final class OffsetUpdate {
     }
 
     void add(EventBatch.Entry entry, boolean rejected) {
-        lastEvents.put(entry.lease(), entry.origin());
+        lastEvents.put(entry.lease(), entry.position());
         TableBinding binding = entry.binding();
         if (binding != null) {
             SentRows rows = written.computeIfAbsent(entry.lease(), lease -> new HashMap<>())
@@ -50,8 +50,8 @@ final class OffsetUpdate {
         lastRows.forEach((binding, last) -> tables.put(
                 binding, check.describe(session, binding, last < 0 ? null : batch.rows.get(last, new Row()), millis)));
         Map<PartitionLease, StreamOffset> offsets = new LinkedHashMap<>();
-        lastEvents.forEach((lease, origin) -> {
-            StreamOffset offset = lease.stored().at(origin.nextOffset(), origin.mark());
+        lastEvents.forEach((lease, position) -> {
+            StreamOffset offset = lease.stored().at(position.nextOffset(), position.mark());
             for (Map.Entry<TableBinding, SentRows> sent :
                     written.getOrDefault(lease, Map.of()).entrySet()) {
                 WrittenTable now = requireNonNull(tables.get(sent.getKey()));

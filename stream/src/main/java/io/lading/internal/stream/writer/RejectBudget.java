@@ -35,23 +35,23 @@ final class RejectBudget {
         return budget - committedCount();
     }
 
-    void keep(List<RejectSink.Refused> events) {
-        List<RejectSink.Refused> fresh = events.stream()
-                .filter(event -> !keptUncommitted.contains(event.origin()))
+    void keep(List<RejectSink.RejectedEvent> events) {
+        List<RejectSink.RejectedEvent> fresh = events.stream()
+                .filter(event -> !keptUncommitted.contains(event.position()))
                 .toList();
         if (!fresh.isEmpty()) {
             sink.keep(fresh);
-            fresh.forEach(event -> keptUncommitted.add(event.origin()));
+            fresh.forEach(event -> keptUncommitted.add(event.position()));
         }
     }
 
     /** It is called before the committer counts them. */
-    void committed(List<RejectSink.Refused> events) {
+    void committed(List<RejectSink.RejectedEvent> events) {
         while (first.size() > committedCount()) {
             first.remove(first.size() - 1);
         }
-        for (RejectSink.Refused event : events) {
-            keptUncommitted.remove(event.origin());
+        for (RejectSink.RejectedEvent event : events) {
+            keptUncommitted.remove(event.position());
             if (first.size() < RejectLog.SHOWN) {
                 first.add(event.reject());
             }

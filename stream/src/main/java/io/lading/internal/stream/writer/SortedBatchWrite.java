@@ -60,7 +60,7 @@ final class SortedBatchWrite implements ChunkCommitter {
         Row view = new Row();
         for (int row : rows) {
             EventBatch.Entry entry = batch.entryOf(batch.rows.get(row, view));
-            lastEvents.put(entry.lease(), entry.origin());
+            lastEvents.put(entry.lease(), entry.position());
         }
         committer = dependencies.committer();
         lostRows = dependencies.lostRows();

@@ -48,7 +48,7 @@ final class UnroutedTombstoneCheck {
     }
 
     /** The event that takes the tombstone's place: a bad one, or one with no changes. */
-    ChangeEvent resolve(RowImage key, EventPosition origin, PartitionLease lease) {
+    ChangeEvent resolve(RowImage key, EventPosition position, PartitionLease lease) {
         queue.drain();
         tables.addAll(lease.stored().filled());
         if (!lease.partition.equals(partition)) {
@@ -58,7 +58,7 @@ final class UnroutedTombstoneCheck {
         for (String table : tables) {
             if (connection.retryingOnce(() -> mayHaveRow(table, key))) {
                 return ChangeEvent.bad(
-                        origin,
+                        position,
                         new ChangeEvent.Fault(
                                 null,
                                 null,
@@ -74,7 +74,7 @@ final class UnroutedTombstoneCheck {
             }
         }
         notes.add("Tombstones that name no table are skipped where no table has a row with their key.");
-        return ChangeEvent.skipped(origin);
+        return ChangeEvent.skipped(position);
     }
 
     private boolean mayHaveRow(String name, RowImage key) {

@@ -136,8 +136,9 @@ class StreamModelTest {
                     .isNotEmpty()
                     .isEqualTo(model.rows(all));
         }
-        assertThat(new TreeSet<>(
-                        stream.refused.stream().map(bad -> bad.origin().line()).toList()))
+        assertThat(new TreeSet<>(stream.refused.stream()
+                        .map(bad -> bad.position().line())
+                        .toList()))
                 .as("%s, seed %d", schema, seed)
                 .isEqualTo(refusedByModel);
     }

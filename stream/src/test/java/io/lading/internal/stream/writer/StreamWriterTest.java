@@ -81,7 +81,7 @@ class StreamWriterTest {
                 .isInstanceOf(BadEventException.class)
                 .hasMessageContaining("no column");
 
-        assertThat(stream.refused).extracting(bad -> bad.origin().line()).containsExactly(0L, 2L);
+        assertThat(stream.refused).extracting(bad -> bad.position().line()).containsExactly(0L, 2L);
         assertThat(all(database)).isEqualTo("[[1, null, 9], [2, null, 9]]");
     }
 
@@ -171,7 +171,7 @@ class StreamWriterTest {
                 move(image("id", 1), image("id", 3, "v", CellKind.ABSENT)));
 
         assertThat(all(database)).isEqualTo("[[3, big, 2]]");
-        assertThat(stream.refused).extracting(bad -> bad.origin().line()).containsExactly(2L);
+        assertThat(stream.refused).extracting(bad -> bad.position().line()).containsExactly(2L);
     }
 
     @OnMariaDb

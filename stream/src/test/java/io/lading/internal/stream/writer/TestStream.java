@@ -38,7 +38,7 @@ final class TestStream {
         }
     }
 
-    final List<RejectSink.Refused> refused = new CopyOnWriteArrayList<>();
+    final List<RejectSink.RejectedEvent> refused = new CopyOnWriteArrayList<>();
     final List<String> said = new CopyOnWriteArrayList<>();
     String url;
     Mode mode = Mode.UPSERT;
