@@ -144,6 +144,15 @@ public final class Lading {
         return plan(job, List.of());
     }
 
+    /** Reads only the first rows of the job's files, up to {@code rows}, and matches their fields to the table's columns. Writes nothing, and throws for no mismatch: those are the preview's {@link Preview#problems}. */
+    public Preview preview(LoadJob job, int rows) {
+        return run(() -> {
+            Job resolved = ofFiles(job, false);
+            return Loader.ofFiles(resolved, job.standardInput(), events(resolved))
+                    .preview(rows);
+        });
+    }
+
     /** Compares every value of the job's files with the table. Writes nothing, and throws for no difference. */
     public Verification verify(LoadJob job) {
         return run(() -> {

@@ -28,6 +28,8 @@ public record MappingProblem(
         GENERATED_COLUMN,
         /** A field may be meant for either of two columns whose names differ only in case. */
         AMBIGUOUS_FIELD,
+        /** The mode matches rows by a key, and there is none, or the input cannot fill it. */
+        NO_USABLE_KEY,
         /** The options leave out every field of a file. */
         ALL_FIELDS_EXCLUDED
     }
@@ -37,7 +39,7 @@ public record MappingProblem(
         return switch (kind) {
             case UNKNOWN_FIELD, UNKNOWN_COLUMN, COLUMN_MAPPED_TWICE, ALL_FIELDS_EXCLUDED ->
                 new WrongCallException(message);
-            case FIELD_WITHOUT_COLUMN, COLUMN_WITHOUT_FIELD, GENERATED_COLUMN, AMBIGUOUS_FIELD ->
+            case FIELD_WITHOUT_COLUMN, COLUMN_WITHOUT_FIELD, GENERATED_COLUMN, AMBIGUOUS_FIELD, NO_USABLE_KEY ->
                 new RefusedException(message);
         };
     }

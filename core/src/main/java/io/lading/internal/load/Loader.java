@@ -7,6 +7,7 @@ import io.lading.Forecast;
 import io.lading.LadingException;
 import io.lading.Message;
 import io.lading.Option;
+import io.lading.Preview;
 import io.lading.Profile;
 import io.lading.ProgressListener;
 import io.lading.Verification;
@@ -17,6 +18,7 @@ import io.lading.internal.load.context.ReplanHistory;
 import io.lading.internal.load.context.Resources;
 import io.lading.internal.load.context.TargetConnection;
 import io.lading.internal.load.inspect.DryRun;
+import io.lading.internal.load.inspect.Previewer;
 import io.lading.internal.load.inspect.TargetProbe;
 import io.lading.internal.load.inspect.Verifier;
 import io.lading.internal.load.prepare.InputPasses;
@@ -133,6 +135,11 @@ public final class Loader {
      */
     public Forecast plan(List<String> loadedFirst) {
         return inspect(preparer -> new DryRun(preparer, loadedFirst).forecast());
+    }
+
+    /** Maps the input's fields and shows its first rows. */
+    public Preview preview(int rows) {
+        return inspect(preparer -> Previewer.preview(preparer, rows));
     }
 
     /** Compares every value of the input with the table. */

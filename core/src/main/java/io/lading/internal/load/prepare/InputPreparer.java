@@ -51,7 +51,8 @@ public record InputPreparer(LoadContext context, TargetConnection target, InputP
     }
 
     /** Null if there is no such table. */
-    public @Nullable Table readTable() {
+    @Nullable
+    Table readTable() {
         Mode mode = context.job().writing().mode();
         return mode == Mode.APPEND || mode == Mode.IGNORE
                 ? target.catalog().readForAdding(context.table())

@@ -8,12 +8,14 @@ import io.lading.Mode;
 import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.Step;
+import io.lading.WrongCallException;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.load.context.LoadContext;
 import io.lading.internal.mapping.ColumnSource;
 import io.lading.internal.mapping.FieldMapping;
+import io.lading.internal.mapping.MergeRules;
 import io.lading.internal.mapping.design.TableDesign;
 import io.lading.internal.mapping.evolve.Evolution;
 import io.lading.internal.rejects.RejectLog;
@@ -30,6 +32,7 @@ import io.lading.internal.value.infer.ColumnInference;
 import io.lading.spi.RowReader;
 import io.lading.spi.SourcePart;
 import java.time.zone.ZoneRules;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -45,10 +48,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param existing null if there is no such table
  */
-record MappedSource(InputPreparer preparer, @Nullable Table existing, FieldMapping mapping, MappedInput input) {
+public record MappedSource(InputPreparer preparer, @Nullable Table existing, FieldMapping mapping, MappedInput input) {
     /** Past this size, a refusal does not wait for a pass that would only word its advice. */
     private static final long MOST_BYTES_FOR_ADVICE = 1L << 30;
 
+    /** Throws for any problem that no new or wider table would solve. */
     static MappedSource of(InputPreparer preparer, @Nullable Table existing) {
         LoadContext context = preparer.context();
         Job job = context.job();
@@ -56,16 +60,12 @@ record MappedSource(InputPreparer preparer, @Nullable Table existing, FieldMappi
                 || preparer.history().needsFullScan()
                 || job.writing().evolve()
                 || !job.columns().only().isEmpty();
-        List<RowReader> readers = preparer.passes().open(PartOpener.of(context, existing, needsEveryField));
-        FieldMapping mapping =
-                new FieldMapping(readers, job.columns(), job.writing().slice(), existing);
+        MappedSource source = map(preparer, existing, needsEveryField);
+        FieldMapping mapping = source.mapping();
         FieldMapping.requireNone(mapping.conflicts());
-        // A few rejected JSON rows need not have every key that the load's options name.
-        if (!context.files().stream()
-                .map(SourcePart::folder)
-                .allMatch(folder -> folder != null && RejectLog.isRejectsFolder(folder))) {
+        if (!source.isRejectsFolder()) {
             FieldMapping.requireNone(mapping.unknownFields());
-            UnrelatedFilesCheck.run(job, readers, mapping);
+            UnrelatedFilesCheck.run(job, source.input().sources(), mapping);
         }
         Predicate<String> named = column -> !column.equals(ValueSettings.EVERY_COLUMN);
         mapping.columns(
@@ -73,9 +73,47 @@ record MappedSource(InputPreparer preparer, @Nullable Table existing, FieldMappi
         mapping.columns(
                 job.values().decimalMarks().keySet().stream().filter(named).toList(), Option.DECIMAL_MARK);
         mapping.columns(job.values().conversions().keySet(), Option.CONVERT);
+        return source;
+    }
+
+    /** Maps the fields that the first rows show, and leaves what does not match to {@link #problems}. */
+    public static MappedSource ofFirstRows(InputPreparer preparer) {
+        return map(preparer, preparer.readTable(), preparer.history().needsFullScan());
+    }
+
+    private static MappedSource map(InputPreparer preparer, @Nullable Table existing, boolean needsEveryField) {
+        LoadContext context = preparer.context();
+        Job job = context.job();
+        List<RowReader> readers = preparer.passes().open(PartOpener.of(context, existing, needsEveryField));
+        FieldMapping mapping =
+                new FieldMapping(readers, job.columns(), job.writing().slice(), existing);
         Supplier<ZoneRules> zone = () ->
                 job.values().localRules(() -> preparer.target().session().zone().rules());
         return new MappedSource(preparer, existing, mapping, MappedInput.of(readers, mapping, context.started(), zone));
+    }
+
+    /** A few rejected JSON rows need not have every key that the load's options name. */
+    private boolean isRejectsFolder() {
+        return preparer.context().files().stream()
+                .map(SourcePart::folder)
+                .allMatch(folder -> folder != null && RejectLog.isRejectsFolder(folder));
+    }
+
+    /** All that is wrong with the mapping, in the order in which a load would meet it. */
+    public List<MappingProblem> problems() {
+        Job job = preparer.context().job();
+        List<MappingProblem> problems = new ArrayList<>(mapping.conflicts());
+        problems.addAll(isRejectsFolder() ? List.of() : mapping.unknownFields());
+        problems.addAll(EvolveStep.isWanted(job) ? List.of() : mapping.missingColumns());
+        if (existing != null) {
+            try {
+                problems.addAll(mapping.unfilledColumns(
+                        existing, MergeRules.of(job, existing, mapping, input.commonColumns())));
+            } catch (RefusedException | WrongCallException e) {
+                problems.add(new MappingProblem(MappingProblem.Kind.NO_USABLE_KEY, null, null, e.message()));
+            }
+        }
+        return problems;
     }
 
     /** How the existing table must grow. */
