@@ -50,7 +50,7 @@ public final class TableLease {
      *
      * @param lockSession has those locks
      * @param leaseSession writes the lease
-     * @param waiting hears the seconds waited so far before each pause, and throws to give up
+     * @param waiting is given the seconds waited so far before each pause, and throws to give up
      * @return null if the locks are enough, or the account can keep no ledger
      */
     public static @Nullable TableLease acquireIfNeeded(

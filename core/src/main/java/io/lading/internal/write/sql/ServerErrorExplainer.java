@@ -110,8 +110,7 @@ final class ServerErrorExplainer {
 
     /** For a statement that is about no one row. */
     Reject explain(SliceRefusedException refusal) {
-        return new Reject(
-                "", 0, null, null, refusal.text() + ".", remedy(refusal).toString());
+        return new Reject("", 0, null, null, Message.of(refusal.text(), "."), remedy(refusal));
     }
 
     /** Whether the row was refused because the table holds its primary key. */
@@ -137,8 +136,8 @@ final class ServerErrorExplainer {
                 row.line(),
                 columns.isEmpty() ? null : String.join(", ", columns),
                 values.isEmpty() ? null : String.join(", ", values),
-                reason.endsWith(".") ? reason : reason + ".",
-                remedy(refusal).toString());
+                Message.of(reason, reason.endsWith(".") ? "" : "."),
+                remedy(refusal));
     }
 
     private List<String> columns(SliceRefusedException refusal, RowLayout layout) {
