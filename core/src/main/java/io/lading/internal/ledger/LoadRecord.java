@@ -71,10 +71,6 @@ public record LoadRecord(
         }
     }
 
-    public StoredPlan route() {
-        return plan;
-    }
-
     public State state() {
         return progress.state;
     }

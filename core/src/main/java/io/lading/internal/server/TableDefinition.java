@@ -94,10 +94,6 @@ public record TableDefinition(String sql) implements Serializable {
         return option.find() ? new BigInteger(option.group(2)) : null;
     }
 
-    public String essence() {
-        return normalized();
-    }
-
     /** The definition without what differs between a table and a faithful copy, or as rows come and go. */
     public String normalized() {
         String normalized = TABLE_NAME.matcher(sql).replaceFirst("");

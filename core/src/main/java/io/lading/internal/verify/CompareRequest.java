@@ -34,16 +34,6 @@ public record CompareRequest(
         IGNORED
     }
 
-    public CompareRequest(
-            Table table,
-            List<String> key,
-            List<String> columns,
-            Winner winner,
-            boolean wantsExtras,
-            @Nullable String newer) {
-        this(table, key, columns, winner, wantsExtras ? ExtraRows.REPORTED : ExtraRows.IGNORED, newer);
-    }
-
     public boolean wantsExtras() {
         return extraRows == ExtraRows.REPORTED;
     }

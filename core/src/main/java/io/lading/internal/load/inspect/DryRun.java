@@ -124,7 +124,7 @@ public final class DryRun {
             return byValue;
         }
         LoadRecord unfinished = earlier.unfinished(input);
-        if (unfinished != null && !unfinished.route().workTable()) {
+        if (unfinished != null && !unfinished.plan().workTable()) {
             notes.add(Message.of(
                     "An unfinished load has put some of the rows in the table, so they were not checked against it."));
             return byValue;

@@ -126,7 +126,7 @@ public record PreparedInput(
                 String.valueOf(new TreeMap<>(values.decimalMarks())),
                 values.timeZone().normalized().getId() + offsets,
                 values.binary().name() + (values.conversions().isEmpty() ? "" : new TreeMap<>(values.conversions())),
-                table().definition().essence()));
+                table().definition().normalized()));
     }
 
     /** The columns whose values come out the same whenever the same content is loaded. */

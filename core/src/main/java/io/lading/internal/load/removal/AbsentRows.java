@@ -201,8 +201,8 @@ public final class AbsentRows implements AutoCloseable {
                 : input.encoding();
         List<String> columns =
                 Stream.concat(key.stream(), inputs.stream()).distinct().toList();
-        CompareRequest request =
-                new CompareRequest(input.table(), key, columns, CompareRequest.Winner.LAST, true, null);
+        CompareRequest request = new CompareRequest(
+                input.table(), key, columns, CompareRequest.Winner.LAST, CompareRequest.ExtraRows.REPORTED, null);
         context.comparison(session, keys)
                 .run(request, new NullKeyFilter(input.table(), key, keys.shapes()), new DiffListener() {
                     @Override

@@ -119,7 +119,9 @@ final class TableBindings {
                 && now.triggers() == binding.table.triggers()
                 // A view's own definition stays the same when the table behind it is altered.
                 && now.columns().equals(binding.table.columns())
-                && now.definition().essence().equals(binding.table.definition().essence());
+                && now.definition()
+                        .normalized()
+                        .equals(binding.table.definition().normalized());
     }
 
     private TableBinding read(String name, List<ChangeEvent> events) {
