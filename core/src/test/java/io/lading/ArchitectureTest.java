@@ -79,16 +79,16 @@ class ArchitectureTest {
     }
 
     @Test
-    void inputKnowsNothingOfServersValuesOrWriting() {
+    void sourcesKnowNothingOfServersValuesOrWriting() {
         noClasses()
                 .that()
-                .resideInAPackage("io.lading.internal.input..")
+                .resideInAPackage("io.lading.internal.source..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
                         "io.lading.internal.server..",
                         "io.lading.internal.value..",
-                        "io.lading.internal.apply..",
+                        "io.lading.internal.row..",
                         "io.lading.internal.write..",
                         "java.sql..")
                 .check(CORE);

@@ -3,7 +3,7 @@ package io.lading.spi;
 import io.lading.internal.options.QualifiedTableName;
 import io.lading.internal.server.Sql;
 
-/** Spells a table's name for SQL, and for {@link Option#TABLE}, where a dot would set a database apart. */
+/** Spells a table's name for SQL, and for {@link io.lading.Option#TABLE}, where a dot would set a database apart. */
 public final class TableNames {
     private TableNames() {}
 

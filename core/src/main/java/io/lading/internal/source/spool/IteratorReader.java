@@ -77,11 +77,11 @@ public final class IteratorReader extends TypedReader {
             if (value == null || value == RowSpool.ABSENT) {
                 return value == null ? CellKind.NULL : CellKind.ABSENT;
             }
-            JavaValues.Form form = JavaValues.of(value);
-            if (form == null) {
+            JavaValues.ValueFormat format = JavaValues.of(value);
+            if (format == null) {
                 throw usageError(JavaValues.unsupported(value, fields.get(field).name()));
             }
-            return form.formatter().apply(value, out);
+            return format.formatter().apply(value, out);
         }
 
         private LadingException usageError(String predicate) {

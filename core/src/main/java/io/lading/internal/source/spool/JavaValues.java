@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** The Java classes that a row may hold, and how each becomes a cell. */
 final class JavaValues {
     /** @param type that of a new column; null if the values decide */
-    record Form(@Nullable FieldType type, BiFunction<Object, ValueBuffer, CellKind> formatter) {}
+    record ValueFormat(@Nullable FieldType type, BiFunction<Object, ValueBuffer, CellKind> formatter) {}
 
     static final String DESCRIPTION = "Java values";
 
@@ -34,7 +34,7 @@ final class JavaValues {
     private static final int MOST_PLAIN_SCALE = 100;
 
     private static final Duration LONGEST_TIME = Duration.ofNanos(Long.MAX_VALUE);
-    private static final Map<Class<?>, Form> FORMS = new HashMap<>();
+    private static final Map<Class<?>, ValueFormat> FORMATS = new HashMap<>();
 
     static {
         FieldType text = FieldType.of(Kind.TEXT);
@@ -76,9 +76,9 @@ final class JavaValues {
     private JavaValues() {}
 
     /** Null for a class whose meaning is not plain, such as {@code java.sql.Timestamp}, which needs the JVM's zone. */
-    static @Nullable Form of(Object value) {
-        Form form = FORMS.get(value.getClass());
-        return form == null && value instanceof CharSequence ? FORMS.get(CharSequence.class) : form;
+    static @Nullable ValueFormat of(Object value) {
+        ValueFormat format = FORMATS.get(value.getClass());
+        return format == null && value instanceof CharSequence ? FORMATS.get(CharSequence.class) : format;
     }
 
     /** The end of a sentence about a row that holds a value for which {@link #of} is null. */
@@ -89,7 +89,7 @@ final class JavaValues {
 
     private static <T> void add(
             Class<T> taken, @Nullable FieldType type, BiFunction<T, ValueBuffer, CellKind> formatter) {
-        FORMS.put(taken, new Form(type, (value, out) -> formatter.apply(taken.cast(value), out)));
+        FORMATS.put(taken, new ValueFormat(type, (value, out) -> formatter.apply(taken.cast(value), out)));
     }
 
     private static CellKind integer(Number value, ValueBuffer out) {

@@ -38,7 +38,7 @@ public final class RowSpool implements AutoCloseable {
     private final ScratchFolder scratch;
     private final HashStream128 hash = Hashing.xxh3_128().hashStream();
     private final ValueBuffer waiting = new ValueBuffer();
-    private final JavaValues.@Nullable Form[] rowForms;
+    private final JavaValues.@Nullable ValueFormat[] rowFormats;
     private final @Nullable FieldType[] types;
     private final boolean[] valuesDecide;
     private long rows;
@@ -51,7 +51,7 @@ public final class RowSpool implements AutoCloseable {
         }
         this.columns = columns;
         scratch = new ScratchFolder(tempFolder);
-        rowForms = new JavaValues.Form[columns.size()];
+        rowFormats = new JavaValues.ValueFormat[columns.size()];
         types = new FieldType[columns.size()];
         valuesDecide = new boolean[columns.size()];
         columns.forEach(hash::putString);
@@ -84,24 +84,24 @@ public final class RowSpool implements AutoCloseable {
     private void addCell(int column, @Nullable Object value) {
         int start = SpoolDecoder.begin(waiting);
         if (value == null || value == ABSENT) {
-            rowForms[column] = null;
+            rowFormats[column] = null;
             SpoolDecoder.end(start, value == null ? CellKind.NULL : CellKind.ABSENT, waiting);
             return;
         }
-        JavaValues.Form form = JavaValues.of(value);
-        if (form == null) {
+        JavaValues.ValueFormat format = JavaValues.of(value);
+        if (format == null) {
             throw usageError(JavaValues.unsupported(value, columns.get(column)));
         }
-        rowForms[column] = form;
-        SpoolDecoder.end(start, form.formatter().apply(value, waiting), waiting);
+        rowFormats[column] = format;
+        SpoolDecoder.end(start, format.formatter().apply(value, waiting), waiting);
     }
 
     private void noteTypes() {
         for (int column = 0; column < types.length; column++) {
-            JavaValues.Form form = rowForms[column];
-            if (form != null && !valuesDecide[column]) {
+            JavaValues.ValueFormat format = rowFormats[column];
+            if (format != null && !valuesDecide[column]) {
                 FieldType known = types[column];
-                FieldType type = form.type();
+                FieldType type = format.type();
                 types[column] = known == null || type == null || known.equals(type) ? type : known.with(type);
                 valuesDecide[column] = types[column] == null;
             }
