@@ -1,5 +1,6 @@
 package io.lading.internal.load.prepare;
 
+import io.lading.internal.evolve.Evolution;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.ledger.Fingerprint;
@@ -7,7 +8,6 @@ import io.lading.internal.mapping.ColumnSource;
 import io.lading.internal.mapping.FieldMapping;
 import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.mapping.ReorderProof;
-import io.lading.internal.mapping.evolve.Evolution;
 import io.lading.internal.row.MappedInput;
 import io.lading.internal.row.RowEncoding;
 import io.lading.internal.server.Index;

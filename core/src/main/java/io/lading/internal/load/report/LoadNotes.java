@@ -1,13 +1,13 @@
 package io.lading.internal.load.report;
 
 import io.lading.Message;
+import io.lading.internal.evolve.Evolution;
 import io.lading.internal.load.plan.Plan;
 import io.lading.internal.load.plan.TableWrite;
 import io.lading.internal.load.plan.WriteRequest;
 import io.lading.internal.load.prepare.NewTable;
 import io.lading.internal.load.prepare.PreparedInput;
 import io.lading.internal.mapping.MergeRule;
-import io.lading.internal.mapping.evolve.Evolution;
 import io.lading.internal.row.PassCounts;
 import io.lading.internal.server.Column;
 import io.lading.internal.value.infer.ColumnInference;

@@ -1,4 +1,4 @@
-package io.lading.internal.mapping.evolve;
+package io.lading.internal.evolve;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 

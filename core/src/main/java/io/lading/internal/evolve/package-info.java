@@ -1,5 +1,5 @@
 /** Works out how a table must grow to hold an input. */
 @NullMarked
-package io.lading.internal.mapping.evolve;
+package io.lading.internal.evolve;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package io.lading.internal.mapping.evolve;
+package io.lading.internal.evolve;
 
 import static io.lading.internal.server.Sql.quote;
 

@@ -1,4 +1,4 @@
-package io.lading.internal.mapping.evolve;
+package io.lading.internal.evolve;
 
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
