@@ -29,6 +29,7 @@
     <module>tests/remote</module>
     <module>integrations/connect</module>
     <module>tests/connect</module>
+    <module>integrations/cluster</module>
     <module>integrations/spark</module>
     <module>tests/spark</module>
     <module>bench/jmh</module>

@@ -20,6 +20,11 @@
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>io.lading</groupId>
+      <artifactId>lading-cluster</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <!-- Left out: what every Spark ships and cannot be moved to another package, and what is never loaded there. -->
     <dependency>
       <groupId>io.lading</groupId>
@@ -181,6 +186,11 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

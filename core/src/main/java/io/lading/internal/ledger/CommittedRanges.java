@@ -33,7 +33,7 @@ public final class CommittedRanges {
         return ranges.isEmpty();
     }
 
-    /** False for rows that went in as {@link ClusterPartLog}, which no range of the input describes. */
+    /** False for rows that other processes wrote in any order, which no range of the input describes. */
     public boolean namesItsRows() {
         return ranges.stream().noneMatch(range -> range.through().equals(RowPosition.START));
     }

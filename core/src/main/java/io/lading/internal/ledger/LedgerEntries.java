@@ -62,7 +62,7 @@ public record LedgerEntries(Session session, String table) {
                 + ", UTC_TIMESTAMP(6), " + literal(body) + ")";
     }
 
-    String isTable() {
+    public String isTable() {
         return "table_name = " + literal(table);
     }
 

@@ -1,6 +1,7 @@
 package io.lading.spark;
 
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Set;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
@@ -14,12 +15,21 @@ import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.apache.spark.sql.sources.InsertableRelation;
 import org.apache.spark.sql.types.StructType;
 
-/** The way in for intervals on Spark 3.5, which hands them only to a V2 table, and so only to append or overwrite. */
+/**
+ * Takes DataFrames with intervals on Spark 3.5, which hands those only to a V2 table, and only to append or
+ * overwrite.
+ */
 record IntervalTable(StructType fields) implements SupportsWrite {
-    private record Builder(WriteOptions given, SaveMode mode) implements SupportsTruncate, V1Write {
+    private record Builder(Map<String, String> options, SaveMode mode) implements SupportsTruncate, V1Write {
+        /** Spark shows this in its plans, and the options may hold a password. */
+        @Override
+        public String toString() {
+            return "Lading";
+        }
+
         @Override
         public WriteBuilder truncate() {
-            return new Builder(given, SaveMode.Overwrite);
+            return new Builder(options, SaveMode.Overwrite);
         }
 
         @Override
@@ -29,7 +39,7 @@ record IntervalTable(StructType fields) implements SupportsWrite {
 
         @Override
         public InsertableRelation toInsertableRelation() {
-            return (data, alwaysFalse) -> FrameLoad.save(data, given, mode);
+            return (data, alwaysFalse) -> LadingSpark.save(data, options, mode);
         }
     }
 
@@ -61,6 +71,6 @@ record IntervalTable(StructType fields) implements SupportsWrite {
 
     @Override
     public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
-        return new Builder(WriteOptions.parse(info.options().asCaseSensitiveMap()), SaveMode.Append);
+        return new Builder(info.options().asCaseSensitiveMap(), SaveMode.Append);
     }
 }

@@ -51,7 +51,7 @@ public final class LadingProvider
         if (options.keySet().stream().anyMatch(name -> name.matches(URL_OPTIONS))) {
             hideUrls(SparkSession.active());
         }
-        return IntervalTable.isNeededFor(schema) ? new IntervalTable(schema) : PartsTable.current(schema);
+        return IntervalTable.isNeededFor(schema) ? new IntervalTable(schema) : PartWriteTable.current(schema);
     }
 
     /** Spark hides {@code url} and {@code password} by itself, and has not shown the plan to anyone yet. */
@@ -62,7 +62,7 @@ public final class LadingProvider
         }
     }
 
-    /** Spark 4 asks this. A type with no spelling is refused later, by its column's name. */
+    /** Spark 4 asks this. An unsupported type is refused later, with its column's name. */
     public boolean supportsDataType(DataType type) {
         return true;
     }
@@ -73,7 +73,7 @@ public final class LadingProvider
             SaveMode mode,
             scala.collection.immutable.Map<String, String> options,
             Dataset<Row> data) {
-        FrameLoad.save(data, WriteOptions.parse(asJava(options)), mode);
+        LadingSpark.save(data, asJava(options), mode);
         StructType schema = data.schema();
         return new BaseRelation() {
             @Override
@@ -97,10 +97,10 @@ public final class LadingProvider
         if (!partitionColumns.isEmpty()) {
             throw new WrongCallException("Lading takes no partitionBy: a table's partitions are the server's to keep.");
         }
-        return new EpochSink(WriteOptions.parse(asJava(options)), mode);
+        return SparkMessages.rewording(() -> new EpochSink(WriteOptions.parse(asJava(options)), mode));
     }
 
-    /** The same method as Scala 2.13 spells it. */
+    /** The same method with the signature that it has under Scala 2.13. */
     public Sink createSink(
             SQLContext context,
             scala.collection.immutable.Map<String, String> options,

@@ -3,15 +3,8 @@ package io.lading.spark;
 import io.lading.Bill;
 import io.lading.Lading;
 import io.lading.LoadJob;
-import io.lading.Options;
-import io.lading.ProgressListener;
 import io.lading.cli.EmbeddedCli;
-import io.lading.internal.cluster.ClusterFiles;
-import io.lading.internal.cluster.ClusterLoad;
-import io.lading.internal.job.Job;
-import io.lading.internal.load.Loader;
-import io.lading.internal.load.resume.SkipRule;
-import io.lading.internal.options.JobFactory;
+import io.lading.cluster.ClusterLoad;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
@@ -38,12 +31,8 @@ public final class Main {
         }
     }
 
-    private Bill load(Lading lading, LoadJob given) {
-        Job job = lading.unwrap(JobFactory.class).job(given, true);
-        Options options = given.options();
-        ClusterFiles files = new ClusterFiles(options, shares -> RddParcels.deal(spark(), shares));
-        return Loader.ofFiles(job, System.in, lading.unwrap(ProgressListener.class))
-                .load(new ClusterLoad(options, files, SkipRule.IF_ROWS_ARE_PRESENT));
+    private Bill load(Lading lading, LoadJob job) {
+        return ClusterLoad.loadFiles(lading, job, packets -> RddPacketDataset.parallelize(spark(), packets));
     }
 
     private SparkSession spark() {

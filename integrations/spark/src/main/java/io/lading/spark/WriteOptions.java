@@ -1,14 +1,14 @@
 package io.lading.spark;
 
+import io.lading.Lading;
+import io.lading.LoadJob;
 import io.lading.Mode;
 import io.lading.Option;
 import io.lading.Options;
 import io.lading.WrongCallException;
-import io.lading.internal.job.Job;
-import io.lading.internal.options.JobServers;
-import io.lading.internal.options.Jobs;
-import io.lading.internal.options.QualifiedTableName;
-import io.lading.internal.server.login.Login;
+import io.lading.spi.Logins;
+import io.lading.spi.Spelling;
+import io.lading.spi.TableNames;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * @param rejectsAddress where a copy of the rejects folder goes
  */
 record WriteOptions(
+        Lading lading,
         Options options,
-        @Nullable String password,
         @Nullable String bill,
         @Nullable String rejectsAddress) {
     private static final int MOST_CONNECTIONS = 256;
@@ -94,12 +94,14 @@ record WriteOptions(
             options = options.with(Option.ATOMIC);
         }
         check(options);
-        options = QualifiedTableName.resolve(
-                options, usual -> login(usual, password, false).target());
+        Lading lading = Lading.to(options.value(Option.TO).orElseThrow(), password)
+                .withEnvironment(System.getenv())
+                .reportingTo(new SparkMessages());
+        options = lading.resolveTable(options);
         String address = options.value(Option.REJECTS)
                 .filter(place -> place.matches("\\w{2,}:/.*"))
                 .orElse(null);
-        return new WriteOptions(address == null ? options : options.without(Option.REJECTS), password, bill, address);
+        return new WriteOptions(lading, address == null ? options : options.without(Option.REJECTS), bill, address);
     }
 
     private static void check(Options options) {
@@ -136,7 +138,7 @@ record WriteOptions(
                                         ? String.valueOf(Math.min(MOST_CONNECTIONS, Integer.parseInt(value)))
                                         : value);
             default ->
-                Login.takesDriverOption(name, value)
+                Logins.isDriverOption(name, value)
                         ? options.plus(Option.DRIVER_OPTION, name + "=" + value)
                         : options.plus(name, value, KNOWN);
         };
@@ -149,7 +151,7 @@ record WriteOptions(
                     "The option dbtable takes TABLE or DATABASE.TABLE, with an unusual name in `backticks`.");
         }
         Options named = options.plus(Option.TABLE, name.group(2));
-        return name.group(1) == null ? named : named.with(Option.DATABASE, QualifiedTableName.unquote(name.group(1)));
+        return name.group(1) == null ? named : named.with(Option.DATABASE, TableNames.unquote(name.group(1)));
     }
 
     private static Options withTypes(Options options, String types) {
@@ -162,34 +164,33 @@ record WriteOptions(
             }
             typed = typed.plus(
                     Option.TYPE,
-                    QualifiedTableName.unquote(column.group(1)) + "="
-                            + column.group(2).strip());
+                    TableNames.unquote(column.group(1)) + "=" + column.group(2).strip());
         }
         return typed;
     }
 
-    WriteOptions with(Options other) {
-        return new WriteOptions(other, password, bill, rejectsAddress);
+    private WriteOptions with(Options other) {
+        return new WriteOptions(lading, other, bill, rejectsAddress);
+    }
+
+    WriteOptions withDefaultMode(Mode mode) {
+        return options.has(Option.MODE) ? this : with(options.with(Option.MODE, mode.word()));
     }
 
     /** For a DataFrame that is to be the whole table. */
     WriteOptions overwriting() {
-        Options whole = options.has(Option.MODE) ? options : options.with(Option.MODE, Mode.OVERWRITE.word());
-        // In Spark an empty DataFrame empties the table, but one whose rows are all rejected must not.
-        WriteOptions result = with(whole.has(Option.MAX_REJECTS) ? whole : whole.plus(Option.ALLOW, "empty-input"));
-        if (!result.job().writing().mode().removesOtherRows()) {
-            throw new WrongCallException("Spark is to overwrite the table, but the option mode says "
-                    + options.value(Option.MODE).orElse("") + ". Keep one of them.");
+        Options whole = withDefaultMode(Mode.OVERWRITE).options;
+        String mode = Spelling.choice(Option.MODE, whole.value(Option.MODE).orElseThrow(), Option.MODE.choices());
+        if (!Mode.valueOf(mode.toUpperCase(Locale.ROOT)).removesOtherRows()) {
+            throw new WrongCallException(
+                    "Spark is to overwrite the table, but the option mode says " + mode + ". Keep one of them.");
         }
-        return result;
+        // In Spark an empty DataFrame empties the table, but one whose rows are all rejected must not.
+        return with(whole.has(Option.MAX_REJECTS) ? whole : whole.plus(Option.ALLOW, "empty-input"));
     }
 
-    Job job() {
-        return Jobs.from(options, List.of(), login(options, password, true), System.getenv());
-    }
-
-    private static JobServers login(Options options, @Nullable String password, boolean loads) {
-        return JobServers.login(options.value(Option.TO).orElseThrow(), options, password, System.getenv(), loads);
+    LoadJob job() {
+        return LoadJob.of(options);
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.lading.internal.server.login;
 import io.lading.LadingException;
 import io.lading.WrongCallException;
 import io.lading.internal.job.ServerAddress;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -18,20 +19,33 @@ import org.jspecify.annotations.Nullable;
  * Login login = Login.builder().sslCa(Path.of("ca.pem")).build("mysql://loader@db.example.com/shop");
  * }</pre>
  */
-public final class Login implements ServerAddress {
+public final class Login implements ServerAddress, Serializable {
+    private static final long serialVersionUID = 1L;
+
     private final ServerUrl url;
     private final String database;
-    private final SerializableLogin serializable;
-    private final Connector connector;
+    private final MergedLoginSettings settings;
+    private final boolean isOnThisMachine;
+    private final transient Connector connector;
 
     /** Connects with no database in order to create it. Null once it is known to exist. */
-    private volatile @Nullable Connector databaseCreator;
+    private transient volatile @Nullable Connector databaseCreator;
 
-    private Login(ServerUrl url, String database, SerializableLogin serializable) {
+    private Login(ServerUrl url, String database, MergedLoginSettings settings, boolean isOnThisMachine) {
         this.url = url;
         this.database = database;
-        this.serializable = serializable;
-        connector = serializable.connector();
+        this.settings = settings;
+        this.isOnThisMachine = isOnThisMachine;
+        connector = new Connector(host(settings), database, settings, isOnThisMachine);
+    }
+
+    private static String host(MergedLoginSettings settings) {
+        return settings.get(LoginSetting.HOST, "localhost");
+    }
+
+    /** The serialized form holds the password. Certificates are read again, on the machine that deserializes it. */
+    private Object readResolve() {
+        return new Login(url, database, settings, isOnThisMachine);
     }
 
     public static Builder builder() {
@@ -67,10 +81,6 @@ public final class Login implements ServerAddress {
         return DriverOptions.isSecret(name);
     }
 
-    public SerializableLogin serializable() {
-        return serializable;
-    }
-
     /** The URL in a form that is safe to print. */
     public String urlWithoutPasswords() {
         return url.withoutPasswords();
@@ -103,7 +113,7 @@ public final class Login implements ServerAddress {
 
     @Override
     public List<String> initSql() {
-        return serializable.initSql();
+        return settings.initSql();
     }
 
     @Override
@@ -258,8 +268,7 @@ public final class Login implements ServerAddress {
 
         private static Login login(
                 ServerUrl url, String database, MergedLoginSettings settings, Predicate<String> onThisMachine) {
-            String host = settings.get(LoginSetting.HOST, "localhost");
-            return new Login(url, database, new SerializableLogin(host, database, settings, onThisMachine.test(host)));
+            return new Login(url, database, settings, onThisMachine.test(host(settings)));
         }
 
         private LoginSettings optionFile() {

@@ -3,6 +3,7 @@ package io.lading.internal.server.login;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.WrongCallException;
+import java.io.Serializable;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -11,7 +12,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A server's URL. No message from here quotes it: any part of a malformed one may be the password. */
-final class ServerUrl {
+final class ServerUrl implements Serializable {
+    private static final long serialVersionUID = 1L;
     private static final String URL_FORMAT = "mysql://user:password@host:port/database";
     private static final Pattern SCHEME = Pattern.compile("(?i)(?:jdbc:)?(?:mysql|mariadb)://");
     private static final Pattern AFTER_LOGIN = Pattern.compile("(?<host>\\[[0-9A-Fa-f:.]+(?:%[\\w.-]+)?]|[\\w.-]*)"
