@@ -38,6 +38,8 @@ import org.jspecify.annotations.Nullable;
  * stays interrupted.
  */
 public final class Lading {
+    private static final int PREVIEW_ROWS = 20;
+
     private final JobFactory jobs;
     private final ProgressListener listener;
     private final Cancellation cancellation;
@@ -144,7 +146,15 @@ public final class Lading {
         return plan(job, List.of());
     }
 
-    /** Reads only the first rows of the job's files, up to {@code rows}, and matches their fields to the table's columns. Writes nothing, and throws for no mismatch: those are the preview's {@link Preview#problems}. */
+    /**
+     * Reads only the first 20 rows of the job's files, and matches their fields to the table's columns. Writes nothing,
+     * and throws for no mismatch: those are the preview's {@link Preview#problems}.
+     */
+    public Preview preview(LoadJob job) {
+        return preview(job, PREVIEW_ROWS);
+    }
+
+    /** As {@link #preview(LoadJob)}, with up to so many rows. */
     public Preview preview(LoadJob job, int rows) {
         return run(() -> {
             Job resolved = ofFiles(job, false);

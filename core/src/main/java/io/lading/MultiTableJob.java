@@ -142,22 +142,27 @@ public final class MultiTableJob {
 
     private Tables find(Action action) {
         SkippedFiles skipped = new SkippedFiles();
-        List<Job> jobs = lading.run(() -> {
+        List<TableJobs.TableFiles> jobs = lading.run(() -> {
             Job all = lading.ofFiles(whole, action == Action.LOAD);
             return action == Action.VERIFY ? TableJobs.inFileOrder(all, skipped) : TableJobs.inLoadOrder(all, skipped);
         });
         Tables tables = new Tables(
-                jobs.stream().map(job -> Objects.requireNonNull(job.table())).toList(),
+                jobs.stream().map(TableJobs.TableFiles::table).toList(),
                 jobs.stream().map(this::tableJob).toList(),
                 skipped.notes());
         listener.found(tables.names, tables.notes);
         return tables;
     }
 
-    private LoadJob tableJob(Job job) {
-        Options options =
-                whole.options().with(Option.TABLE, TableNames.quoteIfNeeded(Objects.requireNonNull(job.table())));
-        Path rejects = job.writing().rejectsFolder();
-        return whole.copy(rejects == null ? options : options.with(Option.REJECTS, rejects.toString()), job.inputs());
+    private LoadJob tableJob(TableJobs.TableFiles files) {
+        String table = files.table();
+        Options options = whole.options().with(Option.TABLE, TableNames.quoteIfNeeded(table));
+        String rejects = options.value(Option.REJECTS).orElse(null);
+        if (rejects != null) {
+            // A name such as ".." must not lead out of the folder.
+            Path folder = Path.of(rejects, table.startsWith(".") ? "table" + table : table);
+            options = options.with(Option.REJECTS, folder.toString());
+        }
+        return whole.copy(options, files.inputs());
     }
 }

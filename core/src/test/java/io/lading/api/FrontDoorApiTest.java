@@ -9,10 +9,12 @@ import io.lading.JobReport;
 import io.lading.JobStatus;
 import io.lading.Lading;
 import io.lading.LoadJob;
+import io.lading.MappingProblem;
 import io.lading.MultiTableBill;
 import io.lading.MultiTableJob;
 import io.lading.Option;
 import io.lading.Options;
+import io.lading.Preview;
 import io.lading.Progress;
 import io.lading.ProgressListener;
 import io.lading.Step;
@@ -101,6 +103,17 @@ class FrontDoorApiTest {
                 .extracting(Bill::status)
                 .containsExactly(Bill.Status.ALREADY_LOADED, Bill.Status.DONE, Bill.Status.DONE);
         assertThat(job.verify().status()).isEqualTo(JobStatus.DONE);
+    }
+
+    @OnMariaDb
+    void aPreviewNeedsNoValidMapping(TestDatabase database) throws IOException {
+        database.execute("CREATE TABLE t (id INT)");
+        Path file = Files.writeString(folder.resolve("t.csv"), "id,extra\n" + "1,x\n".repeat(30));
+
+        Preview preview = Lading.to(database.url()).preview(LoadJob.into("t").from(file));
+
+        assertThat(preview.rows()).hasSize(20);
+        assertThat(preview.problems()).extracting(MappingProblem::field).containsExactly("extra");
     }
 
     @OnMariaDb

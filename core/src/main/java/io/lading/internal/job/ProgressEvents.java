@@ -26,6 +26,11 @@ public final class ProgressEvents implements ProgressListener {
     }
 
     @Override
+    public void step(String name, long total) {
+        listener.step(name, total);
+    }
+
+    @Override
     public void advance(long done, long rows) {
         listener.advance(done, rows);
         Progress start = stepStart;

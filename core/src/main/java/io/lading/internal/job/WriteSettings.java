@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
  * What the rows do to the table.
  *
  * @param newer the column that must be greater in the input for a row to update
- * @param slice {@code --where}: the value, by column, of the rows that {@code overwrite} and {@code sync} work on
+ * @param scope {@code --where}: the value, by column, of the rows that {@code overwrite} and {@code sync} work on
  * @param rejectsFolder null for a new folder under {@code lading-rejects}
  */
 public record WriteSettings(
         Mode mode,
         @Nullable String newer,
-        Map<String, String> slice,
+        Map<String, String> scope,
         Limits limits,
         @Nullable Path rejectsFolder,
         Rerun rerun,
@@ -74,7 +74,7 @@ public record WriteSettings(
     }
 
     public WriteSettings {
-        slice = Collections.unmodifiableMap(new LinkedHashMap<>(slice));
+        scope = Collections.unmodifiableMap(new LinkedHashMap<>(scope));
         flags = Set.copyOf(flags);
     }
 

@@ -57,7 +57,7 @@ public record JobIdentity(Job job) {
                 + job.writing().loadId()
                 + reading()
                 + columns(comments)
-                + job.writing().slice()
+                + job.writing().scope()
                 + values.nullMarkers()
                 + new TreeMap<>(values.dateFormats())
                 + new TreeMap<>(values.decimalMarks())
@@ -102,7 +102,7 @@ public record JobIdentity(Job job) {
                                 + " " + variant(file))
                         .collect(joining("\n")),
                 options(),
-                new TreeMap<>(job.writing().slice()).toString(),
+                new TreeMap<>(job.writing().scope()).toString(),
                 Objects.toString(job.writing().loadId(), "")));
     }
 

@@ -3,11 +3,12 @@ package io.lading.internal.load;
 import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
+import io.lading.Message;
 import io.lading.Mode;
+import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
 import io.lading.internal.job.Job;
-import io.lading.internal.job.WriteSettings;
 import io.lading.internal.mapping.SqlNames;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
@@ -31,21 +32,26 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Splits a job into one for each table that its files are named after. */
+/** Groups a job's files by the table that they are named after. */
 public final class TableJobs {
+    /** One table's share of the job's inputs. */
+    public record TableFiles(String table, List<String> inputs) {}
+
     private static final String REFERENCES = "SELECT DISTINCT TABLE_NAME, REFERENCED_TABLE_NAME"
             + " FROM information_schema.KEY_COLUMN_USAGE"
             + " WHERE TABLE_SCHEMA = DATABASE() AND REFERENCED_TABLE_SCHEMA = DATABASE()";
 
-    private final Map<String, Job> jobs = new LinkedHashMap<>();
+    private final Map<String, TableFiles> jobs = new LinkedHashMap<>();
     private final Map<String, Set<String>> parents = new HashMap<>();
 
     private TableJobs(Job whole, SkippedFiles skipped) {
         if (whole.table() != null) {
-            throw new WrongCallException("Give either --table or --table-per-file, not both.");
+            throw new WrongCallException(
+                    Message.of("Give either ", Option.TABLE, " or ", Option.TABLE_PER_FILE, ", not both."));
         }
         Supplier<Path> noScratch = () -> {
-            throw new WrongCallException("--table-per-file needs files: a stream has no name to lend its table.");
+            throw new WrongCallException(
+                    Message.of(Option.TABLE_PER_FILE, " needs files: a stream has no name to lend its table."));
         };
         List<InputFile> files =
                 ZipArchives.expand(InputResolver.of(whole, InputStream.nullInputStream(), noScratch, skipped), skipped);
@@ -57,7 +63,11 @@ public final class TableJobs {
                 groups.computeIfAbsent(identity.apply(table(file)), name -> new ArrayList<>())
                         .add(file);
             }
-            groups.forEach((name, group) -> jobs.put(name, part(whole, group)));
+            groups.forEach((name, group) -> jobs.put(
+                    name,
+                    new TableFiles(
+                            table(group.get(0)),
+                            group.stream().map(InputFile::name).toList())));
             for (List<@Nullable String> row : session.rows(REFERENCES)) {
                 String child = identity.apply(requireNonNull(row.get(0)));
                 String parent = identity.apply(requireNonNull(row.get(1)));
@@ -71,16 +81,16 @@ public final class TableJobs {
     }
 
     /** In the order of the files, for work that writes nothing. */
-    public static List<Job> inFileOrder(Job whole, SkippedFiles skipped) {
+    public static List<TableFiles> inFileOrder(Job whole, SkippedFiles skipped) {
         return List.copyOf(new TableJobs(whole, skipped).jobs.values());
     }
 
     /** Parents before their children, by the tables' foreign keys; to delete, children first. */
-    public static List<Job> inLoadOrder(Job whole, SkippedFiles skipped) {
+    public static List<TableFiles> inLoadOrder(Job whole, SkippedFiles skipped) {
         TableJobs tables = new TableJobs(whole, skipped);
         Set<String> placed = new LinkedHashSet<>();
         tables.jobs.keySet().forEach(table -> tables.place(table, new ArrayList<>(), placed));
-        List<Job> ordered =
+        List<TableFiles> ordered =
                 new ArrayList<>(placed.stream().map(tables.jobs::get).toList());
         if (whole.writing().mode() == Mode.DELETE) {
             Collections.reverse(ordered);
@@ -91,9 +101,14 @@ public final class TableJobs {
     private void place(String table, List<String> waiting, Set<String> placed) {
         if (waiting.contains(table)) {
             List<String> circle = waiting.subList(waiting.indexOf(table), waiting.size());
-            throw new RefusedException("These tables refer to each other, so none can be loaded first: "
-                    + String.join(" -> ", circle) + " -> " + table + ". Load them one by one: one with --exclude for"
-                    + " its referring column, then the others, then the first again with --mode update.");
+            throw new RefusedException(Message.of(
+                    "These tables refer to each other, so none can be loaded first: ",
+                    String.join(" -> ", circle) + " -> " + table,
+                    ". Load them one by one: one with ",
+                    Option.EXCLUDE,
+                    " for its referring column, then the others, then the first again with ",
+                    Option.MODE.with("update"),
+                    "."));
         }
         if (!placed.contains(table)) {
             waiting.add(table);
@@ -107,35 +122,12 @@ public final class TableJobs {
         try {
             return SqlNames.table(null, List.of(file));
         } catch (LadingException e) {
-            throw new WrongCallException(
-                    "The name of " + file.name() + " cannot be a table's. Rename the file, or load it with --table.");
+            throw new WrongCallException(Message.of(
+                    "The name of ",
+                    file.name(),
+                    " cannot be a table's. Rename the file, or load it with ",
+                    Option.TABLE,
+                    "."));
         }
-    }
-
-    private static Job part(Job whole, List<InputFile> files) {
-        String table = table(files.get(0));
-        WriteSettings all = whole.writing();
-        Path rejects = all.rejectsFolder();
-        return new Job(
-                files.stream().map(InputFile::name).toList(),
-                whole.target(),
-                table,
-                whole.label(),
-                new Job.JobSettings(
-                        whole.reading(),
-                        whole.columns(),
-                        whole.values(),
-                        new WriteSettings(
-                                all.mode(),
-                                all.newer(),
-                                all.slice(),
-                                all.limits(),
-                                rejects == null
-                                        ? null
-                                        : rejects.resolve(table.startsWith(".") ? "table" + table : table),
-                                all.rerun(),
-                                all.flags()),
-                        whole.tuning(),
-                        whole.sqoop()));
     }
 }

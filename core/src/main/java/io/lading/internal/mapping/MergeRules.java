@@ -36,7 +36,7 @@ public final class MergeRules {
                     Option.NEWER, " goes with ", Option.MODE.with("update"), ", upsert, sync or overwrite."));
         }
         if (!mode.removesOtherRows()
-                && !(writing.slice().isEmpty() && writing.maxRemoved().equals(RowLimit.ALL))) {
+                && !(writing.scope().isEmpty() && writing.maxRemoved().equals(RowLimit.ALL))) {
             throw new WrongCallException(Message.of(
                     Option.WHERE,
                     " and ",
@@ -130,7 +130,7 @@ public final class MergeRules {
                     Option.NEWER,
                     " needs values that have one order, and column \"" + newer + "\" holds " + newerType.name() + "."));
         }
-        List<String> scope = mapping.columns(writing.slice().keySet(), Option.WHERE);
+        List<String> scope = mapping.columns(writing.scope().keySet(), Option.WHERE);
         List<String> varying =
                 key.stream().filter(column -> !scope.contains(column)).toList();
         MergeRule rule = MergeRule.update(varying.isEmpty() ? key : varying, writing.mode())

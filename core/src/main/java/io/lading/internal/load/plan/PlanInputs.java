@@ -73,7 +73,7 @@ public record PlanInputs(
     public boolean fillsWholeTable() {
         WriteSettings writing = job.writing();
         return writing.mode() == Mode.OVERWRITE
-                ? writing.slice().isEmpty()
+                ? writing.scope().isEmpty()
                 : content != TableContent.HAS_ROWS && writing.mode().inserts();
     }
 }

@@ -86,7 +86,7 @@ public record MappedSource(InputPreparer preparer, @Nullable Table existing, Fie
         Job job = context.job();
         List<RowReader> readers = preparer.passes().open(PartOpener.of(context, existing, needsEveryField));
         FieldMapping mapping =
-                new FieldMapping(readers, job.columns(), job.writing().slice(), existing);
+                new FieldMapping(readers, job.columns(), job.writing().scope(), existing);
         Supplier<ZoneRules> zone = () ->
                 job.values().localRules(() -> preparer.target().session().zone().rules());
         return new MappedSource(preparer, existing, mapping, MappedInput.of(readers, mapping, context.started(), zone));
@@ -189,7 +189,7 @@ public record MappedSource(InputPreparer preparer, @Nullable Table existing, Fie
             Set<String> nullWhenAbsent) {
         WriteSettings writing = preparer.context().job().writing();
         Map<String, String> slice = new LinkedHashMap<>();
-        writing.slice().forEach((name, value) -> slice.put(mapping.column(name, Option.WHERE), value));
+        writing.scope().forEach((name, value) -> slice.put(mapping.column(name, Option.WHERE), value));
         Set<String> used = new HashSet<>(rows.columns());
         used.addAll(key);
         used.addAll(slice.keySet());
