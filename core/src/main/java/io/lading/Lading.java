@@ -2,6 +2,8 @@ package io.lading;
 
 import io.lading.internal.job.Job;
 import io.lading.internal.job.ProgressEvents;
+import io.lading.internal.load.ExtensibleLoader;
+import io.lading.internal.load.LoadExtension;
 import io.lading.internal.load.Loader;
 import io.lading.internal.options.JobFactory;
 import io.lading.internal.options.SqoopOptions;
@@ -113,7 +115,7 @@ public final class Lading {
 
     /** Loads the job's files. A failure's {@link LadingException#bill} says what is in the table. */
     public Bill load(LoadJob job) {
-        return run(() -> PublicFailures.requireSuccess(loadFiles(job)));
+        return run(() -> PublicFailures.requireSuccess(loaderOfFiles(job).load()));
     }
 
     /**
@@ -122,20 +124,17 @@ public final class Lading {
      * @param job names no files
      */
     public Bill load(LoadJob job, Source source) {
-        if (!job.inputs().isEmpty()) {
-            throw new WrongCallException("A job that is given a source must name no files.");
-        }
-        return run(() -> {
-            Job resolved = resolve(job, true);
-            return PublicFailures.requireSuccess(
-                    Loader.of(resolved, source, events(resolved)).load());
-        });
+        return run(() -> PublicFailures.requireSuccess(loaderOf(job, source).load()));
     }
 
     /** As {@link #load(LoadJob)}, but a failure is the bill's {@link Bill#failure}, and is not thrown. */
     public Bill tryLoad(LoadJob job) {
+        return tryLoad(job, null, LoadExtension.NONE);
+    }
+
+    private Bill tryLoad(LoadJob job, @Nullable Source source, LoadExtension extension) {
         try {
-            return run(() -> loadFiles(job));
+            return run(() -> (source == null ? loaderOfFiles(job) : loaderOf(job, source)).load(extension));
         } catch (LadingException e) {
             return PublicFailures.billOf(serverIfKnown(job), e);
         }
@@ -286,6 +285,10 @@ public final class Lading {
      * internal, and may change in any release.
      */
     public <T> T unwrap(Class<T> type) {
+        if (type == ExtensibleLoader.class) {
+            return type.cast((ExtensibleLoader) this::tryLoad);
+        }
+
         return type.cast(type == ProgressListener.class ? listener : type == Cancellation.class ? cancellation : jobs);
     }
 
@@ -325,9 +328,17 @@ public final class Lading {
         return jobs.job(job, loads);
     }
 
-    private Bill loadFiles(LoadJob job) {
+    private Loader loaderOfFiles(LoadJob job) {
         Job resolved = ofFiles(job, true);
-        return Loader.ofFiles(resolved, job.standardInput(), events(resolved)).load();
+        return Loader.ofFiles(resolved, job.standardInput(), events(resolved));
+    }
+
+    private Loader loaderOf(LoadJob job, Source source) {
+        if (!job.inputs().isEmpty()) {
+            throw new WrongCallException("A job that is given a source must name no files.");
+        }
+        Job resolved = resolve(job, true);
+        return Loader.of(resolved, source, events(resolved));
     }
 
     private ProgressListener events(Job job) {

@@ -69,7 +69,7 @@ public final class MultiTableJob {
         return load(lading::tryLoad);
     }
 
-    /** As {@link #load()}, with the caller's own way to load one table, such as on a cluster. */
+    /** As {@link #load()}, with the caller's own way to load one table. */
     public MultiTableBill load(Function<LoadJob, Bill> loadTable) {
         long startNanos = System.nanoTime();
         Tables tables = find(Action.LOAD);

@@ -10,10 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The serverFacts that the server gave while the codecs were made, so that tasks make the same codecs without a
- * connection.
- */
+/** The answers that the server gave while the codecs were made, so that tasks can make them without a connection. */
 final class CachedServerFacts implements Queries, Serializable {
     private static final long serialVersionUID = 1L;
 

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Checks and encodes one partition: packets of rows, and then a {@link TaskResult} with their {@link PartitionSummary}. */
+/**
+ * Checks and encodes one partition. It gives packets of rows, and last a {@link TaskResult} with their {@link
+ * PartitionSummary}.
+ */
 final class PartitionEncoder implements PacketIterator {
     static final int BATCH_BYTES = 256 << 10;
     private static final int LEAST_SAMPLES = 8;

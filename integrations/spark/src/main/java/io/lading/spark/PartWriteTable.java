@@ -28,9 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The DataSource V2 table through which tasks write checked rows to a work table. Each record is one packet. */
 final class PartWriteTable implements SupportsWrite, WriteBuilder, Write, BatchWrite {
-    /**
-     * Hands the table to the provider. Spark would show what is passed as an option, and a task holds the password.
-     */
+    /** Hands the table to the provider. Spark would show an option, and a {@link WriteTask} holds the password. */
     private static final ThreadLocal<PartWriteTable> CURRENT = new ThreadLocal<>();
 
     private final StructType schema;

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The passes over a load's whole input, made in this process or on a cluster. It keeps their results, so that a retry
+ * The passes over a load's whole input, made in this process or, by an extension, in others. It keeps their results, so that a retry
  * which needs the same result does not read the input again. One thread uses it.
  */
 public interface InputPasses extends AutoCloseable {

@@ -74,6 +74,8 @@ class ModesIT {
                         .option("createTableOptions", "ENGINE=Aria")
                         .save())
                 .hasMessageContaining("option createTableOptions");
+        assertThatThrownBy(() -> writer(one, db).option("mode", "upsrt").save())
+                .hasMessageStartingWith("option(\"mode\") takes append");
         assertThatThrownBy(() -> writer(one, db).option("max-rejcts", "1").save())
                 .hasMessageContaining("max-rejects");
         assertThatThrownBy(() -> writer(one, db)
