@@ -6,7 +6,7 @@ import io.lading.Message;
 import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.Reject;
-import io.lading.internal.job.AftermathException;
+import io.lading.internal.job.CompleteMessageException;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.ReplanReason;
 import io.lading.internal.job.WriteSettings;
@@ -266,7 +266,7 @@ final class TableLoad implements AutoCloseable {
                     context,
                     target -> ReplanHistory.NONE.retryingWithFullScan(history ->
                             new EvolveStep(new InputPreparer(context, target, passes, history)).adviceFor(rejects)));
-            return new AftermathException(refusal.kind(), Message.of(refusal.message(), advice), refusal);
+            return new CompleteMessageException(refusal.kind(), Message.of(refusal.message(), advice), refusal);
         } catch (LadingException e) {
             return refusal;
         }

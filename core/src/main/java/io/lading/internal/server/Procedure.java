@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
 import io.lading.RefusedException;
-import io.lading.internal.job.AftermathException;
+import io.lading.internal.job.CompleteMessageException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -96,6 +96,6 @@ public final class Procedure {
                 + " for one row. Leave the transaction to Lading." + aftermath;
         return aftermath.isEmpty()
                 ? new RefusedException(message)
-                : new AftermathException(LadingException.Kind.REFUSED, message, null);
+                : new CompleteMessageException(LadingException.Kind.REFUSED, message, null);
     }
 }

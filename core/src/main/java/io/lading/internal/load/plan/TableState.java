@@ -3,7 +3,7 @@ package io.lading.internal.load.plan;
 import io.lading.Counts;
 import io.lading.LadingException;
 import io.lading.Message;
-import io.lading.internal.job.AftermathException;
+import io.lading.internal.job.CompleteMessageException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,11 +42,11 @@ public record TableState(Kind kind, Counts visible, long removed, long rowsCommi
         String unknown = because + ", and the account can keep no ledger, so the outcome is unknown: table " + table
                 + " has all of the load or none.";
         return mayDoubleRows
-                ? new AftermathException(
+                ? new CompleteMessageException(
                         LadingException.Kind.REFUSED,
                         unknown + " Look, or use lading verify, before you load again.",
                         cause)
-                : new AftermathException(
+                : new CompleteMessageException(
                         LadingException.Kind.INTERRUPTED, unknown + " It is safe to run it again.", cause);
     }
 
@@ -63,7 +63,8 @@ public record TableState(Kind kind, Counts visible, long removed, long rowsCommi
     public LadingException explain(LadingException failure, String table) {
         String separator = failure.message().toString().endsWith(".") ? " " : ". ";
         String sentences = sentences(table, failure.kind() == LadingException.Kind.INTERRUPTED);
-        return new AftermathException(failure.kind(), Message.of(failure.message(), separator, sentences), failure);
+        return new CompleteMessageException(
+                failure.kind(), Message.of(failure.message(), separator, sentences), failure);
     }
 
     private String sentences(String table, boolean interrupted) {

@@ -6,7 +6,7 @@ import io.lading.LadingException;
 import io.lading.Message;
 import io.lading.Profile;
 import io.lading.Verification;
-import io.lading.internal.job.AftermathException;
+import io.lading.internal.job.CompleteMessageException;
 import io.lading.internal.job.Job;
 import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.load.plan.Plan;
@@ -182,7 +182,7 @@ public final class BillBuilder {
                 .verification(verification)
                 .profile(state.isFinished() ? profile : null);
         if (failure != null) {
-            boolean saysAll = failure instanceof AftermathException
+            boolean saysAll = failure instanceof CompleteMessageException
                     || (plan == null && state.visible().read() == 0);
             bill.failure(saysAll ? failure : state.explain(failure, table));
         }

@@ -8,7 +8,7 @@ import io.lading.Message;
 import io.lading.Mode;
 import io.lading.Option;
 import io.lading.Step;
-import io.lading.internal.job.AftermathException;
+import io.lading.internal.job.CompleteMessageException;
 import io.lading.internal.job.ReplanException;
 import io.lading.internal.job.ReplanReason;
 import io.lading.internal.job.WriteSettings;
@@ -188,7 +188,7 @@ record UnfinishedLoadCheck(
             return startOver();
         }
         Counts counts = progress.counts();
-        return new AftermathException(
+        return new CompleteMessageException(
                 LadingException.Kind.REFUSED,
                 Message.of(
                         "A load of ",

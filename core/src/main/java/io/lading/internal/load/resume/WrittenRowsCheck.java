@@ -5,7 +5,7 @@ import io.lading.LadingException;
 import io.lading.Message;
 import io.lading.Mode;
 import io.lading.Option;
-import io.lading.internal.job.AftermathException;
+import io.lading.internal.job.CompleteMessageException;
 import io.lading.internal.load.context.LoadContext;
 import io.lading.internal.load.context.TargetConnection;
 import io.lading.internal.load.prepare.PreparedInput;
@@ -147,7 +147,7 @@ public final class WrittenRowsCheck {
                         ? Message.of(
                                 Option.MODE.with("ignore"), " ", Option.AGAIN, " adds the rows whose keys are missing.")
                         : Message.of("Run the same command again.");
-        return new AftermathException(
+        return new CompleteMessageException(
                 LadingException.Kind.REFUSED,
                 Message.of(
                         "The load wrote all its ",

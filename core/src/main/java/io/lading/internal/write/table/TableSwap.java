@@ -4,7 +4,7 @@ import static io.lading.internal.server.Sql.quote;
 
 import io.lading.LadingException;
 import io.lading.Mode;
-import io.lading.internal.job.AftermathException;
+import io.lading.internal.job.CompleteMessageException;
 import io.lading.internal.job.ReplanReason;
 import io.lading.internal.job.WorkerPool;
 import io.lading.internal.ledger.Ledger;
@@ -169,7 +169,7 @@ public final class TableSwap {
         }
         ledger.finish(finished);
         if (reasonToKeep != null) {
-            throw new AftermathException(
+            throw new CompleteMessageException(
                     LadingException.Kind.REFUSED,
                     "The load is in, but the table that it replaced is kept as " + KEPT_PREFIX + load.id()
                             + ", because " + reasonToKeep + ". Move what you need, and drop it.",

@@ -5,14 +5,14 @@ import io.lading.Message;
 import org.jspecify.annotations.Nullable;
 
 /** A failure whose message already says what the table holds now, and how to go on. */
-public final class AftermathException extends LadingException {
+public final class CompleteMessageException extends LadingException {
     private static final long serialVersionUID = 1L;
 
-    public AftermathException(Kind kind, Message message, @Nullable Throwable cause) {
+    public CompleteMessageException(Kind kind, Message message, @Nullable Throwable cause) {
         super(kind, message, cause);
     }
 
-    public AftermathException(Kind kind, String message, @Nullable Throwable cause) {
+    public CompleteMessageException(Kind kind, String message, @Nullable Throwable cause) {
         super(kind, message, cause);
     }
 }
