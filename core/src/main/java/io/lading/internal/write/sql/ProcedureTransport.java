@@ -42,7 +42,7 @@ record ProcedureTransport(StrictExecutor executor, String procedure) {
         if (answer.warningCount() > 0) {
             for (Session.Warning warning : executor.session().warnings()) {
                 if (!HARMLESS.contains(warning.code()) && !StrictExecutor.SERVER_WARNINGS.contains(warning.code())) {
-                    throw new SliceRefusedException(warning.code(), warning.text());
+                    throw SliceRefusedException.of(warning.code(), warning.text());
                 }
             }
         }

@@ -50,7 +50,7 @@ final class ServerErrorExplainer {
     }
 
     static SliceRefusedException keyCollision(String reason, Message remedy, List<String> key) {
-        return new SliceRefusedException(KEY_EXISTS, reason, key, remedy);
+        return new SliceRefusedException(KEY_EXISTS, reason, key).withRemedy(remedy);
     }
 
     static SliceRefusedException noRow(List<String> key) {
@@ -70,7 +70,7 @@ final class ServerErrorExplainer {
 
     /** For a row that REPLACE matched on a prefix or an expression, where no query had found it. */
     static SliceRefusedException uncheckedCascade(ForeignKey key) {
-        return new SliceRefusedException(
+        return SliceRefusedException.of(
                 CASCADE,
                 "The row replaces one that Lading cannot look up, and deleting it could cascade into " + key.child());
     }

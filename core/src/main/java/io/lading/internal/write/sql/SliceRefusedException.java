@@ -18,18 +18,12 @@ final class SliceRefusedException extends RuntimeException {
     private final String[] columns;
     private final Message remedy;
 
-    /** @param code the server's, for its error or warning */
-    SliceRefusedException(int code, String text) {
-        this(code, text, List.of());
-    }
-
     /** @param columns those to blame, where the text does not name them */
     SliceRefusedException(int code, String text, List<String> columns) {
         this(code, text, columns, Message.EMPTY);
     }
 
-    /** @param remedy empty for the usual one of its code */
-    SliceRefusedException(int code, String text, List<String> columns, Message remedy) {
+    private SliceRefusedException(int code, String text, List<String> columns, Message remedy) {
         super(text, null, false, false);
         this.remedy = remedy;
         this.code = code;
@@ -37,8 +31,18 @@ final class SliceRefusedException extends RuntimeException {
         this.columns = columns.toArray(new String[0]);
     }
 
+    /** One that blames no column, such as the server's own error or warning. */
+    static SliceRefusedException of(int code, String text) {
+        return new SliceRefusedException(code, text, List.of());
+    }
+
+    /** The same refusal, with another remedy than the usual one of its code. */
+    SliceRefusedException withRemedy(Message other) {
+        return new SliceRefusedException(code, text, columns(), other);
+    }
+
     static SliceRefusedException needsSmallerSlice() {
-        return new SliceRefusedException(FOUND_BY_LADING, "The server's count of rows is not what was sent.");
+        return of(FOUND_BY_LADING, "The server's count of rows is not what was sent.");
     }
 
     int code() {

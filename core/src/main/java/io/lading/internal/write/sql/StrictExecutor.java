@@ -36,7 +36,7 @@ record StrictExecutor(Session session) {
     private void requireNoWarning() {
         for (Session.Warning warning : session.warnings()) {
             if (!SERVER_WARNINGS.contains(warning.code()) && !DEPRECATED.contains(warning.code())) {
-                throw new SliceRefusedException(warning.code(), warning.text());
+                throw SliceRefusedException.of(warning.code(), warning.text());
             }
         }
     }
@@ -63,7 +63,7 @@ record StrictExecutor(Session session) {
             return statement.get();
         } catch (ServerException e) {
             if (e.blamesRow()) {
-                throw new SliceRefusedException(e.code(), e.text());
+                throw SliceRefusedException.of(e.code(), e.text());
             }
             throw e;
         }
@@ -86,7 +86,7 @@ record StrictExecutor(Session session) {
     }
 
     SliceRefusedException tooLarge() {
-        return new SliceRefusedException(
+        return SliceRefusedException.of(
                 ServerErrorExplainer.PACKET_TOO_LARGE,
                 "The row does not fit the server's max_allowed_packet of "
                         + session.facts().maxPacketBytes() + " bytes");

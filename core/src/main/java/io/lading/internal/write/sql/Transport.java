@@ -192,7 +192,7 @@ final class Transport {
         for (Session.Warning warning : warnings) {
             if (warning.code() != ServerException.DUPLICATE_KEY
                     && !StrictExecutor.SERVER_WARNINGS.contains(warning.code())) {
-                throw new SliceRefusedException(warning.code(), warning.text());
+                throw SliceRefusedException.of(warning.code(), warning.text());
             }
         }
         long duplicates = warnings.stream()
