@@ -12,9 +12,9 @@ import io.lading.cli.output.CommandEnvironment;
 import io.lading.cli.output.ProgressDisplay;
 import io.lading.cli.server.PasswordPrompt;
 import io.lading.cli.server.TargetServer;
-import io.lading.internal.compat.Caller;
-import io.lading.internal.compat.FrontDoor;
-import io.lading.internal.compat.Translation;
+import io.lading.internal.compat.JobTranslator;
+import io.lading.internal.compat.TranslatedJob;
+import io.lading.internal.compat.TranslationContext;
 import io.lading.spi.Logins;
 import io.lading.spi.TableNames;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One call of another tool's command, which ends up as a call of {@code load}. */
-public final class CompatCall implements Caller {
+public final class CompatCall implements TranslationContext {
     /** Options of {@code load} that work after any such command, and overrule the tool's own settings. */
     private static final List<CommandOption> OWN = List.of(
             CommandOption.of(Option.TO),
@@ -50,7 +50,7 @@ public final class CompatCall implements Caller {
             CommandOption.of(Option.SSL_CA));
 
     private final CommandEnvironment env;
-    private final FrontDoor tool;
+    private final JobTranslator tool;
     private final List<String> toolWords = new ArrayList<>();
     private final Map<CommandOption, List<String>> ownOptions = new TreeMap<>();
     private Function<Bill, List<String>> closingLines = bill -> List.of();
@@ -109,7 +109,7 @@ public final class CompatCall implements Caller {
 
     /** Translates, and tells the notices. Secrets travel as driver options, which nothing prints. */
     public Arguments arguments() {
-        Translation translation = tool.translate(toolWords, this);
+        TranslatedJob translation = tool.translate(toolWords, this);
         closingLines = translation.closingLines();
         translation.notices().forEach(notice -> env.printErr("lading: " + notice));
         Map<CommandOption, List<String>> options = new TreeMap<>();
@@ -127,7 +127,7 @@ public final class CompatCall implements Caller {
         if (ownOptions.getOrDefault(CommandOption.of(Option.TO), List.of()).stream()
                 .anyMatch(Logins::choosesTls)) {
             options.getOrDefault(CommandOption.of(Option.DRIVER_OPTION), new ArrayList<>())
-                    .remove(Translation.UNVERIFIED_TLS);
+                    .remove(TranslatedJob.UNVERIFIED_TLS);
         }
         // The other tool's own rules have already told the table from its database.
         options.getOrDefault(CommandOption.of(Option.TABLE), new ArrayList<>()).replaceAll(TableNames::quoteIfNeeded);
@@ -169,8 +169,8 @@ public final class CompatCall implements Caller {
                 .anyMatch(url -> url.matches(".*(@|[?&]user=).*"));
     }
 
-    private static FrontDoor find(CompatCommand called) {
-        for (FrontDoor tool : ServiceLoader.load(FrontDoor.class, FrontDoor.class.getClassLoader())) {
+    private static JobTranslator find(CompatCommand called) {
+        for (JobTranslator tool : ServiceLoader.load(JobTranslator.class, JobTranslator.class.getClassLoader())) {
             if (tool.name().equals(called.toString())) {
                 return tool;
             }

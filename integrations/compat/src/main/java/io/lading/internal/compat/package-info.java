@@ -1,4 +1,4 @@
-/** What every front door shares. A door translates another tool's job into a load, and runs no SQL. */
+/** What the translators share. A translator turns another tool's job into a load, and runs no SQL. */
 @NullMarked
 package io.lading.internal.compat;
 

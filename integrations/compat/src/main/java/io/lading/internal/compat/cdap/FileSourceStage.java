@@ -1,29 +1,29 @@
 package io.lading.internal.compat.cdap;
 
-import io.lading.internal.compat.Translation;
+import io.lading.internal.compat.TranslatedJob;
 import java.util.List;
 import java.util.Locale;
 
 /** The File source: how its files are cut into the schema's fields. */
-record FileSourceStage(Stage stage) {
+record FileSourceStage(CdapStage stage) {
     /** For whole lines. One that holds this character is refused, not cut. */
     private static final String NO_DELIMITER = "\0";
 
     /** @param loaded the part of the schema that reaches the table */
-    void translate(Schema schema, Schema loaded, Translation.Builder load) {
-        stage.nameWithoutEffect(load, "maxSplitSize", "sampleSize", "override", "sheet", "sheetValue");
+    void translate(CdapSchema schema, CdapSchema loaded, TranslatedJob.Builder load) {
+        stage.reportWithoutEffect(load, "maxSplitSize", "sampleSize", "override", "sheet", "sheetValue");
         stage.literal("referenceName");
-        List<String> inputs = new SourceFiles(stage).list(load);
+        List<String> inputs = new FileSourceListing(stage).list(load);
         inputs.forEach(load::input);
         String pathField = stage.text("pathField", "");
         boolean nameOnly = stage.flag("filenameOnly");
         if (!pathField.isEmpty() && !schema.has(pathField)) {
-            throw stage.wrong("pathField", "a field of the schema");
+            throw stage.invalid("pathField", "a field of the schema");
         }
-        translateFormat(schema.filter(List.of(pathField), false), load);
-        Schema read = loaded.filter(List.of(pathField), false);
+        translateFormat(schema.without(List.of(pathField)), load);
+        CdapSchema read = loaded.without(List.of(pathField));
         load.option("--only", String.join(",", read.names()));
-        for (Schema.Field field : read.fields()) {
+        for (CdapSchema.Field field : read.fields()) {
             field.steps().forEach(step -> load.option("--convert", field.name() + "=" + step));
         }
         if (loaded.has(pathField)) {
@@ -34,7 +34,7 @@ record FileSourceStage(Stage stage) {
         }
     }
 
-    private void translateFormat(Schema inFile, Translation.Builder load) {
+    private void translateFormat(CdapSchema inFile, TranslatedJob.Builder load) {
         String format = stage.required("format").toLowerCase(Locale.ROOT);
         switch (format) {
             case "csv" -> delimited(",", inFile, load);
@@ -44,12 +44,12 @@ record FileSourceStage(Stage stage) {
             case "text" -> lines(inFile, load);
             case "json", "avro", "parquet" -> {
                 load.option("--format", format.equals("json") ? "jsonl" : format);
-                stage.nameWithoutEffect(load, "skipHeader", "enableQuotedValues", "enableMultilineSupport");
+                stage.reportWithoutEffect(load, "skipHeader", "enableQuotedValues", "enableMultilineSupport");
             }
             default -> throw stage.unsupported("the format " + format);
         }
         if (!format.equals("delimited")) {
-            stage.nameWithoutEffect(load, "delimiter");
+            stage.reportWithoutEffect(load, "delimiter");
         }
         String encoding = stage.text("fileEncoding", "UTF-8");
         if (!encoding.equalsIgnoreCase("UTF-8") && !format.matches("avro|parquet")) {
@@ -58,10 +58,10 @@ record FileSourceStage(Stage stage) {
         load.option("--decimal-mark", ".");
     }
 
-    private void delimited(String delimiter, Schema inFile, Translation.Builder load) {
+    private void delimited(String delimiter, CdapSchema inFile, TranslatedJob.Builder load) {
         // Line breaks within quotes are always data.
         stage.flag("enableMultilineSupport");
-        cut(delimiter, stage.flag("enableQuotedValues") ? "\"" : "", inFile, load);
+        splitFields(delimiter, stage.flag("enableQuotedValues") ? "\"" : "", inFile, load);
         if (stage.flag("skipHeader")) {
             load.flag("--header").flag("--check-header");
         } else {
@@ -70,17 +70,17 @@ record FileSourceStage(Stage stage) {
         load.option("--skip-lines", "0");
     }
 
-    private void lines(Schema inFile, Translation.Builder load) {
+    private void lines(CdapSchema inFile, TranslatedJob.Builder load) {
         if (!inFile.names().equals(List.of("body"))) {
             throw stage.unsupported("the format text with a field other than body, such as offset");
         }
-        stage.nameWithoutEffect(load, "enableQuotedValues", "enableMultilineSupport");
-        cut(NO_DELIMITER, "", inFile, load);
+        stage.reportWithoutEffect(load, "enableQuotedValues", "enableMultilineSupport");
+        splitFields(NO_DELIMITER, "", inFile, load);
         load.flag("--no-header").option("--skip-lines", stage.flag("skipHeader") ? "1" : "0");
         load.option("--convert", "body=default:");
     }
 
-    private static void cut(String delimiter, String quote, Schema inFile, Translation.Builder load) {
+    private static void splitFields(String delimiter, String quote, CdapSchema inFile, TranslatedJob.Builder load) {
         load.option("--format", "csv")
                 .characters("--delimiter", delimiter)
                 .characters("--quote", quote)

@@ -1,8 +1,8 @@
 package io.lading.internal.compat.cdap;
 
 import io.lading.RefusedException;
+import io.lading.internal.compat.ArgumentIterator;
 import io.lading.internal.compat.JobFiles;
-import io.lading.internal.compat.Words;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -24,7 +24,7 @@ final class SecureStore {
                 .replaceFirst("^\uFEFF", "")
                 .lines()
                 .filter(line -> !line.isBlank() && !line.stripLeading().startsWith("#"))
-                .map(line -> Words.pair(line.replaceFirst("^([^=]* =) ", "$1"), "Each line of " + file))
+                .map(line -> ArgumentIterator.pair(line.replaceFirst("^([^=]* =) ", "$1"), "Each line of " + file))
                 .forEach(secret -> fromFiles.put(secret.getKey(), secret.getValue()));
     }
 

@@ -1,8 +1,8 @@
 package io.lading.internal.compat.cdap;
 
-import io.lading.internal.compat.Addresses;
+import io.lading.internal.compat.JdbcUrls;
 import io.lading.internal.compat.JobFiles;
-import io.lading.internal.compat.Translation;
+import io.lading.internal.compat.TranslatedJob;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -11,31 +11,31 @@ import java.util.TreeMap;
 final class SinkConnection {
     private static final String ARGUMENTS = "connectionArguments";
 
-    private final Stage stage;
+    private final CdapStage stage;
     private final boolean mysql;
     private final Map<String, String> arguments = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    SinkConnection(Stage stage) {
+    SinkConnection(CdapStage stage) {
         this.stage = stage;
         mysql = stage.is("batchsink", "Mysql");
     }
 
-    void translate(Translation.Builder load) {
+    void translate(TranslatedJob.Builder load) {
         if (stage.flag("useConnection")) {
             throw stage.unsupported("useConnection, since a saved connection is not in the export");
         }
         readArguments();
         String database = stage.required("database");
-        load.server(Addresses.url(
+        load.server(JdbcUrls.url(
                 stage.text("host", "localhost"), stage.text("port", "3306"), stage.text("dbSchemaName", database)));
-        stage.nameWithoutEffect(
+        stage.reportWithoutEffect(
                 load, "jdbcPluginName", "autoReconnect", "sqlMode", "useAnsiQuotes", "transactionIsolationLevel");
         String user = stage.text("user", "");
         if (!user.isEmpty()) {
             arguments.remove("user");
             load.option("--user", user);
         }
-        overrule(Translation.PASSWORD, stage.secret("password"));
+        overrule(TranslatedJob.PASSWORD, stage.secret("password"));
         if (!stage.literal("useCompression").isEmpty()) {
             arguments.remove("useCompression");
         }
@@ -53,15 +53,15 @@ final class SinkConnection {
         for (String pair : list.isBlank() ? new String[0] : list.split(";", -1)) {
             String[] nameAndValue = pair.split("=", -1);
             if (nameAndValue.length != 2 || nameAndValue[0].isBlank()) {
-                throw stage.wrong(ARGUMENTS, "written as k1=v1;k2=v2, with one = in each pair and no ; at the end");
+                throw stage.invalid(ARGUMENTS, "written as k1=v1;k2=v2, with one = in each pair and no ; at the end");
             }
             String name = nameAndValue[0].strip();
-            boolean hidden = name.toLowerCase(Locale.ROOT).contains(Translation.PASSWORD);
+            boolean hidden = name.toLowerCase(Locale.ROOT).contains(TranslatedJob.PASSWORD);
             arguments.put(name, stage.macros().expand(nameAndValue[1].strip(), ARGUMENTS, hidden));
         }
     }
 
-    private void translateTls(Translation.Builder load) {
+    private void translateTls(TranslatedJob.Builder load) {
         String keys = mysql ? "clientCertificateKeyStore" : "keyStore";
         String trust = mysql ? "trustCertificateKeyStore" : "trustStore";
         String url = mysql ? "Url" : "";
@@ -70,11 +70,11 @@ final class SinkConnection {
             case "Yes" -> chooseMode(requiredMode(), load);
             case "No" -> {
                 chooseMode("DISABLED", load);
-                stage.nameWithoutEffect(load, keys + url, keys + "Password", trust + url, trust + "Password");
+                stage.reportWithoutEffect(load, keys + url, keys + "Password", trust + url, trust + "Password");
                 return;
             }
             case "If available" -> {}
-            default -> throw stage.wrong("useSSL", "Yes, No or If available, not \"" + choice + "\"");
+            default -> throw stage.invalid("useSSL", "Yes, No or If available, not \"" + choice + "\"");
         }
         store(keys + url, keys + "Password", "--key-store", load);
         store(trust + url, trust + "Password", "--trust-store", load);
@@ -94,7 +94,7 @@ final class SinkConnection {
                 : isOn("disableSslHostnameVerification") ? "VERIFY_CA" : "VERIFY_IDENTITY";
     }
 
-    private void chooseMode(String mode, Translation.Builder load) {
+    private void chooseMode(String mode, TranslatedJob.Builder load) {
         arguments
                 .keySet()
                 .removeIf(
@@ -103,7 +103,7 @@ final class SinkConnection {
         load.option("--ssl-mode", mode);
     }
 
-    private void store(String key, String passwordKey, String option, Translation.Builder load) {
+    private void store(String key, String passwordKey, String option, TranslatedJob.Builder load) {
         String path = JobFiles.withoutFileScheme(stage.text(key, ""));
         if (JobFiles.isRemote(path)) {
             throw stage.unsupported("a " + key + " that is no file on this machine");

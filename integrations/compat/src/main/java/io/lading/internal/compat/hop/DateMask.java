@@ -29,9 +29,11 @@ final class DateMask {
         boolean halfDays = parts.stream().anyMatch(part -> part.matches("a+"));
         StringBuilder pattern = new StringBuilder();
         for (int i = 0; i < parts.size(); i++) {
+            String part = parts.get(i);
+            // A mask's numbers may have any width, unless another follows with nothing between.
             boolean packed =
                     (i > 0 && isNumber(parts.get(i - 1))) || (i + 1 < parts.size() && isNumber(parts.get(i + 1)));
-            pattern.append(translate(parts.get(i), packed, halfDays));
+            pattern.append(translate(part, packed ? part : part.substring(0, 1), halfDays));
         }
         return pattern.toString();
     }
@@ -44,9 +46,7 @@ final class DateMask {
         return part.matches("[ydDHhKkmsS]+|MM?");
     }
 
-    /** A mask's numbers may have any width, unless another follows with nothing between. */
-    private static String translate(String part, boolean packed, boolean halfDays) {
-        String anyWidth = packed ? part : part.substring(0, 1);
+    private static String translate(String part, String anyWidth, boolean halfDays) {
         return switch (part.charAt(0)) {
             case 'y' -> {
                 if (part.length() < 3) {

@@ -19,7 +19,7 @@ record HopConfiguration(Path folder, JsonValue content) {
         }
     }
 
-    static HopConfiguration find(Map<String, String> environment, Variables variables) {
+    static HopConfiguration find(Map<String, String> environment, HopVariables variables) {
         String given = variables.get(FOLDER_VARIABLE);
         Path folder = Path.of(given.isEmpty() ? environment.getOrDefault(FOLDER_VARIABLE, "config") : given)
                 .toAbsolutePath();
@@ -32,7 +32,7 @@ record HopConfiguration(Path folder, JsonValue content) {
     }
 
     @Nullable
-    Home project(String name, Variables variables) {
+    Home project(String name, HopVariables variables) {
         JsonValue project = entry("projectConfigurations", "projectName", name);
         if (project.isEmpty()) {
             return null;

@@ -2,7 +2,7 @@ package io.lading.internal.compat.hop;
 
 import io.lading.RefusedException;
 import io.lading.internal.compat.JobFiles;
-import io.lading.internal.compat.Translation;
+import io.lading.internal.compat.TranslatedJob;
 import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The MySQL Bulk Loader: the table, what duplicates do, and which field feeds which column. */
-record LoaderStep(Element step, Variables variables, boolean kettle) {
-    /** These shape the text in Hop's pipe. Lading's own loses no value, whatever they say. */
+record LoaderStep(XmlElement step, HopVariables variables, boolean kettle) {
+    /** These format the text in Hop's pipe. Lading's own loses no value, whatever they say. */
     private static final List<String> PIPE_SYNTAX =
             List.of("delimiter", "enclosure", "escape_char", "loadCharSet", "encoding");
 
@@ -33,7 +33,7 @@ record LoaderStep(Element step, Variables variables, boolean kettle) {
         return word(kettle ? "encoding" : "loadCharSet");
     }
 
-    void translate(InputStep input, Connection connection, Translation.Builder load) {
+    void translate(InputStep input, HopConnection connection, TranslatedJob.Builder load) {
         if (word("table").isEmpty()) {
             throw new RefusedException("Step \"" + step.text("name") + "\" names no <table>.");
         }
@@ -50,7 +50,7 @@ record LoaderStep(Element step, Variables variables, boolean kettle) {
         translateMapping(input, connection, load);
     }
 
-    private void translateTransport(Translation.Builder load) {
+    private void translateTransport(TranslatedJob.Builder load) {
         if (!step.flag("local")) {
             String path = JobFiles.withoutFileScheme(word("fifo_file_name"));
             if (path.isEmpty()) {
@@ -73,21 +73,21 @@ record LoaderStep(Element step, Variables variables, boolean kettle) {
         return new BigDecimal(size.group(1)).scaleByPowerOfTen(zeros).longValue();
     }
 
-    private void translateMapping(InputStep input, Connection connection, Translation.Builder load) {
-        List<Element> mappings = Stream.concat(
+    private void translateMapping(InputStep input, HopConnection connection, TranslatedJob.Builder load) {
+        List<XmlElement> mappings = Stream.concat(
                         step.child("fields").children("field").stream(), step.children("mapping").stream())
                 .toList();
         Set<String> columns = new HashSet<>();
         Set<String> used = new LinkedHashSet<>();
-        for (Element mapping : mappings) {
+        for (XmlElement mapping : mappings) {
             // The names mislead: the stream's name is the table's column.
             String column = connection.identifier(mapping.word("stream_name"));
             if (column.isEmpty() || column.contains("=") || !columns.add(column.toLowerCase(Locale.ROOT))) {
-                throw Pipeline.unsupported(
+                throw HopPipeline.unsupported(
                         step, "the column \"" + column + "\" twice, with no name, or with an = in it");
             }
             String name = mapping.word("field_name", "stream_name");
-            Field field = input.field(name);
+            HopField field = input.field(name);
             if (field == null) {
                 input.translateAddedField(name, column, load);
             } else {

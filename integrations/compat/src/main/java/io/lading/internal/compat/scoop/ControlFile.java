@@ -3,7 +3,7 @@ package io.lading.internal.compat.scoop;
 import io.lading.Options;
 import io.lading.RefusedException;
 import io.lading.internal.compat.JsonValue;
-import io.lading.internal.compat.Translation;
+import io.lading.internal.compat.TranslatedJob;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -44,7 +44,7 @@ final class ControlFile {
         }
     }
 
-    void applyTo(Translation.Builder load) {
+    void applyTo(TranslatedJob.Builder load) {
         String dataset = json.text("datasetName").strip();
         if (!dataset.isEmpty()) {
             load.option("--table", dataset).option("--label", dataset);
@@ -66,7 +66,7 @@ final class ControlFile {
         applyTimestamp(load);
     }
 
-    private void applyTimestamp(Translation.Builder load) {
+    private void applyTimestamp(TranslatedJob.Builder load) {
         String header = json.text("timestampColumn");
         String pattern = json.text("timestampFormat");
         if (header.isBlank()) {

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Looks a password up in the key stores that {@code hadoop credential create} writes. */
-record CredentialStores(Hadoop hadoop, Map<String, String> environment) {
+record CredentialStores(HadoopConfiguration hadoop, Map<String, String> environment) {
     private static final String PROVIDERS = "hadoop.security.credential.provider.path";
     private static final String PASSWORD_FILE = "hadoop.security.credstore.java-keystore-provider.password-file";
     private static final String PASSWORD_VARIABLE = "HADOOP_CREDSTORE_PASSWORD";
