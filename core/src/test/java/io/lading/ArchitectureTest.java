@@ -8,17 +8,28 @@ import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.Wi
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMembers;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.lang.ArchCondition;
 import com.tngtech.archunit.library.GeneralCodingRules;
 import io.lading.internal.job.Job;
+import io.lading.testkit.Checkout;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Holds the direction in which the packages know each other. */
@@ -79,39 +90,93 @@ class ArchitectureTest {
     }
 
     @Test
-    void sourcesKnowNothingOfServersValuesOrWriting() {
+    void eachPackageUsesOnlyThoseThatTheArchitecturePageListsAboveIt() throws IOException {
+        String page = Files.readString(Checkout.path("docs/architecture.md"));
+        List<String> listed = Pattern.compile("(?m)^\\| `([a-z]+)` \\|")
+                .matcher(page)
+                .results()
+                .map(row -> row.group(1))
+                .toList();
+
+        assertThat(CORE.getPackage("io.lading.internal").getSubpackages())
+                .extracting(JavaPackage::getRelativeName)
+                .containsExactlyInAnyOrderElementsOf(listed);
+        assertUsesOnlyEarlier("io.lading.internal.", listed);
+    }
+
+    @Test
+    void aLoadsStepsUseOnlyEarlierSteps() {
+        assertUsesOnlyEarlier(
+                "io.lading.internal.load.",
+                List.of("context", "prepare", "resume", "removal", "plan", "strategy", "report", "inspect"));
+    }
+
+    private static void assertUsesOnlyEarlier(String parent, List<String> packages) {
+        for (int each = 0; each < packages.size() - 1; each++) {
+            String[] later = packages.stream()
+                    .skip(each + 1)
+                    .map(name -> parent + name + "..")
+                    .toArray(String[]::new);
+            noClasses()
+                    .that()
+                    .resideInAPackage(parent + packages.get(each) + "..")
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(later)
+                    .check(CORE);
+        }
+    }
+
+    @Test
+    void sourcesKnowNothingOfServersOrValues() {
         noClasses()
                 .that()
                 .resideInAPackage("io.lading.internal.source..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(
-                        "io.lading.internal.server..",
-                        "io.lading.internal.value..",
-                        "io.lading.internal.row..",
-                        "io.lading.internal.write..",
-                        "java.sql..")
+                .resideInAnyPackage("io.lading.internal.server..", "io.lading.internal.value..", "java.sql..")
                 .check(CORE);
     }
 
     @Test
-    void nothingDependsOnLoad() {
+    void onlyTheListOfStrategiesNamesOne() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("io.lading.internal.load..")
-                .and()
-                .haveNameNotMatching(FRONT_DOOR)
+                .resideOutsideOfPackage("io.lading.internal.load.strategy")
                 .should()
-                .dependOnClassesThat()
-                .resideInAPackage("io.lading.internal.load..")
+                .dependOnClassesThat(resideInAPackage("io.lading.internal.load.strategy")
+                        .and(DescribedPredicate.not(JavaClass.Predicates.simpleName("BuiltInStrategies"))))
                 .check(CORE);
+    }
+
+    /** A front door could not reword an option that is only text. */
+    @Test
+    void messagesNameOptionsAsPartsAndNotAsText() throws IOException {
+        Pattern flag = Pattern.compile(Arrays.stream(Option.values())
+                .map(option -> "--" + option.word())
+                .collect(joining("|", "\"[^\"\n]*(?:", ")(?![\\w-])[^\"\n]*\"")));
+        List<String> found = new ArrayList<>();
+        for (String module : List.of("core", "stream", "sources/formats", "sources/remote", "integrations/cluster")) {
+            try (Stream<Path> files = Files.walk(Checkout.path(module + "/src/main/java"))) {
+                for (Path file : files.filter(Files::isRegularFile).toList()) {
+                    // Option's own descriptions are the command line's help.
+                    if (!file.endsWith("Option.java")) {
+                        Files.readAllLines(file).stream()
+                                .filter(line -> !line.strip().matches("(/\\*|\\*|//).*")
+                                        && flag.matcher(line).find())
+                                .forEach(line -> found.add(file.getFileName() + ": " + line.strip()));
+                    }
+                }
+            }
+        }
+        assertThat(found).isEmpty();
     }
 
     @Test
     void rowsReachATableThroughOneApplier() {
         classes()
                 .that()
-                .resideInAPackage("io.lading.internal.apply")
+                .resideInAPackage("io.lading.internal.write.sql")
                 .and()
                 .haveNameMatching(".*(Applier|Transport)")
                 .and()
@@ -121,15 +186,10 @@ class ArchitectureTest {
                 .check(CORE);
         noClasses()
                 .that()
-                .resideOutsideOfPackages("io.lading.internal.apply", "io.lading.internal.server..")
+                .resideOutsideOfPackages("io.lading.internal.write.sql", "io.lading.internal.server..")
                 .should()
                 .callMethodWhere(target(nameMatching("load|bulk")).and(target(owner(nameMatching(".*\\.Session")))))
                 .check(CORE);
-    }
-
-    @Test
-    void packagesFormNoCycle() {
-        slices().matching("io.lading.internal.(*)..").should().beFreeOfCycles().check(CORE);
     }
 
     @Test
