@@ -1,5 +1,6 @@
 package io.lading.spi;
 
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param size an integer's bits, a decimal's digits before the point, the length that a new column must allow a text or bytes, or else 0
  * @param scale the decimal places of a decimal or of a second, or else 0
  */
-public record FieldType(Kind kind, int size, int scale) {
+public record FieldType(Kind kind, int size, int scale) implements Serializable {
     /** The size of a text or bytes whose later values may be of any length. */
     public static final int ANY_LENGTH = Integer.MAX_VALUE;
 

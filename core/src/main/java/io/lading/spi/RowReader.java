@@ -97,7 +97,10 @@ public interface RowReader {
         return "\t".equals(rawSettings().delimiter()) ? "tsv" : "csv";
     }
 
-    /** For a cluster: the rows, cut about every so many bytes; none if they can only be read whole. It may take a pass. */
+    /**
+     * For reading in several processes: the rows, cut about every so many bytes. It is empty if they can only be read
+     * whole, and may take a pass.
+     */
     default List<FileSplit> splits(long bytes) {
         return List.of();
     }
@@ -107,8 +110,10 @@ public interface RowReader {
         throw new IllegalArgumentException(part().name() + " has no splits");
     }
 
-    /** Whether reading even the first row starts a job on a cluster, so that the load takes no samples. */
-    default boolean isOnCluster() {
+    /**
+     * Whether even the first row takes long to come, as from a distributed query, so that the load takes no samples.
+     */
+    default boolean isSlowToStart() {
         return false;
     }
 }

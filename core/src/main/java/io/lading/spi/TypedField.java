@@ -1,5 +1,6 @@
 package io.lading.spi;
 
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,4 +8,4 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type that of a new table's column; null if only the values can tell
  */
-public record TypedField(String name, @Nullable FieldType type) {}
+public record TypedField(String name, @Nullable FieldType type) implements Serializable {}

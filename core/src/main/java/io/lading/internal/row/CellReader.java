@@ -3,15 +3,15 @@ package io.lading.internal.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.internal.mapping.ColumnSource;
-import io.lading.internal.source.typed.JsonText;
-import io.lading.internal.source.typed.ValueBuffer;
 import io.lading.internal.value.BadValueException;
 import io.lading.internal.value.ColumnCodec;
 import io.lading.internal.value.WireBuffer;
 import io.lading.internal.value.infer.ColumnInference;
 import io.lading.spi.CellKind;
 import io.lading.spi.FieldType;
+import io.lading.spi.JsonText;
 import io.lading.spi.RowBatch;
+import io.lading.spi.ValueBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

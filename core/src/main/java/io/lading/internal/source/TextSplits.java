@@ -6,7 +6,7 @@ import io.lading.spi.RowReader;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Cuts a text file into splits, for a cluster. */
+/** Cuts a text file into splits, which separate processes can read. */
 public final class TextSplits {
     private static final int BATCH_BYTES = 256 << 10;
 

@@ -15,6 +15,7 @@ import io.lading.internal.load.Loader;
 import io.lading.internal.load.resume.SkipRule;
 import io.lading.internal.options.JobFactory;
 import io.lading.spi.Source;
+import io.lading.spi.SourcePart;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -65,7 +66,8 @@ public final class ClusterLoad {
     static Bill run(Lading lading, LoadJob job, ClusterSource source, SkipRule skipRule) {
         LoadExtension extension =
                 new ClusterExtension(SerializableOptions.of(job.options()), PartitionedInput.of(source), skipRule);
-        return lading.unwrap(ExtensibleLoader.class).tryLoad(job, Source.of(List.of(source.part())), extension);
+        SourcePart rows = new ClusterSourcePart(source.name(), source.fields(), source::fetch);
+        return lading.unwrap(ExtensibleLoader.class).tryLoad(job, Source.of(List.of(rows)), extension);
     }
 
     static Job resolve(Lading lading, LoadJob job) {

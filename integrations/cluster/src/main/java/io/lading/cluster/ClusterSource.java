@@ -1,20 +1,25 @@
 package io.lading.cluster;
 
-import io.lading.spi.RowReader;
-import io.lading.spi.SourcePart;
+import io.lading.spi.TypedField;
 import java.io.Serializable;
-import java.util.function.Supplier;
+import java.util.List;
 
 /** Rows that the cluster computes itself, such as a DataFrame. Whoever made it closes what it holds, after the load. */
 public interface ClusterSource {
     /** Runs in a task. What it returns must be closed, however the task ends. */
     interface PartitionReader extends Serializable {
         /** Turns one partition's rows into packets. */
-        PacketIterator read(int partition, Supplier<RowReader> rows);
+        PacketIterator read(int partition, RowCursor rows);
     }
 
-    /** All the rows as the driver sees them. It reads them only for work that no task can do, such as a comparison. */
-    SourcePart part();
+    /** What messages and rejects call the rows. */
+    String name();
+
+    /** The fields that every row has. */
+    List<TypedField> fields();
+
+    /** Brings all the rows to the driver, for work that no task can do, such as a comparison with the table. */
+    RowCursor fetch();
 
     /**
      * What the reader makes of each partition, in the rows' order. Each partition numbers its rows from 1.

@@ -4,8 +4,10 @@ import io.lading.Message;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.load.context.LoadContext;
 import io.lading.internal.load.prepare.PartOpener;
+import io.lading.spi.ReadRequest;
 import io.lading.spi.RowReader;
 import io.lading.spi.SourcePart;
+import io.lading.spi.TypedField;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Supplier;
@@ -26,7 +28,14 @@ interface PartitionedInput {
                     || writing.mode().removesOtherRows()
                     || writing.verify()
                     || writing.evolve();
-            return source.read((partition, rows) -> reader.read(partition, 0, rows), isReadAgain);
+            String name = source.name();
+            List<TypedField> fields = List.copyOf(source.fields());
+            return source.read(
+                    (partition, rows) -> reader.read(
+                            partition,
+                            0,
+                            () -> new ClusterSourcePart(name, fields, () -> rows).open(ReadRequest.DETECT)),
+                    isReadAgain);
         };
     }
 

@@ -1,9 +1,16 @@
 package io.lading.spark;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lading.cluster.ClusterSource;
 import io.lading.cluster.PacketDataset;
-import io.lading.spi.ReadRequest;
-import io.lading.spi.SourcePart;
+import io.lading.cluster.RowCursor;
+import io.lading.spi.CellKind;
+import io.lading.spi.TypedField;
+import io.lading.spi.ValueBuffer;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -18,21 +25,32 @@ final class DataFrameSource implements ClusterSource, AutoCloseable {
     private final StructType schema;
     private final Dataset<Row> data;
 
-    private final DataFramePart part;
+    private final List<TypedField> fields;
     private @Nullable PersistedRows persisted;
 
     DataFrameSource(Dataset<Row> data) {
         spark = data.sparkSession();
         schema = data.schema();
-        // An unsupported type is refused before anything runs.
-        SparkTypes.of(schema);
         this.data = data;
-        part = new DataFramePart(schema, () -> persisted().fetch());
+        // This refuses an unsupported type before anything runs.
+        fields = Arrays.stream(schema.fields())
+                .map(field -> new TypedField(field.name(), SparkTypes.declared(field)))
+                .toList();
     }
 
     @Override
-    public SourcePart part() {
-        return part;
+    public String name() {
+        return "DataFrame";
+    }
+
+    @Override
+    public List<TypedField> fields() {
+        return fields;
+    }
+
+    @Override
+    public RowCursor fetch() {
+        return new Cursor(schema, persisted().fetch());
     }
 
     /** Under adaptive execution, the first call runs every stage but the last. */
@@ -55,9 +73,8 @@ final class DataFrameSource implements ClusterSource, AutoCloseable {
     @Override
     public PacketDataset read(PartitionReader reader, boolean isReadAgain) {
         // A copy, since the task must not capture this object.
-        StructType fields = schema;
-        PersistedRows.RowFunction function = (partition, rows) ->
-                reader.read(partition, () -> new DataFramePart(fields, () -> rows).open(ReadRequest.DETECT));
+        StructType types = schema;
+        PersistedRows.RowFunction function = (partition, rows) -> reader.read(partition, new Cursor(types, rows));
         return isReadAgain ? persisted().map(function) : PersistedRows.mapRows(spark, toRdd(), function);
     }
 
@@ -65,6 +82,28 @@ final class DataFrameSource implements ClusterSource, AutoCloseable {
     public synchronized void close() {
         if (persisted != null) {
             persisted.unpersist();
+        }
+    }
+
+    private static final class Cursor implements RowCursor {
+        private final SparkTypes.CellWriter[] writers;
+        private final Iterator<InternalRow> rows;
+        private @Nullable InternalRow row;
+
+        Cursor(StructType schema, Iterator<InternalRow> rows) {
+            writers = SparkTypes.of(schema);
+            this.rows = rows;
+        }
+
+        @Override
+        public boolean next() {
+            row = rows.hasNext() ? rows.next() : null;
+            return row != null;
+        }
+
+        @Override
+        public CellKind write(int field, ValueBuffer out) {
+            return writers[field].orNull(requireNonNull(row), field, out);
         }
     }
 }

@@ -4,7 +4,7 @@ import io.lading.StoppedException;
 import io.lading.cluster.PacketDataset;
 import io.lading.cluster.PacketIterator;
 import io.lading.cluster.RowPacket;
-import io.lading.internal.source.typed.ValueBuffer;
+import io.lading.spi.ValueBuffer;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Iterator;

@@ -1,8 +1,8 @@
 package io.lading.spark;
 
 import io.lading.LadingException;
-import io.lading.internal.source.typed.DateTimeText;
 import io.lading.spi.CellKind;
+import io.lading.spi.DateTimeText;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import org.apache.spark.sql.types.DataType;

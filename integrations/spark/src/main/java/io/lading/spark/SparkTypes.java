@@ -2,12 +2,12 @@ package io.lading.spark;
 
 import io.lading.LadingException;
 import io.lading.RefusedException;
-import io.lading.internal.source.typed.DateTimeText;
-import io.lading.internal.source.typed.JsonText;
-import io.lading.internal.source.typed.ScalarText;
-import io.lading.internal.source.typed.ValueBuffer;
 import io.lading.spi.CellKind;
+import io.lading.spi.DateTimeText;
 import io.lading.spi.FieldType;
+import io.lading.spi.JsonText;
+import io.lading.spi.ScalarText;
+import io.lading.spi.ValueBuffer;
 import java.time.Duration;
 import java.time.Period;
 import java.util.Arrays;

@@ -28,7 +28,7 @@ public final class SourceHashes {
     public static List<String> of(MappedInput input) {
         List<String> traces =
                 new ArrayList<>(input.files().stream().map(SourceHashes::of).toList());
-        traces.add(input.sources().stream().anyMatch(RowReader::isOnCluster) ? "" : Fingerprint.of(input.firstRow()));
+        traces.add(input.sources().stream().anyMatch(RowReader::isSlowToStart) ? "" : Fingerprint.of(input.firstRow()));
         return traces;
     }
 
@@ -124,7 +124,7 @@ public final class SourceHashes {
     }
 
     private static byte[] firstRow(MappedInput input, int file) {
-        return input.sources().get(file).isOnCluster()
+        return input.sources().get(file).isSlowToStart()
                 ? new byte[0]
                 : input.withFiles(List.of(file)).firstRow();
     }

@@ -1,11 +1,11 @@
 package io.lading.internal.source.spool;
 
-import io.lading.internal.source.typed.DateTimeText;
-import io.lading.internal.source.typed.ScalarText;
-import io.lading.internal.source.typed.ValueBuffer;
 import io.lading.spi.CellKind;
+import io.lading.spi.DateTimeText;
 import io.lading.spi.FieldType;
 import io.lading.spi.FieldType.Kind;
+import io.lading.spi.ScalarText;
+import io.lading.spi.ValueBuffer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;

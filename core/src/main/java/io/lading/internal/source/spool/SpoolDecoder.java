@@ -2,8 +2,8 @@ package io.lading.internal.source.spool;
 
 import io.lading.internal.source.typed.RowDecoder;
 import io.lading.internal.source.typed.TypedBatch;
-import io.lading.internal.source.typed.ValueBuffer;
 import io.lading.spi.CellKind;
+import io.lading.spi.ValueBuffer;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,7 +1,9 @@
 package io.lading.internal.source.typed;
 
 import io.lading.spi.CellKind;
+import io.lading.spi.JsonText;
 import io.lading.spi.RowBatch;
+import io.lading.spi.ValueBuffer;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;

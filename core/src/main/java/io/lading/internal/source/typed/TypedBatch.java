@@ -2,6 +2,7 @@ package io.lading.internal.source.typed;
 
 import io.lading.internal.source.TrimmableBatch;
 import io.lading.spi.CellKind;
+import io.lading.spi.ValueBuffer;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -3,6 +3,9 @@ package io.lading.internal.source.typed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.lading.spi.DateTimeText;
+import io.lading.spi.ScalarText;
+import io.lading.spi.ValueBuffer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.text.SimpleDateFormat;

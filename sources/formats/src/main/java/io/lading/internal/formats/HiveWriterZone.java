@@ -1,9 +1,9 @@
 package io.lading.internal.formats;
 
-import io.lading.internal.source.typed.DateTimeText;
 import io.lading.internal.source.typed.UnreadableException;
-import io.lading.internal.source.typed.ValueBuffer;
 import io.lading.spi.CellKind;
+import io.lading.spi.DateTimeText;
+import io.lading.spi.ValueBuffer;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;

@@ -2,10 +2,10 @@ package io.lading.internal.stream.event;
 
 import io.lading.Message;
 import io.lading.Option;
-import io.lading.internal.source.typed.DateTimeText;
-import io.lading.internal.source.typed.DateTimeText.Unit;
-import io.lading.internal.source.typed.ValueBuffer;
 import io.lading.spi.CellKind;
+import io.lading.spi.DateTimeText;
+import io.lading.spi.DateTimeText.Unit;
+import io.lading.spi.ValueBuffer;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDateTime;

@@ -1,8 +1,8 @@
 package io.lading.internal.formats.avro;
 
-import io.lading.internal.source.typed.ValueBuffer;
 import io.lading.spi.CellKind;
 import io.lading.spi.FieldType;
+import io.lading.spi.ValueBuffer;
 import java.io.IOException;
 import org.apache.avro.io.Decoder;
 import org.jspecify.annotations.Nullable;

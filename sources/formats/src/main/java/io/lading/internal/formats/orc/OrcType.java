@@ -1,13 +1,13 @@
 package io.lading.internal.formats.orc;
 
-import io.lading.internal.source.typed.DateTimeText;
-import io.lading.internal.source.typed.JsonText;
-import io.lading.internal.source.typed.ScalarText;
 import io.lading.internal.source.typed.TypedFileLimits;
-import io.lading.internal.source.typed.ValueBuffer;
 import io.lading.spi.CellKind;
+import io.lading.spi.DateTimeText;
 import io.lading.spi.FieldType;
 import io.lading.spi.FieldType.Kind;
+import io.lading.spi.JsonText;
+import io.lading.spi.ScalarText;
+import io.lading.spi.ValueBuffer;
 import java.util.List;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;

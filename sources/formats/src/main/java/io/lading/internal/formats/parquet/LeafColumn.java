@@ -1,7 +1,7 @@
 package io.lading.internal.formats.parquet;
 
-import io.lading.internal.source.typed.ValueBuffer;
 import io.lading.spi.CellKind;
+import io.lading.spi.ValueBuffer;
 import java.io.IOException;
 import org.apache.parquet.VersionParser;
 import org.apache.parquet.column.ColumnDescriptor;

@@ -1,8 +1,8 @@
 package io.lading.internal.formats.parquet;
 
-import io.lading.internal.source.typed.JsonText;
-import io.lading.internal.source.typed.ValueBuffer;
 import io.lading.spi.CellKind;
+import io.lading.spi.JsonText;
+import io.lading.spi.ValueBuffer;
 import java.io.IOException;
 import java.util.List;
 

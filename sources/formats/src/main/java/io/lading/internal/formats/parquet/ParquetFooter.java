@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.lading.internal.formats.HiveWriterZone;
 import io.lading.internal.formats.RandomAccessInput;
-import io.lading.internal.source.typed.DateTimeText;
 import io.lading.internal.source.typed.TypedFileLimits;
 import io.lading.internal.source.typed.UnreadableException;
+import io.lading.spi.DateTimeText;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,13 +1,13 @@
 package io.lading.internal.formats.parquet;
 
 import io.lading.internal.formats.HiveWriterZone;
-import io.lading.internal.source.typed.DateTimeText;
-import io.lading.internal.source.typed.DateTimeText.Unit;
-import io.lading.internal.source.typed.ScalarText;
-import io.lading.internal.source.typed.ValueBuffer;
 import io.lading.spi.CellKind;
+import io.lading.spi.DateTimeText;
+import io.lading.spi.DateTimeText.Unit;
 import io.lading.spi.FieldType;
 import io.lading.spi.FieldType.Kind;
+import io.lading.spi.ScalarText;
+import io.lading.spi.ValueBuffer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,8 +1,8 @@
 package io.lading.internal.formats.xlsx;
 
-import io.lading.internal.source.typed.DateTimeText;
-import io.lading.internal.source.typed.ValueBuffer;
 import io.lading.spi.CellKind;
+import io.lading.spi.DateTimeText;
+import io.lading.spi.ValueBuffer;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;

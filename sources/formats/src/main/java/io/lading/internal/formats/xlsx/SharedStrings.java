@@ -1,6 +1,6 @@
 package io.lading.internal.formats.xlsx;
 
-import io.lading.internal.source.typed.ValueBuffer;
+import io.lading.spi.ValueBuffer;
 import java.io.IOException;
 import java.util.Arrays;
 

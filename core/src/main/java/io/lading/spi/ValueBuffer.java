@@ -1,7 +1,8 @@
-package io.lading.internal.source.typed;
+package io.lading.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lading.internal.source.typed.TypedFileLimits;
 import java.io.OutputStream;
 import java.util.Arrays;
 
@@ -20,7 +21,7 @@ public final class ValueBuffer extends OutputStream {
         this(TypedFileLimits.MOST_ROW_BYTES, "a row takes");
     }
 
-    /** @param limitSubject as {@link TypedFileLimits#checkBytes} takes it */
+    /** For at most so many bytes. A refusal of more starts with {@code limitSubject}, such as "a page takes". */
     public ValueBuffer(int mostBytes, String limitSubject) {
         this.mostBytes = mostBytes;
         this.limitSubject = limitSubject;

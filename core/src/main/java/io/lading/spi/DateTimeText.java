@@ -1,6 +1,5 @@
-package io.lading.internal.source.typed;
+package io.lading.spi;
 
-import io.lading.spi.CellKind;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.LocalDate;

@@ -1,4 +1,4 @@
-package io.lading.spark;
+package io.lading.cluster;
 
 import io.lading.LadingException;
 import io.lading.StoppedException;
@@ -9,72 +9,64 @@ import io.lading.spi.ReadRequest;
 import io.lading.spi.RowReader;
 import io.lading.spi.SourcePart;
 import io.lading.spi.TypedField;
-import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Supplier;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 
-/** A DataFrame's rows as a part of a source. No two are the same input. */
-final class DataFramePart implements SourcePart {
-    private static final String NAME = "DataFrame";
+/** A {@link ClusterSource}'s rows, or one partition of them, as a part of a source. No two are the same input. */
+final class ClusterSourcePart implements SourcePart {
 
     private final String id = UUID.randomUUID().toString().replace("-", "");
-    private final StructType schema;
-    private final Supplier<Iterator<InternalRow>> opener;
+    private final String name;
+    private final List<TypedField> fields;
+    private final Supplier<RowCursor> opener;
 
-    DataFramePart(StructType schema, Supplier<Iterator<InternalRow>> opener) {
-        this.schema = schema;
+    ClusterSourcePart(String name, List<TypedField> fields, Supplier<RowCursor> opener) {
+        this.name = name;
+        this.fields = fields;
         this.opener = opener;
     }
 
     @Override
     public RowReader open(ReadRequest request) {
-        List<TypedField> fields = Arrays.stream(schema.fields())
-                .map(field -> new TypedField(field.name(), SparkTypes.declared(field)))
-                .toList();
-        return new TypedReader(this, NAME, fields) {
+        return new TypedReader(this, name, fields) {
             @Override
             protected RowDecoder decoder() {
-                return new Decoder(SparkTypes.of(schema), opener.get());
+                return new Decoder(fields.size(), opener.get());
             }
 
             @Override
-            public boolean isOnCluster() {
+            public boolean isSlowToStart() {
                 return true;
             }
         };
     }
 
     private static final class Decoder implements RowDecoder {
-        private final SparkTypes.CellWriter[] writers;
-        private final Iterator<InternalRow> rows;
+        private final int fields;
+        private final RowCursor rows;
         private long number;
 
-        Decoder(SparkTypes.CellWriter[] writers, Iterator<InternalRow> rows) {
-            this.writers = writers;
+        Decoder(int fields, RowCursor rows) {
+            this.fields = fields;
             this.rows = rows;
         }
 
         @Override
         public long readRow(TypedBatch batch) {
-            InternalRow row = nextRow();
-            if (row == null) {
+            if (!nextRow()) {
                 return 0;
             }
-            for (int field = 0; field < writers.length; field++) {
-                batch.endCell(writers[field].orNull(row, field, batch.values()));
+            for (int field = 0; field < fields; field++) {
+                batch.endCell(rows.write(field, batch.values()));
             }
             return ++number;
         }
 
-        /** A failure of the query, checked or not, is Spark's to try again, and no sign of a damaged file. */
-        private @Nullable InternalRow nextRow() {
+        /** A failure of the query, checked or not, is the engine's to retry, and no sign of a damaged file. */
+        private boolean nextRow() {
             try {
-                return rows.hasNext() ? rows.next() : null;
+                return rows.next();
             } catch (Exception | OutOfMemoryError | StackOverflowError | AssertionError e) {
                 throw new StoppedException(
                         e instanceof LadingException ? String.valueOf(e.getMessage()) : e.toString(), e);
@@ -92,17 +84,17 @@ final class DataFramePart implements SourcePart {
 
     @Override
     public String name() {
-        return NAME;
+        return name;
     }
 
     @Override
     public String tableName() {
-        return NAME;
+        return name;
     }
 
     @Override
     public String address() {
-        return NAME + ":" + id;
+        return name + ":" + id;
     }
 
     @Override

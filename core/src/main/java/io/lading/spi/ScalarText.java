@@ -1,9 +1,9 @@
-package io.lading.internal.source.typed;
+package io.lading.spi;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import io.lading.spi.CellKind;
+import io.lading.internal.source.typed.UnreadableException;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -1,8 +1,7 @@
-package io.lading.internal.source.typed;
+package io.lading.spi;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.lading.spi.CellKind;
 import java.util.Arrays;
 import java.util.Base64;
 
