@@ -5,8 +5,8 @@ import io.lading.internal.job.ProgressEvents;
 import io.lading.internal.load.ExtensibleLoader;
 import io.lading.internal.load.LoadExtension;
 import io.lading.internal.load.Loader;
+import io.lading.internal.options.InteropOptions;
 import io.lading.internal.options.JobFactory;
-import io.lading.internal.options.SqoopOptions;
 import io.lading.internal.server.CatalogReport;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
@@ -166,7 +166,7 @@ public final class Lading {
     public Verification verify(LoadJob job) {
         return run(() -> {
             Job resolved = ofFiles(job, false);
-            SqoopOptions.requireTable(job.options());
+            InteropOptions.requireTable(job.options());
             return Loader.ofFiles(resolved, job.standardInput(), events(resolved))
                     .verify();
         });
@@ -179,7 +179,7 @@ public final class Lading {
 
     /** The job as one that loads, plans or verifies each of its files against the table of the file's name. */
     public MultiTableJob tablePerFile(LoadJob job) {
-        SqoopOptions.refuseWithProcedure(Option.TABLE_PER_FILE, job.options());
+        InteropOptions.refuseWithProcedure(Option.TABLE_PER_FILE, job.options());
         LoadJob whole = job.copy(job.options().without(Option.TABLE_PER_FILE), job.inputs());
         return new MultiTableJob(this, whole, new MultiTableJob.TableListener() {});
     }

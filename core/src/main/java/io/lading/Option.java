@@ -142,13 +142,18 @@ public enum Option {
         LOGIN("Logging in"),
         TUNING("Tuning, chosen by Lading unless given"),
         SQOOP("For jobs from Sqoop"),
-        SQOOP_FORMAT("For the formats sqoop and sqoop-direct");
+        SQOOP_FORMAT("For the formats sqoop and sqoop-direct", "sqoop", "sqoop-direct");
 
         /** The group's title in a help text or a form. */
         public final String heading;
 
-        Group(String heading) {
+        /** The formats that its options go with, which {@code lading-compat} reads; empty if they go with any. */
+        @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+        public final List<String> formats;
+
+        Group(String heading, String... formats) {
             this.heading = heading;
+            this.formats = List.of(formats);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.lading.spi;
 
+import io.lading.Options;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,17 @@ public interface FileFormat {
         return false;
     }
 
-    /** Finds out the fields of a file, which is not compressed. {@link RowReader#ofRows} is the easy way to do so. */
+    /**
+     * Checks the options of a job that names this format, before any file is found, and says what the format changes.
+     *
+     * @param options as {@link ReadRequest#options}
+     * @throws io.lading.WrongCallException for options that do not go with the format
+     */
+    default FormatRules rules(ReadSettings settings, Options options) {
+        return FormatRules.DEFAULTS;
+    }
+
+    /** Finds out the fields of a file, which is not compressed unless the format is a table export.
+     * {@link RowReader#ofRows} is the easy way to do so. */
     RowReader open(InputFile file, ReadRequest request);
 }

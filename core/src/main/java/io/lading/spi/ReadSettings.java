@@ -79,10 +79,6 @@ public record ReadSettings(
         if (escapesMarksOnly && (escape == null || escape.isEmpty())) {
             throw new WrongCallException(Message.of(Option.ESCAPE_MARKS_ONLY, " needs an ", Option.ESCAPE, "."));
         }
-        if (footerLines > 0 && format != null && format.startsWith("sqoop")) {
-            throw new WrongCallException(
-                    Message.of(Option.SKIP_FOOTER, " does not apply to ", Option.FORMAT.with(format), "."));
-        }
     }
 
     /** Starts from {@link #DETECT}. */
@@ -103,11 +99,6 @@ public record ReadSettings(
                 .sheet(sheet)
                 .footerLines(footerLines)
                 .escapesMarksOnly(escapesMarksOnly);
-    }
-
-    /** Whether files are found and read by the rules of a Sqoop export. */
-    public boolean followsSqoop() {
-        return format != null && format.startsWith("sqoop");
     }
 
     private static void checkMark(Option option, String mark, @Nullable String delimiter) {

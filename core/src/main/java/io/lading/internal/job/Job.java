@@ -1,5 +1,6 @@
 package io.lading.internal.job;
 
+import io.lading.spi.FormatRules;
 import io.lading.spi.ReadSettings;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,7 @@ public record Job(
             ValueSettings values,
             WriteSettings writing,
             Tuning tuning,
-            SqoopSettings sqoop) {}
+            InteropSettings interop) {}
 
     public Job {
         inputs = List.copyOf(inputs);
@@ -50,7 +51,16 @@ public record Job(
         return settings.tuning;
     }
 
-    public SqoopSettings sqoop() {
-        return settings.sqoop;
+    public InteropSettings interop() {
+        return settings.interop;
+    }
+
+    /** The stored procedure that takes the rows, or null if a table does. */
+    public @Nullable String procedure() {
+        return settings.interop.procedure();
+    }
+
+    public FormatRules formatRules() {
+        return settings.interop.formatRules();
     }
 }

@@ -2,9 +2,10 @@ package io.lading.internal.ledger;
 
 import static java.util.stream.Collectors.joining;
 
+import io.lading.Option;
+import io.lading.Options;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.job.Job;
-import io.lading.internal.job.SqoopSettings;
 import io.lading.internal.job.ValueSettings;
 import io.lading.spi.ReadSettings;
 import io.lading.spi.SourcePart;
@@ -79,7 +80,7 @@ public record JobIdentity(Job job) {
     public String options() {
         ColumnSettings columns = job.columns();
         ValueSettings values = job.values();
-        SqoopSettings.Text sqoop = job.sqoop().text();
+        Options ofFormat = job.interop().plugInOptions();
         return Fingerprint.of(String.join(
                 "\n",
                 reading(),
@@ -88,8 +89,10 @@ public record JobIdentity(Job job) {
                 values.nullMarkers() + " " + new TreeMap<>(values.dateFormats()),
                 new TreeMap<>(values.decimalMarks()) + " " + values.timeZone(),
                 values.binary().name() + " " + new TreeMap<>(values.conversions()),
-                sqoop.lineTerminator() + " " + sqoop.quoteRequired() + " " + sqoop.nullString(),
-                sqoop.nullNonString() + " " + new TreeMap<>(sqoop.javaTypes())));
+                job.formatRules().lineTerminator() + " " + ofFormat.has(Option.QUOTE_REQUIRED) + " "
+                        + ofFormat.value(Option.NULL_STRING).orElse(null),
+                ofFormat.value(Option.NULL_NON_STRING).orElse(null) + " "
+                        + new TreeMap<>(ofFormat.byColumn(Option.JAVA_TYPE))));
     }
 
     /** Tells one running command from another without reading its files. */

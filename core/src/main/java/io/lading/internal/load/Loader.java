@@ -89,7 +89,7 @@ public final class Loader {
 
     /** Empty if the table takes its name from the source. */
     private static String givenTable(Job job) {
-        String procedure = job.sqoop().procedure();
+        String procedure = job.procedure();
         return procedure != null ? Procedure.tableName(procedure) : Objects.toString(job.table(), "");
     }
 
@@ -114,8 +114,8 @@ public final class Loader {
     }
 
     private static Bill billOf(TableLoad load, LoadContext context, BillBuilder bill) {
-        List<LoadHook> hooks = List.of(new SqoopStagingTable());
         try {
+            List<LoadHook> hooks = LoadHook.of(context.job());
             hooks.forEach(hook -> hook.beforeLoad(context));
             load.run();
             hooks.forEach(hook -> bill.addNotes(hook.afterLoad(context)));
@@ -174,7 +174,7 @@ public final class Loader {
     private LoadContext context(Resources resources) {
         MergeRules.checkOptions(job.writing());
         Source source = finder.find(resources.scratch());
-        String table = job.sqoop().procedure() != null ? givenTable(job) : SqlNames.table(job.table(), source.parts());
+        String table = job.procedure() != null ? givenTable(job) : SqlNames.table(job.table(), source.parts());
         return LoadContext.of(job, table, source, resources, listener);
     }
 }

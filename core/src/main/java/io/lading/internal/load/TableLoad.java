@@ -257,7 +257,7 @@ final class TableLoad implements AutoCloseable {
     /** A refusal with the ALTER TABLE that would have let its rows in, if there is one. */
     LadingException withEvolveAdvice(LadingException refusal, List<Reject> rejects) {
         Job job = context.job();
-        boolean mayEvolve = job.sqoop().procedure() == null && !job.reading().followsSqoop();
+        boolean mayEvolve = job.procedure() == null && !job.formatRules().isTableExport();
         if (!mayEvolve || writing.evolve() || rejects.stream().allMatch(reject -> reject.column() == null)) {
             return refusal;
         }

@@ -6,6 +6,7 @@ import io.lading.Option;
 import io.lading.Options;
 import io.lading.WrongCallException;
 import io.lading.internal.job.ColumnSettings;
+import io.lading.internal.job.InteropSettings;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.RowLimit;
 import io.lading.internal.job.Tuning;
@@ -15,6 +16,7 @@ import io.lading.internal.job.WriteSettings;
 import io.lading.internal.job.WriteSettings.Flag;
 import io.lading.internal.job.WriteSettings.Repeat;
 import io.lading.internal.job.WriteSettings.Risk;
+import io.lading.spi.FormatRules;
 import io.lading.spi.Logins;
 import io.lading.spi.ReadSettings;
 import java.nio.file.Path;
@@ -65,18 +67,20 @@ public final class Jobs {
         Logins.refuseUrls(inputs);
         Jobs jobs = new Jobs(options);
         String table = OptionValues.name(options, Option.TABLE);
+        ReadSettings reading = jobs.reading();
+        InteropSettings interop = InteropOptions.from(options, reading);
         return new Job(
                 inputs,
                 servers.target(),
                 table == null ? null : QualifiedTableName.unquote(table),
                 OptionValues.name(options, Option.LABEL),
                 new Job.JobSettings(
-                        jobs.reading(),
+                        reading,
                         jobs.columns(),
-                        jobs.values(),
+                        jobs.values(interop.formatRules()),
                         jobs.writing(charts),
                         jobs.tuning(servers, environment),
-                        SqoopOptions.from(options)));
+                        interop));
     }
 
     private ReadSettings reading() {
@@ -121,7 +125,7 @@ public final class Jobs {
                         Objects.toString(text(Option.TABLE_COMMENT), "")));
     }
 
-    private ValueSettings values() {
+    private ValueSettings values(FormatRules rules) {
         Map<String, String> dateFormats = options.byColumn(Option.DATE_FORMAT);
         for (Map.Entry<String, String> format : dateFormats.entrySet()) {
             format.setValue(OptionValues.datePattern(format.getValue()));
@@ -148,7 +152,7 @@ public final class Jobs {
                         Option.BINARY, options.value(Option.BINARY).orElse("raw"), BinaryText.values()),
                 options.has(Option.ROUND),
                 conversions,
-                !reading().followsSqoop());
+                !rules.isTableExport());
     }
 
     private WriteSettings writing(boolean charts) {

@@ -84,7 +84,7 @@ public final class OptionValues {
     }
 
     /** The characters that the option's value spells; null if it is not given. */
-    static @Nullable String characters(Options options, Option option) {
+    public static @Nullable String characters(Options options, Option option) {
         return options.value(option).map(text -> characters(option, text)).orElse(null);
     }
 

@@ -33,11 +33,17 @@ public final class Procedure {
         return name.endsWith(NAME_END);
     }
 
-    /** The name of the procedure that {@code table} stands for, or null if it is a table. */
+    static boolean isDefinition(TableDefinition definition) {
+        return definition.sql().startsWith(DEFINITION_START);
+    }
+
     public static @Nullable String behind(Table table) {
-        return table.definition().sql().startsWith(DEFINITION_START)
-                ? table.name().substring(0, table.name().length() - NAME_END.length())
-                : null;
+        return table.isProcedure() ? nameOf(table) : null;
+    }
+
+    /** The reverse of {@link #tableName}. */
+    public static String nameOf(Table table) {
+        return table.name().substring(0, table.name().length() - NAME_END.length());
     }
 
     static Table read(Session session, String name) {

@@ -57,6 +57,11 @@ public record Table(
         return new Table(name, columns, indexes, new TableDefinition(createSql), true, ForeignKeys.NONE, Presence.NO);
     }
 
+    /** Whether it stands for a stored procedure, which is called with each row and keeps none. See {@link Procedure}. */
+    public boolean isProcedure() {
+        return Procedure.isDefinition(definition);
+    }
+
     public List<ForeignKey> parents() {
         return foreignKeys.parents();
     }

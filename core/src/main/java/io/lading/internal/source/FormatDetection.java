@@ -36,7 +36,7 @@ public final class FormatDetection {
         ReadSettings settings = request.settings();
         DecompressedFile content = DecompressedFile.of(file);
         String format = format(content, settings.format());
-        if (format != null && !TEXT_FORMATS.contains(format) && !settings.followsSqoop()) {
+        if (format != null && !TEXT_FORMATS.contains(format)) {
             return openWithPlugIn(content, format, request);
         }
         boolean undecided = format == null && settings.delimiter() == null;

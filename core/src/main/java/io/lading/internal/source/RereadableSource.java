@@ -33,6 +33,6 @@ public record RereadableSource(
     private static SourcePart copy(SourcePart part, ReadSettings settings, ScratchFolder scratch) {
         return part instanceof InputFile file
                 ? StreamCopy.of(file, scratch.folder())
-                : new CopiedPart(part, new ReadRequest(settings, List.of()), scratch);
+                : new CopiedPart(part, ReadRequest.of(settings, List.of()), scratch);
     }
 }

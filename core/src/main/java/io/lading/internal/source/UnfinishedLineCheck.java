@@ -29,7 +29,7 @@ public final class UnfinishedLineCheck {
         }
         ReadSettings settings = job.reading();
         String tail = tail(content, settings.encoding());
-        String terminator = job.sqoop().text().lineTerminator();
+        String terminator = job.formatRules().lineTerminator();
         // PostgreSQL ends its data with a line of its own.
         if (tail.matches("(?s)(.*[\\r\\n])?( *|\\\\\\.)") || (terminator != null && tail.endsWith(terminator))) {
             return false;

@@ -84,7 +84,7 @@ class FieldMappingTest {
 
     private static FieldMapping map(String csv, ColumnSettings settings) {
         RowReader reader = new MemoryFile("t.csv", csv.getBytes(UTF_8))
-                .open(new ReadRequest(ReadSettings.DETECT, FieldMapping.knownNames(settings, TABLE)));
+                .open(ReadRequest.of(ReadSettings.DETECT, FieldMapping.knownNames(settings, TABLE)));
         return new FieldMapping(List.of(reader), settings, Map.of(), TABLE);
     }
 

@@ -4,12 +4,19 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lading.Option;
+import io.lading.Options;
+import io.lading.internal.job.Job;
+import io.lading.internal.load.LoadHook;
+import io.lading.internal.options.JobServers;
+import io.lading.internal.options.Jobs;
 import io.lading.spi.FileFormat;
 import io.lading.spi.InputFile;
 import io.lading.spi.ReadRequest;
 import io.lading.spi.RowReader;
 import io.lading.spi.TypedField;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -67,6 +74,19 @@ class FileFormatTest {
         assertThat(TestFiles.spell(TestFiles.open("t.csv", "id,name\n1,a\n", "csv")))
                 .isEqualTo("id/name 1/a");
         assertThat(INSTANCES.get()).isZero();
+    }
+
+    @Test
+    void optionsOfLadingCompatNameThatJar() {
+        assertThatThrownBy(() -> job(Options.NONE.with(Option.FORMAT, "sqoop")))
+                .hasMessage("--format sqoop needs lading-compat. Put it on the class path.");
+        assertThatThrownBy(() -> LoadHook.of(job(Options.NONE.with(Option.STAGING_TABLE, "s"))))
+                .hasMessage("--staging-table needs lading-compat. Put it on the class path.");
+        assertThat(LoadHook.of(job(Options.NONE))).isEmpty();
+    }
+
+    private static Job job(Options options) {
+        return Jobs.from(options, List.of(), new JobServers(null, List.of()), Map.of());
     }
 
     @Test

@@ -10,8 +10,6 @@ import io.lading.internal.job.Job;
 import io.lading.internal.options.JobServers;
 import io.lading.internal.options.Jobs;
 import io.lading.internal.source.file.InputResolver;
-import io.lading.internal.source.sqoop.SqoopField;
-import io.lading.internal.source.sqoop.SqoopTextReader;
 import io.lading.spi.FileSplit;
 import io.lading.spi.InputFile;
 import io.lading.spi.RowBatch;
@@ -46,8 +44,8 @@ class FileSplitTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"csv", "mysql", "sqoop", "sqoop-direct"})
-    void stretchesHaveTheRowsOfTheWhole(String format) throws IOException {
+    @ValueSource(strings = {"csv", "mysql"})
+    void splitsHaveTheRowsOfTheWhole(String format) throws IOException {
         Random random = new Random(1);
         for (int round = 0; round < 40; round++) {
             String lineBreak = random.nextBoolean() ? "\n" : "\r\n";
@@ -76,14 +74,7 @@ class FileSplitTest {
         Job job = Jobs.from(options, List.of(), new JobServers(null, List.of()), Map.of());
         InputFile file = InputResolver.resolve(List.of(path.toString()), InputStream.nullInputStream(), () -> null)
                 .get(0);
-        return job.reading().followsSqoop()
-                ? SqoopTextReader.open(
-                        file,
-                        job,
-                        List.of(
-                                new SqoopField("id", SqoopField.Kind.OTHER),
-                                new SqoopField("v", SqoopField.Kind.STRING)))
-                : TestFiles.open(file, job.reading(), List.of("id", "v"));
+        return TestFiles.open(file, job.reading(), List.of("id", "v"));
     }
 
     private static List<String> rows(RowReader reader) {

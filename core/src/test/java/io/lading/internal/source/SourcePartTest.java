@@ -146,7 +146,7 @@ class SourcePartTest {
 
     @Test
     void aRequestSurvivesSerialization() throws Exception {
-        ReadRequest request = new ReadRequest(
+        ReadRequest request = ReadRequest.of(
                 ReadSettings.builder()
                         .delimiter(";")
                         .encoding(StandardCharsets.UTF_16LE)

@@ -37,7 +37,7 @@ final class TestFiles {
     }
 
     static RowReader open(InputFile file, ReadSettings settings, Collection<String> knownNames) {
-        return file.open(new ReadRequest(settings, List.copyOf(knownNames)));
+        return file.open(ReadRequest.of(settings, List.copyOf(knownNames)));
     }
 
     static RowReader open(String text, ReadSettings settings, String... knownNames) {

@@ -52,7 +52,7 @@ final class EpochCheck {
         this.engine = engine;
         this.listener = listener;
         this.job = job;
-        String procedure = job.sqoop().procedure();
+        String procedure = job.procedure();
         table = procedure == null ? Objects.requireNonNull(job.table()) : Procedure.tableName(procedure);
         this.query = query;
         this.allowsLoss = allowsLoss;
@@ -182,9 +182,7 @@ final class EpochCheck {
             Ledger ledger = Ledger.open(session, grants, table);
             ledger.create();
             return work.apply(new Database(
-                    new QueryProgress(session, query, table),
-                    ledger,
-                    new Catalog(session, grants, job.sqoop().procedure())));
+                    new QueryProgress(session, query, table), ledger, new Catalog(session, grants, job.procedure())));
         } catch (ServerException e) {
             throw e.explained();
         }

@@ -27,7 +27,7 @@ public record TargetConnection(
             Session session = sessions.open();
             Grants grants = Grants.read(session);
             Ledger ledger = Ledger.open(session, grants, table);
-            Catalog catalog = new Catalog(session, grants, context.job().sqoop().procedure());
+            Catalog catalog = new Catalog(session, grants, context.job().procedure());
             return new TargetConnection(
                     sessions,
                     session,

@@ -26,7 +26,6 @@ import io.lading.internal.load.strategy.BuiltInStrategies;
 import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.rejects.RejectedRow;
 import io.lading.internal.row.MappedInput;
-import io.lading.internal.server.Procedure;
 import io.lading.internal.server.Table;
 import java.util.ArrayList;
 import java.util.List;
@@ -115,7 +114,7 @@ public final class DryRun {
                         .limit(RejectLog.SHOWN)
                         .map(RejectedRow::reject)
                         .toList());
-        if (input.mapped().sources().isEmpty() || check.rows() == 0 || Procedure.behind(table) != null) {
+        if (input.mapped().sources().isEmpty() || check.rows() == 0 || table.isProcedure()) {
             return byValue;
         }
         if (table.triggers() == Table.Presence.YES && target.catalog().hasTriggerBeforeWrite(table.name())) {

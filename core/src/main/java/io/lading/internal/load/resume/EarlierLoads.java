@@ -75,7 +75,7 @@ public record EarlierLoads(LoadContext context, TargetConnection target, SkipRul
         if (known.isEmpty() || target.catalog().isEmpty(context.table())) {
             return Map.of();
         }
-        if (context.job().sqoop().procedure() != null) {
+        if (input.table().isProcedure()) {
             // What a call did cannot be looked for, so the ledger's word stands.
             return known;
         }

@@ -3,7 +3,6 @@ package io.lading.internal.load.resume;
 import static io.lading.internal.server.Sql.quote;
 
 import io.lading.internal.server.Column;
-import io.lading.internal.server.Procedure;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
@@ -28,7 +27,7 @@ record RowCountBaseline(Session session, String rowSet, long rows) {
     /** A view with a condition may hide the rows that go through it, and a procedure or BLACKHOLE keeps none. */
     static boolean canCount(Session session, Table table) {
         String sql = table.definition().sql();
-        if (Procedure.behind(table) != null) {
+        if (table.isProcedure()) {
             return false;
         }
         if (!table.definition().isView()) {

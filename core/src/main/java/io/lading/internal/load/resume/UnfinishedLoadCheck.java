@@ -97,7 +97,7 @@ record UnfinishedLoadCheck(
         } else if (!input.table().transactional() && load.progress().rowsBefore() >= 0) {
             requireNoHalfChunk();
         } else if (!progress.isEmpty()
-                && context.job().sqoop().procedure() == null
+                && !input.table().isProcedure()
                 && !load.owner().runId().equals(context.runId())) {
             // After a mere reconnect, the check at the end of the load covers the earlier rows too.
             requireRowsStillThere(confirmed);

@@ -19,7 +19,6 @@ import io.lading.internal.load.resume.WrittenRowsCheck;
 import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.row.RowSample;
 import io.lading.internal.server.DefinitionGuard;
-import io.lading.internal.server.Procedure;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
@@ -113,7 +112,7 @@ final class InPlaceWrite implements TableWrite {
 
     @Override
     public Counts write() {
-        if (Procedure.behind(table) == null) {
+        if (!table.isProcedure()) {
             DefinitionGuard guard = new DefinitionGuard(
                     input.isNew() ? requireNonNull(target.catalog().readForAdding(table.name())) : table,
                     input.rowKey());

@@ -5,6 +5,7 @@ import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.source.file.SkippedFiles.Reason;
 import io.lading.spi.FileEntry;
+import io.lading.spi.SubfolderRule;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.FileSystems;

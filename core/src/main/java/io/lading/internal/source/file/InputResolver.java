@@ -7,6 +7,7 @@ import io.lading.internal.source.file.FileFinder.Found;
 import io.lading.internal.source.file.SkippedFiles.Reason;
 import io.lading.spi.FileEntry;
 import io.lading.spi.InputFile;
+import io.lading.spi.SubfolderRule;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -87,16 +88,13 @@ public final class InputResolver {
     /** The same for a job's inputs, by the job's rules. */
     public static List<InputFile> of(
             Job job, InputStream standardInput, Supplier<Path> scratchFolder, SkippedFiles skipped) {
-        SubfolderRule subfolders = !job.reading().followsSqoop()
-                ? SubfolderRule.PARTITIONS
-                : job.sqoop().recursive() ? SubfolderRule.ENTERED : SubfolderRule.REFUSED;
         return new InputResolver(
                         job.inputs(),
                         standardInput,
                         scratchFolder,
                         skipped,
-                        subfolders,
-                        job.sqoop().hadoopSettings())
+                        job.formatRules().subfolders(),
+                        job.interop().hadoopSettings())
                 .find();
     }
 
@@ -197,7 +195,7 @@ public final class InputResolver {
         List<Found> found =
                 new FileFinder(tableFormats, committedFiles, skipped, subfolders).find(folder, glob, partition);
         if (found.isEmpty() && glob.isEmpty() && subfolders != SubfolderRule.PARTITIONS) {
-            // A job that found nothing to write leaves such a folder, and Sqoop exports no records from it.
+            // A Hadoop job that found nothing to write leaves such a folder.
             spool(name, InputStream.nullInputStream());
         } else if (found.isEmpty()) {
             throw new RefusedException(name

@@ -44,10 +44,9 @@ final class Transport {
 
     /** Returns the server's count: the rows sent, less those that IGNORE skipped, plus those that REPLACE deleted. */
     long toTable(String name, Slice slice, InsertTarget.Duplicates duplicates) {
-        String procedure = Procedure.behind(table);
-        if (procedure != null) {
+        if (table.isProcedure()) {
             log.add(TransportLog.CALL);
-            return new ProcedureTransport(executor, procedure).send(slice);
+            return new ProcedureTransport(executor, Procedure.nameOf(table)).send(slice);
         }
         RowLayout layout = slice.layout();
         List<String> names = layout.names();

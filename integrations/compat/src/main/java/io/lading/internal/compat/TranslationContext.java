@@ -1,6 +1,6 @@
 package io.lading.internal.compat;
 
-import io.lading.internal.source.file.InputResolver;
+import io.lading.spi.InputFiles;
 import java.util.Map;
 
 /** What a {@link JobTranslator} may ask of the command line that runs it. */
@@ -15,6 +15,6 @@ public interface TranslationContext {
 
     /** The content of a small file, on this machine or at an address that {@code load} takes. */
     default byte[] read(String address, Map<String, String> hadoopSettings) {
-        return InputResolver.readSmall(address, hadoopSettings);
+        return InputFiles.readSmall(address, hadoopSettings);
     }
 }

@@ -3,14 +3,10 @@ package io.lading.internal.compat.cdap;
 import io.lading.RefusedException;
 import io.lading.internal.compat.JobFiles;
 import io.lading.internal.compat.TranslatedJob;
-import io.lading.internal.source.file.InputResolver;
-import io.lading.internal.source.file.SkippedFiles;
-import io.lading.spi.InputFile;
-import java.io.InputStream;
+import io.lading.spi.InputFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
@@ -36,16 +32,9 @@ record FileSourceListing(CdapStage stage) {
             load.notice(path + " does not exist, so there are no rows, as ignoreNonExistingFolders allows.");
             return List.of(NO_ROWS);
         }
-        SkippedFiles skipped = new SkippedFiles();
-        Supplier<Path> noScratch = () -> {
-            throw stage.invalid("path", "a file or folder");
-        };
-        List<String> all =
-                InputResolver.resolve(List.of(path), InputStream.nullInputStream(), noScratch, skipped).stream()
-                        .map(InputFile::name)
-                        .toList();
-        skipped.notes().forEach(note -> load.notice(note.toString()));
-        List<String> kept = all.stream()
+        InputFiles.FileListing all = InputFiles.list(path, () -> stage.invalid("path", "a file or folder"));
+        all.notes().forEach(note -> load.notice(note.toString()));
+        List<String> kept = all.names().stream()
                 .filter(name -> recursive || depth(name) <= depth(path) + 1)
                 .filter(name -> wanted.matcher(name).matches()
                         || wanted.matcher("file:" + name).matches())

@@ -1,15 +1,11 @@
-package io.lading.internal.source.sqoop;
+package io.lading.internal.compat.sqoop.format;
 
 import io.lading.Option;
-import io.lading.RefusedException;
-import io.lading.internal.job.Job;
-import io.lading.internal.job.SqoopSettings;
-import io.lading.internal.source.FormatDetection;
 import io.lading.internal.source.TextSplits;
 import io.lading.internal.source.file.DecompressedFile;
 import io.lading.internal.source.text.TextStream;
 import io.lading.spi.FileSplit;
-import io.lading.spi.InputFile;
+import io.lading.spi.ReadRequest;
 import io.lading.spi.ReadSettings;
 import io.lading.spi.RowReader;
 import java.nio.charset.StandardCharsets;
@@ -19,42 +15,28 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A text file as Sqoop exports it. Nothing is detected, and no line is passed over. */
-public final class SqoopTextReader extends SqoopExportReader {
+/** A text file as Sqoop exports it. Nothing is detected, and no line is skipped. */
+final class SqoopTextReader extends SqoopExportReader {
     private final DecompressedFile content;
+    private final ReadRequest request;
     private final ReadSettings reading;
-    private final SqoopSettings.Text text;
-    private final SqoopDelimiters marks;
-    private final Job job;
-    private final @Nullable FileSplit stretch;
+    private final SqoopTextSettings text;
+    private final SqoopDelimiters delimiters;
+    private final @Nullable FileSplit split;
 
-    private SqoopTextReader(DecompressedFile content, Job job, List<SqoopField> fields, @Nullable FileSplit stretch) {
+    SqoopTextReader(DecompressedFile content, ReadRequest request, List<SqoopField> fields, @Nullable FileSplit split) {
         super(content.file(), fields);
-        this.job = job;
-        this.stretch = stretch;
         this.content = content;
-
-        reading = job.reading();
-        text = job.sqoop().text();
-        marks = new SqoopDelimiters(reading, text);
-    }
-
-    /** Opens text, or a file whose content shows it to be of a format with types. */
-    public static RowReader open(InputFile file, Job job, List<SqoopField> fields) {
-        DecompressedFile content = DecompressedFile.of(file);
-        if (content.start().matches("(?s)SEQ[\001-\006].*")) {
-            throw new RefusedException(file.name() + " is a SequenceFile, which only Sqoop's generated class can"
-                    + " read. Write the data as text, Avro or Parquet, as sqoop import --as-avrodatafile does.");
-        }
-        RowReader typed = FormatDetection.openIfTyped(content);
-        return typed != null
-                ? new SqoopTypedReader(file, typed, job, fields)
-                : new SqoopTextReader(content, job, fields, null);
+        this.request = request;
+        this.split = split;
+        reading = request.settings();
+        text = SqoopTextSettings.of(request.options());
+        delimiters = new SqoopDelimiters(reading, text);
     }
 
     @Override
     public String description() {
-        return content.describe(marks.direct ? "Sqoop's text for --direct" : "Sqoop's text");
+        return content.describe(delimiters.direct ? "Sqoop's text for --direct" : "Sqoop's text");
     }
 
     @Override
@@ -74,12 +56,10 @@ public final class SqoopTextReader extends SqoopExportReader {
     public Pass read(int batchBytes) {
         return new SqoopTextPass(
                 part().name(),
-                stretch == null
-                        ? new TextStream(content, reading.encoding())
-                        : TextStream.from(content, stretch.from()),
-                stretch == null ? new FileSplit(0, FileSplit.END, 1) : stretch,
-                marks,
-                new SqoopCells(marks, text, fields),
+                split == null ? new TextStream(content, reading.encoding()) : TextStream.from(content, split.from()),
+                split == null ? new FileSplit(0, FileSplit.END, 1) : split,
+                delimiters,
+                new SqoopCells(delimiters, text, fields),
                 Math.min(batchBytes, content.mostBytes() + 1));
     }
 
@@ -109,7 +89,7 @@ public final class SqoopTextReader extends SqoopExportReader {
     }
 
     @Override
-    public RowReader within(FileSplit part) {
-        return new SqoopTextReader(content, job, fields, part);
+    public RowReader within(FileSplit other) {
+        return new SqoopTextReader(content, request, fields, other);
     }
 }

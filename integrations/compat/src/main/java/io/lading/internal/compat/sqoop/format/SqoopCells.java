@@ -1,8 +1,7 @@
-package io.lading.internal.source.sqoop;
+package io.lading.internal.compat.sqoop.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.internal.job.SqoopSettings;
 import io.lading.spi.CellKind;
 import io.lading.spi.RowBatch.Fault;
 import java.util.Arrays;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class SqoopCells {
     private static final byte[] DIRECT_NULL = "NULL".getBytes(UTF_8);
 
-    private final SqoopDelimiters marks;
+    private final SqoopDelimiters delimiters;
     private final SqoopField[] fields;
     private final boolean quoteRequired;
     private final Marker ofStrings;
@@ -28,12 +27,12 @@ final class SqoopCells {
         Marker(String option, @Nullable String given) {
             this.option = option;
             isGiven = given != null;
-            text = given != null ? given.getBytes(UTF_8) : marks.direct ? null : "null".getBytes(UTF_8);
+            text = given != null ? given.getBytes(UTF_8) : delimiters.direct ? null : "null".getBytes(UTF_8);
         }
     }
 
-    SqoopCells(SqoopDelimiters marks, SqoopSettings.Text text, List<SqoopField> fields) {
-        this.marks = marks;
+    SqoopCells(SqoopDelimiters delimiters, SqoopTextSettings text, List<SqoopField> fields) {
+        this.delimiters = delimiters;
         this.fields = fields.toArray(new SqoopField[0]);
         quoteRequired = text.quoteRequired();
         ofStrings = new Marker("--input-null-string (for load, --null-string)", text.nullString());
@@ -50,18 +49,18 @@ final class SqoopCells {
         SqoopField field = fields[index];
         boolean isString = field.kind() == SqoopField.Kind.STRING;
         Marker marker = isString ? ofStrings : ofOthers;
-        int start = escaped ? batch.allot(to - from) : from;
+        int start = escaped ? batch.allocate(to - from) : from;
         byte[] bytes = batch.bytes();
         int end = escaped ? unescape(bytes, from, to, quoted, start) : to;
         // Sqoop's import escapes its marker, and Hive does not.
-        boolean isMarker =
-                is(marker.text, bytes, from, to) || (escaped && !marks.direct && is(marker.text, bytes, start, end));
+        boolean isMarker = is(marker.text, bytes, from, to)
+                || (escaped && !delimiters.direct && is(marker.text, bytes, start, end));
         boolean quotesMeanText = quoted && !quoteRequired && isString;
         if (isMarker && quoted && quoteRequired && isString && !marker.isGiven) {
             return fault(
                     field, "holds \"null\", which may be NULL or that word", "Name the marker with " + marker.option);
         }
-        if ((isMarker && !quotesMeanText) || (marks.direct && isDirectNull(bytes, from, to, quoted))) {
+        if ((isMarker && !quotesMeanText) || (delimiters.direct && isDirectNull(bytes, from, to, quoted))) {
             batch.addCell(CellKind.NULL, from, from);
             return null;
         }
@@ -70,7 +69,7 @@ final class SqoopCells {
             return fault(
                     field, "holds \\N, which is not its NULL marker", "If it is NULL, say so with " + marker.option);
         }
-        if (quoteRequired && !quoted && from < to && bytes[from] != marks.escape) {
+        if (quoteRequired && !quoted && from < to && bytes[from] != delimiters.escape) {
             return fault(field, "is not enclosed", "Enclose it, or use --input-optionally-enclosed-by");
         }
         return addValue(batch, field, start, end);
@@ -79,9 +78,9 @@ final class SqoopCells {
     private @Nullable Fault addValue(SqoopTextBatch batch, SqoopField field, int start, int end) {
         if (field.kind() == SqoopField.Kind.STRING) {
             batch.addCell(CellKind.QUOTED, start, end);
-        } else if (field.kind() == SqoopField.Kind.BYTES && marks.direct) {
+        } else if (field.kind() == SqoopField.Kind.BYTES && delimiters.direct) {
             batch.addCell(CellKind.BYTES, start, end);
-        } else if (start == end && marks.direct) {
+        } else if (start == end && delimiters.direct) {
             return fault(
                     field,
                     "is empty, which --direct would store as zero",
@@ -101,8 +100,8 @@ final class SqoopCells {
     }
 
     private boolean isDirectNull(byte[] bytes, int from, int to, boolean quoted) {
-        return (to - from == 2 && bytes[from] == marks.escape && bytes[from + 1] == 'N')
-                || (!quoted && marks.quote != SqoopDelimiters.NONE && is(DIRECT_NULL, bytes, from, to));
+        return (to - from == 2 && bytes[from] == delimiters.escape && bytes[from + 1] == 'N')
+                || (!quoted && delimiters.quote != SqoopDelimiters.NONE && is(DIRECT_NULL, bytes, from, to));
     }
 
     private static boolean is(byte @Nullable [] marker, byte[] bytes, int from, int to) {
@@ -114,9 +113,9 @@ final class SqoopCells {
         int at = from;
         while (at < to) {
             byte value = bytes[at++];
-            if (value == marks.escape) {
-                value = marks.direct ? letter(bytes[at++]) : bytes[at++];
-            } else if (quoted && value == marks.quote) {
+            if (value == delimiters.escape) {
+                value = delimiters.direct ? letter(bytes[at++]) : bytes[at++];
+            } else if (quoted && value == delimiters.quote) {
                 at++;
             }
             bytes[end++] = value;

@@ -1,4 +1,4 @@
-package io.lading.internal.source.sqoop;
+package io.lading.internal.compat.sqoop.format;
 
 import io.lading.RefusedException;
 import io.lading.internal.source.TextRowBatch;
@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts a file into batches. The calling thread scans, so the other threads are left to check the values. */
 final class SqoopTextPass implements RowReader.Pass {
-    private static final int MOST_BLOCK_BYTES = 32 << 20;
+    private static final int MAX_BLOCK_BYTES = 32 << 20;
 
     private final String fileName;
     private final TextStream stream;
-    private final SqoopDelimiters marks;
+    private final SqoopDelimiters delimiters;
     private final SqoopCells cells;
     private final int blockBytes;
     private final Queue<SqoopTextBatch> spareBatches = new ConcurrentLinkedQueue<>();
@@ -32,18 +32,18 @@ final class SqoopTextPass implements RowReader.Pass {
     SqoopTextPass(
             String fileName,
             TextStream stream,
-            FileSplit stretch,
-            SqoopDelimiters marks,
+            FileSplit split,
+            SqoopDelimiters delimiters,
             SqoopCells cells,
             long wantedBytes) {
-        position = stretch.from();
-        line = stretch.line();
-        unreadBytes = stretch.to() - stretch.from();
+        position = split.from();
+        line = split.line();
+        unreadBytes = split.to() - split.from();
         this.fileName = fileName;
         this.stream = stream;
-        this.marks = marks;
+        this.delimiters = delimiters;
         this.cells = cells;
-        blockBytes = (int) Math.max(1, Math.min(wantedBytes, MOST_BLOCK_BYTES));
+        blockBytes = (int) Math.max(1, Math.min(wantedBytes, MAX_BLOCK_BYTES));
     }
 
     @Override
@@ -65,7 +65,7 @@ final class SqoopTextPass implements RowReader.Pass {
         unreadBytes -= count;
         int length = unfinished.length + count;
         endOfFile = count < wanted;
-        SqoopRowScanner scan = new SqoopRowScanner(marks, cells, batch, length, endOfFile);
+        SqoopRowScanner scan = new SqoopRowScanner(delimiters, cells, batch, length, endOfFile);
         int used = scan.run();
         unfinished = Arrays.copyOfRange(bytes, used, length);
         batch.place(position, line, stream.fileBytes() - countedFileBytes);

@@ -1,9 +1,9 @@
-package io.lading.internal.source.sqoop;
+package io.lading.internal.compat.sqoop.format;
 
 import io.lading.spi.RowBatch.Fault;
 import org.jspecify.annotations.Nullable;
 
-/** One scan of a stretch of text that starts at a row. A row that may depend on what follows is left for the next. */
+/** One scan of a block of text that starts at a row. A row that may depend on what follows is left for the next. */
 final class SqoopRowScanner {
     private static final int UNFINISHED = -1;
 
@@ -14,14 +14,14 @@ final class SqoopRowScanner {
             "Escape the character; if the file doubles it, name it as the escape too.");
     private static final Fault LAST_ESCAPE = new Fault("The file ends with an escape.", "Remove it, or double it.");
 
-    private final SqoopDelimiters marks;
+    private final SqoopDelimiters delimiters;
     private final SqoopCells cells;
     private final SqoopTextBatch batch;
     private final byte[] bytes;
     private final int end;
 
     /** What is found from here on may look different once more text is read. */
-    private final int unsure;
+    private final int lookaheadLimit;
 
     private int lines;
 
@@ -29,13 +29,14 @@ final class SqoopRowScanner {
     private boolean escaped;
     private boolean mayHoldBreaks;
 
-    SqoopRowScanner(SqoopDelimiters marks, SqoopCells cells, SqoopTextBatch batch, int end, boolean endOfFile) {
-        this.marks = marks;
+    SqoopRowScanner(SqoopDelimiters delimiters, SqoopCells cells, SqoopTextBatch batch, int end, boolean endOfFile) {
+        this.delimiters = delimiters;
         this.cells = cells;
         this.batch = batch;
         this.end = end;
         bytes = batch.bytes();
-        unsure = endOfFile ? Integer.MAX_VALUE : end - marks.delimiter.length - marks.terminator.length - 2;
+        lookaheadLimit =
+                endOfFile ? Integer.MAX_VALUE : end - delimiters.delimiter.length - delimiters.terminator.length - 2;
         // Every search stops at this, so none has to watch for the end.
         bytes[end] = '\n';
     }
@@ -64,37 +65,37 @@ final class SqoopRowScanner {
         int count = 0;
         int at = start;
         while (true) {
-            boolean quoted = bytes[at] == marks.quote;
+            boolean quoted = bytes[at] == delimiters.quote;
             int from = quoted ? at + 1 : at;
             escaped = false;
             int to = quoted ? closingQuote(from) : endOfBareField(from);
             int after = quoted ? to + 1 : to;
-            if (after >= unsure) {
+            if (after >= lookaheadLimit) {
                 return UNFINISHED;
             }
             mayHoldBreaks |= quoted || escaped;
             if (after > end) {
-                return broken(start, from, quoted ? OPEN_QUOTE : LAST_ESCAPE);
+                return malformedRow(start, from, quoted ? OPEN_QUOTE : LAST_ESCAPE);
             }
-            boolean goesOn = marks.isDelimiter(bytes, after);
-            if (!goesOn && !marks.endsRow(bytes, after)) {
-                return broken(start, from, TEXT_AFTER_QUOTE);
+            boolean hasNextField = delimiters.isDelimiter(bytes, after);
+            if (!hasNextField && !delimiters.endsRow(bytes, after)) {
+                return malformedRow(start, from, TEXT_AFTER_QUOTE);
             }
             if (fault == null && count < cells.count()) {
                 fault = cells.add(batch, count, from, to, quoted, escaped);
             }
             count++;
-            if (!goesOn) {
-                return endRow(start, after, count == cells.count() ? fault : miscounted(count, after == start));
+            if (!hasNextField) {
+                return endRow(start, after, count == cells.count() ? fault : wrongFieldCount(count, after == start));
             }
-            at = after + marks.delimiter.length;
+            at = after + delimiters.delimiter.length;
         }
     }
 
     private int endOfBareField(int from) {
-        int at = marks.find(bytes, from);
-        while (!marks.isDelimiter(bytes, at) && !marks.endsRow(bytes, at)) {
-            if (bytes[at] == marks.escape) {
+        int at = delimiters.find(bytes, from);
+        while (!delimiters.isDelimiter(bytes, at) && !delimiters.endsRow(bytes, at)) {
+            if (bytes[at] == delimiters.escape) {
                 escaped = true;
                 at = at + 1 == end ? end + 1 : afterCharacter(at + 1);
             } else {
@@ -103,7 +104,7 @@ final class SqoopRowScanner {
             if (at > end) {
                 return at;
             }
-            at = marks.find(bytes, at);
+            at = delimiters.find(bytes, at);
         }
         return at;
     }
@@ -111,11 +112,11 @@ final class SqoopRowScanner {
     private int closingQuote(int from) {
         int at = from;
         while (at < end) {
-            boolean isQuote = bytes[at] == marks.quote;
-            if (isQuote && !(marks.doublesQuotes && bytes[at + 1] == marks.quote)) {
+            boolean isQuote = bytes[at] == delimiters.quote;
+            if (isQuote && !(delimiters.doublesQuotes && bytes[at + 1] == delimiters.quote)) {
                 return at;
             }
-            if (isQuote || bytes[at] == marks.escape) {
+            if (isQuote || bytes[at] == delimiters.escape) {
                 escaped = true;
                 at++;
             }
@@ -124,13 +125,13 @@ final class SqoopRowScanner {
         return end;
     }
 
-    /** A field that is not properly closed has no claim on later lines. */
-    private int broken(int start, int from, Fault fault) {
+    /** A row with a field that is not properly closed ends with its line, so that the later rows are still read. */
+    private int malformedRow(int start, int from, Fault fault) {
         int at = from;
-        while (!marks.endsRow(bytes, at)) {
+        while (!delimiters.endsRow(bytes, at)) {
             at++;
         }
-        return at >= unsure ? UNFINISHED : endRow(start, at, fault);
+        return at >= lookaheadLimit ? UNFINISHED : endRow(start, at, fault);
     }
 
     private int endRow(int start, int rowEnd, @Nullable Fault fault) {
@@ -138,7 +139,7 @@ final class SqoopRowScanner {
         for (int at = start; mayHoldBreaks && at < rowEnd; at = afterCharacter(at)) {
             lines += bytes[at] == '\n' || bytes[at] == '\r' ? 1 : 0;
         }
-        int next = marks.isTerminator(bytes, rowEnd) ? rowEnd + marks.terminator.length : rowEnd;
+        int next = delimiters.isTerminator(bytes, rowEnd) ? rowEnd + delimiters.terminator.length : rowEnd;
         if (next < end && (bytes[next] == '\n' || bytes[next] == '\r')) {
             lines++;
             return afterCharacter(next);
@@ -151,7 +152,7 @@ final class SqoopRowScanner {
         return bytes[at] == '\r' && at + 1 < end && bytes[at + 1] == '\n' ? at + 2 : at + 1;
     }
 
-    private Fault miscounted(int count, boolean empty) {
+    private Fault wrongFieldCount(int count, boolean empty) {
         return empty
                 ? new Fault("The line is empty.", "Remove it.")
                 : new Fault(

@@ -1,11 +1,9 @@
-package io.lading.internal.source.sqoop;
-
-import java.io.Serializable;
+package io.lading.internal.compat.sqoop.format;
 
 /** A field, named as the column that it feeds. */
-public record SqoopField(String name, Kind kind) implements Serializable {
+record SqoopField(String name, Kind kind) {
     /** What the column holds. */
-    public enum Kind {
+    enum Kind {
         STRING,
         BYTES,
         BOOLEAN,

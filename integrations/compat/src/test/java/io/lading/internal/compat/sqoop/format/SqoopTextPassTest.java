@@ -1,9 +1,8 @@
-package io.lading.internal.source.sqoop;
+package io.lading.internal.compat.sqoop.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lading.internal.job.SqoopSettings;
 import io.lading.internal.source.file.DecompressedFile;
 import io.lading.internal.source.file.InputResolver;
 import io.lading.internal.source.text.TextStream;
@@ -24,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ScanTest {
+class SqoopTextPassTest {
     private static final List<SqoopField> FIELDS =
             List.of(new SqoopField("a", SqoopField.Kind.STRING), new SqoopField("b", SqoopField.Kind.STRING));
 
@@ -34,8 +33,8 @@ class ScanTest {
     @ParameterizedTest
     @CsvSource({"sqoop, |,", "sqoop, þ, ¶", "sqoop-direct, |, ;"})
     void rowsDoNotDependOnWhereBlocksEnd(String format, String delimiter, String terminator) throws Exception {
-        SqoopSettings.Text text = new SqoopSettings.Text(terminator, false, null, null, Map.of());
-        SqoopDelimiters marks = new SqoopDelimiters(
+        SqoopTextSettings text = new SqoopTextSettings(terminator, false, null, null, Map.of());
+        SqoopDelimiters delimiters = new SqoopDelimiters(
                 ReadSettings.builder()
                         .format(format)
                         .delimiter(delimiter)
@@ -50,9 +49,9 @@ class ScanTest {
             StringBuilder content = new StringBuilder();
             random.ints(random.nextInt(60), 0, pieces.length).forEach(piece -> content.append(pieces[piece]));
             Path file = Files.writeString(folder.resolve("part"), content);
-            List<String> whole = rows(file, marks, text, 1 << 10);
+            List<String> whole = rows(file, delimiters, text, 1 << 10);
             for (int blockBytes : new int[] {1, 3, 11}) {
-                assertThat(rows(file, marks, text, blockBytes))
+                assertThat(rows(file, delimiters, text, blockBytes))
                         .as("%s", content)
                         .isEqualTo(whole);
             }
@@ -62,7 +61,7 @@ class ScanTest {
         assertThat(goodRows).isGreaterThan(100);
     }
 
-    private static List<String> rows(Path path, SqoopDelimiters marks, SqoopSettings.Text text, int blockBytes)
+    private static List<String> rows(Path path, SqoopDelimiters delimiters, SqoopTextSettings text, int blockBytes)
             throws Exception {
         InputFile file = InputResolver.resolve(List.of(path.toString()), InputStream.nullInputStream(), () -> null)
                 .get(0);
@@ -71,8 +70,8 @@ class ScanTest {
                 "part",
                 new TextStream(DecompressedFile.of(file), null),
                 new FileSplit(0, FileSplit.END, 1),
-                marks,
-                new SqoopCells(marks, text, FIELDS),
+                delimiters,
+                new SqoopCells(delimiters, text, FIELDS),
                 blockBytes)) {
             for (Callable<RowBatch> task = pass.next(); task != null; task = pass.next()) {
                 RowBatch batch = task.call();

@@ -1,4 +1,4 @@
-package io.lading.internal.source.sqoop;
+package io.lading.internal.compat.sqoop.format;
 
 import io.lading.spi.InputFile;
 import io.lading.spi.RowReader;

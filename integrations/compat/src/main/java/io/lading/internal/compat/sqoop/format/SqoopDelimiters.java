@@ -1,9 +1,10 @@
-package io.lading.internal.source.sqoop;
+package io.lading.internal.compat.sqoop.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.WrongCallException;
-import io.lading.internal.job.SqoopSettings;
 import io.lading.spi.ReadSettings;
 import java.util.Arrays;
 import java.util.Objects;
@@ -26,8 +27,8 @@ final class SqoopDelimiters {
     final boolean doublesQuotes;
     private final boolean[] mayMatter = new boolean[256];
 
-    SqoopDelimiters(ReadSettings reading, SqoopSettings.Text text) {
-        direct = "sqoop-direct".equals(reading.format());
+    SqoopDelimiters(ReadSettings reading, SqoopTextSettings text) {
+        direct = SqoopFormat.Direct.NAME.equals(reading.format());
         delimiter = Objects.requireNonNullElse(reading.delimiter(), ",").getBytes(UTF_8);
         terminator = Objects.toString(text.lineTerminator(), "").getBytes(UTF_8);
         quote = mark(reading.quote(), NONE);
@@ -41,7 +42,7 @@ final class SqoopDelimiters {
             throw new WrongCallException("The delimiter and the line terminator must each be a character apart.");
         }
         if (text.quoteRequired() && quote == NONE) {
-            throw new WrongCallException("--quote-required needs --quote.");
+            throw new WrongCallException(Message.of(Option.QUOTE_REQUIRED, " needs ", Option.QUOTE, "."));
         }
         for (int first : new int[] {'\n', '\r', delimiter[0], terminator.length == 0 ? NONE : terminator[0], escape}) {
             mayMatter[first & 0xFF] |= first != NONE;

@@ -1,4 +1,4 @@
-package io.lading.internal.source.sqoop;
+package io.lading.internal.compat.sqoop.format;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 

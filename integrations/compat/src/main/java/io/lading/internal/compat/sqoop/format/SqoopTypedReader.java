@@ -1,15 +1,17 @@
-package io.lading.internal.source.sqoop;
+package io.lading.internal.compat.sqoop.format;
 
 import io.lading.Message;
 import io.lading.Option;
+import io.lading.Options;
 import io.lading.RefusedException;
-import io.lading.internal.job.Job;
+import io.lading.internal.options.OptionValues;
 import io.lading.spi.FieldType;
 import io.lading.spi.InputFile;
 import io.lading.spi.ReadSettings;
 import io.lading.spi.RowBatch;
 import io.lading.spi.RowReader;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,11 +27,11 @@ final class SqoopTypedReader extends SqoopExportReader {
     private final int[] timeFields;
     private final ZoneId zone;
 
-    SqoopTypedReader(InputFile input, RowReader file, Job job, List<SqoopField> fields) {
+    SqoopTypedReader(InputFile input, RowReader file, Options options, List<SqoopField> fields) {
         super(input, fields);
         this.file = file;
 
-        zone = job.values().timeZone();
+        zone = options.value(Option.TIME_ZONE).map(OptionValues::zone).orElse(ZoneOffset.UTC);
         List<String> names = Objects.requireNonNullElse(file.header(), List.of());
         inFile = fields.stream().mapToInt(field -> find(field.name(), names)).toArray();
         timeFields = IntStream.range(0, inFile.length)
@@ -37,7 +39,7 @@ final class SqoopTypedReader extends SqoopExportReader {
                 .toArray();
         List<String> unused = new ArrayList<>(names);
         IntStream.of(inFile).forEach(index -> unused.remove(names.get(index)));
-        if (!unused.isEmpty() && job.columns().names().isEmpty()) {
+        if (!unused.isEmpty() && !options.has(Option.COLUMNS)) {
             throw new RefusedException(part().name() + " has a field \"" + unused.get(0) + "\", and the table has no"
                     + " such column. To leave it out, name the columns to load with --columns.");
         }

@@ -1,4 +1,4 @@
-package io.lading.internal.source.sqoop;
+package io.lading.internal.compat.sqoop.format;
 
 import io.lading.spi.CellKind;
 import java.util.HexFormat;
@@ -15,7 +15,7 @@ final class SqoopValueText {
     static void addBoolean(SqoopTextBatch batch, int from, int to) {
         for (int word = 0; word < BOOLEAN_WORDS.size(); word++) {
             if (spells(BOOLEAN_WORDS.get(word), batch.bytes(), from, to)) {
-                int digit = batch.allot(1);
+                int digit = batch.allocate(1);
                 batch.bytes()[digit] = (byte) ('0' + word % 2);
                 batch.addCell(CellKind.NUMBER, digit, digit + 1);
                 return;
@@ -34,7 +34,7 @@ final class SqoopValueText {
 
     /** Between spaces stands one digit, or any number of pairs. */
     static boolean addHex(SqoopTextBatch batch, int from, int to) {
-        int start = batch.allot(to - from);
+        int start = batch.allocate(to - from);
         byte[] bytes = batch.bytes();
         int end = start;
         int at = from;
@@ -63,7 +63,7 @@ final class SqoopValueText {
         for (int at = from; at < to; at++) {
             missing += precedesOneDigit(batch.bytes(), at, to) ? 1 : 0;
         }
-        int start = missing == 0 ? from : batch.allot(to - from + missing);
+        int start = missing == 0 ? from : batch.allocate(to - from + missing);
         byte[] bytes = batch.bytes();
         for (int at = from, free = start; missing > 0 && at < to; at++) {
             bytes[free++] = bytes[at];

@@ -1,4 +1,4 @@
-package io.lading.internal.source.sqoop;
+package io.lading.internal.compat.sqoop.format;
 
 import io.lading.internal.source.TextRowBatch;
 import io.lading.spi.CellKind;
@@ -39,7 +39,7 @@ final class SqoopTextBatch extends TextRowBatch {
     }
 
     /** Sets {@code length} bytes aside in {@link #bytes}, which may move, and returns where they start. */
-    int allot(int length) {
+    int allocate(int length) {
         int start = free;
         free += length;
         if (bytes.length < free + SLACK) {

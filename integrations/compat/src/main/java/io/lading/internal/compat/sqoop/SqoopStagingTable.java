@@ -1,23 +1,24 @@
-package io.lading.internal.load;
+package io.lading.internal.compat.sqoop;
 
 import io.lading.LadingException;
 import io.lading.Message;
 import io.lading.Option;
+import io.lading.Options;
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
-import io.lading.internal.job.SqoopSettings;
+import io.lading.internal.load.LoadHook;
 import io.lading.internal.load.context.LoadContext;
 import io.lading.internal.load.context.TargetConnection;
 import io.lading.internal.server.Sql;
 import io.lading.internal.server.TableDefinition;
 import java.util.List;
 
-/** Leaves a job's staging table as Sqoop would. One transaction does its work, so no row passes through it. */
-final class SqoopStagingTable implements LoadHook {
+/** Leaves a job's staging table as Sqoop would. The load is one transaction, so no row needs staging. */
+public final class SqoopStagingTable implements LoadHook {
     @Override
     public void beforeLoad(LoadContext context) {
-        SqoopSettings sqoop = context.job().sqoop();
-        String name = sqoop.stagingTable();
+        Options options = context.job().interop().plugInOptions();
+        String name = options.value(Option.STAGING_TABLE).orElse(null);
         if (name == null) {
             return;
         }
@@ -29,7 +30,7 @@ final class SqoopStagingTable implements LoadHook {
                     || TableDefinition.read(target.session(), name).isView()) {
                 throw new RefusedException("There is no staging table " + name + ".");
             }
-            return sqoop.clearsStagingTable() || target.catalog().isEmpty(name);
+            return options.has(Option.CLEAR_STAGING_TABLE) || target.catalog().isEmpty(name);
         });
         if (!isReady) {
             throw new RefusedException(Message.of(
@@ -40,8 +41,9 @@ final class SqoopStagingTable implements LoadHook {
     /** Comes last, so that a refused load changes nothing. A failure is only noted: a rerun would load again. */
     @Override
     public List<Message> afterLoad(LoadContext context) {
-        String name = context.job().sqoop().stagingTable();
-        if (name == null || !context.job().sqoop().clearsStagingTable()) {
+        Options options = context.job().interop().plugInOptions();
+        String name = options.value(Option.STAGING_TABLE).orElse(null);
+        if (name == null || !options.has(Option.CLEAR_STAGING_TABLE)) {
             return List.of();
         }
         try {
