@@ -9,14 +9,14 @@ import java.nio.file.Path;
 
 /** The files in which other tools describe their jobs, and the paths in them. */
 public final class JobFiles {
-    private static final int MOST_BYTES = 16 << 20;
+    private static final int MAX_BYTES = 16 << 20;
 
     private JobFiles() {}
 
     public static byte[] read(Path file) {
         try (InputStream stream = Files.newInputStream(file)) {
-            byte[] bytes = stream.readNBytes(MOST_BYTES + 1);
-            if (bytes.length > MOST_BYTES) {
+            byte[] bytes = stream.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
                 throw new RefusedException(file + " is larger than 16 MiB, so it describes no job.");
             }
             return bytes;

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 /** Expands CDAP's macros, inner ones first. An argument's value is expanded in turn; a secret never is. */
 final class CdapMacros {
     private static final Pattern FUNCTION = Pattern.compile("(?s)([^(]*)\\((.*)\\)");
-    private static final int MOST_LEVELS = 10;
+    private static final int MAX_DEPTH = 10;
 
     private final Map<String, String> arguments;
     private final SecureStore store;
@@ -52,8 +52,8 @@ final class CdapMacros {
     }
 
     private String valueOf(String macro, String property, boolean hidden, int level) {
-        if (level == MOST_LEVELS) {
-            throw new RefusedException("The macros in " + property + " go more than " + MOST_LEVELS + " levels deep.");
+        if (level == MAX_DEPTH) {
+            throw new RefusedException("The macros in " + property + " go more than " + MAX_DEPTH + " levels deep.");
         }
         Matcher function = FUNCTION.matcher(macro);
         String argument = arguments.get(macro);

@@ -13,8 +13,8 @@ final class HopVariables {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^}]*)}|%%([^%]+)%%");
     private static final Pattern HEX = Pattern.compile("\\$\\[(\\p{XDigit}{1,2}(?:, ?\\p{XDigit}{1,2})*+)]");
     private static final Pattern RESOLVER = Pattern.compile("#\\{[^:}]+:[^}]+}");
-    private static final int MOST_LEVELS = 50;
-    private static final int MOST_CHARACTERS = 1 << 20;
+    private static final int MAX_DEPTH = 50;
+    private static final int MAX_CHARACTERS = 1 << 20;
 
     private final Map<String, String> givenProperties;
     private final Map<String, String> values = new HashMap<>();
@@ -65,7 +65,7 @@ final class HopVariables {
         StringBuilder result = new StringBuilder();
         Matcher reference = REFERENCE.matcher(text);
         while (reference.find()) {
-            if (level == MOST_LEVELS || result.length() > MOST_CHARACTERS) {
+            if (level == MAX_DEPTH || result.length() > MAX_CHARACTERS) {
                 throw new RefusedException("The variables in " + place + " refer to each other without end.");
             }
             reference.appendReplacement(result, Matcher.quoteReplacement(valueOf(reference, place, level)));

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Translates what an export reads, and what its records do. */
 final class SqoopExport {
     /** Lading opens no more connections than this by itself, and more are seldom faster. */
-    private static final int MOST_WRITERS = 4;
+    private static final int MAX_WRITERS = 4;
 
     private static final List<String> SETTINGS_THAT_CHANGE_ROWS = List.of(
             "textinputformat.record.delimiter",
@@ -155,7 +155,7 @@ final class SqoopExport {
             throw new WrongCallException("--num-mappers takes a whole number, not \"" + count + "\".");
         }
         int writers = Integer.parseInt(count);
-        if (writers >= 1 && writers < MOST_WRITERS) {
+        if (writers >= 1 && writers < MAX_WRITERS) {
             load.option("--threads", String.valueOf(writers));
         } else {
             load.withoutEffect("--num-mappers " + writers);

@@ -4,7 +4,7 @@ import io.lading.spi.InputFile;
 import io.lading.spi.RowReader;
 import java.util.List;
 
-/** A file whose fields are the columns that an export names, whatever the file itself says. */
+/** Reads a file whose fields are the columns that an export names, whatever the file itself says. */
 abstract class SqoopExportReader implements RowReader {
     final List<SqoopField> fields;
     private final InputFile file;

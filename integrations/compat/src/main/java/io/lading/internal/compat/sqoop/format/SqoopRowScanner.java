@@ -1,5 +1,7 @@
 package io.lading.internal.compat.sqoop.format;
 
+import io.lading.Message;
+import io.lading.Option;
 import io.lading.spi.RowBatch.Fault;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,11 @@ final class SqoopRowScanner {
             "Text follows the end of an enclosure.",
             "Escape the character; if the file doubles it, name it as the escape too.");
     private static final Fault LAST_ESCAPE = new Fault("The file ends with an escape.", "Remove it, or double it.");
+
+    private static final Message CHECK_FIELD_COUNT = Message.of(
+            "Check the delimiter and ",
+            Option.COLUMNS,
+            ", and enclose or escape any value that holds the delimiter or a line break.");
 
     private final SqoopDelimiters delimiters;
     private final SqoopCells cells;
@@ -158,7 +165,6 @@ final class SqoopRowScanner {
                 : new Fault(
                         "The row has " + count + (count == 1 ? " field" : " fields") + " instead of " + cells.count()
                                 + ".",
-                        "Check the delimiter and --columns, and enclose or escape any value that holds the delimiter"
-                                + " or a line break.");
+                        CHECK_FIELD_COUNT);
     }
 }

@@ -40,8 +40,13 @@ final class SqoopTypedReader extends SqoopExportReader {
         List<String> unused = new ArrayList<>(names);
         IntStream.of(inFile).forEach(index -> unused.remove(names.get(index)));
         if (!unused.isEmpty() && !options.has(Option.COLUMNS)) {
-            throw new RefusedException(part().name() + " has a field \"" + unused.get(0) + "\", and the table has no"
-                    + " such column. To leave it out, name the columns to load with --columns.");
+            throw new RefusedException(Message.of(
+                    part().name(),
+                    " has a field \"",
+                    unused.get(0),
+                    "\", and the table has no such column. To leave it out, name the columns to load with ",
+                    Option.COLUMNS,
+                    "."));
         }
     }
 
@@ -50,9 +55,12 @@ final class SqoopTypedReader extends SqoopExportReader {
                 .filter(index -> names.get(index).equalsIgnoreCase(column))
                 .toArray();
         if (matches.length != 1) {
-            throw new RefusedException(part().name() + " has " + (matches.length == 0 ? "no field" : "several fields")
-                    + " for column \"" + column + "\". Its fields are " + String.join(", ", names)
-                    + ". Name the columns to load with --columns.");
+            throw new RefusedException(Message.of(
+                    part().name() + " has " + (matches.length == 0 ? "no field" : "several fields")
+                            + " for column \"" + column + "\". Its fields are " + String.join(", ", names)
+                            + ". Name the columns to load with ",
+                    Option.COLUMNS,
+                    "."));
         }
         return matches[0];
     }
