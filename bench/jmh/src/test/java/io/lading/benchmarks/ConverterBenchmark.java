@@ -52,7 +52,7 @@ public class ConverterBenchmark {
                         Session.open(Login.builder().environment(Map.of()).build(database.url()))) {
             Column column = Column.plain("c", ColumnType.parse(type, session.flavor()), true);
             codec = new Codecs(session, ValueSettings.DEFAULTS)
-                    .of(column, new ColumnInference("c", ValueSettings.DEFAULTS));
+                    .of(column, new ColumnInference("c", ValueSettings.DEFAULTS, null));
         }
         Random random = new Random(1);
         for (int cell = 1; cell <= CELLS; cell++) {

@@ -86,12 +86,12 @@ public record Evolution(Table table, @Nullable String statement, List<Message> n
     private static BiConsumer<RowLayouts, Row> measure(Map<String, TypeRequirement> requirements) {
         Map<Integer, List<Optional<TypeRequirement>>> requirementsByLayout = new HashMap<>();
         return (layouts, row) -> {
-            if (row.shape() == Row.REJECTED) {
+            if (row.layout() == Row.REJECTED) {
                 return;
             }
             int from = row.valuesStart();
             for (Optional<TypeRequirement> requirement : requirementsByLayout.computeIfAbsent(
-                    row.shape(),
+                    row.layout(),
                     layout -> layouts.get(layout).names().stream()
                             .map(name -> Optional.ofNullable(requirements.get(name)))
                             .toList())) {

@@ -75,7 +75,7 @@ public record CommittedRowsCheck(Supplier<RowStream> input, StepProgress progres
         try (RowStream rows = input.get()) {
             Row row = rows.next();
             while (row != null) {
-                if (row.shape() == Row.REJECTED || RowDigest.hash(row) != hash || !covered.test(row)) {
+                if (row.layout() == Row.REJECTED || RowDigest.hash(row) != hash || !covered.test(row)) {
                     row = rows.next();
                     continue;
                 }

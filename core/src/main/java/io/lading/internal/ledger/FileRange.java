@@ -10,6 +10,6 @@ import io.lading.internal.row.Row;
  */
 public record FileRange(int firstFile, int endFile) {
     public boolean has(Row row) {
-        return row.file() >= firstFile && row.file() < endFile;
+        return row.part() >= firstFile && row.part() < endFile;
     }
 }

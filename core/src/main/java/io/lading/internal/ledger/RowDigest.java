@@ -38,6 +38,6 @@ public record RowDigest(long ordered, long sum) {
     /** The wording of a reject is left out, as it may change between releases. */
     public static long hash(Row row) {
         int start = row.valuesStart();
-        return row.shape() == Row.REJECTED ? 1 : HASHER.hashBytesToLong(row.bytes(), start, row.valuesEnd() - start);
+        return row.layout() == Row.REJECTED ? 1 : HASHER.hashBytesToLong(row.bytes(), start, row.valuesEnd() - start);
     }
 }

@@ -66,22 +66,24 @@ public final class FieldMapping {
         FieldNames names = new FieldNames(settings, table);
         Map<PartSchema, List<ColumnSource>> known = new HashMap<>();
         for (RowReader reader : readers) {
-            SourcePart file = reader.part();
+            SourcePart part = reader.part();
             sourcesByPart.add(
                     reader.fieldCount() == 0
                             ? List.of()
                             : known.computeIfAbsent(
                                     new PartSchema(
                                             names.of(reader, notes),
-                                            settings.only().isEmpty() ? file.partition() : Map.of(),
+                                            settings.only().isEmpty() ? part.partition() : Map.of(),
                                             "jsonl".equals(reader.rawSettings().format())),
-                                    schema -> map(schema, file.name())));
+                                    schema -> map(schema, part.name())));
         }
         if (settings.names().isEmpty()) {
             CaseCollisions collisions = matcher.caseCollisions();
             for (int part = 0; part < readers.size(); part++) {
                 conflicts.addAll(collisions.ambiguousFields(
-                        readers.get(part), feeds(part), settings.fieldByColumn().values()));
+                        readers.get(part),
+                        columnSources(part),
+                        settings.fieldByColumn().values()));
             }
         }
     }
@@ -109,12 +111,12 @@ public final class FieldMapping {
     }
 
     /** The source of each column in a part, in one order for all parts; none for a part with no fields. */
-    public List<ColumnSource> feeds(int part) {
+    public List<ColumnSource> columnSources(int part) {
         return sourcesByPart.get(part);
     }
 
     /** Each column's source in the first part that fills it. */
-    public List<ColumnSource> firstFeeds() {
+    public List<ColumnSource> firstSources() {
         Map<String, ColumnSource> first = new LinkedHashMap<>();
         sourcesByPart.forEach(sources -> sources.forEach(source -> first.putIfAbsent(source.column(), source)));
         return List.copyOf(first.values());
@@ -126,7 +128,7 @@ public final class FieldMapping {
     }
 
     /** Whether some part lacks a column, which {@code --where} then fills. */
-    public boolean isFedBySlice(String column) {
+    public boolean isFilledByScope(String column) {
         return filledByScope.contains(column);
     }
 

@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key the columns that match rows; empty where the table's own unique indexes do all the matching
  * @param newer the column that must be greater in the row for it to update
- * @param sliceColumns the columns of {@code --where}; only rows in that scope can match
+ * @param scopeColumns the columns of {@code --where}; only rows in that scope can match
  * @param avoidedIndex an index on the key that would find these rows more slowly than a scan
  */
 public record MergeRule(
         Effect onMatch,
         List<String> key,
         @Nullable String newer,
-        List<String> sliceColumns,
+        List<String> scopeColumns,
         Set<Flag> flags,
         @Nullable String avoidedIndex)
         implements Serializable {
@@ -49,16 +49,6 @@ public record MergeRule(
         REFUSES_CASCADE
     }
 
-    MergeRule(
-            Effect onMatch,
-            boolean insertsUnmatched,
-            List<String> key,
-            @Nullable String newer,
-            List<String> sliceColumns,
-            boolean resetsOthers) {
-        this(onMatch, key, newer, sliceColumns, insertsUnmatched ? Set.of(Flag.INSERTS_UNMATCHED) : Set.of(), null);
-    }
-
     /** A rule that inserts the unmatched rows unless it deletes, lets foreign keys act as defined, and uses any index. */
     public static MergeRule of(Effect onMatch, List<String> key) {
         MergeRule rule = new MergeRule(onMatch, key, null, List.of(), Set.of(), null);
@@ -75,7 +65,7 @@ public record MergeRule(
     MergeRule with(Flag flag) {
         Set<Flag> more = EnumSet.of(flag);
         more.addAll(flags);
-        return new MergeRule(onMatch, key, newer, sliceColumns, more, avoidedIndex);
+        return new MergeRule(onMatch, key, newer, scopeColumns, more, avoidedIndex);
     }
 
     MergeRule within(List<String> scope) {
@@ -83,11 +73,11 @@ public record MergeRule(
     }
 
     MergeRule onlyIfNewer(String column) {
-        return new MergeRule(onMatch, key, column, sliceColumns, flags, avoidedIndex);
+        return new MergeRule(onMatch, key, column, scopeColumns, flags, avoidedIndex);
     }
 
     public MergeRule avoiding(Index index) {
-        return new MergeRule(onMatch, key, newer, sliceColumns, flags, index.name());
+        return new MergeRule(onMatch, key, newer, scopeColumns, flags, index.name());
     }
 
     public boolean insertsUnmatched() {
@@ -114,7 +104,7 @@ public record MergeRule(
 
     /** The columns that a match compares. */
     public List<String> matchedColumns() {
-        return Stream.concat(key.stream(), sliceColumns.stream()).distinct().toList();
+        return Stream.concat(key.stream(), scopeColumns.stream()).distinct().toList();
     }
 
     /** Whether an index is unique on the key, within the scope. */

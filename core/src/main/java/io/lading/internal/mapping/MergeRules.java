@@ -156,7 +156,7 @@ public final class MergeRules {
                 throw new WrongCallException("Column \"" + name + "\" holds " + type.name() + ", and cannot be a key.");
             }
             for (String input : table.expressions().inputsOf(List.of(name))) {
-                if (!mapping.firstFeeds().isEmpty() && !filled.contains(input)) {
+                if (!mapping.firstSources().isEmpty() && !filled.contains(input)) {
                     String source =
                             input.equals(name) ? "" : "column \"" + input + "\", from which the server computes ";
                     throw new RefusedException(Message.of(

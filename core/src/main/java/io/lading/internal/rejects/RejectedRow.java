@@ -16,13 +16,13 @@ import java.util.function.IntFunction;
 public record RejectedRow(Reject reject, int file, long position, ByteBuffer raw) {
     /** For a row that Lading itself refused. */
     public static RejectedRow of(Row row, IntFunction<String> fileNames) {
-        return of(row.reject(fileNames.apply(row.file())), row);
+        return of(row.reject(fileNames.apply(row.part())), row);
     }
 
     public static RejectedRow of(Reject reject, Row row) {
         return new RejectedRow(
                 reject,
-                row.file(),
+                row.part(),
                 row.position(),
                 ByteBuffer.wrap(Arrays.copyOfRange(row.bytes(), row.valuesEnd(), row.end())));
     }

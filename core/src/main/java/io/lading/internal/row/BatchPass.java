@@ -10,39 +10,39 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** One pass over all files, which works on their batches side by side and hands out the results in order. */
+/** One pass over all parts, which works on their batches side by side and hands out the results in order. */
 final class BatchPass<T> implements AutoCloseable {
     /** Small enough to stay in a core's cache from scanning to encoding. */
     static final int BATCH_BYTES = 256 << 10;
 
     /** The work on one batch. It runs on any thread, and must not keep the batch. */
     interface Work<T> {
-        T on(int file, RowBatch batch);
+        T on(int part, RowBatch batch);
     }
 
-    private record Done<T>(T result, int file, long fileBytes) {}
+    private record Done<T>(T result, int part, long fileBytes) {}
 
-    private final List<RowReader> sources;
+    private final List<RowReader> readers;
     private final WorkerPool workers;
     private final Work<T> work;
     private final long totalBytes;
     private final Deque<Future<Done<T>>> ahead = new ArrayDeque<>();
     private final Deque<RowReader.Pass> open = new ArrayDeque<>();
     private boolean reading;
-    private int file;
+    private int part;
     private long doneBytes;
 
-    BatchPass(List<RowReader> sources, WorkerPool workers, Work<T> work) {
-        this.sources = sources;
+    BatchPass(List<RowReader> readers, WorkerPool workers, Work<T> work) {
+        this.readers = readers;
         this.workers = workers;
         this.work = work;
-        totalBytes = sources.stream().mapToLong(source -> source.part().size()).sum();
+        totalBytes = readers.stream().mapToLong(reader -> reader.part().size()).sum();
     }
 
     /** The next batch's result, or null at the end. */
     @Nullable
     T next() {
-        while (ahead.size() < 2 * workers.count() && file < sources.size()) {
+        while (ahead.size() < 2 * workers.count() && part < readers.size()) {
             startBatch();
         }
         Future<Done<T>> first = ahead.poll();
@@ -51,28 +51,28 @@ final class BatchPass<T> implements AutoCloseable {
         }
         Done<T> done = WorkerPool.await(first);
         doneBytes += done.fileBytes();
-        closeFilesBefore(done.file());
+        closePartsBefore(done.part());
         return done.result();
     }
 
     private void startBatch() {
         if (!reading) {
-            open.add(sources.get(file).read(BATCH_BYTES));
+            open.add(readers.get(part).read(BATCH_BYTES));
             reading = true;
         }
         Callable<RowBatch> task = open.getLast().next();
         if (task == null) {
             reading = false;
-            file++;
+            part++;
             if (ahead.isEmpty()) {
-                closeFilesBefore(file);
+                closePartsBefore(part);
             }
             return;
         }
-        int batchFile = file;
+        int batchPart = part;
         ahead.add(workers.start(() -> {
             RowBatch batch = task.call();
-            Done<T> done = new Done<>(work.on(batchFile, batch), batchFile, batch.fileBytes());
+            Done<T> done = new Done<>(work.on(batchPart, batch), batchPart, batch.fileBytes());
             batch.release();
             return done;
         }));
@@ -87,9 +87,9 @@ final class BatchPass<T> implements AutoCloseable {
         return totalBytes == 0 ? 1 : Math.min(1, (double) doneBytes / totalBytes);
     }
 
-    /** Closing a file fails those of its batches that are still at work. */
-    private void closeFilesBefore(int first) {
-        int opened = reading ? file + 1 : file;
+    /** Closing a part fails those of its batches that are still being read. */
+    private void closePartsBefore(int first) {
+        int opened = reading ? part + 1 : part;
         while (opened - open.size() < first) {
             open.remove().close();
         }

@@ -28,7 +28,7 @@ final class CellReader {
     private @Nullable ValueBuffer json;
 
     /** @param now the text of {@code @now} */
-    CellReader(ColumnSource source, String fileName, String now) {
+    CellReader(ColumnSource source, String partName, String now) {
         this.source = source;
         fromField = source.kind() == ColumnSource.Kind.FIELD;
         switch (source.kind()) {
@@ -36,18 +36,18 @@ final class CellReader {
             case CONSTANT -> hold(source.text().isEmpty() ? CellKind.QUOTED : CellKind.BARE, source.text());
             // A folder's name has its own spelling of NULL, so a backslash and an N are text there.
             case FOLDER -> hold(source.text().matches("(\\\\N)?") ? CellKind.QUOTED : CellKind.BARE, source.text());
-            case FILE -> hold(CellKind.QUOTED, fileName);
+            case FILE -> hold(CellKind.QUOTED, partName);
             case NOW -> hold(CellKind.TEMPORAL, now);
             case FIELD, LINE -> {}
         }
     }
 
     /** Whether the file's schema makes a source's column JSON. A union does, yet each of its cells has its own kind. */
-    static boolean isDeclaredJson(MappedInput input, int file, ColumnSource source) {
+    static boolean isDeclaredJson(MappedInput input, int part, ColumnSource source) {
         // A stream's events come from no file.
         FieldType type =
-                source.kind() == ColumnSource.Kind.FIELD && !input.sources().isEmpty()
-                        ? input.sources().get(file).fieldType(source.field())
+                source.kind() == ColumnSource.Kind.FIELD && !input.readers().isEmpty()
+                        ? input.readers().get(part).fieldType(source.field())
                         : null;
         return type != null && type.kind() == FieldType.Kind.JSON;
     }

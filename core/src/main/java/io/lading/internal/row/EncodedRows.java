@@ -33,9 +33,9 @@ public final class EncodedRows implements RowStream {
         private final @Nullable ThreadStats stats = collector == null ? null : collector.newThreadStats();
         private @Nullable RowEncoder encoder;
 
-        PassCounts encode(int file, RowBatch batch, RowBlock rows) {
-            if (encoder == null || encoder.file() != file) {
-                encoder = new RowEncoder(encoding, columns, file, stats);
+        PassCounts encode(int part, RowBatch batch, RowBlock rows) {
+            if (encoder == null || encoder.part() != part) {
+                encoder = new RowEncoder(encoding, columns, part, stats);
             }
             PassCounts seen = encoder.encode(batch, rows);
             if (batch.bytes().length > HUGE_BATCH_BYTES) {
@@ -58,14 +58,14 @@ public final class EncodedRows implements RowStream {
                                 .map(name -> encoding.codec(name).column())
                                 .toList(),
                         profiling.depth() == Profiling.Depth.CHARTS);
-        counts.took(finished);
-        pass = new BatchPass<>(encoding.input().sources(), workers, this::encode);
+        counts.keepStatistics(finished);
+        pass = new BatchPass<>(encoding.input().readers(), workers, this::encode);
     }
 
-    private EncodedBatch encode(int file, RowBatch batch) {
-        TypeInference inference = encoding.surveyor();
+    private EncodedBatch encode(int part, RowBatch batch) {
+        TypeInference inference = encoding.inference();
         if (inference != null) {
-            inference.add(encoding.input(), file, batch);
+            inference.add(encoding.input(), part, batch);
         }
         RowBlock rows = pool.take();
         if (batch.rowCount() == 0) {
@@ -73,7 +73,7 @@ public final class EncodedRows implements RowStream {
         }
         ThreadEncoder free = idleEncoders.poll();
         ThreadEncoder encoder = free != null ? free : new ThreadEncoder();
-        EncodedBatch encoded = new EncodedBatch(rows, encoder.encode(file, batch, rows));
+        EncodedBatch encoded = new EncodedBatch(rows, encoder.encode(part, batch, rows));
         idleEncoders.add(encoder);
         return encoded;
     }
@@ -85,7 +85,7 @@ public final class EncodedRows implements RowStream {
             if (encoded == null) {
                 if (collector != null) {
                     encoding.profiling().finished().set(collector);
-                    counts.took(collector);
+                    counts.keepStatistics(collector);
                 }
                 return null;
             }
@@ -100,7 +100,7 @@ public final class EncodedRows implements RowStream {
     }
 
     /** Complete at the end of the stream. */
-    public PassCounts tally() {
+    public PassCounts counts() {
         return counts;
     }
 

@@ -21,19 +21,22 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * The files of a load, and what feeds each column in them.
+ * A source's parts, each with its reader and with where each column's values come from.
  *
- * @param feeds a list for each source
+ * @param columnSources a list for each reader
  * @param now the time that {@code @now} stands for
  * @param zone in which a DATE or DATETIME column gets that time
  */
-public record MappedInput(List<RowReader> sources, List<List<ColumnSource>> feeds, Instant now, ZoneRules zone) {
+public record MappedInput(
+        List<RowReader> readers, List<List<ColumnSource>> columnSources, Instant now, ZoneRules zone) {
     /** Asks for the zone only if {@code @now} needs it. */
-    public static MappedInput of(List<RowReader> sources, FieldMapping mapping, Instant now, Supplier<ZoneRules> zone) {
-        List<List<ColumnSource>> feeds =
-                IntStream.range(0, sources.size()).mapToObj(mapping::feeds).toList();
-        boolean tellsTime = mapping.firstFeeds().stream().anyMatch(feed -> feed.kind() == ColumnSource.Kind.NOW);
-        return new MappedInput(sources, feeds, now, tellsTime ? zone.get() : ZoneOffset.UTC.getRules());
+    public static MappedInput of(List<RowReader> readers, FieldMapping mapping, Instant now, Supplier<ZoneRules> zone) {
+        List<List<ColumnSource>> columnSources = IntStream.range(0, readers.size())
+                .mapToObj(mapping::columnSources)
+                .toList();
+        boolean tellsTime =
+                mapping.firstSources().stream().anyMatch(columnSource -> columnSource.kind() == ColumnSource.Kind.NOW);
+        return new MappedInput(readers, columnSources, now, tellsTime ? zone.get() : ZoneOffset.UTC.getRules());
     }
 
     /** For rows that the caller hands over itself, with a field for each column. No column takes the time. */
@@ -46,62 +49,62 @@ public record MappedInput(List<RowReader> sources, List<List<ColumnSource>> feed
     }
 
     /** The same with only some of the columns. */
-    public MappedInput withFeeds(Predicate<ColumnSource> kept) {
+    public MappedInput withColumns(Predicate<ColumnSource> kept) {
         IdentityHashMap<List<ColumnSource>, List<ColumnSource>> shared = new IdentityHashMap<>();
-        List<List<ColumnSource>> fewer = feeds.stream()
+        List<List<ColumnSource>> fewer = columnSources.stream()
                 .map(all -> shared.computeIfAbsent(
                         all, same -> same.stream().filter(kept).toList()))
                 .toList();
-        return new MappedInput(sources, fewer, now, zone);
+        return new MappedInput(readers, fewer, now, zone);
     }
 
-    /** The same with only some of the files, which are numbered anew. */
-    public MappedInput withFiles(IntPredicate kept) {
-        return withFiles(IntStream.range(0, sources.size()).filter(kept).boxed().toList());
+    /** The same with only some of the parts, which are numbered anew. */
+    public MappedInput withParts(IntPredicate kept) {
+        return withParts(IntStream.range(0, readers.size()).filter(kept).boxed().toList());
     }
 
-    /** The same with these files, in this order. */
-    public MappedInput withFiles(List<Integer> files) {
+    /** The same with these parts, in this order. */
+    public MappedInput withParts(List<Integer> parts) {
         return new MappedInput(
-                files.stream().map(sources::get).toList(),
-                files.stream().map(feeds::get).toList(),
+                parts.stream().map(readers::get).toList(),
+                parts.stream().map(columnSources::get).toList(),
                 now,
                 zone);
     }
 
     public MappedInput at(Instant otherNow) {
-        return new MappedInput(sources, feeds, otherNow, zone);
+        return new MappedInput(readers, columnSources, otherNow, zone);
     }
 
-    public List<SourcePart> files() {
-        return sources.stream().map(RowReader::part).toList();
+    public List<SourcePart> parts() {
+        return readers.stream().map(RowReader::part).toList();
     }
 
-    public String fileName(int file) {
-        return sources.get(file).part().name();
+    public String partName(int part) {
+        return readers.get(part).part().name();
     }
 
     public long byteCount() {
-        return files().stream().mapToLong(SourcePart::size).sum();
+        return parts().stream().mapToLong(SourcePart::size).sum();
     }
 
-    /** The columns that some file feeds. */
+    /** The columns that some part fills. */
     public List<String> columns() {
-        return feeds.stream()
+        return columnSources.stream()
                 .flatMap(List::stream)
                 .map(ColumnSource::column)
                 .distinct()
                 .toList();
     }
 
-    /** The columns that every file with fields feeds. */
+    /** The columns that every part with fields fills. */
     public List<String> commonColumns() {
         Set<String> common = new LinkedHashSet<>(columns());
-        feeds.stream()
+        columnSources.stream()
                 .distinct()
-                .filter(ofFile -> !ofFile.isEmpty())
-                .forEach(ofFile -> common.retainAll(
-                        ofFile.stream().map(ColumnSource::column).collect(Collectors.toSet())));
+                .filter(ofPart -> !ofPart.isEmpty())
+                .forEach(ofPart -> common.retainAll(
+                        ofPart.stream().map(ColumnSource::column).collect(Collectors.toSet())));
         return List.copyOf(common);
     }
 
@@ -109,7 +112,7 @@ public record MappedInput(List<RowReader> sources, List<List<ColumnSource>> feed
     public byte[] firstRow() {
         try (WorkerPool worker = new WorkerPool("reader", 1);
                 BatchPass<byte[]> pass = new BatchPass<>(
-                        sources, worker, (file, batch) -> batch.rowCount() == 0 ? new byte[0] : copy(batch.raw(0)))) {
+                        readers, worker, (part, batch) -> batch.rowCount() == 0 ? new byte[0] : copy(batch.raw(0)))) {
             byte[] row = pass.next();
             while (row != null && row.length == 0) {
                 row = pass.next();
@@ -124,12 +127,12 @@ public record MappedInput(List<RowReader> sources, List<List<ColumnSource>> feed
         return bytes;
     }
 
-    /** @param typeName that of the feed's column */
-    CellReader cells(int file, ColumnSource feed, String typeName) {
+    /** @param typeName that of the source's column */
+    CellReader cells(int part, ColumnSource columnSource, String typeName) {
         return new CellReader(
-                feed,
-                feed.kind() == ColumnSource.Kind.FILE ? fileName(file) : "",
-                feed.kind() == ColumnSource.Kind.NOW ? nowFor(typeName) : "");
+                columnSource,
+                columnSource.kind() == ColumnSource.Kind.FILE ? partName(part) : "",
+                columnSource.kind() == ColumnSource.Kind.NOW ? nowFor(typeName) : "");
     }
 
     private String nowFor(String typeName) {

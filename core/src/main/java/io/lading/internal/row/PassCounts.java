@@ -22,10 +22,10 @@ public final class PassCounts implements Serializable {
     private final Map<String, Long> nullWords = new TreeMap<>();
     private final Map<String, Long> rounded = new TreeMap<>();
     private final Map<String, Long> shortened = new TreeMap<>();
-    private final Map<String, List<Message>> notesByFile = new HashMap<>();
-    private final Set<Message> remarks = new LinkedHashSet<>();
+    private final Map<String, List<Message>> notesByPart = new HashMap<>();
+    private final Set<Message> otherNotes = new LinkedHashSet<>();
     private boolean keysExact = true;
-    private transient @Nullable StatsCollector census;
+    private transient @Nullable StatsCollector collector;
 
     void count(String column, ColumnCodec.Outcome outcome) {
         Map<String, Long> counts = outcome == ColumnCodec.Outcome.ROUNDED
@@ -35,14 +35,14 @@ public final class PassCounts implements Serializable {
     }
 
     public void note(String sentence) {
-        remarks.add(Message.of(sentence));
+        otherNotes.add(Message.of(sentence));
     }
 
     void sawInexactKey() {
         keysExact = false;
     }
 
-    boolean isBlank() {
+    boolean isEmpty() {
         return keysExact && nullWords.isEmpty() && rounded.isEmpty() && shortened.isEmpty();
     }
 
@@ -50,27 +50,27 @@ public final class PassCounts implements Serializable {
         other.nullWords.forEach((column, count) -> nullWords.merge(column, count, Long::sum));
         other.rounded.forEach((column, count) -> rounded.merge(column, count, Long::sum));
         other.shortened.forEach((column, count) -> shortened.merge(column, count, Long::sum));
-        remarks.addAll(other.remarks);
+        otherNotes.addAll(other.otherNotes);
         keysExact &= other.keysExact;
     }
 
-    /** Keeps the notes on a file that another JVM has read. */
-    public void passedOver(String file, List<Message> notes) {
-        notesByFile.put(file, notes);
+    /** Keeps the notes on a part that another JVM has read. */
+    public void keepNotes(String part, List<Message> notes) {
+        notesByPart.put(part, notes);
     }
 
-    /** Sentences on what the pass passed over in a source. */
-    public List<Message> notesOn(RowReader source) {
-        return notesByFile.getOrDefault(source.part().name(), source.notes());
+    /** Sentences on what the pass skipped in a part. */
+    public List<Message> notesOn(RowReader reader) {
+        return notesByPart.getOrDefault(reader.part().name(), reader.notes());
     }
 
-    void took(@Nullable StatsCollector finished) {
-        census = finished;
+    void keepStatistics(@Nullable StatsCollector finished) {
+        collector = finished;
     }
 
-    /** The columns' figures; null unless a pass that took them has reached its end. */
+    /** The columns' statistics; null unless a pass that took them has reached its end. */
     public @Nullable Profile profile() {
-        return census == null ? null : census.profile();
+        return collector == null ? null : collector.profile();
     }
 
     /** Whether keys that the server holds equal are sure to have equal sort keys. */
@@ -79,7 +79,7 @@ public final class PassCounts implements Serializable {
     }
 
     public List<Message> notes() {
-        List<Message> notes = new ArrayList<>(remarks);
+        List<Message> notes = new ArrayList<>(otherNotes);
         nullWords.forEach((column, count) -> notes.add(
                 Message.of("Column \"" + column + "\": " + values(count) + " such as NULL, NA or N/A read as NULL.")));
         rounded.forEach(

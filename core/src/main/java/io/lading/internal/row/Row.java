@@ -26,7 +26,7 @@ public final class Row {
     private static final int LINE = 16;
     private static final int KEY_LENGTH = 24;
     private static final int VALUES_LENGTH = 28;
-    private static final int FILE_SHIFT = 40;
+    private static final int PART_SHIFT = 40;
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -45,9 +45,9 @@ public final class Row {
         at(new byte[0], 0);
     }
 
-    /** A position in the whole input, from a file's number and a position in that file. */
-    public static long position(int file, long positionInFile) {
-        return (long) file << FILE_SHIFT | positionInFile;
+    /** A position in the whole input, from a part's number and a position in that part. */
+    public static long position(int part, long positionInPart) {
+        return (long) part << PART_SHIFT | positionInPart;
     }
 
     /** Fills in the header of the record that this view points at. */
@@ -98,17 +98,22 @@ public final class Row {
     }
 
     /** Its number among the load's {@link RowLayouts}, or {@link #REJECTED}. */
-    public int shape() {
+    public int layout() {
         return (int) INT.get(bytes, start + LAYOUT);
+    }
+
+    /** The same as {@link #layout}. */
+    public int shape() {
+        return layout();
     }
 
     public long position() {
         return (long) LONG.get(bytes, start + POSITION);
     }
 
-    /** The number of its file among the load's. */
-    public int file() {
-        return (int) (position() >>> FILE_SHIFT);
+    /** The number of its part among the load's. */
+    public int part() {
+        return (int) (position() >>> PART_SHIFT);
     }
 
     public long line() {

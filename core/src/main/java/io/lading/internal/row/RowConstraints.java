@@ -8,13 +8,13 @@ import java.util.Set;
 /**
  * What a job asks of each row, beyond values that fit their columns.
  *
- * @param slice the value that {@code --where} demands, by column
+ * @param scope the value that {@code --where} demands, by column
  * @param required columns in which NULL is refused, whatever the table allows
- * @param nullWhenAbsent columns that get NULL where a row or its file has no cell, so that sparse rows keep one shape
+ * @param nullWhenAbsent columns that get NULL where a row or its part has no cell, so that sparse rows keep one layout
  * @param keepRaw whether rows carry their original text, for the rejects
  */
 public record RowConstraints(
-        Map<String, String> slice, List<String> required, Set<String> nullWhenAbsent, boolean keepRaw)
+        Map<String, String> scope, List<String> required, Set<String> nullWhenAbsent, boolean keepRaw)
         implements Serializable {
     public static final RowConstraints NONE = new RowConstraints(Map.of(), List.of(), Set.of(), false);
 
@@ -24,6 +24,6 @@ public record RowConstraints(
     }
 
     RowConstraints withoutRaw() {
-        return new RowConstraints(slice, required, nullWhenAbsent, false);
+        return new RowConstraints(scope, required, nullWhenAbsent, false);
     }
 }

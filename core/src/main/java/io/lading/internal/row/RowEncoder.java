@@ -26,7 +26,7 @@ public final class RowEncoder {
     private static final byte KEY_VALUE = 2;
     private static final byte[] NO_CELL = new byte[Long.BYTES];
 
-    private final int file;
+    private final int part;
     private final boolean keepRaw;
     private final @Nullable ThreadStats stats;
 
@@ -65,15 +65,15 @@ public final class RowEncoder {
     }
 
     /** @param columns all that the input fills, in the order that every row has them in */
-    public RowEncoder(RowEncoding encoding, List<String> columns, int file, @Nullable ThreadStats stats) {
-        this.file = file;
+    public RowEncoder(RowEncoding encoding, List<String> columns, int part, @Nullable ThreadStats stats) {
+        this.part = part;
         this.stats = stats;
-        keepRaw = encoding.demands().keepRaw();
+        keepRaw = encoding.constraints().keepRaw();
         Map<String, ColumnSource> sources = new HashMap<>();
-        encoding.input().feeds().get(file).forEach(source -> sources.put(source.column(), source));
+        encoding.input().columnSources().get(part).forEach(source -> sources.put(source.column(), source));
         columnIndexes = IntStream.range(0, columns.size())
                 .filter(index -> sources.containsKey(columns.get(index))
-                        || encoding.demands().nullWhenAbsent().contains(columns.get(index)))
+                        || encoding.constraints().nullWhenAbsent().contains(columns.get(index)))
                 .toArray();
         List<String> names = Arrays.stream(columnIndexes).mapToObj(columns::get).toList();
         fields = new int[columnIndexes.length];
@@ -85,30 +85,30 @@ public final class RowEncoder {
             String name = names.get(i);
             ColumnSource source = sources.get(name);
             codecs[i] = encoding.codec(name);
-            nullWhenAbsent[i] = encoding.demands().nullWhenAbsent().contains(name);
+            nullWhenAbsent[i] = encoding.constraints().nullWhenAbsent().contains(name);
             fields[i] = source != null && source.kind() == ColumnSource.Kind.FIELD ? source.field() : -1;
             String typeName = codecs[i].column().type().name();
             if (source != null) {
-                CellReader reader = encoding.input().cells(file, source, typeName);
+                CellReader reader = encoding.input().cells(part, source, typeName);
                 cells[i] = reader;
-                if (typeName.equals("json") && CellReader.isDeclaredJson(encoding.input(), file, source)) {
+                if (typeName.equals("json") && CellReader.isDeclaredJson(encoding.input(), part, source)) {
                     reader.spellAsJson();
                     jsonFields.set(source.field());
                     fields[i] = -1;
                 }
             }
-            String scopeValue = encoding.demands().slice().get(name);
+            String scopeValue = encoding.constraints().scope().get(name);
             if (scopeValue != null) {
                 checks.add(new WhereCheck(encoding, name, scopeValue, i));
             }
         }
         whereChecks = checks.toArray(new WhereCheck[0]);
         keyColumns = indexes(encoding.sortKey(), names);
-        requiredColumns = indexes(encoding.demands().required(), names);
+        requiredColumns = indexes(encoding.constraints().required(), names);
         groupRows = stats == null ? 1 : ThreadStats.groupRows(columnIndexes.length);
         bounds = new int[2 * columnIndexes.length * groupRows];
-        flags = new ValueFlags(encoding.shapes(), List.of(codecs));
-        fullLayout = encoding.shapes().numberOf(new RowLayout(Operation.WRITE, List.of(codecs)));
+        flags = new ValueFlags(encoding.layouts(), List.of(codecs));
+        fullLayout = encoding.layouts().numberOf(new RowLayout(Operation.WRITE, List.of(codecs)));
     }
 
     private static int[] indexes(List<String> wanted, List<String> names) {
@@ -118,8 +118,8 @@ public final class RowEncoder {
                 .toArray();
     }
 
-    int file() {
-        return file;
+    int part() {
+        return part;
     }
 
     PassCounts encode(RowBatch batch, RowBlock block) {
@@ -139,8 +139,8 @@ public final class RowEncoder {
     }
 
     /** What it has seen since the last call; null if nothing of note. */
-    public @Nullable PassCounts takeTally() {
-        if (counts.isBlank()) {
+    public @Nullable PassCounts takeCounts() {
+        if (counts.isEmpty()) {
             return null;
         }
         PassCounts seen = counts;
@@ -187,7 +187,7 @@ public final class RowEncoder {
             out.append(raw.array(), raw.arrayOffset() + raw.position(), raw.arrayOffset() + raw.limit());
         }
         block.finish(
-                start, layout, Row.position(file, batch.position(row)), batch.line(row), key.length(), valuesLength);
+                start, layout, Row.position(part, batch.position(row)), batch.line(row), key.length(), valuesLength);
     }
 
     private void encodeValues(RowBatch batch, int row, WireBuffer out) throws BadValueException {

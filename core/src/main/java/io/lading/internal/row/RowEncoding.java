@@ -22,21 +22,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param codecs by column
  * @param sortKey the columns that make up each row's sort key; none if the rows keep the input's order
- * @param surveyor sees every batch too
+ * @param inference sees every batch too
  */
 public record RowEncoding(
         MappedInput input,
         Map<String, ColumnCodec> codecs,
-        RowLayouts shapes,
-        RowConstraints demands,
+        RowLayouts layouts,
+        RowConstraints constraints,
         List<String> sortKey,
-        @Nullable TypeInference surveyor,
+        @Nullable TypeInference inference,
         Profiling profiling) {
 
-    /** One whose rows keep the input's order, and whose passes take no figures. */
+    /** One whose rows keep the input's order, and whose passes take no statistics. */
     public static RowEncoding of(
-            MappedInput input, Map<String, ColumnCodec> codecs, RowLayouts shapes, RowConstraints demands) {
-        return new RowEncoding(input, codecs, shapes, demands, List.of(), null, new Profiling(Profiling.Depth.NONE));
+            MappedInput input, Map<String, ColumnCodec> codecs, RowLayouts layouts, RowConstraints constraints) {
+        return new RowEncoding(
+                input, codecs, layouts, constraints, List.of(), null, new Profiling(Profiling.Depth.NONE));
     }
 
     /** For rows that come from no file, and have a field for each of these columns, in this order. */
@@ -49,23 +50,30 @@ public record RowEncoding(
 
     /** The same for other parts or columns, whose statistics are not taken. */
     public RowEncoding withInput(MappedInput other) {
-        return new RowEncoding(other, codecs, shapes, demands, sortKey, surveyor, new Profiling(Profiling.Depth.NONE));
+        return new RowEncoding(
+                other, codecs, layouts, constraints, sortKey, inference, new Profiling(Profiling.Depth.NONE));
     }
 
     public RowEncoding sortedBy(List<String> key) {
-        return new RowEncoding(input, codecs, shapes, demands, key, surveyor, profiling);
+        return new RowEncoding(input, codecs, layouts, constraints, key, inference, profiling);
     }
 
-    /** For the passes that check and load the rows. The first of them to reach the end takes the columns' figures. */
-    public RowEncoding watchedBy(@Nullable TypeInference watcher) {
+    /** For the passes that check and load the rows. The first of them to reach the end takes the columns' statistics. */
+    public RowEncoding watchedBy(@Nullable TypeInference alsoInferred) {
         return new RowEncoding(
-                input, codecs, shapes, demands, sortKey, watcher, profiling.to(Profiling.Depth.STATISTICS));
+                input, codecs, layouts, constraints, sortKey, alsoInferred, profiling.to(Profiling.Depth.STATISTICS));
     }
 
-    /** For a pass that takes the columns' figures and charts, and needs no more of a row. */
+    /** For a pass that takes the columns' statistics and charts, and needs no more of a row. */
     public RowEncoding charted() {
         return new RowEncoding(
-                input, codecs, shapes, demands.withoutRaw(), List.of(), null, new Profiling(Profiling.Depth.CHARTS));
+                input,
+                codecs,
+                layouts,
+                constraints.withoutRaw(),
+                List.of(),
+                null,
+                new Profiling(Profiling.Depth.CHARTS));
     }
 
     public ColumnCodec codec(String column) {
@@ -89,21 +97,21 @@ public record RowEncoding(
         return Arrays.copyOf(wire.bytes(), wire.length());
     }
 
-    /** The shape of rows that have these columns. */
-    public RowLayout shape(List<String> columns) {
+    /** The layout of rows that have these columns. */
+    public RowLayout layoutOf(List<String> columns) {
         return new RowLayout(Operation.WRITE, columns.stream().map(this::codec).toList());
     }
 
-    /** The SQL condition that a row of the table, under the alias {@code t}, lies in the slice. */
-    public String sliceCondition() {
+    /** The SQL condition that a row of the table, under the alias {@code t}, lies in the scope. */
+    public String scopeCondition() {
         StringBuilder condition = new StringBuilder("TRUE");
-        demands.slice().forEach((column, text) -> {
+        constraints.scope().forEach((column, text) -> {
             byte[] wire = constant(column, text);
-            RowLayout shape = shape(List.of(column));
+            RowLayout layout = layoutOf(List.of(column));
             String held = "t." + quote(column);
             String value = WireBuffer.text(wire, 0, wire.length);
             String exact = value == null ? null : codec(column).serverZone().conditionInOverlap(held, value);
-            condition.append(" AND ").append(exact != null ? exact : held + " <=> " + shape.literal(0, value));
+            condition.append(" AND ").append(exact != null ? exact : held + " <=> " + layout.literal(0, value));
         });
         return condition.toString();
     }

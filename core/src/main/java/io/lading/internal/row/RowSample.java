@@ -40,7 +40,7 @@ public final class RowSample {
     }
 
     private void offer(Row row) {
-        if (row.shape() == Row.REJECTED) {
+        if (row.layout() == Row.REJECTED) {
             unreadableRows++;
         } else if (--untilNext <= 0 && row.size() <= MOST_ROW_BYTES) {
             rows.add(row);

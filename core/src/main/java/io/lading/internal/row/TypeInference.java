@@ -29,10 +29,10 @@ public final class TypeInference {
         this.settings = settings;
         columns = input.columns();
         Set<String> undeclared = new HashSet<>();
-        for (int file = 0; file < input.sources().size(); file++) {
-            for (ColumnSource source : input.feeds().get(file)) {
+        for (int part = 0; part < input.readers().size(); part++) {
+            for (ColumnSource source : input.columnSources().get(part)) {
                 FieldType type = source.kind() == ColumnSource.Kind.FIELD
-                        ? input.sources().get(file).fieldType(source.field())
+                        ? input.readers().get(part).fieldType(source.field())
                         : null;
                 if (type == null || declared.merge(source.column(), type, FieldType::with) == null) {
                     undeclared.add(source.column());
@@ -44,8 +44,8 @@ public final class TypeInference {
 
     /** Reads at least {@code rows} rows, or all. */
     public TypeInference read(MappedInput input, long rows, WorkerPool workers, StepProgress progress) {
-        try (BatchPass<Integer> pass = new BatchPass<>(input.sources(), workers, (file, batch) -> {
-            add(input, file, batch);
+        try (BatchPass<Integer> pass = new BatchPass<>(input.readers(), workers, (part, batch) -> {
+            add(input, part, batch);
             return batch.rowCount();
         })) {
             long seen = 0;
@@ -70,13 +70,13 @@ public final class TypeInference {
                 (column, inference) -> requireNonNull(inferences.get(column)).merge(inference));
     }
 
-    public void add(MappedInput input, int file, RowBatch batch) {
+    public void add(MappedInput input, int part, RowBatch batch) {
         Map<String, ColumnInference> inferences =
                 byThread.computeIfAbsent(Thread.currentThread(), thread -> newInferences());
-        for (ColumnSource source : input.feeds().get(file)) {
+        for (ColumnSource source : input.columnSources().get(part)) {
             ColumnInference inference = requireNonNull(inferences.get(source.column()));
-            CellReader cells = input.cells(file, source, "datetime");
-            if (CellReader.isDeclaredJson(input, file, source)) {
+            CellReader cells = input.cells(part, source, "datetime");
+            if (CellReader.isDeclaredJson(input, part, source)) {
                 cells.spellAsJson();
             }
             for (int row = 0; row < batch.rowCount(); row++) {
@@ -89,7 +89,7 @@ public final class TypeInference {
     }
 
     /** The inferences by column, in the input's order, once every batch is done. */
-    public Map<String, ColumnInference> surveys() {
+    public Map<String, ColumnInference> inferences() {
         Map<String, ColumnInference> merged = newInferences();
         for (Map<String, ColumnInference> part : byThread.values()) {
             merged.forEach((column, inference) -> inference.merge(requireNonNull(part.get(column))));

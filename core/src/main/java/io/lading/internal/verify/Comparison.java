@@ -74,13 +74,13 @@ public final class Comparison {
             DiffListener diffs,
             @Nullable Sorter remaining,
             boolean isFirstPass) {
-        JoinKey joinKey = new JoinKey(session, request, encoding.shapes());
+        JoinKey joinKey = new JoinKey(session, request, encoding.layouts());
         boolean keyed = !request.key().isEmpty();
         try (Sorter unpaired = sorters.get()) {
             Set<String> lacking;
             try (Sorter inputSorter = sorters.get();
                     Sorter tableSorter = sorters.get()) {
-                InputSide input = new InputSide(session, joinKey, encoding.shapes(), inputSorter);
+                InputSide input = new InputSide(session, joinKey, encoding.layouts(), inputSorter);
                 read(input, wanted, isFirstPass ? diffs : new DiffListener() {});
                 lacking = input.lacking();
                 if (keyed || lacking.isEmpty()) {
@@ -107,7 +107,7 @@ public final class Comparison {
             }
             if (!lacking.isEmpty()) {
                 Predicate<Row> waiting = row ->
-                        row.shape() != Row.REJECTED && !joinKey.lacking(row).isEmpty();
+                        row.layout() != Row.REJECTED && !joinKey.lacking(row).isEmpty();
                 compare(
                         request.withoutKeyOr(lacking),
                         keyed ? wanted.and(waiting) : wanted,
@@ -123,7 +123,7 @@ public final class Comparison {
             if (!wanted.test(row)) {
                 return;
             }
-            if (row.shape() == Row.REJECTED) {
+            if (row.layout() == Row.REJECTED) {
                 diffs.unreadable(row);
             } else {
                 input.add(row);

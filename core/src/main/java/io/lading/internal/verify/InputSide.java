@@ -61,7 +61,7 @@ final class InputSide {
         StringJoiner query = new StringJoiner(", ", "SELECT ", "");
         for (int index = 0; index < pending.count(); index++) {
             Row row = pending.get(index, view);
-            RowLayout layout = layouts.get(row.shape());
+            RowLayout layout = layouts.get(row.layout());
             joinKey.weights().values().forEach(weight -> query.add(weight.ofInput(row, layout) + " AS w"));
         }
         List<byte @Nullable []> weights = new ArrayList<>();

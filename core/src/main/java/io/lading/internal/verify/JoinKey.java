@@ -68,14 +68,14 @@ final class JoinKey {
     /** A row's values in the request's columns; valid until the next call for a row of that side. */
     ColumnValues values(Row row, boolean stored) {
         return (stored ? storedValuesByLayout : valuesByLayout)
-                .computeIfAbsent(row.shape(), layout -> new ColumnValues(layouts.get(layout), request.columns()))
+                .computeIfAbsent(row.layout(), layout -> new ColumnValues(layouts.get(layout), request.columns()))
                 .of(row);
     }
 
     /** The columns that keep an input row from pairing: those that it lacks, if it has no key to go by. */
     List<String> lacking(Row row) {
         List<String> absent = absentByLayout.computeIfAbsent(
-                row.shape(),
+                row.layout(),
                 layout -> request.columns().stream()
                         .filter(column -> layouts.get(layout).indexOf(column) < 0)
                         .toList());
@@ -126,7 +126,7 @@ final class JoinKey {
         body.setLength(0);
         body.append(row.bytes(), row.valuesStart(), row.valuesEnd());
         keyed.clear();
-        keyed.add(row.shape(), row.position(), row.line(), key, body);
+        keyed.add(row.layout(), row.position(), row.line(), key, body);
         return keyed.get(0, view);
     }
 

@@ -38,7 +38,7 @@ public final class KeyGroups implements AutoCloseable {
 
     /** A row that Lading refused, or whose key has a NULL in it, belongs to no group. */
     public void add(Row row) {
-        if (row.shape() != Row.REJECTED && hasKey.test(row)) {
+        if (row.layout() != Row.REJECTED && hasKey.test(row)) {
             input.add(row);
         }
     }
@@ -74,10 +74,10 @@ public final class KeyGroups implements AutoCloseable {
 
     /** The first of the request's columns that only one of two rows has, or in which they differ; or null. */
     public @Nullable String difference(Row one, Row other) {
-        List<String> ones = layouts.get(one.shape()).names();
-        List<String> others = layouts.get(other.shape()).names();
+        List<String> ones = layouts.get(one.layout()).names();
+        List<String> others = layouts.get(other.layout()).names();
         return request.columns().stream()
-                .filter(column -> one.shape() != other.shape() && ones.contains(column) != others.contains(column))
+                .filter(column -> one.layout() != other.layout() && ones.contains(column) != others.contains(column))
                 .findFirst()
                 .orElseGet(() -> joinKey.difference(one, other, true));
     }

@@ -28,7 +28,7 @@ final class KeyList {
     }
 
     void add(Row row) {
-        RowLayout layout = layouts.get(row.shape());
+        RowLayout layout = layouts.get(row.layout());
         List<String> literals = new ArrayList<>();
         List<String> conditions = new ArrayList<>();
         boolean listable = true;

@@ -23,11 +23,11 @@ public final class NullKeyFilter implements Predicate<Row> {
 
     @Override
     public boolean test(Row row) {
-        if (row.shape() == Row.REJECTED) {
+        if (row.layout() == Row.REJECTED) {
             return true;
         }
         for (int index : indexesByLayout.computeIfAbsent(
-                row.shape(), layout -> layouts.get(layout).indexesOf(key))) {
+                row.layout(), layout -> layouts.get(layout).indexesOf(key))) {
             int from = row.startOfValue(index);
             if (index < 0 || WireBuffer.isNull(row.bytes(), from, row.endOfValue(from))) {
                 return false;

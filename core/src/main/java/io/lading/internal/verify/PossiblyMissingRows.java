@@ -45,7 +45,7 @@ public final class PossiblyMissingRows implements AutoCloseable {
         values.setLength(0);
         values.append(input.bytes(), input.valuesStart(), input.valuesEnd());
         block.clear();
-        block.add(input.shape(), input.position(), input.line(), key, values);
+        block.add(input.layout(), input.position(), input.line(), key, values);
         sorter.add(block.get(0, view));
     }
 

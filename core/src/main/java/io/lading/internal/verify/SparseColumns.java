@@ -27,14 +27,14 @@ public final class SparseColumns {
         return row -> {
             boolean passes = wanted.test(row);
             if (passes && isKeyless(row)) {
-                keylessLayouts.set(row.shape());
+                keylessLayouts.set(row.layout());
             }
             return passes;
         };
     }
 
     private boolean isKeyless(Row row) {
-        return row.shape() != Row.REJECTED && (request.key().isEmpty() || !hasKey.test(row));
+        return row.layout() != Row.REJECTED && (request.key().isEmpty() || !hasKey.test(row));
     }
 
     /** Those that some of the rows have, and some lack. */
@@ -57,7 +57,7 @@ public final class SparseColumns {
                         CompareRequest.Winner.EVERY,
                         CompareRequest.ExtraRows.IGNORED,
                         null),
-                wanted.and(row -> isKeyless(row) && has(row.shape(), column)),
+                wanted.and(row -> isKeyless(row) && has(row.layout(), column)),
                 diffs);
     }
 

@@ -45,7 +45,7 @@ final class TableSide {
         this.request = request;
         this.encoding = encoding;
         this.sorter = sorter;
-        layout = encoding.shapes().numberOf(encoding.shape(request.columns()));
+        layout = encoding.layouts().numberOf(encoding.layoutOf(request.columns()));
         StringJoiner selected = new StringJoiner(", ").setEmptyValue("1");
         for (String column : request.columns()) {
             ColumnCodec codec = encoding.codec(column);
@@ -61,7 +61,7 @@ final class TableSide {
         }
         joinKey.weights().values().forEach(weight -> selected.add(weight.ofStored()));
         query = "SELECT " + selected + " FROM " + quote(request.table().name()) + " AS t WHERE "
-                + encoding.sliceCondition();
+                + encoding.scopeCondition();
     }
 
     void readAll(StepProgress progress, long expectedRows) {
@@ -81,7 +81,7 @@ final class TableSide {
     /** Reads only the rows that have the keys of a sorted input, which costs what the input does. */
     void readMatching(RowStream input, StepProgress progress) {
         try (input) {
-            new KeyBatches(session, request.key(), encoding.shapes(), KEYS_PER_QUERY).each(input, condition -> {
+            new KeyBatches(session, request.key(), encoding.layouts(), KEYS_PER_QUERY).each(input, condition -> {
                 read(query + " AND " + condition, this::add);
                 progress.advance(input.share(), rows);
             });

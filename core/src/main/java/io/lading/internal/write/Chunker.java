@@ -54,8 +54,8 @@ final class Chunker {
         Set<Chunk.Flag> flags = EnumSet.noneOf(Chunk.Flag.class);
         do {
             rows.add(row);
-            if (row.shape() != layout && row.shape() != Row.REJECTED) {
-                layout = row.shape();
+            if (row.layout() != layout && row.layout() != Row.REJECTED) {
+                layout = row.layout();
                 if (getsId(target.layouts().get(layout))) {
                     flags.add(Chunk.Flag.RUNS_ALONE);
                 }

@@ -2,6 +2,7 @@ package io.lading.internal.mapping;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lading.Mode;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.Column.Attribute;
 import io.lading.internal.server.ColumnType;
@@ -57,8 +58,7 @@ class ReorderProofTest {
                     transactional,
                     new Table.ForeignKeys(parents, children, children.isEmpty() ? Presence.NO : Presence.YES),
                     triggers);
-            return ReorderProof.of(
-                    table, new MergeRule(MergeRule.Effect.UPDATE, inserts, key, null, List.of(), false), ALL, key);
+            return ReorderProof.of(table, MergeRule.update(key, inserts ? Mode.UPSERT : Mode.UPDATE), ALL, key);
         }
     }
 

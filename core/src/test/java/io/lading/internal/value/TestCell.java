@@ -36,7 +36,7 @@ public record TestCell(CellKind kind, byte[] value) {
     }
 
     public static ColumnInference inference(String column, ValueSettings settings, List<TestCell> cells) {
-        ColumnInference inference = new ColumnInference(column, settings);
+        ColumnInference inference = new ColumnInference(column, settings, null);
         for (TestCell cell : cells) {
             inference.add(cell.kind, cell.padded(), MARGIN, MARGIN + cell.value.length);
         }

@@ -99,7 +99,7 @@ final class CheckedClusterRows implements AutoCloseable {
                 return null;
             }
             RowPacket.eachRow(packet, row -> {
-                if (row.shape() == Row.REJECTED) {
+                if (row.layout() == Row.REJECTED) {
                     rejects.add(row);
                 }
             });

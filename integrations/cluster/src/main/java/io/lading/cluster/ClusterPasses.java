@@ -161,17 +161,17 @@ final class ClusterPasses implements InputPasses {
                 .fetchAll()
                 .forEach(result -> all.absorb(
                         TaskResult.open(result, InferredColumns.class).byColumn()));
-        return all.surveys();
+        return all.inferences();
     }
 
     private static byte[] infer(MappedInput partition, SerializableOptions options) {
         TypeInference inference = new TypeInference(partition, options.job().values());
-        try (BatchIterator batches = new BatchIterator(partition.sources().get(0), PartitionEncoder.BATCH_BYTES)) {
+        try (BatchIterator batches = new BatchIterator(partition.readers().get(0), PartitionEncoder.BATCH_BYTES)) {
             for (RowBatch batch = batches.next(); batch != null; batch = batches.next()) {
                 inference.add(partition, 0, batch);
             }
         }
-        return TaskResult.of(new InferredColumns(inference.surveys()));
+        return TaskResult.of(new InferredColumns(inference.inferences()));
     }
 
     /** Has every row checked and encoded, and persisted where it is. */
@@ -188,10 +188,10 @@ final class ClusterPasses implements InputPasses {
             CheckedClusterRows checkedRows =
                     new CheckedClusterRows(taskEncoding, persisted, summaries, source.numbersRowsPerPartition());
             for (PartitionSummary summary : summaries) {
-                SourcePart file = encoding.input().sources().get(summary.file).part();
+                SourcePart file = encoding.input().readers().get(summary.file).part();
                 checkedRows
                         .passCounts()
-                        .passedOver(file.name(), Objects.requireNonNullElse(source.notes(file), summary.notes));
+                        .keepNotes(file.name(), Objects.requireNonNullElse(source.notes(file), summary.notes));
             }
             return checkedRows;
         } catch (RuntimeException e) {

@@ -35,7 +35,7 @@ final class ClusterRows implements InputRows {
         List<RejectedRow> rejects = new ArrayList<>();
         try (RowStream bad = checked.fetchRejects(input.encoding())) {
             for (Row row = bad.next(); row != null && rejects.size() < RowCheck.MOST_KEPT_REJECTS; row = bad.next()) {
-                rejects.add(RejectedRow.of(row, input.mapped()::fileName));
+                rejects.add(RejectedRow.of(row, input.mapped()::partName));
             }
         }
         check = new RowCheck(checked.rows(), checked.badRows(), rejects, checked.layouts(input.encoding()))

@@ -87,7 +87,7 @@ final class ClusterSender implements RowSender {
         keepRejects();
         Counts all = written.plus(Counts.ofRejected(rows.badRows()));
         CommittedRange none = CommittedRange.atStartOf(
-                new FileRange(0, request.input().mapped().sources().size()));
+                new FileRange(0, request.input().mapped().readers().size()));
         request.target().ledger().advance(loadId, none, none.plus(none.through(), none.digest(), all, 0));
         return all;
     }
@@ -96,7 +96,7 @@ final class ClusterSender implements RowSender {
         List<RejectedRow> rejects = new ArrayList<>();
         new StepProgress(ProgressListener.NONE)
                 .drain(rows.fetchRejects(request.input().encoding()), row -> {
-                    rejects.add(RejectedRow.of(row, request.input().mapped()::fileName));
+                    rejects.add(RejectedRow.of(row, request.input().mapped()::partName));
                     if (rejects.size() == REJECTS_AT_ONCE) {
                         request.rejects().add(rejects);
                         rejects.clear();

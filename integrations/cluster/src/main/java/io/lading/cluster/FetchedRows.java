@@ -50,9 +50,9 @@ final class FetchedRows implements RowStream {
     }
 
     static int number(PartitionSummary.NamedLayout layout, RowEncoding encoding) {
-        return encoding.shapes()
+        return encoding.layouts()
                 .numberOf(new RowLayout(
-                        layout.operation(), encoding.shape(layout.columns()).codecs()));
+                        layout.operation(), encoding.layoutOf(layout.columns()).codecs()));
     }
 
     private long expectedRowsOf(PartitionSummary summary) {
@@ -66,7 +66,7 @@ final class FetchedRows implements RowStream {
             return null;
         }
         next = view.at(packet, next).end();
-        int layout = view.shape();
+        int layout = view.layout();
         if (layout >= layouts.length) {
             throw ReplanReason.SOURCE_CHANGED.exception();
         }

@@ -110,10 +110,10 @@ public final class PartWriter implements AutoCloseable {
     }
 
     private void add(Row row) {
-        if (row.shape() > 0) {
+        if (row.layout() > 0) {
             throw new RefusedException("The rows are not those that were checked.");
         }
-        if (row.shape() != Row.REJECTED) {
+        if (row.layout() != Row.REJECTED) {
             hash += RowDigest.hash(row);
             if (sorter == null) {
                 send(row);

@@ -75,7 +75,7 @@ final class PartitionEncoder implements PacketIterator {
     }
 
     private byte[] summarize(Reading from) {
-        PassCounts seen = from.encoder().takeTally();
+        PassCounts seen = from.encoder().takeCounts();
         if (seen != null) {
             summary.passCounts.add(seen);
         }

@@ -51,11 +51,11 @@ final class PartitionSummary implements Serializable {
     void add(Row row) {
         bytes += row.size();
         valueBytes += row.valuesEnd() - row.valuesStart();
-        if (row.shape() == Row.REJECTED) {
+        if (row.layout() == Row.REJECTED) {
             badRows++;
             badBytes += row.size();
         } else {
-            layoutsSeen.set(row.shape());
+            layoutsSeen.set(row.layout());
             hash += RowDigest.hash(row);
             if (row.valuesStart() > row.keyStart()) {
                 addKey(row);

@@ -48,7 +48,7 @@ record SerializableEncoding(
                 types,
                 new CachedServerFacts(server),
                 List.copyOf(encoding.sortKey()),
-                encoding.demands());
+                encoding.constraints());
         // Making the codecs on the driver records the server's answers.
         taskEncoding.codecs();
         return taskEncoding;
@@ -77,7 +77,7 @@ record SerializableEncoding(
     private Map<String, ColumnCodec> codecs() {
         ValueSettings values = options.job().values();
         Map<String, ColumnInference> whole = new HashMap<>();
-        types.forEach((column, seen) -> whole.computeIfAbsent(column, name -> new ColumnInference(name, values))
+        types.forEach((column, seen) -> whole.computeIfAbsent(column, name -> new ColumnInference(name, values, null))
                 .merge(seen));
         ColumnInference.compare(whole.values());
         Codecs maker = new Codecs(serverFacts, values);

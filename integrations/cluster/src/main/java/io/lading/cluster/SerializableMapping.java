@@ -15,7 +15,7 @@ record SerializableMapping(List<List<ColumnSource>> columnSources, Instant now, 
         implements Serializable {
     static SerializableMapping of(MappedInput input) {
         return new SerializableMapping(
-                IntStream.range(0, input.feeds().size())
+                IntStream.range(0, input.columnSources().size())
                         .mapToObj(file -> withFileName(input, file))
                         .toList(),
                 input.now(),
@@ -24,13 +24,13 @@ record SerializableMapping(List<List<ColumnSource>> columnSources, Instant now, 
 
     /** A task knows a file by its address, and {@code @file} is the name that the user gave. */
     private static List<ColumnSource> withFileName(MappedInput input, int file) {
-        List<ColumnSource> columnSources = input.feeds().get(file);
+        List<ColumnSource> columnSources = input.columnSources().get(file);
         return columnSources.stream().noneMatch(column -> column.kind() == ColumnSource.Kind.FILE)
                 ? List.copyOf(columnSources)
                 : columnSources.stream()
                         .map(column -> column.kind() == ColumnSource.Kind.FILE
                                 ? new ColumnSource(
-                                        column.column(), ColumnSource.Kind.CONSTANT, -1, input.fileName(file))
+                                        column.column(), ColumnSource.Kind.CONSTANT, -1, input.partName(file))
                                 : column)
                         .toList();
     }

@@ -78,7 +78,7 @@ public final class DryRun {
                         context.files().size(),
                         " files were loaded before, and would be skipped."));
             }
-            BadRows bad = badRows(input.with(input.mapped().withFiles(file -> !appended.contains(file))), check, notes);
+            BadRows bad = badRows(input.with(input.mapped().withParts(file -> !appended.contains(file))), check, notes);
             boolean withinBudget =
                     bad.count() <= context.job().writing().maxRejects().allowedOf(check.rows());
             if (withinBudget) {
@@ -114,7 +114,7 @@ public final class DryRun {
                         .limit(RejectLog.SHOWN)
                         .map(RejectedRow::reject)
                         .toList());
-        if (input.mapped().sources().isEmpty() || check.rows() == 0 || table.isProcedure()) {
+        if (input.mapped().readers().isEmpty() || check.rows() == 0 || table.isProcedure()) {
             return byValue;
         }
         if (table.triggers() == Table.Presence.YES && target.catalog().hasTriggerBeforeWrite(table.name())) {
@@ -137,24 +137,28 @@ public final class DryRun {
 
     private static List<String> inputs(MappedInput input) {
         List<String> lines = new ArrayList<>();
-        input.sources().stream()
+        input.readers().stream()
                 .limit(MOST_INPUTS_SHOWN)
                 .forEach(source -> lines.add(
                         source.part().name() + ": " + source.part().size() + " bytes, " + source.description()));
-        if (input.sources().size() > lines.size()) {
-            lines.add("and " + (input.sources().size() - lines.size()) + " more files");
+        if (input.readers().size() > lines.size()) {
+            lines.add("and " + (input.readers().size() - lines.size()) + " more files");
         }
         return lines;
     }
 
     private static List<Forecast.ColumnLine> columns(PreparedInput input) {
         List<String> fed = input.mapped().columns();
-        return input.mapping().firstFeeds().stream()
-                .filter(feed -> fed.contains(feed.column()))
-                .map(feed -> new Forecast.ColumnLine(
-                        feed.column(),
-                        input.encoding().codec(feed.column()).column().type().sql(),
-                        feed.origin().toString()))
+        return input.mapping().firstSources().stream()
+                .filter(columnSource -> fed.contains(columnSource.column()))
+                .map(columnSource -> new Forecast.ColumnLine(
+                        columnSource.column(),
+                        input.encoding()
+                                .codec(columnSource.column())
+                                .column()
+                                .type()
+                                .sql(),
+                        columnSource.origin().toString()))
                 .toList();
     }
 }

@@ -35,9 +35,9 @@ final class OwnParentSearch implements AutoCloseable {
         this.encoding = encoding;
         this.key = key;
         this.groups = groups;
-        RowLayout shape = encoding.shape(key.parentColumns());
-        parentShape = encoding.shapes().numberOf(shape);
-        referenceShape = encoding.shapes().numberOf(new RowLayout(Operation.AMEND, shape.codecs()));
+        RowLayout shape = encoding.layoutOf(key.parentColumns());
+        parentShape = encoding.layouts().numberOf(shape);
+        referenceShape = encoding.layouts().numberOf(new RowLayout(Operation.AMEND, shape.codecs()));
     }
 
     void addParent(Row row) {
@@ -49,14 +49,14 @@ final class OwnParentSearch implements AutoCloseable {
     }
 
     private void add(Row row, List<String> columns, int asShape) {
-        if (encoding.shapes().get(row.shape()).has(columns)) {
+        if (encoding.layouts().get(row.layout()).has(columns)) {
             groups.add(project(row, columns, asShape));
         }
     }
 
     private Row project(Row row, List<String> columns, int asShape) {
         values.setLength(0);
-        for (int index : encoding.shapes().get(row.shape()).indexesOf(columns)) {
+        for (int index : encoding.layouts().get(row.layout()).indexesOf(columns)) {
             int from = row.startOfValue(index);
             values.append(row.bytes(), from, row.endOfValue(from));
             values.append((byte) '\t');
@@ -70,21 +70,21 @@ final class OwnParentSearch implements AutoCloseable {
 
     /** Hands over each orphan, as a row that has only the foreign key's columns. */
     void findOrphans(StepProgress progress, Consumer<Row> orphans) {
-        int childShape = encoding.shapes().numberOf(encoding.shape(key.childColumns()));
+        int childShape = encoding.layouts().numberOf(encoding.layoutOf(key.childColumns()));
         groups.read(progress, new KeyGroups.Reader() {
             @Override
             public void first(Row row) {
-                if (row.shape() == referenceShape) {
+                if (row.layout() == referenceShape) {
                     orphans.accept(project(row, key.parentColumns(), childShape));
                 }
             }
 
             @Override
             public boolean repeat(Row held, Row row) {
-                if (held.shape() == referenceShape) {
+                if (held.layout() == referenceShape) {
                     first(row);
                 }
-                return row.shape() == parentShape;
+                return row.layout() == parentShape;
             }
         });
     }

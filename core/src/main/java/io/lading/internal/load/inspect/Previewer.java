@@ -29,7 +29,7 @@ public final class Previewer {
         MappedSource source = MappedSource.ofFirstRows(preparer);
         Table existing = source.existing();
         FieldMapping mapping = source.mapping();
-        List<RowReader> readers = source.input().sources();
+        List<RowReader> readers = source.input().readers();
         List<Message> notes = new ArrayList<>(preparer.context().source().notes());
         notes.addAll(mapping.notes());
         int part = IntStream.range(0, readers.size())
@@ -45,7 +45,7 @@ public final class Previewer {
                 table,
                 existing != null,
                 reader.description(),
-                fields(reader, mapping.feeds(part), existing),
+                fields(reader, mapping.columnSources(part), existing),
                 rows(reader, mostRows, notes),
                 source.problems(),
                 notes);

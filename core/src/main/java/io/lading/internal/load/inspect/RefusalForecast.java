@@ -51,16 +51,16 @@ final class RefusalForecast implements RefusalQueries.Listener, AutoCloseable {
         this.input = input;
         table = input.table();
         rule = input.rule();
-        layouts = input.encoding().shapes();
+        layouts = input.encoding().layouts();
         WriteTarget writeTarget = WriteTarget.builder(table, rule, layouts)
-                .scopeCondition(input.encoding().sliceCondition())
+                .scopeCondition(input.encoding().scopeCondition())
                 .keyIsIndexed(rule.keyIsIndexed(table))
                 .startsEmpty(input.isNew() || target.catalog().isEmpty(table.name()))
                 .build();
         queries = new RefusalQueries(
                 target.session(),
                 writeTarget,
-                input.mapped()::fileName,
+                input.mapped()::partName,
                 !context.job().writing().mode().removesOtherRows());
         queries.skipForeignKeysWith(loadedFirst);
         List<List<String>> unique = uniqueColumns();
@@ -131,15 +131,15 @@ final class RefusalForecast implements RefusalQueries.Listener, AutoCloseable {
         boolean keepsOrder = !ownParents.isEmpty() || rule.onMatch() == MergeRule.Effect.UPDATE;
         AtomicLong bytes = new AtomicLong();
         progress.drain(input.encoding().open(context.resources().readers()), row -> {
-            if (row.shape() == Row.REJECTED) {
-                refused(row, row.reject(input.mapped().fileName(row.file())));
+            if (row.layout() == Row.REJECTED) {
+                refused(row, row.reject(input.mapped().partName(row.part())));
                 return;
             }
-            if (bytes.addAndGet(row.size()) > batchBytes || (keepsOrder && !batches.containsKey(row.shape()))) {
+            if (bytes.addAndGet(row.size()) > batchBytes || (keepsOrder && !batches.containsKey(row.layout()))) {
                 judge(batches);
                 bytes.set(row.size());
             }
-            batches.computeIfAbsent(row.shape(), shape -> new RowBlock(row.size()))
+            batches.computeIfAbsent(row.layout(), shape -> new RowBlock(row.size()))
                     .add(row);
         });
         judge(batches);

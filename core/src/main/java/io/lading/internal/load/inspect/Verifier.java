@@ -58,8 +58,8 @@ public final class Verifier {
         Map<String, long[]> rejectedLines = rejects == null ? Map.of() : rejects.lines();
         PreparedInput input = preparer.forComparing();
         return verify(input, mode.removesOtherRows() && rejectedLines.isEmpty(), row -> {
-            long[] lines = rejectedLines.get(input.mapped().fileName(row.file()));
-            return row.shape() != Row.REJECTED && (lines == null || Arrays.binarySearch(lines, row.line()) < 0);
+            long[] lines = rejectedLines.get(input.mapped().partName(row.part()));
+            return row.layout() != Row.REJECTED && (lines == null || Arrays.binarySearch(lines, row.line()) < 0);
         });
     }
 
@@ -69,7 +69,7 @@ public final class Verifier {
         MergeRule rule = input.rule();
         List<String> key = pairingKey(input);
         List<String> columns = input.mapped()
-                .withFeeds(feed -> feed.kind() != ColumnSource.Kind.NOW)
+                .withColumns(columnSource -> columnSource.kind() != ColumnSource.Kind.NOW)
                 .columns();
         CompareRequest.Winner winner = switch (rule.onMatch()) {
             case REFUSE -> CompareRequest.Winner.EVERY;
@@ -100,7 +100,7 @@ public final class Verifier {
         try (PossiblyMissingRows possiblyMissing =
                 new PossiblyMissingRows(context.resources().sorter(Resources.COMPARISON_SORTERS))) {
             found.onMissing = otherKeys.isEmpty() ? found::nameMissing : possiblyMissing::add;
-            SparseColumns sparse = new SparseColumns(request, input.encoding().shapes());
+            SparseColumns sparse = new SparseColumns(request, input.encoding().layouts());
             comparison.run(
                     request,
                     mode.inserts() ? sparse.watching(wanted) : wanted.and(wholeKey(input, request.key())),
@@ -153,7 +153,7 @@ public final class Verifier {
     }
 
     private static NullKeyFilter wholeKey(PreparedInput input, List<String> key) {
-        return new NullKeyFilter(input.table(), key, input.encoding().shapes());
+        return new NullKeyFilter(input.table(), key, input.encoding().layouts());
     }
 
     /** The further unique keys on which a row may have been skipped or replaced. */
@@ -293,11 +293,11 @@ public final class Verifier {
         }
 
         private String place(Row row) {
-            return input.mapped().fileName(row.file()) + ", line " + row.line();
+            return input.mapped().partName(row.part()) + ", line " + row.line();
         }
 
         private String identity(Row row) {
-            RowLayout shape = input.encoding().shapes().get(row.shape());
+            RowLayout shape = input.encoding().layouts().get(row.layout());
             List<String> columns = key.isEmpty() || !shape.has(key) ? shape.names() : key;
             return Excerpt.of(columns.stream()
                     .map(column -> column + " = " + value(row, column))
@@ -305,7 +305,7 @@ public final class Verifier {
         }
 
         private String value(Row row, String column) {
-            String text = row.text(input.encoding().shapes().get(row.shape()).indexOf(column));
+            String text = row.text(input.encoding().layouts().get(row.layout()).indexOf(column));
             String zone = input.encoding().codec(column).serverZone().isUtc() ? "" : " UTC";
             return text == null ? "NULL" : "\"" + Excerpt.of(text) + "\"" + zone;
         }

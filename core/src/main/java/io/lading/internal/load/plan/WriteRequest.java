@@ -58,7 +58,7 @@ public record WriteRequest(
         if (resume.unfinished() != null) {
             return resume.unfinished().takenOverBy(owner, SourceHashes.of(input), contents);
         }
-        int others = input.sources().size() - 1;
+        int others = input.readers().size() - 1;
         return new LoadRecord(
                 resume.loadId(),
                 new LoadRecord.StoredJob(
@@ -67,7 +67,7 @@ public record WriteRequest(
                         input().meaning(),
                         input.now()),
                 new LoadRecord.StoredSource(
-                        input.fileName(0) + (others == 0 ? "" : " and " + others + " more"),
+                        input.partName(0) + (others == 0 ? "" : " and " + others + " more"),
                         SourceHashes.of(input),
                         contents,
                         isVisibleEarly && job.writing().mode() == Mode.APPEND ? filesAppendedBefore() : List.of()),
@@ -81,7 +81,7 @@ public record WriteRequest(
     }
 
     private List<String> filesAppendedBefore() {
-        List<SourcePart> files = input().mapped().files();
+        List<SourcePart> files = input().mapped().parts();
         return target.ledger().appendedFiles(context.job()).find(files).keySet().stream()
                 .map(file -> Fingerprint.of(files.get(file)))
                 .toList();
@@ -92,16 +92,16 @@ public record WriteRequest(
         if (load.plan().mode() == Mode.APPEND) {
             target.ledger()
                     .appendedFiles(context.job())
-                    .record(load, input().mapped().files());
+                    .record(load, input().mapped().parts());
         }
     }
 
     /** Describes the table of this name, the user's or a work table, to what sends the rows. */
     public WriteTarget.Builder writeTarget(String tableName) {
         PreparedInput input = input();
-        return WriteTarget.builder(input.table(), input.rule(), input.encoding().shapes())
+        return WriteTarget.builder(input.table(), input.rule(), input.encoding().layouts())
                 .name(tableName)
-                .scopeCondition(input.encoding().sliceCondition())
+                .scopeCondition(input.encoding().scopeCondition())
                 .keyIsIndexed(plan.indexes().addsHelper() || input.rule().keyIsIndexed(input.table()))
                 .startsEmpty(plan.removal() == RemovalMethod.ALL_ROWS_FIRST
                         || target.catalog().isEmpty(tableName))

@@ -27,8 +27,8 @@ final class IndexChoice {
         try (RowStream rows = encoding.open(readers)) {
             int count = 0;
             for (Row row = rows.next(); row != null && count++ < SAMPLE_ROWS; row = rows.next()) {
-                if (row.shape() != Row.REJECTED) {
-                    cost.add(row, encoding.shapes().get(row.shape()));
+                if (row.layout() != Row.REJECTED) {
+                    cost.add(row, encoding.layouts().get(row.layout()));
                 }
             }
         }

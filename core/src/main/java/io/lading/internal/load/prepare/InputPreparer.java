@@ -87,7 +87,7 @@ public record InputPreparer(LoadContext context, TargetConnection target, InputP
                                 job.tuning().scanRows(),
                                 context.resources().readers(),
                                 StepProgress.start(context.listener(), Step.SAMPLING_TYPES))
-                        .surveys()
+                        .inferences()
                 : passes.inferTypes(input);
         NewTable created = NewTable.design(context, types, target.session());
         return prepare(
@@ -113,7 +113,7 @@ public record InputPreparer(LoadContext context, TargetConnection target, InputP
         MappedInput all = source.input();
         MergeRule rule = MergeRules.of(job, table, source.mapping(), all.commonColumns());
         MappedInput input = rule.onMatch() == MergeRule.Effect.DELETE
-                ? all.withFeeds(feed -> rule.keyInputs(table).contains(feed.column()))
+                ? all.withColumns(columnSource -> rule.keyInputs(table).contains(columnSource.column()))
                 : all;
         RowEncoding encoding = source.encoding(
                 table.columns(), input, types.byColumn(), rule.key(), nullWhenAbsent(table, rule, input));

@@ -55,7 +55,7 @@ public final class LocalPasses implements InputPasses {
                             Long.MAX_VALUE,
                             context.resources().readers(),
                             StepProgress.start(context.listener(), Step.INFERRING_TYPES))
-                    .surveys();
+                    .inferences();
         }
         return types;
     }

@@ -71,10 +71,10 @@ final class LocalRows implements InputRows {
 
     private void count(Row row) {
         rows++;
-        if (row.shape() != Row.REJECTED) {
-            layouts.set(row.shape());
+        if (row.layout() != Row.REJECTED) {
+            layouts.set(row.layout());
         } else if (badRows++ < RowCheck.MOST_KEPT_REJECTS) {
-            rejects.add(RejectedRow.of(row, input.mapped()::fileName));
+            rejects.add(RejectedRow.of(row, input.mapped()::partName));
         }
     }
 
@@ -93,7 +93,7 @@ final class LocalRows implements InputRows {
                 .sortedBy(sortKey)
                 .watchedBy(inference)
                 .open(context.resources().readers());
-        passCounts = encoded.tally();
+        passCounts = encoded.counts();
         return inference == null ? encoded : new SampledTypeCheck(encoded, inference, input, onCompleteTypes);
     }
 

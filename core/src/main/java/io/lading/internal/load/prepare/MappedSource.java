@@ -65,7 +65,7 @@ public record MappedSource(InputPreparer preparer, @Nullable Table existing, Fie
         FieldMapping.requireNone(mapping.conflicts());
         if (!source.isRejectsFolder()) {
             FieldMapping.requireNone(mapping.unknownFields());
-            UnrelatedFilesCheck.run(job, source.input().sources(), mapping);
+            UnrelatedFilesCheck.run(job, source.input().readers(), mapping);
         }
         Predicate<String> named = column -> !column.equals(ValueSettings.EVERY_COLUMN);
         mapping.columns(
@@ -143,7 +143,7 @@ public record MappedSource(InputPreparer preparer, @Nullable Table existing, Fie
                     StepProgress.start(context.listener(), Step.MEASURING_VALUES)
                             .drain(
                                     widest.open(context.resources().readers()),
-                                    row -> taker.accept(widest.shapes(), row));
+                                    row -> taker.accept(widest.layouts(), row));
                 });
     }
 
@@ -208,9 +208,10 @@ public record MappedSource(InputPreparer preparer, @Nullable Table existing, Fie
                 nullWhenAbsent,
                 !writing.maxRejects().allowsNone() || writing.rejectsFolder() != null);
         RowEncoding encoding = RowEncoding.of(rows, codecs, new RowLayouts(), demands);
-        mapping.firstFeeds().stream()
-                .filter(feed -> feed.kind() == ColumnSource.Kind.CONSTANT && used.contains(feed.column()))
-                .forEach(feed -> encoding.constant(feed.column(), feed.text()));
+        mapping.firstSources().stream()
+                .filter(columnSource ->
+                        columnSource.kind() == ColumnSource.Kind.CONSTANT && used.contains(columnSource.column()))
+                .forEach(columnSource -> encoding.constant(columnSource.column(), columnSource.text()));
         return encoding;
     }
 }

@@ -85,7 +85,7 @@ public record PreparedInput(
         return new EncodingKey(
                 meaning(),
                 isNew(),
-                mapped().files(),
+                mapped().parts(),
                 mapped().now(),
                 Set.copyOf(types.byColumn().keySet()),
                 types.isSampled());
@@ -117,7 +117,7 @@ public record PreparedInput(
                 job.writing().mode().name(),
                 String.valueOf(rule.key()),
                 String.valueOf(rule.newer()),
-                String.valueOf(new TreeMap<>(encoding.demands().slice())),
+                String.valueOf(new TreeMap<>(encoding.constraints().scope())),
                 String.valueOf(mapped().columns()),
                 String.valueOf(new TreeMap<>(job.columns().constants())),
                 String.valueOf(new TreeMap<>(job.columns().fieldByColumn())),
@@ -131,7 +131,7 @@ public record PreparedInput(
 
     /** The columns whose values come out the same whenever the same content is loaded. */
     public List<String> repeatableColumns() {
-        return mapped().withFeeds(ColumnSource::isRepeatable).columns();
+        return mapped().withColumns(ColumnSource::isRepeatable).columns();
     }
 
     /** The columns that tell one of the load's rows from every other row of the table; none if only all of them do. */

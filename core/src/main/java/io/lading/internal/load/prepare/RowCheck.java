@@ -33,7 +33,7 @@ public record RowCheck(long rows, long badRows, List<RejectedRow> firstRejects, 
     public boolean hasOneLayout(RowEncoding encoding) {
         return layouts.cardinality() <= 1
                 && layouts.stream()
-                        .allMatch(layout -> encoding.shapes()
+                        .allMatch(layout -> encoding.layouts()
                                 .get(layout)
                                 .has(encoding.input().columns()));
     }

@@ -28,7 +28,7 @@ record SampledTypeCheck(
     public @Nullable Row next() {
         Row row = rows.next();
         if (row == null) {
-            Map<String, ColumnInference> complete = inference.surveys();
+            Map<String, ColumnInference> complete = inference.inferences();
             NewTable created = requireNonNull(input.target().created());
             if (!created.isAlsoDesignedFrom(complete)
                     || !readingOptions(complete)
@@ -36,7 +36,7 @@ record SampledTypeCheck(
                 onCompleteTypes.accept(complete);
                 throw ReplanReason.NEEDS_FULL_SCAN.exception();
             }
-        } else if (row.shape() == Row.REJECTED && row.reject("").column() != null) {
+        } else if (row.layout() == Row.REJECTED && row.reject("").column() != null) {
             throw ReplanReason.NEEDS_FULL_SCAN.exception();
         }
         return row;

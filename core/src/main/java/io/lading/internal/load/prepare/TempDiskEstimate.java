@@ -113,8 +113,8 @@ public final class TempDiskEstimate {
         tell("Sorting", sorting(sortKey, CAREFUL_SHARE), sentences);
         if (context.job().writing().mode() == Mode.SYNC && !input.isNew()) {
             List<String> key = input.rule().key();
-            RowEncoding keys =
-                    input.encoding().withInput(input.mapped().withFeeds(feed -> key.contains(feed.column())));
+            RowEncoding keys = input.encoding()
+                    .withInput(input.mapped().withColumns(columnSource -> key.contains(columnSource.column())));
             tell("Finding the rows to remove", 2 * oneSide(keys, key, CAREFUL_SHARE), sentences);
         }
         if (context.job().writing().verify()) {

@@ -26,8 +26,8 @@ final class UnrelatedFilesCheck {
         }
         Map<Set<String>, String> fileByColumns = new LinkedHashMap<>();
         for (int file = 0; file < sources.size(); file++) {
-            Set<String> columns = mapping.feeds(file).stream()
-                    .filter(feed -> feed.kind() == ColumnSource.Kind.FIELD)
+            Set<String> columns = mapping.columnSources(file).stream()
+                    .filter(columnSource -> columnSource.kind() == ColumnSource.Kind.FIELD)
                     .map(ColumnSource::column)
                     .collect(Collectors.toSet());
             if (columns.isEmpty() || fileByColumns.containsKey(columns)) {

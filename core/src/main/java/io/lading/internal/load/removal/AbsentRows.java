@@ -197,14 +197,15 @@ public final class AbsentRows implements AutoCloseable {
         boolean overwrites = context.job().writing().mode() == Mode.OVERWRITE;
         List<String> inputs = input.rule().keyInputs(input.table());
         RowEncoding keys = keysOnly
-                ? input.encoding().withInput(input.mapped().withFeeds(feed -> inputs.contains(feed.column())))
+                ? input.encoding()
+                        .withInput(input.mapped().withColumns(columnSource -> inputs.contains(columnSource.column())))
                 : input.encoding();
         List<String> columns =
                 Stream.concat(key.stream(), inputs.stream()).distinct().toList();
         CompareRequest request = new CompareRequest(
                 input.table(), key, columns, CompareRequest.Winner.LAST, CompareRequest.ExtraRows.REPORTED, null);
         context.comparison(session, keys)
-                .run(request, new NullKeyFilter(input.table(), key, keys.shapes()), new DiffListener() {
+                .run(request, new NullKeyFilter(input.table(), key, keys.layouts()), new DiffListener() {
                     @Override
                     public void superseded(Row row, boolean keyIsInTable) {
                         keysRepeat = true;
@@ -222,7 +223,7 @@ public final class AbsentRows implements AutoCloseable {
                     @Override
                     public void unreadable(Row row) {
                         if (method.isByKey()) {
-                            Reject reject = row.reject(input.mapped().fileName(row.file()));
+                            Reject reject = row.reject(input.mapped().partName(row.part()));
                             throw new RefusedException(reject.source() + ", line " + reject.line()
                                     + ": the row's key cannot be read. " + reject.reason()
                                     + " Its row in the table would look absent, so nothing is removed. Fix the line.");
@@ -245,7 +246,7 @@ public final class AbsentRows implements AutoCloseable {
             return;
         }
         try (RowStream sorted = absent.sorted()) {
-            new KeyBatches(session, input.rule().key(), input.encoding().shapes(), size)
+            new KeyBatches(session, input.rule().key(), input.encoding().layouts(), size)
                     .each(sorted, keys -> action.accept(scope() + " AND " + keys));
         }
     }
@@ -256,7 +257,7 @@ public final class AbsentRows implements AutoCloseable {
     }
 
     private String scope() {
-        return input.encoding().sliceCondition();
+        return input.encoding().scopeCondition();
     }
 
     @Override

@@ -47,9 +47,9 @@ record DuplicateKeyCheck(LoadContext context, Session session, PreparedInput inp
         }
         // A row that is merely repeated has another line number.
         List<String> columns = input.mapped()
-                .withFeeds(feed -> feed.kind() != ColumnSource.Kind.LINE
-                        || key.contains(feed.column())
-                        || feed.column().equals(input.rule().newer()))
+                .withColumns(columnSource -> columnSource.kind() != ColumnSource.Kind.LINE
+                        || key.contains(columnSource.column())
+                        || columnSource.column().equals(input.rule().newer()))
                 .columns();
         CompareRequest request = new CompareRequest(
                 input.table(),
@@ -61,7 +61,7 @@ record DuplicateKeyCheck(LoadContext context, Session session, PreparedInput inp
         try (KeyGroups groups = new KeyGroups(
                 session,
                 request,
-                input.encoding().shapes(),
+                input.encoding().layouts(),
                 context.resources().sorter(Resources.COMPARISON_SORTERS))) {
             StepProgress progress = StepProgress.start(context.listener(), Step.COMPARING_DUPLICATE_KEYS);
             progress.drain(rows.open(), groups::add);
@@ -125,7 +125,7 @@ record DuplicateKeyCheck(LoadContext context, Session session, PreparedInput inp
                         allow,
                         " to keep the last.");
         String places =
-                place(earlier) + " and " + (earlier.file() == later.file() ? "line " + later.line() : place(later));
+                place(earlier) + " and " + (earlier.part() == later.part() ? "line " + later.line() : place(later));
         return Message.of(
                 places + " have the same key (" + key + "), but differ in column \"" + column + "\": "
                         + value(earlier, column) + " and " + value(later, column) + ". ",
@@ -135,11 +135,11 @@ record DuplicateKeyCheck(LoadContext context, Session session, PreparedInput inp
     }
 
     private String place(Row row) {
-        return input.mapped().fileName(row.file()) + ", line " + row.line();
+        return input.mapped().partName(row.part()) + ", line " + row.line();
     }
 
     private String value(Row row, String column) {
-        RowLayout layout = input.encoding().shapes().get(row.shape());
+        RowLayout layout = input.encoding().layouts().get(row.layout());
         if (layout.indexOf(column) < 0) {
             return "no value";
         }

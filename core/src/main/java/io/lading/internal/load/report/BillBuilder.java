@@ -113,7 +113,7 @@ public final class BillBuilder {
                 ? Path.of(resume.unfinished().owner().rejectsFolder())
                 : newFolder;
         RejectLog log =
-                new RejectLog(folder, resume.loadId(), resume.input().mapped().sources());
+                new RejectLog(folder, resume.loadId(), resume.input().mapped().readers());
         if (log.resume(rejected) < rejected) {
             attemptNotes.add(
                     Message.of("Some rows that were rejected before the load resumed are no longer in ", folder, "."));

@@ -39,7 +39,7 @@ public final class LoadNotes {
         if (evolution != null) {
             notes.addAll(evolution.notes());
         }
-        noteFiles(input.mapped().sources(), pass, notes);
+        noteFiles(input.mapped().readers(), pass, notes);
         notes.addAll(input.mapping().notes());
         NewTable created = input.target().created();
         if (created != null) {

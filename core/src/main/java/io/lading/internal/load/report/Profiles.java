@@ -49,8 +49,8 @@ public final class Profiles {
         RejectCauses causes = new RejectCauses();
         Profile figures = charted(
                 input, preparer.context().resources(), preparer.context().listener(), row -> {
-                    if (row.shape() == Row.REJECTED) {
-                        causes.add(row.reject(input.mapped().fileName(row.file())));
+                    if (row.layout() == Row.REJECTED) {
+                        causes.add(row.reject(input.mapped().partName(row.part())));
                     }
                 });
         causes.addOthers(bill.firstRejects());
@@ -70,7 +70,7 @@ public final class Profiles {
             PreparedInput input, Resources resources, ProgressListener listener, Consumer<Row> reader) {
         EncodedRows rows = input.encoding().charted().open(resources.readers());
         StepProgress.start(listener, Step.PROFILING).drain(rows, reader);
-        return requireNonNull(rows.tally().profile());
+        return requireNonNull(rows.counts().profile());
     }
 
     private static Profile explained(PreparedInput input, Profile figures, RejectCauses causes) {

@@ -23,7 +23,7 @@ final class RejectOptions {
     static Map<String, List<String>> of(PreparedInput input) {
         ValueSettings values = input.job().values();
         Map<String, List<String>> options = new LinkedHashMap<>();
-        List<ReadSettings> dialects = input.mapped().sources().stream()
+        List<ReadSettings> dialects = input.mapped().readers().stream()
                 .filter(source -> source.fieldCount() > 0)
                 .map(RowReader::rawSettings)
                 .distinct()
@@ -49,7 +49,7 @@ final class RejectOptions {
             options.put(Option.MODE.toString(), List.of(Mode.UPSERT.word()));
         }
         input.mapped()
-                .sources()
+                .readers()
                 .forEach(source -> source.rawOptions().forEach((option, list) -> options.put(option.toString(), list)));
         BiConsumer<String, String> add = (name, value) -> options.merge(
                 name,
@@ -74,13 +74,13 @@ final class RejectOptions {
 
     /** The rejects are appended or upserted, which takes no {@code --where}, but they still belong to its scope. */
     private static void keepToScope(PreparedInput input, BiConsumer<String, String> add) {
-        input.encoding().demands().slice().forEach((column, value) -> {
-            if (input.mapping().isFedBySlice(column)) {
+        input.encoding().constraints().scope().forEach((column, value) -> {
+            if (input.mapping().isFilledByScope(column)) {
                 add.accept(Option.SET.toString(), column + "=" + SetValues.escaped(value));
             }
         });
         List<String> key = input.rule().key();
-        Set<String> scoped = input.encoding().demands().slice().keySet();
+        Set<String> scoped = input.encoding().constraints().scope().keySet();
         if (!key.isEmpty() && !scoped.isEmpty()) {
             add.accept(
                     Option.KEY.toString(),

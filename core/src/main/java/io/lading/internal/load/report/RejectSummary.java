@@ -42,7 +42,7 @@ final class RejectSummary {
     /** Takes up the rejects of a load that an earlier run began. */
     void resume(LoadRecord load, Counts committed, PreparedInput input) {
         RejectLog earlier = new RejectLog(
-                Path.of(load.owner().rejectsFolder()), load.id(), input.mapped().sources());
+                Path.of(load.owner().rejectsFolder()), load.id(), input.mapped().readers());
         if (committed.rejected() == 0) {
             // It holds only those of a chunk that never committed, and this run may choose another folder.
             earlier.discard();
@@ -73,7 +73,7 @@ final class RejectSummary {
                 .map(RejectedRow::reject)
                 .toList();
         if (nothingIsVisible && folder != null && input != null) {
-            log = log != null ? log : new RejectLog(folder, Fingerprint.fresh(), input.sources());
+            log = log != null ? log : new RejectLog(folder, Fingerprint.fresh(), input.readers());
             log.add(tooMany.rows());
         } else if (nothingIsVisible && log != null) {
             fatal = Stream.concat(fatal.stream(), log.first().stream()).toList();

@@ -70,7 +70,7 @@ public record EarlierLoads(LoadContext context, TargetConnection target, SkipRul
                 ? Map.of()
                 : target.ledger()
                         .appendedFiles(context.job())
-                        .find(input.mapped().files());
+                        .find(input.mapped().parts());
         Map<Integer, LoadRecord> known = recorded(input, appends);
         if (known.isEmpty() || target.catalog().isEmpty(context.table())) {
             return Map.of();
@@ -80,7 +80,7 @@ public record EarlierLoads(LoadContext context, TargetConnection target, SkipRul
             return known;
         }
         List<Integer> files = List.copyOf(known.keySet());
-        PreparedInput knownFiles = input.with(input.mapped().withFiles(files));
+        PreparedInput knownFiles = input.with(input.mapped().withParts(files));
         RowSearch search = new RowSearch(target.session(), knownFiles);
         RowSearch.Result rows = search.run(context.comparison(target.session(), knownFiles.encoding()), row -> true);
         Map<String, CommittedRanges> progress = new HashMap<>();
@@ -130,7 +130,7 @@ public record EarlierLoads(LoadContext context, TargetConnection target, SkipRul
                 >= target.ledger().committedRanges(load.id()).counts().inserted()) {
             throw new RefusedException(Message.of(
                     "An earlier release of Lading loaded ",
-                    input.mapped().fileName(file),
+                    input.mapped().partName(file),
                     " into table ",
                     context.table(),
                     " on ",
@@ -156,7 +156,7 @@ public record EarlierLoads(LoadContext context, TargetConnection target, SkipRul
     }
 
     private String wasLoaded(LoadRecord load, PreparedInput input, int file) {
-        return input.mapped().fileName(file) + " was loaded into table " + context.table() + " on "
+        return input.mapped().partName(file) + " was loaded into table " + context.table() + " on "
                 + load.job().started();
     }
 
@@ -174,7 +174,7 @@ public record EarlierLoads(LoadContext context, TargetConnection target, SkipRul
 
     /** The files that a finished load appended, unless a later one is in the middle of appending them again. */
     private Map<Integer, LoadRecord> recorded(PreparedInput input, Map<Integer, AppendedFiles.Append> appends) {
-        List<SourcePart> files = input.mapped().files();
+        List<SourcePart> files = input.mapped().parts();
         Map<String, Optional<LoadRecord>> loads = new HashMap<>();
         Map<Integer, LoadRecord> known = new TreeMap<>();
         appends.forEach((file, append) -> loads.computeIfAbsent(

@@ -98,7 +98,7 @@ public final class ProgressFinder {
                     Option.AGAIN,
                     " loads them once more."));
         }
-        return resumePoint(input.with(input.mapped().withFiles(file -> !appended.containsKey(file))), notes);
+        return resumePoint(input.with(input.mapped().withParts(file -> !appended.containsKey(file))), notes);
     }
 
     private ResumePoint resumePoint(PreparedInput input, List<Message> notes) {

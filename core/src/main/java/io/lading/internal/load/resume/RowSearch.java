@@ -93,7 +93,7 @@ final class RowSearch {
     }
 
     Predicate<Row> hasWholeKey() {
-        return new NullKeyFilter(input.table(), key, input.encoding().shapes());
+        return new NullKeyFilter(input.table(), key, input.encoding().layouts());
     }
 
     Result run(Comparison comparison, Predicate<Row> wanted) {
@@ -102,7 +102,7 @@ final class RowSearch {
             case REFUSE, SKIP -> CompareRequest.Winner.FIRST;
             case REPLACE, UPDATE, DELETE -> newer == null ? CompareRequest.Winner.LAST : CompareRequest.Winner.NEWEST;
         };
-        Counter counter = new Counter(input.mapped().sources().size());
+        Counter counter = new Counter(input.mapped().readers().size());
         comparison.run(
                 new CompareRequest(input.table(), key, columns, winner, ExtraRows.IGNORED, newer),
                 rule.insertsUnmatched() ? wanted : wanted.and(hasWholeKey()),
@@ -157,17 +157,17 @@ final class RowSearch {
 
         @Override
         public void same(Row input) {
-            byFile[input.file()][0]++;
+            byFile[input.part()][0]++;
         }
 
         @Override
         public void different(Row input, Row stored, String column) {
-            byFile[input.file()][1]++;
+            byFile[input.part()][1]++;
         }
 
         @Override
         public void missing(Row input) {
-            byFile[input.file()][2]++;
+            byFile[input.part()][2]++;
         }
     }
 }

@@ -27,8 +27,8 @@ public final class SourceHashes {
     /** What stays the same when a line is fixed, or the files are renamed: each file's address, and the first row. */
     public static List<String> of(MappedInput input) {
         List<String> traces =
-                new ArrayList<>(input.files().stream().map(SourceHashes::of).toList());
-        traces.add(input.sources().stream().anyMatch(RowReader::isSlowToStart) ? "" : Fingerprint.of(input.firstRow()));
+                new ArrayList<>(input.parts().stream().map(SourceHashes::of).toList());
+        traces.add(input.readers().stream().anyMatch(RowReader::isSlowToStart) ? "" : Fingerprint.of(input.firstRow()));
         return traces;
     }
 
@@ -40,7 +40,7 @@ public final class SourceHashes {
 
     /** Each file's size and content, which stay the same when its folder is renamed. */
     public static List<String> contents(MappedInput input) {
-        return input.files().stream().map(SourceHashes::content).toList();
+        return input.parts().stream().map(SourceHashes::content).toList();
     }
 
     private static String content(SourcePart file) {
@@ -55,7 +55,7 @@ public final class SourceHashes {
     static boolean sharesFile(LoadRecord load, MappedInput input) {
         Set<String> contents = Set.copyOf(load.source().contentHashes());
         Set<String> sizes = sizesOf(load);
-        List<SourcePart> files = input.files();
+        List<SourcePart> files = input.parts();
         return IntStream.range(0, files.size()).anyMatch(file -> {
             byte[] firstRow = firstRow(input, file);
             return firstRow.length > 0
@@ -68,7 +68,7 @@ public final class SourceHashes {
      * the one after the last that is known; the committed rows' digest shows whether that is so.
      */
     static MappedInput inOrderOf(LoadRecord load, MappedInput input) {
-        List<SourcePart> files = input.files();
+        List<SourcePart> files = input.parts();
         int places = load.source().identityHashes().size() - 1;
         if (files.size() < places) {
             return input;
@@ -92,7 +92,7 @@ public final class SourceHashes {
             unplaced.remove(order.get(order.size() - 1));
         }
         order.addAll(unplaced);
-        return input.withFiles(order);
+        return input.withParts(order);
     }
 
     /** Gives each place that has no file yet the first file that has the place's hash. */
@@ -124,9 +124,9 @@ public final class SourceHashes {
     }
 
     private static byte[] firstRow(MappedInput input, int file) {
-        return input.sources().get(file).isSlowToStart()
+        return input.readers().get(file).isSlowToStart()
                 ? new byte[0]
-                : input.withFiles(List.of(file)).firstRow();
+                : input.withParts(List.of(file)).firstRow();
     }
 
     private static boolean isFirstRowOf(LoadRecord load, byte[] row) {

@@ -106,7 +106,7 @@ record UnfinishedLoadCheck(
     }
 
     private boolean hasGainedFiles() {
-        return input.mapped().sources().size() > load.source().identityHashes().size() - 1;
+        return input.mapped().readers().size() > load.source().identityHashes().size() - 1;
     }
 
     private void requireWholeWorkTable() {
@@ -169,7 +169,7 @@ record UnfinishedLoadCheck(
                 && key.stream()
                         .noneMatch(name ->
                                 requireNonNull(input.table().column(name)).nullable())
-                && input.encoding().shapes().all().stream()
+                && input.encoding().layouts().all().stream()
                         .allMatch(shape -> shape.codecs().isEmpty() || shape.has(key));
     }
 
@@ -229,7 +229,7 @@ record UnfinishedLoadCheck(
             new RejectLog(
                             Path.of(load.owner().rejectsFolder()),
                             load.id(),
-                            input.mapped().sources())
+                            input.mapped().readers())
                     .discard();
         }
         return ReplanReason.CANNOT_RESUME.exception();

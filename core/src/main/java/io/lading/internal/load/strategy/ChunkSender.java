@@ -88,7 +88,7 @@ public final class ChunkSender implements RowSender {
         ChunkWriter writer = new ChunkWriter(
                 sessions,
                 table,
-                input.mapped()::fileName,
+                input.mapped()::partName,
                 committer,
                 request.context().resources().throttle());
 
@@ -100,7 +100,7 @@ public final class ChunkSender implements RowSender {
             committed = target.ledger().committedRanges(load.id());
         }
         List<FileRange> fileRanges =
-                committed.fileRanges(input.mapped().sources().size());
+                committed.fileRanges(input.mapped().readers().size());
         for (FileRange files : fileRanges) {
             committer.begin(files);
             RowStream rows = fileRanges.size() == 1 ? request.rows().open() : rowsWhere(files::has);

@@ -60,11 +60,7 @@ public final class ColumnInference implements Serializable {
     /** The start of the value that sorts first among those that are only text. */
     private byte @Nullable [] example;
 
-    public ColumnInference(String columnName, ValueSettings settings) {
-        this(columnName, settings, null);
-    }
-
-    /** @param declared the type that a new column gets if the server's form of it holds every value */
+    /** @param declared the type that a new column gets if the server's form of it holds every value; null for none */
     public ColumnInference(String columnName, ValueSettings settings, @Nullable FieldType declared) {
         this.declared = declared;
         rawBytes = declared != null && declared.kind() == FieldType.Kind.BYTES;

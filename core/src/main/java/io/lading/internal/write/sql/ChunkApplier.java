@@ -110,13 +110,13 @@ public final class ChunkApplier {
     }
 
     private boolean isMove(RowBlock rows, int index) {
-        int layout = rows.get(index, view).shape();
+        int layout = rows.get(index, view).layout();
         return layout != Row.REJECTED && target.layouts().get(layout).operation() == Operation.MOVE;
     }
 
     private Slice slice(RowBlock rows, int from, int to) {
         return Slice.of(
-                rows, from, to, target.layouts().get(rows.get(from, view).shape()));
+                rows, from, to, target.layouts().get(rows.get(from, view).layout()));
     }
 
     private void undo(SliceRefusedException refusal, int rows) {
@@ -132,14 +132,14 @@ public final class ChunkApplier {
 
     private void refuse(Row row, SliceRefusedException refusal, ChunkResult result) {
         Reject reject = explainer.explain(
-                refusal, fileNames.apply(row.file()), row, target.layouts().get(row.shape()));
+                refusal, fileNames.apply(row.part()), row, target.layouts().get(row.layout()));
         result.reject(RejectedRow.of(reject, row), !explainer.keyIsTaken(refusal));
     }
 
     /** Rows that Lading refused lie among the others, and do not end a slice, but a change of layout or zone does. */
     private int endOfSlice(RowBlock rows, int from, int most) {
         int limit = Math.min(rows.count(), from + most);
-        int layout = rows.get(from, view).shape();
+        int layout = rows.get(from, view).layout();
         if (layout == Row.REJECTED) {
             return from + 1;
         }
@@ -151,9 +151,9 @@ public final class ChunkApplier {
         boolean fixedOffset = watchesOverlaps && timestamps.needsFixedOffset(rows.get(from, view), first);
         int to = from + 1;
         while (to < limit
-                && (rows.get(to, view).shape() == layout
+                && (rows.get(to, view).layout() == layout
                         ? !watchesOverlaps || timestamps.needsFixedOffset(view, first) == fixedOffset
-                        : view.shape() == Row.REJECTED && spansRejects())) {
+                        : view.layout() == Row.REJECTED && spansRejects())) {
             to++;
         }
         return to;
@@ -172,7 +172,7 @@ public final class ChunkApplier {
         }
         BitSet rejected = new BitSet();
         for (int index = from; index < to; index++) {
-            if (rows.get(index, view).shape() == Row.REJECTED) {
+            if (rows.get(index, view).layout() == Row.REJECTED) {
                 rejected.set(index - from);
             }
         }

@@ -87,7 +87,7 @@ public final class RefusalQueries {
 
     /** Takes rows of one layout, and none that Lading refused. */
     public void check(RowBlock rows, Listener listener) {
-        RowLayout layout = target.layouts().get(rows.get(0, new Row()).shape());
+        RowLayout layout = target.layouts().get(rows.get(0, new Row()).layout());
         Slice slice = Slice.of(rows, 0, rows.count(), layout);
         timestamps.inspect(slice, local -> new SliceCheck(local).run(slice, listener));
     }
@@ -99,7 +99,7 @@ public final class RefusalQueries {
 
     /** The reject of a row that has an earlier row's values in a unique index or the key. */
     public Reject repeat(Row row, Row earlier, List<String> columns) {
-        String file = earlier.file() == row.file() ? "" : " of " + fileNames.apply(earlier.file());
+        String file = earlier.part() == row.part() ? "" : " of " + fileNames.apply(earlier.part());
         return explain(
                 new SliceRefusedException(
                         ServerException.DUPLICATE_KEY,
@@ -110,7 +110,7 @@ public final class RefusalQueries {
 
     private Reject explain(SliceRefusedException refusal, Row row) {
         return explainer.explain(
-                refusal, fileNames.apply(row.file()), row, target.layouts().get(row.shape()));
+                refusal, fileNames.apply(row.part()), row, target.layouts().get(row.layout()));
     }
 
     /** The reject of a row whose values in {@code key}'s columns no parent has. */

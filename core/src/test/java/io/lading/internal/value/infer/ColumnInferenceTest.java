@@ -222,7 +222,8 @@ class ColumnInferenceTest {
                 ""
             })
     void aPatternThatWouldLosePartOfAValueIsAUsageError(String pattern) {
-        assertThatThrownBy(() -> new ColumnInference("born", TestValueSettings.settings("--date-format=" + pattern)))
+        assertThatThrownBy(
+                        () -> new ColumnInference("born", TestValueSettings.settings("--date-format=" + pattern), null))
                 .isInstanceOfSatisfying(
                         LadingException.class, e -> assertThat(e.kind()).isEqualTo(LadingException.Kind.WRONG_CALL))
                 .hasMessageContaining("--date-format");

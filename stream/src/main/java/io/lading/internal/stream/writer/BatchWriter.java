@@ -190,7 +190,7 @@ final class BatchWriter {
             if (isToDo(row)) {
                 TableBinding binding = requireNonNull(entry.binding());
                 byTable.computeIfAbsent(binding, first -> IntStream.builder()).add(row);
-                if (!binding.allowsCompacting(batch.rows.get(row, view).shape())) {
+                if (!binding.allowsCompacting(batch.rows.get(row, view).layout())) {
                     needOrder.add(binding);
                 }
             }

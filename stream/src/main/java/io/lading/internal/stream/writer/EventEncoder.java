@@ -64,7 +64,7 @@ final class EventEncoder {
             return unmappable.fault.at(event.position());
         }
         for (int index = rowsBefore; index < block.count(); index++) {
-            if (block.get(index, view).shape() == Row.REJECTED) {
+            if (block.get(index, view).layout() == Row.REJECTED) {
                 Reject reject = view.reject(event.position().source());
                 block.truncate(rowsBefore);
                 return reject;
@@ -115,7 +115,7 @@ final class EventEncoder {
     /** What it has seen since the last call; null if nothing of note. */
     @Nullable
     PassCounts takeCounts() {
-        PassCounts counts = encoder.takeTally();
+        PassCounts counts = encoder.takeCounts();
         for (String note : mapper.fields.takeNotes()) {
             counts = counts == null ? new PassCounts() : counts;
             counts.note(note);

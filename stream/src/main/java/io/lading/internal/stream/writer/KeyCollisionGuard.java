@@ -219,6 +219,6 @@ final class KeyCollisionGuard implements RowGuard {
     }
 
     private RowLayout layoutOf(Row row) {
-        return binding.layout(row.shape());
+        return binding.layout(row.layout());
     }
 }

@@ -40,7 +40,7 @@ final class KeyCompactor {
                 }
                 roundsByLayout
                         .get(round)
-                        .computeIfAbsent(source.get(kept[round], row).shape(), layout -> IntStream.builder())
+                        .computeIfAbsent(source.get(kept[round], row).layout(), layout -> IntStream.builder())
                         .add(kept[round]);
             }
             first = end;
@@ -73,7 +73,7 @@ final class KeyCompactor {
         int firstDelete = -1;
         int lastDelete = -1;
         for (int turn = 0; turn < rows.length; turn++) {
-            int layout = source.get(rows[turn], row).shape();
+            int layout = source.get(rows[turn], row).layout();
             if (!binding.allowsCompacting(layout)
                     || (binding.comparesKeySpelling && !isSpelledAlike(rows[turn], rows[0]))) {
                 return rows;
@@ -101,17 +101,17 @@ final class KeyCompactor {
     /** An update keeps the key's spelling, so the row that inserts it stays if a later one spells it otherwise. */
     private boolean overwrites(int later, int earlier) {
         return isSpelledAlike(later, earlier)
-                && (row.shape() == other.shape()
-                        || binding.layout(row.shape())
+                && (row.layout() == other.layout()
+                        || binding.layout(row.layout())
                                 .codecs()
-                                .containsAll(binding.layout(other.shape()).codecs()));
+                                .containsAll(binding.layout(other.layout()).codecs()));
     }
 
     /** Compares the keys of two rows, which it leaves in {@link #row} and {@link #other}. */
     private boolean isSpelledAlike(int one, int another) {
-        RowLayout layout = binding.layout(source.get(one, row).shape());
-        RowLayout otherLayout = binding.layout(source.get(another, other).shape());
-        if (row.shape() == other.shape()) {
+        RowLayout layout = binding.layout(source.get(one, row).layout());
+        RowLayout otherLayout = binding.layout(source.get(another, other).layout());
+        if (row.layout() == other.layout()) {
             return row.hasSameValues(other, layout.indexesOf(binding.rule.key()));
         }
         return binding.rule.key().stream()

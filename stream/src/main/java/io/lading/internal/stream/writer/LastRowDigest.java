@@ -32,7 +32,7 @@ final class LastRowDigest {
 
     /** The row with its values, for a mirror. Null if no index can find it. */
     static @Nullable LastRow withValues(Session session, TableBinding binding, Row row) {
-        RowLayout layout = binding.layout(row.shape());
+        RowLayout layout = binding.layout(row.layout());
         List<Column> columns = binding.table.columns();
         List<String> names = layout.names();
         BitSet written = new BitSet();
@@ -61,7 +61,7 @@ final class LastRowDigest {
     }
 
     private static @Nullable LastRow byUniqueKey(Session session, TableBinding binding, Row row, BitSet compared) {
-        RowLayout layout = binding.layout(row.shape());
+        RowLayout layout = binding.layout(row.layout());
         List<String> keyColumns = indexedKey(binding, layout);
         List<String> key = keyColumns.stream()
                 .flatMap(name -> Stream.ofNullable(row.text(layout.indexOf(name))))

@@ -80,7 +80,7 @@ final class NewColumns {
         return existing != null && existing.column(column) != null
                 ? Optional.empty()
                 : Optional.of(byFoldedName.computeIfAbsent(
-                        Sql.foldName(column), folded -> new Sample(new ColumnInference(column, job.values()))));
+                        Sql.foldName(column), folded -> new Sample(new ColumnInference(column, job.values(), null))));
     }
 
     private static void add(Sample sample, RowImage image, int field) {

@@ -61,7 +61,7 @@ final class TableBinding {
         comparesKeySpelling = refusesKeyCollisions
                 && table.columns().stream()
                         .anyMatch(column -> key.contains(column.name()) && ExactValues.isInexact(column));
-        WriteTarget unguarded = WriteTarget.builder(table, rule, encoding.shapes())
+        WriteTarget unguarded = WriteTarget.builder(table, rule, encoding.layouts())
                 .keyIsIndexed(rule.keyIsIndexed(table))
                 .canStage(grants.onDatabase("CREATE TEMPORARY TABLES"))
                 .build();
@@ -85,7 +85,7 @@ final class TableBinding {
         return RowEncoding.ofColumns(columns.stream()
                 .filter(column ->
                         (!column.generated() || key.contains(column.name())) && Codecs.canCheck(column.type()))
-                .map(column -> factory.of(column, new ColumnInference(column.name(), job.values())))
+                .map(column -> factory.of(column, new ColumnInference(column.name(), job.values(), null)))
                 .map(codec -> LocalNowCodec.wrap(job.conversion().codecWrapper().apply(codec), job, session))
                 .toList());
     }
@@ -96,11 +96,11 @@ final class TableBinding {
     }
 
     RowLayout layout(int number) {
-        return encoding.shapes().get(number);
+        return encoding.layouts().get(number);
     }
 
     boolean hasTooManyLayouts() {
-        return encoding.shapes().count() > MOST_LAYOUTS;
+        return encoding.layouts().count() > MOST_LAYOUTS;
     }
 
     /** Whether what is written to it can depend on, or change, another table. */

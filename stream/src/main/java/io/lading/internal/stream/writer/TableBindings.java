@@ -250,7 +250,7 @@ final class TableBindings {
                 encoder.encode(event, rows);
             }
             for (int index = 0; index < rows.count(); index++) {
-                measure.accept(widest.shapes(), rows.get(index, view));
+                measure.accept(widest.layouts(), rows.get(index, view));
             }
         });
     }
