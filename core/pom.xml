@@ -110,6 +110,7 @@
               <sourceFileIncludes>
                 <sourceFileInclude>io/lading/*.java</sourceFileInclude>
                 <sourceFileInclude>io/lading/spi/*.java</sourceFileInclude>
+                <sourceFileInclude>io/lading/support/*.java</sourceFileInclude>
               </sourceFileIncludes>
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>

@@ -20,11 +20,6 @@ public final class Bill {
         return new Builder(server, table);
     }
 
-    /** Starts a bill that is like this one. */
-    public Builder toBuilder() {
-        return values.copy();
-    }
-
     /** How the load ended. */
     public Status status() {
         return values.status;
@@ -107,7 +102,7 @@ public final class Bill {
 
     /** The same bill with another profile, or with none of the columns' values. */
     public Bill withProfile(@Nullable Profile other) {
-        return toBuilder().profile(other).build();
+        return new Bill(values.copy().profile(other));
     }
 
     /** The status, the table and the counts, with none of the user's data. */

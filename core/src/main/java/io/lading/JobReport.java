@@ -1,6 +1,6 @@
 package io.lading;
 
-import io.lading.spi.JsonObject;
+import io.lading.support.JsonObject;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;

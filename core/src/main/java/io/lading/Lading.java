@@ -13,7 +13,8 @@ import io.lading.internal.server.Session;
 import io.lading.internal.server.login.Login;
 import io.lading.internal.stats.TableStats;
 import io.lading.spi.Source;
-import io.lading.spi.TableNames;
+import io.lading.spi.SourcePart;
+import io.lading.support.TableNames;
 import java.nio.file.InvalidPathException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -113,40 +114,31 @@ public final class Lading {
         return new Lading(jobs.cancelledWhen(stop::isCancelled), listener, stop);
     }
 
-    /** Loads the job's files. A failure's {@link LadingException#bill} says what is in the table. */
+    /** Loads the job's input. A failure's {@link LadingException#bill} says what is in the table. */
     public Bill load(LoadJob job) {
-        return run(() -> PublicFailures.requireSuccess(loaderOfFiles(job).load()));
+        return run(() -> PublicFailures.requireSuccess(loader(job, true).load(LoadExtension.NONE)));
     }
 
-    /**
-     * Loads the rows of a source that the caller has made, as {@link #load(LoadJob)} loads files.
-     *
-     * @param job names no files
-     */
-    public Bill load(LoadJob job, Source source) {
-        return run(() -> PublicFailures.requireSuccess(loaderOf(job, source).load()));
-    }
-
-    /** As {@link #load(LoadJob)}, but a failure is the bill's {@link Bill#failure}, and is not thrown. */
+    /** As {@link #load}, but a failure is the bill's {@link Bill#failure}, and is not thrown. */
     public Bill tryLoad(LoadJob job) {
-        return tryLoad(job, null, LoadExtension.NONE);
+        return tryLoad(job, LoadExtension.NONE);
     }
 
-    private Bill tryLoad(LoadJob job, @Nullable Source source, LoadExtension extension) {
+    private Bill tryLoad(LoadJob job, LoadExtension extension) {
         try {
-            return run(() -> (source == null ? loaderOfFiles(job) : loaderOf(job, source)).load(extension));
+            return run(() -> loader(job, true).load(extension));
         } catch (LadingException e) {
             return PublicFailures.billOf(serverIfKnown(job), e);
         }
     }
 
-    /** Reads and checks the job's files, and says what a load would do. Writes nothing, and throws for no bad row. */
+    /** Reads and checks the job's input, and says what a load would do. Writes nothing, and throws for no bad row. */
     public Forecast plan(LoadJob job) {
         return plan(job, List.of());
     }
 
     /**
-     * Reads only the first 20 rows of the job's files, and matches their fields to the table's columns. Writes nothing,
+     * Reads only the first 20 rows of the job's input, and matches their fields to the table's columns. Writes nothing,
      * and throws for no mismatch: those are the preview's {@link Preview#problems}.
      */
     public Preview preview(LoadJob job) {
@@ -155,26 +147,21 @@ public final class Lading {
 
     /** As {@link #preview(LoadJob)}, with up to so many rows. */
     public Preview preview(LoadJob job, int rows) {
-        return run(() -> {
-            Job resolved = ofFiles(job, false);
-            return Loader.ofFiles(resolved, job.standardInput(), events(resolved))
-                    .preview(rows);
-        });
+        return run(() -> loader(job, false).preview(rows));
     }
 
-    /** Compares every value of the job's files with the table. Writes nothing, and throws for no difference. */
+    /** Compares every value of the job's input with the table. Writes nothing, and throws for no difference. */
     public Verification verify(LoadJob job) {
         return run(() -> {
-            Job resolved = ofFiles(job, false);
+            Loader loader = loader(job, false);
             InteropOptions.requireTable(job.options());
-            return Loader.ofFiles(resolved, job.standardInput(), events(resolved))
-                    .verify();
+            return loader.verify();
         });
     }
 
     /** Throws the usage error that a load would throw for the job's options. Reads no input. */
     public void check(LoadJob job) {
-        run(() -> resolve(job, true));
+        run(() -> jobs.job(job, true));
     }
 
     /** The job as one that loads, plans or verifies each of its files against the table of the file's name. */
@@ -191,7 +178,7 @@ public final class Lading {
      * @param columns the names of each row's values, in order
      */
     public RowWriter writer(LoadJob job, String... columns) {
-        if (!job.inputs().isEmpty() || columns.length == 0) {
+        if (!job.inputs().isEmpty() || job.source() != null || columns.length == 0) {
             throw new WrongCallException("A writer takes a job with no files, and the name of at least one column.");
         }
         for (Option option : job.options().given()) {
@@ -202,7 +189,7 @@ public final class Lading {
         // Two writers with equal rows are two loads, where two files with equal content would be one.
         LoadJob named = job.options().has(Option.LOAD_ID) ? job : job.loadId("writer-" + UUID.randomUUID());
         return run(() -> new RowWriter(
-                this, named, List.of(columns), resolve(named, true).tuning().tempFolder()));
+                this, named, List.of(columns), jobs.job(named, true).tuning().tempFolder()));
     }
 
     /**
@@ -211,11 +198,12 @@ public final class Lading {
      * @return empty if the input cannot be read again
      */
     public Optional<Profile> profileRefused(LoadJob job, Bill bill) {
-        return PublicFailures.translating(() -> {
-            Job resolved = ofFiles(job, true);
-            return Optional.ofNullable(Loader.ofFiles(resolved, job.standardInput(), events(resolved))
-                    .profileRefused(bill));
-        });
+        Source source = job.source();
+        if (source != null && !source.parts().stream().allMatch(SourcePart::canBeReadAgain)) {
+            return Optional.empty();
+        }
+        return PublicFailures.translating(
+                () -> Optional.ofNullable(loader(job, true).profileRefused(bill)));
     }
 
     /** The database's tables and views by name, without Lading's own. */
@@ -294,11 +282,7 @@ public final class Lading {
 
     /** @param loadedFirst the tables that will have changed by this one's turn */
     Forecast plan(LoadJob job, List<String> loadedFirst) {
-        return run(() -> {
-            Job resolved = ofFiles(job, false);
-            return Loader.ofFiles(resolved, job.standardInput(), events(resolved))
-                    .plan(loadedFirst);
-        });
+        return run(() -> loader(job, false).plan(loadedFirst));
     }
 
     String server(LoadJob job) {
@@ -321,28 +305,19 @@ public final class Lading {
             throw new WrongCallException(
                     Message.of("A job with ", Option.TABLE_PER_FILE, " goes to tablePerFile(...)."));
         }
-        return resolve(job, loads);
-    }
-
-    private Job resolve(LoadJob job, boolean loads) {
         return jobs.job(job, loads);
     }
 
-    private Loader loaderOfFiles(LoadJob job) {
-        Job resolved = ofFiles(job, true);
-        return Loader.ofFiles(resolved, job.standardInput(), events(resolved));
-    }
-
-    private Loader loaderOf(LoadJob job, Source source) {
-        if (!job.inputs().isEmpty()) {
+    private Loader loader(LoadJob job, boolean loads) {
+        Source source = job.source();
+        if (source != null && !job.inputs().isEmpty()) {
             throw new WrongCallException("A job that is given a source must name no files.");
         }
-        Job resolved = resolve(job, true);
-        return Loader.of(resolved, source, events(resolved));
-    }
-
-    private ProgressListener events(Job job) {
-        return new ProgressEvents(listener, job.table());
+        Job resolved = source == null ? ofFiles(job, loads) : jobs.job(job, loads);
+        ProgressListener events = new ProgressEvents(listener, resolved.table());
+        return source == null
+                ? Loader.ofFiles(resolved, job.standardInput(), events)
+                : Loader.of(resolved, source, events);
     }
 
     private String serverIfKnown(LoadJob job) {

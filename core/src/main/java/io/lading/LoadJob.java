@@ -1,5 +1,6 @@
 package io.lading;
 
+import io.lading.spi.Source;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.nio.file.FileSystems;
@@ -7,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,13 +28,20 @@ public final class LoadJob implements Serializable {
     private final Options options;
     private final List<String> inputs;
     private final transient @Nullable InputStream standardInput;
+    private final transient @Nullable Source source;
     private final boolean hasCharts;
 
-    private LoadJob(Options options, List<String> inputs, @Nullable InputStream standardInput, boolean hasCharts) {
-        this.hasCharts = hasCharts;
+    private LoadJob(
+            Options options,
+            List<String> inputs,
+            @Nullable InputStream standardInput,
+            @Nullable Source source,
+            boolean hasCharts) {
         this.options = options;
         this.inputs = inputs;
         this.standardInput = standardInput;
+        this.source = source;
+        this.hasCharts = hasCharts;
     }
 
     /**
@@ -40,7 +49,7 @@ public final class LoadJob implements Serializable {
      * {@link Option#TO} has no effect: the server is given to {@link Lading#to}.
      */
     public static LoadJob of(Options options) {
-        return new LoadJob(options, List.of(), null, false);
+        return new LoadJob(options, List.of(), null, null, false);
     }
 
     /** A job with options by name, as {@link Options#named} reads them: {@code table}, {@code map.1}, {@code map.2}. */
@@ -70,13 +79,18 @@ public final class LoadJob implements Serializable {
         return copy(options, Stream.concat(inputs.stream(), added).toList());
     }
 
+    /** Takes the rows from a source of the caller's, in place of files. The job loses it when it is serialized. */
+    public LoadJob from(Source rows) {
+        return new LoadJob(options, inputs, standardInput, Objects.requireNonNull(rows, "rows"), hasCharts);
+    }
+
     /**
      * Adds a stream as the input named "standard input". A run copies it to a temporary file and leaves it open, so
      * such a job can be run only once, and loses the stream when it is serialized.
      */
     public LoadJob fromStandardInput(InputStream stream) {
         return new LoadJob(
-                options, Stream.concat(inputs.stream(), Stream.of("-")).toList(), stream, hasCharts);
+                options, Stream.concat(inputs.stream(), Stream.of("-")).toList(), stream, source, hasCharts);
     }
 
     /** What each row does. Default: {@link Mode#APPEND}. */
@@ -130,7 +144,7 @@ public final class LoadJob implements Serializable {
 
     /** Adds charts, the reasons for types, and the rejects by reason to the bill's {@link Profile}, for one more pass. */
     public LoadJob withCharts() {
-        return new LoadJob(options, inputs, standardInput, true);
+        return new LoadJob(options, inputs, standardInput, source, true);
     }
 
     /** Whether {@link #withCharts} was called. */
@@ -159,7 +173,12 @@ public final class LoadJob implements Serializable {
     }
 
     LoadJob copy(Options newOptions, List<String> newInputs) {
-        return new LoadJob(newOptions, newInputs, standardInput, hasCharts);
+        return new LoadJob(newOptions, newInputs, standardInput, source, hasCharts);
+    }
+
+    @Nullable
+    Source source() {
+        return source;
     }
 
     InputStream standardInput() {

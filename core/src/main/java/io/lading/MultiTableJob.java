@@ -3,7 +3,7 @@ package io.lading;
 import io.lading.internal.job.Job;
 import io.lading.internal.load.TableJobs;
 import io.lading.internal.source.file.SkippedFiles;
-import io.lading.spi.TableNames;
+import io.lading.support.TableNames;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.lading;
 
 import io.lading.internal.options.OptionValues;
-import io.lading.spi.Logins;
-import io.lading.spi.Spelling;
+import io.lading.support.Logins;
+import io.lading.support.Spelling;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;

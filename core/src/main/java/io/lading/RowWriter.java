@@ -71,7 +71,7 @@ public final class RowWriter implements AutoCloseable {
         }
         sealed = true;
         if (bill == null) {
-            bill = lading.load(job, () -> List.of(spool.finish()));
+            bill = lading.load(job.from(() -> List.of(spool.finish())));
         }
         return bill;
     }

@@ -39,8 +39,8 @@ class ArchitectureTest {
 
     private static final String FRONT_DOOR = "io\\.lading\\.(Lading|LoadJob|MultiTableJob|RowWriter)(\\$.*)?";
 
-    /** Public classes whose work is done by an internal package or a library. */
-    private static final String FACADES = "io\\.lading\\.(Options|spi\\.(Logins|TableNames|JsonObject))(\\$.*)?";
+    /** A public class whose work is done by an internal package. */
+    private static final String FACADE = "io\\.lading\\.Options(\\$.*)?";
 
     @Test
     void theApiShowsNoInternalType() {
@@ -48,7 +48,7 @@ class ArchitectureTest {
         noMembers()
                 .that()
                 .areDeclaredInClassesThat()
-                .resideInAnyPackage("io.lading", "io.lading.spi")
+                .resideInAnyPackage("io.lading", "io.lading.spi", "io.lading.support")
                 .and()
                 .areDeclaredInClassesThat()
                 .arePublic()
@@ -81,11 +81,16 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage("io.lading.internal.job..", "io.lading")
                 .and()
-                .haveNameNotMatching(FRONT_DOOR + "|" + FACADES)
+                .haveNameNotMatching(FRONT_DOOR + "|" + FACADE)
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
-                        "io.lading.internal.job..", "io.lading", "io.lading.spi", "java..", "org.jspecify..")
+                        "io.lading.internal.job..",
+                        "io.lading",
+                        "io.lading.spi",
+                        "io.lading.support",
+                        "java..",
+                        "org.jspecify..")
                 .check(CORE);
     }
 

@@ -10,7 +10,7 @@ public enum Operation {
     AMEND,
     /** It holds the key that the next row had before. */
     MOVE,
-    /** As {@link #WRITE}, but the source calls the row new, and nothing shows that its key is unique there. */
+    /** As {@link #WRITE}, but the source calls the row new, and nothing proves that its key is unique there. */
     INSERT,
     /** Add a row of a source with no key, beside any equal ones. After a {@link #MOVE}, it changes one row instead. */
     ADD,

@@ -40,7 +40,7 @@ public interface SourcePart {
     /** The name that messages and rejects show. */
     String name();
 
-    /** The name that it lends the table when the job names none; null if it has none to lend. */
+    /** The table's name if the job names none; null if it has none to offer. */
     default @Nullable String tableName() {
         return null;
     }

@@ -9,6 +9,7 @@ import io.lading.LoadJob;
 import io.lading.Message;
 import io.lading.RefusedException;
 import io.lading.StoppedException;
+import io.lading.WrongCallException;
 import io.lading.spi.DeclaredTable;
 import io.lading.spi.FieldType;
 import io.lading.spi.Source;
@@ -23,6 +24,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A source that is no file, as a user of the SPI writes one. */
@@ -51,10 +53,34 @@ class CustomSourceTest {
     @OnBothServers
     void itsPartsLoadIntoANewTable(TestDatabase database) {
         Bill bill = Lading.to(database.url())
-                .load(JOB.key("id"), Source.of(List.of(part("old", 0, 3000), part("new", 3000, 5000))));
+                .load(JOB.key("id").from(Source.of(List.of(part("old", 0, 3000), part("new", 3000, 5000)))));
 
         assertThat(bill.counts().inserted()).isEqualTo(5000);
         assertThat(database.rows("SELECT COUNT(*), SUM(total) FROM t")).containsExactly(List.of("5000", "124975.00"));
+    }
+
+    @OnMariaDb
+    void itIsPlannedPreviewedAndVerifiedAsFilesAre(TestDatabase database) {
+        Lading lading = Lading.to(database.url());
+        LoadJob job = JOB.key("id").from(Source.of(List.of(part("orders", 0, 30))));
+
+        assertThat(lading.plan(job).rows()).isEqualTo(30);
+        assertThat(lading.preview(job, 5).rows()).hasSize(5);
+        assertThat(database.rows("SHOW TABLES")).isEmpty();
+
+        lading.load(job);
+        assertThat(lading.verify(job).matches()).isTrue();
+        database.execute("UPDATE t SET total = 0 WHERE id = 7");
+        assertThat(lading.verify(job).different()).isEqualTo(1);
+    }
+
+    @Test
+    void aJobTakesASourceOrFilesButNotBoth() {
+        LoadJob both = JOB.from("orders.csv").from(Source.of(List.of(part("orders", 0, 1))));
+
+        assertThatThrownBy(() -> Lading.to("mysql://localhost/shop").load(both))
+                .isInstanceOf(WrongCallException.class)
+                .hasMessageContaining("must name no files");
     }
 
     @OnMariaDb
@@ -63,10 +89,10 @@ class CustomSourceTest {
         Lading lading = Lading.to(database.url());
         String query = "SELECT '%_\u00e9' FROM orders ".repeat(50);
 
-        lading.load(JOB, Source.of(List.of(SourcePart.ofRows("a", FIELDS, query + 1, () -> orders(0, 3)))));
-        lading.load(JOB, Source.of(List.of(SourcePart.ofRows("a", FIELDS, query + 2, () -> orders(3, 5)))));
-        Bill again =
-                lading.load(JOB, Source.of(List.of(SourcePart.ofRows("b", FIELDS, query + 1, () -> orders(0, 3)))));
+        lading.load(JOB.from(Source.of(List.of(SourcePart.ofRows("a", FIELDS, query + 1, () -> orders(0, 3))))));
+        lading.load(JOB.from(Source.of(List.of(SourcePart.ofRows("a", FIELDS, query + 2, () -> orders(3, 5))))));
+        Bill again = lading.load(JOB.from(
+                Source.of(List.of(SourcePart.ofRows("b", FIELDS, query + 1, () -> orders(0, 3))))));
 
         assertThat(again.counts().inserted()).isZero();
         assertThat(database.value("SELECT GROUP_CONCAT(id ORDER BY id) FROM t")).isEqualTo("0,1,2,3,4");
@@ -77,7 +103,7 @@ class CustomSourceTest {
         database.execute("CREATE TABLE t (id TINYINT PRIMARY KEY, total DECIMAL(6,2))");
 
         assertThatThrownBy(() -> Lading.to(database.url())
-                        .load(JOB, Source.of(List.of(part("old", 0, 100), part("new", 126, 130)))))
+                        .load(JOB.from(Source.of(List.of(part("old", 0, 100), part("new", 126, 130))))))
                 .isInstanceOf(RefusedException.class)
                 .hasMessageContaining("new, line 3");
         assertThat(database.value("SELECT COUNT(*) FROM t")).isEqualTo("0");
@@ -88,11 +114,12 @@ class CustomSourceTest {
         Lading lading = Lading.to(database.url());
         LoadJob job = JOB.option("temp-dir", folder.toString());
 
-        assertThat(lading.load(job, once(orders(0, 50_000))).counts().inserted())
+        assertThat(lading.load(job.from(once(orders(0, 50_000)))).counts().inserted())
                 .isEqualTo(50_000);
-        assertThat(lading.load(job, once(orders(0, 50_000))).counts().inserted())
+        assertThat(lading.load(job.from(once(orders(0, 50_000)))).counts().inserted())
                 .isZero();
-        assertThat(lading.load(job, once(orders(7, 9))).counts().inserted()).isEqualTo(2);
+        assertThat(lading.load(job.from(once(orders(7, 9)))).counts().inserted())
+                .isEqualTo(2);
 
         assertThat(database.rows("SELECT COUNT(*), SUM(total) FROM t"))
                 .containsExactly(List.of("50002", "12499750.15"));
@@ -105,7 +132,8 @@ class CustomSourceTest {
                 .mapToObj(id -> new Object[] {id, 1 / (50 - id)})
                 .iterator();
 
-        assertThatThrownBy(() -> Lading.to(database.url()).load(JOB.option("temp-dir", folder.toString()), once(rows)))
+        assertThatThrownBy(() -> Lading.to(database.url())
+                        .load(JOB.option("temp-dir", folder.toString()).from(once(rows))))
                 .isInstanceOf(StoppedException.class)
                 .hasMessageContaining("Cannot read feed: java.lang.ArithmeticException");
         assertThat(database.rows("SHOW TABLES")).isEmpty();
@@ -122,8 +150,8 @@ class CustomSourceTest {
                         Map.of("id", "SMALLINT", "total", "DECIMAL(12,3)"), List.of("id"), List.of(List.of("total"))));
         Lading lading = Lading.to(database.url());
 
-        Bill bill = lading.load(JOB, source);
-        lading.load(LoadJob.into("u").option("type", "id=BIGINT").key("total"), source);
+        Bill bill = lading.load(JOB.from(source));
+        lading.load(LoadJob.into("u").option("type", "id=BIGINT").key("total").from(source));
 
         assertThat(bill.notes().toString()).contains("Read from a snapshot.");
         assertThat(columns(database, "t")).isEqualTo("smallint(6) PRI,decimal(12,3) MUL");

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Which field feeds which column, and what a new table looks like.
+ * Which field goes into which column, and what a new table looks like.
  *
  * @param fieldByColumn {@code --map}
  * @param constants {@code --set}: a value, or {@code @file}, {@code @line} or {@code @now}, by column

@@ -24,7 +24,6 @@ import io.lading.internal.load.inspect.Verifier;
 import io.lading.internal.load.prepare.InputPasses;
 import io.lading.internal.load.prepare.InputPreparer;
 import io.lading.internal.load.prepare.LocalPasses;
-import io.lading.internal.load.prepare.PartialInputCheck;
 import io.lading.internal.load.report.BillBuilder;
 import io.lading.internal.load.report.Profiles;
 import io.lading.internal.mapping.MergeRules;
@@ -34,7 +33,6 @@ import io.lading.internal.server.Procedure;
 import io.lading.internal.source.FileSource;
 import io.lading.internal.source.RereadableSource;
 import io.lading.spi.Source;
-import io.lading.spi.SourcePart;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Objects;
@@ -81,11 +79,8 @@ public final class Loader {
             throw new WrongCallException(
                     Message.of("Standard input has no name to lend the table. Name it with ", Option.TABLE, "."));
         }
-        FileSource found = FileSource.of(job, standardInput, scratch::folder);
-        return new FoundFiles(found.parts(), PartialInputCheck.run(job, found.files(), found.skipped()));
+        return FileSource.of(job, standardInput, scratch::folder);
     }
-
-    private record FoundFiles(List<SourcePart> parts, List<Message> notes) implements Source {}
 
     /** Empty if the table takes its name from the source. */
     private static String givenTable(Job job) {
@@ -94,11 +89,6 @@ public final class Loader {
     }
 
     /** Loads. A failure is part of the bill, and is not thrown. */
-    public Bill load() {
-        return load(LoadExtension.NONE);
-    }
-
-    /** The same with what another module adds. */
     public Bill load(LoadExtension extension) {
         BillBuilder bill = new BillBuilder(job, givenTable(job));
         try (Resources resources = new Resources(job, listener)) {

@@ -1,6 +1,6 @@
 package io.lading.internal.options;
 
-import static io.lading.spi.Spelling.badValue;
+import static io.lading.support.Spelling.badValue;
 
 import io.lading.Message;
 import io.lading.Option;
@@ -8,7 +8,7 @@ import io.lading.Options;
 import io.lading.WrongCallException;
 import io.lading.internal.job.RowLimit;
 import io.lading.internal.job.ValueSettings;
-import io.lading.spi.Spelling;
+import io.lading.support.Spelling;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;

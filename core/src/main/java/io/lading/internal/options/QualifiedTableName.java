@@ -69,7 +69,7 @@ public final class QualifiedTableName {
         return name.matches(IN_BACKTICKS) ? name.substring(1, name.length() - 1).replace("``", "`") : name;
     }
 
-    /** Refuses a name that is neither a table nor in a database, as {@code orders.csv} is more likely a slip. */
+    /** Refuses a name that is neither a table nor in a database, as {@code orders.csv} is more likely a mistake. */
     private static boolean isExistingTable(String given, String database, Supplier<ServerAddress> usualDatabase) {
         Session opened = openIfThere(usualDatabase);
         if (opened == null) {
@@ -83,9 +83,7 @@ public final class QualifiedTableName {
                     && !session.exists(
                             "SELECT 1 FROM information_schema.SCHEMATA WHERE SCHEMA_NAME = " + Sql.literal(database))) {
                 throw new RefusedException(Message.of(
-                        "There is no database ",
-                        database,
-                        " that this account can see. To create it, use ",
+                        "There is no database " + database + " that this account can see. To create it, use ",
                         Option.TABLE.with(Sql.quote(database) + given.substring(database.length())),
                         ". For a table with a dot in its name, use ",
                         Option.TABLE.with(Sql.quote(given)),

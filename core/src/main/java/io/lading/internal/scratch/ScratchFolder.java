@@ -8,6 +8,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.lading.LadingException;
 import io.lading.Option;
 import io.lading.internal.job.WorkerPool;
+import io.lading.support.DiskFailure;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;

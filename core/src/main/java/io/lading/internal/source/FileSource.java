@@ -14,21 +14,12 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** The files that a job's input names stand for, with each zip archive replaced by the data files in it. */
-public record FileSource(List<InputFile> files, SkippedFiles skipped) implements Source {
+public record FileSource(List<SourcePart> parts, List<Message> notes) implements Source {
     /** Finds the files. It asks for the scratch folder, which the caller removes, only to copy a stream. */
     public static FileSource of(Job job, InputStream standardInput, Supplier<Path> scratchFolder) {
         SkippedFiles skipped = new SkippedFiles();
-        return new FileSource(
-                ZipArchives.expand(InputResolver.of(job, standardInput, scratchFolder, skipped), skipped), skipped);
-    }
-
-    @Override
-    public List<SourcePart> parts() {
-        return List.copyOf(files);
-    }
-
-    @Override
-    public List<Message> notes() {
-        return skipped.notes();
+        List<InputFile> files =
+                ZipArchives.expand(InputResolver.of(job, standardInput, scratchFolder, skipped), skipped);
+        return new FileSource(List.copyOf(files), PartialInputCheck.run(job, files, skipped));
     }
 }

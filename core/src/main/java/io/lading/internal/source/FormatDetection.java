@@ -49,9 +49,9 @@ public final class FormatDetection {
         }
         if (undecided && HTML.matcher(content.start()).lookingAt()) {
             throw new RefusedException(Message.of(
-                    file.name(),
-                    " is HTML, which Lading does not read. If it holds a table, open it in a spreadsheet and",
-                    " save that as CSV. If its lines are values, use ",
+                    file.name()
+                            + " is HTML, which Lading does not read. If it holds a table, open it in a spreadsheet and"
+                            + " save that as CSV. If its lines are values, use ",
                     Option.FORMAT.with("csv"),
                     "."));
         }

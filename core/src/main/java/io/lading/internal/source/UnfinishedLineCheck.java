@@ -16,13 +16,13 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whether a text ends in the middle of a line, as one does whose writer was cut off. */
-public final class UnfinishedLineCheck {
+final class UnfinishedLineCheck {
     private static final int TAIL_BYTES = 256;
 
     private UnfinishedLineCheck() {}
 
     /** False for a binary format, whose own reader finds a cut. A compressed text is read to its end. */
-    public static boolean isUnfinished(InputFile file, Job job) {
+    static boolean isUnfinished(InputFile file, Job job) {
         DecompressedFile content = DecompressedFile.of(file);
         if (FileSignature.of(content.isSeekable() ? file : null, content.start()) != null) {
             return false;

@@ -36,7 +36,7 @@ public final class ClusterLoad {
         SerializableOptions options = SerializableOptions.of(job.options());
         LoadExtension extension =
                 new ClusterExtension(options, new ClusterFiles(options, parallelize), SkipRule.IF_ROWS_ARE_PRESENT);
-        return lading.unwrap(ExtensibleLoader.class).tryLoad(job, null, extension);
+        return lading.unwrap(ExtensibleLoader.class).tryLoad(job, extension);
     }
 
     /**
@@ -67,7 +67,7 @@ public final class ClusterLoad {
         LoadExtension extension =
                 new ClusterExtension(SerializableOptions.of(job.options()), PartitionedInput.of(source), skipRule);
         SourcePart rows = new ClusterSourcePart(source.name(), source.fields(), source::fetch);
-        return lading.unwrap(ExtensibleLoader.class).tryLoad(job, Source.of(List.of(rows)), extension);
+        return lading.unwrap(ExtensibleLoader.class).tryLoad(job.from(Source.of(List.of(rows))), extension);
     }
 
     static Job resolve(Lading lading, LoadJob job) {

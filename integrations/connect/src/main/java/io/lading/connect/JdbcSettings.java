@@ -5,7 +5,7 @@ import io.lading.Mode;
 import io.lading.Option;
 import io.lading.Options;
 import io.lading.connect.JdbcRules.KeyMode;
-import io.lading.spi.Logins;
+import io.lading.support.Logins;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

@@ -3,7 +3,7 @@ package io.lading.connect;
 import io.lading.LadingException;
 import io.lading.Option;
 import io.lading.TableSummary;
-import io.lading.spi.TableNames;
+import io.lading.support.TableNames;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

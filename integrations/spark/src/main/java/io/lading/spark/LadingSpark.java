@@ -5,7 +5,7 @@ import io.lading.LadingException;
 import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.cluster.ClusterLoad;
-import io.lading.spi.TableNames;
+import io.lading.support.TableNames;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;

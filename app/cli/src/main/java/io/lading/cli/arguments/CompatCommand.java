@@ -1,6 +1,6 @@
 package io.lading.cli.arguments;
 
-import io.lading.spi.Spelling;
+import io.lading.support.Spelling;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.lading.cli.arguments;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.spi.ControlCharacters;
+import io.lading.support.ControlCharacters;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;

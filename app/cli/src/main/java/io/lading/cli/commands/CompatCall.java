@@ -2,6 +2,7 @@ package io.lading.cli.commands;
 
 import io.lading.Bill;
 import io.lading.JobStatus;
+import io.lading.LoadJob;
 import io.lading.Option;
 import io.lading.WrongCallException;
 import io.lading.cli.arguments.Arguments;
@@ -15,8 +16,8 @@ import io.lading.cli.server.TargetServer;
 import io.lading.internal.compat.JobTranslator;
 import io.lading.internal.compat.TranslatedJob;
 import io.lading.internal.compat.TranslationContext;
-import io.lading.spi.Logins;
-import io.lading.spi.TableNames;
+import io.lading.support.Logins;
+import io.lading.support.TableNames;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -140,8 +141,11 @@ public final class CompatCall implements TranslationContext {
             env.printErr("lading: The link to " + server.name() + " is unverified: nothing proves who answers."
                     + " To verify it, add --ssl-mode VERIFY_IDENTITY, and --ssl-ca FILE for an authority of your own.");
         }
+        LoadJob job = server.job(env.in());
+        // A usage error gets none of the other tool's closing lines.
+        server.lading().check(job);
         return new JobCommands(env, server, progress, loader)
-                .load(server.job(env.in()), bill -> closingLines.apply(bill).forEach(env::printErr));
+                .load(job, bill -> closingLines.apply(bill).forEach(env::printErr));
     }
 
     public int exitStatus(JobStatus status) {

@@ -49,12 +49,17 @@ public final class JobCommands {
         return switch (arguments.command()) {
             case PLAN -> finish(print(server.lading().plan(job)));
             case VERIFY -> finish(print(server.lading().verify(job)));
-            default -> load(job, bill -> {});
+            default -> {
+                // The load checks its options itself, but a usage error must leave no report or lineage event.
+                if (arguments.has(CommandOption.REPORT) || arguments.has(CommandOption.LINEAGE)) {
+                    server.lading().check(job);
+                }
+                yield load(job, bill -> {});
+            }
         };
     }
 
     public JobStatus load(LoadJob job, Consumer<Bill> afterReport) {
-        server.lading().check(job);
         ReportFile page = ReportFile.of(arguments, env);
         Bill bill = loadTable(job);
         JobStatus status = finish(print(job, bill));

@@ -10,7 +10,7 @@ import io.lading.cli.output.CommandEnvironment;
 import io.lading.cli.server.LazySandbox;
 import io.lading.internal.sandbox.Sandbox;
 import io.lading.internal.sandbox.SandboxException;
-import io.lading.spi.Spelling;
+import io.lading.support.Spelling;
 import java.util.List;
 import java.util.function.Consumer;
 

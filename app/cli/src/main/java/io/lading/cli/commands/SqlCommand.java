@@ -8,7 +8,7 @@ import io.lading.cli.output.ErrorMessages;
 import io.lading.cli.output.Quantities;
 import io.lading.cli.output.RowPrinter;
 import io.lading.cli.server.TargetServer;
-import io.lading.spi.JsonObject;
+import io.lading.support.JsonObject;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -9,7 +9,7 @@ import io.lading.cli.output.CommandEnvironment;
 import io.lading.cli.output.ProgressDisplay;
 import io.lading.cli.output.TextReports;
 import io.lading.cli.server.TargetServer;
-import io.lading.spi.TableNames;
+import io.lading.support.TableNames;
 
 /** {@code stats}: each column's range, NULLs and distinct values. */
 public final class StatsCommand {

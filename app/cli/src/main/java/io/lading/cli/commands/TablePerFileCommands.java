@@ -19,7 +19,7 @@ import io.lading.cli.output.ProgressDisplay;
 import io.lading.cli.output.TextReports;
 import io.lading.cli.report.ReportFile;
 import io.lading.cli.server.TargetServer;
-import io.lading.spi.JsonObject;
+import io.lading.support.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -8,7 +8,7 @@ import io.lading.WrongCallException;
 import io.lading.cli.arguments.Arguments;
 import io.lading.cli.arguments.Command;
 import io.lading.cli.arguments.CommandOption;
-import io.lading.spi.Spelling;
+import io.lading.support.Spelling;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import io.lading.cli.arguments.Arguments;
 import io.lading.cli.arguments.CommandOption;
 import io.lading.cli.lineage.LineageSink;
 import io.lading.cli.output.CommandEnvironment;
-import io.lading.spi.Logins;
+import io.lading.support.Logins;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package io.lading.cli.output;
 
-import io.lading.spi.ControlCharacters;
+import io.lading.support.ControlCharacters;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package io.lading.cli.output;
 
 import io.lading.JobReport;
-import io.lading.spi.ControlCharacters;
+import io.lading.support.ControlCharacters;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;

@@ -1,7 +1,7 @@
 package io.lading.cli.output;
 
 import io.lading.ProgressListener;
-import io.lading.spi.ControlCharacters;
+import io.lading.support.ControlCharacters;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;

@@ -1,6 +1,6 @@
 package io.lading.cli.report;
 
-import io.lading.spi.ControlCharacters;
+import io.lading.support.ControlCharacters;
 
 /** A page being written. Markup comes only from the code; all that is filled in is escaped. */
 final class HtmlBuilder {

@@ -10,6 +10,7 @@ import io.lading.WrongCallException;
 import io.lading.cli.arguments.Arguments;
 import io.lading.cli.arguments.CommandOption;
 import io.lading.cli.output.CommandEnvironment;
+import io.lading.support.DiskFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -105,8 +106,8 @@ public final class ReportFile {
             if (Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS) && Files.isWritable(path)) {
                 path.toFile().delete();
             }
-            env.printErr("lading: Cannot keep the report in " + path + ": " + e.getMessage()
-                    + ". Make room there, or name another place with --report.");
+            env.printErr("lading: Cannot keep the report in " + path + ": " + DiskFailure.reasonAndRemedy(e)
+                    + ", or name another place with --report.");
         }
     }
 }

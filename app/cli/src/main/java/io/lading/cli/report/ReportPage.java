@@ -12,7 +12,7 @@ import io.lading.cli.output.Quantities;
 import io.lading.cli.output.StatisticsText;
 import io.lading.cli.output.TextReports;
 import io.lading.cli.output.Version;
-import io.lading.spi.Spelling;
+import io.lading.support.Spelling;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;

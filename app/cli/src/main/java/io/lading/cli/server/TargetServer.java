@@ -11,7 +11,7 @@ import io.lading.cli.arguments.Command;
 import io.lading.cli.arguments.CommandOption;
 import io.lading.cli.arguments.ShellCommandLine;
 import io.lading.cli.output.CommandEnvironment;
-import io.lading.spi.Logins;
+import io.lading.support.Logins;
 import java.io.InputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -22,7 +22,7 @@ import io.lading.cli.arguments.ShellCommandLine;
 import io.lading.cli.output.ProgressDisplay;
 import io.lading.cli.server.LazySandbox;
 import io.lading.cli.server.TargetServer;
-import io.lading.spi.ControlCharacters;
+import io.lading.support.ControlCharacters;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -7,7 +7,7 @@ import org.apache.commons.compress.compressors.gzip.ExtraField;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipParameters;
 
-/** A gzip file's members. bgzip ends a file with an empty one, so there a cut between two members can be told. */
+/** A gzip file's members. bgzip ends a file with an empty one, so there a cut between two members can be detected. */
 final class GzipMembers extends BulkStream {
     /** The id of the header field that bgzip gives each member. */
     private static final String BGZIP = "BC";

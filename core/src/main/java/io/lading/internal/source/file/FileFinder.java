@@ -86,9 +86,8 @@ final class FileFinder {
         for (FileEntry entry : contents) {
             if (subfolders == SubfolderRule.REFUSED && entry.isFolder()) {
                 throw new RefusedException(Message.of(
-                        entry.name(),
-                        " is a subfolder. To read those too, add -D",
-                        " mapreduce.input.fileinputformat.input.dir.recursive=true (for load, ",
+                        entry.name() + " is a subfolder. To read those too, add -D"
+                                + " mapreduce.input.fileinputformat.input.dir.recursive=true (for load, ",
                         Option.RECURSIVE,
                         ")."));
             }

@@ -5,7 +5,7 @@ import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A binary format, told by a file's content.
+ * A binary format, recognized by a file's content.
  *
  * @param format as {@code --format} spells it, or null if Lading does not read it
  */
@@ -58,7 +58,7 @@ public record FileSignature(@Nullable String format, String description) {
         return null;
     }
 
-    /** Three letters may also start a header. A file that has lost its end is told by its name or its NULs. */
+    /** Three letters may also start a header. A file that has lost its end is recognized by its name or its NULs. */
     private static boolean endsAs(@Nullable InputFile file, String start, String names, String pattern) {
         return start.contains("\0")
                 || (file != null && (isNamed(file, names) || end(file).matches(pattern)));

@@ -3,9 +3,9 @@ package io.lading.internal.source.file;
 import static java.util.Objects.requireNonNull;
 
 import io.lading.Option;
-import io.lading.StoppedException;
-import io.lading.internal.scratch.DiskFailure;
+import io.lading.internal.job.WorkerPool;
 import io.lading.spi.InputFile;
+import io.lading.support.DiskFailure;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -78,8 +78,7 @@ public final class StreamCopy {
             return copying.get();
         } catch (InterruptedException e) {
             copying.cancel(true);
-            Thread.currentThread().interrupt();
-            throw new StoppedException("Stopped on request.", e);
+            throw WorkerPool.stopped(e);
         } catch (ExecutionException e) {
             if (e.getCause() instanceof IOException unwritten) {
                 throw unwritten;

@@ -97,7 +97,7 @@ public final class ZipArchives {
                 .toList();
     }
 
-    /** @param alone whether the archive holds no other data, and so lends it its name */
+    /** @param alone whether the archive holds no other data, so that the file takes its name */
     record Member(InputFile archive, ZipMember member, boolean alone) implements InputFile {
         @Override
         public String name() {

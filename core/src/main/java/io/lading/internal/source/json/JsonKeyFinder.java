@@ -65,9 +65,7 @@ final class JsonKeyFinder {
         }
         Fault fault = batch.fault(0);
         return Message.of(
-                "Line ",
-                batch.line(0),
-                ": ",
+                "Line " + batch.line(0) + ": ",
                 fault == null ? "The object is empty." : Message.of(fault.reason(), " ", fault.remedy()));
     }
 

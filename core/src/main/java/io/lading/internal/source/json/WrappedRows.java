@@ -67,12 +67,9 @@ record WrappedRows(String path, long count) {
         return Message.of(
                 "The input is one JSON object, and so one row. To load the ",
                 count == 1 ? "object" : count + " objects",
-                " in ",
-                path,
-                " as rows, pipe it through jq -c '",
+                " in " + path + " as rows, pipe it through jq -c '",
                 inArray ? ".[]" : "",
-                path,
-                "[]' into lading load - ",
+                path + "[]' into lading load - ",
                 Option.TABLE.with("NAME"),
                 ". Mind that jq may round long numbers.");
     }

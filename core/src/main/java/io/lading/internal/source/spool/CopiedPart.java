@@ -4,7 +4,7 @@ import com.dynatrace.hash4j.hashing.HashStream128;
 import com.dynatrace.hash4j.hashing.HashValues;
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.lading.Message;
-import io.lading.StoppedException;
+import io.lading.internal.job.WorkerPool;
 import io.lading.internal.scratch.ScratchFolder;
 import io.lading.internal.source.BatchIterator;
 import io.lading.internal.source.typed.RowDecoder;
@@ -58,9 +58,7 @@ public final class CopiedPart implements SourcePart {
                 ObjectOutputStream out =
                         new ObjectOutputStream(new BufferedOutputStream(Files.newOutputStream(file), BATCH_BYTES))) {
             for (RowBatch batch = batches.next(); batch != null; batch = batches.next()) {
-                if (Thread.currentThread().isInterrupted()) {
-                    throw new StoppedException("Stopped on request.", null);
-                }
+                WorkerPool.requireRunning();
                 for (int row = 0; row < batch.rowCount(); row++) {
                     writeRow(batch, row, out);
                 }

@@ -137,11 +137,8 @@ public final class RowSpool implements AutoCloseable {
         } catch (IOException e) {
             failure = new StoppedException(
                     Message.of(
-                            "Cannot keep the rows in ",
-                            file.getParent(),
-                            ": ",
-                            e.getMessage(),
-                            ". Make room there, or give ",
+                            "Cannot keep the rows in " + file.getParent() + ": " + e.getMessage()
+                                    + ". Make room there, or give ",
                             Option.TEMP_DIR,
                             ", and write them again."),
                     e);

@@ -74,9 +74,8 @@ record HeaderDetector(
                 && (table.size() == 1
                         || HeaderEvidence.of(table.subList(1, table.size()), known) != HeaderEvidence.HEADER)) {
             notes.add(Message.of(
-                    "Took line ",
-                    first.line(),
-                    " for the header, though only its place suggests that. If it is a row, use ",
+                    "Took line " + first.line()
+                            + " for the header, though only its place suggests that. If it is a row, use ",
                     Option.NO_HEADER,
                     "."));
         }
@@ -156,9 +155,7 @@ record HeaderDetector(
         if (rows.size() > 2 && !rows.get(0).hasValue() && HeaderEvidence.of(rows, known) == HeaderEvidence.HEADER) {
             long line = rows.get(0).line();
             notes.add(Message.of(
-                    "Line ",
-                    line,
-                    " is read as a row, though it looks like a header. If it is the header, use ",
+                    "Line " + line + " is read as a row, though it looks like a header. If it is the header, use ",
                     Option.SKIP_LINES.with(line - 1),
                     "."));
         }

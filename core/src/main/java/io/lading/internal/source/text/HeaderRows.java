@@ -51,9 +51,7 @@ record HeaderRows(List<String> names, String raw, int rows, List<Message> notes)
                 || row.raw().contains("==")
                 || (names.size() > 1 && table.stream().limit(ROWS_COMPARED).anyMatch(SampleRow::hasValue));
         Message note = Message.of(
-                "Skipped line ",
-                row.line(),
-                ", which holds only dashes; ",
+                "Skipped line " + row.line() + ", which holds only dashes; ",
                 Option.SKIP_LINES.with("0"),
                 " overrules that.");
         return plain ? with(names, raw, note) : this;
@@ -209,6 +207,6 @@ record HeaderRows(List<String> names, String raw, int rows, List<Message> notes)
         String quote = TextDialect.spell(dialect.quote());
         StringJoiner line = new StringJoiner(dialect.delimiter());
         names.forEach(name -> line.add(quote + name.replace(quote, quote + quote) + quote));
-        return line + dialect.delimiter().repeat(dialect.trailingDelimiters());
+        return line + dialect.delimiter().repeat(dialect.rows().trailingDelimiters());
     }
 }

@@ -172,12 +172,9 @@ final class RareDelimiters {
 
     private LadingException ambiguous(DialectCandidate candidate, Message otherwise) {
         return new RefusedException(Message.of(
-                fileName,
-                " can be read in two ways. Use ",
+                fileName + " can be read in two ways. Use ",
                 Option.DELIMITER.with(candidate.dialect().delimiter()),
-                " for ",
-                candidate.width(),
-                " fields, or ",
+                " for " + candidate.width() + " fields, or ",
                 otherwise,
                 "."));
     }

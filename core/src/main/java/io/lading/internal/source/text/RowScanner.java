@@ -61,13 +61,13 @@ final class RowScanner {
         this.end = end;
         this.endOfFile = endOfFile;
         delimiter = dialect.delimiter().getBytes(StandardCharsets.UTF_8);
-        header = dialect.header().getBytes(StandardCharsets.UTF_8);
+        header = dialect.rows().header().getBytes(StandardCharsets.UTF_8);
         format = dialect.format();
         otherBreak = (byte) (format == TextFormat.MYSQL ? '\n' : '\r');
         quote = dialect.quote();
         escape = dialect.escape();
         fields = dialect.fields();
-        trailingDelimiters = dialect.trailingDelimiters();
+        trailingDelimiters = dialect.rows().trailingDelimiters();
         delimiters = ByteSearch.pattern(delimiter[0]);
         quotes = ByteSearch.pattern(quote);
         escapes = ByteSearch.pattern(escape == TextDialect.NONE ? '\n' : escape);

@@ -52,7 +52,7 @@ public record SkippedFooter(long position, long lines, String text) {
     static TextStructure leaveOut(DecompressedFile content, TextStructure structure, int lines, List<SampleRow> rows) {
         SkippedFooter footer;
         try (TextStream stream = structure.open(content)) {
-            footer = find(stream, structure.bodyPosition(), lines);
+            footer = find(stream, structure.start().position(), lines);
         }
         if (footer.lines == 0) {
             return structure;

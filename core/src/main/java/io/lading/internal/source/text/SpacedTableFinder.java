@@ -62,12 +62,9 @@ final class SpacedTableFinder {
         }
         if (cutter instanceof SpacedColumns && cells.size() > 2 && finder.isPaddedOnPurpose(cells)) {
             throw new RefusedException(Message.of(
-                    sample.fileName(),
-                    " can be read in two ways. Use ",
+                    sample.fileName() + " can be read in two ways. Use ",
                     Option.DELIMITER.with("space"),
-                    " for ",
-                    width,
-                    " fields, or ",
+                    " for " + width + " fields, or ",
                     Option.DELIMITER.with("tab"),
                     " for one column."));
         }

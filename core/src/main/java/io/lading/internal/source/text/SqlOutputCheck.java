@@ -43,9 +43,8 @@ final class SqlOutputCheck {
         if (isScript(text)) {
             boolean plainFile = content.isSeekable() && content.file().folder() != null;
             throw new RefusedException(Message.of(
-                    name,
-                    " is an SQL dump or script, not rows of text. Run it with the client of the database that it",
-                    " was written for: ",
+                    name + " is an SQL dump or script, not rows of text. Run it with the client of the database that it"
+                            + " was written for: ",
                     plainFile ? "mysql DATABASE < '" + name + "'" : "pipe its unpacked text into mysql DATABASE",
                     ". If its lines are the values to load, name a ",
                     Option.DELIMITER,

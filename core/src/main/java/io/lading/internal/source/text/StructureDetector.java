@@ -225,7 +225,8 @@ final class StructureDetector {
 
     private static List<SampleRow> body(TextStructure structure, List<SampleRow> sampled) {
         return sampled.stream()
-                .filter(row -> row.position() >= structure.bodyPosition() && row.position() < structure.endPosition())
+                .filter(row ->
+                        row.position() >= structure.start().position() && row.position() < structure.endPosition())
                 .toList();
     }
 
@@ -247,8 +248,7 @@ final class StructureDetector {
         }
         if (controls >= 3 && 20 * controls > start.length()) {
             throw new RefusedException(Message.of(
-                    name,
-                    " holds binary data, not delimited text. If it is UTF-16 with no byte-order mark, use ",
+                    name + " holds binary data, not delimited text. If it is UTF-16 with no byte-order mark, use ",
                     Option.ENCODING.with("UTF-16LE"),
                     "; if it is text after all, name its ",
                     Option.DELIMITER,

@@ -150,16 +150,12 @@ public final class TableEndFilter {
             String line = "line " + totals.line();
             if (totals.isSum() && rules.skipsTotals()) {
                 notes.add(Message.of(
-                        "Skipped ",
-                        line,
-                        ", which holds the totals of the rows above; ",
+                        "Skipped " + line + ", which holds the totals of the rows above; ",
                         Option.SKIP_LINES.with("0"),
                         " overrules that."));
             } else if (totals.isSum()) {
                 notes.add(Message.of(
-                        "Read ",
-                        line,
-                        " as a row, since ",
+                        "Read " + line + " as a row, since ",
                         Option.SKIP_LINES,
                         " is given. It holds the totals of the rows above, which ",
                         Option.SKIP_FOOTER,

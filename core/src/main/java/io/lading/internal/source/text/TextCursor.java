@@ -28,8 +28,8 @@ final class TextCursor {
         this.fileName = fileName;
         this.dialect = structure.dialect();
         this.mostBatchBytes = mostBatchBytes;
-        position = new AtomicLong(structure.bodyPosition());
-        line = structure.bodyLine();
+        position = new AtomicLong(structure.start().position());
+        line = structure.start().line();
         endPosition = structure.endPosition();
     }
 

@@ -9,20 +9,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param quote an ASCII character, or {@link #NONE}
  * @param escape an ASCII character other than the quote, or {@link #NONE}
- * @param fields how many a row must have, or {@link #ANY_FIELDS}
- * @param trailingDelimiters how many delimiters end each line with no field after them
- * @param header a line that is no row wherever it stands, or nothing
  * @param escapesMarksOnly whether the escape is data unless the delimiter, the quote or itself follows
  */
 record TextDialect(
-        TextFormat format,
-        String delimiter,
-        int quote,
-        int escape,
-        int fields,
-        int trailingDelimiters,
-        String header,
-        boolean escapesMarksOnly) {
+        TextFormat format, String delimiter, int quote, int escape, boolean escapesMarksOnly, RowRules rows) {
+    /**
+     * What a line must be like to be a row.
+     *
+     * @param fields how many it must have, or {@link #ANY_FIELDS}
+     * @param trailingDelimiters how many delimiters end each line with no field after them
+     * @param header a line that is no row wherever it stands, or nothing
+     */
+    record RowRules(int fields, int trailingDelimiters, String header) {
+        static final RowRules ANY = new RowRules(ANY_FIELDS, 0, "");
+    }
+
     /** Equal to no byte. */
     static final int NONE = 256;
 
@@ -34,14 +35,7 @@ record TextDialect(
         int quote = mark(settings.quote(), format.quote, delimiter);
         int escape = mark(settings.escape(), format.escape, delimiter);
         return new TextDialect(
-                format,
-                delimiter,
-                quote,
-                escape == quote ? NONE : escape,
-                ANY_FIELDS,
-                0,
-                "",
-                settings.escapesMarksOnly());
+                format, delimiter, quote, escape == quote ? NONE : escape, settings.escapesMarksOnly(), RowRules.ANY);
     }
 
     private static int mark(@Nullable String given, int usual, String delimiter) {
@@ -52,31 +46,34 @@ record TextDialect(
     }
 
     TextDialect withFormat(TextFormat other) {
-        return new TextDialect(other, delimiter, quote, escape, fields, trailingDelimiters, header, escapesMarksOnly);
+        return new TextDialect(other, delimiter, quote, escape, escapesMarksOnly, rows);
     }
 
     TextDialect withDelimiter(String other) {
-        return new TextDialect(format, other, quote, escape, fields, trailingDelimiters, header, escapesMarksOnly);
+        return new TextDialect(format, other, quote, escape, escapesMarksOnly, rows);
     }
 
     TextDialect withQuote(int other) {
-        return new TextDialect(
-                format,
-                delimiter,
-                other,
-                escape == other ? NONE : escape,
-                fields,
-                trailingDelimiters,
-                header,
-                escapesMarksOnly);
+        return new TextDialect(format, delimiter, other, escape == other ? NONE : escape, escapesMarksOnly, rows);
     }
 
     TextDialect withFields(int count, int trailing) {
-        return new TextDialect(format, delimiter, quote, escape, count, trailing, header, escapesMarksOnly);
+        return new TextDialect(
+                format, delimiter, quote, escape, escapesMarksOnly, new RowRules(count, trailing, rows.header));
     }
 
     TextDialect withHeader(String line) {
-        return new TextDialect(format, delimiter, quote, escape, fields, trailingDelimiters, line, escapesMarksOnly);
+        return new TextDialect(
+                format,
+                delimiter,
+                quote,
+                escape,
+                escapesMarksOnly,
+                new RowRules(rows.fields, rows.trailingDelimiters, line));
+    }
+
+    int fields() {
+        return rows.fields;
     }
 
     /** Whether an escape before this byte is one. */
@@ -105,7 +102,7 @@ record TextDialect(
         };
         String name = format.label + (delimiter.equals(format.delimiter) ? "" : delimiters);
         if (format == TextFormat.CSV) {
-            name = fields == 1 ? "one column" : delimiter.equals("\t") ? "TSV" : name;
+            name = rows.fields == 1 ? "one column" : delimiter.equals("\t") ? "TSV" : name;
         }
         String quoting = switch (quote) {
             case '\'' -> ", single quotes";

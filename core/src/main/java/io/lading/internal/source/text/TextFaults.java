@@ -45,8 +45,7 @@ final class TextFaults {
         return new Fault(
                 reason,
                 Message.of(
-                        repair,
-                        " If the file is misread, use ",
+                        repair + " If the file is misread, use ",
                         Option.DELIMITER,
                         ", ",
                         Option.SKIP_LINES,
@@ -82,10 +81,7 @@ final class TextFaults {
 
     static LadingException rowTooLong(String file, long line) {
         return new RefusedException(Message.of(
-                file,
-                ", line ",
-                line,
-                ": the row is longer than the limit of ",
+                file + ", line " + line + ": the row is longer than the limit of ",
                 TextRowBatch.MAX_ROW_BYTES >> 20,
                 " MiB. If a quote on that line is never closed, close it, or use ",
                 Option.QUOTE.with(""),
@@ -94,12 +90,7 @@ final class TextFaults {
 
     static LadingException undecodable(String file, long line, String encoding) {
         return new RefusedException(Message.of(
-                file,
-                ", line ",
-                line,
-                ": the text is not valid ",
-                encoding,
-                ". Name the file's encoding with ",
+                file + ", line " + line + ": the text is not valid " + encoding + ". Name the file's encoding with ",
                 Option.ENCODING,
                 ", such as ",
                 Option.ENCODING.with("windows-1252"),

@@ -57,7 +57,7 @@ final class TextPass implements RowReader.Pass {
         blockBytes = (int) Math.max(1, Math.min(Math.min(batchBytes, MOST_BLOCK_BYTES), content.mostBytes() + 1));
         mostBatchBytes = Math.max(LEAST_BATCH_LIMIT, 2 * blockBytes);
         cursor = new TextCursor(fileName, structure, mostBatchBytes);
-        readPosition = structure.bodyPosition();
+        readPosition = structure.start().position();
         toSkip = split ? 0 : readPosition;
         stopPosition = split ? structure.endPosition() : TextStructure.NO_END;
         stream = split ? TextStream.from(content, readPosition) : structure.open(content);
@@ -96,7 +96,7 @@ final class TextPass implements RowReader.Pass {
         readPosition += count;
         if (count < blockBytes) {
             endOfFile = true;
-            // Enough tasks to deal out all text that is not yet known to be in a batch.
+            // Enough tasks to take all text that is not yet known to be in a batch.
             tasksAfterEnd = (readPosition - cursor.position()) / mostBatchBytes;
             return length;
         }

@@ -68,7 +68,7 @@ public final class TextReader implements RowReader {
 
     @Override
     public @Nullable List<String> header() {
-        return structure.header();
+        return structure.header().names();
     }
 
     @Override
@@ -96,7 +96,7 @@ public final class TextReader implements RowReader {
 
     @Override
     public byte[] rawHeader() {
-        return structure.rawHeader().getBytes(StandardCharsets.UTF_8);
+        return structure.header().raw().getBytes(StandardCharsets.UTF_8);
     }
 
     @Override
@@ -159,8 +159,7 @@ public final class TextReader implements RowReader {
         long headers = cursor.headerLines();
         if (headers > 0) {
             all.add(Message.of(
-                    "Skipped ",
-                    headers,
+                    "Skipped " + headers,
                     headers == 1 ? " line that repeats" : " lines that repeat",
                     " the header; ",
                     Option.HEADER,

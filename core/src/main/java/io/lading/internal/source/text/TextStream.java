@@ -107,14 +107,9 @@ public final class TextStream implements AutoCloseable {
             if (text.startsWith(mark.bytes())) {
                 if (given != null && !mark.encoding().startsWith(given.name())) {
                     throw new RefusedException(Message.of(
-                            name,
-                            " starts with the byte-order mark of ",
-                            mark.encoding(),
-                            ", but ",
+                            name + " starts with the byte-order mark of " + mark.encoding() + ", but ",
                             Option.ENCODING,
-                            " says ",
-                            given.name(),
-                            ". Leave out ",
+                            " says " + given.name() + ". Leave out ",
                             Option.ENCODING,
                             "."));
                 }

@@ -12,21 +12,25 @@ import org.jspecify.annotations.Nullable;
  * How a text file is written, and where its rows start and end.
  *
  * @param aligned null unless the text is rewritten as CSV, to which the dialect and the positions then apply
- * @param rawHeader the header as one row, with a line break; empty if there is none
- * @param bodyPosition where the rows start in the file's text as UTF-8
  * @param notes sentences on what lies outside the rows
  */
 record TextStructure(
         Charset encoding,
         @Nullable AlignedTable aligned,
         TextDialect dialect,
-        @Nullable List<String> header,
-        String rawHeader,
-        long bodyPosition,
-        long bodyLine,
+        Header header,
+        BodyStart start,
         End end,
         List<Message> notes) {
     static final long NO_END = Long.MAX_VALUE;
+
+    /** The fields' names, and the same as one row with its line break. */
+    record Header(@Nullable List<String> names, String raw) {
+        static final Header NONE = new Header(null, "");
+    }
+
+    /** Where the rows start. The position counts in the file's text as UTF-8. */
+    record BodyStart(long position, long line) {}
 
     /**
      * Where the rows end.
@@ -51,17 +55,16 @@ record TextStructure(
                 encoding,
                 null,
                 dialect,
-                names,
-                raw + "\n",
-                last.nextPosition(),
-                last.nextLine(),
+                new Header(names, raw + "\n"),
+                new BodyStart(last.nextPosition(), last.nextLine()),
                 End.OF_FILE,
                 List.copyOf(notes));
     }
 
     static TextStructure withoutHeader(
             Charset encoding, TextDialect dialect, long position, long line, List<Message> notes) {
-        return new TextStructure(encoding, null, dialect, null, "", position, line, End.OF_FILE, List.copyOf(notes));
+        return new TextStructure(
+                encoding, null, dialect, Header.NONE, new BodyStart(position, line), End.OF_FILE, List.copyOf(notes));
     }
 
     /** The text that the positions count in. */
@@ -74,31 +77,27 @@ record TextStructure(
     }
 
     TextStructure withAligned(@Nullable AlignedTable table) {
-        return new TextStructure(encoding, table, dialect, header, rawHeader, bodyPosition, bodyLine, end, notes);
+        return new TextStructure(encoding, table, dialect, header, start, end, notes);
     }
 
     TextStructure withFooter(long position, @Nullable String rowInFooter) {
-        return with(bodyPosition, bodyLine, new End(position, rowInFooter, end.rules), notes);
+        return with(start, new End(position, rowInFooter, end.rules), notes);
     }
 
     TextStructure withEndRules(TableEndFilter.@Nullable Rules rules) {
-        return with(bodyPosition, bodyLine, new End(end.position, end.rowInFooter, rules), notes);
+        return with(start, new End(end.position, end.rowInFooter, rules), notes);
     }
 
     TextStructure within(FileSplit split) {
         End sooner = new End(Math.min(end.position, split.to()), end.rowInFooter, end.rules);
-        return with(split.from(), split.line(), sooner, notes);
+        return with(new BodyStart(split.from(), split.line()), sooner, notes);
     }
 
     TextStructure withNote(Message note) {
-        return with(
-                bodyPosition,
-                bodyLine,
-                end,
-                Stream.concat(notes.stream(), Stream.of(note)).toList());
+        return with(start, end, Stream.concat(notes.stream(), Stream.of(note)).toList());
     }
 
-    private TextStructure with(long position, long line, End otherEnd, List<Message> otherNotes) {
-        return new TextStructure(encoding, aligned, dialect, header, rawHeader, position, line, otherEnd, otherNotes);
+    private TextStructure with(BodyStart otherStart, End otherEnd, List<Message> otherNotes) {
+        return new TextStructure(encoding, aligned, dialect, header, otherStart, otherEnd, otherNotes);
     }
 }

@@ -2,7 +2,7 @@ package io.lading.internal.compat;
 
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
-import io.lading.spi.Logins;
+import io.lading.support.Logins;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

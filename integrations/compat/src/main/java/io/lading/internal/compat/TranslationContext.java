@@ -1,6 +1,6 @@
 package io.lading.internal.compat;
 
-import io.lading.spi.InputFiles;
+import io.lading.support.InputFiles;
 import java.util.Map;
 
 /** What a {@link JobTranslator} may ask of the command line that runs it. */

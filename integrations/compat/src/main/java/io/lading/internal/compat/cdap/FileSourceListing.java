@@ -3,7 +3,7 @@ package io.lading.internal.compat.cdap;
 import io.lading.RefusedException;
 import io.lading.internal.compat.JobFiles;
 import io.lading.internal.compat.TranslatedJob;
-import io.lading.spi.InputFiles;
+import io.lading.support.InputFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

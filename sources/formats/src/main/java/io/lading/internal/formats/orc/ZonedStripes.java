@@ -51,7 +51,7 @@ final class ZonedStripes implements DataReader {
     }
 
     @Override
-    @SuppressWarnings("deprecation") // The interface still demands it.
+    @SuppressWarnings("deprecation") // The interface still requires it.
     public void releaseBuffer(ByteBuffer buffer) {
         stripes.releaseBuffer(buffer);
     }

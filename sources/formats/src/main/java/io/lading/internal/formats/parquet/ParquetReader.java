@@ -70,7 +70,7 @@ final class ParquetReader extends TypedReader {
     }
 
     @Override
-    public RowReader within(FileSplit node) {
-        return new ParquetReader(file, fields, node);
+    public RowReader within(FileSplit rowGroups) {
+        return new ParquetReader(file, fields, rowGroups);
     }
 }

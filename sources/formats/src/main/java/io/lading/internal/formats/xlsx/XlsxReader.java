@@ -139,13 +139,9 @@ final class XlsxReader extends TypedReader {
         }
         if (!otherSheets.isEmpty()) {
             notes.add(Message.of(
-                    "Read sheet \"",
-                    sheet,
-                    "\". ",
+                    "Read sheet \"" + sheet + "\". ",
                     Option.SHEET,
-                    " chooses another: ",
-                    String.join(", ", otherSheets),
-                    "."));
+                    " chooses another: " + String.join(", ", otherSheets) + "."));
         }
         return notes;
     }

@@ -1,4 +1,4 @@
-package io.lading.spi;
+package io.lading.support;
 
 import java.util.HexFormat;
 

@@ -1,4 +1,4 @@
-package io.lading.internal.load.prepare;
+package io.lading.internal.source;
 
 import io.lading.Message;
 import io.lading.Mode;
@@ -6,7 +6,6 @@ import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.WriteSettings.Risk;
-import io.lading.internal.source.UnfinishedLineCheck;
 import io.lading.internal.source.file.DecompressedFile;
 import io.lading.internal.source.file.SkippedFiles;
 import io.lading.spi.InputFile;
@@ -14,38 +13,36 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Keeps an input that looks incomplete from removing rows: a pipe cut in mid-line, or a file still on its way. */
-public final class PartialInputCheck {
+final class PartialInputCheck {
     private static final Message OVERRULE = Message.of("add ", Option.ALLOW.with("partial-input"), ".");
 
     private PartialInputCheck() {}
 
     /** Refuses the load, or returns the notes for its bill. */
-    public static List<Message> run(Job job, List<InputFile> files, SkippedFiles skipped) {
+    static List<Message> run(Job job, List<InputFile> files, SkippedFiles skipped) {
         Mode mode = job.writing().mode();
         boolean allowed = job.writing().allowed().contains(Risk.PARTIAL_INPUT);
         if (mode.removesOtherRows() && !allowed && !skipped.unfinished().isEmpty()) {
             throw new RefusedException(Message.of(
-                    skipped.unfinished().get(0),
-                    " is named as a file that is still being written, and ",
+                    skipped.unfinished().get(0) + " is named as a file that is still being written, and ",
                     Option.MODE.with(mode.word()),
                     " would remove the rows that it is to bring. Nothing was loaded. Wait until it is whole, or, to load the other files alone, ",
                     OVERRULE));
         }
         // Cut short, a key to delete is another row's key.
-        boolean refusesCut = (mode.removesOtherRows() || mode == Mode.DELETE) && !allowed;
-        List<Message> notes = new ArrayList<>();
-        notes.addAll(skipped.notes());
+        boolean refusesTruncated = (mode.removesOtherRows() || mode == Mode.DELETE) && !allowed;
+        List<Message> notes = new ArrayList<>(skipped.notes());
         for (InputFile file : files) {
             // A note alone is not worth unpacking the whole input once more.
             if (file.isPiped()
-                    && (refusesCut || DecompressedFile.of(file).isSeekable())
+                    && (refusesTruncated || DecompressedFile.of(file).isSeekable())
                     && UnfinishedLineCheck.isUnfinished(file, job)) {
                 String finding = "The last line of " + file.name() + " has no line break, so its writer may have been"
                         + " cut off.";
-                if (refusesCut) {
+                if (refusesTruncated) {
                     throw new RefusedException(Message.of(
-                            finding,
-                            " Nothing was loaded, and no row was removed. Send the input again, or, if it is whole, ",
+                            finding
+                                    + " Nothing was loaded, and no row was removed. Send the input again, or, if it is whole, ",
                             OVERRULE));
                 }
                 notes.add(Message.of(finding));

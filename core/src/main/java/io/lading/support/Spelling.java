@@ -1,4 +1,4 @@
-package io.lading.spi;
+package io.lading.support;
 
 import io.lading.Message;
 import io.lading.WrongCallException;

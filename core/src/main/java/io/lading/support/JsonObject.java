@@ -1,4 +1,4 @@
-package io.lading.spi;
+package io.lading.support;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;

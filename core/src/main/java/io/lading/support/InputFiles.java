@@ -1,9 +1,10 @@
-package io.lading.spi;
+package io.lading.support;
 
 import io.lading.LadingException;
 import io.lading.Message;
 import io.lading.internal.source.file.InputResolver;
 import io.lading.internal.source.file.SkippedFiles;
+import io.lading.spi.InputFile;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package io.lading.internal.scratch;
+package io.lading.support;
 
 import io.lading.LadingException;
 import io.lading.Message;
@@ -32,7 +32,8 @@ public final class DiskFailure {
                 cause);
     }
 
-    private static String reasonAndRemedy(IOException cause) {
+    /** Why it failed, and a sentence on what to do that has no full stop. */
+    public static String reasonAndRemedy(IOException cause) {
         // The message of these two is only the file's name.
         if (cause instanceof NoSuchFileException) {
             return "there is no such folder. Make it";
