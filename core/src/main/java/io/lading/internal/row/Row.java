@@ -102,11 +102,6 @@ public final class Row {
         return (int) INT.get(bytes, start + LAYOUT);
     }
 
-    /** The same as {@link #layout}. */
-    public int shape() {
-        return layout();
-    }
-
     public long position() {
         return (long) LONG.get(bytes, start + POSITION);
     }

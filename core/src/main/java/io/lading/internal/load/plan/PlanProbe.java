@@ -64,7 +64,7 @@ public record PlanProbe(LoadContext context, TargetConnection target, InputPasse
             int count = 0;
             int descents = 0;
             for (Row row = rows.next(); row != null && count < SAMPLE_ROWS; row = rows.next()) {
-                if (row.shape() != Row.REJECTED) {
+                if (row.layout() != Row.REJECTED) {
                     count++;
                     descents += row.compareKey(before) < 0 ? 1 : 0;
                     before = row.key();
