@@ -37,10 +37,6 @@ public final class Procedure {
         return definition.sql().startsWith(DEFINITION_START);
     }
 
-    public static @Nullable String behind(Table table) {
-        return table.isProcedure() ? nameOf(table) : null;
-    }
-
     /** The reverse of {@link #tableName}. */
     public static String nameOf(Table table) {
         return table.name().substring(0, table.name().length() - NAME_END.length());

@@ -15,7 +15,6 @@ import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.mapping.ReorderProof;
 import io.lading.internal.server.ForeignKey;
 import io.lading.internal.server.Index;
-import io.lading.internal.server.Procedure;
 import io.lading.internal.server.ServerFacts;
 import io.lading.internal.server.ServerFlavor;
 import io.lading.internal.server.Table;
@@ -136,7 +135,7 @@ public final class Planner {
         boolean getsHiddenKey = given.isNew()
                 && table.primaryKey().isEmpty()
                 && given.server().facts().generatesKeys();
-        String because = Procedure.behind(table) != null
+        String because = table.isProcedure()
                 ? "a procedure takes them"
                 : getsHiddenKey ? "the server assigns ids" : given.proof().whyOrderMatters();
         if (because != null) {
@@ -222,7 +221,7 @@ public final class Planner {
     }
 
     private String transport(WriteStrategy strategy) {
-        if (Procedure.behind(table) != null) {
+        if (table.isProcedure()) {
             return TransportLog.CALL;
         }
         ServerFacts server = given.server().facts();
