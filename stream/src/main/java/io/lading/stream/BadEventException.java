@@ -2,7 +2,7 @@ package io.lading.stream;
 
 import io.lading.Reject;
 
-/** A bad event has stopped the stream. The events before it are in, and the stored position is this event's. */
+/** A bad event has stopped the stream. The events before it are in, and the stored offset is this event's. */
 public final class BadEventException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -85,7 +85,7 @@ public final class ChangeStream {
 
     /** The table's name or template, without its database. Empty if each event names its table. */
     public Optional<String> table() {
-        return Optional.ofNullable(options.reading().table());
+        return Optional.ofNullable(options.table());
     }
 
     /** Logs in, and opens a writer that stops at the first bad event. The caller closes it. */
@@ -101,21 +101,16 @@ public final class ChangeStream {
      * Option#MAX_REJECTS} says. The caller closes it.
      */
     public ChangeStreamWriter openWriter(RejectSink rejects) {
-        return open(rejects, options.all().has(Option.MAX_REJECTS) ? options.maxRejects() : Long.MAX_VALUE);
+        return open(rejects, options.has(Option.MAX_REJECTS) ? options.maxRejects() : Long.MAX_VALUE);
     }
 
     /** A reader for a caller that inspects or rewrites events before {@link ChangeStreamWriter#write(List, boolean)}. */
     public MessageReader newReader() {
-        return eventReader();
-    }
-
-    private EventReader eventReader() {
-        return new EventReader(options.reading(), listener::say);
+        return new EventReader(options, listener::say);
     }
 
     private ChangeStreamWriter open(RejectSink rejects, long maxRejects) {
-        StreamJob job = options.writing(name, mode, maxRejects);
-        return new ChangeStreamWriter(
-                ChangeStreamWriter.explained(() -> StreamWriter.open(job, rejects, listener)), eventReader());
+        StreamWriter writer = StreamWriter.open(new StreamJob(name, options, mode, maxRejects), rejects, listener);
+        return new ChangeStreamWriter(writer, new EventReader(options, listener::say));
     }
 }

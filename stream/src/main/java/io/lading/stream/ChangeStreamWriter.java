@@ -6,8 +6,8 @@ import io.lading.Message;
 import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.WrongCallException;
-import io.lading.internal.server.ServerException;
 import io.lading.internal.stream.event.EventReader;
+import io.lading.internal.stream.offset.StreamOffset;
 import io.lading.internal.stream.writer.StreamMemory;
 import io.lading.internal.stream.writer.StreamWriter;
 import io.lading.stream.spi.ChangeEvent;
@@ -20,7 +20,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,14 +27,14 @@ import org.jspecify.annotations.Nullable;
  * applied exactly once, wherever the account can keep a ledger ({@link #isExactlyOnce}).
  *
  * <ol>
- *   <li>{@link #claim} a partition, and read it from the position that this returns.
+ *   <li>{@link #claim} a partition, and read it from the offset that this returns.
  *   <li>{@link #write(String, long, Payload, Payload) write}, {@link #upsert} or {@link #delete} its events, with
- *       growing offsets. Those before the stored position are dropped.
+ *       growing offsets. Those before the stored offset are dropped.
  *   <li>{@link #checkpoint} before you tell anyone that they are in, and when the input pauses.
  * </ol>
  *
  * <p>Events are written in batches, on a thread of the writer's own. One thread makes the calls; any may release a
- * partition, read the positions and figures, or close the writer.
+ * partition, read the offsets and counts, or close the writer.
  *
  * <p>The writer waits out an outage for as long as it takes. Meanwhile a call that would have to wait throws a {@link
  * LadingException} of kind {@code INTERRUPTED}, and can be repeated as it was, which {@link OutageRetry} does. Any other
@@ -77,22 +76,22 @@ public final class ChangeStreamWriter implements AutoCloseable {
      *
      * @return where to resume; empty if the database has no offset for the partition
      */
-    public Optional<StreamPosition> claim(String partition) {
+    public Optional<ResumeOffset> claim(String partition) {
         pending.removeIf(event -> event.position().partition().equals(partition));
-        StreamPosition stored =
-                explained(() -> writer.claim(List.of(partition))).get(partition);
+        release(partition);
+        StreamOffset stored = writer.claim(partition);
         everClaimed.add(partition);
-        // Nothing proves that the events past the position are still those that a sorted batch wrote ahead of it.
+        // Nothing proves that the events past the offset are still those that a sorted batch wrote ahead of it.
         writer.distrustAhead(partition);
-        if (stored != null && stored.mark().startsWith(ROUTING_MARK)) {
+        if (stored.mark().startsWith(ROUTING_MARK)) {
             reader.restoreRouting(stored.mark().substring(ROUTING_MARK.length()));
         }
-        return Optional.ofNullable(stored);
+        return stored.offset() < 0 ? Optional.empty() : Optional.of(stored.resumeOffset());
     }
 
     /** Gives a partition up, and drops those of its events that have not committed. */
     public void release(String partition) {
-        writer.release(List.of(partition));
+        writer.release(partition);
     }
 
     /** Takes a message in the stream's format. The partition's name also stands for its topic. */
@@ -124,25 +123,25 @@ public final class ChangeStreamWriter implements AutoCloseable {
      */
     public void write(List<ChangeEvent> events, boolean backlog) {
         handOver(true);
-        run(() -> writer.add(events, backlog));
+        writer.add(events, backlog);
     }
 
     /** Returns once every event has committed, or was dropped since its partition is {@link #fenced} or {@link #rewound}. */
     public void flush() {
         handOver(false);
-        run(writer::flush);
+        writer.flush();
     }
 
     /**
      * Commits every event, and checks that the server still has all that this writer has committed.
      *
      * @return as {@link #committed}
-     * @throws RefusedException while a partition is {@link #fenced} or {@link #rewound}. The writer can go on once that
+     * @throws RefusedException while a partition is {@link #fenced} or {@link #rewound}. The writer can continue once that
      *     partition is claimed again or released
      */
-    public Map<String, StreamPosition> checkpoint() {
+    public Map<String, ResumeOffset> checkpoint() {
         handOver(false);
-        run(writer::confirm);
+        writer.confirm();
         Set<String> fenced = new TreeSet<>(fenced());
         if (!fenced.isEmpty()) {
             throw new RefusedException("Another writer of this stream has taken over partition "
@@ -152,13 +151,13 @@ public final class ChangeStreamWriter implements AutoCloseable {
         if (!rewound.isEmpty()) {
             throw new RefusedException(
                     "Events of partition " + String.join(", ", rewound)
-                            + " are not in, since the server lost commits or a table was altered. Claim it again, and resume at its stored position.");
+                            + " are not in, since the server lost commits or a table was altered. Claim it again, and resume at its stored offset.");
         }
         return committed();
     }
 
-    /** The position of each claimed partition that has one. */
-    public Map<String, StreamPosition> committed() {
+    /** The offset of each claimed partition that has one. */
+    public Map<String, ResumeOffset> committed() {
         return writer.committed();
     }
 
@@ -168,7 +167,7 @@ public final class ChangeStreamWriter implements AutoCloseable {
     }
 
     /**
-     * The claimed partitions that must be claimed again, and sent again from the stored position: the server has lost
+     * The claimed partitions that must be claimed again, and sent again from the stored offset: the server has lost
      * commits of theirs, or a table was altered after their events were checked. Until then their events are dropped.
      */
     public Set<String> rewound() {
@@ -177,30 +176,30 @@ public final class ChangeStreamWriter implements AutoCloseable {
 
     /** Every partition that the database knows of this stream, claimed or not. */
     public List<String> storedPartitions() {
-        return explained(writer::storedPartitions);
+        return writer.storedOffsets().stream().map(StreamOffset::partition).toList();
     }
 
-    /** Releases a partition and erases its position, so that the next claim finds none. */
+    /** Releases a partition and erases its offset, so that the next claim finds none. */
     public void forget(String partition) {
-        run(() -> writer.forget(partition));
+        writer.forget(partition);
     }
 
-    /** Releases a partition, and replaces the mark that is stored with its offset. */
-    public void updateMark(String partition, Function<StreamPosition, String> newMark) {
-        run(() -> writer.amend(
-                partition,
-                stored ->
-                        stored.at(stored.offset(), newMark.apply(new StreamPosition(stored.offset(), stored.mark())))));
+    /**
+     * Releases a partition, and changes what is stored with its offset, in one transaction.
+     *
+     * @param forgottenTables those that it is taken never to have written to, and which are then no longer {@link
+     *     #lostTables lost}
+     */
+    public void amend(String partition, Function<ResumeOffset, String> newMark, List<String> forgottenTables) {
+        writer.amend(partition, stored -> {
+            String mark = newMark.apply(stored.resumeOffset());
+            return stored.at(stored.offset(), mark).without(forgottenTables);
+        });
     }
 
     /** For a partition that was just claimed: the tables that were dropped or emptied after it had written to them. */
     public List<String> lostTables(String partition) {
-        return explained(() -> writer.emptiedTables(partition).tables());
-    }
-
-    /** Releases a partition, and forgets that it wrote to a table, which is then no longer {@link #lostTables lost}. */
-    public void forgetTable(String partition, String table) {
-        run(() -> writer.amend(partition, stored -> stored.without(table)));
+        return writer.emptiedTables(partition).tables();
     }
 
     /** Keeps the batches under so many bytes from now on, where that is less than they would take. */
@@ -262,25 +261,9 @@ public final class ChangeStreamWriter implements AutoCloseable {
 
     private void handOver(boolean backlog) {
         if (!pending.isEmpty()) {
-            run(() -> writer.add(pending, backlog));
+            writer.add(pending, backlog);
             pending.clear();
             pendingBytes = 0;
-        }
-    }
-
-    private static void run(Runnable call) {
-        explained(() -> {
-            call.run();
-            return true;
-        });
-    }
-
-    /** Turns the server's errors into the failures that callers know. */
-    static <T> T explained(Supplier<T> call) {
-        try {
-            return call.get();
-        } catch (ServerException e) {
-            throw e.explained();
         }
     }
 }

@@ -31,7 +31,7 @@ public interface EventPosition {
         return "";
     }
 
-    /** False where the event stands for no message and only moves the position, so that no count includes it. */
+    /** False where the event stands for no message and only moves the offset, so that no count includes it. */
     default boolean isMessage() {
         return true;
     }

@@ -66,12 +66,11 @@ public final class LineStream {
                         ": ",
                         FORMATS.stream().map(EventFormat::word).collect(Collectors.joining(", ")),
                         ".")));
-        EventFormat format = StreamOptions.format(word, FORMATS);
+        EventFormat format = StreamOptions.parseFormat(word, FORMATS);
         LineInput lines = LineInput.of(input, standardInput, options.has(Option.FOLLOW));
         Options complete = withTable(options, format, lines);
         StreamOptions checked = StreamOptions.forLines(lading, complete, format);
-        ProgressListener listener = new ProgressEvents(
-                lading.unwrap(ProgressListener.class), checked.shared().table());
+        ProgressListener listener = new ProgressEvents(lading.unwrap(ProgressListener.class), checked.table());
         return new LineStream(new LineStreamRunner(lines, checked, listener), complete);
     }
 

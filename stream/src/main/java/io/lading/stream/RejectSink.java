@@ -9,8 +9,8 @@ public interface RejectSink {
     record RejectedEvent(EventPosition position, Reject reject) {}
 
     /**
-     * Returns once the events are safe, since the position then moves past them. The writer's own thread calls it.
-     * After a crash, events past the stored position come again.
+     * Returns once the events are safe, since the offset then moves past them. The writer's own thread calls it.
+     * After a crash, events past the stored offset come again.
      */
     void keep(List<RejectedEvent> events);
 }

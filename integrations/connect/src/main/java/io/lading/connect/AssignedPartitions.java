@@ -1,10 +1,11 @@
 package io.lading.connect;
 
 import io.lading.stream.ChangeStreamWriter;
-import io.lading.stream.StreamPosition;
+import io.lading.stream.ResumeOffset;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,6 +28,7 @@ final class AssignedPartitions {
     private final ResumeCheck resumeCheck;
     private final boolean checksTopics;
     private final Map<TopicPartition, PartitionState> states = new HashMap<>();
+    private final Set<TopicPartition> paused = new HashSet<>();
 
     AssignedPartitions(SinkTaskContext context, WriterCallQueue calls, ResumeCheck resumeCheck, boolean checksTopics) {
         this.context = context;
@@ -42,8 +44,7 @@ final class AssignedPartitions {
                 PartitionState state = new PartitionState(partition);
                 states.put(partition, state);
                 // The worker may remember a pause from an earlier assignment, so its state is made known.
-                context.pause(partition);
-                state.paused = true;
+                pause(state, true);
                 claim(state);
             }
         }
@@ -53,7 +54,7 @@ final class AssignedPartitions {
         state.claiming();
         boolean knowsItsStart = state.hasBegun();
         calls.submit(writer -> {
-            if (state.owned) {
+            if (state.isOwned()) {
                 ResumeCheck.Resume resume = resumeCheck.claim(writer, state.partition);
                 if (!knowsItsStart) {
                     resumeCheck.requireNoLostOffset(writer, state.partition, resume);
@@ -69,7 +70,8 @@ final class AssignedPartitions {
         for (TopicPartition partition : partitions) {
             PartitionState state = states.remove(partition);
             if (state != null) {
-                state.owned = false;
+                state.revoke();
+                paused.remove(partition);
                 if (writer != null) {
                     writer.release(state.name);
                 }
@@ -105,7 +107,7 @@ final class AssignedPartitions {
         // Read after the claims' results, so that these sets are about those claims and not about earlier ones.
         Set<String> fenced = writer == null ? Set.of() : writer.fenced();
         Set<String> rewound = writer == null ? Set.of() : writer.rewound();
-        Map<String, StreamPosition> committed = committed();
+        Map<String, ResumeOffset> committed = committed();
         for (PartitionState state : states.values()) {
             if (state.isHeld() && fenced.contains(state.name)) {
                 LOG.warn("Another task has taken partition {} over, so this one writes nothing of it.", state.name);
@@ -115,14 +117,14 @@ final class AssignedPartitions {
                 claim(state);
             } else if (state.nanosFenced() > RECLAIM_DELAY.toNanos()) {
                 LOG.warn(
-                        "Partition {} is still this task's, which claims it again. If this goes on, two connectors"
+                        "Partition {} is still this task's, which claims it again. If this keeps happening, two connectors"
                                 + " share one name and one database: give one of them another lading.name.",
                         state.name);
                 claim(state);
             }
-            StreamPosition position = committed.get(state.name);
-            if (position != null) {
-                state.committed(position.offset());
+            ResumeOffset stored = committed.get(state.name);
+            if (stored != null) {
+                state.committed(stored.offset());
             }
             pause(state, full || !state.isHeld());
             allHeld &= state.isHeld();
@@ -131,35 +133,34 @@ final class AssignedPartitions {
     }
 
     private void pause(PartitionState state, boolean wanted) {
-        if (wanted && !state.paused) {
+        if (wanted && paused.add(state.partition)) {
             context.pause(state.partition);
-        } else if (state.paused && !wanted) {
+        } else if (!wanted && paused.remove(state.partition)) {
             context.resume(state.partition);
         }
-        state.paused = wanted;
     }
 
-    Map<String, StreamPosition> committed() {
+    Map<String, ResumeOffset> committed() {
         ChangeStreamWriter writer = calls.writer();
         return writer == null ? Map.of() : writer.committed();
     }
 
     /** What the database has. Once that is all that came, the records that transforms dropped since are committed too. */
     Map<TopicPartition, OffsetAndMetadata> committable(Map<TopicPartition, OffsetAndMetadata> consumed) {
-        Map<String, StreamPosition> committed = committed();
+        Map<String, ResumeOffset> committed = committed();
         ChangeStreamWriter writer = calls.writer();
         String metadata = writer == null ? "" : resumeCheck.offsetMetadata(writer);
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
         consumed.forEach((partition, current) -> {
             PartitionState state = states.get(partition);
-            StreamPosition position = state == null ? null : committed.get(state.name);
-            if (state == null || position == null || !state.isHeld()) {
+            ResumeOffset stored = state == null ? null : committed.get(state.name);
+            if (state == null || stored == null || !state.isHeld()) {
                 return;
             }
-            if (state.isCaughtUp(position.offset())) {
+            if (state.isCaughtUp(stored.offset())) {
                 offsets.put(partition, new OffsetAndMetadata(current.offset(), current.leaderEpoch(), metadata));
-            } else if (position.offset() <= current.offset()) {
-                offsets.put(partition, new OffsetAndMetadata(position.offset(), metadata));
+            } else if (stored.offset() <= current.offset()) {
+                offsets.put(partition, new OffsetAndMetadata(stored.offset(), metadata));
             }
         });
         return offsets;

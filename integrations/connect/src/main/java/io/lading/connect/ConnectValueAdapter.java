@@ -32,18 +32,12 @@ final class ConnectValueAdapter {
      * The ways in which Confluent's sink can be told to read values.
      *
      * @param defaultForNull whether a field's default replaces NULL
+     * @param timestampFields plain 64-bit fields that count {@code unit}s since 1970
+     * @param hasZone whether timestamps are instants, and not wall-clock values
      */
-    record ValueRules(boolean defaultForNull, TimestampRules timestamps) {
-        static final ValueRules DEFAULT = new ValueRules(false, new TimestampRules(false, Set.of(), ChronoUnit.MICROS));
+    record ValueRules(boolean defaultForNull, Set<String> timestampFields, ChronoUnit unit, boolean hasZone) {
+        static final ValueRules DEFAULT = new ValueRules(false, Set.of(), ChronoUnit.MICROS, false);
     }
-
-    /**
-     * How timestamps are read.
-     *
-     * @param areInstants false for wall-clock values
-     * @param fields plain 64-bit fields that count {@code unit}s since 1970
-     */
-    record TimestampRules(boolean areInstants, Set<String> fields, ChronoUnit unit) {}
 
     /** A schema, and what its values that are not null become. */
     private record Mapping(ValueSchema schema, UnaryOperator<Object> conversion) {
@@ -107,7 +101,7 @@ final class ConnectValueAdapter {
     }
 
     private Mapping scalar(Schema schema) {
-        if (valueRules.timestamps().areInstants() && Timestamp.LOGICAL_NAME.equals(schema.name())) {
+        if (valueRules.hasZone() && Timestamp.LOGICAL_NAME.equals(schema.name())) {
             return instant(ChronoUnit.MILLIS);
         }
         // A Date is read by its count alone: its own fields go by the JVM's zone and the Julian calendar.
@@ -132,10 +126,10 @@ final class ConnectValueAdapter {
     }
 
     private Mapping countedTime() {
-        ChronoUnit unit = valueRules.timestamps().unit();
+        ChronoUnit unit = valueRules.unit();
         String type =
                 unit == ChronoUnit.NANOS ? "NanoTimestamp" : unit == ChronoUnit.MICROS ? "MicroTimestamp" : "Timestamp";
-        return valueRules.timestamps().areInstants()
+        return valueRules.hasZone()
                 ? instant(unit)
                 : new Mapping(new ValueSchema("int64", TIME_TYPES + type, Map.of(), Map.of(), null), value -> value);
     }
@@ -147,7 +141,7 @@ final class ConnectValueAdapter {
         Map<String, ValueSchema> schemas = new HashMap<>();
         for (Field field : fields) {
             Schema member = field.schema();
-            boolean counted = valueRules.timestamps().fields().contains(field.name())
+            boolean counted = valueRules.timestampFields().contains(field.name())
                     && member.type() == Schema.Type.INT64
                     && member.name() == null;
             Mapping mapping = counted ? countedTime() : mapping(member);

@@ -7,14 +7,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
 
 /**
  * Checks that what a running consumer delivers follows on from what came before. A consumer whose offset is gone moves
- * on without a word, and it knows a topic only by its name. The brokers are asked ahead of the records in question.
+ * on silently, and it knows a topic only by its name. The brokers are asked ahead of the records in question.
  */
 final class DeliveryCheck {
     /** Deleting a topic, creating it and filling it past the consumer's offset takes longer. */
@@ -36,8 +34,8 @@ final class DeliveryCheck {
         this.losses = losses;
     }
 
-    /** The call that must be made before it adds the records that have just come, if one is needed. */
-    Optional<Consumer<ChangeStreamWriter>> before(List<PartitionState> states) {
+    /** Queues the checks that are due before the records that have just come are added. */
+    void submit(List<PartitionState> states, WriterCallQueue calls) {
         List<Gap> gaps = states.stream()
                 .map(PartitionState::takeGap)
                 .filter(Objects::nonNull)
@@ -46,14 +44,14 @@ final class DeliveryCheck {
         if (isDue) {
             topicsCheckedNanos = System.nanoTime();
         }
-        return gaps.isEmpty() && !isDue
-                ? Optional.empty()
-                : Optional.of(writer -> {
-                    if (isDue) {
-                        checkTopics(writer, states);
-                    }
-                    checkGaps(writer, gaps);
-                });
+        if (isDue || !gaps.isEmpty()) {
+            calls.submit(writer -> {
+                if (isDue) {
+                    checkTopics(writer, states);
+                }
+                checkGaps(writer, gaps);
+            });
+        }
     }
 
     private void checkTopics(ChangeStreamWriter writer, List<PartitionState> states) {
@@ -61,7 +59,7 @@ final class DeliveryCheck {
                 states.stream().map(state -> state.partition.topic()).collect(Collectors.toSet()));
         for (PartitionState state : states) {
             KafkaMetadata.Topic topic = topics.get(state.partition.topic());
-            if (state.owned && topic != null && state.identity().isOfAnotherTopicThan(topic.id())) {
+            if (state.isOwned() && topic != null && state.identity().isOfAnotherTopicThan(topic.id())) {
                 writer.flush();
                 throw SinkMessages.anotherTopic(state.name);
             }
@@ -69,7 +67,7 @@ final class DeliveryCheck {
     }
 
     private void checkGaps(ChangeStreamWriter writer, List<Gap> gaps) {
-        List<Gap> owned = gaps.stream().filter(gap -> gap.state().owned).toList();
+        List<Gap> owned = gaps.stream().filter(gap -> gap.state().isOwned()).toList();
         if (owned.isEmpty()) {
             return;
         }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What a JDBC sink's settings ask for that no option of a stream says.
  *
  * @param keyFields as given; none for all of the key's
- * @param dottedFormat the table's format where a dot in a topic's name sets a database apart; else null
+ * @param dottedFormat the table's format where a dot in a topic's name ends a database's name; else null
  */
 record JdbcRules(
         Mode mode,

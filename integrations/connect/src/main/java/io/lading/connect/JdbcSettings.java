@@ -4,6 +4,8 @@ import io.lading.LadingException;
 import io.lading.Mode;
 import io.lading.Option;
 import io.lading.Options;
+import io.lading.connect.ConnectValueAdapter.ValueRules;
+import io.lading.connect.JdbcRules.FieldFilter;
 import io.lading.connect.JdbcRules.KeyMode;
 import io.lading.support.Logins;
 import java.time.DateTimeException;
@@ -62,7 +64,7 @@ final class JdbcSettings {
     /** @param settings loses those that are honoured */
     JdbcSettings(Map<String, String> settings) {
         unused = settings;
-        // Each sink demands its own spelling of the user, so that is the surest sign.
+        // Each sink demands its own spelling of the user, so that tells them best.
         isDebezium = settings.containsKey("connection.username")
                 || (!settings.containsKey("connection.user")
                         && settings.keySet().stream().anyMatch(DEBEZIUM_SETTINGS.asMatchPredicate()));
@@ -131,14 +133,8 @@ final class JdbcSettings {
         if (!included.isEmpty() && !excluded.isEmpty()) {
             refused.put("field.exclude.list", "Give either this or field.include.list.");
         }
-        return new JdbcRules(
-                mode,
-                keyMode,
-                keyFields,
-                deletes,
-                new JdbcRules.FieldFilter(included, excluded),
-                null,
-                ConnectValueAdapter.ValueRules.DEFAULT);
+        FieldFilter fields = new FieldFilter(included, excluded);
+        return new JdbcRules(mode, keyMode, keyFields, deletes, fields, null, ValueRules.DEFAULT);
     }
 
     private JdbcRules confluent(Mode mode, KeyMode keyMode, List<String> keyFields, boolean deletes) {
@@ -167,17 +163,10 @@ final class JdbcSettings {
             case "milliseconds" -> ChronoUnit.MILLIS;
             default -> ChronoUnit.MICROS;
         };
-        ConnectValueAdapter.ValueRules valueRules = new ConnectValueAdapter.ValueRules(
-                flag("replace.null.with.default"),
-                new ConnectValueAdapter.TimestampRules(hasZone(), Set.copyOf(list("timestamp.fields.list")), unit));
-        return new JdbcRules(
-                mode,
-                keyMode,
-                keyFields,
-                deletes,
-                new JdbcRules.FieldFilter(list("fields.whitelist"), List.of()),
-                format,
-                valueRules);
+        Set<String> timestampFields = Set.copyOf(list("timestamp.fields.list"));
+        ValueRules valueRules = new ValueRules(flag("replace.null.with.default"), timestampFields, unit, hasZone());
+        FieldFilter fields = new FieldFilter(list("fields.whitelist"), List.of());
+        return new JdbcRules(mode, keyMode, keyFields, deletes, fields, format, valueRules);
     }
 
     private boolean hasZone() {
@@ -206,7 +195,7 @@ final class JdbcSettings {
     /** Returns the format without its database. */
     private String table(String setting) {
         String format = take(setting, TOPIC);
-        // A dot within ${source.table} sets nothing apart.
+        // A dot within ${source.table} is no separator.
         List<String> parts = List.of(format.split("\\.(?![^{]*})", -1));
         if (parts.size() > 2 || (parts.size() == 2 && parts.get(0).contains("${"))) {
             refused.put(

@@ -61,7 +61,7 @@ public final class LadingSinkConnector extends SinkConnector {
         return task;
     }
 
-    /** Erases stored positions, after which the consumer group's offsets hold. */
+    /** Erases stored offsets, after which the consumer group's offsets hold. */
     @Override
     public boolean alterOffsets(Map<String, String> given, Map<TopicPartition, Long> offsets) {
         try (ChangeStreamWriter writer = new SinkSettings(given).stream.openWriter()) {

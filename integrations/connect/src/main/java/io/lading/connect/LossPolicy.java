@@ -6,9 +6,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Stops the task where a table would go on without some of its records.
+ * Stops the task where a table would continue without some of its records.
  *
- * @param isAllowed whether {@code lading.allow} says to log such a loss and go on
+ * @param isAllowed whether {@code lading.allow} says to log such a loss and continue
  */
 record LossPolicy(boolean isAllowed) {
     private static final Logger LOG = LoggerFactory.getLogger(LossPolicy.class);
@@ -17,14 +17,14 @@ record LossPolicy(boolean isAllowed) {
         report(
                 "Partition " + partition + " has lost offsets " + from + " to " + (until - 1)
                         + ": retention or a request deleted them before the sink had read them.",
-                "Have the source send those rows again, as with a new snapshot. To go on without them");
+                "Have the source send those rows again, as with a new snapshot. To continue without them");
     }
 
     void tablesLost(String partition, List<String> tables) {
         report(
                 "Table " + String.join(", ", tables) + " was dropped or emptied after partition " + partition
                         + " had written to it.",
-                "To fill it again, stop the connector, DELETE /connectors/NAME/offsets, and resume it. To go on"
+                "To fill it again, stop the connector, DELETE /connectors/NAME/offsets, and resume it. To continue"
                         + " without its earlier rows");
     }
 
@@ -40,6 +40,6 @@ record LossPolicy(boolean isAllowed) {
         if (!isAllowed) {
             throw new ConnectException(SinkMessages.escaped(loss) + " " + remedy + ", set lading.allow=lost-records.");
         }
-        LOG.warn("{} The task goes on, as lading.allow says.", SinkMessages.escaped(loss));
+        LOG.warn("{} The task continues, as lading.allow says.", SinkMessages.escaped(loss));
     }
 }

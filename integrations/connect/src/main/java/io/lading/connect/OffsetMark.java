@@ -1,6 +1,6 @@
 package io.lading.connect;
 
-import io.lading.stream.StreamPosition;
+import io.lading.stream.ResumeOffset;
 
 /**
  * What the ledger stores beside a partition's offset, to tell whose offset it is. Any part can be empty, for unknown.
@@ -22,8 +22,8 @@ record OffsetMark(String timestamp, String topicId, String connectCluster, Strin
                 : new OffsetMark(
                         "",
                         topicId,
-                        StreamPosition.hash(kafka.connectCluster()),
-                        StreamPosition.hash(kafka.consumerGroup() + "\n" + table),
+                        ResumeOffset.hash(kafka.connectCluster()),
+                        ResumeOffset.hash(kafka.consumerGroup() + "\n" + table),
                         false);
     }
 

@@ -2,7 +2,7 @@ package io.lading.connect;
 
 import io.lading.connect.DeliveryCheck.Gap;
 import io.lading.connect.ResumeCheck.Resume;
-import io.lading.stream.StreamPosition;
+import io.lading.stream.ResumeOffset;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.OptionalLong;
@@ -16,7 +16,7 @@ final class PartitionState {
     private static final Logger LOG = LoggerFactory.getLogger(PartitionState.class);
 
     private enum Phase {
-        /** Its position is being fetched. */
+        /** Its stored offset is being fetched. */
         CLAIMING,
         /** The next record should be the last one that was applied, which shows that the topic is the same. */
         CHECKING,
@@ -46,8 +46,7 @@ final class PartitionState {
     /** What the ledger and messages call it. */
     final String name;
 
-    volatile boolean owned = true;
-    boolean paused;
+    private volatile boolean owned = true;
 
     private final Deque<PolledBatch> uncommitted = new ArrayDeque<>();
     private volatile @Nullable Resume claimResult;
@@ -59,7 +58,7 @@ final class PartitionState {
     private @Nullable Gap gap;
     private long fencedNanos;
 
-    /** Where the consumer began, which is where to go back to while the database has no position. */
+    /** Where the consumer began, which is where to go back to while the database has no offset. */
     private long firstOffset = -1;
 
     /** If so, {@link #firstOffset} is not where the connector began. */
@@ -76,6 +75,15 @@ final class PartitionState {
 
     static String nameOf(TopicPartition partition) {
         return partition.topic() + "-" + partition.partition();
+    }
+
+    /** False once the worker has revoked it. Any thread may ask. */
+    boolean isOwned() {
+        return owned;
+    }
+
+    void revoke() {
+        owned = false;
     }
 
     void claiming() {
@@ -135,7 +143,7 @@ final class PartitionState {
         if (phase != Phase.CLAIMING || given == null) {
             return OptionalLong.empty();
         }
-        StreamPosition stored = given.stored();
+        ResumeOffset stored = given.stored();
         identity = given.identity();
         startOffset = given.startOffset();
         phase = Phase.RUNNING;

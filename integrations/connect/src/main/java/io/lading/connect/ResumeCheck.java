@@ -1,10 +1,11 @@
 package io.lading.connect;
 
 import io.lading.stream.ChangeStreamWriter;
-import io.lading.stream.StreamPosition;
+import io.lading.stream.ResumeOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
@@ -24,23 +25,19 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String
      * @param identity what to store beside its offsets from now on
      * @param startOffset the first that the partition still has; {@link KafkaMetadata#NO_OFFSET} if it is unknown
      */
-    record Resume(@Nullable StreamPosition stored, OffsetMark identity, long startOffset) {}
+    record Resume(@Nullable ResumeOffset stored, OffsetMark identity, long startOffset) {}
 
     /**
      * Erases the offsets of the partitions that a request names. {@code DELETE /offsets} names only those that the
      * consumer group knows, which leaves out a topic that was deleted and offsets that have expired, and it looks just
-     * like a PATCH that erases a few. So the others are marked, and their next claim tells the two apart.
+     * like a PATCH that erases a few. So the others are marked, and their next claim tells which it was.
      */
     static void alterOffsets(ChangeStreamWriter writer, Map<TopicPartition, Long> offsets) {
         offsets.keySet().forEach(partition -> writer.forget(PartitionState.nameOf(partition)));
         if (offsets.values().stream().allMatch(Objects::isNull)) {
-            for (String partition : writer.storedPartitions()) {
-                writer.updateMark(
-                        partition,
-                        stored -> OffsetMark.parse(stored.mark())
-                                .afterResetRequest()
-                                .text());
-            }
+            Function<ResumeOffset, String> marked = stored ->
+                    OffsetMark.parse(stored.mark()).afterResetRequest().text();
+            writer.storedPartitions().forEach(partition -> writer.amend(partition, marked, List.of()));
         }
     }
 
@@ -53,7 +50,7 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String
         long start = topic == null
                 ? KafkaMetadata.NO_OFFSET
                 : kafka.startOffsets(List.of(partition)).getOrDefault(partition, KafkaMetadata.NO_OFFSET);
-        StreamPosition stored = writer.claim(name).orElse(null);
+        ResumeOffset stored = writer.claim(name).orElse(null);
         // Before a partition's first record, the worker may already have committed the offset at which it starts.
         if (stored != null
                 && OffsetMark.parse(stored.mark()).mayBeReset()
@@ -76,7 +73,7 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String
 
     /** Committed to Kafka with each offset that the ledger has too. */
     String offsetMetadata(ChangeStreamWriter writer) {
-        return writer.isExactlyOnce() ? "lading:" + StreamPosition.hash(stream) : "";
+        return writer.isExactlyOnce() ? "lading:" + ResumeOffset.hash(stream) : "";
     }
 
     /** With no stored offset a partition starts at the group's, unless that came from a ledger which has lost it. */
@@ -90,12 +87,8 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String
         }
     }
 
-    private @Nullable StreamPosition checked(
-            ChangeStreamWriter writer,
-            TopicPartition partition,
-            StreamPosition stored,
-            OffsetMark identity,
-            long start) {
+    private @Nullable ResumeOffset checked(
+            ChangeStreamWriter writer, TopicPartition partition, ResumeOffset stored, OffsetMark identity, long start) {
         String name = PartitionState.nameOf(partition);
         OffsetMark mark = OffsetMark.parse(stored.mark());
         long end = start < 0 ? KafkaMetadata.NO_OFFSET : kafka.endOffset(partition);
@@ -120,8 +113,7 @@ record ResumeCheck(KafkaMetadata kafka, LossPolicy losses, String stream, String
         if (current.equals(mark) && lostTables.isEmpty()) {
             return stored;
         }
-        writer.updateMark(name, now -> now.offset() == stored.offset() ? current.text() : now.mark());
-        lostTables.forEach(lost -> writer.forgetTable(name, lost));
+        writer.amend(name, now -> now.offset() == stored.offset() ? current.text() : now.mark(), lostTables);
         return writer.claim(name).orElse(null);
     }
 }

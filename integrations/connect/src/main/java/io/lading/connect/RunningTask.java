@@ -3,7 +3,7 @@ package io.lading.connect;
 import io.lading.Option;
 import io.lading.stream.ChangeStream;
 import io.lading.stream.ChangeStreamWriter;
-import io.lading.stream.StreamPosition;
+import io.lading.stream.ResumeOffset;
 import io.lading.stream.spi.ChangeEvent;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ final class RunningTask {
     private final AssignedPartitions assigned;
     private final SinkMetrics metrics;
     private final BacklogDetector backlog = new BacklogDetector();
-    private Map<String, StreamPosition> lastRequested = Map.of();
+    private Map<String, ResumeOffset> lastRequested = Map.of();
     private long lastRequestedNanos = System.nanoTime() - COMMIT_INTERVAL.toNanos();
 
     RunningTask(SinkSettings settings, SinkTaskContext context, KafkaMetadata kafka) {
@@ -125,7 +125,7 @@ final class RunningTask {
                 .map(ChangeEvent::skipped)
                 .toList();
         if (tookRecords || !moves.isEmpty()) {
-            deliveryCheck.before(states).ifPresent(calls::submit);
+            deliveryCheck.submit(states, calls);
         }
         if (!moves.isEmpty()) {
             boolean more = backlog.isPresent();
@@ -183,7 +183,7 @@ final class RunningTask {
     /** Keeps the consumer group close to the database: tools read lag from it, and a reset goes by its partitions. */
     private void requestCommitIfDue() {
         if (System.nanoTime() - lastRequestedNanos >= COMMIT_INTERVAL.toNanos()) {
-            Map<String, StreamPosition> committed = assigned.committed();
+            Map<String, ResumeOffset> committed = assigned.committed();
             if (!committed.equals(lastRequested)) {
                 lastRequested = committed;
                 lastRequestedNanos = System.nanoTime();

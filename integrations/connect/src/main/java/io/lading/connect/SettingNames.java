@@ -111,7 +111,8 @@ final class SettingNames {
             case FORMAT -> "auto (default), debezium, debezium-flat, maxwell, canal or jsonl.";
             case KEY -> "The columns that match rows. Default: the record's key, or the primary key.";
             case SET -> "COLUMN=VALUE: a constant, @operation, @topic, @partition, @position, @now or @source.NAME.";
-            case ALLOW -> "Go on despite these risks: skipped-truncate, duplicate-keys, at-least-once, lost-records.";
+            case ALLOW ->
+                "Continue despite these risks: skipped-truncate, duplicate-keys, at-least-once, lost-records.";
             case THREADS -> "The most connections that one task writes with.";
             case MEMORY -> "Memory for one task's batches. Default: a share of a quarter of the worker's heap.";
             default -> (option.isFlag() ? "" : option.label + ": ") + option.description;

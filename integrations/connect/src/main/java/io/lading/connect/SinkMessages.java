@@ -82,7 +82,7 @@ final class SinkMessages {
     static ConnectException failure(Throwable cause) {
         if (cause instanceof LostRowsException) {
             return new ConnectException(escaped(String.valueOf(cause.getMessage())) + " To fill it again, stop the"
-                    + " connector, DELETE /connectors/NAME/offsets, and resume it. To go on without those rows, set"
+                    + " connector, DELETE /connectors/NAME/offsets, and resume it. To continue without those rows, set"
                     + " lading.allow=lost-records.");
         }
         if (cause instanceof BadEventException bad) {

@@ -31,7 +31,7 @@ final class SinkSettings {
 
     final @Nullable JdbcRules rules;
 
-    /** What the settings come to, with the database apart from the table's name. */
+    /** What the settings come to, with the database split off the table's name. */
     final Options options;
 
     final Lading lading;
@@ -128,7 +128,7 @@ final class SinkSettings {
         }
     }
 
-    /** Unlike a source table's name, a topic's is one of a kind, whichever task reads it. So that is the default. */
+    /** Unlike a source table's name, a topic's is unique, whichever task reads it. So that is the default. */
     private static Options withTable(Options options) {
         if (options.has(Option.TABLE)) {
             return options;

@@ -11,12 +11,9 @@ final class BadMessageException extends Exception {
 
     final transient ChangeEvent.Fault fault;
 
-    BadMessageException(String reason, String remedy) {
-        this(reason, Message.of(remedy));
-    }
-
-    BadMessageException(String reason, Message remedy) {
-        this(new ChangeEvent.Fault(null, null, Message.of(reason), remedy));
+    /** @param remedy what {@link Message#of} takes */
+    BadMessageException(String reason, Object... remedy) {
+        this(new ChangeEvent.Fault(null, null, Message.of(reason), Message.of(remedy)));
     }
 
     BadMessageException(String reason) {
@@ -32,7 +29,9 @@ final class BadMessageException extends Exception {
     static BadMessageException expected(String what) {
         return new BadMessageException(
                 "The value is not " + what + ", as its type demands.",
-                Message.of("Correct the value, or its ", Option.SOURCE_TYPE, "."));
+                "Correct the value, or its ",
+                Option.SOURCE_TYPE,
+                ".");
     }
 
     BadMessageException in(String field, String value) {

@@ -1,6 +1,8 @@
 package io.lading.internal.stream.event;
 
+import io.lading.Option;
 import io.lading.internal.stream.event.TableRouter.SourceMatch;
+import io.lading.internal.stream.options.StreamOptions;
 import io.lading.stream.spi.BulkRemoval;
 import io.lading.stream.spi.BulkRemoval.Mirroring;
 import java.util.ArrayList;
@@ -9,9 +11,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the target tables that a source's truncate, drop or rename concerns, and whether emptying one mirrors it. */
-record BulkRemovalMapper(EventSettings settings, TableRouter router, OnlineSchemaChanges onlineChanges) {
-    BulkRemovalMapper(EventSettings settings, TableRouter router) {
-        this(settings, router, new OnlineSchemaChanges(settings.format()));
+record BulkRemovalMapper(StreamOptions options, TableRouter router, OnlineSchemaChanges onlineChanges) {
+    BulkRemovalMapper(StreamOptions options, TableRouter router) {
+        this(options, router, new OnlineSchemaChanges(options.format()));
     }
 
     BulkRemoval ofTruncate(SourceTable source, String topic) {
@@ -22,7 +24,7 @@ record BulkRemovalMapper(EventSettings settings, TableRouter router, OnlineSchem
         }
         SourceMatch sourceMatch = router.sourceMatch(table, source);
         List<String> tables =
-                sourceMatch == SourceMatch.ANOTHER && router.keepsSourcesApart() ? List.of() : List.of(table);
+                sourceMatch == SourceMatch.ANOTHER && router.separatesSources() ? List.of() : List.of(table);
         return new BulkRemoval(description, tables, filled -> false, List.of(), mirroring(sourceMatch.mayBeOnlyThis()));
     }
 
@@ -41,7 +43,7 @@ record BulkRemovalMapper(EventSettings settings, TableRouter router, OnlineSchem
         OnlineSchemaChanges.Effect effect = onlineChanges.effectOf(ddl);
         // Debezium gives schema changes a topic of their own, so a drop can arrive after the rows that followed it.
         boolean canEmpty = (ddl.kind() == DdlRemoval.Kind.DROP || ddl.kind() == DdlRemoval.Kind.CREATE)
-                && (topic.isEmpty() || !settings.format().isDebezium());
+                && (topic.isEmpty() || !options.format().isDebezium());
         List<String> tables = new ArrayList<>();
         for (SourceTable source : effect.emptied()) {
             String table = router.likelyTable(source, topic);
@@ -53,7 +55,7 @@ record BulkRemovalMapper(EventSettings settings, TableRouter router, OnlineSchem
         }
         tables.addAll(mirrorsOf(effect.replaced().stream(), topic));
         // Only --truncate can have emptied a mirror at the drop that came before such a rename.
-        List<String> mustHoldRows = settings.has(EventSettings.Flag.APPLY_TRUNCATES)
+        List<String> mustHoldRows = options.has(Option.TRUNCATE)
                 ? mirrorsOf(Stream.concat(effect.replaced().stream(), effect.unannounced().stream()), topic)
                 : List.of();
         if (effect.emptied().isEmpty() && tables.isEmpty() && mustHoldRows.isEmpty()) {
@@ -75,6 +77,6 @@ record BulkRemovalMapper(EventSettings settings, TableRouter router, OnlineSchem
     private Mirroring mirroring(boolean canEmpty) {
         return !canEmpty
                 ? Mirroring.IMPOSSIBLE
-                : settings.has(EventSettings.Flag.APPLY_TRUNCATES) ? Mirroring.REQUESTED : Mirroring.POSSIBLE;
+                : options.has(Option.TRUNCATE) ? Mirroring.REQUESTED : Mirroring.POSSIBLE;
     }
 }

@@ -1,6 +1,5 @@
 package io.lading.internal.stream.event;
 
-import io.lading.Message;
 import io.lading.Option;
 import io.lading.internal.stream.event.RawChange.Action;
 import io.lading.stream.ValueSchema;
@@ -37,8 +36,7 @@ final class CanalParser {
             case "GTID", "XACOMMIT", "XAROLLBACK", "MHEARTBEAT" -> RawChange.noChange("Canal's " + type + " messages");
             default ->
                 throw new BadMessageException(
-                        "The event has no \"type\" that Canal sends.",
-                        Message.of("Correct the event, or ", Option.FORMAT, "."));
+                        "The event has no \"type\" that Canal sends.", "Correct the event, or ", Option.FORMAT, ".");
         };
     }
 

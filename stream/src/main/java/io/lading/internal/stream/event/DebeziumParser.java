@@ -1,6 +1,5 @@
 package io.lading.internal.stream.event;
 
-import io.lading.Message;
 import io.lading.Option;
 import io.lading.internal.stream.event.RawChange.Action;
 import io.lading.stream.ValueSchema;
@@ -53,10 +52,9 @@ final class DebeziumParser {
         if (table == null && (block.has("collection") || block.get("connector").isText("mongodb"))) {
             throw new BadMessageException(
                     "The event is an envelope of Debezium's MongoDB connector, whose documents and keys are strings of extended JSON.",
-                    Message.of(
-                            "Flatten the events with Debezium's ExtractNewDocumentState transform, and read them with ",
-                            Option.FORMAT.with("debezium-flat"),
-                            "."));
+                    "Flatten the events with Debezium's ExtractNewDocumentState transform, and read them with ",
+                    Option.FORMAT.with("debezium-flat"),
+                    ".");
         }
         SourceTable source = table != null
                 ? new SourceTable(block.textOf("db"), block.textOf("schema"), table, block::get)
@@ -91,7 +89,9 @@ final class DebeziumParser {
         }
         throw new BadMessageException(
                 "The event has no \"op\", so it is no Debezium envelope.",
-                Message.of("For rows that stand alone, use ", Option.FORMAT.with("debezium-flat"), " or jsonl."));
+                "For rows that stand alone, use ",
+                Option.FORMAT.with("debezium-flat"),
+                " or jsonl.");
     }
 
     private static @Nullable DdlRemoval removal(MessageValue change) throws BadMessageException {

@@ -1,9 +1,8 @@
 package io.lading.internal.stream.event;
 
-import io.lading.Message;
 import io.lading.Option;
-import io.lading.internal.stream.event.EventSettings.Deletes;
 import io.lading.internal.stream.event.RawChange.Action;
+import io.lading.internal.stream.options.StreamOptions;
 import io.lading.stream.EventFormat;
 import io.lading.stream.EventPosition;
 import io.lading.stream.Payload;
@@ -33,7 +32,7 @@ public final class EventReader implements MessageReader {
     private static final int MAX_NOTES = 100;
     private static final int MAX_DELETED_KEYS = 10_000;
 
-    private final EventSettings settings;
+    private final StreamOptions options;
     private final Consumer<String> note;
     private final Set<String> notesGiven = new HashSet<>();
 
@@ -53,13 +52,13 @@ public final class EventReader implements MessageReader {
      *
      * @param note takes a sentence, once, for each kind of message that is skipped
      */
-    public EventReader(EventSettings settings, Consumer<String> note) {
-        this.settings = settings;
+    public EventReader(StreamOptions options, Consumer<String> note) {
+        this.options = options;
         this.note = note;
-        decoder = new RowImageDecoder(settings);
-        router = new TableRouter(settings.table());
-        removals = new BulkRemovalMapper(settings, router);
-        addedFields = new AddedFields(settings.columns().constants());
+        decoder = new RowImageDecoder(options);
+        router = new TableRouter(options.table());
+        removals = new BulkRemovalMapper(options, router);
+        addedFields = new AddedFields(options.columns().constants());
     }
 
     /**
@@ -133,7 +132,7 @@ public final class EventReader implements MessageReader {
         try {
             ValueWithSchema message = parse(values, value);
             return message.content().isNull()
-                    ? settings.format() == EventFormat.DEBEZIUM
+                    ? options.format() == EventFormat.DEBEZIUM
                     : rawChange(message, ValueWithSchema.NULL).action() == Action.NONE;
         } catch (BadMessageException e) {
             return false;
@@ -150,7 +149,7 @@ public final class EventReader implements MessageReader {
         }
     }
 
-    /** What it must {@link #restoreRouting restore} after a restart, to go on keeping source tables of one name apart. */
+    /** What it must {@link #restoreRouting restore} after a restart, to keep source tables of one name separate. */
     public String routingState() {
         return router.state();
     }
@@ -185,19 +184,19 @@ public final class EventReader implements MessageReader {
         RawChange change = rawChange(value, givenKey);
         SourceTable source = change.source();
         DdlRemoval ddl = change.ddl();
-        if (ddl != null && settings.deletes() == Deletes.APPLY) {
+        if (ddl != null && options.appliesDeletes()) {
             BulkRemoval removal = removals.ofDdl(ddl, topic);
             if (removal != null) {
                 return ChangeEvent.removing(position, removal);
             }
         }
         String subject =
-                change.action() == Action.NONE ? change.subject() : ToolTables.subject(settings.format(), change);
+                change.action() == Action.NONE ? change.subject() : ToolTables.subject(options.format(), change);
         if (subject != null) {
             return skip(position, subject + " are skipped.");
         }
         if (change.action() == Action.TRUNCATE) {
-            return settings.deletes() == Deletes.APPLY
+            return options.appliesDeletes()
                     ? ChangeEvent.removing(position, removals.ofTruncate(source, topic))
                     : skip(position, "Truncates of " + source.fullName() + " are skipped.");
         }
@@ -206,9 +205,9 @@ public final class EventReader implements MessageReader {
             throw router.unrouted();
         }
         router.recordSource(table, source);
-        if (change.action() == Action.DELETE && settings.deletes() == Deletes.APPLY) {
-            ReplicaIdentityCheck.requireKeyIsSent(settings.columns(), change, key.content());
-            if (settings.table() == null || settings.table().contains("${")) {
+        if (change.action() == Action.DELETE && options.appliesDeletes()) {
+            ReplicaIdentityCheck.requireKeyIsSent(options.columns(), change, key.content());
+            if (options.table() == null || options.table().contains("${")) {
                 rememberDeletedKey(key);
             }
         }
@@ -235,7 +234,7 @@ public final class EventReader implements MessageReader {
         };
         boolean standsAlone =
                 !change.rows().isEmpty() && change.rows().get(0).values().content() == message;
-        EventFormat spelling = switch (settings.format()) {
+        EventFormat spelling = switch (options.format()) {
             case DEBEZIUM, DEBEZIUM_FLAT -> EventFormat.DEBEZIUM;
             case DEBEZIUM_EITHER ->
                 !standsAlone || DebeziumParser.isFlattened(message) ? EventFormat.DEBEZIUM : EventFormat.PLAIN;
@@ -252,7 +251,7 @@ public final class EventReader implements MessageReader {
     }
 
     private boolean isFromBinaryLog(SourceTable source) throws BadMessageException {
-        if (settings.format() == EventFormat.MAXWELL || settings.format() == EventFormat.CANAL) {
+        if (options.format() == EventFormat.MAXWELL || options.format() == EventFormat.CANAL) {
             return true;
         }
         MessageValue connector = source.get("connector");
@@ -283,7 +282,7 @@ public final class EventReader implements MessageReader {
             throw new BadMessageException(
                     "The event is no JSON object.", "Write each event as an object, on one line.");
         }
-        return switch (settings.format()) {
+        return switch (options.format()) {
             case DEBEZIUM -> DebeziumParser.envelope(value);
             case DEBEZIUM_EITHER ->
                 DebeziumParser.isOwn(value)
@@ -298,21 +297,21 @@ public final class EventReader implements MessageReader {
 
     /** A message's key as fields of its row; null where it is none. */
     private ValueWithSchema rowKey(ValueWithSchema key) {
-        if (settings.format() == EventFormat.MAXWELL || settings.format() == EventFormat.CANAL) {
+        if (options.format() == EventFormat.MAXWELL || options.format() == EventFormat.CANAL) {
             return ValueWithSchema.NULL;
         }
         if (key.content().isNull() || key.content().isObject()) {
             return key;
         }
-        return settings.columns().key().size() == 1
-                ? decoder.named(settings.columns().key(), key)
+        return options.columns().key().size() == 1
+                ? decoder.named(options.columns().key(), key)
                 : ValueWithSchema.NULL;
     }
 
     /** Among envelopes, a tombstone follows a delete, so nothing is lost with one that names no row. */
     private ChangeEvent tombstone(EventPosition position, String topic, ValueWithSchema key)
             throws BadMessageException {
-        if (!settings.has(EventSettings.Flag.APPLY_TOMBSTONES)) {
+        if (!options.appliesTombstones()) {
             return skip(position, "Tombstones are skipped.");
         }
         SourceTable source = SourceTable.named(key.schema(), ".Key");
@@ -327,18 +326,17 @@ public final class EventReader implements MessageReader {
                     RawChange.of(Action.TOMBSTONE, source, ValueWithSchema.NULL, ValueWithSchema.NULL),
                     SourceFacts.NONE);
         }
-        if (settings.format() == EventFormat.DEBEZIUM_FLAT || settings.format() == EventFormat.PLAIN) {
+        if (options.format() == EventFormat.DEBEZIUM_FLAT || options.format() == EventFormat.PLAIN) {
             throw new BadMessageException(
                     "The event is a tombstone that does not name its row and table, so its delete cannot be applied.",
-                    Message.of(
-                            "Give it its key, or have deletes sent as rows with __deleted and use ",
-                            Option.SKIP_TOMBSTONES,
-                            "."));
+                    "Give it its key, or have deletes sent as rows with __deleted and use ",
+                    Option.SKIP_TOMBSTONES,
+                    ".");
         }
         if (key.content().isNull()) {
             return skip(position, "Tombstones that do not name their row and table are skipped.");
         }
-        if (deletedKeys.remove(key.content().json()) || settings.deletes() != Deletes.APPLY) {
+        if (deletedKeys.remove(key.content().json()) || !options.appliesDeletes()) {
             return skip(position, "Tombstones that do not name their table are skipped.");
         }
         return ChangeEvent.unroutedTombstone(position, decoder.of(key, source, MessageValue.NULL));
@@ -352,8 +350,8 @@ public final class EventReader implements MessageReader {
             RawChange change,
             SourceFacts facts)
             throws BadMessageException {
-        boolean deletes = (change.action() == Action.DELETE || change.action() == Action.TOMBSTONE)
-                && settings.deletes() == Deletes.APPLY;
+        boolean deletes =
+                (change.action() == Action.DELETE || change.action() == Action.TOMBSTONE) && options.appliesDeletes();
         SourceTable source = change.source();
         RowImage keyImage = decoder.of(key, source, MessageValue.NULL);
         RowImage added = addedFields.of(change, position, topic);
@@ -371,7 +369,7 @@ public final class EventReader implements MessageReader {
         }
         List<String> keyFields = change.keyFields().isEmpty() ? key.content().names() : change.keyFields();
         // A log holds many events of one row, so the source's key is none of its own.
-        return ChangeEvent.of(position, table, settings.deletes() == Deletes.WRITE ? List.of() : keyFields, changes);
+        return ChangeEvent.of(position, table, options.appliesDeletes() ? keyFields : List.of(), changes);
     }
 
     private ChangeEvent skip(EventPosition position, String sentence) {

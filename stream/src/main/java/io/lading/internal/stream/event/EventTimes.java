@@ -1,6 +1,5 @@
 package io.lading.internal.stream.event;
 
-import io.lading.Message;
 import io.lading.Option;
 import io.lading.spi.CellKind;
 import io.lading.spi.DateTimeText;
@@ -249,10 +248,9 @@ final class EventTimes {
         if (picoseconds % PICOSECONDS_IN_NANO != 0) {
             throw new BadMessageException(
                     "The time has parts of a nanosecond.",
-                    Message.of(
-                            "Exclude the field, or keep it whole with ",
-                            Option.SOURCE_TYPE.with("FIELD", "Json"),
-                            "."));
+                    "Exclude the field, or keep it whole with ",
+                    Option.SOURCE_TYPE.with("FIELD", "Json"),
+                    ".");
         }
         return part(value, "nanos") + picoseconds / PICOSECONDS_IN_NANO;
     }

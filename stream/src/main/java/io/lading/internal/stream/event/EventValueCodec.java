@@ -8,6 +8,7 @@ import io.lading.internal.job.ValueSettings;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.Sql;
+import io.lading.internal.stream.options.StreamOptions;
 import io.lading.internal.value.BadValueException;
 import io.lading.internal.value.ColumnCodec;
 import io.lading.internal.value.WireBuffer;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Reads cells whose meaning depends on their column. A cell that an event without a schema can mean in two ways is
  * refused, with the option that settles it.
  */
-record EventValueCodec(ColumnCodec codec, Rule rule) implements WrappingCodec {
+public record EventValueCodec(ColumnCodec codec, Rule rule) implements WrappingCodec {
     private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]++={0,2}");
 
     /** Adds a cell to take this one's place, and returns whether it did. */
@@ -47,23 +48,23 @@ record EventValueCodec(ColumnCodec codec, Rule rule) implements WrappingCodec {
         }
     }
 
-    static ColumnCodec wrap(ColumnCodec codec, EventSettings settings, ValueSettings values) {
+    public static ColumnCodec wrap(ColumnCodec codec, StreamOptions options) {
+        ValueSettings values = options.values();
         String column = codec.column().name();
         boolean stated = values.conversions().entrySet().stream()
                 .filter(steps -> Sql.sameName(steps.getKey(), column))
                 .flatMap(steps -> steps.getValue().stream())
                 .anyMatch(step -> step.matches("base64|(epoch|clock|number):.*"));
-        Rule rule = stated ? null : rule(codec, settings, values);
+        Rule rule = stated ? null : rule(codec, options, values);
         return rule == null ? codec : new EventValueCodec(codec, rule);
     }
 
-    private static @Nullable Rule rule(ColumnCodec codec, EventSettings settings, ValueSettings values) {
+    private static @Nullable Rule rule(ColumnCodec codec, StreamOptions options, ValueSettings values) {
         ColumnType type = codec.column().type();
-        EventFormat format = settings.format();
+        EventFormat format = options.format();
         boolean maxwell = format == EventFormat.MAXWELL;
         if (type.isBinary()) {
-            boolean stated = settings.has(EventSettings.Flag.BINARY_ENCODING_GIVEN)
-                    || values.binary() != ValueSettings.BinaryText.RAW;
+            boolean stated = options.has(Option.BINARY) || values.binary() != ValueSettings.BinaryText.RAW;
             Rule spelled = maxwell ? EventValueCodec::base64 : format.isDebezium() ? EventValueCodec::binary : null;
             return stated || spelled == null ? null : type.sql().equals("binary(16)") ? exceptUuids(spelled) : spelled;
         }
@@ -110,12 +111,18 @@ record EventValueCodec(ColumnCodec codec, Rule rule) implements WrappingCodec {
                     && BASE64.matcher(ascii(bytes, from, to)).matches()) {
                 throw new BadMessageException(
                         "Without a schema, the string can be a number's bytes in Base64, or its digits.",
-                        Message.of("Say which with ", sourceType(option), " or ", sourceType("string"), "."));
+                        "Say which with ",
+                        sourceType(option),
+                        " or ",
+                        sourceType("string"),
+                        ".");
             }
             if (mayWrap && kind == CellKind.NUMBER && bytes[from] == '-') {
                 throw new BadMessageException(
                         "The value is negative, which is how Debezium sends the upper half of BIGINT UNSIGNED.",
-                        Message.of("If the source's column is one, say so with ", sourceType("uint64"), "."));
+                        "If the source's column is one, say so with ",
+                        sourceType("uint64"),
+                        ".");
             }
             return false;
         };
@@ -131,7 +138,9 @@ record EventValueCodec(ColumnCodec codec, Rule rule) implements WrappingCodec {
             if (kind == CellKind.NUMBER && !formatted) {
                 throw new BadMessageException(
                         "The value is a number, and the event does not say what it counts.",
-                        Message.of("Say so with ", units(type), "."));
+                        "Say so with ",
+                        units(type),
+                        ".");
             }
             boolean endsInZ = to > from && bytes[to - 1] == 'Z' && format.isDebezium();
             if (endsInZ && hasNoZone && (type.equals("time") || to - from == "0000-00-00Z".length())) {
@@ -141,7 +150,9 @@ record EventValueCodec(ColumnCodec codec, Rule rule) implements WrappingCodec {
             if (endsInZ && kind == CellKind.QUOTED && !inUtc) {
                 throw new BadMessageException(
                         "Without a schema, the value can be an instant, or a wall-clock time despite its Z.",
-                        Message.of("Say which with ", sourceType("ZonedTimestamp"), ", IsoTimestamp or IsoTime."));
+                        "Say which with ",
+                        sourceType("ZonedTimestamp"),
+                        ", IsoTimestamp or IsoTime.");
             }
             if (sentInUtc && kind == CellKind.QUOTED) {
                 cells.add(kind, EventTimes.instant(JsonMessageValue.text(bytes, from, to)));
@@ -180,12 +191,11 @@ record EventValueCodec(ColumnCodec codec, Rule rule) implements WrappingCodec {
         if (to > from && (kind == CellKind.QUOTED || kind == CellKind.STRING)) {
             throw new BadMessageException(
                     "The string can be Base64, hex or plain text, and the event does not say which.",
-                    Message.of(
-                            "Say so with ",
-                            Option.BINARY.with("base64"),
-                            ", hex or raw, or for one field with ",
-                            sourceType("base64"),
-                            "."));
+                    "Say so with ",
+                    Option.BINARY.with("base64"),
+                    ", hex or raw, or for one field with ",
+                    sourceType("base64"),
+                    ".");
         }
         return false;
     }

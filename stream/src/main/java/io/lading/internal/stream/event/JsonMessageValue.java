@@ -23,7 +23,7 @@ final class JsonMessageValue extends MessageValue {
     private static final int UNKNOWN = -1;
     private static final int MAX_SAFE_DIGITS = 18;
 
-    /** An envelope and its rows. What lies deeper is seldom taken apart, and is read again if it is. */
+    /** An envelope and its rows. What lies deeper is seldom parsed, and is read again if it is. */
     private static final int USUAL_DEPTH = 2;
 
     private final Form form;
@@ -93,7 +93,7 @@ final class JsonMessageValue extends MessageValue {
         names = new ArrayList<>(16);
         List<MessageValue> values = new ArrayList<>(16);
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-            // An object past the limit may yet be a cell, which is never taken apart.
+            // An object past the limit may yet be a cell, which is never parsed.
             if (values.size() > JsonLimits.MAX_KEYS) {
                 parser.nextToken();
                 parser.skipChildren();

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class LogicalTypes {
     private static final Pattern KNOWN_NAME = Pattern.compile(
             "(?:io\\.debezium\\.(?:time|data|data\\.geometry|data\\.vector)|org\\.apache\\.kafka\\.connect\\.data)\\.(\\w+?)"
-                    // Debezium can keep its structured times' schemas apart with these.
+                    // Debezium can distinguish its structured times' schemas with these.
                     + "(?:Precision\\d+)?(?:SourceColumn\\w*)?");
     private static final Pattern STATED = Pattern.compile("([\\w.-]+)(?::(-?\\d{1,4}))?");
 
@@ -141,9 +141,11 @@ final class LogicalTypes {
         List<String> labels = Stream.of(allowed.split("(?<!\\\\),", -1))
                 .map(label -> label.replace("\\,", ","))
                 .toList();
-        boolean apart = allowed.matches("[ -~]+")
+        boolean areDistinct = allowed.matches("[ -~]+")
                 && labels.stream().allMatch(label -> label.equals(label.strip()) && !label.contains("\\"))
                 && labels.stream().map(Sql::foldName).distinct().count() == labels.size();
-        return apart ? labels.stream().map(Sql::literal).collect(Collectors.joining(",", type + "(", ")")) : "longtext";
+        return areDistinct
+                ? labels.stream().map(Sql::literal).collect(Collectors.joining(",", type + "(", ")"))
+                : "longtext";
     }
 }

@@ -1,6 +1,5 @@
 package io.lading.internal.stream.event;
 
-import io.lading.Message;
 import io.lading.Option;
 import io.lading.internal.stream.event.RawChange.Action;
 import java.util.List;
@@ -29,8 +28,7 @@ final class MaxwellParser {
                         removal(type, source, message.content()));
             default ->
                 throw new BadMessageException(
-                        "The event has no \"type\" that Maxwell sends.",
-                        Message.of("Correct the event, or ", Option.FORMAT, "."));
+                        "The event has no \"type\" that Maxwell sends.", "Correct the event, or ", Option.FORMAT, ".");
         };
     }
 

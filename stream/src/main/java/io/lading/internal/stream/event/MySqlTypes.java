@@ -3,7 +3,6 @@ package io.lading.internal.stream.event;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.lading.LadingException;
-import io.lading.Message;
 import io.lading.Option;
 import io.lading.internal.server.ColumnType;
 import io.lading.internal.server.ServerFlavor;
@@ -69,10 +68,9 @@ final class MySqlTypes {
             return new SourceType(null, (value, cells) -> {
                 throw new BadMessageException(
                         "The value counts labels that \"mysqlType\" does not list.",
-                        Message.of(
-                                "List them there, or keep the number with ",
-                                Option.SOURCE_TYPE.with("FIELD", "string"),
-                                "."));
+                        "List them there, or keep the number with ",
+                        Option.SOURCE_TYPE.with("FIELD", "string"),
+                        ".");
             });
         }
         return SourceType.plain(null);

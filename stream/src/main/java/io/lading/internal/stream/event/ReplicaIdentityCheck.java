@@ -1,6 +1,5 @@
 package io.lading.internal.stream.event;
 
-import io.lading.Message;
 import io.lading.Option;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.server.Sql;
@@ -40,10 +39,9 @@ final class ReplicaIdentityCheck {
         if (filler != null && !hasRealValue) {
             throw new BadMessageException(
                             "The delete has a filler for this column of the key, as PostgreSQL sent only its own key.",
-                            Message.of(
-                                    "Match rows on the source's key with ",
-                                    Option.KEY,
-                                    ", or give its table REPLICA IDENTITY FULL."))
+                            "Match rows on the source's key with ",
+                            Option.KEY,
+                            ", or give its table REPLICA IDENTITY FULL.")
                     .in(filler, row.get(filler).text());
         }
     }

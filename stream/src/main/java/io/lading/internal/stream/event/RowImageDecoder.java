@@ -2,8 +2,10 @@ package io.lading.internal.stream.event;
 
 import static io.lading.internal.server.Sql.isAmong;
 
+import io.lading.Option;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.server.Sql;
+import io.lading.internal.stream.options.StreamOptions;
 import io.lading.spi.CellKind;
 import io.lading.stream.EventFormat;
 import io.lading.stream.ValueSchema;
@@ -25,20 +27,22 @@ final class RowImageDecoder {
 
     private record DecodedLayout(List<EventField> fields, List<SourceType.Decoder> decoders) {}
 
-    private final EventSettings settings;
+    private final StreamOptions options;
     private final @Nullable UnavailableValuePlaceholder placeholder;
     private final Map<String, SourceType> stated = new HashMap<>();
     private final BoundedCache<LayoutKey, DecodedLayout> layouts = BoundedCache.byEquality(MAX_LAYOUTS);
     private final BoundedCache<ValueSchema, ValueSchema> wrappers = BoundedCache.byIdentity(MAX_LAYOUTS);
     private final RowImage.Builder cells = new RowImage.Builder();
 
-    RowImageDecoder(EventSettings settings) {
-        this.settings = settings;
-        boolean hasPlaceholder = settings.format() != EventFormat.MAXWELL
-                && settings.format() != EventFormat.CANAL
-                && !settings.placeholder().isEmpty();
-        placeholder = hasPlaceholder ? new UnavailableValuePlaceholder(settings.placeholder()) : null;
-        settings.sourceTypes().forEach((field, type) -> stated.put(Sql.foldName(field), LogicalTypes.stated(type)));
+    RowImageDecoder(StreamOptions options) {
+        this.options = options;
+        boolean hasPlaceholder = options.format() != EventFormat.MAXWELL
+                && options.format() != EventFormat.CANAL
+                && !options.placeholder().isEmpty();
+        placeholder = hasPlaceholder ? new UnavailableValuePlaceholder(options.placeholder()) : null;
+        options.all()
+                .byColumn(Option.SOURCE_TYPE)
+                .forEach((field, type) -> stated.put(Sql.foldName(field), LogicalTypes.stated(type)));
     }
 
     /**
@@ -100,14 +104,14 @@ final class RowImageDecoder {
     }
 
     private boolean isWanted(String field) {
-        ColumnSettings columns = settings.columns();
+        ColumnSettings columns = options.columns();
         return isMapped(field)
                 || (!isAmong(field, columns.excluded())
                         && (columns.only().isEmpty() || isAmong(field, columns.only())));
     }
 
     private boolean isMapped(String field) {
-        return isAmong(field, settings.columns().fieldByColumn().values());
+        return isAmong(field, options.columns().fieldByColumn().values());
     }
 
     private DecodedLayout layout(LayoutKey layoutKey) throws BadMessageException {

@@ -33,7 +33,7 @@ final class TableRouter {
     private static final int DIGITS = 8;
 
     private final String template;
-    private final boolean keepsSourcesApart;
+    private final boolean separatesSources;
 
     /** The template's texts, and between them its variables. */
     private final List<String> parts = new ArrayList<>();
@@ -61,7 +61,7 @@ final class TableRouter {
     }
 
     TableRouter(@Nullable String given) {
-        keepsSourcesApart = given == null;
+        separatesSources = given == null;
         template = given == null ? SOURCE_TABLE : given;
         Matcher variable = VARIABLE.matcher(template);
         int end = 0;
@@ -104,11 +104,10 @@ final class TableRouter {
 
     BadMessageException unrouted() {
         return new BadMessageException(
-                "The event does not say what " + template + " stands for.",
-                Message.of("Name the table with ", Option.TABLE, "."));
+                "The event does not say what " + template + " stands for.", "Name the table with ", Option.TABLE, ".");
     }
 
-    static String checkName(String name) throws BadMessageException {
+    private static String checkName(String name) throws BadMessageException {
         try {
             SqlNames.table(name, List.of());
         } catch (LadingException e) {
@@ -138,16 +137,15 @@ final class TableRouter {
     }
 
     private void assign(String table, SourceTable source) throws BadMessageException {
-        if (keepsSourcesApart && sourceMatch(table, source) == SourceMatch.ANOTHER) {
+        if (separatesSources && sourceMatch(table, source) == SourceMatch.ANOTHER) {
             throw new BadMessageException(
                     "The event is of " + source.fullName() + ", but table " + table
                             + " follows another source table of that name.",
-                    Message.of(
-                            "Keep them apart with ",
-                            Option.TABLE.with("${source.db}_${source.table}"),
-                            " (or ${source.schema}), or merge them with ",
-                            Option.TABLE.with(SOURCE_TABLE),
-                            "."));
+                    "Separate them with ",
+                    Option.TABLE.with("${source.db}_${source.table}"),
+                    " (or ${source.schema}), or merge them with ",
+                    Option.TABLE.with(SOURCE_TABLE),
+                    ".");
         }
         if (source.table() != null && (parts.size() == 1 || template.equals(SOURCE_TABLE))) {
             remember(hash(Sql.foldName(table)), hash(source.fullName()));
@@ -184,8 +182,8 @@ final class TableRouter {
         }
     }
 
-    boolean keepsSourcesApart() {
-        return keepsSourcesApart;
+    boolean separatesSources() {
+        return separatesSources;
     }
 
     boolean isNamedAfter(String table, SourceTable source) {
@@ -204,7 +202,7 @@ final class TableRouter {
     /** Tells whether an earlier run may have filled a table from a source database, by what is known now. */
     Predicate<String> mayBeRoutedFrom(String database) {
         Set<String> routed = Set.copyOf(tableBySource.values());
-        Map<String, Set<String>> owners = keepsSourcesApart ? Map.copyOf(sourcesByTable) : Map.of();
+        Map<String, Set<String>> owners = separatesSources ? Map.copyOf(sourcesByTable) : Map.of();
         return table -> {
             Set<String> sources = owners.get(hash(Sql.foldName(table)));
             return !routed.contains(table) && (sources == null || sources.contains(hash(database + "." + table)));

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /**
- * The transaction that last moved a stream's position. If a server loses later ones, it tells what the run still has.
+ * The transaction that last moved a stream's offset. If a server loses later ones, it tells what the run still has.
  *
  * @param run names the writer that made it
  * @param number grows with each transaction of that run

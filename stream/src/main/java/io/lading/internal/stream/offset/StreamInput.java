@@ -4,7 +4,7 @@ import io.lading.internal.ledger.FlatJson;
 import java.util.List;
 
 /**
- * What a stream's position in a file was stored for, beyond the file's content.
+ * What a stream's offset in a file was stored for, beyond the file's content.
  *
  * @param constants a hash of {@code --set}; empty if it is not known
  * @param options a hash of the other options that change the rows

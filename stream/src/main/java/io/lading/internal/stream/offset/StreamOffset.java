@@ -1,6 +1,7 @@
 package io.lading.internal.stream.offset;
 
 import io.lading.internal.ledger.FlatJson;
+import io.lading.stream.ResumeOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -40,13 +41,17 @@ public record StreamOffset(
     }
 
     /**
-     * The epoch follows the clock and has a random part. A count would be given out twice after a server lost a claim,
+     * The epoch follows the clock and has a random part. A count would be given out twice after a server lost a takeover,
      * or after the entry was erased.
      */
     public StreamOffset takenOver() {
         long next = Math.max(epoch + 1, System.currentTimeMillis() * EPOCHS_PER_MILLISECOND)
                 + ThreadLocalRandom.current().nextInt(EPOCHS_PER_MILLISECOND);
         return new StreamOffset(partition, next, offset, mark, ahead, tables, commit, input);
+    }
+
+    public ResumeOffset resumeOffset() {
+        return new ResumeOffset(offset, mark);
     }
 
     /** Back at the partition's beginning. */
@@ -82,10 +87,10 @@ public record StreamOffset(
         return new StreamOffset(partition, epoch, offset, mark, ahead, List.copyOf(all), commit, input);
     }
 
-    /** As if the partition had never written to the table. */
-    public StreamOffset without(String table) {
+    /** As if the partition had never written to these tables. */
+    public StreamOffset without(List<String> names) {
         List<WrittenTable> others =
-                tables.stream().filter(other -> !other.name().equals(table)).toList();
+                tables.stream().filter(table -> !names.contains(table.name())).toList();
         return new StreamOffset(partition, epoch, offset, mark, ahead, others, commit, input);
     }
 
@@ -127,7 +132,7 @@ public record StreamOffset(
     }
 
     /** Whether the same events are in, whoever holds the partition. */
-    public boolean hasSamePosition(StreamOffset other) {
+    public boolean hasSameProgress(StreamOffset other) {
         return commit.equals(other.commit) && offset == other.offset && mark.equals(other.mark);
     }
 

@@ -7,14 +7,11 @@ import io.lading.Mode;
 import io.lading.Option;
 import io.lading.Options;
 import io.lading.WrongCallException;
+import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.ValueSettings;
 import io.lading.internal.options.JobFactory;
 import io.lading.internal.options.OptionValues;
-import io.lading.internal.stream.event.EventSettings;
-import io.lading.internal.stream.event.EventSettings.Deletes;
-import io.lading.internal.stream.writer.StreamJob;
-import io.lading.internal.stream.writer.StreamRisk;
 import io.lading.stream.EventFormat;
 import io.lading.support.Spelling;
 import java.util.EnumSet;
@@ -22,14 +19,18 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stream's options, checked: how its messages are read, and how they are written.
  *
  * @param all as they were given
  * @param shared those that mean what they do for a load, read as a load reads them
+ * @param mode {@code UPSERT} mirrors the source; {@code APPEND} writes every event's row, even that of a delete
+ * @param allowed risks that the user accepts
  */
-public record StreamOptions(Options all, Job shared, EventSettings reading, Set<StreamRisk> allowed) {
+public record StreamOptions(Options all, Job shared, EventFormat format, Mode mode, Set<StreamRisk> allowed) {
+    private static final String DEFAULT_PLACEHOLDER = "__debezium_unavailable_value";
     private static final String UPSERT = "upsert";
     private static final String INSERT = "insert";
 
@@ -69,12 +70,12 @@ public record StreamOptions(Options all, Job shared, EventSettings reading, Set<
     }
 
     public static StreamOptions forWriter(Lading lading, Options options) {
-        EventFormat format = format(
+        EventFormat format = parseFormat(
                 options.value(Option.FORMAT).orElse(EventFormat.DEBEZIUM_EITHER.word()), List.of(EventFormat.values()));
         return of(options, format, lading.unwrap(JobFactory.class).job(LoadJob.of(sharedPart(options)), false));
     }
 
-    public static EventFormat format(String word, List<EventFormat> known) {
+    public static EventFormat parseFormat(String word, List<EventFormat> known) {
         List<String> words = known.stream().map(EventFormat::word).toList();
         return known.get(words.indexOf(Spelling.choice(Option.FORMAT, word, words)));
     }
@@ -96,25 +97,6 @@ public record StreamOptions(Options all, Job shared, EventSettings reading, Set<
             throw new WrongCallException(
                     Message.of(Option.MODE.with(INSERT), " only adds rows, so it takes no ", Option.TRUNCATE, "."));
         }
-        Set<EventSettings.Flag> flags = EnumSet.noneOf(EventSettings.Flag.class);
-        if (options.has(Option.TRUNCATE)) {
-            flags.add(EventSettings.Flag.APPLY_TRUNCATES);
-        }
-        // Among envelopes, a delete has had its row by the time that its tombstone comes.
-        if (!options.has(Option.SKIP_TOMBSTONES) && !(inserts && format == EventFormat.DEBEZIUM)) {
-            flags.add(EventSettings.Flag.APPLY_TOMBSTONES);
-        }
-        if (options.has(Option.BINARY)) {
-            flags.add(EventSettings.Flag.BINARY_ENCODING_GIVEN);
-        }
-        EventSettings reading = new EventSettings(
-                format,
-                shared.table(),
-                inserts ? Deletes.WRITE : Deletes.APPLY,
-                flags,
-                options.value(Option.PLACEHOLDER).orElse(EventSettings.DEFAULT_PLACEHOLDER),
-                options.byColumn(Option.SOURCE_TYPE),
-                shared.columns());
         if (shared.writing().maxRejects().isShare()) {
             throw new WrongCallException(
                     Message.of("A stream has no total, so ", Option.MAX_REJECTS, " takes a number or all."));
@@ -122,11 +104,43 @@ public record StreamOptions(Options all, Job shared, EventSettings reading, Set<
         Set<StreamRisk> allowed = options.names(Option.ALLOW).stream()
                 .map(word -> OptionValues.constant(Option.ALLOW, word, StreamRisk.values()))
                 .collect(Collectors.toUnmodifiableSet());
-        return new StreamOptions(options, shared, reading, allowed);
+        return new StreamOptions(options, shared, format, inserts ? Mode.APPEND : Mode.UPSERT, allowed);
     }
 
-    public Mode mode() {
-        return reading.deletes() == Deletes.WRITE ? Mode.APPEND : Mode.UPSERT;
+    public boolean has(Option option) {
+        return all.has(option);
+    }
+
+    /**
+     * A name, in which <code>${topic}</code> and <code>${source.NAME}</code> stand for parts of the message. Null is
+     * the source table's name, as long as no two source tables share it.
+     */
+    public @Nullable String table() {
+        return shared.table();
+    }
+
+    public ColumnSettings columns() {
+        return shared.columns();
+    }
+
+    public boolean appliesDeletes() {
+        return mode != Mode.APPEND;
+    }
+
+    /** Among envelopes, a log has had a delete's row by the time that its tombstone comes. */
+    public boolean appliesTombstones() {
+        return !has(Option.SKIP_TOMBSTONES) && (appliesDeletes() || format != EventFormat.DEBEZIUM);
+    }
+
+    /** Debezium's {@code unavailable.value.placeholder}; empty for none. */
+    public String placeholder() {
+        return all.value(Option.PLACEHOLDER).orElse(DEFAULT_PLACEHOLDER);
+    }
+
+    public ValueSettings values() {
+        ValueSettings values = shared.values().keepingFormulas();
+        // Maxwell's timestamps name no zone, and are in UTC whatever the server's is.
+        return format == EventFormat.MAXWELL ? values.inZone(values.timeZone()) : values;
     }
 
     /** The mode as the option spells it. */
@@ -140,40 +154,9 @@ public record StreamOptions(Options all, Job shared, EventSettings reading, Set<
 
     /** What the ledger calls a stream of lines. It is stored, so its form never changes. */
     public String lineStreamName() {
-        return String.join(
-                        " ",
-                        "stream",
-                        reading.format().word(),
-                        modeWord(),
-                        Objects.toString(shared.table(), "*"),
-                        Objects.toString(shared.writing().loadId(), ""))
+        String table = Objects.toString(table(), "*");
+        String loadId = Objects.toString(shared.writing().loadId(), "");
+        return String.join(" ", "stream", format.word(), modeWord(), table, loadId)
                 .strip();
-    }
-
-    /** How the stream of this name writes. */
-    public StreamJob writing(String name, Mode mode, long maxRejects) {
-        ValueSettings values = shared.values().keepingFormulas();
-        if (reading.format() == EventFormat.MAXWELL) {
-            // Maxwell's timestamps name no zone, and are in UTC whatever the server's is.
-            values = values.inZone(values.timeZone());
-        }
-        Set<StreamJob.Feature> features = EnumSet.noneOf(StreamJob.Feature.class);
-        if (!all.has(Option.NO_CREATE)) {
-            features.add(StreamJob.Feature.CREATE_TABLES);
-        }
-        if (all.has(Option.EVOLVE)) {
-            features.add(StreamJob.Feature.EVOLVE_TABLES);
-        }
-        if (all.has(Option.MISSING_IS_NULL)) {
-            features.add(StreamJob.Feature.MISSING_IS_NULL);
-        }
-        return new StreamJob(
-                name,
-                shared.target(),
-                mode,
-                new StreamJob.FieldConversion(shared.columns(), values, reading.reading(values)),
-                features,
-                new StreamJob.Tolerance(maxRejects, allowed),
-                shared.tuning());
     }
 }

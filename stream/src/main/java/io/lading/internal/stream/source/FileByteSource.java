@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The bytes of a file that is not followed. */
 final class FileByteSource implements ByteSource {
-    private static final int TAIL_BYTES = 4096;
+    static final int TAIL_BYTES = 4096;
     private static final int SIGNATURE_BYTES = 64;
 
     private final Path path;
@@ -65,7 +65,7 @@ final class FileByteSource implements ByteSource {
     private int readPlain(byte[] into, int offset, int length) throws IOException {
         file.seek(position);
         int count = Math.max(0, file.read(into, offset, length));
-        if (!hasTail()) {
+        if (!Arrays.equals(tail, bytesBefore(file, position, tail.length))) {
             throw new RefusedException(path + " was rewritten while it was being read. Stream it again.");
         }
         if (count == 0) {
@@ -79,15 +79,16 @@ final class FileByteSource implements ByteSource {
         return count;
     }
 
-    private boolean hasTail() throws IOException {
-        byte[] found = new byte[tail.length];
-        file.seek(position - found.length);
+    /** Null if the file is no longer that long. */
+    static byte @Nullable [] bytesBefore(RandomAccessFile from, long end, int count) throws IOException {
+        byte[] bytes = new byte[count];
+        from.seek(end - count);
         try {
-            file.readFully(found);
+            from.readFully(bytes);
         } catch (EOFException e) {
-            return false;
+            return null;
         }
-        return Arrays.equals(found, tail);
+        return bytes;
     }
 
     @Override

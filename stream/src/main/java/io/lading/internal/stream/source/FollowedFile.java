@@ -1,10 +1,12 @@
 package io.lading.internal.stream.source;
 
+import static io.lading.internal.stream.source.FileByteSource.TAIL_BYTES;
+import static io.lading.internal.stream.source.FileByteSource.bytesBefore;
+
 import io.lading.RefusedException;
 import io.lading.internal.job.WorkerPool;
 import io.lading.internal.source.file.ReadFailure;
 import io.lading.internal.stream.offset.StreamInput.SeenFile;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
@@ -15,12 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One of the files that a followed name stands for in turn. It is kept open, so renaming or deleting the file takes nothing from it, and if the file
- * is copied and then emptied, it goes on with the copy. Its watcher's lock guards it.
+ * is copied and then emptied, it continues in the copy. Its watcher's lock guards it.
  */
 final class FollowedFile implements LineSource {
-    private static final int TAIL_BYTES = 4096;
 
-    /** A writer can go on with the old file for a moment after a rotation. */
+    /** A writer can keep writing to the old file for a moment after a rotation. */
     private static final Duration AFTER_ROTATION = Duration.ofMillis(250);
 
     private final FileWatcher watcher;
@@ -65,17 +66,6 @@ final class FollowedFile implements LineSource {
 
     private boolean hasTail(RandomAccessFile candidate) throws IOException {
         return Arrays.equals(tail, bytesBefore(candidate, size, tail.length));
-    }
-
-    private static byte @Nullable [] bytesBefore(RandomAccessFile from, long end, int count) throws IOException {
-        byte[] bytes = new byte[count];
-        from.seek(end - count);
-        try {
-            from.readFully(bytes);
-        } catch (EOFException e) {
-            return null;
-        }
-        return bytes;
     }
 
     /** Opens a file in the same folder that has this content, if there is one. */

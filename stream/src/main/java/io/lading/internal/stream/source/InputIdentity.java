@@ -37,7 +37,7 @@ record InputIdentity(
                 .filter(offset -> offset.partition().equals(contentName))
                 .findFirst()
                 .orElse(null);
-        // The first release stored no constants, so its position goes to whichever run comes next.
+        // The first release stored no constants, so its offset goes to whichever run comes next.
         boolean isPlain =
                 plain == null ? !options.hasConstants() : !plain.input().isKnown();
         String own = options.constants() + (options.namesFile() && file != null ? file.path() : "");

@@ -4,7 +4,7 @@ import io.lading.internal.stream.offset.StreamInput.SeenFile;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Lines that have one position: a pipe, a file, or one of the files that take a followed name in turn. */
+/** Lines that have one offset: a pipe, a file, or one of the files that take a followed name in turn. */
 interface LineSource {
     /** Why a source is read. */
     enum Arrival {

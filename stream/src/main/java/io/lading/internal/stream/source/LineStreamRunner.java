@@ -30,12 +30,12 @@ public final class LineStreamRunner {
     public LineStreamRunner(LineInput input, StreamOptions options, ProgressListener listener) {
         this.input = input;
         this.options = options;
-        job = options.writing(options.lineStreamName(), options.mode(), options.maxRejects());
+        job = new StreamJob(options.lineStreamName(), options, options.mode(), options.maxRejects());
         progress = new StreamProgress(listener);
         report = new StreamReport(input, progress);
         retry = new OutageRetry(outage -> listener.say(Message.of("Reading waits: ", outage.message())));
         rejects = new RejectFileSink(job, options.shared().writing().rejectsFolder(), input);
-        reader = new EventReader(options.reading(), report::note);
+        reader = new EventReader(options, report::note);
     }
 
     /** Returns whether the running thread should also be interrupted. */
@@ -52,7 +52,7 @@ public final class LineStreamRunner {
         LadingException failure = null;
         Reject bad = null;
         try (writer) {
-            new SourceApplier(options, messages, reader, writer, retry, rejects, report).applyAll();
+            new SourceApplier(messages, reader, writer, retry, rejects, report).applyAll();
         } catch (BadEventException e) {
             bad = e.reject();
             failure = messages.badEvent(bad);

@@ -51,9 +51,9 @@ record MissedRotations(LineInput input, RowOptionHashes options, EventReader rea
 
     private List<LineInput> withLater(@Nullable SeenFile old, List<SeenFile> beside) {
         if (old == null) {
-            report.noteLinesLeftOut(Message.of(
+            report.noteLinesLeftOut(
                     input.name() + " was replaced while no stream ran, and the old file is not in its folder. Any"
-                            + " lines that it gained after the last run are not applied."));
+                            + " lines that it gained after the last run are not applied.");
             return List.of();
         }
         List<SeenFile> files = new ArrayList<>(List.of(old));

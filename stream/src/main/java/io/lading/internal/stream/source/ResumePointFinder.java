@@ -9,13 +9,13 @@ import io.lading.RefusedException;
 import io.lading.internal.job.WorkerPool;
 import io.lading.internal.stream.offset.StreamInput;
 import io.lading.internal.stream.offset.StreamOffset;
+import io.lading.internal.stream.options.StreamRisk;
 import io.lading.internal.stream.writer.EmptiedTables;
 import io.lading.internal.stream.writer.StreamJob;
-import io.lading.internal.stream.writer.StreamRisk;
 import io.lading.internal.stream.writer.StreamWriter;
 import io.lading.stream.EventFormat;
 import io.lading.stream.OutageRetry;
-import io.lading.stream.StreamPosition;
+import io.lading.stream.ResumeOffset;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -24,38 +24,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds where a source resumes. It is recognized by its first change, and is the same input if all its lines up to the
- * stored position are the same. */
-final class ResumePointFinder {
+ * stored offset are the same. */
+record ResumePointFinder(LineInput input, StreamJob job, StreamWriter writer, OutageRetry retry, StreamReport report) {
     /** Debezium's {@code ts_ms}, also as a flattened record has it, and Maxwell's and Canal's {@code ts}. */
     private static final Pattern TIMESTAMP_MEMBER =
             Pattern.compile("\"(ts|ts_ms|__ts_ms|__source_ts_ms)\"\\s*:\\s*[1-9]");
 
-    private final LineInput input;
-    private final EventFormat format;
-    private final StreamJob job;
-    private final StreamWriter writer;
-    private final OutageRetry retry;
-    private final StreamReport report;
-
-    ResumePointFinder(
-            LineInput input,
-            EventFormat format,
-            StreamJob job,
-            StreamWriter writer,
-            OutageRetry retry,
-            StreamReport report) {
-        this.input = input;
-        this.format = format;
-        this.job = job;
-        this.writer = writer;
-        this.retry = retry;
-        this.report = report;
-    }
-
     /** Claims a file that has taken a followed name, and so is new whatever it holds. */
     StreamOffset claimNew(SourceState state, InputIdentity identity) {
         String partition = identity.newPartitionAmong(retry.get(writer::storedOffsets));
-        state.partition = partition;
+        state.assign(partition);
         return claim(partition, found -> recorded(found, identity));
     }
 
@@ -66,7 +44,7 @@ final class ResumePointFinder {
      */
     StreamOffset claimFirst(SourceState state, InputIdentity identity, LineReader atFirstChange, boolean again) {
         String partition = identity.partitionAmong(retry.get(writer::storedOffsets));
-        state.partition = partition;
+        state.assign(partition);
         StreamOffset stored = claim(partition, found -> found.input().isKnown() ? found : recorded(found, identity));
         if (again) {
             state.startOver();
@@ -87,13 +65,8 @@ final class ResumePointFinder {
 
     /** If the first change says when it happened, the same content means the same events. */
     private boolean hasTimestamp(LineReader atFirstChange) {
-        return format != EventFormat.PLAIN
+        return job.options().format() != EventFormat.PLAIN
                 && TIMESTAMP_MEMBER.matcher(UTF_8.decode(atFirstChange.whole())).find();
-    }
-
-    /** Claims it after the server has lost commits, or when it is opened a second time. */
-    StreamOffset claimAgain(String partition) {
-        return claim(partition, same -> same);
     }
 
     private StreamOffset claim(String partition, UnaryOperator<StreamOffset> change) {
@@ -123,28 +96,20 @@ final class ResumePointFinder {
                         addsRowsAgain(stored) ? ", which adds any that are still in a second time" : "",
                         ", give ",
                         Option.AGAIN,
-                        ", and then stream any later files. To go on without those rows, give ",
+                        ", and then stream any later files. To continue without those rows, give ",
                         Option.ALLOW.with("lost-records"),
                         "."));
             }
             report.note(lost);
-            return claim(partition, found -> without(found, all));
+            return claim(partition, found -> found.without(all));
         }
         // Once this source has filled the tables again, the others could no longer tell that their rows are gone.
         retry.run(() -> writer.forgetLost(lacking));
         return stored;
     }
 
-    private static StreamOffset without(StreamOffset offset, List<String> tables) {
-        StreamOffset rest = offset;
-        for (String table : tables) {
-            rest = rest.without(table);
-        }
-        return rest;
-    }
-
     /**
-     * Reads on to the position of a claimed source.
+     * Reads on to the offset of a claimed source.
      *
      * @param lines at their first change
      * @return the offset at which it resumes; null if the source has to be opened again
@@ -159,10 +124,10 @@ final class ResumePointFinder {
             state.restarted(writer.lastCommit());
             return start;
         }
-        StreamPosition position = new StreamPosition(stored.offset(), stored.mark());
-        boolean differs = stored.offset() >= 0 && !reaches(lines, position);
+
+        boolean differs = stored.offset() >= 0 && !reaches(lines, stored.resumeOffset());
         if (differs) {
-            requireHarmlessToRepeat(position, addsRowsAgain(stored));
+            requireHarmlessToRepeat(stored);
         }
         if (differs || (stored.offset() >= 0 && makesOtherRows(state, identity, stored))) {
             state.startOver();
@@ -170,19 +135,19 @@ final class ResumePointFinder {
         }
         StreamInput before = stored.input();
         if (stored.offset() >= 0 && !before.files().isEmpty() && !identity.hasKnownName(before) && !input.follows()) {
-            report.noteLinesLeftOut(Message.of(
+            report.noteLinesLeftOut(
                     input.name() + " starts with the events of "
                             + before.files().get(before.files().size() - 1).path() + ", which are in. Without ",
                     Option.AGAIN,
-                    ", its lines up to line " + lines.number() + " are not applied."));
+                    ", its lines up to line " + lines.number() + " are not applied.");
         }
         if (input.isFile()
                 && !identity.addedTo(before).equals(before)
-                && !claim(partition, found -> recorded(found, identity)).hasSamePosition(stored)) {
-            // The position has moved between the two claims.
+                && !claim(partition, found -> recorded(found, identity)).hasSameProgress(stored)) {
+            // The offset has moved between the two claims.
             return null;
         }
-        List<StreamPosition> ahead = writer.ahead(partition);
+        List<ResumeOffset> ahead = writer.ahead(partition);
         if (!ahead.isEmpty() && !(input.isFile() && hasAll(state, ahead))) {
             writer.distrustAhead(partition);
         }
@@ -194,9 +159,10 @@ final class ResumePointFinder {
         return job.mode() == Mode.APPEND || retry.get(() -> writer.mayHoldEqualRows(stored.filled()));
     }
 
-    /** The source differs from the one that the position was stored for. */
-    private void requireHarmlessToRepeat(StreamPosition position, boolean addsRows) {
-        String differs = input.name() + " starts like an input of which " + position.offset()
+    /** The source differs from the one that the offset was stored for. */
+    private void requireHarmlessToRepeat(StreamOffset stored) {
+        boolean addsRows = addsRowsAgain(stored);
+        String differs = input.name() + " starts like an input of which " + stored.offset()
                 + " events are in, but differs within those";
         if (addsRows || !input.isFile()) {
             throw new RefusedException(Message.of(
@@ -234,20 +200,19 @@ final class ResumePointFinder {
         }
     }
 
-    private boolean hasAll(SourceState state, List<StreamPosition> positions) {
+    private boolean hasAll(SourceState state, List<ResumeOffset> offsets) {
         try (LineReader lines = state.source.open(retry::isStopping)) {
-            return positions.stream()
-                    .sorted(Comparator.comparingLong(StreamPosition::offset))
-                    .allMatch(position -> reaches(lines, position));
+            return offsets.stream()
+                    .sorted(Comparator.comparingLong(ResumeOffset::offset))
+                    .allMatch(resume -> reaches(lines, resume));
         }
     }
 
-    /** Reads on to a position, and tells whether the lines up to there are those that it was stored for. */
-    private boolean reaches(LineReader lines, StreamPosition position) {
+    /** Reads on to a offset, and tells whether the lines up to there are those that it was stored for. */
+    private boolean reaches(LineReader lines, ResumeOffset resume) {
         // The lines before the first change are part of the partition's name.
-        return skipTo(lines, position.offset())
-                && (position.offset() < lines.count()
-                        || position.mark().startsWith(LinePosition.hex(lines.rollingHash())));
+        return skipTo(lines, resume.offset())
+                && (resume.offset() < lines.count() || resume.mark().startsWith(LinePosition.hex(lines.rollingHash())));
     }
 
     private boolean skipTo(LineReader lines, long count) {

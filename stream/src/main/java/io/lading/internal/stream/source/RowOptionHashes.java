@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 record RowOptionHashes(String constants, String others, boolean namesFile) {
     private static final String NO_CONSTANTS = hash(Map.of());
 
-    /** Options that only affect a new table, or that count apart from the others. */
+    /** Options that only affect a new table, or that are hashed separately. */
     private static final Set<Option> LEAVE_ROWS_ALONE = EnumSet.of(
             Option.FOLLOW, Option.ALLOW, Option.SET, Option.TYPE, Option.INDEX, Option.COMMENT, Option.TABLE_COMMENT);
 
@@ -33,7 +33,7 @@ record RowOptionHashes(String constants, String others, boolean namesFile) {
                 others.put(option.toString(), String.join("\n", options.all().values(option)));
             }
         }
-        Map<String, String> constants = options.shared().columns().constants();
+        Map<String, String> constants = options.columns().constants();
         return new RowOptionHashes(hash(constants), hash(others), constants.containsValue("@file"));
     }
 

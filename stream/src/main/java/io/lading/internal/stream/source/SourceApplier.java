@@ -3,7 +3,6 @@ package io.lading.internal.stream.source;
 import static java.util.Objects.requireNonNull;
 
 import io.lading.LadingException;
-import io.lading.Message;
 import io.lading.RefusedException;
 import io.lading.internal.job.WorkerPool;
 import io.lading.internal.job.WriteSettings;
@@ -51,7 +50,7 @@ final class SourceApplier {
     private String lastContentName = "";
     private LineText lastText = LineText.EMPTY;
 
-    /** The writer has dropped events, which must come again from the stored position. */
+    /** The writer has dropped events, which must come again from the stored offset. */
     private static final class RewindException extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -61,7 +60,6 @@ final class SourceApplier {
     }
 
     SourceApplier(
-            StreamOptions options,
             StopMessages messages,
             EventReader reader,
             StreamWriter writer,
@@ -75,11 +73,12 @@ final class SourceApplier {
         this.rejects = rejects;
         this.report = report;
         input = messages.input();
+        StreamOptions options = messages.job().options();
         rowOptions = RowOptionHashes.of(options);
 
         skipsBadEvents = options.maxRejects() > 0;
         again = options.shared().writing().repeat() == WriteSettings.Repeat.ALWAYS;
-        resumePoints = new ResumePointFinder(input, options.reading().format(), messages.job(), writer, retry, report);
+        resumePoints = new ResumePointFinder(input, messages.job(), writer, retry, report);
     }
 
     void applyAll() {
@@ -97,7 +96,7 @@ final class SourceApplier {
             for (SourceState state = sources.current(); state != null; state = sources.current()) {
                 try (LineReader lines = state.source.open(retry::isStopping)) {
                     if (read(sources, state, lines)) {
-                        sources.finishCurrent(writer.lastCommit(), old -> writer.release(List.of(old)));
+                        sources.finishCurrent(writer.lastCommit(), writer::release);
                     }
                     if (lines.endedInsideLine()) {
                         report.note(
@@ -115,14 +114,14 @@ final class SourceApplier {
         List<ChangeEvent> notices = new ArrayList<>();
         Result first = readLeadingNotices(lines, notices);
         String contentName = InputIdentity.contentName(lines);
-        if (state.contentName != null && !state.contentName.equals(contentName)) {
+        if (state.hasOtherContent(contentName)) {
             throw new RefusedException(input.name() + " has been replaced, and not all events of the old file are in."
                     + " Stream that file again first.");
         }
         if (lines.count() == 0) {
             return true;
         }
-        state.contentName = contentName;
+        state.identify(contentName);
         InputIdentity identity = new InputIdentity(contentName, rowOptions, state.source.file());
         long rollingHash = lines.rollingHash();
         StreamOffset start = resumePoints.seek(state, identity, claim(state, identity, lines), lines);
@@ -166,18 +165,18 @@ final class SourceApplier {
         }
         forgetPipe(partition);
         if (state.source instanceof FollowedFile) {
-            report.note(input.name() + " was replaced or emptied, so the stream went on with its new content.");
+            report.note(input.name() + " was replaced or emptied, so the stream continued with its new content.");
         }
         return true;
     }
 
     private StreamOffset claim(SourceState state, InputIdentity identity, LineReader lines) {
-        if (state.partition == null && !messages.isResumable()) {
-            state.partition = "pipe " + Fingerprint.fresh();
+        if (state.partition() == null && !messages.isResumable()) {
+            state.assign("pipe " + Fingerprint.fresh());
         }
-        String partition = state.partition;
+        String partition = state.partition();
         if (partition != null) {
-            return resumePoints.claimAgain(partition);
+            return retry.get(() -> writer.claim(partition));
         }
         // A file that only takes the place of one with the same start is more likely that file, saved anew.
         boolean isNew = switch (state.source.arrival()) {
@@ -198,24 +197,24 @@ final class SourceApplier {
     private void rewind(SourceQueue sources, SourceState current) {
         retry.run(writer::confirm);
         if (!input.isFile()) {
-            throw lostFromPipe(requireNonNull(current.partition));
+            throw lostFromPipe(requireNonNull(current.partition()));
         }
         Set<String> rewound = writer.rewound();
-        writer.release(rewound);
+        rewound.forEach(writer::release);
         List<SourceState> lastFirst = sources.rewindTo(writer.lastCommit(), rewound);
-        // The rejects folder only drops its last entries. Those of the first source are dropped from its position on.
+        // The rejects folder only drops its last entries. Those of the first source are dropped from its offset on.
         for (SourceState state : lastFirst.subList(0, lastFirst.size() - 1)) {
-            String partition = state.partition;
+            String partition = state.partition();
             if (partition != null) {
-                writer.release(List.of(partition));
+                writer.release(partition);
                 rejects.resume(partition, 0);
             }
         }
     }
 
     private RefusedException lostFromPipe(String partition) {
-        long committed = Math.max(
-                0, retry.get(() -> writer.claim(partition, same -> same)).offset());
+        StreamOffset stored = retry.get(() -> writer.claim(partition));
+        long committed = Math.max(0, stored.offset());
         // The last event's line is at most this, so no reject that counts is dropped.
         rejects.resume(partition, committed + blankLines);
         forgetPipe(partition);
@@ -251,8 +250,8 @@ final class SourceApplier {
         long bytes = 0;
         for (Result result = first; result != Result.END; result = next(partition, lines, events)) {
             if (result == Result.LINE && isUnfinishedLine(lines)) {
-                report.noteLinesLeftOut(Message.of("Line " + lines.number() + " of " + input.name()
-                        + " is unfinished, so it is left for a later run."));
+                report.noteLinesLeftOut("Line " + lines.number() + " of " + input.name()
+                        + " is unfinished, so it is left for a later run.");
             } else if (result == Result.LINE) {
                 ChangeEvent event = event(partition, lines);
                 events.add(event);
@@ -276,7 +275,7 @@ final class SourceApplier {
         finish(partition, events);
     }
 
-    /** If such a line were rejected, the position would pass it, and the file would no longer match once the line is whole. */
+    /** If such a line were rejected, the offset would pass it, and the file would no longer match once the line is whole. */
     private boolean isUnfinishedLine(LineReader lines) {
         return skipsBadEvents && input.isFile() && !input.follows() && lines.isUnfinished();
     }

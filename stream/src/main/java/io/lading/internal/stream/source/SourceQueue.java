@@ -64,14 +64,13 @@ final class SourceQueue implements AutoCloseable {
     /** @param forgotten gets the partition of a source that is too old to be read again */
     void finishCurrent(long writersLastCommit, Consumer<String> forgotten) {
         SourceState state = pending.remove();
-        state.lastCommit = writersLastCommit;
-        state.source.release();
+        state.finish(writersLastCommit);
         done.add(state);
         if (done.size() > MAX_REMEMBERED) {
             SourceState oldest = done.remove();
-            lastCommitForgotten = oldest.lastCommit;
-            String partition = oldest.partition;
-            if (partition != null && done.stream().noneMatch(other -> partition.equals(other.partition))) {
+            lastCommitForgotten = oldest.lastCommit();
+            String partition = oldest.partition();
+            if (partition != null && done.stream().noneMatch(other -> partition.equals(other.partition()))) {
                 forgotten.accept(partition);
             }
         }
@@ -79,7 +78,7 @@ final class SourceQueue implements AutoCloseable {
 
     /** Whether a source that is done has lost commits. */
     boolean isBehind(long writersLastCommit) {
-        return !done.isEmpty() && done.getLast().lastCommit > writersLastCommit;
+        return !done.isEmpty() && done.getLast().lastCommit() > writersLastCommit;
     }
 
     /** Puts back the sources that have lost commits, and returns all that are to be read now, the last first. */
@@ -100,10 +99,10 @@ final class SourceQueue implements AutoCloseable {
 
     /** A source that had nothing left to do can still lose the commits of an earlier run. */
     private boolean isOnlySourceOf(SourceState state, Set<String> partitions) {
-        String partition = state.partition;
+        String partition = state.partition();
         return partition != null
                 && partitions.contains(partition)
-                && pending.stream().noneMatch(other -> partition.equals(other.partition));
+                && pending.stream().noneMatch(other -> partition.equals(other.partition()));
     }
 
     @Override

@@ -10,24 +10,46 @@ final class SourceState {
     final LineSource source;
 
     /** The name that its first change gives it; null until that has been read. */
-    @Nullable
-    String contentName;
+    private @Nullable String contentName;
 
-    /** Null until it is claimed. */
-    @Nullable
-    String partition;
-
-    /** The writer's last commit once all of its events were in. */
-    long lastCommit;
-
-    /** The writer's last commit when the source's stored position was set back to its start. */
+    private @Nullable String partition;
+    private long lastCommit;
+    /** The writer's last commit when the source's stored offset was set back to its start. */
     private long restartedAfter = NEVER;
 
     SourceState(LineSource source) {
         this.source = source;
     }
 
-    /** Whatever position is stored is not this source's. */
+    void identify(String name) {
+        contentName = name;
+    }
+
+    boolean hasOtherContent(String name) {
+        return contentName != null && !contentName.equals(name);
+    }
+
+    void assign(String claimed) {
+        partition = claimed;
+    }
+
+    /** Null until it is claimed. */
+    @Nullable
+    String partition() {
+        return partition;
+    }
+
+    void finish(long writersLastCommit) {
+        lastCommit = writersLastCommit;
+        source.release();
+    }
+
+    /** The writer's last commit once all of its events were in. */
+    long lastCommit() {
+        return lastCommit;
+    }
+
+    /** Whatever offset is stored is not this source's. */
     void startOver() {
         restartedAfter = STILL_TO_DO;
     }

@@ -13,7 +13,7 @@ import io.lading.stream.LostRowsException;
 /**
  * Says why a stream has stopped, and how to resume it.
  *
- * @param isResumable whether a later run finds the input's position
+ * @param isResumable whether a later run finds the input's offset
  */
 record StopMessages(LineInput input, StreamJob job, boolean isResumable, boolean hasLedger) {
     RefusedException badEvent(Reject bad) {
@@ -24,8 +24,8 @@ record StopMessages(LineInput input, StreamJob job, boolean isResumable, boolean
                         : "Without a ledger each run starts at the first line, and an event that is applied again can clash with later ones. Stream only the lines that are not in yet";
         return new RefusedException(Message.of(
                 "The stream stopped at a bad event, on line " + bad.line() + " of " + bad.source()
-                        + ". The events before it are in. ",
-                remedy + ", or skip bad events with " + (job.maxRejects() > 0 ? "a greater " : ""),
+                        + ". The events before it are in. " + remedy + ", or skip bad events with "
+                        + (job.maxRejects() > 0 ? "a greater " : ""),
                 Option.MAX_REJECTS,
                 "."));
     }
@@ -48,7 +48,7 @@ record StopMessages(LineInput input, StreamJob job, boolean isResumable, boolean
                         + (input.isFile() ? "run the command" : "send them again") + " with ",
                 Option.AGAIN,
                 job.mode() == Mode.APPEND ? ", which adds any that are still in a second time" : "",
-                ". To go on without those rows, give ",
+                ". To continue without those rows, give ",
                 Option.ALLOW.with("lost-records"),
                 "."));
     }

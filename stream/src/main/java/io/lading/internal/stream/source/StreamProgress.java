@@ -40,11 +40,6 @@ final class StreamProgress implements ProgressListener {
     }
 
     @Override
-    public void step(String name, long total) {
-        listener.step(name, total);
-    }
-
-    @Override
     public void say(Message sentence) {
         listener.say(sentence);
     }

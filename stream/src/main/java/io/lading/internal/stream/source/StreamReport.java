@@ -55,10 +55,7 @@ final class StreamReport {
     void resumedAfter(long line) {
         if (eventsRead == 0) {
             resumed = true;
-            note(Message.of(
-                    "Earlier runs applied " + input.name() + " up to line " + line + "; ",
-                    Option.AGAIN,
-                    " starts over."));
+            note("Earlier runs applied " + input.name() + " up to line " + line + "; ", Option.AGAIN, " starts over.");
         }
     }
 
@@ -91,21 +88,18 @@ final class StreamReport {
         progress.say(sentence);
     }
 
-    void note(String sentence) {
-        note(Message.of(sentence));
-    }
-
-    /** Tells the listener, once, and keeps it for the bill. */
-    void note(Message sentence) {
+    /** Tells the listener, once, and keeps it for the bill. It takes what {@link Message#of} takes. */
+    void note(Object... pieces) {
+        Message sentence = Message.of(pieces);
         if (notes.add(sentence)) {
             progress.say(sentence);
         }
     }
 
     /** A note on lines that this run does not apply, although they may be new. */
-    void noteLinesLeftOut(Message sentence) {
+    void noteLinesLeftOut(Object... pieces) {
         hasLeftLinesOut = true;
-        note(sentence);
+        note(pieces);
     }
 
     void noteInBillOnly(String sentence) {
@@ -132,7 +126,7 @@ final class StreamReport {
         boolean idle = resumed && counts.read() == 0 && !input.follows();
         String named = tables.stream().limit(MAX_TABLES_NAMED).collect(Collectors.joining(", "));
         String table = tables.isEmpty()
-                ? Objects.toString(options.shared().table(), "")
+                ? Objects.toString(options.table(), "")
                 : named + (tables.size() > MAX_TABLES_NAMED ? " and more" : "");
         return Bill.builder(options.shared().target().name(), table)
                 .status(idle ? Bill.Status.ALREADY_LOADED : Bill.Status.DONE)

@@ -9,6 +9,7 @@ import io.lading.internal.row.PassCounts;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
 import io.lading.internal.stream.offset.StreamOffset;
+import io.lading.internal.stream.options.StreamRisk;
 import io.lading.stream.EventPosition;
 import io.lading.stream.spi.BulkRemoval;
 import io.lading.stream.spi.ChangeEvent;

@@ -75,7 +75,7 @@ final class BatchQueue {
 
     /** As {@link #drain}, and has the writer then check that all is still there. */
     synchronized void confirm() {
-        filling.confirms = true;
+        filling.requestConfirmation();
         drain();
     }
 

@@ -28,6 +28,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Writes one batch to its tables. It knows how far it has come, so {@link #write} resumes after an outage. */
 final class BatchWriter {
@@ -42,6 +43,9 @@ final class BatchWriter {
     private final StreamJob job;
     private final EventBatch batch;
     private final Dependencies dependencies;
+    private final ReconnectingSession connection;
+    private final OffsetCommitter committer;
+    private final LostRowsCheck lostRows;
 
     /** The rows that this run has committed ahead of the offset. */
     private final BitSet done;
@@ -73,38 +77,41 @@ final class BatchWriter {
         this.job = job;
         this.batch = batch;
         this.dependencies = dependencies;
+        connection = dependencies.connection();
+        committer = dependencies.committer();
+        lostRows = dependencies.lostRows();
         done = batch.countedBefore;
         chunkRows = Throttle.chunkRows(job.tuning());
     }
 
     void write() {
         appliers.clear();
-        dependencies.committer().reconcileIfDue(dependencies.connection());
+        committer.reconcileIfDue(connection);
         while (next < batch.entries.size()) {
             WorkerPool.requireRunning();
             unlessOffsetsDiffer(() -> {
                 if (next >= sortedUntil) {
                     writeLargeTablesInKeyOrder();
                 }
-                int end = admitChunk();
-                commitInEventOrder(end);
-                dependencies
-                        .progress()
-                        .advance(0, dependencies.committer().counts().read());
+                commitInEventOrder(admitChunk());
+                dependencies.progress().advance(0, committer.counts().read());
             });
         }
-        if (batch.confirms) {
-            dependencies.committer().reconcile(dependencies.connection());
-            unlessOffsetsDiffer(dependencies.lostRows()::requireAllIntact);
+        if (batch.confirms()) {
+            committer.reconcile(connection);
+            unlessOffsetsDiffer(lostRows::requireAllIntact);
         }
     }
 
     /** Drops the rest of the batch's partitions, whose readers must then go back to their offsets. */
     void rewind() {
-        batch.entries.subList(next, batch.entries.size()).stream()
+        heldUpTo(batch.entries.size()).forEach(PartitionLease::rewind);
+    }
+
+    private Stream<PartitionLease> heldUpTo(int end) {
+        return batch.entries.subList(next, end).stream()
                 .map(EventBatch.Entry::lease)
-                .filter(PartitionLease::isHeld)
-                .forEach(lease -> lease.rewind());
+                .filter(PartitionLease::isHeld);
     }
 
     /** A missing table, parent or row is no failure if the server has lost the commit that made it. */
@@ -112,18 +119,18 @@ final class BatchWriter {
         try {
             step.run();
         } catch (OffsetCommitter.StaleOffsetException e) {
-            dependencies.committer().reconcile(dependencies.connection());
+            committer.reconcile(connection);
         } catch (ServerException | BadEventException | LostRowsException e) {
             if (e instanceof ServerException server && server.explained().kind() == LadingException.Kind.INTERRUPTED) {
                 throw e;
             }
-            List<PartitionLease> before = dependencies.committer().held();
-            dependencies.connection().session().execute("ROLLBACK");
-            dependencies.committer().reconcile(dependencies.connection());
-            if (before.stream().noneMatch(lease -> lease.isRewound())) {
+            List<PartitionLease> before = committer.held();
+            connection.session().execute("ROLLBACK");
+            committer.reconcile(connection);
+            if (before.stream().noneMatch(PartitionLease::isRewound)) {
                 if (e instanceof ServerException) {
                     // A table that was dropped is better reported as the loss that it is.
-                    dependencies.lostRows().requireAllIntact();
+                    lostRows.requireAllIntact();
                 }
                 throw e;
             }
@@ -167,19 +174,18 @@ final class BatchWriter {
         int connections = job.tuning().threads() > 0 ? job.tuning().threads() : CONNECTIONS;
         int chunkBytes = dependencies.chunkSize().mostBytes();
         ChunkSize size = job.tuning().chunkBytes() == 0
-                ? ChunkSize.adaptive(
-                        chunkBytes, dependencies.connection().session().isFar())
+                ? ChunkSize.adaptive(chunkBytes, connection.session().isFar())
                 : ChunkSize.fixed(chunkBytes);
         try {
-            dependencies.lostRows().requireIntact(dependencies.connection().session(), binding);
+            lostRows.requireIntact(connection.session(), binding);
             new SortedBatchWrite(batch, binding, rows, dependencies)
-                    .write(dependencies.connection().sessions(connections), size, chunkRows);
+                    .write(connection.sessions(connections), size, chunkRows);
             return true;
         } catch (SortedBatchWrite.RowRefusedException e) {
             return false;
         } finally {
             // The server may be short of connections, and a worker that was stopped keeps its short wait for locks.
-            dependencies.connection().close();
+            connection.close();
             appliers.clear();
         }
     }
@@ -222,12 +228,9 @@ final class BatchWriter {
 
     /** Commits the events up to {@code wantedEnd}, or up to one that the server refuses. */
     private void commitInEventOrder(int wantedEnd) {
-        Session session = dependencies.connection().session();
+        Session session = connection.session();
         held.clear();
-        batch.entries.subList(next, wantedEnd).stream()
-                .map(EventBatch.Entry::lease)
-                .filter(PartitionLease::isHeld)
-                .forEach(held::add);
+        heldUpTo(wantedEnd).forEach(held::add);
         int end = wantedEnd;
         while (true) {
             NavigableMap<Integer, Reject> bad = refusedByLading(end);
@@ -241,7 +244,7 @@ final class BatchWriter {
             }
             long started = System.nanoTime();
             session.execute("START TRANSACTION");
-            tablesUpTo(end).forEach(binding -> dependencies.lostRows().requireIntact(session, binding));
+            tablesUpTo(end).forEach(binding -> lostRows.requireIntact(session, binding));
             EventTransaction transaction =
                     new EventTransaction(batch, held, done, next, end, binding -> applier(session, binding));
             transaction.apply(room);
@@ -269,7 +272,8 @@ final class BatchWriter {
 
     private void steerChunkSize(long bytes, Duration time) {
         ChunkSize size = dependencies.chunkSize();
-        if (bytes >= size.next() || time.compareTo(SLOW_CHUNK) > 0) {
+        // A chunk with no rows left to write, as after a sorted write, would shrink the next to one event.
+        if (bytes >= size.next() || (bytes > 0 && time.compareTo(SLOW_CHUNK) > 0)) {
             size.took((int) Math.min(bytes, size.mostBytes()), time);
         }
     }
@@ -322,7 +326,7 @@ final class BatchWriter {
                 update.add(entry, !bad.isEmpty() && bad.contains(index));
             }
         }
-        return update.offsets(session, dependencies.lostRows());
+        return update.offsets(session, lostRows);
     }
 
     private void commit(Session session, int end, Counts counts, long removed, Map<Integer, Reject> bad) {
@@ -332,11 +336,9 @@ final class BatchWriter {
                         batch.entries.get(one.getKey()).position(), one.getValue()))
                 .toList();
         dependencies.rejects().keep(refused);
-        dependencies
-                .committer()
-                .commit(session, offsets, counts.plus(Counts.ofRejected(refused.size())), removed, () -> {
-                    next = end;
-                    dependencies.rejects().committed(refused);
-                });
+        committer.commit(session, offsets, counts.plus(Counts.ofRejected(refused.size())), removed, () -> {
+            next = end;
+            dependencies.rejects().committed(refused);
+        });
     }
 }

@@ -4,6 +4,7 @@ import io.lading.Message;
 import io.lading.Mode;
 import io.lading.Option;
 import io.lading.RefusedException;
+import io.lading.internal.stream.options.StreamRisk;
 import io.lading.stream.EventPosition;
 import io.lading.stream.spi.BulkRemoval;
 import io.lading.stream.spi.BulkRemoval.Mirroring;
@@ -13,7 +14,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Keeps a mirror from going on with rows that a truncate, drop or rename took from its source. That stops the stream and
+ * Keeps a mirror from keeping rows that a truncate, drop or rename took from its source. That stops the stream and
  * is no reject, since skipping it would leave a table wrong.
  *
  */
@@ -52,29 +53,26 @@ record BulkRemovalCheck(StreamJob job, ReconnectingSession connection, BatchQueu
         }
         Message remedy = removal.mirroring() == Mirroring.POSSIBLE && filled.size() == 1
                 ? Message.of("Delete them with ", Option.TRUNCATE, ", or keep them with ", ALLOW, ".")
-                : Message.of("No truncate here would mirror that. Go on with ", ALLOW, ", which keeps them.");
-        throw stop(
-                removal,
-                Message.of(String.join(", ", filled), " would keep rows that the source no longer has. ", remedy));
+                : Message.of("No truncate here would mirror that. Continue with ", ALLOW, ", which keeps them.");
+        throw stop(removal, String.join(", ", filled), " would keep rows that the source no longer has. ", remedy);
     }
 
     private void requireNotEmptied(String table, BulkRemoval removal) {
         if (exists(table) && !holdsRows(table)) {
             throw stop(
                     removal,
-                    Message.of(
-                            table
-                                    + " is empty, but its source may have got rows by the rename. No event brings those. Go on with ",
-                            ALLOW,
-                            ", and have the source send the table again."));
+                    table
+                            + " is empty, but its source may have got rows by the rename. No event brings those. Continue with ",
+                    ALLOW,
+                    ", and have the source send the table again.");
         }
     }
 
-    private static RefusedException stop(BulkRemoval removal, Message rest) {
+    private static RefusedException stop(BulkRemoval removal, Object... rest) {
         return new RefusedException(Message.of(
                 "The stream stopped at a " + removal.description()
                         + " at the source. The events before it are in, and ",
-                rest));
+                Message.of(rest)));
     }
 
     private static ChangeEvent truncate(String table, EventPosition position) {

@@ -79,9 +79,7 @@ final class ChangeMapper {
         Set<String> defaulting = job.mode() == Mode.APPEND ? table.columnsDefaultingToNull() : Set.of();
         nullWhenMissing = table.columns().stream()
                 .filter(column -> defaulting.contains(column.name())
-                        || (job.has(StreamJob.Feature.MISSING_IS_NULL)
-                                && column.nullable()
-                                && names.canFill(column.name())))
+                        || (job.has(Option.MISSING_IS_NULL) && column.nullable() && names.canFill(column.name())))
                 .mapToInt(column -> columns.indexOf(column.name()))
                 .filter(slot -> slot >= 0 && !generated.get(slot))
                 .toArray();
@@ -221,7 +219,9 @@ final class ChangeMapper {
                         "The field may be meant for column \""
                                 + image.fields().get(field).name()
                                 + "_2\" or for the column of its name in another case.",
-                        Message.of("Say which with ", Option.MAP, ", or rename the field."));
+                        "Say which with ",
+                        Option.MAP,
+                        ", or rename the field.");
             }
             if (slot >= 0 && row.lacks(slot)) {
                 if (!generated.get(slot)) {
@@ -247,12 +247,11 @@ final class ChangeMapper {
                         place,
                         "Column \"" + column.name() + "\" has the type "
                                 + column.type().sql() + ", whose values Lading cannot check.",
-                        Message.of(
-                                "Leave the field out with ",
-                                Option.EXCLUDE.with(field),
-                                ", or send it to a JSON column with ",
-                                Option.MAP.with("COLUMN=" + field),
-                                "."));
+                        "Leave the field out with ",
+                        Option.EXCLUDE.with(field),
+                        ", or send it to a JSON column with ",
+                        Option.MAP.with("COLUMN=" + field),
+                        ".");
             }
         }
         if (image.kind(place) != CellKind.NULL) {
@@ -260,26 +259,23 @@ final class ChangeMapper {
                     image,
                     place,
                     "Table " + table + " has no column that can take this field.",
-                    Message.of(
-                            "Add the column, let ",
-                            Option.EVOLVE,
-                            " add it, or name the field in ",
-                            Option.MAP,
-                            " or ",
-                            Option.EXCLUDE,
-                            "."));
+                    "Add the column, let ",
+                    Option.EVOLVE,
+                    " add it, or name the field in ",
+                    Option.MAP,
+                    " or ",
+                    Option.EXCLUDE,
+                    ".");
         }
     }
 
-    private static UnmappableEventException unmappable(RowImage image, int place, String reason, Message remedy) {
-        return new UnmappableEventException(new ChangeEvent.Fault(
-                image.fields().get(place).name(), shown(image, place), Message.of(reason), remedy));
-    }
-
-    private static @Nullable String shown(RowImage image, int field) {
-        return image.kind(field) == CellKind.NULL
+    private static UnmappableEventException unmappable(RowImage image, int place, String reason, Object... remedy) {
+        String field = image.fields().get(place).name();
+        String value = image.kind(place) == CellKind.NULL
                 ? null
-                : Excerpt.of(image.bytes(), image.start(field), image.end(field));
+                : Excerpt.of(image.bytes(), image.start(place), image.end(place));
+        return new UnmappableEventException(
+                new ChangeEvent.Fault(field, value, Message.of(reason), Message.of(remedy)));
     }
 
     private static boolean isMappedTwice(int[] targets, int field) {

@@ -51,10 +51,17 @@ final class EventBatch {
     /** The tables with a key that the server may hold equal to one that sorts elsewhere. */
     final Set<TableBinding> withInexactKeys = new HashSet<>();
 
-    /** Whether a caller waits to hear that the ledger and the tables hold all that has been written. */
-    boolean confirms;
-
+    private boolean confirms;
     private long heldBytes;
+
+    void requestConfirmation() {
+        confirms = true;
+    }
+
+    /** Whether a caller waits to hear that the ledger and the tables hold all that has been written. */
+    boolean confirms() {
+        return confirms;
+    }
 
     void add(Entry entry) {
         entries.add(entry);

@@ -115,7 +115,7 @@ final class KeyChangeTracker {
                 && !keyOf(before).equals(keyOf(after));
     }
 
-    /** How many values outside the key both rows hold, apart from NULLs; -1 if one differs. */
+    /** How many values outside the key both rows hold, not counting NULLs; -1 if one differs. */
     private int countEqualValues(RowImage one, RowImage other) {
         int[] targets = fields.of(one.fields());
         int equal = 0;

@@ -129,7 +129,8 @@ final class KeyCollisionGuard implements RowGuard {
     /** Whether the events take this row's spelling of the key away again, and then write the row that the table has. */
     private boolean isRemovedAndRestored(Row row, String sameKey, List<String> columns) {
         boolean removed = removes(row);
-        // Keys that differ in an accent sort apart, but a row's new key comes right after the removal of its old one.
+        // Keys that differ in an accent do not sort together, but a row's new key comes right after the removal of its
+        // old one.
         boolean followsRemoval = removed;
         for (Iterator<Row> rows = rowsAfter(row).iterator(); rows.hasNext(); ) {
             Row later = rows.next();

@@ -1,6 +1,7 @@
 package io.lading.internal.stream.writer;
 
 import io.lading.Mode;
+import io.lading.internal.stream.options.StreamRisk;
 import io.lading.stream.EventFormat;
 import io.lading.stream.spi.ChangeEvent;
 import io.lading.stream.spi.RowChange;

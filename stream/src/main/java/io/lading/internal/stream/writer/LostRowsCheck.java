@@ -7,6 +7,7 @@ import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Sql;
 import io.lading.internal.stream.offset.WrittenTable;
+import io.lading.internal.stream.options.StreamRisk;
 import io.lading.stream.LostRowsException;
 import java.util.Comparator;
 import java.util.List;
@@ -115,7 +116,7 @@ final class LostRowsCheck {
             if (e.isConnectionLost() || e.isLockConflict()) {
                 throw e;
             }
-            // The table or a column is gone, which a closer look tells apart.
+            // The table or a column is gone, and the full check tells which.
             return false;
         }
     }

@@ -76,7 +76,7 @@ final class OffsetCommitter {
         }
         Commit commit = inDoubt;
         return Stream.concat(
-                        leases.all().map(lease -> lease.stored()),
+                        leases.all().map(PartitionLease::stored),
                         commit == null ? Stream.of() : commit.offsets().values().stream())
                 .toList();
     }
@@ -107,7 +107,7 @@ final class OffsetCommitter {
 
     private void markCommitted(Commit commit) {
         inDoubt = null;
-        commit.offsets().forEach((lease, offset) -> lease.markStored(offset));
+        commit.offsets().forEach(PartitionLease::markStored);
         commit.afterwards().run();
         if (!commit.offsets().isEmpty()) {
             latest = commit.totals();
@@ -163,13 +163,13 @@ final class OffsetCommitter {
     }
 
     private static boolean agrees(PartitionLease lease, StreamOffset found) {
-        return found.epoch() == lease.stored().epoch() && found.hasSamePosition(lease.stored());
+        return found.epoch() == lease.stored().epoch() && found.hasSameProgress(lease.stored());
     }
 
-    /** If the server has lost only the claim, it is made again, and the queued events go in. */
+    /** If the server has lost only the lease, it is stored again, and the queued events go in. */
     private static StreamOffset keepLease(PartitionLease lease, StreamOffset found) {
         StreamOffset expected = lease.stored();
-        return lease.isHeld() && found.epoch() < expected.epoch() && found.hasSamePosition(expected) ? expected : found;
+        return lease.isHeld() && found.epoch() < expected.epoch() && found.hasSameProgress(expected) ? expected : found;
     }
 
     private void acceptLedger(PartitionLease lease, StreamOffset found, boolean reconnected) {

@@ -45,7 +45,6 @@ final class SortedBatchWrite implements ChunkCommitter {
     private final Map<PartitionLease, EventPosition> lastEvents;
     private final BatchWriter.Dependencies dependencies;
     private final OffsetCommitter committer;
-    private final LostRowsCheck lostRows;
 
     private final Map<Long, RankRange> rangeByChunk = new ConcurrentHashMap<>();
     private int nextRank;
@@ -63,7 +62,7 @@ final class SortedBatchWrite implements ChunkCommitter {
             lastEvents.put(entry.lease(), entry.position());
         }
         committer = dependencies.committer();
-        lostRows = dependencies.lostRows();
+
         this.dependencies = dependencies;
     }
 
@@ -95,6 +94,7 @@ final class SortedBatchWrite implements ChunkCommitter {
             throw new RowRefusedException();
         }
         binding.requireSameDefinition(session);
+        LostRowsCheck lostRows = dependencies.lostRows();
         RankRange range = requireNonNull(rangeByChunk.remove(chunk.number()));
         // The chunk before had other keys, so its last row must be as it was. A snapshot could be older than that
         // chunk.

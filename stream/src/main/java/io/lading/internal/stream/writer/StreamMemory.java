@@ -14,6 +14,7 @@ public final class StreamMemory {
 
     private static final long LEAST_BATCH_BYTES = 4L << 20;
 
+    private static final int USUAL_CHUNK_BYTES = 4 << 20;
     /** Each connection holds a chunk and its statement, and two more chunks wait. */
     private static final int CHUNKS_PER_HEAP = 128;
 
@@ -31,7 +32,8 @@ public final class StreamMemory {
         return Math.min(MOST_BATCH_BYTES, Math.min(wanted, share));
     }
 
-    static int chunkBytes(int wanted) {
+    static int chunkBytes(Tuning tuning) {
+        int wanted = tuning.chunkBytes() > 0 ? tuning.chunkBytes() : USUAL_CHUNK_BYTES;
         return (int) Math.min(wanted, HEAP_BYTES / CHUNKS_PER_HEAP);
     }
 

@@ -7,19 +7,19 @@ import io.lading.Mode;
 import io.lading.ProgressListener;
 import io.lading.Reject;
 import io.lading.internal.ledger.Ledger;
-import io.lading.internal.load.plan.Planner;
 import io.lading.internal.row.StepProgress;
+import io.lading.internal.server.ServerException;
 import io.lading.internal.stream.offset.StreamOffset;
 import io.lading.internal.stream.offset.StreamOffsetStore;
 import io.lading.internal.stream.offset.WrittenTable;
+import io.lading.internal.stream.options.StreamRisk;
 import io.lading.internal.write.ChunkSize;
 import io.lading.internal.write.Throttle;
 import io.lading.stream.BadEventException;
 import io.lading.stream.RejectSink;
-import io.lading.stream.StreamPosition;
+import io.lading.stream.ResumeOffset;
 import io.lading.stream.spi.ChangeEvent;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -73,7 +73,7 @@ public final class StreamWriter implements AutoCloseable {
                 committer,
                 lostRows,
                 new Throttle(job.tuning(), listener),
-                ChunkSize.adaptiveFromOneRow(StreamMemory.chunkBytes(Planner.chunkBytes(job.tuning()))),
+                ChunkSize.adaptiveFromOneRow(StreamMemory.chunkBytes(job.tuning())),
                 rejects,
                 new StepProgress(listener));
         thread = new WriterThread(job, queue, dependencies, notes, listener);
@@ -108,20 +108,14 @@ public final class StreamWriter implements AutoCloseable {
     }
 
     /**
-     * Takes partitions over, fencing whoever had them, this writer included. Their events must then come from the
-     * stored positions on; earlier ones are dropped.
-     *
-     * @return the stored position of each that has one
+     * Takes a partition over, fencing whoever had it, this writer included. Its events must then come from the returned
+     * offset on; earlier ones are dropped.
      */
-    public Map<String, StreamPosition> claim(Collection<String> partitions) {
-        release(partitions);
-        partitions.forEach(partition -> claim(partition, same -> same));
-        Map<String, StreamPosition> positions = committed();
-        positions.keySet().retainAll(Set.copyOf(partitions));
-        return positions;
+    public StreamOffset claim(String partition) {
+        return claim(partition, same -> same);
     }
 
-    /** The same for one partition, whose offset is changed in the same transaction. It returns that offset. */
+    /** The same, and changes the stored offset in the same transaction. */
     public StreamOffset claim(String partition, UnaryOperator<StreamOffset> change) {
         PartitionLease previous = leases.find(partition);
         if (previous != null && previous.isRewound()) {
@@ -149,7 +143,7 @@ public final class StreamWriter implements AutoCloseable {
         });
     }
 
-    /** Erases the position of each unclaimed partition that can start over to refill a lost table, or one of these. */
+    /** Erases the offset of each unclaimed partition that can start over to refill a lost table, or one of these. */
     public void forgetLost(Collection<String> alsoLost) {
         List<String> lost = catalogSession.retryingOnce(() -> {
             EmptiedTableCheck check = newEmptiedTableCheck();
@@ -177,16 +171,16 @@ public final class StreamWriter implements AutoCloseable {
     }
 
     /**
-     * How far past its position a partition that was just claimed is partly in. Those rows are skipped, so a
+     * How far past its offset a partition that was just claimed is partly in. Those rows are skipped, so a
      * reader whose events can change must check that they are the same up to there, or else {@link #distrustAhead}.
      */
-    public List<StreamPosition> ahead(String partition) {
+    public List<ResumeOffset> ahead(String partition) {
         return leases.get(partition).stored().ahead().stream()
-                .map(range -> new StreamPosition(range.untilOffset(), range.mark()))
+                .map(range -> new ResumeOffset(range.untilOffset(), range.mark()))
                 .toList();
     }
 
-    /** Has every event from the position on applied. Rows go ahead only where applying them again leaves no trace. */
+    /** Has every event from the offset on applied. Rows go ahead only where applying them again leaves no trace. */
     public void distrustAhead(String partition) {
         leases.get(partition).dropRowsAhead();
     }
@@ -196,19 +190,14 @@ public final class StreamWriter implements AutoCloseable {
         return names.stream().anyMatch(tables::mayHoldEqualRows);
     }
 
-    /** Gives partitions up, and drops those of their events that have not committed. Any thread may call it. */
-    public void release(Collection<String> partitions) {
-        partitions.forEach(leases::release);
+    /** Gives a partition up, and drops those of its events that have not committed. Any thread may call it. */
+    public void release(String partition) {
+        leases.release(partition);
     }
 
-    /** Releases a partition and erases its position, so that the next claim starts at its beginning. */
+    /** Releases a partition and erases its offset, so that the next claim starts at its beginning. */
     public void forget(String partition) {
         leases.releaseAnd(partition, store -> store.forget(partition));
-    }
-
-    /** Every partition that the ledger knows of this stream, claimed or not. */
-    public List<String> storedPartitions() {
-        return storedOffsets().stream().map(StreamOffset::partition).toList();
     }
 
     /** Releases a partition and changes what is stored of it, which the next claim then finds. */
@@ -229,7 +218,12 @@ public final class StreamWriter implements AutoCloseable {
      */
     public void add(List<ChangeEvent> events, boolean backlog) {
         queue.requireRunning();
-        batchBuilder.add(events, backlog);
+        try {
+            batchBuilder.add(events, backlog);
+        } catch (ServerException e) {
+            // A codec can ask the server.
+            throw e.explained();
+        }
     }
 
     /** Returns once every event that was added has committed. */
@@ -254,7 +248,7 @@ public final class StreamWriter implements AutoCloseable {
 
     /**
      * The claimed partitions whose events are dropped until they are claimed again, and come again from the stored
-     * position: the server has lost commits of theirs, or a table was altered after their events were checked.
+     * offset: the server has lost commits of theirs, or a table was altered after their events were checked.
      */
     public Set<String> rewound() {
         return leases.partitions(PartitionLease::isRewound);
@@ -275,16 +269,12 @@ public final class StreamWriter implements AutoCloseable {
         lostRows.checkLastRows();
     }
 
-    /** The position of each claimed partition that has one. */
-    public Map<String, StreamPosition> committed() {
+    /** The offset of each claimed partition that has one. */
+    public Map<String, ResumeOffset> committed() {
         return leases.held().stream()
                 .map(PartitionLease::stored)
                 .filter(stored -> stored.offset() >= 0)
-                .collect(Collectors.toMap(
-                        StreamOffset::partition,
-                        stored -> new StreamPosition(stored.offset(), stored.mark()),
-                        (one, other) -> one,
-                        HashMap::new));
+                .collect(Collectors.toMap(StreamOffset::partition, StreamOffset::resumeOffset));
     }
 
     /** The claimed partitions that another writer has taken over. Their events are dropped. */

@@ -11,6 +11,8 @@ import io.lading.internal.server.DefinitionGuard;
 import io.lading.internal.server.Grants;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
+import io.lading.internal.stream.event.EventValueCodec;
+import io.lading.internal.stream.options.StreamRisk;
 import io.lading.internal.value.codec.Codecs;
 import io.lading.internal.value.infer.ColumnInference;
 import io.lading.internal.write.sql.ExactValues;
@@ -86,7 +88,7 @@ final class TableBinding {
                 .filter(column ->
                         (!column.generated() || key.contains(column.name())) && Codecs.canCheck(column.type()))
                 .map(column -> factory.of(column, new ColumnInference(column.name(), job.values(), null)))
-                .map(codec -> LocalNowCodec.wrap(job.conversion().codecWrapper().apply(codec), job, session))
+                .map(codec -> LocalNowCodec.wrap(EventValueCodec.wrap(codec, job.options()), job, session))
                 .toList());
     }
 

@@ -16,6 +16,7 @@ import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
+import io.lading.internal.stream.options.StreamRisk;
 import io.lading.internal.write.table.Ddl;
 import io.lading.stream.spi.ChangeEvent;
 import io.lading.stream.spi.RowChange;
@@ -168,7 +169,7 @@ final class TableBindings {
     }
 
     private boolean create(String name, List<ChangeEvent> events) {
-        if (!job.has(StreamJob.Feature.CREATE_TABLES)) {
+        if (job.has(Option.NO_CREATE)) {
             throw missing(name);
         }
         if (events.get(0).changes().stream().noneMatch(change -> change.kind() == RowChange.Kind.WRITE)) {
@@ -211,15 +212,14 @@ final class TableBindings {
 
     /** Whether an ALTER is allowed, and would help these events to fit. */
     boolean shouldEvolve(Table table, List<ChangeEvent> events) {
-        return (job.has(StreamJob.Feature.EVOLVE_TABLES)
-                        || table.definition().sql().contains(CREATED_BY_STREAM))
+        return (job.has(Option.EVOLVE) || table.definition().sql().contains(CREATED_BY_STREAM))
                 && connection.retryingOnce(() -> evolution(table, events).statement() != null);
     }
 
     /** Alters a table for these events, and binds it anew. */
     TableBinding evolve(Table table, List<ChangeEvent> events) {
         String name = table.name();
-        if (job.has(StreamJob.Feature.EVOLVE_TABLES)) {
+        if (job.has(Option.EVOLVE)) {
             UntypedFieldCheck.require(job, name, table, List.of(), events);
         }
         // Another task may have widened a column further meanwhile, and MODIFY would narrow it again.
@@ -235,7 +235,7 @@ final class TableBindings {
 
     private Evolution evolution(Table table, List<ChangeEvent> events) {
         Session session = connection.session();
-        List<Column> added = job.has(StreamJob.Feature.EVOLVE_TABLES)
+        List<Column> added = job.has(Option.EVOLVE)
                 ? new NewColumns(job, table, events)
                         .design(List.of(), true, List.of(), session.flavor())
                         .columns()

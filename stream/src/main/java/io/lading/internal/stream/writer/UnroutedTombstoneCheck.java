@@ -57,20 +57,16 @@ final class UnroutedTombstoneCheck {
         }
         for (String table : tables) {
             if (connection.retryingOnce(() -> mayHaveRow(table, key))) {
-                return ChangeEvent.bad(
-                        position,
-                        new ChangeEvent.Fault(
-                                null,
-                                null,
-                                Message.of(
-                                        "The event is a tombstone that names no table and follows no delete, and table "
-                                                + table + " may have its row."),
-                                Message.of(
-                                        "Stream each table's events apart with ",
-                                        Option.TABLE,
-                                        ", or keep the row with ",
-                                        Option.SKIP_TOMBSTONES,
-                                        ".")));
+                Message reason =
+                        Message.of("The event is a tombstone that names no table and follows no delete, and table "
+                                + table + " may have its row.");
+                Message remedy = Message.of(
+                        "Stream each table's events separately with ",
+                        Option.TABLE,
+                        ", or keep the row with ",
+                        Option.SKIP_TOMBSTONES,
+                        ".");
+                return ChangeEvent.bad(position, new ChangeEvent.Fault(null, null, reason, remedy));
             }
         }
         notes.add("Tombstones that name no table are skipped where no table has a row with their key.");

@@ -1,4 +1,4 @@
-/** Applies change events to tables, in batches, and keeps each partition's position with its rows. */
+/** Applies change events to tables, in batches, and keeps each partition's offset with its rows. */
 @NullMarked
 package io.lading.internal.stream.writer;
 

@@ -10,6 +10,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.internal.job.WorkerPool;
+import io.lading.internal.stream.options.StreamRisk;
 import io.lading.stream.spi.ChangeEvent;
 import io.lading.stream.spi.RowChange;
 import io.lading.testkit.OnBothServers;
@@ -121,7 +122,7 @@ class StreamModelTest {
         for (int run = 0; run < 3; run++) {
             stream.chunkRows = List.of(0, 8, 60).get(random.nextInt(3));
             try (StreamWriter writer = stream.open()) {
-                writer.claim(List.of(TestStream.PARTITION));
+                writer.claim(TestStream.PARTITION);
                 List<ChangeEvent> some = events.subList(0, count * (run + 1) / 4);
                 throughOutages(() -> writer.add(some, false));
                 WorkerPool.sleep(Duration.ofMillis(random.nextInt(25)));

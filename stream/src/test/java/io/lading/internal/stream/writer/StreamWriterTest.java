@@ -89,7 +89,7 @@ class StreamWriterTest {
     void aNullForAColumnThatWasJustAddedIsNotItsDefault(TestDatabase database) {
         database.execute("CREATE TABLE t (id INT PRIMARY KEY)");
         try (StreamWriter writer = new TestStream(database).open()) {
-            writer.claim(List.of(PARTITION));
+            writer.claim(PARTITION);
             writer.add(List.of(event(0, "t", write("id", 1))), true);
             writer.flush();
             database.execute("ALTER TABLE t ADD c INT DEFAULT 5");
@@ -137,7 +137,7 @@ class StreamWriterTest {
                 Connection connection = database.connect();
                 Statement statement = connection.createStatement()) {
             writer.forget(PARTITION);
-            writer.claim(List.of(PARTITION));
+            writer.claim(PARTITION);
             statement.execute("START TRANSACTION");
             statement.execute("SELECT * FROM _lading_ledger FOR UPDATE");
             writer.add(List.of(event(0, "earlier", write("id", 1))), false);
@@ -189,7 +189,7 @@ class StreamWriterTest {
         TestStream stream = new TestStream(database);
         stream.run(List.of(event(0, "t", write("id", 1)), event(1, "u", write("id", 1))));
         try (StreamWriter writer = stream.open()) {
-            writer.claim(List.of(PARTITION));
+            writer.claim(PARTITION);
             assertThat(writer.emptiedTables(PARTITION)).isEqualTo(new EmptiedTables(List.of(), false));
 
             database.execute("TRUNCATE t");
@@ -206,7 +206,7 @@ class StreamWriterTest {
         database.execute(TABLE);
         TestStream stream = new TestStream(database);
         try (StreamWriter zombie = stream.open()) {
-            zombie.claim(List.of(PARTITION));
+            zombie.claim(PARTITION);
             stream.run("t", write("id", 1, "v", "new"));
 
             zombie.add(events("t", write("id", 1, "v", "old"), write("id", 2)), false);
@@ -241,7 +241,7 @@ class StreamWriterTest {
     void aColumnThatSomeoneAddsIsSeenAtOnce(TestDatabase database) {
         database.execute(TABLE);
         try (StreamWriter writer = new TestStream(database).open()) {
-            writer.claim(List.of(PARTITION));
+            writer.claim(PARTITION);
             writer.add(List.of(event(0, "t", write("id", 1))), false);
             writer.flush();
             database.execute("ALTER TABLE t ADD x INT, ADD twice INT AS (2 * x)");
@@ -259,7 +259,7 @@ class StreamWriterTest {
         stream.chunkRows = 20;
         List<ChangeEvent> events = numbered(20_000);
         try (StreamWriter writer = stream.open()) {
-            writer.claim(List.of(PARTITION));
+            writer.claim(PARTITION);
             writer.add(events, true);
             while (writer.counts().read() < 200) {
                 WorkerPool.sleep(Duration.ofMillis(2));
@@ -285,7 +285,7 @@ class StreamWriterTest {
         stream.chunkRows = 2;
         stream.maxRejects = Long.MAX_VALUE;
         try (StreamWriter writer = stream.open()) {
-            writer.claim(List.of(PARTITION));
+            writer.claim(PARTITION);
             writer.add(numbered(4000), false);
             for (int kills = 1; kills <= 12; kills++) {
                 while (writer.counts().read() < 100L * kills) {

@@ -1,12 +1,13 @@
 package io.lading.internal.stream.writer;
 
 import io.lading.Counts;
+import io.lading.Lading;
 import io.lading.Mode;
+import io.lading.Option;
+import io.lading.Options;
 import io.lading.ProgressListener;
-import io.lading.internal.job.ColumnSettings;
-import io.lading.internal.job.Tuning;
-import io.lading.internal.job.ValueSettings;
-import io.lading.internal.server.login.Login;
+import io.lading.internal.stream.options.StreamOptions;
+import io.lading.internal.stream.options.StreamRisk;
 import io.lading.spi.CellKind;
 import io.lading.stream.EventPosition;
 import io.lading.stream.OutageRetry;
@@ -17,14 +18,11 @@ import io.lading.stream.spi.RowChange;
 import io.lading.stream.spi.RowImage;
 import io.lading.stream.spi.SourceFacts;
 import io.lading.testkit.TestDatabase;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** A stream into a test's database, and short ways to write its events. */
@@ -47,38 +45,27 @@ final class TestStream {
     long maxRejects;
     Set<StreamRisk> allowed = Set.of();
     int chunkRows;
-    long memoryBytes;
 
     TestStream(TestDatabase database) {
         url = database.url();
     }
 
     StreamJob job() {
-        return new StreamJob(
-                "test",
-                Login.builder().environment(Map.of()).build(url),
-                mode,
-                new StreamJob.FieldConversion(
-                        new ColumnSettings(
-                                ColumnSettings.FieldChoice.ALL,
-                                Map.of(),
-                                Map.of(),
-                                key,
-                                ColumnSettings.NewTableSettings.INFERRED),
-                        ValueSettings.DEFAULTS,
-                        UnaryOperator.identity()),
-                evolve
-                        ? Set.of(StreamJob.Feature.CREATE_TABLES, StreamJob.Feature.EVOLVE_TABLES)
-                        : Set.of(StreamJob.Feature.CREATE_TABLES),
-                new StreamJob.Tolerance(maxRejects, allowed),
-                new Tuning(
-                        0,
-                        new Tuning.ChunkLimit(0, chunkRows),
-                        0,
-                        memoryBytes,
-                        Path.of("."),
-                        new Tuning.RateLimit(0, List.of(), Duration.ZERO),
-                        null));
+        Options options = Options.NONE.with(Option.FORMAT, "jsonl");
+        if (!key.isEmpty()) {
+            options = options.with(Option.KEY, String.join(",", key));
+        }
+        if (evolve) {
+            options = options.with(Option.EVOLVE);
+        }
+        if (chunkRows > 0) {
+            options = options.with(Option.CHUNK_ROWS, Integer.toString(chunkRows));
+        }
+        for (StreamRisk risk : allowed) {
+            options = options.plus(
+                    Option.ALLOW, risk.name().toLowerCase(Locale.ROOT).replace('_', '-'));
+        }
+        return new StreamJob("test", StreamOptions.forWriter(Lading.to(url), options), mode, maxRejects);
     }
 
     StreamWriter open() {
@@ -94,7 +81,7 @@ final class TestStream {
     /** Runs a whole stream, from its first event, in a writer of its own. */
     Counts run(List<ChangeEvent> events) {
         try (StreamWriter writer = open()) {
-            writer.claim(List.of(PARTITION));
+            writer.claim(PARTITION);
             throughOutages(() -> writer.add(events, false));
             throughOutages(writer::flush);
             return writer.counts();

@@ -1,4 +1,4 @@
-package io.lading.internal.stream.writer;
+package io.lading.internal.stream.options;
 
 /** What stops a stream unless {@code --allow} names it. */
 public enum StreamRisk {
