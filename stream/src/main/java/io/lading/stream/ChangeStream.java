@@ -20,7 +20,7 @@ import java.util.Optional;
  * <pre>{@code
  * ChangeStream stream = ChangeStream.of(Lading.to(url), "orders-mirror", Options.NONE.with(Option.TABLE, "orders"));
  * try (ChangeStreamWriter writer = stream.openWriter()) {
- *     long start = writer.claim("orders-0").map(StreamPosition::offset).orElse(0L);
+ *     long start = writer.claim("orders-0").map(ResumeOffset::offset).orElse(0L);
  *     for (Entry entry : log.from(start)) {
  *         writer.write("orders-0", entry.offset(), Payload.json(entry.key()), Payload.json(entry.value()));
  *     }

@@ -144,6 +144,23 @@ class ChangeStreamTest {
     }
 
     @OnMariaDb
+    void amendingReplacesTheMarkAndForgetsLostTables(TestDatabase database) {
+        database.execute(TABLE);
+        try (ChangeStreamWriter writer = stream(database).openWriter()) {
+            writer.claim("p");
+            writer.upsert("p", 0, "t", Map.of("id", 1));
+            writer.checkpoint();
+            writer.release("p");
+            database.execute("DROP TABLE t");
+            writer.claim("p");
+            assertThat(writer.lostTables("p")).containsExactly("t");
+            writer.amend("p", stored -> "at " + stored.offset(), List.of("t"));
+            assertThat(writer.claim("p")).contains(new ResumeOffset(1, "at 1"));
+            assertThat(writer.lostTables("p")).isEmpty();
+        }
+    }
+
+    @OnMariaDb
     void sourceTablesOfOneNameStayApartAfterAResume(TestDatabase database) {
         database.execute(TABLE);
         ChangeStream stream = stream(database, "format", "maxwell");

@@ -2,6 +2,8 @@ package io.lading.connect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lading.connect.ConnectValueAdapter.Risk;
+import io.lading.connect.ConnectValueAdapter.ValueRules;
 import io.lading.connect.JdbcRules.KeyMode;
 import io.lading.stream.Payload;
 import io.lading.stream.spi.ChangeEvent;
@@ -33,14 +35,13 @@ final class RecordReader {
     private final ConverterRepair repair;
     private final @Nullable JdbcEventTransform jdbc;
     private final Set<String> notesGiven = new HashSet<>();
-    private final Set<ConnectValueAdapter.Risk> risks = EnumSet.noneOf(ConnectValueAdapter.Risk.class);
+    private final Set<Risk> risks = EnumSet.noneOf(Risk.class);
 
     RecordReader(SinkSettings settings) {
         this.settings = settings;
         JdbcRules rules = settings.rules;
         reader = settings.stream.newReader();
-        values = new ConnectValueAdapter(
-                rules == null ? ConnectValueAdapter.ValueRules.DEFAULT : rules.valueRules(), this::warn);
+        values = new ConnectValueAdapter(rules == null ? ValueRules.DEFAULT : rules.valueRules(), this::warn);
         repair = ConverterRepair.of(settings);
         String target = settings.lading.server();
         jdbc = rules == null
@@ -105,7 +106,7 @@ final class RecordReader {
             return values.typed(schema, value);
         }
         // Nothing is lost then, so there is nothing to warn of.
-        risks.add(ConnectValueAdapter.Risk.DIGITS_LOST);
+        risks.add(Risk.DIGITS_LOST);
         return values.typed(schema, repair.repair(schema, value, part.apply(original)));
     }
 
@@ -132,11 +133,11 @@ final class RecordReader {
         return wanted.isEmpty() ? Payload.NONE : values.typed(schema, key);
     }
 
-    private void warn(ConnectValueAdapter.Risk risk) {
+    private void warn(Risk risk) {
         if (!risks.add(risk)) {
             return;
         }
-        if (risk == ConnectValueAdapter.Risk.DIGITS_LOST) {
+        if (risk == Risk.DIGITS_LOST) {
             note("Without schemas, JsonConverter rounds each fraction to about 16 digits before the sink sees it."
                     + " With ByteArrayConverter the sink reads the JSON itself, exactly.");
         } else if (!settings.hasValue("value.converter.replace.null.with.default", "false")) {

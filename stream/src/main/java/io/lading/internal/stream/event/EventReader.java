@@ -80,11 +80,8 @@ public final class EventReader implements MessageReader {
     @Override
     public ChangeEvent read(EventPosition position, String topic, Payload key, Payload value) {
         try {
-            return event(
-                    position,
-                    topic,
-                    key.isJson() ? keyOrBytes(jsonOf(key)) : javaValue(key),
-                    value.isJson() ? parse(values, jsonOf(value)) : javaValue(value));
+            ValueWithSchema readKey = key.isJson() ? keyOrBytes(jsonOf(key)) : javaValue(key);
+            return event(position, topic, readKey, value.isJson() ? parse(values, jsonOf(value)) : javaValue(value));
         } catch (BadMessageException e) {
             return ChangeEvent.bad(position, e.fault);
         }
@@ -92,19 +89,11 @@ public final class EventReader implements MessageReader {
 
     /** Reads a row that comes with its table and in no format's envelope. */
     public ChangeEvent readRow(EventPosition position, String table, RowChange.Kind kind, Map<String, ?> row) {
-        RawChange change = RawChange.of(
-                kind == RowChange.Kind.DELETE ? Action.DELETE : Action.UPSERT,
-                SourceTable.UNKNOWN,
-                new ValueWithSchema(MessageValue.of(row), ValueSchema.NONE),
-                ValueWithSchema.NULL);
+        Action action = kind == RowChange.Kind.DELETE ? Action.DELETE : Action.UPSERT;
+        RawChange change = RawChange.of(action, SourceTable.UNKNOWN, javaValue(Payload.of(row)), ValueWithSchema.NULL);
         try {
-            return changes(
-                    position,
-                    position.partition(),
-                    router.checked(table),
-                    ValueWithSchema.NULL,
-                    change,
-                    SourceFacts.NONE);
+            String topic = position.partition();
+            return changes(position, topic, router.checked(table), ValueWithSchema.NULL, change, SourceFacts.NONE);
         } catch (BadMessageException e) {
             return ChangeEvent.bad(position, e.fault);
         }
@@ -318,13 +307,8 @@ public final class EventReader implements MessageReader {
         source = source.table() == null ? SourceTable.named(topic) : source;
         String table = key.content().isNull() ? null : router.table(source, topic);
         if (table != null) {
-            return changes(
-                    position,
-                    topic,
-                    table,
-                    key,
-                    RawChange.of(Action.TOMBSTONE, source, ValueWithSchema.NULL, ValueWithSchema.NULL),
-                    SourceFacts.NONE);
+            RawChange change = RawChange.of(Action.TOMBSTONE, source, ValueWithSchema.NULL, ValueWithSchema.NULL);
+            return changes(position, topic, table, key, change, SourceFacts.NONE);
         }
         if (options.format() == EventFormat.DEBEZIUM_FLAT || options.format() == EventFormat.PLAIN) {
             throw new BadMessageException(

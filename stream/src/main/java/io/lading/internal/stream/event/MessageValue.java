@@ -3,7 +3,6 @@ package io.lading.internal.stream.event;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.lading.spi.CellKind;
 import io.lading.stream.Payload;
-import io.lading.stream.Payload.StructValue;
 import io.lading.stream.ValueSchema;
 import io.lading.stream.spi.CellSink;
 import java.util.ArrayList;
@@ -30,11 +29,6 @@ abstract class MessageValue {
     /** Wraps a Java value, as {@link Payload#of(Object, ValueSchema)} takes it. */
     static MessageValue of(@Nullable Object value) {
         return value instanceof MessageValue content ? content : new JavaMessageValue(value);
-    }
-
-    /** An object with one value for each name, as {@link #of} takes them */
-    static MessageValue struct(List<String> names, List<? extends @Nullable Object> values) {
-        return new JavaMessageValue(new StructValue(names, values));
     }
 
     abstract Form form();
@@ -66,14 +60,14 @@ abstract class MessageValue {
 
     /** Its bytes, which a string spells in Base64. */
     byte[] bytes() throws BadMessageException {
+        if (form() != Form.STRING) {
+            throw BadMessageException.expected("Base64");
+        }
         try {
-            if (form() == Form.STRING) {
-                return Base64.getDecoder().decode(text());
-            }
+            return Base64.getDecoder().decode(text());
         } catch (IllegalArgumentException e) {
             throw BadMessageException.expected("Base64");
         }
-        throw BadMessageException.expected("Base64");
     }
 
     long asLong() throws BadMessageException {

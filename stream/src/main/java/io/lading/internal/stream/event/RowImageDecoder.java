@@ -8,6 +8,7 @@ import io.lading.internal.server.Sql;
 import io.lading.internal.stream.options.StreamOptions;
 import io.lading.spi.CellKind;
 import io.lading.stream.EventFormat;
+import io.lading.stream.Payload;
 import io.lading.stream.ValueSchema;
 import io.lading.stream.spi.BoundedCache;
 import io.lading.stream.spi.EventField;
@@ -77,7 +78,7 @@ final class RowImageDecoder {
     /** A key that is no struct, as a row with one field. */
     ValueWithSchema named(List<String> name, ValueWithSchema key) {
         return new ValueWithSchema(
-                MessageValue.struct(name, List.of(key.content())),
+                MessageValue.of(new Payload.StructValue(name, List.of(key.content()))),
                 wrappers.get(key.schema(), schema -> new ValueSchema("map", null, Map.of(), Map.of(), schema)));
     }
 

@@ -111,11 +111,9 @@ final class TableRouter {
         try {
             SqlNames.table(name, List.of());
         } catch (LadingException e) {
-            throw new BadMessageException(new ChangeEvent.Fault(
-                    null,
-                    null,
-                    Message.of("The event's table would be \"", name, "\". ", e.message()),
-                    Message.of("Rename it with ", Option.TABLE, ".")));
+            Message reason = Message.of("The event's table would be \"" + name + "\". ", e.message());
+            Message remedy = Message.of("Rename it with ", Option.TABLE, ".");
+            throw new BadMessageException(new ChangeEvent.Fault(null, null, reason, remedy));
         }
         return name;
     }

@@ -34,7 +34,7 @@ public final class LineStreamRunner {
         progress = new StreamProgress(listener);
         report = new StreamReport(input, progress);
         retry = new OutageRetry(outage -> listener.say(Message.of("Reading waits: ", outage.message())));
-        rejects = new RejectFileSink(job, options.shared().writing().rejectsFolder(), input);
+        rejects = new RejectFileSink(job, input);
         reader = new EventReader(options, report::note);
     }
 

@@ -17,9 +17,9 @@ final class RejectFileSink implements RejectSink {
     private final StreamJob job;
     private volatile @Nullable RejectsFolder folder;
 
-    /** @param given null for a folder of the stream's own */
-    RejectFileSink(StreamJob job, @Nullable Path given, LineInput input) {
+    RejectFileSink(StreamJob job, LineInput input) {
         this.job = job;
+        Path given = job.options().shared().writing().rejectsFolder();
         if (given != null) {
             RejectsFolder named = new RejectsFolder(given);
             named.requireSuitable(List.of());

@@ -79,26 +79,23 @@ record ResumePointFinder(LineInput input, StreamJob job, StreamWriter writer, Ou
 
     private StreamOffset checkTables(SourceState state, StreamOffset stored, boolean again) {
         String partition = stored.partition();
-        EmptiedTables losses = retry.get(() -> writer.emptiedTables(partition));
+        EmptiedTables emptied = retry.get(() -> writer.emptiedTables(partition));
         List<String> lacking = retry.get(() -> writer.tablesLackingRows(partition));
         List<String> all =
-                Stream.concat(losses.tables().stream(), lacking.stream()).toList();
+                Stream.concat(emptied.tables().stream(), lacking.stream()).toList();
         String names = String.join(", ", all);
-        if (!again && losses.areAll()) {
+        if (!again && emptied.areAll()) {
             report.note("Since the last run, " + names + " was dropped or emptied, so the stream starts over.");
             state.startOver();
         } else if (!again && !all.isEmpty()) {
             String lost = "Table " + names + " no longer has the rows that earlier runs wrote from " + input.name()
                     + ": it was dropped, emptied, restored from a backup or changed by someone else.";
             if (!job.allows(StreamRisk.LOST_RECORDS)) {
-                throw new RefusedException(Message.of(
-                        lost + " To apply the events from the start",
-                        addsRowsAgain(stored) ? ", which adds any that are still in a second time" : "",
-                        ", give ",
-                        Option.AGAIN,
-                        ", and then stream any later files. To continue without those rows, give ",
-                        Option.ALLOW.with("lost-records"),
-                        "."));
+                String twice = addsRowsAgain(stored) ? ", which adds any that are still in a second time" : "";
+                Message remedy =
+                        Message.of(Option.AGAIN, ", and then stream any later files", StopMessages.TO_CONTINUE);
+                throw new RefusedException(
+                        Message.of(lost + " To apply the events from the start" + twice + ", give ", remedy));
             }
             report.note(lost);
             return claim(partition, found -> found.without(all));
@@ -165,12 +162,9 @@ record ResumePointFinder(LineInput input, StreamJob job, StreamWriter writer, Ou
         String differs = input.name() + " starts like an input of which " + stored.offset()
                 + " events are in, but differs within those";
         if (addsRows || !input.isFile()) {
-            throw new RefusedException(Message.of(
-                    differs + ". To apply all of its events",
-                    addsRows ? ", and add any that are in a second time" : "",
-                    ", give ",
-                    Option.AGAIN,
-                    "."));
+            String twice = addsRows ? ", and add any that are in a second time" : "";
+            throw new RefusedException(
+                    Message.of(differs + ". To apply all of its events" + twice + ", give ", Option.AGAIN, "."));
         }
         report.note(differs + ", so it is applied from its start.");
     }
@@ -208,7 +202,7 @@ record ResumePointFinder(LineInput input, StreamJob job, StreamWriter writer, Ou
         }
     }
 
-    /** Reads on to a offset, and tells whether the lines up to there are those that it was stored for. */
+    /** Reads on to an offset, and tells whether the lines up to there are those that it was stored for. */
     private boolean reaches(LineReader lines, ResumeOffset resume) {
         // The lines before the first change are part of the partition's name.
         return skipTo(lines, resume.offset())

@@ -16,6 +16,9 @@ import io.lading.stream.LostRowsException;
  * @param isResumable whether a later run finds the input's offset
  */
 record StopMessages(LineInput input, StreamJob job, boolean isResumable, boolean hasLedger) {
+    static final Message TO_CONTINUE =
+            Message.of(". To continue without those rows, give ", Option.ALLOW.with("lost-records"), ".");
+
     RefusedException badEvent(Reject bad) {
         String remedy = !isResumable
                 ? "Send the events again from there on"
@@ -48,9 +51,7 @@ record StopMessages(LineInput input, StreamJob job, boolean isResumable, boolean
                         + (input.isFile() ? "run the command" : "send them again") + " with ",
                 Option.AGAIN,
                 job.mode() == Mode.APPEND ? ", which adds any that are still in a second time" : "",
-                ". To continue without those rows, give ",
-                Option.ALLOW.with("lost-records"),
-                "."));
+                TO_CONTINUE));
     }
 
     /** @param committed how many of the pipe's events the server still has */

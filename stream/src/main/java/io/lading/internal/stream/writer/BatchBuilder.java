@@ -62,7 +62,7 @@ final class BatchBuilder {
 
     void add(List<ChangeEvent> events, boolean backlog) {
         long arrival = System.nanoTime();
-        long usual = TableBindings.usualFreshness(backlog);
+        long checkedSince = TableBindings.trustedSince(backlog);
         Set<String> evolved = new HashSet<>();
         for (int index = 0; index < events.size(); index++) {
             ChangeEvent given = events.get(index);
@@ -77,7 +77,7 @@ final class BatchBuilder {
                     .filter(later -> !later.changes().isEmpty() && later.table().equals(event.table()))
                     .toList();
             Reject reject = event.fault() == null ? null : event.fault().at(event.position());
-            TableBinding binding = event.changes().isEmpty() ? null : bind(event.table(), upcoming, usual);
+            TableBinding binding = event.changes().isEmpty() ? null : bind(event.table(), upcoming, checkedSince);
             // A change of key is up to three events: a delete, its tombstone and an insert.
             boolean isCutOff = backlog && index + 2 >= events.size();
             if (binding != null

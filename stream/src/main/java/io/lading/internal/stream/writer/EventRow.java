@@ -30,8 +30,8 @@ final class EventRow implements RowBatch {
         bytes.setLength(0);
     }
 
-    void describe(Operation asked, long eventLine) {
-        operation = asked;
+    void describe(Operation newOperation, long eventLine) {
+        operation = newOperation;
         line = eventLine;
     }
 

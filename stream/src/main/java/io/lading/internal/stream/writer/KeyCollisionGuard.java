@@ -31,7 +31,8 @@ final class KeyCollisionGuard implements RowGuard {
     /** Each collision reads on this far at most, so that many of them do not take quadratic time. */
     private static final int MOST_EVENTS_AHEAD = 100_000;
 
-    private static final Message ALLOW = Message.of(Option.ALLOW.with("duplicate-keys"));
+    private static final Message ALLOW = Message.of(Option.ALLOW.with("duplicate-keys"), ".");
+    private static final Message TO_OVERWRITE = Message.of(". To overwrite the row, give ", ALLOW);
 
     private final KeyLookup lookup;
     private final TableBinding binding;
@@ -73,9 +74,7 @@ final class KeyCollisionGuard implements RowGuard {
                             "If a later event moves that row away, put that event first. If the source lets rows share"
                                     + " this key, name a unique one with ",
                             Option.KEY,
-                            ". To overwrite the row, give ",
-                            ALLOW,
-                            "."),
+                            TO_OVERWRITE),
                     binding.rule.key());
         }
     }
@@ -115,9 +114,7 @@ final class KeyCollisionGuard implements RowGuard {
                         keyless ? "Drop that key, and " : "If the source's table has no key, ",
                         "name all of the source's columns, as in ",
                         Option.KEY.with(String.join(",", row.layout().names())),
-                        ". To overwrite the row, give ",
-                        ALLOW,
-                        "."),
+                        TO_OVERWRITE),
                 binding.rule.key());
     }
 
@@ -211,7 +208,7 @@ final class KeyCollisionGuard implements RowGuard {
         return KeyLookup.conflict(
                 "Another row's key is spelled otherwise, but the collation " + type.collation()
                         + " holds the two equal",
-                Message.of("To keep such keys apart, ", fix, " To take them for one, give ", ALLOW, "."),
+                Message.of("To keep such keys apart, ", fix, " To take them for one, give ", ALLOW),
                 columns);
     }
 

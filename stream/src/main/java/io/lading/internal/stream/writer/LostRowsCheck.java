@@ -126,7 +126,7 @@ final class LostRowsCheck {
         if (job.allows(StreamRisk.LOST_RECORDS)) {
             return;
         }
-        EmptiedTableCheck emptiedTables = newEmptiedTableCheck(connection.session(), connection.catalog());
+        EmptiedTableCheck check = newEmptiedTableCheck(connection.session(), connection.catalog());
         List<WrittenTable> writes = committer.held().stream()
                 .flatMap(lease -> lease.stored().tables().stream())
                 .sorted(Comparator.comparingLong(WrittenTable::wroteAtMillis))
@@ -134,11 +134,11 @@ final class LostRowsCheck {
         writes.stream()
                 .collect(Collectors.toMap(WrittenTable::name, write -> write, (earlier, later) -> later))
                 .values()
-                .forEach(written -> require(emptiedTables, written));
+                .forEach(written -> require(check, written));
     }
 
-    private void require(EmptiedTableCheck emptiedTables, WrittenTable written) {
-        if (emptiedTables.isLost(written.name()) || (checksLastRows && emptiedTables.lacksRows(written))) {
+    private void require(EmptiedTableCheck check, WrittenTable written) {
+        if (check.isLost(written.name()) || (checksLastRows && check.lacksRows(written))) {
             throw new LostRowsException(written.name());
         }
     }

@@ -33,7 +33,7 @@ final class OffsetCommitter {
     private record Commit(Map<PartitionLease, StreamOffset> offsets, LastCommit totals, Runnable afterwards) {}
 
     private final StreamJob job;
-    private final boolean hasLedger;
+
     private final PartitionLeases leases;
     private final StreamNotes notes;
     private final String run = Fingerprint.fresh();
@@ -48,7 +48,7 @@ final class OffsetCommitter {
     OffsetCommitter(StreamJob job, PartitionLeases leases, StreamNotes notes) {
         this.notes = notes;
         this.job = job;
-        hasLedger = leases.hasLedger();
+
         this.leases = leases;
     }
 
@@ -71,7 +71,7 @@ final class OffsetCommitter {
 
     /** The offsets of every stream into the database. With no ledger, those in memory, and any that may be in. */
     List<StreamOffset> allOffsets(Session session) {
-        if (hasLedger) {
+        if (leases.hasLedger()) {
             return new StreamOffsetStore(session, job.name()).ofAllStreams();
         }
         Commit commit = inDoubt;
@@ -94,7 +94,8 @@ final class OffsetCommitter {
         List<StreamOffsetStore.Move> moves = sent.entrySet().stream()
                 .map(move -> new StreamOffsetStore.Move(move.getKey().stored(), move.getValue()))
                 .toList();
-        boolean moved = !hasLedger || moves.isEmpty() || new StreamOffsetStore(session, job.name()).move(moves);
+        boolean moved =
+                !leases.hasLedger() || moves.isEmpty() || new StreamOffsetStore(session, job.name()).move(moves);
         if (!moved || !sent.keySet().stream().allMatch(PartitionLease::isHeld)) {
             session.execute("ROLLBACK");
             throw new StaleOffsetException();
@@ -132,7 +133,7 @@ final class OffsetCommitter {
 
     private void reconcile(ReconnectingSession connection, boolean reconnected) {
         reconciledNanos = System.nanoTime();
-        if (!hasLedger) {
+        if (!leases.hasLedger()) {
             return;
         }
         StreamOffsetStore ledger = connection.offsetStore(job.name(), reconnected);

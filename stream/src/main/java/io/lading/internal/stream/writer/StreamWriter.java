@@ -15,7 +15,6 @@ import io.lading.internal.stream.offset.WrittenTable;
 import io.lading.internal.stream.options.StreamRisk;
 import io.lading.internal.write.ChunkSize;
 import io.lading.internal.write.Throttle;
-import io.lading.stream.BadEventException;
 import io.lading.stream.RejectSink;
 import io.lading.stream.ResumeOffset;
 import io.lading.stream.spi.ChangeEvent;
@@ -28,12 +27,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Applies events to their tables, on a thread of its own, exactly once wherever the account can keep a ledger. One
- * thread claims, adds and flushes; any may read the figures.
- *
- * <p>An outage is waited out for ever. Meanwhile a call that would have to wait throws an {@code INTERRUPTED}
- * {@link LadingException}, and can be repeated as it was. Any other failure, such as a {@link BadEventException}, ends
- * the stream, and is thrown by every later {@link #add} and {@link #flush}.
+ * Applies events to their tables, on a thread of its own. {@link ChangeStreamWriter} adds the reading of messages, and
+ * describes the threads, the outages and the calls that the two share. A stream of lines uses this class directly.
  *
  * <p>A crash or a failover can undo commits. The reader must therefore watch {@link #rewound}, also while it has no
  * events, and {@link #confirm} before it reports success.
@@ -190,32 +185,22 @@ public final class StreamWriter implements AutoCloseable {
         return names.stream().anyMatch(tables::mayHoldEqualRows);
     }
 
-    /** Gives a partition up, and drops those of its events that have not committed. Any thread may call it. */
     public void release(String partition) {
         leases.release(partition);
     }
 
-    /** Releases a partition and erases its offset, so that the next claim starts at its beginning. */
     public void forget(String partition) {
         leases.releaseAnd(partition, store -> store.forget(partition));
     }
 
-    /** Releases a partition and changes what is stored of it, which the next claim then finds. */
     public void amend(String partition, UnaryOperator<StreamOffset> change) {
         leases.releaseAnd(partition, store -> store.amend(partition, change));
     }
 
-    /** Holds the batches under {@code bytes} from now on, where that is less than they would take. */
     public void limitMemory(long bytes) {
         queue.limit(bytes);
     }
 
-    /**
-     * Checks events of claimed partitions, and queues them. A new table's types come from the list that it is first
-     * met in, so longer lists are better. An empty list only asks whether the stream has failed.
-     *
-     * @param backlog whether more events are known to be waiting, which are then worth waiting for
-     */
     public void add(List<ChangeEvent> events, boolean backlog) {
         queue.requireRunning();
         try {
@@ -226,7 +211,6 @@ public final class StreamWriter implements AutoCloseable {
         }
     }
 
-    /** Returns once every event that was added has committed. */
     public void flush() {
         queue.drain();
     }
@@ -246,10 +230,6 @@ public final class StreamWriter implements AutoCloseable {
         }
     }
 
-    /**
-     * The claimed partitions whose events are dropped until they are claimed again, and come again from the stored
-     * offset: the server has lost commits of theirs, or a table was altered after their events were checked.
-     */
     public Set<String> rewound() {
         return leases.partitions(PartitionLease::isRewound);
     }
@@ -269,7 +249,6 @@ public final class StreamWriter implements AutoCloseable {
         lostRows.checkLastRows();
     }
 
-    /** The offset of each claimed partition that has one. */
     public Map<String, ResumeOffset> committed() {
         return leases.held().stream()
                 .map(PartitionLease::stored)
@@ -277,7 +256,6 @@ public final class StreamWriter implements AutoCloseable {
                 .collect(Collectors.toMap(StreamOffset::partition, StreamOffset::resumeOffset));
     }
 
-    /** The claimed partitions that another writer has taken over. Their events are dropped. */
     public Set<String> fenced() {
         return leases.partitions(PartitionLease::isFenced);
     }
@@ -286,12 +264,10 @@ public final class StreamWriter implements AutoCloseable {
         return leases.hasLedger();
     }
 
-    /** What this writer has committed. Each change counts once, and so does an event that has none or is bad. */
     public Counts counts() {
         return committer.counts();
     }
 
-    /** The rows that truncates took out. */
     public long removed() {
         return committer.latest().removed();
     }
@@ -300,13 +276,11 @@ public final class StreamWriter implements AutoCloseable {
         return rejects.first();
     }
 
-    /** Sentences on what was created, altered, skipped or rounded. */
     public List<Message> notes() {
         return Stream.concat(notes.all().stream(), batchBuilder.notes().stream())
                 .toList();
     }
 
-    /** Drops the events that have not committed. It waits a few seconds for a transaction under way. */
     @Override
     public void close() {
         thread.close();

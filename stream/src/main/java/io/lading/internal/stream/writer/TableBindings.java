@@ -111,7 +111,7 @@ final class TableBindings {
                         .keyIsUnique(table);
     }
 
-    static long usualFreshness(boolean backlog) {
+    static long trustedSince(boolean backlog) {
         return System.nanoTime() - (backlog ? TRUSTED_FOR : TRUSTED_WHEN_LIVE).toNanos();
     }
 
