@@ -26,6 +26,7 @@
     <module>integrations/compat</module>
     <module>app/cli</module>
     <module>app/dist</module>
+    <module>tests/end-to-end</module>
     <module>tests/remote</module>
     <module>integrations/connect</module>
     <module>tests/connect</module>

@@ -19,6 +19,13 @@
     </dependency>
     <dependency>
       <groupId>io.lading</groupId>
+      <artifactId>lading-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lading</groupId>
       <artifactId>lading-testkit</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

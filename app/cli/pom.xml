@@ -12,11 +12,6 @@
   <artifactId>lading-cli</artifactId>
   <description>The lading command.</description>
 
-  <properties>
-    <!-- A test mostly waits for its server, so two JVMs, each with servers of its own, keep two cores busy. -->
-    <forkCount>2</forkCount>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.lading</groupId>
@@ -73,41 +68,11 @@
       <version>0.10.2</version>
     </dependency>
     <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
-      <version>4.1.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <!-- POI logs through Log4j, which prints a complaint unless it has somewhere to send that. -->
       <groupId>org.apache.logging.log4j</groupId>
       <artifactId>log4j-to-slf4j</artifactId>
       <version>2.24.3</version>
       <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-hadoop</artifactId>
-      <version>${parquet.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-collections4</artifactId>
-      <version>4.5.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.poi</groupId>
-      <artifactId>poi-ooxml-lite</artifactId>
-      <version>${poi.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-math3</artifactId>
-      <version>3.6.1</version>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.lading</groupId>

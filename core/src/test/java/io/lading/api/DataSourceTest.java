@@ -19,6 +19,7 @@ import io.lading.StoppedException;
 import io.lading.WrongCallException;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
+import io.lading.testkit.Polling;
 import io.lading.testkit.ServerKind;
 import io.lading.testkit.TestDatabase;
 import java.lang.reflect.Proxy;
@@ -73,7 +74,8 @@ class DataSourceTest {
                 lines(other, "SELECT * FROM t FOR UPDATE");
                 Cancellation cancellation = new Cancellation();
                 CompletableFuture<Void> canceller = CompletableFuture.runAsync(() -> {
-                    Waiting.until(
+                    Polling.until(
+                            "the load waits for the lock",
                             () -> !database.rows("SELECT 1 FROM information_schema.PROCESSLIST WHERE DB = DATABASE()"
                                             + " AND COMMAND = 'Query' AND TIME_MS > 300")
                                     .isEmpty());
@@ -87,7 +89,7 @@ class DataSourceTest {
                 canceller.join();
                 assertThat(stop.wasCancelled()).isTrue();
                 assertThat(state(pool, database)).isEqualTo(before);
-                Waiting.untilNoThreadIsLeft();
+                LadingThreads.awaitNoneLeft();
             }
         }
         assertThat(database.value("SELECT v FROM t")).isEqualTo("old");
@@ -152,7 +154,7 @@ class DataSourceTest {
             EveryClass.loadAndCheck(lading, database);
 
             assertThat(state(pool, database)).isEqualTo(before);
-            Waiting.untilNoThreadIsLeft();
+            LadingThreads.awaitNoneLeft();
         }
     }
 

@@ -42,7 +42,7 @@ class LadingTest {
         assertThat(lading.load(job).status()).isEqualTo(Bill.Status.ALREADY_LOADED);
         database.execute("UPDATE t SET day = NULL");
         assertThat(lading.verify(job).matches()).isFalse();
-        Waiting.untilNoThreadIsLeft();
+        LadingThreads.awaitNoneLeft();
     }
 
     @OnMariaDb

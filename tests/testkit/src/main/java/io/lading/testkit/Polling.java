@@ -14,7 +14,12 @@ public final class Polling {
 
     /** The pauses grow, so that a long wait does not slow the process that it waits for. */
     public static void until(String what, Callable<Boolean> condition) {
-        Instant deadline = Instant.now().plus(LIMIT);
+        until(what, LIMIT, condition);
+    }
+
+    /** For a condition that is wrong if it comes late. */
+    public static void until(String what, Duration limit, Callable<Boolean> condition) {
+        Instant deadline = Instant.now().plus(limit);
         try {
             for (long pause = FIRST_PAUSE_MILLIS; !condition.call(); pause++) {
                 if (Instant.now().isAfter(deadline)) {

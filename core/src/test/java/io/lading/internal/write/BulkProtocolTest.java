@@ -1,0 +1,95 @@
+package io.lading.internal.write;
+
+import static io.lading.harness.LadingRunner.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lading.harness.LadingRunner;
+import io.lading.testkit.OnMariaDb;
+import io.lading.testkit.TestDatabase;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.io.TempDir;
+
+/** MariaDB's binary protocol, which carries large chunks to a work table. */
+class BulkProtocolTest {
+    private static final int ROWS = 12_000;
+    private static final String TABLE = "(id INT PRIMARY KEY, big BIGINT, vast BIGINT UNSIGNED, wide INT UNSIGNED,"
+            + " flag BOOLEAN, price DECIMAL(65,30), at DATETIME(6), day DATE, stamp TIMESTAMP(3) NULL,"
+            + " note MEDIUMTEXT, latin CHAR(5) CHARACTER SET latin1, CHECK (id <> 7777))";
+
+    private static final List<List<String>> VALUES = List.of(
+            List.of("-9223372036854775808", "9223372036854775807", "0", "-0", "+7", "007", "1e3", ""),
+            List.of("18446744073709551615", "0", ""),
+            List.of("4294967295", "\"1,000,000\"", ""),
+            List.of("true", "no", ""),
+            List.of("9".repeat(35) + "." + "9".repeat(30), "-.5", "1e-30", ""),
+            List.of(
+                    "0001-01-01 00:00:00",
+                    "9999-12-31 23:59:59.999999",
+                    "2024-02-29T01:02:03.04Z",
+                    "2024-1-5",
+                    "2024-01-05 10:00:00.000001",
+                    "2024-01-05 10:00:00+02:00",
+                    "0000-00-00 00:00:00",
+                    ""),
+            List.of("2024-02-29", "1000-01-01", ""),
+            List.of("1970-01-01 00:00:01", "2038-01-19 03:14:07.999", ""),
+            List.of(
+                    "\"\"",
+                    "",
+                    "\"\\N\"",
+                    "\"a\tb\nc\0d\\\"",
+                    "\1\2",
+                    "東京😀",
+                    "é".repeat(120),
+                    "x".repeat(247),
+                    "x".repeat(251),
+                    "NULL"),
+            List.of("€éÿ", " a", ""));
+
+    @TempDir
+    Path folder;
+
+    @OnMariaDb
+    void itStoresWhatLoadDataStoresAndFindsTheRowThatIsRefused(TestDatabase database) {
+        database.execute("CREATE TABLE t " + TABLE, "CREATE TABLE streamed " + TABLE);
+        LadingRunner lading = LadingRunner.on(database, folder);
+        String file = lading.file("t.csv", text());
+
+        long before = executions(database);
+        lading.load(file, "--table", "streamed", "--atomic", "--max-rejects", "1")
+                .exits(0);
+        assertThat(executions(database)).isEqualTo(before);
+        LadingRunner.Result bill = lading.load(file, "--mode", "overwrite", "--max-rejects", "1", "--verify")
+                .exits(0);
+
+        assertThat(executions(database)).isGreaterThan(before);
+        assertThat(bill.counts()).containsExactly(ROWS - 1L, 0L, 0L, 0L, 1L);
+        assertThat(bill.rejects().get(0)).containsEntry("column", "id").containsEntry("value", "7777");
+        String all =
+                "SELECT id, big, vast, wide, flag + 0, price, CONCAT(at), CONCAT(day), CONCAT(stamp), MD5(note), HEX(latin) FROM ";
+        assertThat(rows(database, all + "t EXCEPT " + all + "streamed LIMIT 5")).isEmpty();
+        assertThat(database.value("SELECT COUNT(*) FROM t")).isEqualTo(String.valueOf(ROWS - 1));
+    }
+
+    private static String text() {
+        Random random = new Random(1);
+        StringBuilder text = new StringBuilder("id,big,vast,wide,flag,price,at,day,stamp,note,latin\n");
+        for (int id = 1; id <= ROWS; id++) {
+            text.append(id);
+            for (List<String> choices : VALUES) {
+                String value = choices.get(random.nextInt(choices.size()));
+                text.append(',').append(id % 3000 == 0 && choices.contains("NULL") ? "y".repeat(70_000) : value);
+            }
+            text.append('\n');
+        }
+        return text.toString();
+    }
+
+    private static long executions(TestDatabase database) {
+        return Long.parseLong(database.rows("SHOW GLOBAL STATUS LIKE 'Com_stmt_execute'")
+                .get(0)
+                .get(1));
+    }
+}

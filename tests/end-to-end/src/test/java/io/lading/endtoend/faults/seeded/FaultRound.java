@@ -1,0 +1,194 @@
+package io.lading.endtoend.faults.seeded;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lading.endtoend.faults.ChildProcess;
+import io.lading.endtoend.faults.seeded.FaultKind.Topology;
+import io.lading.endtoend.faults.seeded.FaultWorkload.History;
+import io.lading.harness.BackgroundJob;
+import io.lading.harness.LadingRunner;
+import io.lading.harness.LadingRunner.Result;
+import io.lading.testkit.TestDatabase;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/**
+ * One seed's workload and faults. The command is run once without faults, and then with them, again and again until it
+ * exits 0. Once a run has logged in, only a signal may stop it: Lading must get over every other fault by itself.
+ */
+final class FaultRound {
+    private static final int LONGEST_LOGGED = 400;
+    private static final int LOGGED_ERROR_LINES = 25;
+
+    /** What the driver sends before it hands over a connection. */
+    private static final int LOGIN_STATEMENTS = 1;
+
+    private final CrashableServers servers;
+    private final Path folder;
+    private final FaultWorkload workload;
+    private final List<FaultKind> faults;
+    private final boolean localInfile;
+    private final SeededRandom tuning;
+    private final SeededRandom places;
+    private final List<String> story = new CopyOnWriteArrayList<>();
+    private final List<FaultKind> fired = new ArrayList<>();
+    private final List<String> features = new ArrayList<>();
+
+    /** What the run without faults did, and the tables that it left. */
+    private record Rehearsal(RecordedStatements traffic, List<String> schema) {}
+
+    FaultRound(long seed, List<FaultKind> allowed, CrashableServers servers, Path folder) {
+        this.servers = servers;
+        this.folder = folder;
+        SeededRandom random = new SeededRandom(seed);
+        workload = random.oneIn(4) ? new StreamWorkload(random.split()) : new LoadWorkload(random.split());
+        faults = FaultKind.choose(random.split(), allowed);
+        localInfile = !random.oneIn(5);
+        tuning = random.split();
+        places = random.split();
+        story.add(workload + ", local_infile=" + localInfile + ", "
+                + faults.get(0).topology());
+    }
+
+    /** Throws if anything is wrong. */
+    void run() throws IOException {
+        Rehearsal rehearsal = rehearse();
+        Topology topology = faults.get(0).topology();
+        TestDatabase database = servers.of(topology).get(0).newDatabase();
+        FaultInjector injector = new FaultInjector(servers, topology, localInfile, story::add);
+        try (injector) {
+            workload.setUp(database, folder);
+            faults.forEach(kind -> injector.arm(kind, rehearsal.traffic(), places.split()));
+            runUntilDone(database, injector, folder);
+            assertThat(schema(database.on(injector.afterRun())))
+                    .as("the tables")
+                    .isEqualTo(rehearsal.schema());
+        } finally {
+            fired.addAll(injector.fired());
+            Files.write(
+                    folder.resolve("statements.log"),
+                    injector.proxy().statements().stream()
+                            .map(FaultRound::abridged)
+                            .toList());
+        }
+        servers.reset(topology, database);
+    }
+
+    List<String> story() {
+        return story;
+    }
+
+    List<FaultKind> fired() {
+        return fired;
+    }
+
+    /** The ways through Lading that the workload takes. */
+    List<String> features() {
+        return features;
+    }
+
+    private Rehearsal rehearse() throws IOException {
+        Path own = Files.createDirectory(folder.resolve("without-faults"));
+        try (TestDatabase database = servers.single().newDatabase();
+                FaultInjector noFaults = new FaultInjector(servers, Topology.SINGLE_SERVER, localInfile, story::add)) {
+            workload.setUp(database, own);
+            Result result = runUntilDone(database, noFaults, own);
+            RecordedStatements traffic = RecordedStatements.through(noFaults.proxy());
+            features.add(traffic.transport());
+            features.addAll(workload.features(result));
+            story.add("That was without faults. Now with " + faults + ":");
+            return new Rehearsal(traffic, schema(database));
+        }
+    }
+
+    private Result runUntilDone(TestDatabase database, FaultInjector injector, Path own) throws IOException {
+        LadingRunner lading = new LadingRunner(injector.proxy().reroute(database.url()), own);
+        List<String> expected = workload.expectedRows();
+        boolean wasComplete = false;
+        for (int run = 1; ; run++) {
+            List<String> rowsAtStart = workload.table().read(database.on(injector.afterRun()));
+            wasComplete |= run > 1 && rowsAtStart.equals(expected);
+            int firedBefore = injector.fired().size();
+            int sentBefore = injector.proxy().statements().size();
+            Result result = runOnce(lading, injector);
+            List<String> rows = workload.table().read(database.on(injector.afterRun()));
+            List<FaultKind> during = injector.fired().stream().skip(firedBefore).toList();
+            if (result.exit() != 0) {
+                requireGoodCause(result, during, injector.proxy().statements().size() - sentBefore);
+                workload.checkRowsAfterStop(rows);
+                continue;
+            }
+            ListDifferences.requireNone("Rows", rows, expected);
+            boolean lostCommits = during.stream().anyMatch(FaultKind::losesCommits);
+            workload.checkBill(result, new History(run == 1, rowsAtStart.size(), wasComplete, run > 1 && lostCommits));
+            workload.checkRejects(RejectsFolderReader.in(own));
+            // Commits that are lost after the run has ended are for the next run to notice.
+            if (!injector.completeLoss()) {
+                return result;
+            }
+        }
+    }
+
+    private Result runOnce(LadingRunner lading, FaultInjector injector) throws IOException {
+        List<String> words = workload.command(lading.folder(), tuning);
+        story.add("lading " + String.join(" ", words));
+        Result result;
+        if (injector.maySendSignal()) {
+            try (ChildProcess child = new ChildProcess(lading, words)) {
+                injector.sendSignalsTo(child);
+                result = child.await();
+            }
+        } else {
+            List<String> options = words.subList(2, words.size());
+            BackgroundJob call = new BackgroundJob(
+                    () -> lading.call(words.get(0), words.get(1), InputStream.nullInputStream(), options));
+            try {
+                result = call.start().await();
+            } finally {
+                call.interrupt();
+            }
+        }
+        story.add("Exit " + result.exit() + " " + abridged(result.out().replaceAll("\\s+", " ")));
+        if (result.exit() != 0) {
+            result.err()
+                    .lines()
+                    .filter(line -> !line.isBlank())
+                    .limit(LOGGED_ERROR_LINES)
+                    .forEach(story::add);
+        }
+        return result;
+    }
+
+    private static void requireGoodCause(Result result, List<FaultKind> during, int statementsSent) {
+        boolean wasKilled = during.contains(FaultKind.KILL) && result.exit() == 137;
+        // 143 is Java's own answer to a SIGTERM that comes while the process is ending.
+        boolean wasTerminated = during.contains(FaultKind.TERMINATE) && (result.exit() == 3 || result.exit() == 143);
+        // A server that never lets Lading in cannot be told from a wrong address.
+        boolean neverGotIn = !during.isEmpty() && statementsSent <= LOGIN_STATEMENTS && result.exit() == 3;
+        if (!wasKilled && !wasTerminated && !neverGotIn) {
+            throw new AssertionError("Lading exited " + result.exit() + " of its own accord");
+        }
+    }
+
+    /** The names of all tables, and the definition of {@code t} but for its next id. */
+    private static List<String> schema(TestDatabase database) {
+        List<String> schema = new ArrayList<>(LadingRunner.rows(database, "SHOW TABLES"));
+        schema.add(LadingRunner.rows(database, "SHOW CREATE TABLE t").get(0).replaceAll(" AUTO_INCREMENT=\\d+", ""));
+        return schema;
+    }
+
+    /** The round trip through bytes replaces half a surrogate pair. */
+    private static String abridged(String text) {
+        return new String(
+                        text.substring(0, Math.min(LONGEST_LOGGED, text.length()))
+                                .getBytes(UTF_8),
+                        UTF_8)
+                .replace("\n", "\\n");
+    }
+}
