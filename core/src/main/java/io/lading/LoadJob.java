@@ -137,11 +137,6 @@ public final class LoadJob implements Serializable {
         return PublicFailures.translating(() -> copy(kept.plus(name, value, KNOWN), inputs));
     }
 
-    /** Sets each of these options in place of what it had. */
-    public LoadJob with(Options others) {
-        return copy(options.with(others), inputs);
-    }
-
     /** Adds charts, the reasons for types, and the rejects by reason to the bill's {@link Profile}, for one more pass. */
     public LoadJob withCharts() {
         return new LoadJob(options, inputs, standardInput, source, true);

@@ -16,7 +16,7 @@ import java.util.function.Function;
  * each is a load of its own. It is immutable.
  */
 public final class MultiTableJob {
-    /** Hears of each table on the calling thread. */
+    /** Is told of each table on the calling thread. */
     public interface TableListener {
         /** The files are listed, and no table is started yet. The notes name the files that were skipped. */
         default void found(List<String> tables, List<Message> notes) {}
@@ -34,7 +34,7 @@ public final class MultiTableJob {
         default void failed(LadingException failure) {}
     }
 
-    private enum Action {
+    private enum TableAction {
         LOAD,
         PLAN,
         VERIFY
@@ -72,7 +72,7 @@ public final class MultiTableJob {
     /** As {@link #load()}, with the caller's own way to load one table. */
     public MultiTableBill load(Function<LoadJob, Bill> loadTable) {
         long startNanos = System.nanoTime();
-        Tables tables = find(Action.LOAD);
+        Tables tables = find(TableAction.LOAD);
         List<Bill> bills = new ArrayList<>();
         String stoppedAt = null;
         for (int i = 0; i < tables.jobs.size() && stoppedAt == null; i++) {
@@ -92,16 +92,16 @@ public final class MultiTableJob {
 
     /** Plans each table, allowing for those that would be loaded before it. Writes nothing. */
     public JobReport plan() {
-        return inspect(Action.PLAN);
+        return inspect(TableAction.PLAN);
     }
 
     /** Compares each table with its files. Writes nothing. */
     public JobReport verify() {
-        return inspect(Action.VERIFY);
+        return inspect(TableAction.VERIFY);
     }
 
     /** Nothing is written, so one table's refusal need not hide the next one's. */
-    private JobReport inspect(Action action) {
+    private JobReport inspect(TableAction action) {
         Tables tables = find(action);
         JobStatus status = JobStatus.DONE;
         List<JobReport> reports = new ArrayList<>();
@@ -123,10 +123,10 @@ public final class MultiTableJob {
                 .withTables(tables.notes, reports, tables.after(reports.size()));
     }
 
-    private JobReport inspect(Action action, Tables tables, int index) {
+    private JobReport inspect(TableAction action, Tables tables, int index) {
         listener.starting(tables.names.get(index));
         try {
-            if (action == Action.PLAN) {
+            if (action == TableAction.PLAN) {
                 Forecast forecast = lading.plan(tables.jobs.get(index), tables.names.subList(0, index));
                 listener.planned(forecast);
                 return JobReport.of(forecast);
@@ -140,11 +140,13 @@ public final class MultiTableJob {
         }
     }
 
-    private Tables find(Action action) {
+    private Tables find(TableAction action) {
         SkippedFiles skipped = new SkippedFiles();
         List<TableJobs.TableFiles> jobs = lading.run(() -> {
-            Job all = lading.ofFiles(whole, action == Action.LOAD);
-            return action == Action.VERIFY ? TableJobs.inFileOrder(all, skipped) : TableJobs.inLoadOrder(all, skipped);
+            Job all = lading.ofFiles(whole, action == TableAction.LOAD);
+            return action == TableAction.VERIFY
+                    ? TableJobs.inFileOrder(all, skipped)
+                    : TableJobs.inLoadOrder(all, skipped);
         });
         Tables tables = new Tables(
                 jobs.stream().map(TableJobs.TableFiles::table).toList(),

@@ -1,8 +1,8 @@
 package io.lading;
 
-/** Hears how a job is going. Called from several threads, and often: return quickly, and throw nothing. */
+/** Receives a job's progress. Called from several threads, and often: return quickly, and throw nothing. */
 public interface ProgressListener {
-    /** Hears nothing. */
+    /** Ignores everything. */
     ProgressListener NONE = new ProgressListener() {};
 
     /** A step of a load, plan or comparison began or advanced. It tells what {@code step} and {@code advance} do. */
@@ -37,7 +37,7 @@ public interface ProgressListener {
         warn(sentence.toString());
     }
 
-    /** The same for something that the user may not have meant, which should be heard even where progress is not. */
+    /** The same for something that the user may not have meant, which should be shown even where progress is not. */
     default void warn(String sentence) {
         say(sentence);
     }

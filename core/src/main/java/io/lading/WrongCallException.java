@@ -2,7 +2,7 @@ package io.lading;
 
 import org.jspecify.annotations.Nullable;
 
-/** A usage error: an option, a URL, a connection or a pushed value's class makes no sense. The calling code must change. */
+/** A usage error: an option, a URL, a connection or a written value's class makes no sense. The calling code must change. */
 public final class WrongCallException extends LadingException {
     private static final long serialVersionUID = 1L;
 

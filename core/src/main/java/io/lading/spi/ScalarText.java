@@ -16,8 +16,8 @@ public final class ScalarText {
 
     private static final byte[] TRUE = "true".getBytes(US_ASCII);
     private static final byte[] FALSE = "false".getBytes(US_ASCII);
-    private static final int MOST_LONG_BYTES = 20;
-    private static final int MOST_DECIMAL_DIGITS = 1000;
+    private static final int MAX_LONG_BYTES = 20;
+    private static final int MAX_DECIMAL_DIGITS = 1000;
     private static final int SHORT_SCALE = 6;
     private static final double SHORT_FACTOR = 1e6;
 
@@ -29,7 +29,7 @@ public final class ScalarText {
     }
 
     public static CellKind integer(long value, ValueBuffer out) {
-        int at = out.extend(MOST_LONG_BYTES);
+        int at = out.extend(MAX_LONG_BYTES);
         out.setLength(NumberOutput.outputLong(value, out.bytes(), at));
         return CellKind.NUMBER;
     }
@@ -55,7 +55,7 @@ public final class ScalarText {
 
     /** A schema's numbers decide how much each value writes, so they must be of a likely size. */
     public static void checkDecimal(int precision, int scale) throws IOException {
-        if (precision < 1 || precision > MOST_DECIMAL_DIGITS || scale < 0 || scale > MOST_DECIMAL_DIGITS) {
+        if (precision < 1 || precision > MAX_DECIMAL_DIGITS || scale < 0 || scale > MAX_DECIMAL_DIGITS) {
             throw new IOException("a decimal has precision " + precision + " and scale " + scale);
         }
     }
@@ -90,8 +90,8 @@ public final class ScalarText {
         while (to - start > Long.BYTES && bytes[start] == bytes[start + 1] >> 7) {
             start++;
         }
-        if (to - start > MOST_DECIMAL_DIGITS) {
-            throw new UnreadableException("a decimal has more than " + MOST_DECIMAL_DIGITS + " digits");
+        if (to - start > MAX_DECIMAL_DIGITS) {
+            throw new UnreadableException("a decimal has more than " + MAX_DECIMAL_DIGITS + " digits");
         }
         if (to - start > Long.BYTES) {
             out.write(new BigDecimal(new BigInteger(bytes, start, to - start), scale).toPlainString());
@@ -143,9 +143,9 @@ public final class ScalarText {
         return CellKind.STRING;
     }
 
-    static void dropZeros(int leastLength, ValueBuffer out) {
+    static void dropZeros(int minLength, ValueBuffer out) {
         int end = out.length();
-        while (end > leastLength && out.bytes()[end - 1] == '0') {
+        while (end > minLength && out.bytes()[end - 1] == '0') {
             end--;
         }
         out.setLength(end);

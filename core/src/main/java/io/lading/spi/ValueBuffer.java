@@ -11,19 +11,19 @@ public final class ValueBuffer extends OutputStream {
     private static final int READABLE_AFTER = 8;
     private static final int FIRST_CAPACITY = 1024;
 
-    private final int mostBytes;
+    private final int maxBytes;
     private final String limitSubject;
     private byte[] bytes = new byte[FIRST_CAPACITY];
     private int length;
 
     /** For a row, or a batch that ends with it. */
     public ValueBuffer() {
-        this(TypedFileLimits.MOST_ROW_BYTES, "a row takes");
+        this(TypedFileLimits.MAX_ROW_BYTES, "a row takes");
     }
 
     /** For at most so many bytes. A refusal of more starts with {@code limitSubject}, such as "a page takes". */
-    public ValueBuffer(int mostBytes, String limitSubject) {
-        this.mostBytes = mostBytes;
+    public ValueBuffer(int maxBytes, String limitSubject) {
+        this.maxBytes = maxBytes;
         this.limitSubject = limitSubject;
     }
 
@@ -45,8 +45,8 @@ public final class ValueBuffer extends OutputStream {
     public int extend(int count) {
         if (count > bytes.length - READABLE_AFTER - length) {
             long needed = (long) length + count;
-            TypedFileLimits.checkBytes(needed, mostBytes, limitSubject);
-            bytes = Arrays.copyOf(bytes, (int) Math.min(mostBytes, Math.max(needed, 2L * length)) + READABLE_AFTER);
+            TypedFileLimits.checkBytes(needed, maxBytes, limitSubject);
+            bytes = Arrays.copyOf(bytes, (int) Math.min(maxBytes, Math.max(needed, 2L * length)) + READABLE_AFTER);
         }
         length += count;
         return length - count;

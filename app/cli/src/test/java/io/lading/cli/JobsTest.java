@@ -83,8 +83,8 @@ class JobsTest {
         assertThat(job.values())
                 .isEqualTo(new ValueSettings(
                         List.of("-999", ""),
-                        Map.of("", "dd/MM/yy", "d", "MM/dd/yy"),
-                        Map.of("", ',', "p", '.'),
+                        new ValueSettings.ColumnFormats(
+                                Map.of("", "dd/MM/yy", "d", "MM/dd/yy"), Map.of("", ',', "p", '.')),
                         ZoneId.of("Asia/Tokyo"),
                         ValueSettings.BinaryText.HEX,
                         true,

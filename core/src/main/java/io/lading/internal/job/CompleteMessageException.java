@@ -4,7 +4,7 @@ import io.lading.LadingException;
 import io.lading.Message;
 import org.jspecify.annotations.Nullable;
 
-/** A failure whose message already says what the table holds now, and how to go on. */
+/** A failure whose message already says what the table holds now, and how to resume. */
 public final class CompleteMessageException extends LadingException {
     private static final long serialVersionUID = 1L;
 

@@ -10,26 +10,26 @@ public final class RetryPolicy {
     private static final long FIRST_PAUSE_MILLISECONDS = 100;
     private static final long LONGEST_PAUSE_MILLISECONDS = 3000;
 
-    private static final int LEAST_TRIES_IN_OUTAGE = 3;
+    private static final int MIN_TRIES_IN_OUTAGE = 3;
     private static final Duration OUTAGE_LIMIT = Duration.ofSeconds(30);
 
     /** The server ends a stalled connection, and frees its locks, only once that has been idle for two minutes. */
     private static final Duration OUTAGE_LIMIT_AFTER_STALL = Duration.ofMinutes(3);
 
-    private final long leastTries;
-    private Duration leastTime;
+    private final long minTries;
+    private Duration minTime;
     private long longestPauseMillis = LONGEST_PAUSE_MILLISECONDS;
     private int failures;
     private long firstFailureNanos;
 
-    private RetryPolicy(long leastTries, Duration leastTime) {
-        this.leastTries = leastTries;
-        this.leastTime = leastTime;
+    private RetryPolicy(long minTries, Duration minTime) {
+        this.minTries = minTries;
+        this.minTime = minTime;
     }
 
     /** Waits for a server for half a minute, after which the user is told to run the job again. */
     public static RetryPolicy forOutage() {
-        return new RetryPolicy(LEAST_TRIES_IN_OUTAGE, OUTAGE_LIMIT);
+        return new RetryPolicy(MIN_TRIES_IN_OUTAGE, OUTAGE_LIMIT);
     }
 
     /** Gives up after so many tries, the first included. */
@@ -50,7 +50,7 @@ public final class RetryPolicy {
 
     /** Allows for the locks that a stalled connection still holds. */
     public void noteStall() {
-        leastTime = OUTAGE_LIMIT_AFTER_STALL;
+        minTime = OUTAGE_LIMIT_AFTER_STALL;
     }
 
     /** The work got somewhere, so the next failure counts as the first. */
@@ -68,7 +68,7 @@ public final class RetryPolicy {
         if (failures++ == 0) {
             firstFailureNanos = System.nanoTime();
         }
-        if (failures >= leastTries && System.nanoTime() - firstFailureNanos >= leastTime.toNanos()) {
+        if (failures >= minTries && System.nanoTime() - firstFailureNanos >= minTime.toNanos()) {
             return false;
         }
         double doubled = Math.scalb((double) FIRST_PAUSE_MILLISECONDS, failures - 1);

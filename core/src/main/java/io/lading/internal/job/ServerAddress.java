@@ -27,7 +27,7 @@ public interface ServerAddress {
     }
 
     /** Whether a closed connection lives on for others, so that it must go back as it came. */
-    default boolean lends() {
+    default boolean isPooled() {
         return false;
     }
 }

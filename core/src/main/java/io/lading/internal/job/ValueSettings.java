@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
  * What a field's text means.
  *
  * @param nullMarkers the texts that mean NULL; null keeps the default markers
- * @param dateFormats {@link java.time.format.DateTimeFormatter} patterns by column, or under {@link #EVERY_COLUMN}
- * @param decimalMarks {@code .} or {@code ,} by column, or under {@link #EVERY_COLUMN}
  * @param givenZone that of {@code --time-zone}; null if it was not given
  * @param round whether digits that a column cannot keep are rounded away, and counted, instead of refused
  * @param conversions the steps of {@code --convert}, in order, by column
@@ -21,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ValueSettings(
         @Nullable List<String> nullMarkers,
-        Map<String, String> dateFormats,
-        Map<String, Character> decimalMarks,
+        ColumnFormats formats,
         @Nullable ZoneId givenZone,
         BinaryText binary,
         boolean round,
@@ -32,7 +29,20 @@ public record ValueSettings(
     public static final String EVERY_COLUMN = "";
 
     public static final ValueSettings DEFAULTS =
-            new ValueSettings(null, Map.of(), Map.of(), null, BinaryText.RAW, false, Map.of(), true);
+            new ValueSettings(null, new ColumnFormats(Map.of(), Map.of()), null, BinaryText.RAW, false, Map.of(), true);
+
+    /**
+     * How dates and numbers are written, by column or under {@link #EVERY_COLUMN}.
+     *
+     * @param dateFormats {@link java.time.format.DateTimeFormatter} patterns
+     * @param decimalMarks {@code .} or {@code ,}
+     */
+    public record ColumnFormats(Map<String, String> dateFormats, Map<String, Character> decimalMarks) {
+        public ColumnFormats {
+            dateFormats = Map.copyOf(dateFormats);
+            decimalMarks = Map.copyOf(decimalMarks);
+        }
+    }
 
     /** How text spells the bytes of a binary column. */
     public enum BinaryText {
@@ -45,9 +55,15 @@ public record ValueSettings(
 
     public ValueSettings {
         nullMarkers = nullMarkers == null ? null : List.copyOf(nullMarkers);
-        dateFormats = Map.copyOf(dateFormats);
-        decimalMarks = Map.copyOf(decimalMarks);
         conversions = Map.copyOf(conversions);
+    }
+
+    public Map<String, String> dateFormats() {
+        return formats.dateFormats;
+    }
+
+    public Map<String, Character> decimalMarks() {
+        return formats.decimalMarks;
     }
 
     /** The zone in which DATE and DATETIME columns hold the input's instants. */
@@ -62,12 +78,11 @@ public record ValueSettings(
 
     /** The same, as if {@code --time-zone} had been given. */
     public ValueSettings inZone(ZoneId zone) {
-        return new ValueSettings(
-                nullMarkers, dateFormats, decimalMarks, zone, binary, round, conversions, unwrapsFormulas);
+        return new ValueSettings(nullMarkers, formats, zone, binary, round, conversions, unwrapsFormulas);
     }
 
     /** The same for values that come from another database, where a formula is a text like any other. */
     public ValueSettings keepingFormulas() {
-        return new ValueSettings(nullMarkers, dateFormats, decimalMarks, givenZone, binary, round, conversions, false);
+        return new ValueSettings(nullMarkers, formats, givenZone, binary, round, conversions, false);
     }
 }

@@ -128,7 +128,7 @@ public record WriteSettings(
     }
 
     /** Whether the profile also gets histograms and commonest values. */
-    public boolean report() {
+    public boolean charts() {
         return flags.contains(Flag.CHARTS);
     }
 }

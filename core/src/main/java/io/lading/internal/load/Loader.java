@@ -77,7 +77,7 @@ public final class Loader {
     private static Source findFiles(Job job, InputStream standardInput, ScratchFolder scratch) {
         if (givenTable(job).isEmpty() && job.inputs().contains("-")) {
             throw new WrongCallException(
-                    Message.of("Standard input has no name to lend the table. Name it with ", Option.TABLE, "."));
+                    Message.of("Standard input has no name to give the table. Name it with ", Option.TABLE, "."));
         }
         return FileSource.of(job, standardInput, scratch::folder);
     }

@@ -51,7 +51,7 @@ public final class TableJobs {
         }
         Supplier<Path> noScratch = () -> {
             throw new WrongCallException(
-                    Message.of(Option.TABLE_PER_FILE, " needs files: a stream has no name to lend its table."));
+                    Message.of(Option.TABLE_PER_FILE, " needs files: a stream has no name to give its table."));
         };
         List<InputFile> files =
                 ZipArchives.expand(InputResolver.of(whole, InputStream.nullInputStream(), noScratch, skipped), skipped);

@@ -103,7 +103,7 @@ public final class JobFactory {
                 && shared.options.equals(loginPart(all))
                 && shared.createsDatabase == (loads && JobServers.createsDatabase(all))
                 // A pool's target watches one cancellation, and costs nothing to make.
-                && !shared.servers.target().lends();
+                && !shared.servers.target().isPooled();
         return isShared ? Objects.requireNonNull(shared).servers : endpoint.reach(this, all, loads);
     }
 

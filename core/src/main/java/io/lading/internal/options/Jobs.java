@@ -145,8 +145,7 @@ public final class Jobs {
         String zone = text(Option.TIME_ZONE);
         return new ValueSettings(
                 options.has(Option.NULL) ? options.values(Option.NULL) : null,
-                dateFormats,
-                decimalMarks,
+                new ValueSettings.ColumnFormats(dateFormats, decimalMarks),
                 zone == null ? null : OptionValues.zone(zone),
                 OptionValues.constant(
                         Option.BINARY, options.value(Option.BINARY).orElse("raw"), BinaryText.values()),

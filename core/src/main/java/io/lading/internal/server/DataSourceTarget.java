@@ -39,7 +39,7 @@ public final class DataSourceTarget implements ServerAddress {
     }
 
     @Override
-    public boolean lends() {
+    public boolean isPooled() {
         return true;
     }
 

@@ -71,7 +71,7 @@ public final class Session implements Queries, AutoCloseable {
 
     /** Sets up a connection that was opened from {@code target}. */
     static Session on(Connection connection, ServerAddress target) {
-        ConnectionKeeper keeper = ConnectionKeeper.open(connection, target.lends());
+        ConnectionKeeper keeper = ConnectionKeeper.open(connection, target.isPooled());
         try {
             Session session = new Session(keeper);
             ServerFacts facts = session.facts;

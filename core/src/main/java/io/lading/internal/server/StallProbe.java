@@ -35,7 +35,7 @@ record StallProbe(ServerAddress target, String node, long connectionId, boolean 
     Finding probe(List<String> sql) {
         try (Connection connection = target.connectSpare();
                 Statement statement = connection.createStatement()) {
-            if (!target.lends()) {
+            if (!target.isPooled()) {
                 connection.setNetworkTimeout(Runnable::run, ANSWER_MILLISECONDS);
                 // A proxy that sends reads to replicas sends a transaction to the primary.
                 statement.execute("START TRANSACTION");
@@ -43,7 +43,7 @@ record StallProbe(ServerAddress target, String node, long connectionId, boolean 
             try (ResultSet server = statement.executeQuery("SELECT " + ServerFacts.NODE + ", @@read_only LIMIT 1")) {
                 server.next();
                 if (!node.equals(server.getString(1))) {
-                    boolean failedOver = !multiPrimary && !target.lends() && !server.getBoolean(2);
+                    boolean failedOver = !multiPrimary && !target.isPooled() && !server.getBoolean(2);
                     return failedOver ? Finding.LOST : Finding.RUNNING;
                 }
             }
@@ -51,7 +51,8 @@ record StallProbe(ServerAddress target, String node, long connectionId, boolean 
         } catch (SQLException | LadingException e) {
             Throwable cause = e instanceof LadingException ? e.getCause() : e;
             // An error number shows that the server did answer, as when it has no connection to spare.
-            boolean isSilent = !target.lends() && cause instanceof SQLException failure && failure.getErrorCode() <= 0;
+            boolean isSilent =
+                    !target.isPooled() && cause instanceof SQLException failure && failure.getErrorCode() <= 0;
             return isSilent ? Finding.SILENT : Finding.RUNNING;
         }
     }

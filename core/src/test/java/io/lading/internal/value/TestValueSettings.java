@@ -16,8 +16,11 @@ public final class TestValueSettings {
         String name = parts[0];
         return new ValueSettings(
                 name.equals("--null") ? List.of(parts[1]) : null,
-                name.equals("--date-format") ? Map.of(ValueSettings.EVERY_COLUMN, parts[1]) : Map.of(),
-                name.equals("--decimal-mark") ? Map.of(ValueSettings.EVERY_COLUMN, parts[1].charAt(0)) : Map.of(),
+                new ValueSettings.ColumnFormats(
+                        name.equals("--date-format") ? Map.of(ValueSettings.EVERY_COLUMN, parts[1]) : Map.of(),
+                        name.equals("--decimal-mark")
+                                ? Map.of(ValueSettings.EVERY_COLUMN, parts[1].charAt(0))
+                                : Map.of()),
                 ZoneId.of(name.equals("--time-zone") ? parts[1] : "Z"),
                 name.equals("--binary") ? BinaryText.valueOf(parts[1].toUpperCase(Locale.ROOT)) : BinaryText.RAW,
                 name.equals("--round"),

@@ -50,7 +50,7 @@ final class SuggestedCommands {
     /**
      * The command for a rejects folder.
      *
-     * @param missingColumns columns that {@code --set} fed from where a row stood, which its copy cannot tell
+     * @param missingColumns columns that {@code --set} filled with a row's file or line, which its copy lacks
      */
     record Reload(String command, List<String> missingColumns) {
         String purpose() {

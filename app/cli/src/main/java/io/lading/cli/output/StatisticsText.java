@@ -10,17 +10,17 @@ public final class StatisticsText {
     private StatisticsText() {}
 
     /** A line of headings, and one for each column, with values cut to so many characters. */
-    static List<String> lines(List<Profile.Column> columns, int mostCharacters) {
+    static List<String> lines(List<Profile.Column> columns, int maxCharacters) {
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("Column", "Type", "NULLs", "Distinct", "Min", "Max"));
         for (Profile.Column column : columns) {
             rows.add(List.of(
                     column.name(),
-                    cut(column.type(), mostCharacters),
+                    cut(column.type(), maxCharacters),
                     percent(column.nulls(), column.nulls() + column.values()),
                     distinct(column),
-                    cut(value(column.min()), mostCharacters),
-                    cut(value(column.max()), mostCharacters)));
+                    cut(value(column.min()), maxCharacters),
+                    cut(value(column.max()), maxCharacters)));
         }
         return AlignedRows.align(rows);
     }
@@ -57,9 +57,9 @@ public final class StatisticsText {
         return text.isEmpty() || !text.equals(text.strip()) ? "\"" + text + "\"" : text;
     }
 
-    private static String cut(String text, int mostCharacters) {
-        return text.codePointCount(0, text.length()) <= mostCharacters
+    private static String cut(String text, int maxCharacters) {
+        return text.codePointCount(0, text.length()) <= maxCharacters
                 ? text
-                : text.substring(0, text.offsetByCodePoints(0, mostCharacters - 1)) + "…";
+                : text.substring(0, text.offsetByCodePoints(0, maxCharacters - 1)) + "…";
     }
 }

@@ -16,12 +16,12 @@ import java.util.function.Consumer;
 /** Bills, plans and comparisons for people, a line at a time. */
 public final class TextReports {
     private static final int HEADING_WIDTH = 10;
-    private static final int MOST_COLUMNS = 20;
+    private static final int MAX_COLUMNS = 20;
     private static final int BILL_VALUE_WIDTH = 26;
     private static final int VALUE_WIDTH = 40;
 
     /** Below this, a rate would tell only how long it takes to connect. */
-    private static final int LEAST_ROWS_FOR_RATE = 1000;
+    private static final int MIN_ROWS_FOR_RATE = 1000;
 
     private final Consumer<String> lines;
 
@@ -55,16 +55,16 @@ public final class TextReports {
 
     public static String time(Bill bill) {
         long read = bill.counts().read();
-        boolean hasRate = read >= LEAST_ROWS_FOR_RATE && bill.status() == Bill.Status.DONE;
+        boolean hasRate = read >= MIN_ROWS_FOR_RATE && bill.status() == Bill.Status.DONE;
         return Quantities.duration(bill.elapsed()) + (hasRate ? ", " + Quantities.rate(read, bill.elapsed()) : "");
     }
 
     private void columnStatistics(List<Profile.Column> columns) {
         lines.accept("");
-        StatisticsText.lines(columns.subList(0, Math.min(MOST_COLUMNS, columns.size())), BILL_VALUE_WIDTH)
+        StatisticsText.lines(columns.subList(0, Math.min(MAX_COLUMNS, columns.size())), BILL_VALUE_WIDTH)
                 .forEach(lines);
-        if (columns.size() > MOST_COLUMNS) {
-            lines.accept("And " + Quantities.number(columns.size() - MOST_COLUMNS)
+        if (columns.size() > MAX_COLUMNS) {
+            lines.accept("And " + Quantities.number(columns.size() - MAX_COLUMNS)
                     + " more, which --json and --report show.");
         }
     }

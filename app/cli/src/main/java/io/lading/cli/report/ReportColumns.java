@@ -10,14 +10,14 @@ import java.util.List;
 /** A report's table of columns, with a chart for each. */
 record ReportColumns(HtmlBuilder html, String id) {
     /** With more columns than this, links lead to each. */
-    private static final int MOST_WITHOUT_LINKS = 15;
+    private static final int MAX_WITHOUT_LINKS = 15;
 
     void write(Profile profile) {
         List<Profile.Column> columns = profile.columns();
         html.add(
                 "<h2>Columns <small>in the {} whose values passed the checks</small></h2>\n",
                 Quantities.rows(profile.rows()));
-        if (columns.size() > MOST_WITHOUT_LINKS) {
+        if (columns.size() > MAX_WITHOUT_LINKS) {
             html.add("<nav>");
             for (int i = 0; i < columns.size(); i++) {
                 html.add("<a href=\"#{}c{}\">{}</a>", id, i, columns.get(i).name());

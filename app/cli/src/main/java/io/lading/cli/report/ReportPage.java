@@ -20,7 +20,7 @@ import java.util.Objects;
 
 /** The page of {@code --report}: a section for each bill. */
 final class ReportPage {
-    private static final int MOST_CAUSES = 100;
+    private static final int MAX_CAUSES = 100;
 
     private final HtmlBuilder html = new HtmlBuilder();
 
@@ -154,7 +154,7 @@ final class ReportPage {
                         ? ""
                         : "in the whole input, also past where the load stopped");
         html.add("<table class=\"rejects\"><thead><tr><th>Rows<th>Column<th>Reason<th>For example</thead>\n");
-        for (Profile.Cause cause : causes.subList(0, Math.min(MOST_CAUSES, causes.size()))) {
+        for (Profile.Cause cause : causes.subList(0, Math.min(MAX_CAUSES, causes.size()))) {
             Reject reject = cause.example();
             html.add(
                     "<tr><td><b>{}</b><td>{}",
@@ -167,7 +167,7 @@ final class ReportPage {
             html.add("<small>{}, line {}</small>\n", reject.source(), reject.line());
         }
         html.add("</table>\n");
-        if (causes.size() > MOST_CAUSES) {
+        if (causes.size() > MAX_CAUSES) {
             html.add("<p>Rarer reasons are left out.</p>\n");
         }
     }

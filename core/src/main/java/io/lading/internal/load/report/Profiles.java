@@ -30,7 +30,7 @@ public final class Profiles {
     /** That of a load whose rows are written; null if it took none. A report's charts take one more pass. */
     public static @Nullable Profile ofLoad(LoadContext context, InputRows rows, RejectLog rejects) {
         Profile figures = requireNonNullElse(rows.passCounts().profile(), new Profile(0, List.of(), List.of()));
-        if (!context.job().writing().report()) {
+        if (!context.job().writing().charts()) {
             return rows.hasStatistics() ? figures : null;
         }
         RejectCauses causes = new RejectCauses();

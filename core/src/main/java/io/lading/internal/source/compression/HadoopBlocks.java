@@ -12,7 +12,7 @@ import java.io.InputStream;
  */
 final class HadoopBlocks extends BulkStream {
     /** Hadoop's pieces are under 256 KiB unless it is set otherwise. */
-    private static final int MOST_PIECE_BYTES = 64 << 20;
+    private static final int MAX_PIECE_BYTES = 64 << 20;
 
     private final DataInputStream packed;
     private final Decompressor decompressor;
@@ -51,12 +51,12 @@ final class HadoopBlocks extends BulkStream {
 
     private void readPiece() throws IOException {
         int length = packed.readInt();
-        if (leftInBlock < 0 || length <= 0 || length > MOST_PIECE_BYTES) {
+        if (leftInBlock < 0 || length <= 0 || length > MAX_PIECE_BYTES) {
             throw new IOException("a block has an impossible length");
         }
         byte[] input = new byte[length];
         packed.readFully(input);
-        int room = Math.min(leftInBlock, MOST_PIECE_BYTES);
+        int room = Math.min(leftInBlock, MAX_PIECE_BYTES);
         if (piece.length < room) {
             piece = new byte[room];
         }

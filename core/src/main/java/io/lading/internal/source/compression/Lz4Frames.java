@@ -39,7 +39,7 @@ final class Lz4Frames extends BulkStream {
 
     private boolean inFrame;
     private int flags;
-    private int mostBlockBytes;
+    private int maxBlockBytes;
     private long statedBytesLeft;
 
     /** The window, and then the current block. */
@@ -93,12 +93,12 @@ final class Lz4Frames extends BulkStream {
         descriptor[0] = (byte) flags;
         packed.readFully(descriptor, 1, descriptor.length - 1);
         requireChecksum(packed.readUnsignedByte(), hash(descriptor) >> 8 & 0xFF);
-        mostBlockBytes = 1 << (8 + 2 * (descriptor[1] >> 4 & 7));
+        maxBlockBytes = 1 << (8 + 2 * (descriptor[1] >> 4 & 7));
         statedBytesLeft = has(CONTENT_SIZE)
                 ? ByteBuffer.wrap(descriptor).order(ByteOrder.LITTLE_ENDIAN).getLong(2)
                 : 0;
-        if (content.length < WINDOW_BYTES + mostBlockBytes) {
-            content = new byte[WINDOW_BYTES + mostBlockBytes];
+        if (content.length < WINDOW_BYTES + maxBlockBytes) {
+            content = new byte[WINDOW_BYTES + maxBlockBytes];
         }
         position = 0;
         limit = 0;
@@ -121,7 +121,7 @@ final class Lz4Frames extends BulkStream {
             limit = window + block.length;
         } else {
             ByteBuffer input = window == 0 ? ByteBuffer.wrap(block) : withWindow(ByteBuffer.wrap(block), window);
-            limit = decompressor.decompress(input.array(), 0, input.limit(), content, 0, window + mostBlockBytes);
+            limit = decompressor.decompress(input.array(), 0, input.limit(), content, 0, window + maxBlockBytes);
         }
         position = window;
         statedBytesLeft -= limit - window;
@@ -131,7 +131,7 @@ final class Lz4Frames extends BulkStream {
     }
 
     private byte[] readBody(int length) throws IOException {
-        if (length > mostBlockBytes) {
+        if (length > maxBlockBytes) {
             throw new IOException("a block has an impossible length");
         }
         byte[] block = new byte[length];

@@ -22,7 +22,7 @@ public final class ZipMember {
     private static final String ZIP = "zip";
     private static final int END_RECORD_BYTES = 22;
     private static final int END_RECORD_SIGNATURE = 0x504B0506;
-    private static final int MOST_COMMENT_BYTES = 0xFFFF;
+    private static final int MAX_COMMENT_BYTES = 0xFFFF;
 
     private final ZipArchiveEntry entry;
 
@@ -54,7 +54,7 @@ public final class ZipMember {
 
     /** The library would also accept the directory of an archive that is stored inside a cut-off one. */
     private static boolean endsWithEndRecord(SeekableByteChannel archive) throws IOException {
-        archive.position(Math.max(0, archive.size() - END_RECORD_BYTES - MOST_COMMENT_BYTES));
+        archive.position(Math.max(0, archive.size() - END_RECORD_BYTES - MAX_COMMENT_BYTES));
         ByteBuffer end = ByteBuffer.wrap(Channels.newInputStream(archive).readAllBytes());
         for (int comment = 0; comment + END_RECORD_BYTES <= end.limit(); comment++) {
             int record = end.limit() - comment - END_RECORD_BYTES;

@@ -56,7 +56,7 @@ public record DecompressedFile(InputFile file, @Nullable Compression compression
     }
 
     /** No fewer than it holds. */
-    public long mostBytes() {
+    public long maxBytes() {
         return start.length() < START_BYTES ? start.length() : compression == null ? file.size() : 1L << 60;
     }
 

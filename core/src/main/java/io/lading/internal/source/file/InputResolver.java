@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the names that a user gave into files. */
 public final class InputResolver {
-    private static final int MOST_SMALL_BYTES = 1 << 20;
+    private static final int MAX_SMALL_BYTES = 1 << 20;
 
     private final InputStream standardInput;
     private final Supplier<Path> scratchFolder;
@@ -107,8 +107,8 @@ public final class InputResolver {
         try (InputStream stream = RemoteAddresses.isAddress(name)
                 ? new RemoteAddresses(hadoopSettings).file(name).open()
                 : Files.newInputStream(Path.of(name))) {
-            byte[] content = stream.readNBytes(MOST_SMALL_BYTES + 1);
-            if (content.length > MOST_SMALL_BYTES) {
+            byte[] content = stream.readNBytes(MAX_SMALL_BYTES + 1);
+            if (content.length > MAX_SMALL_BYTES) {
                 throw new RefusedException(name + " is too large to hold only a password or keys.");
             }
             return content;

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 
 /** The files that lay among the inputs and were not read, so that the bill can list them. */
 public final class SkippedFiles {
-    private static final int MOST_NAMES = 20;
+    private static final int MAX_NAMES = 20;
 
     private final Map<String, Reason> reasonByName = new LinkedHashMap<>();
 
@@ -50,7 +50,7 @@ public final class SkippedFiles {
         for (Reason reason : Reason.values()) {
             List<String> names = names(reason);
             if (!names.isEmpty()) {
-                int listed = Math.min(names.size(), MOST_NAMES);
+                int listed = Math.min(names.size(), MAX_NAMES);
                 notes.add(
                         Message.of("Skipped input " + reason.words + ": " + String.join(", ", names.subList(0, listed))
                                 + (listed < names.size() ? " and " + (names.size() - listed) + " more." : ".")));

@@ -28,7 +28,7 @@ enum JsonFraming {
 
     /** The text's start after any white space, with one character for each byte. */
     static String startOf(DecompressedFile content, ReadSettings settings) {
-        byte[] start = new byte[(int) Math.min(START_BYTES, 3 * content.mostBytes())];
+        byte[] start = new byte[(int) Math.min(START_BYTES, 3 * content.maxBytes())];
         try (TextStream stream = new TextStream(content, settings.encoding())) {
             String text = new String(start, 0, stream.read(start, 0, start.length), StandardCharsets.ISO_8859_1);
             Integer skipped = settings.skipLines();

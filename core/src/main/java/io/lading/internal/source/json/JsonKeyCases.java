@@ -40,7 +40,7 @@ final class JsonKeyCases {
 
     private static void dropThoseSharingRow(List<List<Integer>> groups, JsonKeys keys, JsonRowCutter cutter) {
         while (!groups.isEmpty()) {
-            JsonBatch batch = cutter.next(keys.mostRowsInBatch());
+            JsonBatch batch = cutter.next(keys.maxRowsInBatch());
             if (batch == null) {
                 return;
             }

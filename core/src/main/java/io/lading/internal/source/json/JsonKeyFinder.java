@@ -42,7 +42,7 @@ final class JsonKeyFinder {
         JsonBatch withRows = null;
         long rows = 0;
         for (int batches = 0; batches < 2 || rows < 2 || names.isEmpty(); batches++) {
-            JsonBatch batch = cutter.next(keys.mostRowsInBatch());
+            JsonBatch batch = cutter.next(keys.maxRowsInBatch());
             if (batch == null) {
                 if (names.isEmpty() && firstProblem != null) {
                     throw new RefusedException(
@@ -75,7 +75,7 @@ final class JsonKeyFinder {
             Deque<CompletableFuture<Set<String>>> ahead = new ArrayDeque<>();
             while (true) {
                 JsonKeys known = keys;
-                JsonBatch batch = cutter.next(known.mostRowsInBatch());
+                JsonBatch batch = cutter.next(known.maxRowsInBatch());
                 if (batch == null) {
                     break;
                 }

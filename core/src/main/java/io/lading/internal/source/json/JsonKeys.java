@@ -13,7 +13,7 @@ final class JsonKeys {
     static final int UNKNOWN = -1;
 
     /** Keeps a batch's cells to a few megabytes, however sparse its rows are. */
-    private static final int MOST_CELLS = 1 << 18;
+    private static final int MAX_CELLS = 1 << 18;
 
     private final String[] names;
     private final Map<String, Integer> fieldByName = new HashMap<>();
@@ -61,8 +61,8 @@ final class JsonKeys {
         return names.length;
     }
 
-    int mostRowsInBatch() {
-        return MOST_CELLS / Math.max(1, names.length);
+    int maxRowsInBatch() {
+        return MAX_CELLS / Math.max(1, names.length);
     }
 
     /** @param likely the field to try first, since most rows have their keys in one order */

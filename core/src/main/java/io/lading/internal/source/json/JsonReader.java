@@ -174,7 +174,7 @@ public final class JsonReader implements RowReader {
         return new Pass() {
             @Override
             public @Nullable Callable<RowBatch> next() {
-                JsonBatch batch = cutter.next(keys.mostRowsInBatch());
+                JsonBatch batch = cutter.next(keys.maxRowsInBatch());
                 return batch == null ? null : () -> parsed(batch);
             }
 

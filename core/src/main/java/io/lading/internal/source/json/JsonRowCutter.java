@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts a file into batches of whole rows without parsing them, so that the batches can be parsed side by side. */
 final class JsonRowCutter implements AutoCloseable {
-    private static final int MOST_BATCH_BYTES = 32 << 20;
+    private static final int MAX_BATCH_BYTES = 32 << 20;
     private static final long LINE_FEEDS = ByteSearch.pattern('\n');
 
     private final String fileName;
@@ -44,7 +44,7 @@ final class JsonRowCutter implements AutoCloseable {
             DecompressedFile content, ReadSettings settings, JsonFraming framing, long endPosition, int batchBytes) {
         this.endPosition = endPosition;
         this.framing = framing;
-        this.batchBytes = (int) Math.max(1, Math.min(Math.min(batchBytes, MOST_BATCH_BYTES), content.mostBytes() + 1));
+        this.batchBytes = (int) Math.max(1, Math.min(Math.min(batchBytes, MAX_BATCH_BYTES), content.maxBytes() + 1));
         fileName = content.file().name();
         firstLine = Objects.requireNonNullElse(settings.skipLines(), 0) + 1L;
         stream = new TextStream(content, settings.encoding());
@@ -52,13 +52,13 @@ final class JsonRowCutter implements AutoCloseable {
 
     /** The next rows, not yet parsed, or null at the end. */
     @Nullable
-    JsonBatch next(int mostRows) {
+    JsonBatch next(int maxRows) {
         if (endOfFile && at == limit) {
             return null;
         }
         JsonBatch batch = new JsonBatch(framing);
         int start = at;
-        while (batch.rowCount() < mostRows && at - start < batchBytes) {
+        while (batch.rowCount() < maxRows && at - start < batchBytes) {
             if (cutRow(batch, start)) {
                 continue;
             }

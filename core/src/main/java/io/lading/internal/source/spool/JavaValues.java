@@ -31,7 +31,7 @@ final class JavaValues {
     static final String DESCRIPTION = "Java values";
 
     /** Past it, no server type holds the number, and its plain digits could fill the heap. */
-    private static final int MOST_PLAIN_SCALE = 100;
+    private static final int MAX_PLAIN_SCALE = 100;
 
     private static final Duration LONGEST_TIME = Duration.ofNanos(Long.MAX_VALUE);
     private static final Map<Class<?>, ValueFormat> FORMATS = new HashMap<>();
@@ -97,7 +97,7 @@ final class JavaValues {
     }
 
     private static CellKind decimal(BigDecimal value, ValueBuffer out) {
-        out.write(Math.abs((long) value.scale()) <= MOST_PLAIN_SCALE ? value.toPlainString() : value.toString());
+        out.write(Math.abs((long) value.scale()) <= MAX_PLAIN_SCALE ? value.toPlainString() : value.toString());
         return CellKind.NUMBER;
     }
 

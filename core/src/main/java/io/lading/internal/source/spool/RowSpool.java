@@ -32,7 +32,7 @@ public final class RowSpool implements AutoCloseable {
     private static final int FLUSH_BYTES = 128 << 10;
 
     /** Leaves room in a batch for the rows before it. */
-    private static final int MOST_ROW_BYTES = TypedFileLimits.MOST_ROW_BYTES - (1 << 20);
+    private static final int MAX_ROW_BYTES = TypedFileLimits.MAX_ROW_BYTES - (1 << 20);
 
     private final List<String> columns;
     private final ScratchFolder scratch;
@@ -46,8 +46,8 @@ public final class RowSpool implements AutoCloseable {
     private @Nullable LadingException failure;
 
     public RowSpool(List<String> columns, Path tempFolder) {
-        if (columns.size() > TypedFileLimits.MOST_FIELDS) {
-            throw new WrongCallException("A writer takes at most " + TypedFileLimits.MOST_FIELDS + " columns.");
+        if (columns.size() > TypedFileLimits.MAX_FIELDS) {
+            throw new WrongCallException("A writer takes at most " + TypedFileLimits.MAX_FIELDS + " columns.");
         }
         this.columns = columns;
         scratch = new ScratchFolder(tempFolder);
@@ -67,11 +67,11 @@ public final class RowSpool implements AutoCloseable {
             for (int column = 0; column < values.length; column++) {
                 addCell(column, values[column]);
             }
-            TypedFileLimits.checkBytes(waiting.length() - start, MOST_ROW_BYTES, "takes");
+            TypedFileLimits.checkBytes(waiting.length() - start, MAX_ROW_BYTES, "takes");
         } catch (RuntimeException e) {
             waiting.setLength(start);
             throw e instanceof UnreadableException
-                    ? usageError("takes more than " + (MOST_ROW_BYTES >> 20) + " MiB.")
+                    ? usageError("takes more than " + (MAX_ROW_BYTES >> 20) + " MiB.")
                     : e;
         }
         noteTypes();

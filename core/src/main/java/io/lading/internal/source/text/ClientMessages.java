@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 final class ClientMessages {
     static final long NO_COUNT = -1;
 
-    private static final int MOST_LAST_LINES = 6;
+    private static final int MAX_LAST_LINES = 6;
 
     /** As sqlcmd and psql, SQL*Plus and Db2, and mysql print it. */
     private static final Pattern ROW_COUNT = Pattern.compile("\\((\\d{1,18}) (?:rows?|row\\(s\\))(?: affected)?\\)"
@@ -36,7 +36,7 @@ final class ClientMessages {
 
     /** Whether a count of rows is among the last few lines. */
     static boolean endWithRowCount(List<String> lines) {
-        return lines.subList(Math.max(0, lines.size() - MOST_LAST_LINES), lines.size()).stream()
+        return lines.subList(Math.max(0, lines.size() - MAX_LAST_LINES), lines.size()).stream()
                 .anyMatch(line -> rowCount(line) != NO_COUNT);
     }
 

@@ -11,7 +11,7 @@ final class ColumnSums {
     /** The most by which a total may miss the sum because each value was rounded by itself. */
     private static final double ROUNDING_TOLERANCE = 0.002;
 
-    private static final int MOST_LETTERS = 3;
+    private static final int MAX_LETTERS = 3;
 
     private final double[] sums;
     private long rows;
@@ -104,7 +104,7 @@ final class ColumnSums {
                 scale *= inFraction ? 10 : 1;
             } else if (value == '-' || value == '(') {
                 scale = -scale;
-            } else if (value >= 'A' && ++letters > MOST_LETTERS) {
+            } else if (value >= 'A' && ++letters > MAX_LETTERS) {
                 return Double.NaN;
             }
             inFraction |= value == decimalMark;

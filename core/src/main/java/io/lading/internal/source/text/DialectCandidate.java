@@ -8,8 +8,8 @@ import java.util.Set;
 
 /** The sample as one dialect reads it: how wide its table is, where it starts, and how well the rows fit. */
 final class DialectCandidate {
-    private static final int MOST_TITLES = 100;
-    private static final int MOST_PREAMBLE_ROWS = 30;
+    private static final int MAX_TITLES = 100;
+    private static final int MAX_PREAMBLE_ROWS = 30;
     private static final int ROWS_WEIGHED = 10;
 
     private final TextDialect dialect;
@@ -118,7 +118,7 @@ final class DialectCandidate {
     private int preambleRows(List<SampleRow> rows) {
         int widest = 0;
         int keys = 0;
-        for (int next = 1; next < Math.min(rows.size(), MOST_PREAMBLE_ROWS); next++) {
+        for (int next = 1; next < Math.min(rows.size(), MAX_PREAMBLE_ROWS); next++) {
             SampleRow above = rows.get(next - 1);
             SampleRow row = rows.get(next);
             widest = Math.max(widest, above.filledCells());
@@ -153,7 +153,7 @@ final class DialectCandidate {
         while (comments < rows.size() - 1 && isComment(rows.get(comments)) && !hasWidth(rows.get(comments))) {
             comments++;
         }
-        int last = Math.min(rows.size() - 1, comments + MOST_TITLES);
+        int last = Math.min(rows.size() - 1, comments + MAX_TITLES);
         for (int header = comments + 1; mayHaveHeader && header <= last; header++) {
             if (HeaderEvidence.isKnownHeader(rows.get(header - 1), known) || !mayBeTitle(header - 1)) {
                 break;

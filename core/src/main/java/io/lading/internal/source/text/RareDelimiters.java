@@ -18,7 +18,7 @@ final class RareDelimiters {
     private static final Pattern CLOCK = Pattern.compile("\\d:\\d\\d");
     private static final List<String> SINGLE = List.of("\037", "\u00a6", "~", "^", ":", " ");
     private static final int LINES_SEARCHED = 8;
-    private static final int MOST_CANDIDATES = 8;
+    private static final int MAX_CANDIDATES = 8;
 
     private final String fileName;
     private final Set<String> known;
@@ -61,7 +61,7 @@ final class RareDelimiters {
         usual.titles().stream().limit(LINES_SEARCHED).forEach(row -> lines.append(row.raw() + "\n"));
         usual.table().stream().limit(LINES_SEARCHED).forEach(row -> lines.append(row.raw() + "\n"));
         Matcher run = SYMBOLS.matcher(lines);
-        while (run.find() && candidates.size() < MOST_CANDIDATES) {
+        while (run.find() && candidates.size() < MAX_CANDIDATES) {
             String symbols = run.group();
             // Anything else, such as "|$", is more likely a delimiter and the start of a value.
             boolean symmetric = new StringBuilder(symbols).reverse().toString().equals(symbols);

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds a padded table whose header is underlined, as SQL clients and Markdown print one. The dashes give its columns. */
 final class RuledTableFinder {
-    private static final int MOST_LINES_ABOVE = 20;
-    private static final int MOST_TITLES = 5;
+    private static final int MAX_LINES_ABOVE = 20;
+    private static final int MAX_TITLES = 5;
     private static final String ECHO_RULE = "-".repeat(14);
     private static final String DASHES = "-=:\u2500\u2550";
     private static final Pattern BOX_TOP = Pattern.compile("\\+[-=+]+\\+|[\u250c\u2554\u256d][\u2500-\u257f]+");
@@ -27,7 +27,7 @@ final class RuledTableFinder {
 
     static @Nullable AlignedTable find(TextSample sample, List<String> lines, @Nullable String givenDelimiter) {
         RuledTableFinder finder = new RuledTableFinder(sample.line(), lines, givenDelimiter);
-        for (int rule = 1; rule < Math.min(lines.size(), MOST_LINES_ABOVE); rule++) {
+        for (int rule = 1; rule < Math.min(lines.size(), MAX_LINES_ABOVE); rule++) {
             AlignedTable table = AlignedTable.isRule(lines.get(rule)) ? finder.underlinedAt(rule) : null;
             if (table != null) {
                 return table;
@@ -120,7 +120,7 @@ final class RuledTableFinder {
                 .toList();
         return titles.isEmpty()
                 || (setOff
-                        && titles.size() <= MOST_TITLES
+                        && titles.size() <= MAX_TITLES
                         && titles.stream().noneMatch(line -> line.matches(".*([|\u2502;\t,]\\S|\\| |\\S {2,}\\d).*")));
     }
 }

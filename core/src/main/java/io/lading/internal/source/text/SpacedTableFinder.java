@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds a table that has no delimiter and no dashes, only runs of spaces between its columns. */
 final class SpacedTableFinder {
-    private static final int MOST_TITLES = 5;
+    private static final int MAX_TITLES = 5;
 
     private static final Pattern DELIMITER = Pattern.compile("[,;|\t\001\037\u00a6]");
     private static final Pattern SENTENCE_GAP = Pattern.compile("[.!?] {2}(?=\\p{Lu})");
@@ -75,7 +75,7 @@ final class SpacedTableFinder {
     private static int linesAbove(List<String> lines) {
         int above = 0;
         int titles = 0;
-        for (int line = 0; line < lines.size() && titles <= MOST_TITLES; line++) {
+        for (int line = 0; line < lines.size() && titles <= MAX_TITLES; line++) {
             String text = lines.get(line);
             if (text.isBlank() || (titles == 0 && isComment(lines, line))) {
                 above = line + 1;

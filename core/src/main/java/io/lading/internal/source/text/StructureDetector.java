@@ -44,7 +44,7 @@ final class StructureDetector {
         this.wholeFile = wholeFile;
         name = content.file().name();
         encoding = stream.encoding();
-        sample = new TextSample(name, stream::read, content.mostBytes());
+        sample = new TextSample(name, stream::read, content.maxBytes());
     }
 
     /** @param wholeFile false for another format's first rows, of which only titles and a header are wanted */

@@ -10,7 +10,7 @@ final class TextCursor {
 
     private final String fileName;
     private final TextDialect dialect;
-    private final int mostBatchBytes;
+    private final int maxBatchBytes;
     private final long endPosition;
     private final AtomicLong position;
     private long line;
@@ -24,10 +24,10 @@ final class TextCursor {
     private int tailLength;
     private int rescanAt;
 
-    TextCursor(String fileName, TextStructure structure, int mostBatchBytes) {
+    TextCursor(String fileName, TextStructure structure, int maxBatchBytes) {
         this.fileName = fileName;
         this.dialect = structure.dialect();
-        this.mostBatchBytes = mostBatchBytes;
+        this.maxBatchBytes = maxBatchBytes;
         position = new AtomicLong(structure.start().position());
         line = structure.start().line();
         endPosition = structure.endPosition();
@@ -80,7 +80,7 @@ final class TextCursor {
     void append(byte[] text, int from, int to) {
         int length = tailLength + to - from;
         if (to > from && length + TextRowBatch.SLACK > tail.length) {
-            int roomy = Math.min(length + length / 2, TextRowBatch.MAX_ROW_BYTES + mostBatchBytes);
+            int roomy = Math.min(length + length / 2, TextRowBatch.MAX_ROW_BYTES + maxBatchBytes);
             tail = Arrays.copyOf(tail, Math.max(length, roomy) + TextRowBatch.SLACK);
         }
         System.arraycopy(text, from, tail, tailLength, to - from);
@@ -99,7 +99,7 @@ final class TextCursor {
             return;
         }
         RowScanner scanner = new RowScanner(dialect, batch, tail, tailLength, endOfFile);
-        int used = scanner.scan(mostBatchBytes);
+        int used = scanner.scan(maxBatchBytes);
         advance(scanner, used, batch, fileBytes);
         batch.resolveEscapes(tail, used);
         tailLength -= used;

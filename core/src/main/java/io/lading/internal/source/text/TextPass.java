@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
  * then waits for its turn at the {@link TextCursor}. If the block before ended inside a row, it scans again from there.
  */
 final class TextPass implements RowReader.Pass {
-    private static final int MOST_BLOCK_BYTES = 32 << 20;
-    private static final int LEAST_BATCH_LIMIT = 8 << 20;
+    private static final int MAX_BLOCK_BYTES = 32 << 20;
+    private static final int MIN_BATCH_LIMIT = 8 << 20;
 
     private final String fileName;
     private final TextDialect dialect;
     private final TextStream stream;
     private final int blockBytes;
-    private final int mostBatchBytes;
+    private final int maxBatchBytes;
     private final long stopPosition;
     private final TextCursor cursor;
     private final @Nullable TableEndFilter tableEnd;
@@ -54,9 +54,9 @@ final class TextPass implements RowReader.Pass {
         fileName = content.file().name();
         this.whenComplete = whenComplete;
         dialect = structure.dialect();
-        blockBytes = (int) Math.max(1, Math.min(Math.min(batchBytes, MOST_BLOCK_BYTES), content.mostBytes() + 1));
-        mostBatchBytes = Math.max(LEAST_BATCH_LIMIT, 2 * blockBytes);
-        cursor = new TextCursor(fileName, structure, mostBatchBytes);
+        blockBytes = (int) Math.max(1, Math.min(Math.min(batchBytes, MAX_BLOCK_BYTES), content.maxBytes() + 1));
+        maxBatchBytes = Math.max(MIN_BATCH_LIMIT, 2 * blockBytes);
+        cursor = new TextCursor(fileName, structure, maxBatchBytes);
         readPosition = structure.start().position();
         toSkip = split ? 0 : readPosition;
         stopPosition = split ? structure.endPosition() : TextStructure.NO_END;
@@ -97,7 +97,7 @@ final class TextPass implements RowReader.Pass {
         if (count < blockBytes) {
             endOfFile = true;
             // Enough tasks to take all text that is not yet known to be in a batch.
-            tasksAfterEnd = (readPosition - cursor.position()) / mostBatchBytes;
+            tasksAfterEnd = (readPosition - cursor.position()) / maxBatchBytes;
             return length;
         }
         int cut = cut(bytes, length);

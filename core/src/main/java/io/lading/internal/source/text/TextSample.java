@@ -14,8 +14,8 @@ final class TextSample {
     /** With rows so long that the first bytes hold fewer than this, more is read. */
     private static final int WANTED_ROWS = 8;
 
-    private static final int MOST_BYTES_FOR_MORE_ROWS = 4 << 20;
-    private static final int MOST_ROWS = 1000;
+    private static final int MAX_BYTES_FOR_MORE_ROWS = 4 << 20;
+    private static final int MAX_ROWS = 1000;
 
     private final String fileName;
     private final Transcoder.ByteReader stream;
@@ -26,10 +26,10 @@ final class TextSample {
     private long line = 1;
     private @Nullable List<String> lines;
 
-    TextSample(String fileName, Transcoder.ByteReader stream, long mostBytes) {
+    TextSample(String fileName, Transcoder.ByteReader stream, long maxBytes) {
         this.fileName = fileName;
         this.stream = stream;
-        readMore((int) Math.min(FIRST_BYTES, 3 * mostBytes + 1));
+        readMore((int) Math.min(FIRST_BYTES, 3 * maxBytes + 1));
     }
 
     /** The rows of a short text, with however many fields each has. */
@@ -54,9 +54,9 @@ final class TextSample {
     private List<String> splitLines() {
         List<String> all = new String(bytes, 0, Math.min(length, FIRST_BYTES), StandardCharsets.UTF_8)
                 .lines()
-                .limit(MOST_ROWS + 1)
+                .limit(MAX_ROWS + 1)
                 .toList();
-        boolean whole = endOfFile && length <= FIRST_BYTES && all.size() <= MOST_ROWS;
+        boolean whole = endOfFile && length <= FIRST_BYTES && all.size() <= MAX_ROWS;
         return whole || all.isEmpty() ? all : all.subList(0, all.size() - 1);
     }
 
@@ -129,7 +129,7 @@ final class TextSample {
             RowScanner scanner = new RowScanner(dialect, batch, bytes, end, endOfFile);
             int used = scanner.scan(end);
             bytes[end] = underSentinel;
-            boolean enough = batch.rowCount() >= (length < MOST_BYTES_FOR_MORE_ROWS ? WANTED_ROWS : 1);
+            boolean enough = batch.rowCount() >= (length < MAX_BYTES_FOR_MORE_ROWS ? WANTED_ROWS : 1);
             if (enough || endOfFile) {
                 return rowsOf(batch, used);
             }
@@ -144,7 +144,7 @@ final class TextSample {
         batch.place(position, line, 0);
         batch.resolveEscapes(bytes, used);
         List<SampleRow> rows = new ArrayList<>();
-        for (int row = 0; row < Math.min(batch.rowCount(), MOST_ROWS); row++) {
+        for (int row = 0; row < Math.min(batch.rowCount(), MAX_ROWS); row++) {
             rows.add(new SampleRow(batch, row, used));
         }
         return rows;

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 record TrailingLines(long position, long line, @Nullable Fault fault, boolean miscounts) {
     static final TrailingLines NONE = new TrailingLines(TextStructure.NO_END, 0, null, false);
 
-    private static final int MOST_LINES = 100;
+    private static final int MAX_LINES = 100;
     private static final int BATCH_BYTES = 256 << 10;
     private static final int PREFIX_BYTES = 200;
 
@@ -72,7 +72,7 @@ record TrailingLines(long position, long line, @Nullable Fault fault, boolean mi
                 for (int row = 0; row < batch.rowCount(); row++, rows++) {
                     if (!mayInclude(batch, row, pattern)) {
                         last.clear();
-                    } else if (last.size() <= MOST_LINES) {
+                    } else if (last.size() <= MAX_LINES) {
                         boolean setOff = batch.line(row) > lineBefore + 1 && !pattern.has(RowPattern.Trait.EMPTY_LINES);
                         boolean plain = batch.fault(row) != null
                                 || pattern.fields() == 1
@@ -85,7 +85,7 @@ record TrailingLines(long position, long line, @Nullable Fault fault, boolean mi
             }
         }
         List<Line> lines = last.stream().dropWhile(line -> !line.plain).toList();
-        return lines.isEmpty() || last.size() > MOST_LINES ? NONE : of(lines, rows - lines.size(), pattern, linesFrom);
+        return lines.isEmpty() || last.size() > MAX_LINES ? NONE : of(lines, rows - lines.size(), pattern, linesFrom);
     }
 
     private static TrailingLines of(List<Line> lines, long rows, RowPattern pattern, LongUnaryOperator linesFrom) {

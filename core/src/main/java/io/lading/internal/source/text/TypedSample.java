@@ -14,9 +14,9 @@ import java.util.function.LongUnaryOperator;
 /** Another format's first rows, written as CSV, so that a file and its export agree on where the table ends. */
 public final class TypedSample {
     private static final TextDialect CSV = TextDialect.of(TextFormat.CSV, ",", ReadSettings.DETECT);
-    private static final int MOST_ROWS = 1000;
+    private static final int MAX_ROWS = 1000;
     private static final int SAMPLE_BYTES = 64 << 10;
-    private static final int MOST_CELL_BYTES = 200;
+    private static final int MAX_CELL_BYTES = 200;
 
     private final RowReader reader;
     private final List<SampleRow> rows;
@@ -31,7 +31,7 @@ public final class TypedSample {
         long next = Long.MAX_VALUE;
         try (BatchIterator batches = new BatchIterator(reader, SAMPLE_BYTES)) {
             RowBatch batch = batches.next();
-            for (int row = 0; batch != null && row < batch.rowCount() && row < MOST_ROWS; row++) {
+            for (int row = 0; batch != null && row < batch.rowCount() && row < MAX_ROWS; row++) {
                 csv.append(batch.line(row) > next ? "\n" : "")
                         .append(line(batch, row, reader.fieldCount()))
                         .append('\n');
@@ -48,7 +48,7 @@ public final class TypedSample {
             int start = batch.start(row, field);
             String cell = batch.kind(row, field) == CellKind.NULL
                     ? ""
-                    : new String(batch.bytes(), start, Math.min(batch.end(row, field) - start, MOST_CELL_BYTES), UTF_8)
+                    : new String(batch.bytes(), start, Math.min(batch.end(row, field) - start, MAX_CELL_BYTES), UTF_8)
                             .replaceAll("\\p{Cc}", " ");
             line.add(cell.contains(",") || cell.contains("\"") ? '"' + cell.replace("\"", "\"\"") + '"' : cell);
         }

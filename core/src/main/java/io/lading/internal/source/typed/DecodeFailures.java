@@ -9,7 +9,7 @@ import java.util.concurrent.Callable;
 
 /** Turns whatever a library throws at a bad file into a message. */
 public final class DecodeFailures {
-    private static final int MOST_DETAIL_CHARACTERS = 160;
+    private static final int MAX_DETAIL_CHARACTERS = 160;
 
     private DecodeFailures() {}
 
@@ -55,7 +55,7 @@ public final class DecodeFailures {
         if (message == null || !(root instanceof IOException)) {
             return "its content cannot be decoded";
         }
-        return message.substring(0, Math.min(message.length(), MOST_DETAIL_CHARACTERS))
+        return message.substring(0, Math.min(message.length(), MAX_DETAIL_CHARACTERS))
                 .replaceAll("\\p{Cc}+", " ");
     }
 

@@ -20,14 +20,14 @@ record FooterRows(long rowsAbove, long count, List<String> unlabelled) {
     static final FooterRows NONE = new FooterRows(Long.MAX_VALUE, 0, List.of());
 
     private static final int BATCH_BYTES = 256 << 10;
-    private static final int MOST_COMPARED = 1000;
+    private static final int MAX_COMPARED = 1000;
 
     /** It takes a pass. */
     static FooterRows find(RowReader reader, int wanted) {
         long rows = 0;
         // Each batch may be the last, so its own last rows are kept.
         List<String> last = new ArrayList<>();
-        int kept = Math.min(wanted, MOST_COMPARED);
+        int kept = Math.min(wanted, MAX_COMPARED);
         try (BatchIterator batches = new BatchIterator(reader, BATCH_BYTES)) {
             for (RowBatch batch = batches.next(); batch != null; batch = batches.next()) {
                 for (int row = Math.max(0, batch.rowCount() - kept); row < batch.rowCount(); row++) {

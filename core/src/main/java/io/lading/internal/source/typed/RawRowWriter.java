@@ -11,7 +11,7 @@ import java.util.List;
 /** Spells rows so that they load again as the same values: as JSON Lines, or as CSV if the fields have no names. */
 final class RawRowWriter {
     /** A control character takes six bytes in JSON. */
-    private static final int MOST_BYTES = 7 * TypedFileLimits.MOST_ROW_BYTES;
+    private static final int MAX_BYTES = 7 * TypedFileLimits.MAX_ROW_BYTES;
 
     private final int fields;
     private final List<byte[]> members;
@@ -23,7 +23,7 @@ final class RawRowWriter {
     }
 
     ByteBuffer spell(RowBatch batch, int row, BitSet jsonFields) {
-        ValueBuffer out = new ValueBuffer(MOST_BYTES, "a row takes");
+        ValueBuffer out = new ValueBuffer(MAX_BYTES, "a row takes");
         if (members.isEmpty()) {
             spellCsv(batch, row, out);
         } else {

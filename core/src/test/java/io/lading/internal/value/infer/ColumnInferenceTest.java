@@ -146,8 +146,7 @@ class ColumnInferenceTest {
                     session,
                     new ValueSettings(
                             null,
-                            Map.of("PRICE", "dd.MM.uuuu"),
-                            Map.of("price", ','),
+                            new ValueSettings.ColumnFormats(Map.of("PRICE", "dd.MM.uuuu"), Map.of("price", ',')),
                             ZoneOffset.UTC,
                             ValueSettings.BinaryText.RAW,
                             false,

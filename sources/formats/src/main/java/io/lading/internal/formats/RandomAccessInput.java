@@ -11,7 +11,7 @@ import java.nio.channels.SeekableByteChannel;
 /** A file's bytes in any order. A failure to fetch them is an outage, which no library can take for damage. */
 public final class RandomAccessInput extends ReadOnlyChannel {
     /** The JDK copies each read through native memory of the same size, and keeps that. */
-    private static final int MOST_READ_BYTES = 1 << 20;
+    private static final int MAX_READ_BYTES = 1 << 20;
 
     private final InputFile file;
     private final SeekableByteChannel channel;
@@ -29,7 +29,7 @@ public final class RandomAccessInput extends ReadOnlyChannel {
 
         for (int done = 0; done < length; ) {
             int count =
-                    readAt(from + done, ByteBuffer.wrap(into, offset + done, Math.min(length - done, MOST_READ_BYTES)));
+                    readAt(from + done, ByteBuffer.wrap(into, offset + done, Math.min(length - done, MAX_READ_BYTES)));
             if (count < 0) {
                 throw new EOFException();
             }

@@ -9,7 +9,7 @@ import java.util.concurrent.Future;
 
 /** Reads a file in any order. Small reads in a row share ever larger requests, and a large one is split. */
 final class RangeChannel extends ReadOnlyChannel {
-    private static final int LEAST_RANGE_BYTES = 64 << 10;
+    private static final int MIN_RANGE_BYTES = 64 << 10;
     private static final int RANGES_AT_ONCE = 4;
 
     private final RemoteEntry file;
@@ -32,7 +32,7 @@ final class RangeChannel extends ReadOnlyChannel {
         for (int left = wanted; left > 0; ) {
             long position = from + wanted - left;
             boolean held = position >= rangeStart && position < rangeStart + range.length;
-            if (!held && left > ReadAheadStream.MOST_RANGE_BYTES) {
+            if (!held && left > ReadAheadStream.MAX_RANGE_BYTES) {
                 left -= readInParallel(position, into, left);
                 continue;
             }
@@ -55,10 +55,10 @@ final class RangeChannel extends ReadOnlyChannel {
             return;
         }
         boolean follows = position == rangeStart + range.length;
-        int usual = Math.min(follows ? 2 * range.length : 0, ReadAheadStream.MOST_RANGE_BYTES);
-        int length = Math.max(wanted, Math.max(usual, LEAST_RANGE_BYTES));
+        int usual = Math.min(follows ? 2 * range.length : 0, ReadAheadStream.MAX_RANGE_BYTES);
+        int length = Math.max(wanted, Math.max(usual, MIN_RANGE_BYTES));
         // Near the end, take the bytes before as well: a footer is read after the length that follows it.
-        long start = Math.min(position, size() - LEAST_RANGE_BYTES);
+        long start = Math.min(position, size() - MIN_RANGE_BYTES);
         range = file.read(start, new byte[(int) Math.min(length, size() - start)]);
         rangeStart = start;
     }
@@ -68,7 +68,7 @@ final class RangeChannel extends ReadOnlyChannel {
         int total = 0;
         while (total < wanted && ranges.size() < RANGES_AT_ONCE) {
             long start = position + total;
-            int length = Math.min(wanted - total, ReadAheadStream.MOST_RANGE_BYTES);
+            int length = Math.min(wanted - total, ReadAheadStream.MAX_RANGE_BYTES);
             ranges.add(file.resources.requests().start(() -> file.read(start, new byte[length])));
             total += length;
         }

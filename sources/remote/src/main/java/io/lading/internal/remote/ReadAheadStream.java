@@ -8,7 +8,7 @@ import java.util.concurrent.Future;
 
 /** Reads a file from its start while later ranges arrive. It looks only twice as far ahead as it has come. */
 final class ReadAheadStream extends BulkStream {
-    static final int MOST_RANGE_BYTES = 4 << 20;
+    static final int MAX_RANGE_BYTES = 4 << 20;
 
     private final RemoteEntry file;
     private final RemoteResources resources;
@@ -79,7 +79,7 @@ final class ReadAheadStream extends BulkStream {
     }
 
     private int claimNextRange() {
-        int length = (int) Math.min(Math.min(requested, MOST_RANGE_BYTES), size - requested);
+        int length = (int) Math.min(Math.min(requested, MAX_RANGE_BYTES), size - requested);
         requested += length;
         return length;
     }

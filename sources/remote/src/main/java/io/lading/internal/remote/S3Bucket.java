@@ -25,17 +25,17 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 /** The requests that Lading makes of a bucket. The SDK retries each of them. */
 record S3Bucket(S3Client client, String scheme, String bucket) {
     /** An object as it was when first looked at. */
-    record Version(long size, @Nullable String tag) {}
+    record ObjectVersion(long size, @Nullable String tag) {}
 
     String name(String key) {
         return scheme + "://" + bucket + (key.isEmpty() ? "" : "/" + key);
     }
 
-    Version fetchVersion(String key) {
+    ObjectVersion fetchVersion(String key) {
         try {
             HeadObjectResponse head =
                     client.headObject(request -> request.bucket(bucket).key(key));
-            return new Version(head.contentLength(), head.eTag());
+            return new ObjectVersion(head.contentLength(), head.eTag());
         } catch (RuntimeException e) {
             throw S3Clients.failure(name(key), e);
         }
@@ -95,7 +95,7 @@ record S3Bucket(S3Client client, String scheme, String bucket) {
         }
     }
 
-    void read(String key, Version version, long position, byte[] into) {
+    void read(String key, ObjectVersion version, long position, byte[] into) {
         String range = position + "-" + (position + into.length - 1);
         GetObjectRequest request = GetObjectRequest.builder()
                 .bucket(bucket)
@@ -127,7 +127,7 @@ record S3Bucket(S3Client client, String scheme, String bucket) {
     }
 
     /** Not every server honours If-Match, or quotes a tag the same way in a listing. */
-    private static boolean isExpected(GetObjectResponse response, Version version, String range, int length) {
+    private static boolean isExpected(GetObjectResponse response, ObjectVersion version, String range, int length) {
         String tag = version.tag();
         boolean sameTag = tag == null
                 || response.eTag() == null

@@ -2,7 +2,7 @@ package io.lading.internal.remote;
 
 import io.lading.LadingException;
 import io.lading.WrongCallException;
-import io.lading.internal.remote.S3Bucket.Version;
+import io.lading.internal.remote.S3Bucket.ObjectVersion;
 import io.lading.spi.FileEntry;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,7 +27,7 @@ final class S3Entry extends RemoteEntry {
     private final @Nullable S3Entry parent;
     private final String fileName;
     private final String key;
-    private @Nullable Version version;
+    private @Nullable ObjectVersion version;
     private @Nullable Boolean folder;
     private @Nullable Future<Listing> listing;
 
@@ -126,13 +126,13 @@ final class S3Entry extends RemoteEntry {
                 top.folders().computeIfAbsent(name, this::innerFolder);
             }
             for (S3Object object : page.contents()) {
-                add(top, object.key().substring(start), new Version(object.size(), object.eTag()), deep);
+                add(top, object.key().substring(start), new ObjectVersion(object.size(), object.eTag()), deep);
             }
         });
         return top;
     }
 
-    private void add(Listing to, String path, Version object, boolean deep) {
+    private void add(Listing to, String path, ObjectVersion object, boolean deep) {
         int slash = path.indexOf('/');
         if (slash >= 0) {
             S3Entry inner = to.folders().computeIfAbsent(path.substring(0, slash), this::innerFolder);
@@ -156,7 +156,7 @@ final class S3Entry extends RemoteEntry {
         return inner;
     }
 
-    private Version version() {
+    private ObjectVersion version() {
         if (version == null) {
             version = bucket.fetchVersion(key);
         }

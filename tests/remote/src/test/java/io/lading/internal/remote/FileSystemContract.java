@@ -89,7 +89,7 @@ abstract class FileSystemContract {
     @Test
     void readsEveryByteInOrderOrNot() throws IOException {
         int head = FileStartCache.START_BYTES;
-        for (int size : new int[] {0, 1, head, head + 1, 3 * ReadAheadStream.MOST_RANGE_BYTES + 7}) {
+        for (int size : new int[] {0, 1, head, head + 1, 3 * ReadAheadStream.MAX_RANGE_BYTES + 7}) {
             byte[] content = random(size);
             put("bytes/" + size, content);
             InputFile file = file("bytes/" + size);

@@ -43,7 +43,7 @@ final class AvroContainer implements Closeable {
     private final BinaryDecoder in;
     private final Map<String, String> metadata = new HashMap<>();
     private final byte[] sync = new byte[DataFileConstants.SYNC_SIZE];
-    private final ValueBuffer block = new ValueBuffer(TypedFileLimits.MOST_BLOCK_BYTES, "a block takes");
+    private final ValueBuffer block = new ValueBuffer(TypedFileLimits.MAX_BLOCK_BYTES, "a block takes");
     private BinaryDecoder records = DecoderFactory.get().binaryDecoder(new byte[0], null);
     private long recordsLeft;
     private long doneBytes;
@@ -133,7 +133,7 @@ final class AvroContainer implements Closeable {
             case DataFileConstants.SNAPPY_CODEC -> unpackSnappy(packed);
             case DataFileConstants.ZSTANDARD_CODEC -> drain(new ZstdInputStreamNoFinalizer(bytes));
             case DataFileConstants.BZIP2_CODEC -> drain(new BZip2CompressorInputStream(bytes));
-            case DataFileConstants.XZ_CODEC -> drain(new XZInputStream(bytes, TypedFileLimits.MOST_BLOCK_BYTES >> 10));
+            case DataFileConstants.XZ_CODEC -> drain(new XZInputStream(bytes, TypedFileLimits.MAX_BLOCK_BYTES >> 10));
             case DataFileConstants.DEFLATE_CODEC -> {
                 Inflater inflater = new Inflater(true);
                 try {
@@ -168,7 +168,7 @@ final class AvroContainer implements Closeable {
         if (length < 0 || length > file.size()) {
             throw new EOFException();
         }
-        TypedFileLimits.checkBytes(length, TypedFileLimits.MOST_BLOCK_BYTES, "a block takes");
+        TypedFileLimits.checkBytes(length, TypedFileLimits.MAX_BLOCK_BYTES, "a block takes");
         byte[] bytes = new byte[(int) length];
         in.readFixed(bytes);
         return bytes;

@@ -31,7 +31,7 @@ final class OrcReader extends TypedReader {
                 throw new UnreadableException("it is encrypted");
             }
             for (StripeInformation stripe : reader.getStripes()) {
-                TypedFileLimits.checkBytes(stripe.getLength(), TypedFileLimits.MOST_HELD_BYTES, "a stripe takes");
+                TypedFileLimits.checkBytes(stripe.getLength(), TypedFileLimits.MAX_HELD_BYTES, "a stripe takes");
             }
             TypeDescription schema = reader.getSchema();
             List<String> names = isStruct(schema) ? schema.getFieldNames() : List.of("value");

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A column chunk's pages, fetched one by one. The library's own file reader would hold a whole row group. */
 final class ColumnChunkPages implements PageReader {
-    private static final int LEAST_BUFFER_BYTES = 4096;
+    private static final int MIN_BUFFER_BYTES = 4096;
 
     private final ColumnMetaData chunk;
     private final CompressionCodec codec;
@@ -49,7 +49,7 @@ final class ColumnChunkPages implements PageReader {
         long data = chunk.data_page_offset;
         stream = new ColumnChunkStream(
                 file, dictionary > 0 && (dictionary < data || data == 0) ? dictionary : data, (int)
-                        Math.max(LEAST_BUFFER_BYTES, Math.min(readAheadBytes, chunk.total_compressed_size)));
+                        Math.max(MIN_BUFFER_BYTES, Math.min(readAheadBytes, chunk.total_compressed_size)));
     }
 
     @Override
@@ -100,10 +100,10 @@ final class ColumnChunkPages implements PageReader {
 
     private byte[] body(PageHeader header) throws IOException {
         int size = Math.max(header.uncompressed_page_size, header.compressed_page_size);
-        TypedFileLimits.checkBytes(size, TypedFileLimits.MOST_BLOCK_BYTES, "a page takes");
+        TypedFileLimits.checkBytes(size, TypedFileLimits.MAX_BLOCK_BYTES, "a page takes");
         TypedFileLimits.checkBytes(
                 heldBytes.addAndGet((long) size - lastPageBytes),
-                TypedFileLimits.MOST_HELD_BYTES,
+                TypedFileLimits.MAX_HELD_BYTES,
                 "the pages of one row take");
         lastPageBytes = size;
         byte[] body = stream.readFully(header.compressed_page_size);

@@ -35,7 +35,7 @@ record ParquetFooter(FileMetaData metadata, Map<String, String> properties) {
         if (!magic.equals("PAR1") || length <= 0 || length > file.size() - TAIL_BYTES - MAGIC_BYTES) {
             throw new IOException("its footer is missing");
         }
-        TypedFileLimits.checkBytes(length, TypedFileLimits.MOST_BLOCK_BYTES, "its footer takes");
+        TypedFileLimits.checkBytes(length, TypedFileLimits.MAX_BLOCK_BYTES, "its footer takes");
         byte[] footer = new byte[length];
         file.readFully(file.size() - TAIL_BYTES - length, footer, 0, length);
         FileMetaData metadata = Util.readFileMetaData(new ByteArrayInputStream(footer));

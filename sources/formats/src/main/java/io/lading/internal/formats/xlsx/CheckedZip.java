@@ -13,9 +13,9 @@ import org.apache.poi.openxml4j.util.ZipFileZipEntrySource;
 
 /** A workbook's archive, whose entries are held to their stated sizes and checksums. */
 final class CheckedZip extends ZipFileZipEntrySource {
-    private static final long MOST_UNPACKED_BYTES = 4L << 30;
+    private static final long MAX_UNPACKED_BYTES = 4L << 30;
     /** POI reads the parts that list other parts whole. */
-    private static final long MOST_LISTING_BYTES = 16 << 20;
+    private static final long MAX_LISTING_BYTES = 16 << 20;
 
     private CheckedZip(ZipFile zip) {
         super(zip);
@@ -30,11 +30,11 @@ final class CheckedZip extends ZipFileZipEntrySource {
                     .get();
             long total = 0;
             for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
-                total += Math.min(entry.getSize(), MOST_UNPACKED_BYTES + 1);
-                TypedFileLimits.checkBytes(total, MOST_UNPACKED_BYTES, "it unpacks to");
+                total += Math.min(entry.getSize(), MAX_UNPACKED_BYTES + 1);
+                TypedFileLimits.checkBytes(total, MAX_UNPACKED_BYTES, "it unpacks to");
                 String name = entry.getName();
                 if (name.endsWith(".rels") || name.startsWith("[") || name.startsWith("docProps/core")) {
-                    TypedFileLimits.checkBytes(entry.getSize(), MOST_LISTING_BYTES, "a list of its parts takes");
+                    TypedFileLimits.checkBytes(entry.getSize(), MAX_LISTING_BYTES, "a list of its parts takes");
                 }
             }
             return new CheckedZip(zip);

@@ -24,7 +24,7 @@ final class DigitMask {
     private static final Pattern THOUSANDS =
             Pattern.compile("[^\\x00\\x01]*[\\x01\\h.,']*\\x00?([\\h.,']\\x00{3})+[^\\x00\\x01]*");
 
-    private static final int MOST_SECTIONS = 3;
+    private static final int MAX_SECTIONS = 3;
 
     private final List<Section> sections;
 
@@ -51,7 +51,7 @@ final class DigitMask {
         // After a section with no condition come those for negative numbers, zero and text.
         do {
             sections.add(readSection(token));
-        } while (!sections.get(sections.size() - 1).operator.isEmpty() && sections.size() < MOST_SECTIONS);
+        } while (!sections.get(sections.size() - 1).operator.isEmpty() && sections.size() < MAX_SECTIONS);
         boolean pads = sections.stream().anyMatch(section -> section.mask != null && pads(section.mask));
         return pads ? new DigitMask(sections) : null;
     }

@@ -27,12 +27,12 @@ final class NumberStyles {
         DURATION
     }
 
-    private record Style(Display display, @Nullable DigitMask mask) {}
+    private record NumberStyle(Display display, @Nullable DigitMask mask) {}
 
-    private static final Style GENERAL = new Style(Display.NUMBER, null);
+    private static final NumberStyle GENERAL = new NumberStyle(Display.NUMBER, null);
     private static final MathContext EXCEL_DIGITS = new MathContext(15);
-    private static final int MOST_PLAIN_PLACES = 100;
-    private static final int MOST_NUMBER_CHARACTERS = 1100;
+    private static final int MAX_PLAIN_PLACES = 100;
+    private static final int MAX_NUMBER_CHARACTERS = 1100;
     private static final Pattern LITERALS =
             Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?!(h+|m+|s+)\\])[^\\]]*\\]|general|am/pm|a/p");
     private static final long MILLIS_IN_DAY = DateTimeText.SECONDS_IN_DAY * 1000L;
@@ -43,10 +43,10 @@ final class NumberStyles {
 
     private static final int DAYS_TO_YEAR_10000 = 2_958_466;
     /** Past the days that TIME holds, a number that shows only its time of day has a date. */
-    private static final int MOST_DAYS_OF_A_TIME = 35;
+    private static final int MAX_DAYS_OF_A_TIME = 35;
 
     private final boolean from1904;
-    private final List<Style> styles = new ArrayList<>();
+    private final List<NumberStyle> styles = new ArrayList<>();
     private final ValueBuffer buffer = new ValueBuffer();
 
     NumberStyles(boolean from1904) {
@@ -54,7 +54,7 @@ final class NumberStyles {
     }
 
     void read(XmlCursor xml) throws IOException {
-        Map<Integer, Style> byFormat = new HashMap<>();
+        Map<Integer, NumberStyle> byFormat = new HashMap<>();
         while (xml.nextElement()) {
             boolean formats = xml.is("numFmts");
             int outer = xml.depth();
@@ -73,34 +73,34 @@ final class NumberStyles {
     }
 
     /** East Asian and Thai versions of Excel have dates and times of their own, which POI does not list. */
-    private static Style builtIn(int id) {
+    private static NumberStyle builtIn(int id) {
         if (id == 32 || id == 33 || id == 75 || id == 76 || id == 78 || id == 80) {
-            return new Style(Display.TIME, null);
+            return new NumberStyle(Display.TIME, null);
         } else if (id == 79) {
-            return new Style(Display.DURATION, null);
+            return new NumberStyle(Display.DURATION, null);
         } else if ((id >= 27 && id <= 36) || (id >= 50 && id <= 58) || (id >= 71 && id <= 81)) {
-            return new Style(Display.DATE, null);
+            return new NumberStyle(Display.DATE, null);
         }
         return styleOf(Objects.toString(BuiltinFormats.getBuiltinFormat(id), ""));
     }
 
-    private static Style styleOf(String format) {
+    private static NumberStyle styleOf(String format) {
         String codes =
                 LITERALS.matcher(format.toLowerCase(Locale.ROOT)).replaceAll("").split(";", -1)[0];
         boolean time = codes.contains("h") || codes.contains("s");
         boolean date = codes.contains("y") || codes.contains("d") || (codes.contains("m") && !time);
         // Beside digits, a letter is a unit that its writer did not quote.
         if (!(date || time) || codes.replaceAll("[.,]0+", "").matches(".*[0#?].*")) {
-            return new Style(Display.NUMBER, DigitMask.of(format));
+            return new NumberStyle(Display.NUMBER, DigitMask.of(format));
         } else if (codes.contains("[")) {
-            return new Style(Display.DURATION, null);
+            return new NumberStyle(Display.DURATION, null);
         }
-        return new Style(date && time ? Display.DATE_AND_TIME : date ? Display.DATE : Display.TIME, null);
+        return new NumberStyle(date && time ? Display.DATE_AND_TIME : date ? Display.DATE : Display.TIME, null);
     }
 
     SheetCell cell(int column, int styleIndex, String stored) {
-        Style style = styleIndex < styles.size() ? styles.get(styleIndex) : GENERAL;
-        if (stored.length() > MOST_NUMBER_CHARACTERS) {
+        NumberStyle style = styleIndex < styles.size() ? styles.get(styleIndex) : GENERAL;
+        if (stored.length() > MAX_NUMBER_CHARACTERS) {
             return new SheetCell(column, CellKind.STRING, stored);
         }
         BigDecimal number;
@@ -115,7 +115,7 @@ final class NumberStyles {
         // Other programs write long ids in full; only a fraction or an exponent shows a double's noise.
         BigDecimal rounded =
                 number.scale() == 0 ? number : number.round(EXCEL_DIGITS).stripTrailingZeros();
-        String digits = Math.abs(rounded.scale()) < MOST_PLAIN_PLACES ? rounded.toPlainString() : rounded.toString();
+        String digits = Math.abs(rounded.scale()) < MAX_PLAIN_PLACES ? rounded.toPlainString() : rounded.toString();
         String code = style.mask != null && digits.matches("\\d+") ? style.mask.apply(rounded, digits) : null;
         return code == null
                 ? new SheetCell(column, CellKind.NUMBER, digits)
@@ -129,7 +129,7 @@ final class NumberStyles {
         long millisOfDay = millis - day * MILLIS_IN_DAY;
         buffer.setLength(0);
         if (display == Display.DURATION
-                || (display == Display.TIME && Math.abs(days) < MOST_DAYS_OF_A_TIME)
+                || (display == Display.TIME && Math.abs(days) < MAX_DAYS_OF_A_TIME)
                 || (day == 0 && !from1904)) {
             DateTimeText.time(millis, DateTimeText.Unit.MILLIS, buffer);
             return buffer.text(0, buffer.length());

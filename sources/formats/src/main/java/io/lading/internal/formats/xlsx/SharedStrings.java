@@ -6,10 +6,10 @@ import java.util.Arrays;
 
 /** The texts that a workbook's cells name by number, held as UTF-8. */
 final class SharedStrings {
-    private static final int MOST_BYTES = 192 << 20;
+    private static final int MAX_BYTES = 192 << 20;
 
     /** Each text is followed by as many spare bytes as its bound takes, so that the limit counts both. */
-    private final ValueBuffer texts = new ValueBuffer(MOST_BYTES, "its shared texts take");
+    private final ValueBuffer texts = new ValueBuffer(MAX_BYTES, "its shared texts take");
 
     private int[] bounds = new int[1024];
     private int count;

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 record SheetHeader(@Nullable Row row, int lastRow, List<Message> notes) {
     /** Enough of a cell to tell a name from a sentence. */
-    private static final int MOST_CHARACTERS = 200;
+    private static final int MAX_CHARACTERS = 200;
 
     static SheetHeader find(String name, List<Row> sample, ReadSettings given, Collection<String> knownNames) {
         ReadSettings settings = ReadSettings.builder()
@@ -85,7 +85,7 @@ record SheetHeader(@Nullable Row row, int lastRow, List<Message> notes) {
         if (cell.kind() != CellKind.STRING) {
             return cell.kind() == CellKind.ABSENT ? "0" : cell.text();
         }
-        String start = cell.text().substring(0, Math.min(cell.text().length(), MOST_CHARACTERS));
+        String start = cell.text().substring(0, Math.min(cell.text().length(), MAX_CHARACTERS));
         return '"' + start.replaceAll("\\p{Cc}", " ").replace("\"", "\"\"") + '"';
     }
 }

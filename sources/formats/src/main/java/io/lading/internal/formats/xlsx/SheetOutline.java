@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 record SheetOutline(
         List<MergedCells.Range> merged, @Nullable BitSet calculatedColumns) {
-    private static final int MOST_RANGES = 4_000_000;
+    private static final int MAX_RANGES = 4_000_000;
     private static final int BUFFER_BYTES = 64 << 10;
     private static final String MERGE = "mergeCell";
 
@@ -79,14 +79,14 @@ record SheetOutline(
                 formula = true;
             } else if (formula && xml.is("v")) {
                 String result = xml.text();
-                if (!result.isEmpty() && !isZero(result) && column < SheetRows.MOST_COLUMNS) {
+                if (!result.isEmpty() && !isZero(result) && column < SheetRows.MAX_COLUMNS) {
                     calculated.set(column);
                 }
             } else if (xml.is(MERGE)) {
                 merged.add(MergedCells.Range.of(xml.attribute("ref")));
-                if (merged.size() > MOST_RANGES) {
+                if (merged.size() > MAX_RANGES) {
                     throw new UnreadableException(
-                            "its sheet has more than " + MOST_RANGES + " merged ranges, which is Lading's limit");
+                            "its sheet has more than " + MAX_RANGES + " merged ranges, which is Lading's limit");
                 }
             }
         }

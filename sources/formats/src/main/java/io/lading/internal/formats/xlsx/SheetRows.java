@@ -27,9 +27,9 @@ final class SheetRows implements Closeable {
 
     private static final int LETTERS = 26;
     /** Excel stops at 1,048,576, but other programs write more. */
-    private static final int MOST_ROWS = 20_000_000;
+    private static final int MAX_ROWS = 20_000_000;
 
-    static final int MOST_COLUMNS = 16_384;
+    static final int MAX_COLUMNS = 16_384;
 
     private final XlsxWorkbook workbook;
     private final XmlCursor xml;
@@ -63,9 +63,9 @@ final class SheetRows implements Closeable {
                 if (number <= previous) {
                     throw new IOException("its rows are out of order");
                 }
-                if (number > MOST_ROWS) {
+                if (number > MAX_ROWS) {
                     throw new UnreadableException(
-                            "its sheet has more than " + MOST_ROWS + " rows, which is Lading's limit");
+                            "its sheet has more than " + MAX_ROWS + " rows, which is Lading's limit");
                 }
                 List<SheetCell> cells = readCells();
                 if (!cells.isEmpty()) {
@@ -85,14 +85,14 @@ final class SheetRows implements Closeable {
                 int previous = column;
                 String address = xml.attribute("r");
                 column = address.isEmpty() ? column + 1 : columnOf(address);
-                if (column <= previous || column >= MOST_COLUMNS) {
+                if (column <= previous || column >= MAX_COLUMNS) {
                     throw new IOException("the cells of row " + number + " are out of order");
                 }
                 SheetCell cell = readCell(column);
                 if (cell != null && !merged.hides(number, column)) {
                     cells.add(cell);
                     characters += cell.text().length();
-                    TypedFileLimits.checkBytes(characters, TypedFileLimits.MOST_ROW_BYTES, "a row takes");
+                    TypedFileLimits.checkBytes(characters, TypedFileLimits.MAX_ROW_BYTES, "a row takes");
                 }
             }
         }

@@ -21,7 +21,7 @@ import org.apache.poi.openxml4j.opc.PackagePart;
 final class XmlCursor implements Closeable {
     private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
     /** Excel's own limit for a cell is 32,767. */
-    private static final int MOST_TEXT_CHARACTERS = 16 << 20;
+    private static final int MAX_TEXT_CHARACTERS = 16 << 20;
 
     private final Reader characters;
     private final XMLStreamReader reader;
@@ -108,7 +108,7 @@ final class XmlCursor implements Closeable {
         for (int outer = depth; depth >= outer; ) {
             if (next() == XMLStreamConstants.CHARACTERS) {
                 text.append(reader.getTextCharacters(), reader.getTextStart(), reader.getTextLength());
-                TypedFileLimits.checkBytes(text.length(), MOST_TEXT_CHARACTERS, "a cell takes");
+                TypedFileLimits.checkBytes(text.length(), MAX_TEXT_CHARACTERS, "a cell takes");
             }
         }
     }

@@ -60,7 +60,7 @@ final class SqoopTextReader extends SqoopExportReader {
                 split == null ? new FileSplit(0, FileSplit.END, 1) : split,
                 delimiters,
                 new SqoopCells(delimiters, text, fields),
-                Math.min(batchBytes, content.mostBytes() + 1));
+                Math.min(batchBytes, content.maxBytes() + 1));
     }
 
     @Override
