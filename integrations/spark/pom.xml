@@ -20,10 +20,17 @@
   </properties>
 
   <dependencies>
+    <!-- Core comes with the command line, whose exclusions must hold for it. -->
     <dependency>
       <groupId>io.lading</groupId>
       <artifactId>lading-cluster</artifactId>
       <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.lading</groupId>
+          <artifactId>lading-core</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- Left out: what every Spark ships and cannot be moved to another package, and what is never loaded there. -->
     <dependency>

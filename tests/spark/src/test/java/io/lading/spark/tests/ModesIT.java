@@ -281,6 +281,6 @@ class ModesIT {
                 .getMethod("write", Dataset.class, Map.class)
                 .invoke(null, pairs("(1, 1), (2, 2)"), into(db));
 
-        assertThat(bill).hasFieldOrPropertyWithValue("counts.inserted", 2L);
+        assertThat(bill.getClass().getMethod("counts").invoke(bill)).hasFieldOrPropertyWithValue("inserted", 2L);
     }
 }
