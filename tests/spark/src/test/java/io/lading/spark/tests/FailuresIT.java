@@ -27,7 +27,7 @@ class FailuresIT {
     private final Cluster cluster = Cluster.shared();
 
     private Dataset<Row> failing(boolean always) {
-        cluster.spark.udf().register("fail", new Mishaps.FailAt(ROWS - 5, always), DataTypes.LongType);
+        cluster.spark.udf().register("fail", new FaultUdfs.FailAt(ROWS - 5, always), DataTypes.LongType);
         return sql("SELECT id, fail(id) AS v FROM range(0, " + ROWS + ", 1, 4)");
     }
 
@@ -91,7 +91,7 @@ class FailuresIT {
 
     @OnMariaDb
     void rowsThatComeOutOtherwiseAreNotMixedWithTheFirst(TestDatabase db) throws Exception {
-        cluster.spark.udf().register("stage", new Mishaps.Stage(), DataTypes.LongType);
+        cluster.spark.udf().register("stage", new FaultUdfs.Stage(), DataTypes.LongType);
 
         JsonNode bill = writeHeldUp(
                 sql("SELECT id, stage(id) AS v FROM range(0, " + ROWS + ", 1, 4)"), db, cluster::killExecutors);

@@ -5,8 +5,8 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.sql.api.java.UDF1;
 
 /** Functions that executors run. */
-final class Mishaps {
-    private Mishaps() {}
+final class FaultUdfs {
+    private FaultUdfs() {}
 
     /** Passes numbers on, but fails at one: always, or in a task's first attempt. */
     static final class FailAt implements UDF1<Long, Long> {
