@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The range and the decimal places that exact numbers need. */
 final class DigitsRequirement implements TypeRequirement {
-    private static final int MOST_DIGITS = 65;
-    private static final int MOST_PLACES = 30;
+    private static final int MAX_DIGITS = 65;
+    private static final int MAX_PLACES = 30;
 
     private final ColumnType type;
     private final boolean keepsPlaces;
@@ -28,8 +28,8 @@ final class DigitsRequirement implements TypeRequirement {
     @Override
     public String widest() {
         // The digits that the column has before its point must stay.
-        int mostPlaces = Math.min(MOST_PLACES, MOST_DIGITS - wholeDigits(highest(type)));
-        return "decimal(" + MOST_DIGITS + "," + (keepsPlaces ? type.scale() : Math.max(type.scale(), mostPlaces)) + ")";
+        int maxPlaces = Math.min(MAX_PLACES, MAX_DIGITS - wholeDigits(highest(type)));
+        return "decimal(" + MAX_DIGITS + "," + (keepsPlaces ? type.scale() : Math.max(type.scale(), maxPlaces)) + ")";
     }
 
     @Override

@@ -13,7 +13,7 @@ final class LengthRequirement implements TypeRequirement {
     private static final int LONGEST_VARYING = 4096;
 
     private static final int LONGEST_INDEXED = 768;
-    private static final int MOST_BYTES_PER_CHARACTER = 4;
+    private static final int MAX_BYTES_PER_CHARACTER = 4;
 
     private final ColumnType type;
     private final boolean indexed;
@@ -66,7 +66,7 @@ final class LengthRequirement implements TypeRequirement {
         if (set.startsWith("utf8")) {
             return utf8Bytes;
         }
-        return set.startsWith("latin") || set.equals("ascii") ? count : (long) count * MOST_BYTES_PER_CHARACTER;
+        return set.startsWith("latin") || set.equals("ascii") ? count : (long) count * MAX_BYTES_PER_CHARACTER;
     }
 
     @Override

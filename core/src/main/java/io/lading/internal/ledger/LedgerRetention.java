@@ -23,7 +23,7 @@ record LedgerRetention(LedgerEntries entries) {
     /** A process whose last COMMIT got no answer looks for its load, maybe after others have had the table. */
     private static final int KEPT_ANYWAY = 3;
 
-    private static final int MOST_AT_ONCE = 100;
+    private static final int MAX_AT_ONCE = 100;
 
     /**
      * The old loads of tables that are gone. A work table goes only with its record, so the record of one stays.
@@ -49,7 +49,7 @@ record LedgerRetention(LedgerEntries entries) {
                 + gone.stream().map(Sql::literal).collect(joining(", ")) + ") AND changed_at < " + tooOld
                 + " AND entry = '" + LOAD + "' AND version <= " + VERSION + " AND (NOT open OR "
                 + LedgerEntries.member("work_table") + " = '0') AND NOT EXISTS (SELECT 1 FROM " + TABLE
-                + " e WHERE e.load_id = l.load_id AND e.changed_at >= " + tooOld + ") LIMIT " + MOST_AT_ONCE);
+                + " e WHERE e.load_id = l.load_id AND e.changed_at >= " + tooOld + ") LIMIT " + MAX_AT_ONCE);
     }
 
     /** This table's finished loads that no command can match again. Only the latest are read, since every load prunes. */
@@ -65,7 +65,7 @@ record LedgerRetention(LedgerEntries entries) {
                                 + "body LIKE '%\"traces\":[\"\",\"\"]%' FROM " + TABLE
                                 + " l WHERE " + entries.isTable() + " AND entry = '" + LOAD
                                 + "' AND open = 0 AND version <= " + VERSION + " ORDER BY changed_at DESC LIMIT "
-                                + (KEPT_DATAFRAME_LOADS + MOST_AT_ONCE),
+                                + (KEPT_DATAFRAME_LOADS + MAX_AT_ONCE),
                         row -> {
                             age[0]++;
                             if ((row.getBoolean(2) && age[0] > KEPT_ANYWAY)

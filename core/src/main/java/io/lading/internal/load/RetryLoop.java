@@ -21,7 +21,7 @@ import java.util.function.Supplier;
  * once after a {@link ReplanException}, and after a pause if the connection was lost or a lock was not granted.
  */
 final class RetryLoop {
-    private static final int MOST_REPLANS = 10;
+    private static final int MAX_REPLANS = 10;
 
     private final LoadContext context;
     private final Supplier<TableState> state;
@@ -51,7 +51,7 @@ final class RetryLoop {
             } catch (ReplanException e) {
                 beforeReplan.accept(e.reason());
                 history = history.plus(e.reason());
-                if (++replans > MOST_REPLANS) {
+                if (++replans > MAX_REPLANS) {
                     throw new StoppedException("Table " + context.table() + " keeps changing under the load.", null);
                 }
             } catch (ServerException e) {

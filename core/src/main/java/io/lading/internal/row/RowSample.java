@@ -6,9 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows at even steps through a stream of any length, in bounded memory. A short stream is kept whole. */
 public final class RowSample {
-    private static final int MOST_ROWS = 2048;
-    private static final int MOST_BYTES = 4 << 20;
-    private static final int MOST_ROW_BYTES = MOST_BYTES / 16;
+    private static final int MAX_ROWS = 2048;
+    private static final int MAX_BYTES = 4 << 20;
+    private static final int MAX_ROW_BYTES = MAX_BYTES / 16;
 
     private RowBlock rows = new RowBlock(1024);
     private long step = 1;
@@ -42,9 +42,9 @@ public final class RowSample {
     private void offer(Row row) {
         if (row.layout() == Row.REJECTED) {
             unreadableRows++;
-        } else if (--untilNext <= 0 && row.size() <= MOST_ROW_BYTES) {
+        } else if (--untilNext <= 0 && row.size() <= MAX_ROW_BYTES) {
             rows.add(row);
-            if (rows.count() > MOST_ROWS || rows.byteCount() > MOST_BYTES) {
+            if (rows.count() > MAX_ROWS || rows.byteCount() > MAX_BYTES) {
                 keepEveryOther();
             }
             untilNext = step;

@@ -15,7 +15,7 @@ public final class CatalogReport {
     private static final long SMALL_ROWS = 10_000;
 
     /** A table that only seemed small is not read to its end. */
-    private static final long MOST_COUNTED_ROWS = 1_000_000;
+    private static final long MAX_COUNTED_ROWS = 1_000_000;
 
     private static final String TABLES = """
             SELECT table_name, IF(table_type LIKE '%VIEW', 'view', 'table'), engine, table_rows
@@ -59,7 +59,7 @@ public final class CatalogReport {
 
     private static long count(Session session, String table, long estimate) {
         try {
-            return session.countUpTo(Sql.quote(table), MOST_COUNTED_ROWS);
+            return session.countUpTo(Sql.quote(table), MAX_COUNTED_ROWS);
         } catch (ServerException e) {
             if (e.isConnectionLost()) {
                 throw e;

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** A session's time zone, which is the server's except while {@link #atFixedOffset} runs. */
 final class SessionZone {
     /** The most that MariaDB takes. */
-    private static final int MOST_OFFSET_SECONDS = 13 * 3600;
+    private static final int MAX_OFFSET_SECONDS = 13 * 3600;
 
     private final Session session;
     private @Nullable ServerZone zone;
@@ -30,7 +30,7 @@ final class SessionZone {
             return work.apply(fixedOffset);
         }
         ZoneOffset offset = ZoneOffset.ofTotalSeconds(Math.min(
-                MOST_OFFSET_SECONDS, zone().rules().getOffset(Instant.now()).getTotalSeconds()));
+                MAX_OFFSET_SECONDS, zone().rules().getOffset(Instant.now()).getTotalSeconds()));
         set(offset.getId().replace("Z", "+00:00"));
         fixedOffset = offset;
         T result;

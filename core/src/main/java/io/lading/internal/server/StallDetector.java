@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
 /** Decides when one statement that gets no answer is given up. The connection's watching thread asks once a second. */
 final class StallDetector {
     private static final int FIRST_PROBE_SECONDS = 3;
-    private static final int MOST_SECONDS_BETWEEN_PROBES = 30;
-    private static final int MOST_SILENT_SECONDS = 120;
+    private static final int MAX_SECONDS_BETWEEN_PROBES = 30;
+    private static final int MAX_SILENT_SECONDS = 120;
 
     /** For the statements that set a session up, which are quick, and come before anything could be probed. */
     private static final int SET_UP_SECONDS = 30;
 
     /** A server counts a connection as idle until the whole statement has arrived, which takes time on a slow link. */
-    private static final int LEAST_CHARACTERS_PER_SECOND = 50_000;
+    private static final int MIN_CHARACTERS_PER_SECOND = 50_000;
 
     private final List<String> sql;
 
@@ -56,7 +56,7 @@ final class StallDetector {
             finding = null;
             // A single LOST may be a race with the answer arriving, so it takes two.
             return (timesLost >= 2 && waitedSeconds > sendingSeconds())
-                    || waitedSeconds - lastRunningSecond > MOST_SILENT_SECONDS;
+                    || waitedSeconds - lastRunningSecond > MAX_SILENT_SECONDS;
         }
         return false;
     }
@@ -66,11 +66,11 @@ final class StallDetector {
         if (result != StallProbe.Finding.SILENT) {
             lastRunningSecond = waitedSeconds;
         }
-        int pause = Math.max(FIRST_PROBE_SECONDS, Math.min(MOST_SECONDS_BETWEEN_PROBES, waitedSeconds / 2));
+        int pause = Math.max(FIRST_PROBE_SECONDS, Math.min(MAX_SECONDS_BETWEEN_PROBES, waitedSeconds / 2));
         nextProbeSecond = waitedSeconds + (timesLost == 1 ? 1 : pause);
     }
 
     private long sendingSeconds() {
-        return sql.stream().mapToLong(String::length).sum() / LEAST_CHARACTERS_PER_SECOND;
+        return sql.stream().mapToLong(String::length).sum() / MIN_CHARACTERS_PER_SECOND;
     }
 }

@@ -26,7 +26,7 @@ record StallProbe(ServerAddress target, String node, long connectionId, boolean 
     }
 
     private static final int ANSWER_MILLISECONDS = 15_000;
-    private static final int LEAST_IDLE_SECONDS = 2;
+    private static final int MIN_IDLE_SECONDS = 2;
     private static final int COMPARED_CHARACTERS = 24;
     private static final List<String> NETWORK_STATES =
             List.of("Writing to net", "Sending to client", "Reading from net", "Receiving from client");
@@ -70,7 +70,7 @@ record StallProbe(ServerAddress target, String node, long connectionId, boolean 
                     runsElsewhere |= sql.stream().anyMatch(sent -> sent.startsWith(running));
                 } else if (NETWORK_STATES.contains(String.valueOf(thread.getString(4)))) {
                     own = Finding.SILENT;
-                } else if (!"Sleep".equals(thread.getString(2)) || thread.getLong(3) < LEAST_IDLE_SECONDS) {
+                } else if (!"Sleep".equals(thread.getString(2)) || thread.getLong(3) < MIN_IDLE_SECONDS) {
                     own = Finding.RUNNING;
                 }
             }

@@ -23,7 +23,7 @@ final class TypeParser {
     private static final Pattern NUMBERS = Pattern.compile("\\s*(\\d{1,9})\\s*(?:,\\s*(\\d{1,9})\\s*)?");
 
     private static final List<String> FRACTIONS = List.of("decimal", "float", "double");
-    private static final int MOST_BITS_IN_FLOAT = 24;
+    private static final int MAX_BITS_IN_FLOAT = 24;
 
     private final String text;
     private final ServerFlavor flavor;
@@ -96,7 +96,7 @@ final class TypeParser {
         if (arguments == null || arguments.contains(",")) {
             return "float" + precisionAndScale(255, "");
         }
-        return number(1, 0, 53) > MOST_BITS_IN_FLOAT ? "double" : "float";
+        return number(1, 0, 53) > MAX_BITS_IN_FLOAT ? "double" : "float";
     }
 
     private String labelled(String name) {
@@ -127,13 +127,13 @@ final class TypeParser {
         return "(" + number(1, least, most) + ")";
     }
 
-    private String precisionAndScale(int mostDigits, String otherwise) {
+    private String precisionAndScale(int maxDigits, String otherwise) {
         if (parts.group("arguments") == null) {
             return otherwise;
         }
-        int precision = number(1, 1, mostDigits);
-        int mostScale = flavor == ServerFlavor.MARIADB && mostDigits == 65 ? 38 : 30;
-        return "(" + precision + "," + number(2, 0, Math.min(precision, mostScale)) + ")";
+        int precision = number(1, 1, maxDigits);
+        int maxScale = flavor == ServerFlavor.MARIADB && maxDigits == 65 ? 38 : 30;
+        return "(" + precision + "," + number(2, 0, Math.min(precision, maxScale)) + ")";
     }
 
     private int number(int place, int least, int most) {

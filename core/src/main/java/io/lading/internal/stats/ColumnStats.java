@@ -10,9 +10,9 @@ final class ColumnStats {
     /** The sketches and the counted values are shared out among the columns, so a wide table takes no more memory. */
     private static final int SLOTS = 1 << 20;
 
-    private static final int MOST_SLOTS = 1 << 14;
+    private static final int MAX_SLOTS = 1 << 14;
     private static final int COUNTERS = 16_000;
-    private static final int MOST_COUNTERS = 2000;
+    private static final int MAX_COUNTERS = 2000;
 
     private final Column column;
     private final ValueOrder order;
@@ -30,8 +30,8 @@ final class ColumnStats {
         order = ValueOrder.of(column.type());
         least = new MinMax(order, -1);
         greatest = new MinMax(order, 1);
-        distinct = new DistinctCounter(Math.min(MOST_SLOTS, Integer.highestOneBit(SLOTS / columnCount)));
-        int counters = Math.max(TopValues.SHOWN, Math.min(MOST_COUNTERS, COUNTERS / columnCount));
+        distinct = new DistinctCounter(Math.min(MAX_SLOTS, Integer.highestOneBit(SLOTS / columnCount)));
+        int counters = Math.max(TopValues.SHOWN, Math.min(MAX_COUNTERS, COUNTERS / columnCount));
         topValues = withCharts ? new TopValues(counters) : null;
         histogram = withCharts && Histogram.suits(order) ? new Histogram(column.type()) : null;
     }

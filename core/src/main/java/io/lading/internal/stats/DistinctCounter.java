@@ -7,7 +7,7 @@ package io.lading.internal.stats;
 final class DistinctCounter {
     private static final int FIRST_SLOTS = 256;
 
-    private final int mostSlots;
+    private final int maxSlots;
 
     /** An open hash table, at most half full. Zero is an empty slot. */
     private long[] slots = new long[FIRST_SLOTS];
@@ -15,9 +15,9 @@ final class DistinctCounter {
     private int count;
     private long limit = Long.MAX_VALUE;
 
-    /** @param mostSlots a power of two; the standard error is at most 2 over its square root */
-    DistinctCounter(int mostSlots) {
-        this.mostSlots = mostSlots;
+    /** @param maxSlots a power of two; the standard error is at most 2 over its square root */
+    DistinctCounter(int maxSlots) {
+        this.maxSlots = maxSlots;
     }
 
     /** Takes a hash above zero, and says whether it is sure to have had it before. */
@@ -37,7 +37,7 @@ final class DistinctCounter {
         slots[slot] = hash;
         count++;
         while (count > slots.length / 2) {
-            if (slots.length < mostSlots) {
+            if (slots.length < maxSlots) {
                 rebuild(2 * slots.length, limit);
             } else {
                 rebuild(slots.length, limit >>> 1);

@@ -14,7 +14,7 @@ import java.util.List;
  */
 final class Histogram {
     private static final int BINS = 512;
-    private static final int MOST_BARS = 48;
+    private static final int MAX_BARS = 48;
     private static final long DAY = DateTimeRanks.SECONDS_IN_DAY;
     private static final long[] SECONDS = {1, 10, 60, 600, 3600, DAY, 10 * DAY, 100 * DAY, 1000 * DAY, 10_000 * DAY};
     private static final int DAY_LEVEL = 5;
@@ -104,7 +104,7 @@ final class Histogram {
         int binsPerBar = 1;
         for (int size : order.isNumeric() ? NUMBER_BINS_PER_BAR : TIME_BINS_PER_BAR) {
             binsPerBar = size;
-            if ((last - first) / size < MOST_BARS) {
+            if ((last - first) / size < MAX_BARS) {
                 break;
             }
         }

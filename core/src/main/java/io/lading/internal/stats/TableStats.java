@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 /** Collects the column statistics of a table, by streaming it through one SELECT. The server neither sorts nor groups. */
 public final class TableStats {
     /** A longer value travels as its start and a hash of the whole. */
-    private static final int MOST_CHARACTERS = 200;
+    private static final int MAX_CHARACTERS = 200;
 
     private static final ValueSettings AS_STORED = ValueSettings.DEFAULTS.inZone(ZoneOffset.UTC);
 
@@ -81,16 +81,16 @@ public final class TableStats {
         boolean isShort = ValueOrder.of(column.type()) != ValueOrder.TEXT
                 || (column.type().isText()
                         && !column.type().isLarge()
-                        && column.type().size() <= MOST_CHARACTERS);
+                        && column.type().size() <= MAX_CHARACTERS);
         if (isShort) {
             return text;
         }
         // HEX gives NULL where its result would pass max_allowed_packet, so bytes are cut first.
         boolean isBytes = column.type().isBinary();
         String whole = isBytes ? name : text;
-        String start = "LEFT(" + whole + ", " + MOST_CHARACTERS + ")";
+        String start = "LEFT(" + whole + ", " + MAX_CHARACTERS + ")";
         return "CONCAT(" + (isBytes ? "HEX(" + start + ")" : start) + ", IF(CHAR_LENGTH(" + whole + ") > "
-                + MOST_CHARACTERS + ", SHA2(" + whole + ", 256), ''))";
+                + MAX_CHARACTERS + ", SHA2(" + whole + ", 256), ''))";
     }
 
     private static String readExpression(Column column, Codecs codecs) {

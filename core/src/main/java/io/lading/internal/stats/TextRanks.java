@@ -53,10 +53,10 @@ final class TextRanks {
         return (leftTo - leftAt) - (rightTo - rightAt);
     }
 
-    /** Where a value ends once it is cut to about {@code mostBytes}, never inside an escape. */
-    static int cut(byte[] wire, int from, int to, int mostBytes) {
-        int end = to - from <= mostBytes ? to : from;
-        while (end < to && end - from < mostBytes) {
+    /** Where a value ends once it is cut to about {@code maxBytes}, never inside an escape. */
+    static int cut(byte[] wire, int from, int to, int maxBytes) {
+        int end = to - from <= maxBytes ? to : from;
+        while (end < to && end - from < maxBytes) {
             end = after(wire, end);
         }
         return end;

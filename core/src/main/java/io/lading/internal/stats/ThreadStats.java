@@ -12,7 +12,7 @@ public final class ThreadStats {
     public static final int NULL = -2;
 
     private static final int GROUP_VALUES = 2048;
-    private static final int LEAST_GROUP_ROWS = 16;
+    private static final int MIN_GROUP_ROWS = 16;
 
     final List<ColumnStats> columnStats;
     long rows;
@@ -25,7 +25,7 @@ public final class ThreadStats {
 
     /** How many rows to add at once, so that their bytes are still in the nearest cache. */
     public static int groupRows(int columnCount) {
-        return Math.max(LEAST_GROUP_ROWS, GROUP_VALUES / Math.max(1, columnCount));
+        return Math.max(MIN_GROUP_ROWS, GROUP_VALUES / Math.max(1, columnCount));
     }
 
     /**

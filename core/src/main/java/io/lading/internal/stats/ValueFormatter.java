@@ -10,8 +10,8 @@ import java.util.Locale;
 
 /** Spells values for people, in one way whether they came from a file or a table. */
 final class ValueFormatter {
-    private static final int MOST_CHARACTERS = 60;
-    private static final int MOST_PLAIN_ZEROS = 15;
+    private static final int MAX_CHARACTERS = 60;
+    private static final int MAX_PLAIN_ZEROS = 15;
 
     private ValueFormatter() {}
 
@@ -36,7 +36,7 @@ final class ValueFormatter {
     static String number(BigDecimal value) {
         BigDecimal shortest = value.stripTrailingZeros();
         boolean plain =
-                -shortest.scale() <= MOST_PLAIN_ZEROS && shortest.scale() - shortest.precision() <= MOST_PLAIN_ZEROS;
+                -shortest.scale() <= MAX_PLAIN_ZEROS && shortest.scale() - shortest.precision() <= MAX_PLAIN_ZEROS;
         return plain ? shortest.toPlainString() : shortest.toString();
     }
 
@@ -48,9 +48,9 @@ final class ValueFormatter {
     }
 
     private static String cut(String text) {
-        return text.codePointCount(0, text.length()) <= MOST_CHARACTERS
+        return text.codePointCount(0, text.length()) <= MAX_CHARACTERS
                 ? text
-                : text.substring(0, text.offsetByCodePoints(0, MOST_CHARACTERS)) + "…";
+                : text.substring(0, text.offsetByCodePoints(0, MAX_CHARACTERS)) + "…";
     }
 
     static String dateTime(long epochSecond, boolean withTime) {

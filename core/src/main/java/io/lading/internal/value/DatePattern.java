@@ -117,7 +117,7 @@ public final class DatePattern {
 
     /** Fills the value if the byte range fits the pattern. */
     public boolean read(byte[] bytes, int from, int to, DateTimeValue dateTime) {
-        if (to - from > DateTimeScanner.MOST_BYTES) {
+        if (to - from > DateTimeScanner.MAX_BYTES) {
             return false;
         }
         String text = new String(bytes, from, to - from, UTF_8);

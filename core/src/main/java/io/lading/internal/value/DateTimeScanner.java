@@ -4,7 +4,7 @@ import java.time.ZoneOffset;
 
 /** Reads the spellings of dates and times that need no pattern. It checks their form, not the calendar. */
 public final class DateTimeScanner {
-    public static final int MOST_BYTES = 100;
+    public static final int MAX_BYTES = 100;
 
     private static final String[] MONTHS = {
         "january", "february", "march", "april", "may", "june",
@@ -23,7 +23,7 @@ public final class DateTimeScanner {
 
     /** Whether a byte range without outer spaces looks like a date, a time or both. */
     public boolean scan(byte[] source, int from, int to) {
-        if (to - from < 4 || to - from > MOST_BYTES) {
+        if (to - from < 4 || to - from > MAX_BYTES) {
             return false;
         }
         bytes = source;

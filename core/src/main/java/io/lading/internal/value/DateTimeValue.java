@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** The parts of a date, a time or both, as written. One object is filled again and again. */
 public final class DateTimeValue {
     public static final int NANO_DIGITS = 9;
-    public static final int MOST_STORED_DIGITS = 6;
-    public static final int MOST_HOURS = 838;
+    public static final int MAX_STORED_DIGITS = 6;
+    public static final int MAX_HOURS = 838;
 
     /** As on both servers, two digits name a year from 1970 to 2069. */
     public static final int FIRST_SHORT_YEAR = 1970;

@@ -7,7 +7,7 @@ import java.math.RoundingMode;
 /** The parts of a number in any spelling, under a given decimal mark. Scanning allocates nothing. */
 public final class NumberText {
     /** The exact decimal form of any double is shorter. */
-    public static final int MOST_BYTES = 1100;
+    public static final int MAX_BYTES = 1100;
 
     private static final int EXPONENT_CEILING = 100_000;
     private static final int DIGITS_EVERY_DOUBLE_KEEPS = 15;
@@ -39,7 +39,7 @@ public final class NumberText {
 
     /** Whether a byte range without outer spaces is a number. */
     public boolean scan(byte[] source, int from, int to, char mark) {
-        if (from == to || to - from > MOST_BYTES) {
+        if (from == to || to - from > MAX_BYTES) {
             return false;
         }
         bytes = source;

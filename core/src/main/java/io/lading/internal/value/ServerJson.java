@@ -17,16 +17,16 @@ import java.util.TreeMap;
 /** How deep the servers let JSON be nested, and what MySQL, which stores it parsed, makes of its numbers. */
 public final class ServerJson {
     private static final long LARGEST_EXACT_INTEGER = (1L << 53) - 1;
-    private static final int MOST_DIGITS_READ = 17;
+    private static final int MAX_DIGITS_READ = 17;
     private static final int LARGEST_POWER = 308;
 
-    private static final int MOST_DEPTH_ON_MARIADB = 31;
-    private static final int MOST_DEPTH_ON_MYSQL = 100;
+    private static final int MAX_DEPTH_ON_MARIADB = 31;
+    private static final int MAX_DEPTH_ON_MYSQL = 100;
 
     private ServerJson() {}
 
-    public static int mostDepth(ServerFlavor flavor) {
-        return flavor == ServerFlavor.MYSQL ? MOST_DEPTH_ON_MYSQL : MOST_DEPTH_ON_MARIADB;
+    public static int maxDepth(ServerFlavor flavor) {
+        return flavor == ServerFlavor.MYSQL ? MAX_DEPTH_ON_MYSQL : MAX_DEPTH_ON_MARIADB;
     }
 
     /** Whether a JSON number comes back from MySQL with the value that it was written with. */
@@ -90,7 +90,7 @@ public final class ServerJson {
         }
         double value = exact.doubleValue();
         for (; next < digits.length(); next++) {
-            if (next < point || (next > point && significant < MOST_DIGITS_READ)) {
+            if (next < point || (next > point && significant < MAX_DIGITS_READ)) {
                 value = value * 10 + (digits.charAt(next) - '0');
                 significant += next > point ? 1 : 0;
                 power -= next > point ? 1 : 0;

@@ -15,7 +15,7 @@ public final class WireBuffer {
     private static final int SLACK = 16;
 
     /** Growing by half would leave a huge value no room in the heap. */
-    private static final int MOST_GROWTH = 16 << 20;
+    private static final int MAX_GROWTH = 16 << 20;
 
     private static final byte[] HEX_DIGITS = "0123456789ABCDEF".getBytes(UTF_8);
 
@@ -30,7 +30,7 @@ public final class WireBuffer {
     public byte[] reserve(int count) {
         if (count > bytes.length - SLACK - length) {
             bytes = Arrays.copyOf(
-                    bytes, Math.max(length + count + count / 64, length + Math.min(length / 2, MOST_GROWTH)) + SLACK);
+                    bytes, Math.max(length + count + count / 64, length + Math.min(length / 2, MAX_GROWTH)) + SLACK);
         }
         return bytes;
     }
@@ -50,7 +50,7 @@ public final class WireBuffer {
 
     /** Appends a value's bytes with the wire form's escapes. */
     public void appendEscaped(byte[] source, int from, int to) {
-        if (to - from > MOST_GROWTH) {
+        if (to - from > MAX_GROWTH) {
             reserve(to
                     - from
                     + (int) IntStream.range(from, to)

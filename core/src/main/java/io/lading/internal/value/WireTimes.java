@@ -65,7 +65,7 @@ public final class WireTimes {
     /** The microseconds of a fraction whose point, if it has one, is at {@code point}. */
     public static int fractionMicros(byte[] wire, int point, int to) {
         int micros = 0;
-        for (int i = point + 1; i <= point + DateTimeValue.MOST_STORED_DIGITS; i++) {
+        for (int i = point + 1; i <= point + DateTimeValue.MAX_STORED_DIGITS; i++) {
             micros = micros * 10 + (i < to ? wire[i] - '0' : 0);
         }
         return micros;

@@ -10,7 +10,7 @@ import java.util.StringJoiner;
 
 /** Lets the server say which texts of a key column are equal: those whose weights are. */
 final class CollationKeys {
-    private static final int MOST_LEVELS = 4;
+    private static final int MAX_LEVELS = 4;
 
     private final ColumnType type;
     private final boolean padsWithSpaces;
@@ -26,7 +26,7 @@ final class CollationKeys {
             // MariaDB's collations that mind accents or case pad each level by itself. MySQL's do not pad.
             if (session.flavor() == ServerFlavor.MARIADB
                     && !weighSpace(session, level(1)).equals(whole)) {
-                for (int level = 1; level <= MOST_LEVELS; level++) {
+                for (int level = 1; level <= MAX_LEVELS; level++) {
                     spaceByLevel.put(level(level), weighSpace(session, level(level)));
                 }
             } else {

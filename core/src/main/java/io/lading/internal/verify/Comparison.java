@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** Compares an input with a table: sorts the rows of each by key, and merge-joins them. */
 public final class Comparison {
     /** Up to here, looking keys up is surely cheap, however large the table. */
-    private static final long MOST_LOOKUPS = 200_000;
+    private static final long MAX_LOOKUPS = 200_000;
 
     /** Through an index on a prefix that many rows share, each query can read the whole table. */
-    private static final long MOST_PREFIX_LOOKUPS = 2000;
+    private static final long MAX_PREFIX_LOOKUPS = 2000;
 
     private final Session session;
     private final RowEncoding encoding;
@@ -137,10 +137,10 @@ public final class Comparison {
         return !request.wantsExtras()
                 && input.allKeyed()
                 && input.lacking().isEmpty()
-                && input.rows() <= MOST_LOOKUPS
+                && input.rows() <= MAX_LOOKUPS
                 && request.key().stream().noneMatch(request.table().expressions()::isGenerated)
                 && request.table().indexes().stream()
-                        .filter(index -> index.exact() || index.unique() || input.rows() <= MOST_PREFIX_LOOKUPS)
+                        .filter(index -> index.exact() || index.unique() || input.rows() <= MAX_PREFIX_LOOKUPS)
                         .anyMatch(index -> index.canLookUp(request.key()));
     }
 }

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Turns rows in the order of a comparison into conditions on their keys, each short enough for a statement. */
-public record KeyBatches(Session session, List<String> key, RowLayouts layouts, int mostKeys) {
+public record KeyBatches(Session session, List<String> key, RowLayouts layouts, int maxKeys) {
     /** The server needs many times a list's size to parse it. */
-    private static final long MOST_CHARACTERS = 4 << 20;
+    private static final long MAX_CHARACTERS = 4 << 20;
 
     /** Together, the conditions take in every row of {@code t} that has one of the keys. */
     public void each(RowStream rows, Consumer<String> action) {
@@ -19,7 +19,7 @@ public record KeyBatches(Session session, List<String> key, RowLayouts layouts, 
         // table.
         session.execute("SET SESSION eq_range_index_dive_limit = 0"
                 + (session.flavor() == ServerFlavor.MARIADB ? ", in_predicate_conversion_threshold = 0" : ""));
-        long mostCharacters = Math.min(MOST_CHARACTERS, session.facts().maxPacketBytes() / 4);
+        long maxCharacters = Math.min(MAX_CHARACTERS, session.facts().maxPacketBytes() / 4);
         KeyList keys = new KeyList(key, layouts);
         byte[] last = new byte[0];
         for (Row row = rows.next(); row != null; row = rows.next()) {
@@ -27,7 +27,7 @@ public record KeyBatches(Session session, List<String> key, RowLayouts layouts, 
                 last = row.key();
                 keys.add(row);
             }
-            if (keys.size() == mostKeys || keys.characters() >= mostCharacters) {
+            if (keys.size() == maxKeys || keys.characters() >= maxCharacters) {
                 flush(keys, action);
             }
         }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * out and asks the later ones to yield, that is, to roll back. So the table ends as if the chunks had run one by one.
  */
 final class ChunkQueue {
-    private final long mostBytes;
+    private final long maxBytes;
     private final Deque<Chunk> waiting = new ArrayDeque<>();
     private long heldBytes;
     private long head;
@@ -29,16 +29,16 @@ final class ChunkQueue {
         private static final long serialVersionUID = 1L;
     }
 
-    /** @param mostBytes for all chunks that have not committed; a single one may be larger */
-    ChunkQueue(long mostBytes) {
-        this.mostBytes = mostBytes;
+    /** @param maxBytes for all chunks that have not committed; a single one may be larger */
+    ChunkQueue(long maxBytes) {
+        this.maxBytes = maxBytes;
     }
 
     synchronized void put(Chunk chunk) {
         waiting.add(chunk);
         heldBytes += chunk.rows().byteCount();
         notifyAll();
-        await(() -> heldBytes < mostBytes && waiting.size() < 2);
+        await(() -> heldBytes < maxBytes && waiting.size() < 2);
     }
 
     synchronized void end() {

@@ -11,12 +11,12 @@ public final class ChunkSize {
     private static final int FIRST_FIXED_BYTES = 256 << 10;
 
     /** The first adaptive chunk is this small, so that its time shows what any chunk costs. */
-    private static final int LEAST_ADAPTIVE_BYTES = 32 << 10;
+    private static final int MIN_ADAPTIVE_BYTES = 32 << 10;
 
     /** On a long link, a smaller chunk spends most of its time on round trips. */
-    private static final int LEAST_FAR_BYTES = 1 << 20;
+    private static final int MIN_FAR_BYTES = 1 << 20;
 
-    private static final int MOST_GROWTH = 4;
+    private static final int MAX_GROWTH = 4;
     private static final Duration WANTED_TIME = Duration.ofSeconds(1);
 
     /**
@@ -25,8 +25,8 @@ public final class ChunkSize {
      */
     private static final int OVERHEAD_ALLOWANCE = 4;
 
-    private final int leastBytes;
-    private final int mostBytes;
+    private final int minBytes;
+    private final int maxBytes;
     private final boolean adaptive;
     private int bytes;
     private long quickestNanos = Long.MAX_VALUE;
@@ -35,11 +35,11 @@ public final class ChunkSize {
     private long recentBytes;
     private long recentNanos;
 
-    private ChunkSize(int leastBytes, int mostBytes, boolean adaptive) {
-        this.leastBytes = Math.min(leastBytes, mostBytes);
-        this.mostBytes = mostBytes;
+    private ChunkSize(int minBytes, int maxBytes, boolean adaptive) {
+        this.minBytes = Math.min(minBytes, maxBytes);
+        this.maxBytes = maxBytes;
         this.adaptive = adaptive;
-        bytes = Math.min(mostBytes, adaptive ? LEAST_ADAPTIVE_BYTES : leastBytes);
+        bytes = Math.min(maxBytes, adaptive ? MIN_ADAPTIVE_BYTES : minBytes);
     }
 
     /** Grows to {@code bytes} however long the chunks take. */
@@ -47,28 +47,28 @@ public final class ChunkSize {
         return new ChunkSize(FIRST_FIXED_BYTES, bytes, false);
     }
 
-    public static ChunkSize adaptive(int mostBytes, boolean serverIsFar) {
-        return new ChunkSize(serverIsFar ? LEAST_FAR_BYTES : LEAST_ADAPTIVE_BYTES, mostBytes, true);
+    public static ChunkSize adaptive(int maxBytes, boolean serverIsFar) {
+        return new ChunkSize(serverIsFar ? MIN_FAR_BYTES : MIN_ADAPTIVE_BYTES, maxBytes, true);
     }
 
     /** Adaptive with no lower bound, so that {@link #shrinkTo} can bring a chunk down to one row. */
-    public static ChunkSize adaptiveFromOneRow(int mostBytes) {
-        return new ChunkSize(1, mostBytes, true);
+    public static ChunkSize adaptiveFromOneRow(int maxBytes) {
+        return new ChunkSize(1, maxBytes, true);
     }
 
-    public int mostBytes() {
-        return mostBytes;
+    public int maxBytes() {
+        return maxBytes;
     }
 
     public synchronized int next() {
         int next = bytes;
-        bytes = adaptive ? Math.max(leastBytes, bytes) : (int) Math.min(mostBytes, bytes * 3L / 2);
+        bytes = adaptive ? Math.max(minBytes, bytes) : (int) Math.min(maxBytes, bytes * 3L / 2);
         return next;
     }
 
     /** A chunk was undone after so many bytes. Small chunks keep that cheap where it happens often. */
     public synchronized void shrinkTo(long goodBytes) {
-        bytes = (int) Math.max(leastBytes, Math.min(bytes, goodBytes));
+        bytes = (int) Math.max(minBytes, Math.min(bytes, goodBytes));
     }
 
     /** Reports how long a chunk held its locks. */
@@ -79,8 +79,8 @@ public final class ChunkSize {
             recentNanos = recentNanos / 2 + time.toNanos();
             long wantedNanos = WANTED_TIME.toNanos() + OVERHEAD_ALLOWANCE * quickestNanos;
             double fitting =
-                    Math.min((double) recentBytes * wantedNanos / recentNanos, (double) MOST_GROWTH * chunkBytes);
-            bytes = (int) Math.min(mostBytes, Math.max(leastBytes, fitting));
+                    Math.min((double) recentBytes * wantedNanos / recentNanos, (double) MAX_GROWTH * chunkBytes);
+            bytes = (int) Math.min(maxBytes, Math.max(minBytes, fitting));
         }
     }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes a stream of rows to a table in chunks, on one connection or several. */
 public final class ChunkWriter {
     /** Keeps the chunks in memory within the heap, whatever the options say. */
-    private static final long MOST_QUEUED_BYTES = 96 << 20;
+    private static final long MAX_QUEUED_BYTES = 96 << 20;
 
     private static final int GRACE_MILLISECONDS = 3000;
     private static final int FIRST_BLOCK_BYTES = 1 << 20;
@@ -50,9 +50,7 @@ public final class ChunkWriter {
             RowStream rows, long inputBytes, CommittedRanges committed, ChunkSize size, StepProgress progress) {
 
         BlockPool pool = new BlockPool(
-                inputBytes < FIRST_BLOCK_BYTES
-                        ? FIRST_BLOCK_BYTES
-                        : Math.min(size.mostBytes(), 16 * FIRST_BLOCK_BYTES));
+                inputBytes < FIRST_BLOCK_BYTES ? FIRST_BLOCK_BYTES : Math.min(size.maxBytes(), 16 * FIRST_BLOCK_BYTES));
         write(new Chunker(rows, committed, target, pool, size, throttle.chunkRows())::next, pool, size, progress);
     }
 
@@ -64,7 +62,7 @@ public final class ChunkWriter {
      * @param size is told how long each took
      */
     public void write(Supplier<@Nullable Chunk> chunks, BlockPool pool, ChunkSize size, StepProgress progress) {
-        ChunkQueue queue = new ChunkQueue(MOST_QUEUED_BYTES);
+        ChunkQueue queue = new ChunkQueue(MAX_QUEUED_BYTES);
         ConnectionWorker.Shared shared =
                 new ConnectionWorker.Shared(target, fileNames, committer, queue, pool, size, progress);
         AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();

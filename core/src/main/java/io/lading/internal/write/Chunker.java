@@ -87,9 +87,7 @@ final class Chunker {
     private boolean hasRoom(RowBlock rows, Row next, int wantedBytes) {
         boolean full = next.size() > wantedBytes - rows.byteCount() || rows.count() >= chunkRows;
         return !full
-                || (rows.byteCount() / 2 < size.mostBytes()
-                        && rows.count() / 2 < chunkRows
-                        && continuesKey(rows, next));
+                || (rows.byteCount() / 2 < size.maxBytes() && rows.count() / 2 < chunkRows && continuesKey(rows, next));
     }
 
     private boolean continuesKey(RowBlock rows, @Nullable Row next) {

@@ -27,7 +27,7 @@ final class ConnectionWorker {
     /** Short, since the lock that a chunk waits for may be held by a later chunk that waits for its turn. */
     private static final int PROBING_LOCK_WAIT_SECONDS = 1;
 
-    private static final int MOST_TRIES = 4;
+    private static final int MAX_TRIES = 4;
 
     private final Session session;
     private final ChunkApplier applier;
@@ -90,7 +90,7 @@ final class ConnectionWorker {
         if (!committer.commitsEachChunk()) {
             return applier.apply(chunk.rows(), committer.rejectsLeft());
         }
-        RetryPolicy retry = RetryPolicy.upTo(MOST_TRIES);
+        RetryPolicy retry = RetryPolicy.upTo(MAX_TRIES);
         while (true) {
             begin();
             try {

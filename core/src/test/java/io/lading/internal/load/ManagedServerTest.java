@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Servers that are set as hosting providers set them. */
 class ManagedServerTest {
-    private static final int MOST_CONNECTIONS = 20;
+    private static final int MAX_CONNECTIONS = 20;
     private static final String NAME = "C:\\new \"it's\"";
 
     @TempDir
@@ -31,7 +31,7 @@ class ManagedServerTest {
                 "--server-id=1",
                 "--sql-mode=ANSI,NO_BACKSLASH_ESCAPES",
                 "--local-infile=0",
-                "--max-connections=" + MOST_CONNECTIONS));
+                "--max-connections=" + MAX_CONNECTIONS));
         options.addAll(
                 kind == ServerKind.MYSQL
                         ? List.of("--sql-require-primary-key=ON", "--gtid-mode=ON", "--enforce-gtid-consistency=ON")
@@ -143,7 +143,7 @@ class ManagedServerTest {
     private static void worksOnTheLastConnection(LadingRunner lading, TestDatabase database) throws SQLException {
         List<Connection> others = new ArrayList<>();
         try {
-            while (others.size() < MOST_CONNECTIONS - 1) {
+            while (others.size() < MAX_CONNECTIONS - 1) {
                 others.add(database.connect());
             }
             loadsUpsertsAndVerifies(lading, database, "crowded");

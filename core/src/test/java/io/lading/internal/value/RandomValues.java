@@ -97,8 +97,8 @@ final class RandomValues {
         return random.nextBoolean() ? unsigned(bits) : unsigned(bits).not();
     }
 
-    private float scale(int mostPower) {
-        return (float) Math.pow(10, random.nextInt(-mostPower + 8, mostPower)) * (random.nextBoolean() ? 1 : -1);
+    private float scale(int maxPower) {
+        return (float) Math.pow(10, random.nextInt(-maxPower + 8, maxPower)) * (random.nextBoolean() ? 1 : -1);
     }
 
     private String anyDouble() {

@@ -21,7 +21,7 @@ class SharedKeyCostTest {
     private static final int ROWS = 2000;
 
     /** Comparing each row with every other would read four million. */
-    private static final int MOST_READS = 100 * ROWS;
+    private static final int MAX_READS = 100 * ROWS;
 
     private static final String SITE = "https://example.com/";
 
@@ -31,7 +31,7 @@ class SharedKeyCostTest {
     private static void readsLittle(TestDatabase database, String what, Runnable load) {
         assertThat(StatusCounters.growth(database, "Handler\\_read\\_%", load))
                 .as(what)
-                .isLessThan(MOST_READS);
+                .isLessThan(MAX_READS);
     }
 
     private static void pages(TestDatabase database, String site) {

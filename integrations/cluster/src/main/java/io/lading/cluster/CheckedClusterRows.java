@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows that a cluster has checked and persisted: their totals, and the two ways to get them to the table. */
 final class CheckedClusterRows implements AutoCloseable {
-    private static final int MOST_WRITE_TRIES = 3;
+    private static final int MAX_WRITE_TRIES = 3;
 
     private final SerializableEncoding taskEncoding;
     private final PacketDataset persisted;
@@ -131,7 +131,7 @@ final class CheckedClusterRows implements AutoCloseable {
                 : SizePartitioner.forWriting(rowPackets(), bytes);
         WriteTask task = new WriteTask(login, taskEncoding, target, parts, sorts, plan.bytes());
         parts.open();
-        RetryPolicy retries = RetryPolicy.upTo(MOST_WRITE_TRIES);
+        RetryPolicy retries = RetryPolicy.upTo(MAX_WRITE_TRIES);
         while (true) {
             List<PartWriter.Failure> failures = inParts.write(task, plan.connections()).stream()
                     .map(packet -> RowPacket.object(packet, PartWriter.Failure.class))

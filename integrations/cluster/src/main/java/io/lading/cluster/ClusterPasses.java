@@ -210,9 +210,9 @@ final class ClusterPasses implements InputPasses {
 
     private PacketDataset read(PartitionedInput.Reader reader) {
         PacketDataset packets = source.read(context, requireNonNull(opener), reader);
-        if (packets.partitions() > RowPacket.MOST_PARTITIONS / 2) {
+        if (packets.partitions() > RowPacket.MAX_PARTITIONS / 2) {
             throw new RefusedException("The input has " + packets.partitions() + " partitions, and Lading's limit is "
-                    + RowPacket.MOST_PARTITIONS / 2 + ".");
+                    + RowPacket.MAX_PARTITIONS / 2 + ".");
         }
         return packets;
     }

@@ -34,7 +34,7 @@ final class ClusterRows implements InputRows {
         this.isSorted = isSorted;
         List<RejectedRow> rejects = new ArrayList<>();
         try (RowStream bad = checked.fetchRejects(input.encoding())) {
-            for (Row row = bad.next(); row != null && rejects.size() < RowCheck.MOST_KEPT_REJECTS; row = bad.next()) {
+            for (Row row = bad.next(); row != null && rejects.size() < RowCheck.MAX_KEPT_REJECTS; row = bad.next()) {
                 rejects.add(RejectedRow.of(row, input.mapped()::partName));
             }
         }

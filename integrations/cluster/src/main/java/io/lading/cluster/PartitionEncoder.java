@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class PartitionEncoder implements PacketIterator {
     static final int BATCH_BYTES = 256 << 10;
-    private static final int LEAST_SAMPLES = 8;
-    private static final int MOST_SAMPLES = 512;
+    private static final int MIN_SAMPLES = 8;
+    private static final int MAX_SAMPLES = 512;
 
     private final int partition;
     private final SerializableEncoding taskEncoding;
@@ -37,7 +37,7 @@ final class PartitionEncoder implements PacketIterator {
         this.opener = opener;
         // Later partitions give fewer samples, so that very many partitions do not flood the driver.
         summary = new PartitionSummary(
-                file, Math.max(LEAST_SAMPLES, MOST_SAMPLES * MOST_SAMPLES / (MOST_SAMPLES + partition)));
+                file, Math.max(MIN_SAMPLES, MAX_SAMPLES * MAX_SAMPLES / (MAX_SAMPLES + partition)));
     }
 
     @Override

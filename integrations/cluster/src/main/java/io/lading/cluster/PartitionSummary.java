@@ -41,11 +41,11 @@ final class PartitionSummary implements Serializable {
 
     long stride = 1;
     byte[] lastKey = {};
-    private final int mostSamples;
+    private final int maxSamples;
 
-    PartitionSummary(int file, int mostSamples) {
+    PartitionSummary(int file, int maxSamples) {
         this.file = file;
-        this.mostSamples = mostSamples;
+        this.maxSamples = maxSamples;
     }
 
     void add(Row row) {
@@ -71,7 +71,7 @@ final class PartitionSummary implements Serializable {
         }
         if (((rows - badRows) & (stride - 1)) == 0) {
             samples.add(row.key());
-            if (samples.size() > mostSamples) {
+            if (samples.size() > maxSamples) {
                 List<byte[]> all = samples;
                 samples = IntStream.range(0, (all.size() + 1) / 2)
                         .mapToObj(index -> all.get(2 * index))

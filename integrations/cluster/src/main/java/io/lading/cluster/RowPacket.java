@@ -24,7 +24,7 @@ public final class RowPacket {
     static final int PART_BYTES = 32 << 20;
 
     private static final int FIELD_BITS = 21;
-    static final int MOST_PARTITIONS = 1 << FIELD_BITS;
+    static final int MAX_PARTITIONS = 1 << FIELD_BITS;
     private static final int PARTITION_OFFSET = 8;
 
     private RowPacket() {}

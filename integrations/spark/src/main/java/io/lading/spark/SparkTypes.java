@@ -33,7 +33,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 
 /** How a value of each Spark type is written as a cell. Types that came after Spark 3.5 are known by their names. */
 final class SparkTypes {
-    private static final int MOST_LONG_DIGITS = 18;
+    private static final int MAX_LONG_DIGITS = 18;
     private static final int MICRO_DIGITS = 6;
     private static final int NANO_DIGITS = 9;
     private static final Pattern DECLARED_LENGTH = Pattern.compile("(?:var)?char\\((\\d+)\\).*");
@@ -168,7 +168,7 @@ final class SparkTypes {
         int scale = type.scale();
         CellWriter writer = (from, at, out) -> {
             Decimal value = from.getDecimal(at, precision, scale);
-            if (precision <= MOST_LONG_DIGITS && scale >= 0 && value.scale() == scale) {
+            if (precision <= MAX_LONG_DIGITS && scale >= 0 && value.scale() == scale) {
                 return ScalarText.decimal(value.toUnscaledLong(), scale, out);
             }
             out.write(value.toJavaBigDecimal().toPlainString());

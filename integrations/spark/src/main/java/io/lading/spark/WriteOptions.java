@@ -30,7 +30,7 @@ record WriteOptions(
         Options options,
         @Nullable String bill,
         @Nullable String rejectsAddress) {
-    private static final int MOST_CONNECTIONS = 256;
+    private static final int MAX_CONNECTIONS = 256;
     private static final String NAME = "(`(?:[^`]|``)+`|[^.`()\\s]+)";
     private static final Pattern QUALIFIED = Pattern.compile("(?:" + NAME + "\\.)?" + NAME);
     private static final Pattern COLUMN_TYPE = Pattern.compile("\\s*" + NAME + "\\s+((?:[^,(]|\\([^)]*\\))++)(?:,|$)");
@@ -135,7 +135,7 @@ record WriteOptions(
                         : options.with(
                                 Option.THREADS,
                                 value.matches("\\d{3,9}")
-                                        ? String.valueOf(Math.min(MOST_CONNECTIONS, Integer.parseInt(value)))
+                                        ? String.valueOf(Math.min(MAX_CONNECTIONS, Integer.parseInt(value)))
                                         : value);
             default ->
                 Logins.isDriverOption(name, value)

@@ -16,8 +16,8 @@ public final class Resources implements AutoCloseable {
     public static final int COMPARISON_SORTERS = 3;
 
     private static final long SORT_BYTES = 160L << 20;
-    private static final long LEAST_SORT_BYTES = 64L << 10;
-    private static final int MOST_READERS = 8;
+    private static final long MIN_SORT_BYTES = 64L << 10;
+    private static final int MAX_READERS = 8;
 
     private final ServerAddress server;
     private final ScratchFolder scratch;
@@ -31,7 +31,7 @@ public final class Resources implements AutoCloseable {
                 tuning.threads() > 0 ? tuning.threads() : Runtime.getRuntime().availableProcessors();
         server = job.target();
         scratch = new ScratchFolder(tuning.tempFolder());
-        readers = new WorkerPool("reader", Math.min(MOST_READERS, threads));
+        readers = new WorkerPool("reader", Math.min(MAX_READERS, threads));
         throttle = new Throttle(tuning, listener);
         sortBytes = Math.min(
                 tuning.memoryBytes() > 0 ? tuning.memoryBytes() : SORT_BYTES,
@@ -62,7 +62,7 @@ public final class Resources implements AutoCloseable {
 
     /** A sorter that takes its share of the memory, where so many work at once. */
     public Sorter sorter(int sortersAtOnce) {
-        return new Sorter(scratch, readers, Math.max(LEAST_SORT_BYTES, sortBytes / sortersAtOnce));
+        return new Sorter(scratch, readers, Math.max(MIN_SORT_BYTES, sortBytes / sortersAtOnce));
     }
 
     @Override

@@ -35,7 +35,7 @@ import java.util.stream.Stream;
 
 /** {@code lading plan}: takes a load's steps up to the writing, and says what the load would do. */
 public final class DryRun {
-    private static final int MOST_INPUTS_SHOWN = 20;
+    private static final int MAX_INPUTS_SHOWN = 20;
 
     private final InputPreparer preparer;
     private final LoadContext context;
@@ -138,7 +138,7 @@ public final class DryRun {
     private static List<String> inputs(MappedInput input) {
         List<String> lines = new ArrayList<>();
         input.readers().stream()
-                .limit(MOST_INPUTS_SHOWN)
+                .limit(MAX_INPUTS_SHOWN)
                 .forEach(source -> lines.add(
                         source.part().name() + ": " + source.part().size() + " bytes, " + source.description()));
         if (input.readers().size() > lines.size()) {

@@ -25,7 +25,7 @@ public final class Previewer {
 
     private Previewer() {}
 
-    public static Preview preview(InputPreparer preparer, int mostRows) {
+    public static Preview preview(InputPreparer preparer, int maxRows) {
         MappedSource source = MappedSource.ofFirstRows(preparer);
         Table existing = source.existing();
         FieldMapping mapping = source.mapping();
@@ -46,7 +46,7 @@ public final class Previewer {
                 existing != null,
                 reader.description(),
                 fields(reader, mapping.columnSources(part), existing),
-                rows(reader, mostRows, notes),
+                rows(reader, maxRows, notes),
                 source.problems(),
                 notes);
     }
@@ -64,12 +64,12 @@ public final class Previewer {
                 .toList();
     }
 
-    private static List<List<@Nullable String>> rows(RowReader reader, int mostRows, List<Message> notes) {
+    private static List<List<@Nullable String>> rows(RowReader reader, int maxRows, List<Message> notes) {
         List<List<@Nullable String>> rows = new ArrayList<>();
         int seen = 0;
         try (BatchIterator batches = new BatchIterator(reader, BATCH_BYTES)) {
-            for (RowBatch batch = batches.next(); batch != null; batch = seen < mostRows ? batches.next() : null) {
-                for (int row = 0; row < batch.rowCount() && seen < mostRows; row++, seen++) {
+            for (RowBatch batch = batches.next(); batch != null; batch = seen < maxRows ? batches.next() : null) {
+                for (int row = 0; row < batch.rowCount() && seen < maxRows; row++, seen++) {
                     RowBatch.Fault fault = batch.fault(row);
                     if (fault == null) {
                         rows.add(cells(batch, row, reader.fieldCount()));

@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 
 /** Finds, without writing, the rows that a load would reject: for their values, for the table's rules, or as repeats. */
 final class RefusalForecast implements RefusalQueries.Listener, AutoCloseable {
-    private static final int MOST_BATCH_BYTES = 2 << 20;
+    private static final int MAX_BATCH_BYTES = 2 << 20;
 
     private final LoadContext context;
     private final TargetConnection target;
@@ -125,7 +125,7 @@ final class RefusalForecast implements RefusalQueries.Listener, AutoCloseable {
     }
 
     private void judgeEachRow(StepProgress progress) {
-        long batchBytes = Math.min(MOST_BATCH_BYTES, target.session().facts().maxPacketBytes() / 8);
+        long batchBytes = Math.min(MAX_BATCH_BYTES, target.session().facts().maxPacketBytes() / 8);
         // Rows that differ in shape would each make a query of their own, if they had to stay in order.
         Map<Integer, RowBlock> batches = new TreeMap<>();
         boolean keepsOrder = !ownParents.isEmpty() || rule.onMatch() == MergeRule.Effect.UPDATE;

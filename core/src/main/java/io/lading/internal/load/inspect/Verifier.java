@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares an input with a table, expecting of the table what the job's mode would have made of it. */
 public final class Verifier {
-    private static final int MOST_EXAMPLES = 20;
+    private static final int MAX_EXAMPLES = 20;
 
     private final InputPreparer preparer;
     private final LoadContext context;
@@ -287,7 +287,7 @@ public final class Verifier {
         }
 
         private void show(Supplier<String> example) {
-            if (examples.size() < MOST_EXAMPLES) {
+            if (examples.size() < MAX_EXAMPLES) {
                 examples.add(example.get());
             }
         }

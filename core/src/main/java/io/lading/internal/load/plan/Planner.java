@@ -31,7 +31,7 @@ public final class Planner {
     /** Without an index, each chunk reads the whole table, so there should be few. */
     private static final int SCANNING_CHUNK_BYTES = 64 << 20;
 
-    private static final int MOST_CONNECTIONS = 4;
+    private static final int MAX_CONNECTIONS = 4;
 
     private final PlanInputs given;
     private final Table table;
@@ -241,8 +241,8 @@ public final class Planner {
 
     /** A work table keeps a core busy for each connection; a table with indexes waits for its disk part of the time. */
     private int connections(Tuning tuning, WriteStrategy strategy) {
-        int cores = strategy.usesWorkTable() ? Runtime.getRuntime().availableProcessors() : MOST_CONNECTIONS;
-        int busy = Math.max(2, Math.min(MOST_CONNECTIONS, cores));
+        int cores = strategy.usesWorkTable() ? Runtime.getRuntime().availableProcessors() : MAX_CONNECTIONS;
+        int busy = Math.max(2, Math.min(MAX_CONNECTIONS, cores));
         // On a long link, about half of them wait for an answer at any time.
         return tuning.threads() > 0
                 ? tuning.threads()

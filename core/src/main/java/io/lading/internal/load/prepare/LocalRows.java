@@ -50,11 +50,11 @@ final class LocalRows implements InputRows {
         Sorter into = sortKey.isEmpty() ? null : context.resources().sorter(1);
         sorter = into;
         try {
-            long mostBadRows = maxRejects.isShare() ? Long.MAX_VALUE : maxRejects.rows();
+            long maxBadRows = maxRejects.isShare() ? Long.MAX_VALUE : maxRejects.rows();
             StepProgress.start(context.listener(), into == null ? Step.CHECKING : Step.CHECKING_AND_SORTING)
                     .drain(read(sortKey), row -> {
                         count(row);
-                        if (badRows > mostBadRows) {
+                        if (badRows > maxBadRows) {
                             stopSoon();
                         } else if (into != null) {
                             into.add(row);
@@ -73,7 +73,7 @@ final class LocalRows implements InputRows {
         rows++;
         if (row.layout() != Row.REJECTED) {
             layouts.set(row.layout());
-        } else if (badRows++ < RowCheck.MOST_KEPT_REJECTS) {
+        } else if (badRows++ < RowCheck.MAX_KEPT_REJECTS) {
             rejects.add(RejectedRow.of(row, input.mapped()::partName));
         }
     }

@@ -50,7 +50,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record MappedSource(InputPreparer preparer, @Nullable Table existing, FieldMapping mapping, MappedInput input) {
     /** Past this size, a refusal does not wait for a pass that would only word its advice. */
-    private static final long MOST_BYTES_FOR_ADVICE = 1L << 30;
+    private static final long MAX_BYTES_FOR_ADVICE = 1L << 30;
 
     /** Throws for any problem that no new or wider table would solve. */
     static MappedSource of(InputPreparer preparer, @Nullable Table existing) {
@@ -149,7 +149,7 @@ public record MappedSource(InputPreparer preparer, @Nullable Table existing, Fie
 
     /** A sentence on what {@code --evolve} would do; empty if nothing. */
     Message evolutionAdvice() {
-        if (input.byteCount() > MOST_BYTES_FOR_ADVICE) {
+        if (input.byteCount() > MAX_BYTES_FOR_ADVICE) {
             return Message.of(
                     " If the table is too narrow, ",
                     Option.EVOLVE,

@@ -11,11 +11,11 @@ import java.util.List;
  * What a pass over every row found.
  *
  * @param badRows those that Lading itself refuses; the server may refuse more
- * @param firstRejects up to {@link #MOST_KEPT_REJECTS} of them
+ * @param firstRejects up to {@link #MAX_KEPT_REJECTS} of them
  * @param layouts the numbers of the layouts that the good rows have
  */
 public record RowCheck(long rows, long badRows, List<RejectedRow> firstRejects, BitSet layouts) {
-    public static final int MOST_KEPT_REJECTS = 1000;
+    public static final int MAX_KEPT_REJECTS = 1000;
 
     public long goodRows() {
         return rows - badRows;

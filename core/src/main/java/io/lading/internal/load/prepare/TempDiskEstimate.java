@@ -30,7 +30,7 @@ public final class TempDiskEstimate {
     private static final int AMPLE = 100;
 
     /** Later rows may be unlike the first, so only a plain shortfall is refused. */
-    private static final double LEAST_SHARE = 0.8;
+    private static final double MIN_SHARE = 0.8;
 
     /** A comparison's key is a hash of the row, or the key's weights, which take about twice its text. */
     private static final int COMPARISON_KEY_BYTES = 16;
@@ -69,7 +69,7 @@ public final class TempDiskEstimate {
         }
 
         private boolean lacks(long bytes) {
-            return (double) bytes * LEAST_SHARE > (double) freeBytes;
+            return (double) bytes * MIN_SHARE > (double) freeBytes;
         }
 
         String sentence(String work, long bytes) {
@@ -144,12 +144,12 @@ public final class TempDiskEstimate {
     }
 
     /** The share of the input is known batch by batch, so the sample ends where a batch does. */
-    private long estimate(RowEncoding encoding, ToIntFunction<Row> size, double leastShare) {
+    private long estimate(RowEncoding encoding, ToIntFunction<Row> size, double minShare) {
         try (RowStream rows = encoding.open(context.resources().readers())) {
             long bytes = 0;
             double share = 0;
             for (Row row = rows.next(); row != null; row = rows.next()) {
-                if (rows.share() > share && share > leastShare && bytes > SAMPLE_BYTES) {
+                if (rows.share() > share && share > minShare && bytes > SAMPLE_BYTES) {
                     return (long) ((double) bytes / share);
                 }
                 share = rows.share();

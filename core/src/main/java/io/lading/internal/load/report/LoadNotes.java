@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** What a bill or a plan tells the user beyond its counts. */
 public final class LoadNotes {
-    private static final int MOST_FILES_NOTED = 10;
+    private static final int MAX_FILES_NOTED = 10;
 
     private LoadNotes() {}
 
@@ -56,12 +56,12 @@ public final class LoadNotes {
         List<RowReader> noted = readers.stream()
                 .filter(reader -> !pass.notesOn(reader).isEmpty())
                 .toList();
-        for (RowReader reader : noted.subList(0, Math.min(MOST_FILES_NOTED, noted.size()))) {
+        for (RowReader reader : noted.subList(0, Math.min(MAX_FILES_NOTED, noted.size()))) {
             String prefix = readers.size() > 1 ? reader.part().name() + ": " : "";
             pass.notesOn(reader).forEach(note -> notes.add(Message.of(prefix, note)));
         }
-        if (noted.size() > MOST_FILES_NOTED) {
-            notes.add(Message.of(noted.size() - MOST_FILES_NOTED, " more files have notes like these."));
+        if (noted.size() > MAX_FILES_NOTED) {
+            notes.add(Message.of(noted.size() - MAX_FILES_NOTED, " more files have notes like these."));
         }
     }
 

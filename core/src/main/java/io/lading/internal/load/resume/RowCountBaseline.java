@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  */
 record RowCountBaseline(Session session, String rowSet, long rows) {
     /** A table is counted up to the load's own size, but at least this far. */
-    private static final long LEAST_COUNTED_ROWS = 100_000;
+    private static final long MIN_COUNTED_ROWS = 100_000;
 
     /** The end of a view that takes every row of one table of its own database. */
     private static final Pattern ONE_TABLE =
@@ -57,7 +57,7 @@ record RowCountBaseline(Session session, String rowSet, long rows) {
                 return new RowCountBaseline(session, name + " WHERE " + id + " > " + highest, 0);
             }
         }
-        return new RowCountBaseline(session, name, session.countUpTo(name, Math.max(LEAST_COUNTED_ROWS, inputRows)));
+        return new RowCountBaseline(session, name, session.countUpTo(name, Math.max(MIN_COUNTED_ROWS, inputRows)));
     }
 
     boolean hasGrownBy(long added) {

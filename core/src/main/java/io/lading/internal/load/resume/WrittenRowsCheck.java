@@ -74,7 +74,7 @@ public final class WrittenRowsCheck {
         boolean deletes = input.rule().onMatch() == MergeRule.Effect.DELETE;
         long explained = search.explainedMissing(done, refusedByServer);
         boolean doubtsPresence = !deletes
-                && (count.missing() > mostMissing(explained, done.read() - sample.unreadableRows(), count.all())
+                && (count.missing() > maxMissing(explained, done.read() - sample.unreadableRows(), count.all())
                         // Rows that leave their key to the server, or have NULL in it, cannot be looked up.
                         || (!sample.allMatch(hasKey) && countUpTo(done.inserted()) < done.inserted()));
         boolean doubtsValues = (deletes ? count.found() : Math.min(done.updated(), search.reverted(count, 0))) > 0
@@ -89,7 +89,7 @@ public final class WrittenRowsCheck {
     }
 
     /** How many of the sampled rows may be missing, if so many of all the rows are for a known reason. */
-    private static double mostMissing(long explained, long rows, long sampled) {
+    private static double maxMissing(long explained, long rows, long sampled) {
         double share = Math.min(1, (double) explained / Math.max(1, rows));
         double mean = share * sampled;
         return Math.min((double) explained, 2 + mean + SAMPLING_DEVIATIONS * Math.sqrt(mean * (1 - share)));

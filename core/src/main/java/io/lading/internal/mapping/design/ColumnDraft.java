@@ -66,7 +66,7 @@ final class ColumnDraft {
     }
 
     private int pageBytes(ColumnType candidate) {
-        return StorageSize.inPage(candidate, inference.mostBytes(), flavor);
+        return StorageSize.inPage(candidate, inference.maxBytes(), flavor);
     }
 
     private ColumnType choose(Sizing sizing) {
@@ -79,7 +79,7 @@ final class ColumnDraft {
         if (sql != null) {
             return sql.equals("json") ? ColumnType.parse(sql, flavor) : ColumnType.of(sql);
         }
-        int needed = inference.hasRawBytes() ? inference.mostBytes() : inference.mostCharacters();
+        int needed = inference.hasRawBytes() ? inference.maxBytes() : inference.maxCharacters();
         int length = roomy ? withRoom(needed) : Math.max(1, needed);
         int declared = sizing == Sizing.ROOMY ? inference.declaredLength() : 0;
         if (declared == FieldType.ANY_LENGTH && !key) {
@@ -97,7 +97,7 @@ final class ColumnDraft {
         if (sizing == Sizing.ROOMY || key) {
             return inline;
         }
-        int movableLength = StorageSize.MOST_BYTES_KEPT_IN_PAGE / (inference.hasRawBytes() ? 1 : 4) + 1;
+        int movableLength = StorageSize.MAX_BYTES_KEPT_IN_PAGE / (inference.hasRawBytes() ? 1 : 4) + 1;
         ColumnType movable = varying(Math.max(length, movableLength), "utf8mb4");
         return pageBytes(inline) < pageBytes(movable) ? inline : movable;
     }
@@ -121,7 +121,7 @@ final class ColumnDraft {
     }
 
     private ColumnType large() {
-        long wanted = Math.max(inference.mostBytes() * 2L, inference.declaredLength() * 4L);
+        long wanted = Math.max(inference.maxBytes() * 2L, inference.declaredLength() * 4L);
         String name = ColumnType.largeName(wanted, !inference.hasRawBytes());
         return string(name, name, "utf8mb4");
     }

@@ -7,7 +7,7 @@ import java.util.Objects;
 /** The most bytes that a column takes of each of InnoDB's limits, in the DYNAMIC row format. */
 final class StorageSize {
     /** A column that can be longer may be moved off the page; a shorter one never is. */
-    static final int MOST_BYTES_KEPT_IN_PAGE = 255;
+    static final int MAX_BYTES_KEPT_IN_PAGE = 255;
 
     /** Even so, a value of up to 40 bytes stays in the page, with a byte for its length. */
     private static final int MOVABLE_BYTES = 41;
@@ -53,20 +53,20 @@ final class StorageSize {
             return LARGE_BYTES_IN_ROW;
         }
         int bytes = inKey(type);
-        return bytes + (!isString(type) ? 0 : bytes > MOST_BYTES_KEPT_IN_PAGE ? 2 : 1);
+        return bytes + (!isString(type) ? 0 : bytes > MAX_BYTES_KEPT_IN_PAGE ? 2 : 1);
     }
 
     /**
      * Of the half page that a row must fit in. MariaDB creates a table that fits with every movable value moved, so
      * there the values that were seen decide.
      */
-    static int inPage(ColumnType type, int mostValueBytes, ServerFlavor flavor) {
-        boolean movable = type.isLarge() || (isString(type) && inKey(type) > MOST_BYTES_KEPT_IN_PAGE);
+    static int inPage(ColumnType type, int maxValueBytes, ServerFlavor flavor) {
+        boolean movable = type.isLarge() || (isString(type) && inKey(type) > MAX_BYTES_KEPT_IN_PAGE);
         if (!movable || type.name().equals("binary")) {
             return inRow(type);
         }
         return flavor == ServerFlavor.MARIADB && type.isText() && "utf8mb4".equals(type.characterSet())
-                ? Math.max(POINTER_BYTES, Math.min(MOVABLE_BYTES, mostValueBytes + 1))
+                ? Math.max(POINTER_BYTES, Math.min(MOVABLE_BYTES, maxValueBytes + 1))
                 : MOVABLE_BYTES;
     }
 

@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A new table that holds every value of the input, and fits the server's limits on rows and keys. */
 public final class TableDesign {
-    private static final int MOST_COLUMNS = 1017;
-    private static final int MOST_INDEXES = 63;
-    private static final int MOST_KEY_COLUMNS = 16;
-    private static final int MOST_KEY_BYTES = 3072;
-    private static final int MOST_ROW_BYTES = 65_535;
-    private static final int MOST_PAGE_BYTES = 8125;
+    private static final int MAX_COLUMNS = 1017;
+    private static final int MAX_INDEXES = 63;
+    private static final int MAX_KEY_COLUMNS = 16;
+    private static final int MAX_KEY_BYTES = 3072;
+    private static final int MAX_ROW_BYTES = 65_535;
+    private static final int MAX_PAGE_BYTES = 8125;
     /** A record's header, row id, transaction id and undo pointer. */
     private static final int RECORD_OVERHEAD_BYTES = 24;
 
@@ -51,15 +51,15 @@ public final class TableDesign {
             List<String> key,
             List<List<String>> indexes,
             ServerFlavor flavor) {
-        if (inferences.size() > MOST_COLUMNS) {
+        if (inferences.size() > MAX_COLUMNS) {
             throw new RefusedException(Message.of(
-                    "The input has " + inferences.size() + " columns, but a table holds " + MOST_COLUMNS
+                    "The input has " + inferences.size() + " columns, but a table holds " + MAX_COLUMNS
                             + ". Leave some out with ",
                     Option.EXCLUDE,
                     "."));
         }
-        if (indexes.size() > MOST_INDEXES) {
-            throw new WrongCallException(Message.of(Option.INDEX, " can be given " + MOST_INDEXES + " times at most."));
+        if (indexes.size() > MAX_INDEXES) {
+            throw new WrongCallException(Message.of(Option.INDEX, " can be given " + MAX_INDEXES + " times at most."));
         }
         return new TableDesign(inferences, givenTypes, key, indexes, flavor);
     }
@@ -173,8 +173,8 @@ public final class TableDesign {
     }
 
     private List<ColumnDraft> findAll(List<String> names, Option option) {
-        if (names.size() > MOST_KEY_COLUMNS) {
-            throw new WrongCallException(Message.of(option, " takes " + MOST_KEY_COLUMNS + " columns at most."));
+        if (names.size() > MAX_KEY_COLUMNS) {
+            throw new WrongCallException(Message.of(option, " takes " + MAX_KEY_COLUMNS + " columns at most."));
         }
         List<ColumnDraft> found = new ArrayList<>();
         for (String name : names) {
@@ -214,7 +214,7 @@ public final class TableDesign {
             for (ColumnDraft draft : drafts) {
                 bytes += draft.pageBytes();
             }
-            if (bytes <= MOST_PAGE_BYTES) {
+            if (bytes <= MAX_PAGE_BYTES) {
                 if (sizing == Sizing.TIGHT || sizing == Sizing.ASCII) {
                     notes.add(Message.of("To fit the server's row size, the columns have no room to spare"
                             + (sizing == Sizing.ASCII
@@ -229,15 +229,15 @@ public final class TableDesign {
 
     /** A prefix would make different keys equal, so a primary key is whole or refused. */
     private void fitKey() {
-        if (keyBytes(key) > MOST_KEY_BYTES) {
+        if (keyBytes(key) > MAX_KEY_BYTES) {
             for (ColumnDraft draft : key) {
                 draft.resize(Sizing.TIGHT);
             }
         }
-        if (keyBytes(key) > MOST_KEY_BYTES) {
+        if (keyBytes(key) > MAX_KEY_BYTES) {
             throw new RefusedException(Message.of(
                     "The key (" + String.join(", ", names(key)) + ") needs " + keyBytes(key)
-                            + " bytes, but a key holds " + MOST_KEY_BYTES
+                            + " bytes, but a key holds " + MAX_KEY_BYTES
                             + ", which is 768 characters. Choose another ",
                     Option.KEY,
                     ", or use ",
@@ -249,7 +249,7 @@ public final class TableDesign {
     private static long keyBytes(List<ColumnDraft> columns) {
         long bytes = 0;
         for (ColumnDraft column : columns) {
-            bytes += column.type().isLarge() ? MOST_KEY_BYTES + 1 : StorageSize.inKey(column.type());
+            bytes += column.type().isLarge() ? MAX_KEY_BYTES + 1 : StorageSize.inKey(column.type());
         }
         return bytes;
     }
@@ -266,7 +266,7 @@ public final class TableDesign {
                     widest = draft;
                 }
             }
-            if (bytes <= MOST_ROW_BYTES) {
+            if (bytes <= MAX_ROW_BYTES) {
                 break;
             }
             if (widest == null) {
@@ -297,10 +297,10 @@ public final class TableDesign {
     /** Columns that take more than an equal share of the key's bytes are indexed by their first characters. */
     private String indexClause(List<ColumnDraft> columns) {
         List<ColumnDraft> shortened = new ArrayList<>();
-        long spareBytes = MOST_KEY_BYTES;
+        long spareBytes = MAX_KEY_BYTES;
         for (ColumnDraft column : columns) {
             long bytes = keyBytes(List.of(column));
-            if (keyBytes(columns) > MOST_KEY_BYTES && bytes > MOST_KEY_BYTES / columns.size()) {
+            if (keyBytes(columns) > MAX_KEY_BYTES && bytes > MAX_KEY_BYTES / columns.size()) {
                 shortened.add(column);
             } else {
                 spareBytes -= bytes;

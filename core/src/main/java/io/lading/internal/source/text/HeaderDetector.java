@@ -111,7 +111,7 @@ record HeaderDetector(
         }
         int written = rows.isEmpty() ? header.count() : candidate.width();
         boolean onlyInRows = allEndAt(rows, written, fields) && !header.hasQuoteInBareCell();
-        boolean trailing = written > fields && (written == header.count() || onlyInRows) && !mostHave(rows, fields);
+        boolean trailing = written > fields && (written == header.count() || onlyInRows) && !maxHave(rows, fields);
         TextDialect dialect = withFields(candidate, fields, trailing ? written - fields : 0);
         try {
             HeaderRows head = HeaderRows.first(candidate.table(), fields);
@@ -192,7 +192,7 @@ record HeaderDetector(
         return true;
     }
 
-    private static boolean mostHave(List<SampleRow> rows, int fields) {
+    private static boolean maxHave(List<SampleRow> rows, int fields) {
         return 2 * rows.stream().filter(row -> row.count() == fields).count() > rows.size();
     }
 }

@@ -153,7 +153,7 @@ abstract class AbstractCodec implements ColumnCodec {
     static String trimmedText(byte[] bytes, int from, int to) {
         int start = Bytes.trimStart(bytes, from, to);
         int length = Bytes.trimEnd(bytes, start, to) - start;
-        return length > DateTimeScanner.MOST_BYTES ? "" : new String(bytes, start, length, UTF_8);
+        return length > DateTimeScanner.MAX_BYTES ? "" : new String(bytes, start, length, UTF_8);
     }
 
     final String typeName() {

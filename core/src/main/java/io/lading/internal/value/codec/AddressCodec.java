@@ -15,7 +15,7 @@ final class AddressCodec extends AbstractCodec {
     private static final Pattern VERSION_4 = Pattern.compile(OCTET + "(?:\\." + OCTET + "){3}");
     private static final Pattern GROUP = Pattern.compile("\\p{XDigit}{1,4}");
     private static final int DIGITS = 32;
-    private static final int MOST_BYTES = 100;
+    private static final int MAX_BYTES = 100;
 
     private final boolean version6;
 
@@ -26,7 +26,7 @@ final class AddressCodec extends AbstractCodec {
 
     @Override
     Outcome encodeValue(CellKind kind, byte[] bytes, int from, int to, WireBuffer out) throws BadValueException {
-        String text = to - from > MOST_BYTES ? "" : Bytes.trimmedAscii(bytes, from, to);
+        String text = to - from > MAX_BYTES ? "" : Bytes.trimmedAscii(bytes, from, to);
         String hex = hex(text);
         if (hex.isEmpty()) {
             throw new BadValueException(

@@ -19,19 +19,19 @@ import org.jspecify.annotations.Nullable;
 /** BINARY, VARBINARY and the BLOBs. They travel as hex, since MySQL refuses a stream that is not UTF-8. */
 final class BinaryCodec extends AbstractCodec {
 
-    private final long mostBytes;
+    private final long maxBytes;
     private final boolean fixed;
 
     BinaryCodec(Column column, ValueSettings settings) {
         super(column, settings, Content.TEXT);
         ColumnType type = column.type();
-        mostBytes = type.isLarge() ? type.largeBytes() : type.size();
+        maxBytes = type.isLarge() ? type.largeBytes() : type.size();
         fixed = type.name().equals("binary");
     }
 
     @Override
     Outcome encodeValue(CellKind kind, byte[] bytes, int from, int to, WireBuffer out) throws BadValueException {
-        if (fixed && mostBytes == UuidText.BYTES && kind != CellKind.BYTES && UuidText.matches(bytes, from, to)) {
+        if (fixed && maxBytes == UuidText.BYTES && kind != CellKind.BYTES && UuidText.matches(bytes, from, to)) {
             UuidText.appendDigits(bytes, from, to, out);
             return Outcome.EXACT;
         }
@@ -71,7 +71,7 @@ final class BinaryCodec extends AbstractCodec {
     }
 
     private boolean fits(int length) {
-        return fixed ? length == mostBytes : length <= mostBytes;
+        return fixed ? length == maxBytes : length <= maxBytes;
     }
 
     /** A remedy that names the {@code --binary} under which the text would fit; empty if there is none. */
@@ -91,13 +91,13 @@ final class BinaryCodec extends AbstractCodec {
     }
 
     private BadValueException wrongLength(int length, Message otherSpelling) {
-        return length > mostBytes
+        return length > maxBytes
                 ? new BadValueException(
-                        "The value has " + length + " bytes, but " + typeName() + " holds " + mostBytes + ".",
+                        "The value has " + length + " bytes, but " + typeName() + " holds " + maxBytes + ".",
                         Message.of("Widen the column.", otherSpelling))
                 : new BadValueException(
                         "The value has " + length + " bytes, which " + typeName() + " would pad with zeros.",
-                        Message.of("Give all " + mostBytes + " bytes, or make the column a VARBINARY.", otherSpelling));
+                        Message.of("Give all " + maxBytes + " bytes, or make the column a VARBINARY.", otherSpelling));
     }
 
     /** Appends the bytes that checked hex digits, in either case, stand for. */

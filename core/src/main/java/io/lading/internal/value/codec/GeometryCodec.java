@@ -29,7 +29,7 @@ final class GeometryCodec extends AbstractCodec {
             "\\s*+(?:([(),])|((?:MULTI)?(?:POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION|EMPTY)\\b"
                     + "|([-+]?+[\\d.]{1,400}+)(?:E[-+]?+\\d{1,4}+)?+(?=[\\s,)]))",
             Pattern.CASE_INSENSITIVE);
-    private static final int MOST_DEPTH = 32;
+    private static final int MAX_DEPTH = 32;
     private static final int WGS_84 = 4326;
 
     GeometryCodec(Column column, ValueSettings settings) {
@@ -84,9 +84,7 @@ final class GeometryCodec extends AbstractCodec {
         int depth = 0;
         boolean ended = false;
         for (int next = 0; next < text.length(); next = token.end()) {
-            if (ended
-                    || depth > MOST_DEPTH
-                    || !token.region(next, text.length()).lookingAt()) {
+            if (ended || depth > MAX_DEPTH || !token.region(next, text.length()).lookingAt()) {
                 throw notWkt();
             }
             boolean closes = ")".equals(token.group(1));

@@ -14,9 +14,9 @@ import java.math.BigInteger;
 /** The integers, signed and unsigned, and BOOLEAN. */
 class IntegerCodec extends NumberCodec {
     /** So many digits cannot wrap a long more than once, so an overflow appears as a negative value. */
-    private static final int MOST_FAST_DIGITS = 19;
+    private static final int MAX_FAST_DIGITS = 19;
 
-    private static final int MOST_DIGITS = 20;
+    private static final int MAX_DIGITS = 20;
 
     private final BigInteger least;
     private final BigInteger most;
@@ -45,10 +45,10 @@ class IntegerCodec extends NumberCodec {
             return Outcome.EXACT;
         }
         int start = bytes[from] == '-' ? from + 1 : from;
-        if (start == to || to - start > MOST_FAST_DIGITS || kind == CellKind.BYTES) {
+        if (start == to || to - start > MAX_FAST_DIGITS || kind == CellKind.BYTES) {
             return encodeSlowly(kind, bytes, from, to, out);
         }
-        byte[] wire = out.reserve(MOST_DIGITS);
+        byte[] wire = out.reserve(MAX_DIGITS);
         int shift = out.length() - from;
         wire[from + shift] = '-';
         long size = 0;
@@ -94,7 +94,7 @@ class IntegerCodec extends NumberCodec {
             }
         }
         NumberText number = read(kind, bytes, from, to, 0);
-        append(toScale(number, MOST_DIGITS, 0).toBigInteger(), out);
+        append(toScale(number, MAX_DIGITS, 0).toBigInteger(), out);
         return number.neededScale() > 0 ? Outcome.ROUNDED : Outcome.EXACT;
     }
 

@@ -33,7 +33,7 @@ final class JsonCodec extends AbstractCodec {
     private final boolean mysql;
     private final TextCodec text;
     private final JsonFactory parsers;
-    private final int mostDepth;
+    private final int maxDepth;
     private final @Nullable ColumnInference inference;
 
     JsonCodec(
@@ -44,7 +44,7 @@ final class JsonCodec extends AbstractCodec {
             @Nullable ColumnInference inference) {
         super(column, settings, Content.STRUCTURE);
         this.inference = inference;
-        mostDepth = ServerJson.mostDepth(flavor);
+        maxDepth = ServerJson.maxDepth(flavor);
         mysql = flavor == ServerFlavor.MYSQL;
         text = new TextCodec(column, settings, characterSet);
         parsers = JsonFactory.builder()
@@ -109,9 +109,9 @@ final class JsonCodec extends AbstractCodec {
                 throw invalid(": it ends too early");
             }
             depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-            if (depth > mostDepth) {
+            if (depth > maxDepth) {
                 throw new BadValueException(
-                        "The JSON is nested more than " + mostDepth + " deep, which is the server's limit.",
+                        "The JSON is nested more than " + maxDepth + " deep, which is the server's limit.",
                         "Load it into a text column.");
             }
             if (token == JsonToken.VALUE_STRING || token == JsonToken.FIELD_NAME) {

@@ -22,7 +22,7 @@ import java.util.TreeMap;
  * are no label.
  */
 final class LabelCodec extends AbstractCodec {
-    private static final int MOST_LABELS_SHOWN = 12;
+    private static final int MAX_LABELS_SHOWN = 12;
 
     private final List<String> labels;
     private final Map<String, Integer> positions = new HashMap<>();
@@ -75,10 +75,10 @@ final class LabelCodec extends AbstractCodec {
         }
         position = emojiHidden ? positions.get(asCatalogued(label)) : null;
         if (position == null) {
-            String shown = String.join("\", \"", labels.subList(0, Math.min(labels.size(), MOST_LABELS_SHOWN)));
+            String shown = String.join("\", \"", labels.subList(0, Math.min(labels.size(), MAX_LABELS_SHOWN)));
             throw new BadValueException(
                     (isSet ? "A member of the value" : "The value") + " is not one of the column's labels: \"" + shown
-                            + (labels.size() > MOST_LABELS_SHOWN ? "\" and more." : "\"."),
+                            + (labels.size() > MAX_LABELS_SHOWN ? "\" and more." : "\"."),
                     Message.of(
                             "Spell the label exactly, with its case and accents, or add it to the column.",
                             respelling(label)));

@@ -50,9 +50,9 @@ abstract class NumberCodec extends AbstractCodec {
     }
 
     /** Copies a number such as {@code -12.50} if it has no more digits than given; else appends nothing. */
-    final boolean copyPlain(byte[] bytes, int from, int to, int mostBefore, int mostAfter, WireBuffer out) {
-        byte[] wire = out.reserve(mostBefore + mostAfter + 3);
-        if (to - from > mostBefore + mostAfter + 3) {
+    final boolean copyPlain(byte[] bytes, int from, int to, int maxBefore, int maxAfter, WireBuffer out) {
+        byte[] wire = out.reserve(maxBefore + maxAfter + 3);
+        if (to - from > maxBefore + maxAfter + 3) {
             return false;
         }
         int shift = out.length() - from;
@@ -73,8 +73,8 @@ abstract class NumberCodec extends AbstractCodec {
             }
         }
         boolean fits = point > start
-                && (point - start <= mostBefore || (point - start == 1 && bytes[start] == '0'))
-                && to - point - 1 <= mostAfter
+                && (point - start <= maxBefore || (point - start == 1 && bytes[start] == '0'))
+                && to - point - 1 <= maxAfter
                 && (start == from || digitBits != '0');
         if (fits) {
             out.setLength(to + shift);
@@ -153,7 +153,7 @@ abstract class NumberCodec extends AbstractCodec {
 
     private BadValueException notNumber(byte[] bytes, int from, int to) {
         int length = to - from;
-        if (length > NumberText.MOST_BYTES) {
+        if (length > NumberText.MAX_BYTES) {
             return new BadValueException(
                     "The value is " + length + " bytes long, which no number is.", "Load it into a text column.");
         }
@@ -161,8 +161,8 @@ abstract class NumberCodec extends AbstractCodec {
     }
 
     /** The number at a column's scale. Halves round away from zero, as the servers round DECIMAL. */
-    final BigDecimal toScale(NumberText number, int mostBefore, int scale) throws BadValueException {
-        if (number.magnitude() > mostBefore) {
+    final BigDecimal toScale(NumberText number, int maxBefore, int scale) throws BadValueException {
+        if (number.magnitude() > maxBefore) {
             throw outOfRange();
         }
         if (number.neededScale() > scale && !settings.round()) {

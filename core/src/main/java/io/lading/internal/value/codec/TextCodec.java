@@ -14,10 +14,10 @@ import java.util.Locale;
 /** CHAR, VARCHAR and the TEXTs, in any character set. */
 final class TextCodec extends AbstractCodec {
     private final CharacterSet characterSet;
-    private final long mostCharacters;
-    private final long mostBytes;
+    private final long maxCharacters;
+    private final long maxBytes;
     /** The longest ASCII value that fits; -1 if the set does not give each ASCII character one byte. */
-    private final long mostAscii;
+    private final long maxAscii;
 
     private final boolean dropsTrailingSpaces;
     private final TextOrder order;
@@ -26,13 +26,13 @@ final class TextCodec extends AbstractCodec {
         super(column, settings, Content.TEXT);
         ColumnType type = column.type();
         this.characterSet = characterSet;
-        mostCharacters = type.isLarge() ? Long.MAX_VALUE : type.size();
-        mostBytes = type.isLarge() ? type.largeBytes() : Long.MAX_VALUE;
+        maxCharacters = type.isLarge() ? Long.MAX_VALUE : type.size();
+        maxBytes = type.isLarge() ? type.largeBytes() : Long.MAX_VALUE;
         boolean plainAscii = true;
         for (int c = 0; c <= Byte.MAX_VALUE; c++) {
             plainAscii &= characterSet.width(c) == 1;
         }
-        mostAscii = plainAscii ? Math.min(mostCharacters, mostBytes) : -1;
+        maxAscii = plainAscii ? Math.min(maxCharacters, maxBytes) : -1;
         dropsTrailingSpaces = type.name().equals("char");
         order = TextOrder.of(type.collation());
     }
@@ -43,8 +43,8 @@ final class TextCodec extends AbstractCodec {
             // They are the column's own padding, which the server takes off again as it reads.
             return encodeValue(kind, bytes, from, withoutTrailingSpaces(bytes, from, to), out);
         }
-        int plain = mostAscii < 0 ? 0 : copyPlain(bytes, from, to, out);
-        if (plain == to - from && plain <= mostAscii) {
+        int plain = maxAscii < 0 ? 0 : copyPlain(bytes, from, to, out);
+        if (plain == to - from && plain <= maxAscii) {
             out.setLength(out.length() + plain);
         } else {
             encodeRest(bytes, from, from + plain, to, out);
@@ -95,7 +95,7 @@ final class TextCodec extends AbstractCodec {
             characters++;
             next += Utf8.length(codePoint);
         }
-        if (characters > mostCharacters || storedBytes > mostBytes) {
+        if (characters > maxCharacters || storedBytes > maxBytes) {
             throw tooLong(characters, storedBytes, to - withoutTrailingSpaces(bytes, from, to));
         }
         if (escapes) {
@@ -124,11 +124,11 @@ final class TextCodec extends AbstractCodec {
 
     private BadValueException tooLong(int characters, long storedBytes, int spaces) {
         return new BadValueException(
-                characters > mostCharacters
-                        ? "The value has " + characters + " characters, but " + typeName() + " holds " + mostCharacters
+                characters > maxCharacters
+                        ? "The value has " + characters + " characters, but " + typeName() + " holds " + maxCharacters
                                 + "."
-                        : "The value takes " + storedBytes + " bytes, but " + typeName() + " holds " + mostBytes + ".",
-                characters - spaces <= mostCharacters && storedBytes - spaces <= mostBytes
+                        : "The value takes " + storedBytes + " bytes, but " + typeName() + " holds " + maxBytes + ".",
+                characters - spaces <= maxCharacters && storedBytes - spaces <= maxBytes
                         ? Message.of(
                                 "Widen the column, or give ",
                                 remedies.convert("trim-right"),

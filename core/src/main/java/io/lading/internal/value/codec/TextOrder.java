@@ -14,7 +14,7 @@ enum TextOrder {
     UNKNOWN;
 
     /** No index tells longer values apart. */
-    static final int MOST_KEY_BYTES = 3072;
+    static final int MAX_KEY_BYTES = 3072;
 
     private static final Set<String> WESTERN_SETS = Set.of("utf8mb4", "utf8mb3", "utf8", "ascii", "latin1");
     private static final Set<String> NEUTRAL_RULES = Set.of(
@@ -48,7 +48,7 @@ enum TextOrder {
 
     /** As {@link ColumnCodec#sortKey}. The key ends in a zero byte, which the wire form never holds. */
     boolean appendKey(byte[] wire, int from, int to, WireBuffer out) {
-        int end = Math.min(to, from + MOST_KEY_BYTES);
+        int end = Math.min(to, from + MAX_KEY_BYTES);
         while (end > from && wire[end - 1] == ' ') {
             end--;
         }
@@ -56,7 +56,7 @@ enum TextOrder {
         if (this == BINARY) {
             out.append(wire, from, end);
         } else {
-            certain = appendFolded(wire, from, end, out) && this == NEUTRAL && to - from <= MOST_KEY_BYTES;
+            certain = appendFolded(wire, from, end, out) && this == NEUTRAL && to - from <= MAX_KEY_BYTES;
         }
         out.append((byte) 0);
         return certain;

@@ -16,12 +16,12 @@ import io.lading.spi.CellKind;
 final class TimeCodec extends TemporalCodec {
     private static final long NANOS_IN_SECOND = 1_000_000_000L;
 
-    private final long mostNanos;
+    private final long maxNanos;
 
     TimeCodec(Column column, ValueSettings settings, ServerFlavor flavor) {
         super(column, settings);
         // MySQL stops at 838:59:59 sharp.
-        mostNanos = (DateTimeValue.MOST_HOURS + 1) * 3600 * NANOS_IN_SECOND
+        maxNanos = (DateTimeValue.MAX_HOURS + 1) * 3600 * NANOS_IN_SECOND
                 - (flavor == ServerFlavor.MYSQL ? NANOS_IN_SECOND : 1);
     }
 
@@ -47,7 +47,7 @@ final class TimeCodec extends TemporalCodec {
         Outcome outcome = checkFraction(dateTime);
         long nanos = ((dateTime.hour * 60L + dateTime.minute) * 60 + dateTime.second) * NANOS_IN_SECOND
                 + dateTime.roundedNano(fractionDigits);
-        if (nanos > mostNanos) {
+        if (nanos > maxNanos) {
             throw new BadValueException(
                     "The value is outside the range of TIME, -838:59:59 to 838:59:59.",
                     "Load it as a number of seconds, or into a text column.");

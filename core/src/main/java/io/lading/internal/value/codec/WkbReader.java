@@ -14,7 +14,7 @@ final class WkbReader {
     /** PostGIS sets it in a shape's type when an SRID follows. */
     private static final int HAS_SRID = 0x2000_0000;
 
-    private static final int MOST_DEPTH = 32;
+    private static final int MAX_DEPTH = 32;
 
     private WkbReader() {}
 
@@ -35,7 +35,7 @@ final class WkbReader {
     /** JTS closes open rings, drops a third dimension, and recurses without a limit. */
     private static void checkShape(ByteBuffer wkb, int depth) throws BadValueException {
         byte order = wkb.get();
-        require((order == 0 || order == 1) && depth <= MOST_DEPTH);
+        require((order == 0 || order == 1) && depth <= MAX_DEPTH);
         int type = wkb.order(order == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN)
                 .getInt();
         if ((type & HAS_SRID) != 0) {

@@ -58,7 +58,7 @@ public final class AmountStep implements ConversionStep {
 
     @Override
     public void apply(ConvertedCell cell) {
-        String plain = cell.isText() && cell.to - cell.from <= NumberText.MOST_BYTES ? plain(cell.text()) : null;
+        String plain = cell.isText() && cell.to - cell.from <= NumberText.MAX_BYTES ? plain(cell.text()) : null;
         if (plain != null) {
             cell.hold(CellKind.QUOTED, ConvertedCell.padded(plain));
         }

@@ -22,7 +22,7 @@ public final class DateTimeSteps {
     private static final long SECOND_NANOS = 1_000_000_000;
     private static final long FIRST_SECOND = LocalDateTime.of(1, 1, 1, 0, 0).toEpochSecond(ZoneOffset.UTC);
     private static final long END_SECOND = LocalDateTime.of(10_000, 1, 1, 0, 0).toEpochSecond(ZoneOffset.UTC);
-    private static final int MOST_DIGITS = 18;
+    private static final int MAX_DIGITS = 18;
 
     private final @Nullable DatePattern pattern;
     private final ZoneId zone;
@@ -173,7 +173,7 @@ public final class DateTimeSteps {
         int start = negative ? cell.from + 1 : cell.from;
         long count = 0;
         for (int i = start; i < cell.to; i++) {
-            count = i - start < MOST_DIGITS ? count * 10 + (cell.bytes[i] - '0') : Long.MAX_VALUE;
+            count = i - start < MAX_DIGITS ? count * 10 + (cell.bytes[i] - '0') : Long.MAX_VALUE;
         }
         return negative ? -count : count;
     }
@@ -214,7 +214,7 @@ public final class DateTimeSteps {
             appendPart(':', dateTime.minute, 2, out);
             appendPart(':', dateTime.second, 2, out);
             if (dateTime.nano != 0) {
-                appendPart('.', dateTime.nano / 1000, DateTimeValue.MOST_STORED_DIGITS, out);
+                appendPart('.', dateTime.nano / 1000, DateTimeValue.MAX_STORED_DIGITS, out);
             }
         }
         if (dateTime.zone != null) {

@@ -14,7 +14,7 @@ import java.util.Locale;
 /** The steps of {@code --convert} that read numbers. */
 final class NumberSteps {
     /** Past this many zeros, a number keeps its exponent. */
-    private static final int MOST_PLAIN_SCALE = 100;
+    private static final int MAX_PLAIN_SCALE = 100;
 
     private NumberSteps() {}
 
@@ -75,7 +75,7 @@ final class NumberSteps {
             WireBuffer out = cell.emptyBuffer();
             if (cell.number.hasExponent) {
                 BigDecimal value = cell.number.value();
-                boolean plain = Math.abs(value.scale()) <= MOST_PLAIN_SCALE;
+                boolean plain = Math.abs(value.scale()) <= MAX_PLAIN_SCALE;
                 Bytes.appendAscii(plain ? value.toPlainString() : value.toString(), out);
             } else {
                 appendPlain(cell, mark, out);

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnInference implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    private static final int MOST_EXAMPLE_BYTES = 40;
+    private static final int MAX_EXAMPLE_BYTES = 40;
 
     private final String columnName;
     private final transient ValueSettings settings;
@@ -55,8 +55,8 @@ public final class ColumnInference implements Serializable {
     private long typedTexts;
     private boolean rawBytes;
     private boolean pastAscii;
-    private int mostBytes;
-    private int mostCharacters;
+    private int maxBytes;
+    private int maxCharacters;
     /** The start of the value that sorts first among those that are only text. */
     private byte @Nullable [] example;
 
@@ -127,8 +127,8 @@ public final class ColumnInference implements Serializable {
     }
 
     private void measure(byte[] bytes, int from, int to) {
-        mostBytes = Math.max(mostBytes, to - from);
-        if (pastAscii && to - from <= mostCharacters) {
+        maxBytes = Math.max(maxBytes, to - from);
+        if (pastAscii && to - from <= maxCharacters) {
             return;
         }
         int continuations = 0;
@@ -139,7 +139,7 @@ public final class ColumnInference implements Serializable {
                 continuations += Long.bitCount(word & ~(word << 1) & LongScan.HIGH_BITS);
             }
         }
-        mostCharacters = Math.max(mostCharacters, to - from - continuations);
+        maxCharacters = Math.max(maxCharacters, to - from - continuations);
     }
 
     private void classify(CellKind kind, byte[] bytes, int from, int to) {
@@ -154,7 +154,7 @@ public final class ColumnInference implements Serializable {
             booleans++;
             hasBooleanOtherThanNo |= to - from > 2;
         } else {
-            keepExample(bytes, from, Math.min(to, from + MOST_EXAMPLE_BYTES));
+            keepExample(bytes, from, Math.min(to, from + MAX_EXAMPLE_BYTES));
         }
     }
 
@@ -175,8 +175,8 @@ public final class ColumnInference implements Serializable {
         hasBooleanOtherThanNo |= other.hasBooleanOtherThanNo;
         rawBytes |= other.rawBytes;
         pastAscii |= other.pastAscii;
-        mostBytes = Math.max(mostBytes, other.mostBytes);
-        mostCharacters = Math.max(mostCharacters, other.mostCharacters);
+        maxBytes = Math.max(maxBytes, other.maxBytes);
+        maxCharacters = Math.max(maxCharacters, other.maxCharacters);
         if (other.example != null) {
             keepExample(other.example, 0, other.example.length);
         }
@@ -356,11 +356,11 @@ public final class ColumnInference implements Serializable {
         return !pastAscii;
     }
 
-    public int mostBytes() {
-        return mostBytes;
+    public int maxBytes() {
+        return maxBytes;
     }
 
-    public int mostCharacters() {
-        return mostCharacters;
+    public int maxCharacters() {
+        return maxCharacters;
     }
 }

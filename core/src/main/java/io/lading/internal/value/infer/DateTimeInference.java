@@ -126,8 +126,8 @@ final class DateTimeInference implements Serializable {
     private void addTime(DateTimeValue dateTime, boolean typed) {
         times++;
         unstorable |= dateTime.zone != null
-                || dateTime.hour > DateTimeValue.MOST_HOURS
-                || (dateTime.hour == DateTimeValue.MOST_HOURS
+                || dateTime.hour > DateTimeValue.MAX_HOURS
+                || (dateTime.hour == DateTimeValue.MAX_HOURS
                         && dateTime.minute == 59
                         && dateTime.second == 59
                         && dateTime.nano > 0);
@@ -220,7 +220,7 @@ final class DateTimeInference implements Serializable {
         if (ambiguous && order() == DayOrder.UNDECIDED) {
             return Message.of("the day or the month can come first; ", Option.DATE_FORMAT, " settles it");
         }
-        if (neededFractionDigits > DateTimeValue.MOST_STORED_DIGITS) {
+        if (neededFractionDigits > DateTimeValue.MAX_STORED_DIGITS) {
             return Message.of("the server keeps no more than 6 decimal places of a second");
         }
         if (times > 0 && (offTheClock || !clockLike)) {
@@ -230,7 +230,7 @@ final class DateTimeInference implements Serializable {
     }
 
     String type() {
-        int digits = Math.min(writtenFractionDigits, DateTimeValue.MOST_STORED_DIGITS);
+        int digits = Math.min(writtenFractionDigits, DateTimeValue.MAX_STORED_DIGITS);
         String fraction = digits == 0 ? "" : "(" + digits + ")";
         return times > 0 ? "time" + fraction : timeOfDay ? "datetime" + fraction : "date";
     }

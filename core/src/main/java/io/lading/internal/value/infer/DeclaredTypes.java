@@ -10,7 +10,7 @@ final class DeclaredTypes {
 
     /** Null where the values must decide: for text and bytes, and for a decimal wider than the servers'. */
     static @Nullable String sql(FieldType type) {
-        int digits = Math.min(type.scale(), DateTimeValue.MOST_STORED_DIGITS);
+        int digits = Math.min(type.scale(), DateTimeValue.MAX_STORED_DIGITS);
         String fraction = digits == 0 ? "" : "(" + digits + ")";
         return switch (type.kind()) {
             case BOOLEAN -> "tinyint(1)";

@@ -16,7 +16,7 @@ final class JsonInference implements Serializable {
     private static final int SAFE_NUMBER_BYTES = 15;
 
     private long count;
-    private int mostDepth;
+    private int maxDepth;
     private boolean changedByMySql;
 
     void add(byte[] bytes, int from, int to) {
@@ -31,7 +31,7 @@ final class JsonInference implements Serializable {
                 }
                 next++;
             } else if (b == '[' || b == '{') {
-                mostDepth = Math.max(mostDepth, ++depth);
+                maxDepth = Math.max(maxDepth, ++depth);
             } else if (b == ']' || b == '}') {
                 depth--;
             } else if (!changedByMySql && (b == '-' || Bytes.isDigit(b))) {
@@ -49,7 +49,7 @@ final class JsonInference implements Serializable {
         if (exponent || end - from > SAFE_NUMBER_BYTES) {
             try {
                 changedByMySql =
-                        end - from > NumberText.MOST_BYTES || !ServerJson.keepsNumber(Bytes.ascii(bytes, from, end));
+                        end - from > NumberText.MAX_BYTES || !ServerJson.keepsNumber(Bytes.ascii(bytes, from, end));
             } catch (NumberFormatException e) {
                 changedByMySql = true;
             }
@@ -59,7 +59,7 @@ final class JsonInference implements Serializable {
 
     void merge(JsonInference other) {
         count += other.count;
-        mostDepth = Math.max(mostDepth, other.mostDepth);
+        maxDepth = Math.max(maxDepth, other.maxDepth);
         changedByMySql |= other.changedByMySql;
     }
 
@@ -70,8 +70,8 @@ final class JsonInference implements Serializable {
     /** Why the server's JSON type does not suit them, or null. */
     @Nullable
     Message whyStaysText(ServerFlavor flavor) {
-        if (mostDepth > ServerJson.mostDepth(flavor)) {
-            return Message.of("the server's JSON is nested no more than " + ServerJson.mostDepth(flavor) + " deep");
+        if (maxDepth > ServerJson.maxDepth(flavor)) {
+            return Message.of("the server's JSON is nested no more than " + ServerJson.maxDepth(flavor) + " deep");
         }
         return changedByMySql && flavor == ServerFlavor.MYSQL
                 ? Message.of("MySQL's JSON would change some of its numbers")

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class NumberInference implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    private static final int MOST_PLAIN_DIGITS = 18;
+    private static final int MAX_PLAIN_DIGITS = 18;
 
     private final DecimalMark given;
     private final transient NumberText number = new NumberText();
@@ -35,7 +35,7 @@ final class NumberInference implements Serializable {
 
     /** Takes the commonest kind of number in one pass, and says whether the value was of that kind. */
     boolean addPlain(byte[] bytes, int from, int to) {
-        if (from == to || to - from > MOST_PLAIN_DIGITS || (bytes[from] == '0' && to - from > 1)) {
+        if (from == to || to - from > MAX_PLAIN_DIGITS || (bytes[from] == '0' && to - from > 1)) {
             return false;
         }
         long value = 0;

@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 final class NumberRequirements implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    private static final int MOST_DIGITS = 65;
+    private static final int MAX_DIGITS = 65;
     /** MySQL's limit; MariaDB's is higher. */
-    private static final int MOST_SCALE = 30;
+    private static final int MAX_SCALE = 30;
     /** DECIMAL stores nine digits in four bytes. */
     private static final int DIGITS_IN_WORD = 9;
 
@@ -118,7 +118,7 @@ final class NumberRequirements implements Serializable {
         }
         int scale = fitsDecimal(writtenScale) ? writtenScale : neededScale;
         int before = roomy ? (integerDigits / DIGITS_IN_WORD + 1) * DIGITS_IN_WORD : Math.max(1, integerDigits);
-        return "decimal(" + Math.min(MOST_DIGITS, before + scale) + "," + scale + ")";
+        return "decimal(" + Math.min(MAX_DIGITS, before + scale) + "," + scale + ")";
     }
 
     private boolean fitsDecimal(int scale) {
@@ -126,10 +126,10 @@ final class NumberRequirements implements Serializable {
     }
 
     static boolean isDecimal(int integerDigits, int scale) {
-        return scale <= MOST_SCALE && integerDigits + scale <= MOST_DIGITS;
+        return scale <= MAX_SCALE && integerDigits + scale <= MAX_DIGITS;
     }
 
-    boolean fits(int mostIntegerDigits, int mostScale) {
-        return integerDigits <= mostIntegerDigits && neededScale <= mostScale;
+    boolean fits(int maxIntegerDigits, int maxScale) {
+        return integerDigits <= maxIntegerDigits && neededScale <= maxScale;
     }
 }

@@ -31,7 +31,7 @@ final class BinaryRows implements Iterator<ByteBuffer> {
     private static final int LONGEST_SHORT_TEXT = 250;
     private static final byte THREE_BYTE_LENGTH = (byte) 253;
     private static final int SECONDS_END = "0000-00-00 00:00:00".length();
-    private static final int MOST_ADDED_PER_VALUE = 9;
+    private static final int MAX_ADDED_PER_VALUE = 9;
 
     private final Slice slice;
     private final byte[] types;
@@ -93,7 +93,7 @@ final class BinaryRows implements Iterator<ByteBuffer> {
     private void append(Row row) {
         byte[] wire = row.bytes();
         int from = row.valuesStart();
-        out = packet.reserve(row.valuesEnd() - from + MOST_ADDED_PER_VALUE * types.length);
+        out = packet.reserve(row.valuesEnd() - from + MAX_ADDED_PER_VALUE * types.length);
         at = packet.length();
         for (byte type : types) {
             if (wire[from] == '\\' && wire[from + 1] == 'N') {

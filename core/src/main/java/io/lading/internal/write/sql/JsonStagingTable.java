@@ -15,12 +15,12 @@ final class JsonStagingTable {
     private static final Set<String> SPELLED_OUT = Set.of("json", "year");
 
     private static final Set<String> CAST_TYPES = Set.of("uuid", "inet4", "inet6");
-    private static final int MOST_INDEXED_CHARACTERS = 512;
+    private static final int MAX_INDEXED_CHARACTERS = 512;
 
     /** Not LONGTEXT, whose UNHEX MariaDB takes to be a BINARY(0). */
     private static final String LONG_TEXT = "MEDIUMTEXT";
 
-    private static final int MOST_ROW_BYTES = 0xFF_FFFF / 4;
+    private static final int MAX_ROW_BYTES = 0xFF_FFFF / 4;
 
     private JsonStagingTable() {}
 
@@ -47,7 +47,7 @@ final class JsonStagingTable {
     /** The server can index the copy of a key only if it is short. */
     private static String textFor(Slice slice, int column) {
         int longest = slice.longestValue(column);
-        return longest <= MOST_INDEXED_CHARACTERS ? "VARCHAR(" + longest + ")" : LONG_TEXT;
+        return longest <= MAX_INDEXED_CHARACTERS ? "VARCHAR(" + longest + ")" : LONG_TEXT;
     }
 
     private static String type(ColumnCodec codec, String column, String text) {
@@ -55,7 +55,7 @@ final class JsonStagingTable {
         boolean collated =
                 type.isText() || type.name().equals("enum") || type.name().equals("set");
         if (collated) {
-            boolean isShort = type.isText() && !type.isLarge() && type.size() <= MOST_INDEXED_CHARACTERS;
+            boolean isShort = type.isText() && !type.isLarge() && type.size() <= MAX_INDEXED_CHARACTERS;
             return isShort && text.equals(LONG_TEXT)
                     ? type.definition()
                     : text + " CHARACTER SET " + type.characterSet() + " COLLATE " + type.collation();
@@ -71,7 +71,7 @@ final class JsonStagingTable {
     private static String json(Slice slice) {
         StringBuilder json = new StringBuilder("[");
         for (int index = 0; index < slice.size(); index++) {
-            if (slice.row(index).size() > MOST_ROW_BYTES) {
+            if (slice.row(index).size() > MAX_ROW_BYTES) {
                 throw SliceRefusedException.needsSmallerSlice();
             }
             json.append(index == 0 ? "[" : ",[");

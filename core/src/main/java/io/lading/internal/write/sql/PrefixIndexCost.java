@@ -24,7 +24,7 @@ public final class PrefixIndexCost {
 
     private final Index index;
     private final Map<List<String>, Integer> keysByPrefix = new HashMap<>();
-    private int mostKeys;
+    private int maxKeys;
     private String commonest = "";
 
     public PrefixIndexCost(Index index) {
@@ -50,8 +50,8 @@ public final class PrefixIndexCost {
             prefix.add((longer ? text.substring(0, length) : text).toLowerCase(Locale.ROOT));
         }
         int keys = cut ? keysByPrefix.merge(prefix, 1, Integer::sum) : 0;
-        if (keys > mostKeys) {
-            mostKeys = keys;
+        if (keys > maxKeys) {
+            maxKeys = keys;
             StringJoiner same = new StringJoiner(" AND ");
             for (int part = 0; part < prefix.size(); part++) {
                 same.add(quote(index.columns().get(part)) + " = " + layout.literal(parts[part], row.text(parts[part])));
@@ -62,12 +62,12 @@ public final class PrefixIndexCost {
 
     /** If the rule {@code inserts}, the rows may join the table, where later look-ups read them too. */
     public boolean exceedsScan(Session session, String table, boolean inserts) {
-        if (mostKeys < FEW_KEYS) {
+        if (maxKeys < FEW_KEYS) {
             return false;
         }
         String all = "EXPLAIN SELECT 1 FROM " + quote(table);
         long sharing = estimate(session, all + " FORCE INDEX (" + quote(index.name()) + ") WHERE " + commonest);
-        return mostKeys * (sharing + (inserts ? mostKeys / 2 : 0)) > 2 * estimate(session, all);
+        return maxKeys * (sharing + (inserts ? maxKeys / 2 : 0)) > 2 * estimate(session, all);
     }
 
     private static long estimate(Session session, String explain) {

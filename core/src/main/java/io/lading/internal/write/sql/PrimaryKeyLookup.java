@@ -26,10 +26,10 @@ import java.util.StringJoiner;
  */
 final class PrimaryKeyLookup {
     /** With fewer rows, locating and confirming scan as often as the rows would. */
-    private static final int LEAST_ROWS = 3;
+    private static final int MIN_ROWS = 3;
 
     /** A row that matches more is left to scan, which then costs no great multiple of its work. */
-    private static final int MOST_MATCHES = 1000;
+    private static final int MAX_MATCHES = 1000;
 
     /** Their text does not give back the very value. */
     private static final Set<String> INEXACT_AS_TEXT = Set.of("float", "double", "bit");
@@ -70,7 +70,7 @@ final class PrimaryKeyLookup {
 
     RowFilters locate(Slice slice, MergeRule rule, MatchSql matchSql) {
         boolean needed = !target.keyIsIndexed() && rule.onMatch() != MergeRule.Effect.REPLACE;
-        return needed && canLocate(table) && slice.size() >= LEAST_ROWS
+        return needed && canLocate(table) && slice.size() >= MIN_ROWS
                 ? new Scan(slice, rule, matchSql)
                 : values -> ALL_ROWS;
     }
@@ -120,7 +120,7 @@ final class PrimaryKeyLookup {
                 int index = row.getInt(1);
                 if (!firstByRepeat.containsKey(index)) {
                     Set<String> ofRow = primaryKeys.computeIfAbsent(index, any -> new HashSet<>());
-                    if (ofRow.size() <= MOST_MATCHES) {
+                    if (ofRow.size() <= MAX_MATCHES) {
                         ofRow.add(primaryKeyCondition(row));
                     }
                 }
@@ -161,7 +161,7 @@ final class PrimaryKeyLookup {
         }
 
         private RowFilter filter(Set<String> primaryKeys, String note) {
-            if (primaryKeys.size() > MOST_MATCHES) {
+            if (primaryKeys.size() > MAX_MATCHES) {
                 return ALL_ROWS;
             }
             return new RowFilter(primaryKeys.isEmpty() ? "FALSE" : "(" + String.join(" OR ", primaryKeys) + ")", note);

@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
  */
 public final class RefusalQueries {
     /** Beyond this many, unique values that pass from row to row are no longer followed. */
-    private static final int MOST_FREED_VALUES = 200_000;
+    private static final int MAX_FREED_VALUES = 200_000;
 
     /** Receives the verdicts, in the rows' order. A row is valid only during the call. */
     public interface Listener {
@@ -223,7 +223,7 @@ public final class RefusalQueries {
                         table.expressions().inputsOf(index.columns()));
                 if (rule.onMatch() != MergeRule.Effect.UPDATE) {
                     refuse(rows(conflictingRows(index)), taken);
-                } else if (layout.has(rule.keyInputs(table)) && freedAt.size() < MOST_FREED_VALUES) {
+                } else if (layout.has(rule.keyInputs(table)) && freedAt.size() < MAX_FREED_VALUES) {
                     refuse(takenUnlessFreed(index), taken);
                 }
             }

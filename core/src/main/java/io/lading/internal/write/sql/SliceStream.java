@@ -5,11 +5,11 @@ import java.io.InputStream;
 
 /** A slice's values as {@code LOAD DATA} reads them. It never fails and never returns 0, which drivers take badly. */
 final class SliceStream extends InputStream {
-    private static final int MOST_DIGITS = 10;
+    private static final int MAX_DIGITS = 10;
 
     private final Slice slice;
     private final int firstNumber;
-    private final byte[] number = new byte[MOST_DIGITS + 1];
+    private final byte[] number = new byte[MAX_DIGITS + 1];
     private int next;
     private boolean numberSent;
     private byte[] bytes = number;
@@ -59,7 +59,7 @@ final class SliceStream extends InputStream {
     private void formatNumber(int value) {
         bytes = number;
         end = number.length;
-        position = MOST_DIGITS;
+        position = MAX_DIGITS;
         number[position] = '\t';
         int rest = value;
         do {

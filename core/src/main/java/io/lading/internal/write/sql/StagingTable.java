@@ -20,7 +20,7 @@ final class StagingTable {
     private static final String DROP = "DROP TEMPORARY TABLE IF EXISTS " + TABLE;
 
     /** What fits InnoDB's keys, at four bytes a character. */
-    private static final int MOST_KEY_CHARACTERS = 750;
+    private static final int MAX_KEY_CHARACTERS = 750;
 
     private final Session session;
     private final StrictExecutor executor;
@@ -76,7 +76,7 @@ final class StagingTable {
             return "";
         }
         Index index = HelperIndex.of(
-                target.table(), staged, MOST_KEY_CHARACTERS, name -> slice.longestValue(names.indexOf(name)));
+                target.table(), staged, MAX_KEY_CHARACTERS, name -> slice.longestValue(names.indexOf(name)));
         return ", KEY (" + HelperIndex.parts(index, name -> column(names.indexOf(name))) + ")";
     }
 

@@ -18,7 +18,7 @@ record StrictExecutor(Session session) {
     private static final Set<Integer> DEPRECATED = Set.of(1287, 1681, 3778, 4079);
 
     private static final int PACKET_OVERHEAD_BYTES = 1024;
-    private static final int MOST_BYTES_PER_CHARACTER = 3;
+    private static final int MAX_BYTES_PER_CHARACTER = 3;
 
     /** The number of rows that a statement inserted, found or deleted. */
     long execute(String sql) {
@@ -81,7 +81,7 @@ record StrictExecutor(Session session) {
     }
 
     boolean fits(String sql) {
-        return (long) sql.length() * MOST_BYTES_PER_CHARACTER <= packetBytes()
+        return (long) sql.length() * MAX_BYTES_PER_CHARACTER <= packetBytes()
                 || sql.getBytes(UTF_8).length <= packetBytes();
     }
 

@@ -22,7 +22,7 @@ final class Transport {
     private static final int STATEMENT_BYTES = 1 << 20;
 
     /** The most warnings that an answer can count, and the largest block of ids that the server reserves. */
-    private static final int MOST_COUNTED = 65_535;
+    private static final int MAX_COUNTED = 65_535;
 
     /** A proxy's "unknown command", and the servers' ways to say that LOCAL is off. No row has been asked for by then. */
     private static final Set<Integer> LOCAL_REFUSED = Set.of(1047, 1148, 1235, 3948, 4166);
@@ -63,7 +63,7 @@ final class Transport {
         int from = 0;
         while (from < slice.size()) {
             int rest = slice.size() - from;
-            int size = rest < 2 * FEW_ROWS ? rest : Math.min(MOST_COUNTED, Integer.highestOneBit(rest + 1) - 1);
+            int size = rest < 2 * FEW_ROWS ? rest : Math.min(MAX_COUNTED, Integer.highestOneBit(rest + 1) - 1);
             Slice part = slice.part(from, from + size);
             rows += serverFile == null && size == rest && size < 2 * FEW_ROWS && fitsPacket(part)
                     ? insert(insertTarget, part)
@@ -184,7 +184,7 @@ final class Transport {
     /** Each skipped row raises one warning, so a table that can refuse nothing else needs no list of them. */
     private void requireOnlyDuplicates(int sent, UpdateResult result) {
         long skipped = sent - result.rows();
-        if (result.warningCount() == skipped && (skipped == 0 || (skipped < MOST_COUNTED && !table.hasRules()))) {
+        if (result.warningCount() == skipped && (skipped == 0 || (skipped < MAX_COUNTED && !table.hasRules()))) {
             return;
         }
         List<Session.Warning> warnings = executor.session().warnings();
@@ -197,7 +197,7 @@ final class Transport {
         long duplicates = warnings.stream()
                 .filter(warning -> warning.code() == ServerException.DUPLICATE_KEY)
                 .count();
-        if (duplicates != skipped || warnings.size() != result.warningCount() || warnings.size() == MOST_COUNTED) {
+        if (duplicates != skipped || warnings.size() != result.warningCount() || warnings.size() == MAX_COUNTED) {
             throw SliceRefusedException.needsSmallerSlice();
         }
     }

@@ -14,7 +14,7 @@ public final class Ddl {
     private static final int LOCK_WAIT_SECONDS = 1;
 
     /** With the waits and the pauses between them, these take half a minute. */
-    private static final int MOST_TRIES = 11;
+    private static final int MAX_TRIES = 11;
 
     private Ddl() {}
 
@@ -24,7 +24,7 @@ public final class Ddl {
 
     static void runWithLockRetry(List<Session> sessions, Runnable statements) {
         sessions.forEach(session -> session.execute("SET SESSION lock_wait_timeout = " + LOCK_WAIT_SECONDS));
-        RetryPolicy retry = RetryPolicy.upTo(MOST_TRIES);
+        RetryPolicy retry = RetryPolicy.upTo(MAX_TRIES);
         while (true) {
             try {
                 statements.run();

@@ -23,9 +23,9 @@ public final class HelperIndex {
     public static final String NAME = SqlNames.OWN_PREFIX + "_key";
 
     /** What fits MyISAM's keys, the shortest, at four bytes a character. */
-    private static final int MOST_CHARACTERS = 240;
+    private static final int MAX_CHARACTERS = 240;
 
-    private static final int MOST_COLUMNS = 16;
+    private static final int MAX_COLUMNS = 16;
 
     /** The room of the widest number or date. */
     private static final int OTHER_CHARACTERS = 8;
@@ -50,7 +50,7 @@ public final class HelperIndex {
 
     /** The index on these columns, with a prefix of each that is too long. */
     public static Index of(Table table, List<String> key) {
-        return of(table, key, MOST_CHARACTERS, column -> Integer.MAX_VALUE);
+        return of(table, key, MAX_CHARACTERS, column -> Integer.MAX_VALUE);
     }
 
     /**
@@ -58,11 +58,11 @@ public final class HelperIndex {
      *
      * @param longest how many characters of a column are worth holding
      */
-    public static Index of(Table table, List<String> key, int mostCharacters, ToIntFunction<String> longest) {
-        List<String> columns = key.stream().limit(MOST_COLUMNS).toList();
+    public static Index of(Table table, List<String> key, int maxCharacters, ToIntFunction<String> longest) {
+        List<String> columns = key.stream().limit(MAX_COLUMNS).toList();
         Map<String, Integer> lengths = new HashMap<>();
         columns.forEach(name -> lengths.put(name, Math.min(longest.applyAsInt(name), capacity(table, name))));
-        int left = mostCharacters;
+        int left = maxCharacters;
         int columnsLeft = columns.size();
         for (String name :
                 columns.stream().sorted(Comparator.comparing(lengths::get)).toList()) {

@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param wroteAtMillis by the writer's clock
  * @param lastRow null if no index can find it
- * @param leastRows how many rows the table had at least, where rows are only added and none can be found; else 0
+ * @param minRows how many rows the table had at least, where rows are only added and none can be found; else 0
  */
 public record WrittenTable(
         String name,
         boolean filled,
         long wroteAtMillis,
         @Nullable LastRow lastRow,
-        long leastRows) {
+        long minRows) {
     /**
      * The row that was written or deleted last.
      *
@@ -29,7 +29,7 @@ public record WrittenTable(
 
     String json() {
         FlatJson json =
-                new FlatJson().put("name", name).put("wrote_at", wroteAtMillis).put("least_rows", leastRows);
+                new FlatJson().put("name", name).put("wrote_at", wroteAtMillis).put("least_rows", minRows);
         if (lastRow != null) {
             json.put("key_columns", lastRow.keyColumns())
                     .put("key", lastRow.key())

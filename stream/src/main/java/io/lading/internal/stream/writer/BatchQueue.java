@@ -25,7 +25,7 @@ final class BatchQueue {
     private static final long LONGEST_LINGER_NANOS = TimeUnit.SECONDS.toNanos(20);
 
     /** Well under what a sort can number. */
-    private static final int MOST_ROWS = 8_000_000;
+    private static final int MAX_ROWS = 8_000_000;
 
     private final long memoryBytes;
     private long limitBytes = Long.MAX_VALUE;
@@ -105,7 +105,7 @@ final class BatchQueue {
     }
 
     private boolean isFull() {
-        return filling.rows.count() >= MOST_ROWS
+        return filling.rows.count() >= MAX_ROWS
                 || (!filling.isEmpty() && filling.byteCount() + writingBytes >= Math.min(memoryBytes, limitBytes));
     }
 

@@ -172,7 +172,7 @@ final class BatchWriter {
     /** False if the server refused a row. */
     private boolean writeInKeyOrder(TableBinding binding, int[] rows) {
         int connections = job.tuning().threads() > 0 ? job.tuning().threads() : CONNECTIONS;
-        int chunkBytes = dependencies.chunkSize().mostBytes();
+        int chunkBytes = dependencies.chunkSize().maxBytes();
         ChunkSize size = job.tuning().chunkBytes() == 0
                 ? ChunkSize.adaptive(chunkBytes, connection.session().isFar())
                 : ChunkSize.fixed(chunkBytes);
@@ -274,7 +274,7 @@ final class BatchWriter {
         ChunkSize size = dependencies.chunkSize();
         // A chunk with no rows left to write, as after a sorted write, would shrink the next to one event.
         if (bytes >= size.next() || (bytes > 0 && time.compareTo(SLOW_CHUNK) > 0)) {
-            size.took((int) Math.min(bytes, size.mostBytes()), time);
+            size.took((int) Math.min(bytes, size.maxBytes()), time);
         }
     }
 

@@ -67,7 +67,7 @@ final class EmptiedTableCheck {
     boolean lacksRows(WrittenTable written) {
         if (mode == Mode.APPEND) {
             return (written.filled() && catalog.isEmpty(written.name()))
-                    || session.countUpTo(Sql.quote(written.name()), written.leastRows()) < written.leastRows()
+                    || session.countUpTo(Sql.quote(written.name()), written.minRows()) < written.minRows()
                     || lacksLastRow(written);
         }
         return lacksLastRow(written);

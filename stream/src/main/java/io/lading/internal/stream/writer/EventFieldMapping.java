@@ -24,7 +24,7 @@ final class EventFieldMapping {
     /** See {@link FieldMatcher#isAmbiguous}. */
     static final int AMBIGUOUS = -3;
 
-    private static final int MOST_FIELD_LISTS = 1000;
+    private static final int MAX_FIELD_LISTS = 1000;
 
     /** @param slot {@link #UNMAPPED} also if the other fields of an event may have a say in it */
     private record FieldAlone(String foldedName, int slot) {}
@@ -32,8 +32,8 @@ final class EventFieldMapping {
     private final ColumnSettings settings;
     private final Table table;
     private final Map<String, Integer> slotByFoldedName = new HashMap<>();
-    private final BoundedCache<List<EventField>, int[]> byFieldList = BoundedCache.byIdentity(MOST_FIELD_LISTS);
-    private final BoundedCache<String, FieldAlone> byField = BoundedCache.byEquality(4 * MOST_FIELD_LISTS);
+    private final BoundedCache<List<EventField>, int[]> byFieldList = BoundedCache.byIdentity(MAX_FIELD_LISTS);
+    private final BoundedCache<String, FieldAlone> byField = BoundedCache.byEquality(4 * MAX_FIELD_LISTS);
     private final Set<String> notes = new LinkedHashSet<>();
     private boolean metNewUnmapped;
 

@@ -53,9 +53,9 @@ final class EventTransaction {
         this.appliers = appliers;
     }
 
-    /** Stops once the server has refused more than {@code mostRefused} rows. */
-    void apply(long mostRefused) {
-        room = mostRefused;
+    /** Stops once the server has refused more than {@code maxRefused} rows. */
+    void apply(long maxRefused) {
+        room = maxRefused;
         int first = from;
         for (int index = from; index < to && refused.size() <= room; index++) {
             EventBatch.Entry entry = batch.entries.get(index);

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * that row's delete must not take the rekeyed row with it. One thread uses it.
  */
 final class KeyChangeTracker {
-    private static final int MOST_ROWS = 10_000;
+    private static final int MAX_ROWS = 10_000;
 
     private final EventFieldMapping fields;
     private final int[] key;
@@ -73,7 +73,7 @@ final class KeyChangeTracker {
         }
         if (deleted != null && change.facts().statement() == Statement.INSERT && isSameRowUnderNewKey(deleted, row)) {
             rekeyedRows.put(keyOf(row), row);
-            if (rekeyedRows.size() > MOST_ROWS) {
+            if (rekeyedRows.size() > MAX_ROWS) {
                 rekeyedRows.remove(rekeyedRows.keySet().iterator().next());
             }
         }

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyCollisionGuard implements RowGuard {
     /** Each collision reads on this far at most, so that many of them do not take quadratic time. */
-    private static final int MOST_EVENTS_AHEAD = 100_000;
+    private static final int MAX_EVENTS_AHEAD = 100_000;
 
     private static final Message ALLOW = Message.of(Option.ALLOW.with("duplicate-keys"), ".");
     private static final Message TO_OVERWRITE = Message.of(". To overwrite the row, give ", ALLOW);
@@ -149,7 +149,7 @@ final class KeyCollisionGuard implements RowGuard {
             return Stream.empty();
         }
         int from = (int) row.position() + 1;
-        return events.entries.subList(from, Math.min(events.entries.size(), from + MOST_EVENTS_AHEAD)).stream()
+        return events.entries.subList(from, Math.min(events.entries.size(), from + MAX_EVENTS_AHEAD)).stream()
                 .filter(entry -> entry.binding() == binding)
                 .flatMapToInt(entry -> IntStream.range(entry.firstRow(), entry.endRow()))
                 .mapToObj(index -> events.rows.get(index, new Row()));

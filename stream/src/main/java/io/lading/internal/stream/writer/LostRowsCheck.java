@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LostRowsCheck {
     /** A table with no key is counted once, when a partition first writes to it, but no further than this. */
-    private static final long MOST_ROWS_COUNTED = 100_000;
+    private static final long MAX_ROWS_COUNTED = 100_000;
 
     private final StreamJob job;
     private final OffsetCommitter committer;
@@ -83,10 +83,10 @@ final class LostRowsCheck {
                 || binding.table.definition().isView()) {
             return now;
         }
-        long leastRows = before == null || before.leastRows() == 0
-                ? session.countUpTo(Sql.quote(now.name()), added + MOST_ROWS_COUNTED)
-                : before.leastRows() + added;
-        return new WrittenTable(now.name(), now.filled(), now.wroteAtMillis(), null, leastRows);
+        long minRows = before == null || before.minRows() == 0
+                ? session.countUpTo(Sql.quote(now.name()), added + MAX_ROWS_COUNTED)
+                : before.minRows() + added;
+        return new WrittenTable(now.name(), now.filled(), now.wroteAtMillis(), null, minRows);
     }
 
     /** It takes one query if all is well. In a transaction, that query's metadata lock then holds off any TRUNCATE. */

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Designs columns from a stream's first events. Later ones are unknown, so strings and integers get the most room. */
 final class NewColumns {
-    private static final int MOST_INDEX_COLUMNS = 16;
+    private static final int MAX_INDEX_COLUMNS = 16;
     private static final int KEY_CHARACTERS = 768;
     private static final int USUAL_KEY_CHARACTERS = 255;
 
@@ -113,7 +113,7 @@ final class NewColumns {
         }
         List<List<String>> all = unique
                 ? indexes
-                : Stream.concat(Stream.of(key.subList(0, Math.min(key.size(), MOST_INDEX_COLUMNS))), indexes.stream())
+                : Stream.concat(Stream.of(key.subList(0, Math.min(key.size(), MAX_INDEX_COLUMNS))), indexes.stream())
                         .toList();
         return TableDesign.of(inferences, types, unique ? key : List.of(), all, flavor);
     }

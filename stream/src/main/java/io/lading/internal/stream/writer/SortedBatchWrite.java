@@ -67,7 +67,7 @@ final class SortedBatchWrite implements ChunkCommitter {
     }
 
     void write(List<Session> sessions, ChunkSize size, int chunkRows) {
-        BlockPool pool = new BlockPool(size.mostBytes());
+        BlockPool pool = new BlockPool(size.maxBytes());
         new ChunkWriter(sessions, binding.target, file -> "", this, dependencies.throttle())
                 .write(() -> next(pool, size.next(), chunkRows), pool, size, dependencies.progress());
     }

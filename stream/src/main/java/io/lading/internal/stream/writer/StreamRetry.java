@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * although the server can be reached. One thread uses it.
  */
 public final class StreamRetry {
-    private static final int MOST_REPEATS = 6;
+    private static final int MAX_REPEATS = 6;
 
     private final RetryPolicy policy;
     private @Nullable Throwable lastCause;
@@ -48,7 +48,7 @@ public final class StreamRetry {
         if (!(failure.getCause() instanceof ServerException cause)
                 || !(cause.isLimit() || (wasConnected && cause.isConnectionLost() && !cause.isClusterNotReady()))) {
             repeats = 0;
-        } else if (cause != lastCause && ++repeats == MOST_REPEATS) {
+        } else if (cause != lastCause && ++repeats == MAX_REPEATS) {
             Message remedy = cause.isLimit()
                     ? Message.EMPTY
                     : Message.of(
@@ -58,7 +58,7 @@ public final class StreamRetry {
             throw new LadingException(
                     LadingException.Kind.REFUSED,
                     Message.of(
-                            "The server can be reached, but the same step failed " + MOST_REPEATS + " times in a row. ",
+                            "The server can be reached, but the same step failed " + MAX_REPEATS + " times in a row. ",
                             failure.message(),
                             remedy),
                     cause);

@@ -24,7 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** A table as it was last read, with the key, encoding and write target that its events use. */
 final class TableBinding {
     /** Events that each leave out other columns would otherwise add layouts without end. */
-    private static final int MOST_LAYOUTS = 10_000;
+    private static final int MAX_LAYOUTS = 10_000;
 
     final Table table;
     final MergeRule rule;
@@ -102,7 +102,7 @@ final class TableBinding {
     }
 
     boolean hasTooManyLayouts() {
-        return encoding.layouts().count() > MOST_LAYOUTS;
+        return encoding.layouts().count() > MAX_LAYOUTS;
     }
 
     /** Whether what is written to it can depend on, or change, another table. */

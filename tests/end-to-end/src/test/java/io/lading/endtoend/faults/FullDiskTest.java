@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A limit on the size of a process's files, or of a server's tablespace, stands in for a full disk. */
 class FullDiskTest {
-    private static final int MOST_FILE_BYTES = 64 << 10;
+    private static final int MAX_FILE_BYTES = 64 << 10;
 
     /** Only the purge frees a dropped table's room. */
     private static final String AWAIT_PURGE = "SET GLOBAL innodb_max_purge_lag_wait = 0";
@@ -36,7 +36,7 @@ class FullDiskTest {
     Path folder;
 
     private Result loadWithLittleRoom(LadingRunner lading, String input, String... options) throws IOException {
-        try (ChildProcess child = ChildProcess.withFilesUpTo(MOST_FILE_BYTES, lading, input, options)) {
+        try (ChildProcess child = ChildProcess.withFilesUpTo(MAX_FILE_BYTES, lading, input, options)) {
             return child.await();
         }
     }

@@ -32,7 +32,7 @@ enum FaultKind {
         GALERA
     }
 
-    private static final int MOST_PER_ROUND = 6;
+    private static final int MAX_PER_ROUND = 6;
 
     private final int weight;
     private final Topology topology;
@@ -55,7 +55,7 @@ enum FaultKind {
         weighted.removeIf(
                 kind -> kind == FAILOVER || (kind.topology != Topology.ANY && kind.topology != first.topology()));
         List<FaultKind> kinds = new ArrayList<>(List.of(first));
-        for (int more = random.between(0, MOST_PER_ROUND - 1); more > 0 && !weighted.isEmpty(); more--) {
+        for (int more = random.between(0, MAX_PER_ROUND - 1); more > 0 && !weighted.isEmpty(); more--) {
             kinds.add(random.pick(weighted));
         }
         return kinds;

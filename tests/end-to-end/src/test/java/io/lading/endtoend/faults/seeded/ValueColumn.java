@@ -53,9 +53,9 @@ enum ValueColumn {
         return LocalDate.ofEpochDay(random.between(400, 24_000)).toString();
     }
 
-    private static String text(SeededRandom random, int mostParts) {
+    private static String text(SeededRandom random, int maxParts) {
         return Stream.generate(() -> random.pick("oak", "elm", " ", "é", "🚢", ",", "\"", "'", "\\", "\t", "\n"))
-                .limit(random.between(0, mostParts))
+                .limit(random.between(0, maxParts))
                 .collect(joining("", "<", ">"));
     }
 }
