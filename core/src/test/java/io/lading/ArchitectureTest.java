@@ -113,7 +113,16 @@ class ArchitectureTest {
     void aLoadsStepsUseOnlyEarlierSteps() {
         assertUsesOnlyEarlier(
                 "io.lading.internal.load.",
-                List.of("context", "prepare", "resume", "removal", "plan", "strategy", "report", "inspect"));
+                List.of(
+                        "context",
+                        "prepare",
+                        "references",
+                        "resume",
+                        "removal",
+                        "plan",
+                        "strategy",
+                        "report",
+                        "inspect"));
     }
 
     private static void assertUsesOnlyEarlier(String parent, List<String> packages) {

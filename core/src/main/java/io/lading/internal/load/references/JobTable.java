@@ -1,0 +1,8 @@
+package io.lading.internal.load.references;
+
+import io.lading.internal.load.context.LoadContext;
+import io.lading.internal.load.context.TargetConnection;
+import io.lading.internal.load.prepare.PreparedInput;
+
+/** One of a job's tables with its input. The tables of one {@link ReferenceCheck} share a session. */
+public record JobTable(LoadContext context, TargetConnection target, PreparedInput input) {}

@@ -1,0 +1,276 @@
+package io.lading.internal.load.references;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lading.Message;
+import io.lading.Mode;
+import io.lading.internal.load.prepare.InputRows;
+import io.lading.internal.server.ForeignKey;
+import io.lading.internal.server.ServerException;
+import io.lading.internal.server.Table;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Judges foreign keys on a job's result, with queries alone. Each table's result follows from its own mode, and a table
+ * outside the job stays as it is. What cannot be known beforehand is left to the server, and gets a note.
+ *
+ * <p>Each answer is worked out when it is first asked for, from the tables as they are then, and kept. One thread uses
+ * it at a time.
+ */
+public final class ReferenceCheck implements AutoCloseable {
+    /** No right to a table or to a column, or no such table. */
+    private static final Set<Integer> DENIALS = Set.of(1044, 1142, 1143, 1146);
+
+    private final KeyTools tools;
+    private final Map<String, TableResult> results = new LinkedHashMap<>();
+    private final List<InputReferences> references = new ArrayList<>();
+    private final KeyObstacles obstacles;
+    private final OrphanSearch search;
+    private final Map<TableResult, Map<ForeignKey, BitSet>> orphans = new HashMap<>();
+    private final Map<TableResult, List<ForeignKey>> stranded = new HashMap<>();
+    private final Map<TableResult, Boolean> childAboveParent = new HashMap<>();
+    private final Map<TableResult, Boolean> removeFirst = new HashMap<>();
+    private final Set<Message> removalNotes = new LinkedHashSet<>();
+
+    /** @param tables at least one */
+    public ReferenceCheck(List<JobTable> tables) {
+        tools = new KeyTools(
+                tables.get(0).target().session(), tables.get(0).context().resources(), tables.size());
+        obstacles = new KeyObstacles(tools, tables);
+        search = new OrphanSearch(tools, obstacles, references);
+        List<ForeignKey> keys = tables.stream()
+                .flatMap(table -> table.input().table().parents().stream())
+                .toList();
+        tables.forEach(table -> results.put(tools.identity(table.input().table()), resultOf(table, keys)));
+        for (TableResult child : results.values()) {
+            for (ForeignKey key : child.keys.table.input().table().parents()) {
+                references.add(new InputReferences(tools, key, child, results.get(tools.identity(key.parent()))));
+            }
+        }
+    }
+
+    private TableResult resultOf(JobTable jobTable, List<ForeignKey> keysOfJob) {
+        Table table = jobTable.input().table();
+        String identity = tools.identity(table);
+        List<String> referenced = Stream.concat(
+                        keysOfJob.stream(), removesRows(jobTable) ? table.children().stream() : Stream.empty())
+                .filter(key -> tools.identity(key.parent()).equals(identity))
+                .flatMap(key -> key.parentColumns().stream())
+                .toList();
+        List<String> columns = Stream.concat(
+                        referenced.stream(), table.parents().stream().flatMap(key -> key.childColumns().stream()))
+                .toList();
+        return new TableResult(
+                tools,
+                new TableKeys(tools, jobTable, columns, !referenced.isEmpty()),
+                () -> search.lookupsIn(requireNonNull(results.get(identity))));
+    }
+
+    private static boolean removesRows(JobTable table) {
+        return table.input().job().writing().mode().removesOtherRows()
+                && !table.input().isNew();
+    }
+
+    private TableResult result(JobTable table) {
+        return requireNonNull(results.get(tools.identity(table.input().table())));
+    }
+
+    /**
+     * The same rows, with each orphan turned into a rejected row that {@link InputRows#check} counts and lists. Returns
+     * {@code rows} itself if there is no orphan. Closing the result does not close {@code rows}.
+     *
+     * @param rows of the table's input, or of some of its parts
+     */
+    public InputRows withOrphansRejected(JobTable table, InputRows rows) {
+        TableResult result = result(table);
+        Map<ForeignKey, BitSet> ordinals = orphansOf(result);
+        if (ordinals.isEmpty()) {
+            return rows;
+        }
+        Map<ForeignKey, PositionSet> positions = new LinkedHashMap<>();
+        ordinals.keySet()
+                .forEach(key -> positions.put(
+                        key, new PositionSet(table.context().resources().scratch())));
+        boolean isInUse = false;
+        try {
+            OrphanRejectingRows rejecting = new OrphanRejectingRows(rows, result.keys, ordinals, positions);
+            isInUse = rejecting.hasOrphans();
+            return isInUse ? rejecting : rows;
+        } finally {
+            if (!isInUse) {
+                positions.values().forEach(PositionSet::close);
+            }
+        }
+    }
+
+    private Map<ForeignKey, BitSet> orphansOf(TableResult table) {
+        return orphans.computeIfAbsent(table, any -> {
+            search.settle(table);
+            BitSet written =
+                    table.writesEveryRow() || table.lacksParent.isEmpty() ? table.lacksParent : writtenOrphans(table);
+            Map<ForeignKey, BitSet> byKey = new LinkedHashMap<>();
+            for (InputReferences each : search.from(table)) {
+                BitSet ofKey = (BitSet) each.lacksParent.clone();
+                ofKey.and(written);
+                if (!ofKey.isEmpty()) {
+                    byKey.put(each.key, ofKey);
+                }
+            }
+            return byKey;
+        });
+    }
+
+    /** A row that is skipped breaks no foreign key. */
+    private BitSet writtenOrphans(TableResult table) {
+        BitSet written = new BitSet();
+        List<InputReferences> keys = search.from(table);
+        table.walk(new TableResult.Visitor() {
+            @Override
+            public void orphan(int ordinal, boolean isSurelyWritten) {
+                if (isSurelyWritten) {
+                    written.set(ordinal);
+                } else {
+                    keys.stream()
+                            .filter(each -> each.lacksParent.get(ordinal))
+                            .forEach(each -> each.doubt("some rows that lack a parent may be skipped as duplicates"));
+                }
+            }
+        });
+        return written;
+    }
+
+    /** Whether, in the input's order, a row refers to a row of its own table that only a later row brings. */
+    public boolean hasChildAboveParent(JobTable table) {
+        return childAboveParent.computeIfAbsent(
+                result(table),
+                result -> search.from(result).stream()
+                        .filter(each ->
+                                each.parent == result && !each.sorted().isEmpty() && obstacles.comparesAlike(each))
+                        .anyMatch(each -> {
+                            search.settle(result);
+                            return each.hasChildAboveParent(search.finalValues(each));
+                        }));
+    }
+
+    /**
+     * For sync and overwrite: the foreign keys through which, in the job's result, some row of any table would still
+     * refer to a row that this table loses. They are among the table's {@link Table#children}.
+     */
+    public List<ForeignKey> strandedThrough(JobTable table) {
+        return stranded.computeIfAbsent(result(table), result -> {
+            List<ForeignKey> found = new ArrayList<>();
+            Map<List<String>, List<ForeignKey>> byColumns = new LinkedHashMap<>();
+            if (removesRows(table)) {
+                table.input()
+                        .table()
+                        .children()
+                        .forEach(key -> byColumns
+                                .computeIfAbsent(key.parentColumns(), any -> new ArrayList<>())
+                                .add(key));
+            }
+            byColumns.forEach((columns, keys) -> {
+                if (result.keys.matching.key().stream()
+                        .anyMatch(table.input().table().expressions()::isGenerated)) {
+                    keys.forEach(key -> noteOnRemoval(key, "rows are matched by a generated column"));
+                    return;
+                }
+                RemovalCheck removal = new RemovalCheck(tools, result);
+                try (KeySorter removed = removal.removedValues(columns)) {
+                    keys.stream()
+                            .filter(key -> !removed.isEmpty() && strands(key, removal, removed))
+                            .forEach(found::add);
+                }
+            });
+            return List.copyOf(found);
+        });
+    }
+
+    private boolean strands(ForeignKey key, RemovalCheck removal, KeySorter removed) {
+        InputReferences inJob = references.stream()
+                .filter(each -> tools.identity(each.key.child()).equals(tools.identity(key.child()))
+                        && tools.identity(each.key.parent()).equals(tools.identity(key.parent()))
+                        && each.key.childColumns().equals(key.childColumns())
+                        && each.key.parentColumns().equals(key.parentColumns()))
+                .findFirst()
+                .orElse(null);
+        if (inJob == null || keepsStoredRows(inJob.child)) {
+            try {
+                return removal.hasStoredChild(key, removed);
+            } catch (ServerException e) {
+                if (!isDenial(e)) {
+                    throw e;
+                }
+                noteOnRemoval(key, "the child cannot be read (" + e.text() + ")");
+                return false;
+            }
+        }
+        String obstacle = obstacles.ofStoredChildren(inJob);
+        if (obstacle != null) {
+            noteOnRemoval(key, obstacle);
+            return false;
+        }
+        search.settle(inJob.child);
+        return removal.hasStayingChild(inJob, removed);
+    }
+
+    private static boolean keepsStoredRows(TableResult table) {
+        Mode mode = table.keys.table.input().job().writing().mode();
+        return mode == Mode.APPEND || mode == Mode.IGNORE;
+    }
+
+    static boolean isDenial(ServerException failure) {
+        return DENIALS.contains(failure.code());
+    }
+
+    private void noteOnRemoval(ForeignKey key, String reason) {
+        removalNotes.add(note(key, reason));
+    }
+
+    /**
+     * For sync and overwrite by key: whether a row that this table loses holds a unique value that the input gives to
+     * another row, so that it must be removed first. True if that cannot be known.
+     */
+    public boolean mustRemoveFirst(JobTable table) {
+        return removeFirst.computeIfAbsent(
+                result(table),
+                result -> removesRows(table) && new RemovalCheck(tools, result).holdsWantedValue(obstacles));
+    }
+
+    /** Sentences on the keys that could not be judged beforehand. It judges all that have not been asked about yet. */
+    public List<Message> notes() {
+        for (TableResult result : results.values()) {
+            orphansOf(result);
+            strandedThrough(result.keys.table);
+        }
+        Set<Message> notes = new LinkedHashSet<>();
+        for (InputReferences each : references) {
+            String doubt = each.doubt();
+            if (doubt != null) {
+                notes.add(note(each.key, doubt));
+            }
+        }
+        notes.addAll(removalNotes);
+        return List.copyOf(notes);
+    }
+
+    private static Message note(ForeignKey key, String reason) {
+        return Message.of("The foreign key from " + key.child() + " (" + String.join(", ", key.childColumns()) + ") to "
+                + key.parent() + " could not be checked beforehand, because " + reason
+                + ". The server checks it as rows are written.");
+    }
+
+    @Override
+    public void close() {
+        search.close();
+        references.forEach(InputReferences::close);
+        results.values().forEach(TableResult::close);
+    }
+}
