@@ -308,7 +308,7 @@ public final class Lading {
         return jobs.job(job, loads);
     }
 
-    private Loader loader(LoadJob job, boolean loads) {
+    Loader loader(LoadJob job, boolean loads) {
         Source source = job.source();
         if (source != null && !job.inputs().isEmpty()) {
             throw new WrongCallException("A job that is given a source must name no files.");

@@ -1,19 +1,19 @@
 package io.lading;
 
 import io.lading.internal.job.Job;
+import io.lading.internal.load.JobLoader;
+import io.lading.internal.load.LoadExtension;
+import io.lading.internal.load.Loader;
 import io.lading.internal.load.TableJobs;
 import io.lading.internal.source.file.SkippedFiles;
 import io.lading.support.TableNames;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
 
 /**
- * A job that puts each file into the table of its name: see {@link Lading#tablePerFile}. The tables take turns, and
- * each is a load of its own. It is immutable.
+ * A job that puts each file into the table of its name: see {@link Lading#tablePerFile}. It is immutable.
  */
 public final class MultiTableJob {
     /** Is told of each table on the calling thread. */
@@ -21,8 +21,14 @@ public final class MultiTableJob {
         /** The files are listed, and no table is started yet. The notes name the files that were skipped. */
         default void found(List<String> tables, List<Message> notes) {}
 
-        /** A table's turn has come. */
+        /** A table's turn has come to be planned or compared. */
         default void starting(String table) {}
+
+        /** The load is about to begin. This is called for each table. */
+        default void loading(LoadJob job) {}
+
+        /** The load has ended. This is called for each table that has a bill. */
+        default void loaded(LoadJob job, Bill bill) {}
 
         /** One table is planned. */
         default void planned(Forecast forecast) {}
@@ -62,32 +68,25 @@ public final class MultiTableJob {
     }
 
     /**
-     * Loads parents before their children, or deletes from children first, and stops at the first table that fails.
-     * That failure is in the bill. The same job resumes: tables that are loaded already get nothing more.
+     * Loads all the tables as one job. Every value and foreign key is checked before the first row is visible; parents are
+     * written before their children, and lose their rows after them. A failure is in the bill, and the same job resumes.
      */
     public MultiTableBill load() {
-        return load(lading::tryLoad);
-    }
-
-    /** As {@link #load()}, with the caller's own way to load one table. */
-    public MultiTableBill load(Function<LoadJob, Bill> loadTable) {
-        long startNanos = System.nanoTime();
         Tables tables = find(TableAction.LOAD);
-        List<Bill> bills = new ArrayList<>();
-        String stoppedAt = null;
-        for (int i = 0; i < tables.jobs.size() && stoppedAt == null; i++) {
-            listener.starting(tables.names.get(i));
-            Bill bill = loadTable.apply(tables.jobs.get(i));
-            bills.add(bill);
-            stoppedAt = bill.failure() != null || bill.differs() ? tables.names.get(i) : null;
-        }
+        MultiTableBill loaded = lading.run(() -> {
+            List<Loader> loaders =
+                    tables.jobs.stream().map(job -> lading.loader(job, true)).toList();
+            tables.jobs.forEach(listener::loading);
+            return JobLoader.load(loaders, () -> LoadExtension.NONE);
+        });
+        loaded.bills().forEach(bill -> listener.loaded(tables.jobs.get(tables.names.indexOf(bill.table())), bill));
         return new MultiTableBill(
-                bills.get(0).server(),
-                List.copyOf(bills),
-                stoppedAt,
-                tables.after(bills.size()),
+                loaded.server(),
+                loaded.bills(),
+                loaded.stoppedAt(),
+                loaded.notStarted(),
                 tables.notes,
-                Duration.ofNanos(System.nanoTime() - startNanos));
+                loaded.elapsed());
     }
 
     /** Plans each table, allowing for those that would be loaded before it. Writes nothing. */

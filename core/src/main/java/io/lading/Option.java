@@ -62,6 +62,8 @@ public enum Option {
     REPEAT(Group.WRITING, "", "Load input that was loaded before, but refuse where a stopped load cannot be resumed."),
     LOAD_ID(Group.WRITING, "ID", "A scheduler's own name for the load, in place of the input's content."),
     VERIFY(Group.WRITING, "", "Compare the table with the input afterwards."),
+    BEFORE(Group.WRITING, "SQL...", "Run this statement once, before the job looks at any table."),
+    AFTER(Group.WRITING, "SQL...", "Run this statement once, after the last table is loaded."),
     LABEL(Group.WRITING, "NAME", "A name for the bill and the ledger."),
 
     FOLLOW(Group.EVENTS, "", "Wait for more at the file's end, until Ctrl-C."),

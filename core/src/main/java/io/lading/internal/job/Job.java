@@ -25,7 +25,8 @@ public record Job(
             ValueSettings values,
             WriteSettings writing,
             Tuning tuning,
-            InteropSettings interop) {}
+            InteropSettings interop,
+            JobStatements statements) {}
 
     public Job {
         inputs = List.copyOf(inputs);
@@ -49,6 +50,10 @@ public record Job(
 
     public Tuning tuning() {
         return settings.tuning;
+    }
+
+    public JobStatements statements() {
+        return settings.statements;
     }
 
     public InteropSettings interop() {

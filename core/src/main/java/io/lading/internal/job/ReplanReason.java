@@ -11,6 +11,8 @@ public enum ReplanReason {
     ORDER_MATTERS,
     /** A copy of the table did not come out with the same definition. */
     COPY_DIFFERS,
+    /** A row refers to one that comes later, so the foreign key can be checked only at the end of one transaction. */
+    CHILD_BEFORE_PARENT,
     /** Someone else filled, created or altered the table. */
     TABLE_CHANGED,
     /** An unfinished load could not be resumed, and has been removed from the ledger. */

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger {
     public static final String TABLE = SqlNames.OWN_PREFIX + "_ledger";
 
+    private static final String JOB = "job";
+
     private final Session session;
     private final String table;
     private final LedgerEntries entries;
@@ -137,6 +139,19 @@ public final class Ledger {
     /** Records the end of a load. */
     public void finish(LoadRecord load) {
         save(load.withState(LoadRecord.State.DONE));
+    }
+
+    /** What an unfinished job has stored under this id, or null. {@link #forget} removes it. */
+    public @Nullable String jobEntry(String id) {
+        List<Entry> found = read(LedgerEntries.is(JOB, id));
+        return found.isEmpty() ? null : FlatJson.parse(found.get(0).body()).text("load");
+    }
+
+    /** Stores that a job has done something: one of its loads, or with an empty {@code loadId} its first statements. */
+    public void saveJobEntry(String id, String loadId) {
+        write("REPLACE INTO " + TABLE + " VALUES "
+                + entries.values(
+                        JOB, id, false, new FlatJson().put("load", loadId).toString()));
     }
 
     public AppendedFiles appendedFiles(Job job) {

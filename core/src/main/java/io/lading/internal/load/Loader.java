@@ -1,7 +1,5 @@
 package io.lading.internal.load;
 
-import static java.util.Objects.requireNonNull;
-
 import io.lading.Bill;
 import io.lading.Forecast;
 import io.lading.LadingException;
@@ -24,7 +22,6 @@ import io.lading.internal.load.inspect.Verifier;
 import io.lading.internal.load.prepare.InputPasses;
 import io.lading.internal.load.prepare.InputPreparer;
 import io.lading.internal.load.prepare.LocalPasses;
-import io.lading.internal.load.report.BillBuilder;
 import io.lading.internal.load.report.Profiles;
 import io.lading.internal.mapping.MergeRules;
 import io.lading.internal.mapping.SqlNames;
@@ -90,32 +87,7 @@ public final class Loader {
 
     /** Loads. A failure is part of the bill, and is not thrown. */
     public Bill load(LoadExtension extension) {
-        BillBuilder bill = new BillBuilder(job, givenTable(job));
-        try (Resources resources = new Resources(job, listener)) {
-            LoadContext context = context(resources);
-            bill.setTable(context.table());
-            bill.addNotes(context.source().notes());
-            try (TableLoad load = new TableLoad(context, extension, bill)) {
-                return billOf(load, context, bill);
-            }
-        } catch (LadingException e) {
-            return bill.build(e);
-        }
-    }
-
-    private static Bill billOf(TableLoad load, LoadContext context, BillBuilder bill) {
-        try {
-            List<LoadHook> hooks = LoadHook.of(context.job());
-            hooks.forEach(hook -> hook.beforeLoad(context));
-            load.run();
-            hooks.forEach(hook -> bill.addNotes(hook.afterLoad(context)));
-            return bill.build(null);
-        } catch (LadingException e) {
-            Bill failed = bill.build(e);
-            return e.kind() == LadingException.Kind.REFUSED
-                    ? bill.build(load.withEvolveAdvice(requireNonNull(failed.failure()), failed.firstRejects()))
-                    : failed;
-        }
+        return JobLoader.load(List.of(this), () -> extension).bills().get(0);
     }
 
     /**
@@ -161,7 +133,19 @@ public final class Loader {
         }
     }
 
-    private LoadContext context(Resources resources) {
+    Job job() {
+        return job;
+    }
+
+    ProgressListener listener() {
+        return listener;
+    }
+
+    String givenTable() {
+        return givenTable(job);
+    }
+
+    LoadContext context(Resources resources) {
         MergeRules.checkOptions(job.writing());
         Source source = finder.find(resources.scratch());
         String table = job.procedure() != null ? givenTable(job) : SqlNames.table(job.table(), source.parts());

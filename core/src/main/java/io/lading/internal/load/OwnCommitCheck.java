@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lading.internal.job.ReplanReason;
 import io.lading.internal.ledger.LoadRecord;
+import io.lading.internal.load.context.FinalTransaction;
 import io.lading.internal.load.context.LoadContext;
 import io.lading.internal.load.context.TargetConnection;
 import io.lading.internal.load.plan.TableState;
@@ -56,7 +57,7 @@ final class OwnCommitCheck {
         }
         if (!target.ledger().isAvailable()) {
             if (believed.isFinished() && (uptimeAtStart == null || !uptimeAtStart.continuesOn(target.session()))) {
-                throw TableState.unknownOutcome(
+                throw FinalTransaction.unknownOutcome(
                         "The connection was lost just after the COMMIT",
                         context.table(),
                         context.job().writing().mode().inserts(),

@@ -6,7 +6,6 @@ import io.lading.LadingException;
 import io.lading.Message;
 import io.lading.Mode;
 import io.lading.Option;
-import io.lading.RefusedException;
 import io.lading.WrongCallException;
 import io.lading.internal.job.Job;
 import io.lading.internal.mapping.SqlNames;
@@ -99,18 +98,7 @@ public final class TableJobs {
     }
 
     private void place(String table, List<String> waiting, Set<String> placed) {
-        if (waiting.contains(table)) {
-            List<String> circle = waiting.subList(waiting.indexOf(table), waiting.size());
-            throw new RefusedException(Message.of(
-                    "These tables refer to each other, so none can be loaded first: ",
-                    String.join(" -> ", circle) + " -> " + table,
-                    ". Load them one by one: one with ",
-                    Option.EXCLUDE,
-                    " for its referring column, then the others, then the first again with ",
-                    Option.MODE.with("update"),
-                    "."));
-        }
-        if (!placed.contains(table)) {
+        if (!placed.contains(table) && !waiting.contains(table)) {
             waiting.add(table);
             parents.getOrDefault(table, Set.of()).forEach(parent -> place(parent, waiting, placed));
             waiting.remove(table);

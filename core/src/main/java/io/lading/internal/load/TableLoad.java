@@ -1,10 +1,9 @@
 package io.lading.internal.load;
 
-import io.lading.Counts;
+import io.lading.Bill;
 import io.lading.LadingException;
 import io.lading.Message;
-import io.lading.Option;
-import io.lading.RefusedException;
+import io.lading.Mode;
 import io.lading.Reject;
 import io.lading.internal.job.CompleteMessageException;
 import io.lading.internal.job.Job;
@@ -13,6 +12,7 @@ import io.lading.internal.job.WriteSettings;
 import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.load.context.LoadContext;
 import io.lading.internal.load.context.ReplanHistory;
+import io.lading.internal.load.context.TableRole;
 import io.lading.internal.load.context.TargetConnection;
 import io.lading.internal.load.inspect.Verifier;
 import io.lading.internal.load.plan.Plan;
@@ -20,44 +20,44 @@ import io.lading.internal.load.plan.PlanInputs;
 import io.lading.internal.load.plan.PlanProbe;
 import io.lading.internal.load.plan.Planner;
 import io.lading.internal.load.plan.TableState;
-import io.lading.internal.load.plan.TableWrite;
-import io.lading.internal.load.plan.WriteRequest;
 import io.lading.internal.load.prepare.EvolveStep;
 import io.lading.internal.load.prepare.InputPasses;
 import io.lading.internal.load.prepare.InputPreparer;
 import io.lading.internal.load.prepare.InputRows;
 import io.lading.internal.load.prepare.PreparedInput;
-import io.lading.internal.load.prepare.RowCheck;
 import io.lading.internal.load.prepare.RowOrder;
 import io.lading.internal.load.removal.AbsentRows;
+import io.lading.internal.load.removal.JobChildren;
 import io.lading.internal.load.report.BillBuilder;
-import io.lading.internal.load.report.LoadNotes;
-import io.lading.internal.load.report.Profiles;
 import io.lading.internal.load.resume.LeftoverCleanup;
 import io.lading.internal.load.resume.ProgressFinder;
 import io.lading.internal.load.resume.ResumePoint;
 import io.lading.internal.load.resume.StartingPoint;
 import io.lading.internal.load.strategy.BuiltInStrategies;
-import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.rejects.RejectsFolder;
-import io.lading.internal.rejects.TooManyRejects;
 import io.lading.internal.server.ServerException;
+import io.lading.internal.server.Session;
+import io.lading.spi.SourcePart;
 import java.util.List;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Loads one source into one table. {@link #attempt} lists the steps, and {@link #write} those of the last one. */
+/** One table's share of a job: the steps that it takes by itself, and what it keeps from one attempt to the next. */
 final class TableLoad implements AutoCloseable {
     private final LoadContext context;
     private final WriteSettings writing;
     private final LoadExtension extension;
-    private final InputPasses passes;
+    private final JobProgress jobProgress;
     private final BillBuilder bill;
+    private final InputPasses passes;
     private final OwnCommitCheck ownCommit;
+    private List<LoadHook> hooks = List.of();
     private boolean needsEvolving;
+    private @Nullable LadingException failure;
 
-    TableLoad(LoadContext context, LoadExtension extension, BillBuilder bill) {
+    TableLoad(LoadContext context, LoadExtension extension, JobProgress jobProgress, BillBuilder bill) {
         this.context = context;
         this.extension = extension;
+        this.jobProgress = jobProgress;
         this.bill = bill;
         writing = context.job().writing();
         passes = extension.passes(context);
@@ -65,61 +65,44 @@ final class TableLoad implements AutoCloseable {
         needsEvolving = EvolveStep.isWanted(context.job());
     }
 
-    /** Returns once the rows are in the table, and throws a {@link LadingException} otherwise. */
-    void run() {
-        AbsentRows.requireWholeInput(context);
-        if (writing.rejectsFolder() != null) {
-            new RejectsFolder(writing.rejectsFolder()).requireSuitable(context.files());
-        }
+    /** Steps 1 to 4 of an attempt, which write no row but may finish a swap or widen the table. Null if none is left. */
+    @Nullable
+    PlannedLoad recoverAndPlan(GroupAttempts.Attempt attempt, TableRole role) {
+        TargetConnection target = attempt.target();
 
-        try {
-            new RetryLoop(context, bill::state, this::beforeReplan).untilDone(this::attemptOrUndo);
-        } catch (TooManyRejects e) {
-            throw bill.refusalFor(e);
-        } finally {
-            bill.addNotes(extension.notes());
-        }
-    }
-
-    /**
-     * One try at the load, on a new connection that holds the table's lock. A retry after a lost connection and a rerun
-     * after a crash are the same thing: each asks the ledger where the load stands.
-     */
-    private void attempt(TargetConnection target, ReplanHistory history) {
         // 1. Recover: complete a table swap that was cut off, and stop if the load turns out to be done.
         LoadRecord justSwapped = new LeftoverCleanup(target).finishInterruptedWork();
         if (wasCommittedByEarlierAttempt(target)) {
-            return;
+            return null;
         }
         ProgressFinder progress = new ProgressFinder(context, target, extension.skipRule(), justSwapped);
         StartingPoint done = progress.findByLoadId();
         if (done != null) {
             bill.startFrom(done);
-            return;
+            return null;
         }
 
         // 2. Prepare: map fields to columns, find their types, and design or widen the table.
-        PreparedInput input = prepare(new InputPreparer(context, target, passes, history));
+        PreparedInput input = prepare(new InputPreparer(context, target, passes, attempt.history()));
 
         // 3. Find progress: skip the files and rows that earlier runs have loaded.
-        StartingPoint start = progress.find(input, ownCommit.loadId() != null);
+        LoadRecord finished = jobProgress.finishedLoad(context, input, target);
+        StartingPoint start = finished != null
+                ? progress.finishedAs(finished, input)
+                : progress.find(input, ownCommit.loadId() != null);
         bill.startFrom(start);
         if (!(start instanceof ResumePoint resume)) {
             ownCommit.adopt(start);
-            return;
+            return null;
         }
-        progress.requireSameMeaning(resume, history);
+        progress.requireSameMeaning(resume, attempt.history());
 
         // 4. Plan: choose the strategy, the order of the rows and the chunks.
-        Plan plan = plan(new PlanProbe(context, target, passes).inputs(resume.input(), history, resume.unfinished()));
+        PlanInputs inputs =
+                new PlanProbe(context, target, passes).inputs(resume.input(), attempt.history(), resume.unfinished());
+        Plan plan = Planner.plan(inputs, BuiltInStrategies.forRole(role, extension.strategies()));
         bill.setPlan(plan, resume.input());
-        progress.requireSameOrder(resume, plan.strategy().usesWorkTable(), plan.order());
-
-        // 5. Check and sort: encode every value exactly, and put the rows in key order.
-        InputRows rows = checkAndSort(resume.input(), plan, target);
-
-        // 6. Write and publish, as the strategy sees fit.
-        write(target, plan, rows, progress.confirm(resume, rows));
+        return new PlannedLoad(this, target, plan, resume, progress);
     }
 
     private boolean wasCommittedByEarlierAttempt(TargetConnection target) {
@@ -140,102 +123,84 @@ final class TableLoad implements AutoCloseable {
         return preparer.forLoading();
     }
 
-    private Plan plan(PlanInputs inputs) {
-        return Planner.plan(
-                inputs,
-                Stream.concat(extension.strategies().stream(), BuiltInStrategies.ALL.stream())
-                        .toList());
-    }
-
-    private InputRows checkAndSort(PreparedInput input, Plan plan, TargetConnection target) {
+    /** Step 5. Where no row can become visible early, the values are checked only on their way to the server. */
+    ReadyLoad checkAndSort(PlannedLoad load, TableRole role) {
+        Plan plan = load.plan();
         RowOrder order = plan.order();
-        if (!plan.checksFirst() && !order.isSorted()) {
-            return passes.withoutChecking(input, target.session());
-        }
-        InputRows rows = passes.checkAndSort(input, order.sortKey(), target.session());
+        PreparedInput input = load.resume().input();
+        Session session = load.target().session();
+        load.progress().requireSameOrder(load.resume(), plan.strategy().usesWorkTable(), order);
+        // A search for orphans needs to know which rows are bad.
+        boolean checksFirst = plan.checksFirst()
+                || order.isSorted()
+                || role == TableRole.IN_SHARED_TRANSACTION
+                || (input.table().refersToItself() && !plan.strategy().usesWorkTable());
+        InputRows rows = checksFirst
+                ? passes.checkAndSort(input, order.sortKey(), session)
+                : passes.withoutChecking(input, session);
         // Only the server decides which keys are equal, so a sort by text that it may fold proves nothing.
-        boolean sortIsSafe = rows.passCounts().keysExact() || order.assumesNoDuplicates();
-        if (order.isSorted() && !(sortIsSafe && rows.hasOneLayout())) {
+        if (order.isSorted()
+                && !(rows.hasOneLayout() && (rows.passCounts().keysExact() || order.assumesNoDuplicates()))) {
             throw ReplanReason.ORDER_MATTERS.exception();
         }
-        return rows;
+        return new ReadyLoad(
+                this, load.target(), plan, rows, load.progress().confirm(load.resume(), rows), JobChildren.NONE, false);
     }
 
-    private void write(TargetConnection target, Plan plan, InputRows rows, ResumePoint resume) {
-        requireRoomForRejects(resume, rows);
-        try (AbsentRows absent = new AbsentRows(context, target, rows, plan.removal())) {
-            absent.findForLoad(resume.removedRows(), plan.strategy().rowsAreVisibleEarly());
-            RejectLog rejects = bill.openRejects(resume, context.rejectsFolder(resume.loadId()));
-            WriteRequest request =
-                    new WriteRequest(context, target, plan, rows, resume, absent, rejects, bill.transports());
-            try (TableWrite write = plan.strategy().open(request)) {
-                ownCommit.begin(resume.loadId(), target);
-                try {
-                    write.prepare();
-                    checkWritten(request, write, write.write());
-                    write.publish();
-                    write.cleanUp();
-                } catch (TooManyRejects | LadingException | ServerException e) {
-                    undoIfRefused(e, write.state(), write::abort);
-                    throw e;
-                } finally {
-                    bill.setState(write.state());
-                }
-            }
-        }
+    /** Checks every value, and keeps no rows. */
+    InputRows checkOnly(PlannedLoad load) {
+        return passes.checkAndSort(
+                load.resume().input(), List.of(), load.target().session());
     }
 
-    private void requireRoomForRejects(ResumePoint resume, InputRows rows) {
-        long rejected = resume.committed().counts().rejected();
-        long allowed = writing.maxRejects().allowedOf(rows.knownRows());
-        if (rejected > allowed) {
-            throw new RefusedException(Message.of(
-                    "The load has rejected ",
-                    rejected,
-                    " rows already, and ",
-                    Option.MAX_REJECTS,
-                    " allows ",
-                    allowed,
-                    "."));
-        }
+    void beginWriting(ReadyLoad load) {
+        ownCommit.begin(load.resume().loadId(), load.target());
+        jobProgress.noteLoad(
+                context, load.rows().input(), load.target(), load.resume().loadId());
     }
 
-    /** Comes before the publishing, whose answer may be lost, so that any later attempt can give the whole bill. */
-    private void checkWritten(WriteRequest request, TableWrite write, Counts counts) {
-        RowCheck check = request.rows().check();
-        if (check != null && counts.read() != check.rows()) {
-            throw new IllegalStateException(check.rows() + " rows were read, but " + counts + " are accounted for");
-        }
-        request.absentRows().checkAfterWriting(counts);
-        request.rejects().claim();
-        bill.setClosing(
-                LoadNotes.ofFinishedLoad(request, write), Profiles.ofLoad(context, request.rows(), request.rejects()));
-    }
-
-    private void attemptOrUndo(TargetConnection target, ReplanHistory history) {
-        LeftoverCleanup cleanup = new LeftoverCleanup(target);
-        try {
-            attempt(target, history);
-        } catch (TooManyRejects | LadingException | ServerException e) {
-            String id = ownCommit.loadId();
-            if (id != null) {
-                // An earlier attempt may have left a work table that this one did not reach.
-                undoIfRefused(e, bill.state(), () -> cleanup.dropWorkTableOf(id));
-            }
-            throw e;
-        }
-        cleanup.cleanOtherTables();
-        ownCommit.requireRecorded(target, bill.state());
+    /** Step 8: asks the server whether it has kept the load, and compares the table if the job says so. */
+    void confirm(GroupAttempts.Attempt attempt) {
+        ownCommit.requireRecorded(attempt.target(), bill.state());
+        passes.dropRows();
         if (writing.verify()) {
-            passes.dropRows();
-            bill.setVerification(history.retryingWithFullScan(known ->
-                    new Verifier(new InputPreparer(context, target, passes, known)).afterLoad(bill.rejectLog())));
+            bill.setVerification(attempt.history()
+                    .retryingWithFullScan(
+                            history -> new Verifier(new InputPreparer(context, attempt.target(), passes, history))
+                                    .afterLoad(bill.rejectLog())));
+        }
+    }
+
+    /** Runs the hooks and the checks that need no table, and returns whether they have passed. */
+    boolean runPreflight() {
+        try {
+            hooks = LoadHook.of(context.job());
+            hooks.forEach(hook -> hook.beforeLoad(context));
+            AbsentRows.requireWholeInput(context);
+            if (writing.rejectsFolder() != null) {
+                new RejectsFolder(writing.rejectsFolder()).requireSuitable(context.files());
+            }
+        } catch (LadingException e) {
+            fail(e);
+        }
+        return failure == null;
+    }
+
+    void runHooksAfterLoad() {
+        hooks.forEach(hook -> bill.addNotes(hook.afterLoad(context)));
+    }
+
+    /** An earlier attempt may have left a work table that the refused one did not reach. */
+    void undoEarlierAttempts(TargetConnection target, RuntimeException cause) {
+        String id = ownCommit.loadId();
+        if (id != null) {
+            undoIfRefused(cause, bill.state(), () -> new LeftoverCleanup(target).dropWorkTableOf(id));
         }
     }
 
     /** A load that was only interrupted keeps its work, to be resumed. */
-    private static void undoIfRefused(RuntimeException failure, TableState state, Runnable undo) {
-        RuntimeException explained = failure instanceof ServerException server ? server.explained() : failure;
+    static void undoIfRefused(RuntimeException cause, TableState state, Runnable undo) {
+        RuntimeException explained = cause instanceof ServerException server ? server.explained() : cause;
         boolean isInterrupted =
                 explained instanceof LadingException known && known.kind() == LadingException.Kind.INTERRUPTED;
         if (!isInterrupted && !state.isFinished()) {
@@ -247,15 +212,29 @@ final class TableLoad implements AutoCloseable {
         }
     }
 
-    private void beforeReplan(ReplanReason reason) {
+    void beforeReplan(ReplanReason reason) {
         passes.beforeReplan(reason);
         if (reason == ReplanReason.CANNOT_RESUME) {
             bill.setState(bill.state().withoutRows());
         }
     }
 
+    void fail(LadingException cause) {
+        failure = cause;
+    }
+
+    /** The table's bill, where the job has ended without another table's failure stopping this one. */
+    Bill finalBill() {
+        bill.addNotes(extension.notes());
+        Bill built = bill.build(failure);
+        LadingException explained = built.failure();
+        return explained == null || explained.kind() != LadingException.Kind.REFUSED
+                ? built
+                : bill.build(withEvolveAdvice(explained, built.firstRejects()));
+    }
+
     /** A refusal with the ALTER TABLE that would have let its rows in, if there is one. */
-    LadingException withEvolveAdvice(LadingException refusal, List<Reject> rejects) {
+    private LadingException withEvolveAdvice(LadingException refusal, List<Reject> rejects) {
         Job job = context.job();
         boolean mayEvolve = job.procedure() == null && !job.formatRules().isTableExport();
         if (!mayEvolve || writing.evolve() || rejects.stream().allMatch(reject -> reject.column() == null)) {
@@ -270,6 +249,43 @@ final class TableLoad implements AutoCloseable {
         } catch (LadingException e) {
             return refusal;
         }
+    }
+
+    LoadContext context() {
+        return context;
+    }
+
+    BillBuilder bill() {
+        return bill;
+    }
+
+    TableState state() {
+        return bill.state();
+    }
+
+    Mode mode() {
+        return writing.mode();
+    }
+
+    long inputBytes() {
+        return context.files().stream().mapToLong(SourcePart::size).sum();
+    }
+
+    /** Whether its rows are in, by this run or an earlier one. */
+    boolean isDone() {
+        return bill.isDone();
+    }
+
+    boolean hasFailed() {
+        return failure != null;
+    }
+
+    boolean wasInterrupted() {
+        return failure != null && failure.kind() == LadingException.Kind.INTERRUPTED;
+    }
+
+    void dropRows() {
+        passes.dropRows();
     }
 
     @Override

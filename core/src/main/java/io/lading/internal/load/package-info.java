@@ -1,4 +1,4 @@
-/** The steps of a load, in order: start at {@link io.lading.internal.load.TableLoad}. Each step has a package below. */
+/** The steps of a load, in order: start at {@link io.lading.internal.load.GroupLoad}. Each step has a package below. */
 @NullMarked
 package io.lading.internal.load;
 

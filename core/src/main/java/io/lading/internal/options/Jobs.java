@@ -8,6 +8,7 @@ import io.lading.WrongCallException;
 import io.lading.internal.job.ColumnSettings;
 import io.lading.internal.job.InteropSettings;
 import io.lading.internal.job.Job;
+import io.lading.internal.job.JobStatements;
 import io.lading.internal.job.RowLimit;
 import io.lading.internal.job.Tuning;
 import io.lading.internal.job.ValueSettings;
@@ -80,7 +81,8 @@ public final class Jobs {
                         jobs.values(interop.formatRules()),
                         jobs.writing(charts),
                         jobs.tuning(servers, environment),
-                        interop));
+                        interop,
+                        new JobStatements(options.values(Option.BEFORE), options.values(Option.AFTER))));
     }
 
     private ReadSettings reading() {

@@ -31,6 +31,15 @@ public final class Catalog {
         return procedure != null && table.equals(Procedure.tableName(procedure));
     }
 
+    /** If not, a foreign key may refer to a table from one that the account cannot see. */
+    public boolean seesEveryTable() {
+        return grants.seeEverything();
+    }
+
+    public Grants grants() {
+        return grants;
+    }
+
     public boolean exists(String table) {
         if (isProcedure(table)) {
             return true;

@@ -36,12 +36,12 @@ public final class Throttle implements AutoCloseable {
         return chunkRows(tuning);
     }
 
-    public boolean aReplicaFiltersTables() {
+    public synchronized boolean aReplicaFiltersTables() {
         return replicas.stream().anyMatch(Replica::filtersTables);
     }
 
     /** Returns when that many rows may be sent. {@code whileWaiting} may throw to end the wait. */
-    public void admit(int rows, Runnable whileWaiting) {
+    public synchronized void admit(int rows, Runnable whileWaiting) {
         for (Replica replica : replicas) {
             boolean reported = false;
             for (String reason = replica.reasonToWait(tuning.maxLag());

@@ -70,7 +70,7 @@ public final class JobCommands {
         return status;
     }
 
-    Bill loadTable(LoadJob job) {
+    private Bill loadTable(LoadJob job) {
         Optional<LineageEvents> lineage =
                 arguments.value(CommandOption.LINEAGE).map(address -> new LineageEvents(address, server, job, env));
         lineage.ifPresent(LineageEvents::start);

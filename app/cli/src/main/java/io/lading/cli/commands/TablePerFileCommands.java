@@ -1,18 +1,21 @@
 package io.lading.cli.commands;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lading.Bill;
 import io.lading.Forecast;
 import io.lading.JobReport;
 import io.lading.JobStatus;
 import io.lading.LadingException;
+import io.lading.LoadJob;
 import io.lading.Message;
 import io.lading.MultiTableBill;
 import io.lading.MultiTableJob;
-import io.lading.Option;
 import io.lading.Verification;
 import io.lading.cli.arguments.Arguments;
 import io.lading.cli.arguments.Command;
 import io.lading.cli.arguments.CommandOption;
+import io.lading.cli.lineage.LineageEvents;
 import io.lading.cli.output.CommandEnvironment;
 import io.lading.cli.output.ErrorMessages;
 import io.lading.cli.output.ProgressDisplay;
@@ -21,7 +24,11 @@ import io.lading.cli.report.ReportFile;
 import io.lading.cli.server.TargetServer;
 import io.lading.support.JsonObject;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Prints each table's turn, and the totals, under {@code --table-per-file}. */
 final class TablePerFileCommands implements MultiTableJob.TableListener {
@@ -31,6 +38,9 @@ final class TablePerFileCommands implements MultiTableJob.TableListener {
     private final ProgressDisplay progress;
     private final JobCommands oneTable;
     private final boolean printsText;
+    private final List<JsonObject> withRejectsCommands = new ArrayList<>();
+    private final Map<LoadJob, LineageEvents> lineage = new HashMap<>();
+    private @Nullable ReportFile page;
     private List<String> tables = List.of();
 
     TablePerFileCommands(CommandEnvironment env, TargetServer server, ProgressDisplay progress, JobCommands oneTable) {
@@ -53,17 +63,8 @@ final class TablePerFileCommands implements MultiTableJob.TableListener {
     }
 
     private JobReport load(MultiTableJob job) {
-        ReportFile page = ReportFile.of(arguments, env);
-        List<JsonObject> withRejectsCommands = new ArrayList<>();
-        MultiTableBill total = job.load(table -> {
-            Bill bill = oneTable.loadTable(table);
-            JobReport report = oneTable.print(table, bill);
-            withRejectsCommands.add(report.fields());
-            endTable(report);
-            page.add(server.lading(), table, bill);
-            progress.pause();
-            return bill;
-        });
+        page = ReportFile.of(arguments, env);
+        MultiTableBill total = job.load();
         JobReport report = JobReport.of(total).with("tables", withRejectsCommands);
         if (total.stoppedAt() != null) {
             env.printErr("");
@@ -76,13 +77,14 @@ final class TablePerFileCommands implements MultiTableJob.TableListener {
     }
 
     private String howToResume(MultiTableBill total, JobStatus status) {
-        List<String> loaded = tables.subList(0, total.bills().size() - 1);
+        List<String> loaded = total.bills().stream()
+                .filter(bill -> bill.failure() == null)
+                .map(Bill::table)
+                .toList();
         return (loaded.isEmpty() ? "No table was loaded before it." : "Loaded: " + String.join(", ", loaded) + ".")
                 + (total.notStarted().isEmpty() ? "" : " Not started: " + String.join(", ", total.notStarted()) + ".")
                 + (status == JobStatus.INTERRUPTED ? " Run" : " Fix that, and run")
-                + (arguments.has(Option.AGAIN) || arguments.has(Option.REPEAT)
-                        ? " it for the remaining files alone, as --again would load the others once more."
-                        : " the same command to resume.");
+                + " the same command to resume.";
     }
 
     @Override
@@ -94,6 +96,25 @@ final class TablePerFileCommands implements MultiTableJob.TableListener {
     @Override
     public void starting(String table) {
         progress.startTable(table);
+    }
+
+    @Override
+    public void loading(LoadJob job) {
+        arguments
+                .value(CommandOption.LINEAGE)
+                .ifPresent(address -> lineage.computeIfAbsent(job, same -> new LineageEvents(address, server, job, env))
+                        .start());
+    }
+
+    @Override
+    public void loaded(LoadJob job, Bill whole) {
+        progress.pause();
+        Optional.ofNullable(lineage.get(job)).ifPresent(events -> events.end(whole));
+        Bill bill = arguments.has(CommandOption.NO_STATISTICS) ? whole.withProfile(null) : whole;
+        JobReport report = oneTable.print(job, bill);
+        withRejectsCommands.add(report.fields());
+        endTable(report);
+        requireNonNull(page).add(server.lading(), job, bill);
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.lading.internal.row.sort.Sorter;
 import io.lading.internal.scratch.ScratchFolder;
 import io.lading.internal.server.Sessions;
 import io.lading.internal.write.Throttle;
+import java.util.concurrent.Semaphore;
 
 /** The threads, memory, temporary disk and write rate of one job, which all its tables and attempts share. */
 public final class Resources implements AutoCloseable {
@@ -18,12 +19,20 @@ public final class Resources implements AutoCloseable {
     private static final long SORT_BYTES = 160L << 20;
     private static final long MIN_SORT_BYTES = 64L << 10;
     private static final int MAX_READERS = 8;
+    private static final int MAX_TABLES_AT_ONCE = 4;
+
+    /** As many as one table takes on a slow link. */
+    private static final int EXTRA_CONNECTIONS = 7;
 
     private final ServerAddress server;
     private final ScratchFolder scratch;
     private final WorkerPool readers;
     private final Throttle throttle;
+    private final Semaphore extraConnections;
+    private final int tablesAtOnce;
     private final long sortBytes;
+    private volatile int sortingTables = 1;
+    private volatile boolean hasLoggedIn;
 
     public Resources(Job job, ProgressListener listener) {
         Tuning tuning = job.tuning();
@@ -33,6 +42,8 @@ public final class Resources implements AutoCloseable {
         scratch = new ScratchFolder(tuning.tempFolder());
         readers = new WorkerPool("reader", Math.min(MAX_READERS, threads));
         throttle = new Throttle(tuning, listener);
+        extraConnections = new Semaphore(tuning.threads() > 0 ? tuning.threads() - 1 : EXTRA_CONNECTIONS);
+        tablesAtOnce = Math.min(MAX_TABLES_AT_ONCE, tuning.threads() > 0 ? tuning.threads() : Math.max(2, threads));
         sortBytes = Math.min(
                 tuning.memoryBytes() > 0 ? tuning.memoryBytes() : SORT_BYTES,
                 Runtime.getRuntime().maxMemory() / 2);
@@ -41,6 +52,15 @@ public final class Resources implements AutoCloseable {
     /** A group of connections to the job's server, which open as they are needed. The caller closes it. */
     Sessions connections() {
         return new Sessions(server);
+    }
+
+    void noteLogin() {
+        hasLoggedIn = true;
+    }
+
+    /** Whether the server has let the job in at any time. */
+    public boolean hasLoggedIn() {
+        return hasLoggedIn;
     }
 
     public ScratchFolder scratch() {
@@ -56,13 +76,37 @@ public final class Resources implements AutoCloseable {
         return throttle;
     }
 
+    /** How many tables may be loaded side by side. */
+    public int tablesAtOnce() {
+        return tablesAtOnce;
+    }
+
+    /** Takes up to so many of the connections that the job's tables may use beyond their first, and returns how many. */
+    public int takeExtraConnections(int wanted) {
+        int taken = 0;
+        while (taken < wanted && extraConnections.tryAcquire()) {
+            taken++;
+        }
+        return taken;
+    }
+
+    public void giveBackExtraConnections(int count) {
+        extraConnections.release(count);
+    }
+
+    /** Divides the memory for sorting among so many tables, from now on. */
+    public void shareAmong(int tables) {
+        sortingTables = tables;
+    }
+
+    /** One table's share. */
     public long sortBytes() {
-        return sortBytes;
+        return sortBytes / sortingTables;
     }
 
     /** A sorter that takes its share of the memory, where so many work at once. */
     public Sorter sorter(int sortersAtOnce) {
-        return new Sorter(scratch, readers, Math.max(MIN_SORT_BYTES, sortBytes / sortersAtOnce));
+        return new Sorter(scratch, readers, Math.max(MIN_SORT_BYTES, sortBytes() / sortersAtOnce));
     }
 
     @Override

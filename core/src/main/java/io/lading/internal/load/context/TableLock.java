@@ -11,7 +11,6 @@ import io.lading.internal.ledger.TableLease;
 import io.lading.internal.server.NamedLocks;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
-import io.lading.internal.server.Sessions;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -46,10 +45,10 @@ public final class TableLock implements AutoCloseable {
      * session, which ends the moment its process does. The second belongs to the table and is waited for; it lives on
      * the session that runs the DDL, so it outlasts any statement that a killed process left running.
      *
+     * @param spare the idle session, which a group's locks share; null if the server has none to spare
      * @param waitsForTwin whether the first lock may still be held by this process's own lost connection
      */
-    void acquire(LoadContext context, Sessions sessions, boolean waitsForTwin) {
-        Session spare = sessions.openSpare();
+    void acquire(LoadContext context, @Nullable Session spare, boolean waitsForTwin) {
         Session idle = Objects.requireNonNullElse(spare, session);
         String twinLock = lockName(table, new JobIdentity(context.job()).command(context.files()));
         if (waitsForTwin) {
@@ -62,7 +61,7 @@ public final class TableLock implements AutoCloseable {
                 ledger, namedLocks, session, idle, runId, seconds -> noteWaiting(seconds, context.listener()));
         lease = held;
         if (held != null && spare != null) {
-            Thread renewer = new Thread(() -> keepRenewing(held), "lading-lease");
+            Thread renewer = new Thread(() -> keepRenewing(held, spare), "lading-lease");
             renewer.setDaemon(true);
             renewer.start();
         }
@@ -113,11 +112,13 @@ public final class TableLock implements AutoCloseable {
         WorkerPool.requireRunning();
     }
 
-    private void keepRenewing(TableLease held) {
+    private void keepRenewing(TableLease held, Session idle) {
         try {
             while (!closed.await(TableLease.RENEWAL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
                 try {
-                    held.renew();
+                    synchronized (idle) {
+                        held.renew();
+                    }
                 } catch (ServerException e) {
                     // If it stays so, the load's own next check meets the failure.
                 }

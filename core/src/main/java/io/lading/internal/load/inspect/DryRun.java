@@ -19,6 +19,7 @@ import io.lading.internal.load.prepare.PreparedInput;
 import io.lading.internal.load.prepare.RowCheck;
 import io.lading.internal.load.prepare.TempDiskEstimate;
 import io.lading.internal.load.removal.AbsentRows;
+import io.lading.internal.load.removal.JobChildren;
 import io.lading.internal.load.report.LoadNotes;
 import io.lading.internal.load.resume.EarlierLoads;
 import io.lading.internal.load.resume.SkipRule;
@@ -60,7 +61,7 @@ public final class DryRun {
                 new PlanProbe(context, target, preparer.passes()).inputs(input, preparer.history(), null),
                 BuiltInStrategies.ALL);
         try (InputRows rows = LocalPasses.checkAll(context, input);
-                AbsentRows absent = new AbsentRows(context, target, rows, plan.removal())) {
+                AbsentRows absent = new AbsentRows(context, target, rows, plan.removal(), JobChildren.NONE)) {
             RowCheck check = requireNonNull(rows.check());
             List<Message> notes = new ArrayList<>(LoadNotes.of(input, plan, rows.passCounts()));
             new TempDiskEstimate(context, input)

@@ -33,6 +33,10 @@ public record Plan(
      */
     public record ChunkPlan(String transport, int connections, int bytes, boolean adaptsSize) {}
 
+    public Plan withRemoval(RemovalMethod other) {
+        return new Plan(strategy, other, order, indexes, chunks, checksFirst, explanation);
+    }
+
     /** The plan in a few words. */
     public String summary() {
         return summary(chunks.transport(), chunks.connections());

@@ -4,7 +4,6 @@ import io.lading.Counts;
 import io.lading.LadingException;
 import io.lading.Message;
 import io.lading.internal.job.CompleteMessageException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a load has done to its table so far.
@@ -30,24 +29,6 @@ public record TableState(Kind kind, Counts visible, long removed, long rowsCommi
 
     public static TableState finished(Counts counts, long removed) {
         return new TableState(Kind.FINISHED, counts, removed, counts.read());
-    }
-
-    /**
-     * The failure for a load whose COMMIT may or may not have held, where no ledger can tell.
-     *
-     * @param mayDoubleRows whether running the load again could add its rows twice
-     */
-    public static LadingException unknownOutcome(
-            String because, String table, boolean mayDoubleRows, @Nullable Throwable cause) {
-        String unknown = because + ", and the account can keep no ledger, so the outcome is unknown: table " + table
-                + " has all of the load or none.";
-        return mayDoubleRows
-                ? new CompleteMessageException(
-                        LadingException.Kind.REFUSED,
-                        unknown + " Look, or use lading verify, before you load again.",
-                        cause)
-                : new CompleteMessageException(
-                        LadingException.Kind.INTERRUPTED, unknown + " It is safe to run it again.", cause);
     }
 
     public boolean isFinished() {

@@ -4,15 +4,22 @@ import io.lading.Counts;
 import io.lading.Message;
 import java.util.List;
 
-/** One attempt's writing by a {@link WriteStrategy}. Its steps are called once each, in the order given here. */
+/**
+ * One attempt's writing by a {@link WriteStrategy}. The steps are {@link #prepare}, {@link #write}, {@link #publish} and
+ * {@link #cleanUp}, with {@link #removeRows} just before or after the writing if the plan removes any. A table that waits
+ * for its children stops after the writing, and a later attempt resumes it.
+ */
 public interface TableWrite extends AutoCloseable {
-    /** Records the load in the ledger, and creates or empties what the rows go into. */
+    /** Records the load in the ledger, and creates what the rows go into. All its DDL belongs here. */
     void prepare();
 
     /** Writes the rows that are not committed yet, and returns the counts of the whole load. */
     Counts write();
 
-    /** Makes all the rows visible. */
+    /** Deletes the rows that the plan removes, before or after {@link #write} as the plan says. */
+    default void removeRows() {}
+
+    /** Makes all the rows visible, or is ready for that if the table shares a transaction. */
     void publish();
 
     /** Drops what the load needed only while it ran, and records its end if that is still to do. */

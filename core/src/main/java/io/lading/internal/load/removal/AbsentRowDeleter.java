@@ -49,7 +49,8 @@ public final class AbsentRowDeleter {
     public void delete(boolean hasHelperIndex, Consumer<Runnable> transaction, LongConsumer record) {
         context.listener().step(Step.REMOVING_ROWS, 0);
         // A table that refers to this one may have been made since the load began.
-        List<ForeignKey> children = absent.removesAny() ? target.catalog().children(context.table()) : List.of();
+        List<ForeignKey> children =
+                absent.removesAny() ? absent.checkedAtRemoval(target.catalog().children(context.table())) : List.of();
         if (definition.refersToItself()) {
             absent.eachBatch(absent.batchKeys(), condition -> cascades.lockAndRequireNoChildren(children, condition));
             record.accept(removeFromTree());

@@ -22,6 +22,7 @@ import io.lading.internal.row.Row;
 import io.lading.internal.row.RowEncoding;
 import io.lading.internal.row.RowStream;
 import io.lading.internal.row.sort.Sorter;
+import io.lading.internal.server.ForeignKey;
 import io.lading.internal.server.Session;
 import io.lading.internal.verify.CompareRequest;
 import io.lading.internal.verify.DiffListener;
@@ -44,6 +45,7 @@ public final class AbsentRows implements AutoCloseable {
     private final PreparedInput input;
     private final InputRows rows;
     private final RemovalMethod method;
+    private final JobChildren children;
     private final WriteSettings writing;
     private final Session session;
     private final Sorter absent;
@@ -54,7 +56,9 @@ public final class AbsentRows implements AutoCloseable {
     private boolean keysRepeat;
     private boolean keysChecked;
 
-    public AbsentRows(LoadContext context, TargetConnection target, InputRows rows, RemovalMethod method) {
+    public AbsentRows(
+            LoadContext context, TargetConnection target, InputRows rows, RemovalMethod method, JobChildren children) {
+        this.children = children;
         this.context = context;
         this.rows = rows;
         this.method = method;
@@ -182,12 +186,21 @@ public final class AbsentRows implements AutoCloseable {
             }
         }
         removesAny |= method == RemovalMethod.ALL_ROWS_FIRST;
-        if (!input.table().children().isEmpty()) {
-            eachBatch(batchKeys(), cascades::requireNoChildren);
+        cascades.requireMayCascade(
+                children.stranded().stream().filter(children.isInJob()).toList());
+        List<ForeignKey> others = children.without(input.table().children());
+        if (!others.isEmpty()) {
+            eachBatch(batchKeys(), condition -> cascades.requireNoChildren(others, condition));
         }
     }
 
-    boolean removesAny() {
+    /** Of the keys that refer to the table, those that must have no rows when it loses its own. */
+    List<ForeignKey> checkedAtRemoval(List<ForeignKey> keys) {
+        return children.areDeferred() ? children.without(keys) : keys;
+    }
+
+    /** Whether any row is to be deleted. */
+    public boolean removesAny() {
         return removesAny;
     }
 

@@ -38,9 +38,19 @@ record CascadeCheck(TargetConnection target, Table table, WriteSettings writing)
         }
     }
 
+    /** For keys through which rows are known to refer to some that are to go. */
+    void requireMayCascade(List<ForeignKey> keys) {
+        keys.stream()
+                .filter(key -> !(key.cascades() && allowsCascade()))
+                .findFirst()
+                .ifPresent(key -> {
+                    throw refusal(key);
+                });
+    }
+
     /** An early look, which locks nothing. {@code condition} picks the rows of {@code t} that are to go. */
-    void requireNoChildren(String condition) {
-        for (ChildRows children : guarded(table.children(), condition)) {
+    void requireNoChildren(List<ForeignKey> keys, String condition) {
+        for (ChildRows children : guarded(keys, condition)) {
             if (!children.key().isSelfReferencing() && target.session().exists("SELECT 1" + children.clauses())) {
                 throw refusal(children.key());
             }

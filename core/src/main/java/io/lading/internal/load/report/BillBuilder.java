@@ -73,6 +73,7 @@ public final class BillBuilder {
         if (state.isFinished() || loadIsLost) {
             state = state.withoutRows();
         }
+        status = Bill.Status.DONE;
         attemptNotes.clear();
         rejects.startAttempt(loadIsLost);
     }
@@ -126,6 +127,16 @@ public final class BillBuilder {
     public void setClosing(List<Message> notes, @Nullable Profile statistics) {
         closingNotes = notes;
         profile = statistics;
+    }
+
+    /** Whether the table has the load's rows, by this run or an earlier one. */
+    public boolean isDone() {
+        return state.isFinished() || status == Bill.Status.ALREADY_LOADED;
+    }
+
+    /** For a load that has left no row, because another table of its transaction failed. */
+    public void discardRejects() {
+        rejects.startAttempt(true);
     }
 
     public TableState state() {

@@ -168,6 +168,11 @@ public final class ProgressFinder {
                                 .inserted();
     }
 
+    /** For a load that an unfinished run of the same job has completed. */
+    public StartingPoint finishedAs(LoadRecord load, PreparedInput input) {
+        return justFinished(load, input, new ArrayList<>());
+    }
+
     private StartingPoint justFinished(LoadRecord load, PreparedInput input, List<Message> notes) {
         notes.add(Message.of("Resumed an earlier run, which had written every row."));
         return new StartingPoint.JustFinished(

@@ -5,6 +5,7 @@ import io.lading.Step;
 import io.lading.internal.ledger.CommittedRanges;
 import io.lading.internal.ledger.FileRange;
 import io.lading.internal.ledger.LoadRecord;
+import io.lading.internal.load.context.Resources;
 import io.lading.internal.load.context.TargetConnection;
 import io.lading.internal.load.plan.Plan;
 import io.lading.internal.load.plan.WriteRequest;
@@ -75,6 +76,16 @@ public final class ChunkSender implements RowSender {
 
     @Override
     public Counts send(String tableName, LoadRecord load) {
+        Resources resources = request.context().resources();
+        int extra = resources.takeExtraConnections(plan.chunks().connections() - 1);
+        try {
+            return send(tableName, load, 1 + extra);
+        } finally {
+            resources.giveBackExtraConnections(extra);
+        }
+    }
+
+    private Counts send(String tableName, LoadRecord load, int connections) {
         // A sort that is not sure which keys are equal may swap two duplicates, and a deferred index cannot refuse one.
         boolean assumesNoDuplicates = load.plan().defersUniqueIndex()
                 || (plan.order().isSorted() && !request.rows().passCounts().keysExact());
@@ -82,8 +93,7 @@ public final class ChunkSender implements RowSender {
                 .serverFile(serverFile)
                 .assumesNoDuplicates(assumesNoDuplicates)
                 .build();
-        List<Session> sessions = target.sessions()
-                .topUp(new ArrayList<>(List.of(target.session())), plan.chunks().connections());
+        List<Session> sessions = target.sessions().topUp(new ArrayList<>(List.of(target.session())), connections);
         request.transports().setConnections(sessions.size());
         ChunkWriter writer = new ChunkWriter(
                 sessions,

@@ -4,6 +4,7 @@ import io.lading.Message;
 import io.lading.Mode;
 import io.lading.Option;
 import io.lading.RefusedException;
+import io.lading.internal.job.ReplanReason;
 import io.lading.internal.load.context.TargetConnection;
 import io.lading.internal.load.plan.Plan;
 import io.lading.internal.load.plan.PlanExplanation;
@@ -16,7 +17,7 @@ import io.lading.internal.write.table.HelperIndex;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The two ways to write into the table itself. Between them they take any load. */
+/** The ways to write into the table itself. Between them they take any load. */
 public enum InPlaceStrategy implements WriteStrategy {
     /** All rows become visible at once, and a load that is cut off starts over. */
     ONE_TRANSACTION("one transaction") {
@@ -31,6 +32,18 @@ public enum InPlaceStrategy implements WriteStrategy {
         }
     },
 
+    /** The same in a transaction that the job's other tables are written in too. */
+    SHARED_TRANSACTION("one transaction") {
+        @Override
+        public boolean accepts(PlanInputs inputs, PlanExplanation explanation) {
+            if (!inputs.table().transactional()) {
+                throw cannotRollBack(inputs);
+            }
+            explanation.reason("The table is written in one transaction with others of the job.");
+            return true;
+        }
+    },
+
     /** Each chunk commits with its progress, so locks are short and a load that is cut off resumes. */
     CHUNK_BY_CHUNK("chunk by chunk") {
         @Override
@@ -41,11 +54,7 @@ public enum InPlaceStrategy implements WriteStrategy {
                         Option.ATOMIC,
                         " makes it one transaction.");
             } else if (inputs.job().writing().atomic()) {
-                throw new RefusedException(Message.of(
-                        Option.ATOMIC,
-                        " cannot hold: the engine of table ",
-                        inputs.table().name(),
-                        " cannot roll back."));
+                throw cannotRollBack(inputs);
             } else {
                 explanation.caution(
                         "The table's engine cannot roll back. Every value is checked first, but rows are visible as they go in, stay after a failure, and a chunk that is cut off is left half done.");
@@ -60,6 +69,14 @@ public enum InPlaceStrategy implements WriteStrategy {
         this.summary = summary;
     }
 
+    private static RefusedException cannotRollBack(PlanInputs inputs) {
+        return new RefusedException(Message.of(
+                Option.ATOMIC,
+                " cannot hold: the engine of table ",
+                inputs.table().name(),
+                " cannot roll back."));
+    }
+
     private static @Nullable Message whyOneTransaction(PlanInputs inputs) {
         Mode mode = inputs.job().writing().mode();
         if (inputs.has(PlanInputs.Constraint.NO_LEDGER)) {
@@ -70,6 +87,9 @@ public enum InPlaceStrategy implements WriteStrategy {
         }
         if (inputs.input().fitsOneChunk()) {
             return Message.of("the input is a single chunk");
+        }
+        if (inputs.history().has(ReplanReason.CHILD_BEFORE_PARENT)) {
+            return Message.of("a row comes before the row that it refers to");
         }
         if (mode == Mode.SYNC && inputs.table().refersToItself()) {
             return Message.of("a removal from a table that refers to itself may have to be undone");

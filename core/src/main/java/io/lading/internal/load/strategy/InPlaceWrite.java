@@ -19,7 +19,6 @@ import io.lading.internal.load.resume.WrittenRowsCheck;
 import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.row.RowSample;
 import io.lading.internal.server.DefinitionGuard;
-import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
 import io.lading.internal.server.TriggerEffects;
@@ -40,7 +39,7 @@ final class InPlaceWrite implements TableWrite {
     private @Nullable LoadRecord load;
     private boolean createdTable;
     private boolean hasHelperIndex;
-    private boolean isPublished;
+    private boolean hasCommittedRows;
 
     InPlaceWrite(WriteRequest request, ChunkSender sender) {
         this.request = request;
@@ -67,15 +66,12 @@ final class InPlaceWrite implements TableWrite {
         }
         load = request.loadRecord(rowsBefore, List.of());
         target.ledger().begin(load);
-        boolean hasCommittedRows =
+        hasCommittedRows =
                 isResumed && !target.ledger().committedRanges(load.id()).isEmpty();
-        if (!commitsEachChunk) {
-            session.execute("START TRANSACTION");
-        }
-        if (plan.removal() == RemovalMethod.ABSENT_KEYS_FIRST
-                || (plan.removal() == RemovalMethod.ALL_ROWS_FIRST && !hasCommittedRows)) {
-            removeAbsentRows();
-        }
+        target.transaction()
+                .join(
+                        table.name(),
+                        load.plan().mode() == Mode.APPEND || input.rowKey().isEmpty());
     }
 
     /** Where rows cannot be found again by key or value, their number is the only evidence that a later run has. */
@@ -92,7 +88,14 @@ final class InPlaceWrite implements TableWrite {
                 && (key.isEmpty() || (onlyInserts && TriggerEffects.changesAny(session, table, key)));
     }
 
-    private void removeAbsentRows() {
+    @Override
+    public void removeRows() {
+        if (plan.removal() == RemovalMethod.ALL_ROWS_FIRST && hasCommittedRows) {
+            return;
+        }
+        if (!commitsEachChunk) {
+            target.transaction().begin();
+        }
         new AbsentRowDeleter(request.context(), target, table, request.absentRows())
                 .delete(hasHelperIndex, this::inTransaction, rows -> {
                     load = load().withRemoved(load().progress().removed() + rows);
@@ -124,6 +127,7 @@ final class InPlaceWrite implements TableWrite {
             });
         }
         if (!commitsEachChunk) {
+            target.transaction().begin();
             // One transaction holds its rows until it commits, so nobody can remove them meanwhile.
             return sender.send(table.name(), load());
         }
@@ -138,26 +142,11 @@ final class InPlaceWrite implements TableWrite {
 
     @Override
     public void publish() {
-        if (plan.removal() == RemovalMethod.ABSENT_KEYS_LAST) {
-            removeAbsentRows();
-        }
-        if (commitsEachChunk) {
-            session.execute("START TRANSACTION");
-        }
+        target.transaction().begin();
         request.recordAppendedFiles(load());
         target.ledger().finish(load());
         target.lock().requireHeld();
-        try {
-            session.execute("COMMIT");
-        } catch (ServerException e) {
-            if (target.ledger().isAvailable() || !e.isConnectionLost()) {
-                throw e;
-            }
-            boolean mayDoubleRows =
-                    load().plan().mode() == Mode.APPEND || input.rowKey().isEmpty();
-            throw TableState.unknownOutcome("The answer to the COMMIT was lost", table.name(), mayDoubleRows, e);
-        }
-        isPublished = true;
+        target.transaction().commitIfLast();
     }
 
     @Override
@@ -195,7 +184,7 @@ final class InPlaceWrite implements TableWrite {
 
     @Override
     public TableState state() {
-        if (isPublished) {
+        if (load != null && target.transaction().isCommitted()) {
             return TableState.finished(sender.counts(), load().progress().removed());
         }
         TableState.Kind kind = table.transactional()

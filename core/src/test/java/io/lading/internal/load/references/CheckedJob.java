@@ -7,6 +7,7 @@ import io.lading.Option;
 import io.lading.Options;
 import io.lading.ProgressListener;
 import io.lading.internal.job.Job;
+import io.lading.internal.load.context.GroupConnection;
 import io.lading.internal.load.context.LoadContext;
 import io.lading.internal.load.context.ReplanHistory;
 import io.lading.internal.load.context.Resources;
@@ -73,7 +74,7 @@ final class CheckedJob implements AutoCloseable {
                         resources,
                         ProgressListener.NONE))
                 .toList();
-        target = TargetConnection.open(contexts.get(0));
+        target = GroupConnection.open(contexts.subList(0, 1)).targets().get(0);
         for (LoadContext context : contexts) {
             PreparedInput input =
                     new InputPreparer(context, target, new LocalPasses(context), ReplanHistory.NONE).forLoading();
@@ -141,7 +142,7 @@ final class CheckedJob implements AutoCloseable {
     @Override
     public void close() {
         check.close();
-        target.close();
+        target.sessions().close();
         resources.close();
     }
 }

@@ -51,24 +51,25 @@ class TablePerFileTest {
                 .containsExactly("items refused", "orders done", "users done");
 
         assertThat(tables(lading.load(input(), EACH, "--mode", "delete").exits(0)))
-                .containsExactly("items done", "orders done", "users done");
+                .containsExactly("users done", "orders done", "items done");
         assertThat(database.value("SELECT COUNT(*) FROM users")).isEqualTo("0");
     }
 
     @OnMariaDb
-    void aFailureStopsTheRestAndTheSameCommandCarriesOn(TestDatabase database) {
+    void aBadValueInOneTableKeepsAllOutUntilItIsFixed(TestDatabase database) {
         LadingRunner lading = shop(database);
         lading.file("in/orders.csv", "id,buyer\n10,x\n");
 
         LadingRunner.Result stopped = lading.load(input(), EACH).exits(1);
 
-        assertThat(tables(stopped)).containsExactly("users done", "orders refused");
-        assertThat(stopped.json()).containsEntry("not_started", List.of("items"));
-        assertThat(stopped.err()).contains("Stopped at table orders. Loaded: users. Not started: items.");
+        assertThat(tables(stopped)).containsExactly("orders refused");
+        assertThat(stopped.json()).containsEntry("not_started", List.of("users", "items"));
+        assertThat(stopped.err())
+                .contains("Stopped at table orders. No table was loaded before it. Not started: users, items.");
 
         lading.file("in/orders.csv", "id,buyer\n10,1\n");
         assertThat(tables(lading.load(input(), EACH).exits(0)))
-                .containsExactly("users already_loaded", "orders done", "items done");
+                .containsExactly("users done", "orders done", "items done");
         assertThat(lading.load(input(), EACH).exits(0).text("status")).isEqualTo("already_loaded");
         assertThat(LadingRunner.rows(database, "SELECT * FROM items")).containsExactly("100|10");
     }
@@ -104,11 +105,8 @@ class TablePerFileTest {
     }
 
     @OnMariaDb
-    void whatCannotBeOrderedOrNamedIsRefusedAtOnce(TestDatabase database) {
+    void whatCannotBeNamedIsRefusedAtOnce(TestDatabase database) {
         LadingRunner lading = shop(database);
-        database.execute("ALTER TABLE users ADD last INT, ADD FOREIGN KEY (last) REFERENCES orders (id)");
-
-        assertThat(lading.load(input(), EACH).exits(1).err()).contains("orders -> users -> orders");
         assertThat(lading.load(input(), EACH, "--table", "t").exits(2).err()).contains("not both");
         assertThat(lading.call("load", "-", InputStream.nullInputStream(), List.of(EACH))
                         .exits(2)

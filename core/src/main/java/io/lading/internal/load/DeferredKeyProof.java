@@ -1,0 +1,71 @@
+package io.lading.internal.load;
+
+import io.lading.RefusedException;
+import io.lading.internal.mapping.MergeRule;
+import io.lading.internal.server.ForeignKey;
+import io.lading.internal.server.Sql;
+import io.lading.internal.server.Table;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Proves, just before the COMMIT, every foreign key whose check was deferred. Its locking reads keep
+ * each parent in place until then.
+ */
+final class DeferredKeyProof {
+    private final List<ReadyLoad> loads;
+
+    /** A table may have had orphans all along, which are no reason to refuse the load. */
+    private final Map<ForeignKey, Long> orphansBefore = new HashMap<>();
+
+    /** Call it before any row is written. */
+    DeferredKeyProof(List<ReadyLoad> all) {
+        loads = all.stream().filter(load -> !deferredKeys(load).isEmpty()).toList();
+        loads.forEach(load -> deferredKeys(load)
+                .forEach(key -> orphansBefore.computeIfAbsent(
+                        key, same -> load.target().session().number(orphanQuery(key)))));
+    }
+
+    /** Those that need a proof. */
+    List<ReadyLoad> loads() {
+        return loads;
+    }
+
+    void require(ReadyLoad load) {
+        for (ForeignKey key : deferredKeys(load)) {
+            long added = load.target().session().number(orphanQuery(key) + " LOCK IN SHARE MODE")
+                    - orphansBefore.getOrDefault(key, 0L);
+            if (added > 0) {
+                throw new RefusedException(added + " rows of " + key.child() + " would refer by "
+                        + String.join(", ", key.childColumns()) + " to rows that " + key.parent()
+                        + " lacks, because those were rejected, changed or removed during the load.");
+            }
+        }
+    }
+
+    private static List<ForeignKey> deferredKeys(ReadyLoad load) {
+        Table table = load.definition();
+        boolean onlyInserts = load.rows().input().rule().onMatch() == MergeRule.Effect.REFUSE
+                || load.rows().input().rule().onMatch() == MergeRule.Effect.SKIP;
+        List<ForeignKey> keys = new ArrayList<>(load.defersKeysOfWrites() ? table.parents() : List.of());
+        if (load.children().areDeferred() || (load.defersKeysOfWrites() && !onlyInserts)) {
+            keys.addAll(table.children());
+        }
+        return keys;
+    }
+
+    private static String orphanQuery(ForeignKey key) {
+        List<String> matches = new ArrayList<>();
+        List<String> conditions = new ArrayList<>();
+        for (int column = 0; column < key.childColumns().size(); column++) {
+            String child = "c." + Sql.quote(key.childColumns().get(column));
+            matches.add(child + " = p." + Sql.quote(key.parentColumns().get(column)));
+            conditions.add(child + " IS NOT NULL");
+        }
+        return "SELECT COUNT(*) FROM " + key.child() + " AS c LEFT JOIN " + key.parent() + " AS p ON "
+                + String.join(" AND ", matches) + " WHERE p."
+                + Sql.quote(key.parentColumns().get(0)) + " IS NULL AND " + String.join(" AND ", conditions);
+    }
+}

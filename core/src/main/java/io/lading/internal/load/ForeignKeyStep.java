@@ -1,0 +1,151 @@
+package io.lading.internal.load;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lading.Mode;
+import io.lading.internal.job.ReplanReason;
+import io.lading.internal.job.WriteSettings;
+import io.lading.internal.load.context.TableRole;
+import io.lading.internal.load.plan.Plan;
+import io.lading.internal.load.prepare.InputRows;
+import io.lading.internal.load.prepare.PreparedInput;
+import io.lading.internal.load.references.JobTable;
+import io.lading.internal.load.references.ReferenceCheck;
+import io.lading.internal.load.removal.JobChildren;
+import io.lading.internal.load.removal.RemovalMethod;
+import io.lading.internal.mapping.MergeRule;
+import io.lading.internal.server.ForeignKey;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides who checks a group's foreign keys. The server does, as rows go in parents first and go out children first.
+ * Where no such order exists, its check is deferred for that table alone: the orphans are then found beforehand, and a
+ * {@link DeferredKeyProof} has the last word.
+ */
+final class ForeignKeyStep implements AutoCloseable {
+    private final List<TableLoad> order;
+    private final TableRole role;
+    private final TableGraph graph;
+    private final Map<TableLoad, JobTable> jobTables = new LinkedHashMap<>();
+    private @Nullable ReferenceCheck references;
+
+    /** @param loads parents first */
+    ForeignKeyStep(List<ReadyLoad> loads, TableRole role, TableGraph graph) {
+        this.role = role;
+        this.graph = graph;
+        loads.forEach(load -> jobTables.put(load.table(), load.asJobTable()));
+        order = List.copyOf(jobTables.keySet());
+    }
+
+    /** Returns the load as it must run, given its foreign keys. */
+    ReadyLoad settle(ReadyLoad load) {
+        JobTable table = requireNonNull(jobTables.get(load.table()));
+        return settleRemoval(hasChildBeforeParent(load, table) ? withOrphansRejected(load, table) : load, table);
+    }
+
+    private boolean hasChildBeforeParent(ReadyLoad load, JobTable table) {
+        boolean hasLaterParent =
+                graph.parentsOf(load.table()).stream().anyMatch(parent -> comesBefore(load.table(), parent));
+        return load.table().mode() != Mode.DELETE
+                && !load.plan().strategy().usesWorkTable()
+                && (hasLaterParent || load.definition().refersToItself())
+                && mayDeferForWriting(table)
+                && (hasLaterParent || references().hasChildAboveParent(table));
+    }
+
+    private ReadyLoad withOrphansRejected(ReadyLoad load, JobTable table) {
+        if (load.plan().strategy().commitsEachChunk()) {
+            throw ReplanReason.CHILD_BEFORE_PARENT.exception();
+        }
+        InputRows rows = references().withOrphansRejected(table, load.rows());
+        requireNonNull(rows.check())
+                .requireWithin(table.context().job().writing().maxRejects());
+        return new ReadyLoad(load.table(), load.target(), load.plan(), rows, load.resume(), load.children(), true);
+    }
+
+    private ReadyLoad settleRemoval(ReadyLoad load, JobTable table) {
+        Plan plan = load.plan();
+        Set<TableLoad> children = graph.childrenOf(load.table());
+        boolean refersToItself = load.definition().refersToItself();
+        if (plan.removal() == RemovalMethod.NONE || (children.isEmpty() && !refersToItself)) {
+            return load;
+        }
+        // Of a table that is loaded apart from its children, JobCheck has found that no child loses its parent.
+        boolean isWhole =
+                !plan.strategy().commitsEachChunk() && (children.isEmpty() || role == TableRole.IN_SHARED_TRANSACTION);
+        List<ForeignKey> stranded = isWhole ? references().strandedThrough(table) : List.of();
+        boolean mustBeFirst = isWhole && mustRemoveFirst(plan, table, references());
+        boolean hasNoOrder =
+                mustBeFirst || refersToItself || children.stream().anyMatch(child -> comesBefore(child, load.table()));
+        // No cascade fires while the check is deferred, so that is only for rows which nothing refers to in the end.
+        boolean defers = isWhole && hasNoOrder && stranded.isEmpty() && mayDeferForRemoving(table);
+        if (plan.removal() != RemovalMethod.ALL_ROWS_FIRST && !keyMayReturn(table.input())) {
+            // Children that move to another parent, or go too, must do so before their old parent goes, or a cascade
+            // would take them.
+            boolean mayCascade = table.context().job().writing().allowed().contains(WriteSettings.Risk.CASCADE);
+            boolean isFirst = mustBeFirst && (defers || !(mayCascade || refersToItself));
+            plan = plan.withRemoval(isFirst ? RemovalMethod.ABSENT_KEYS_FIRST : RemovalMethod.ABSENT_KEYS_LAST);
+        }
+        return new ReadyLoad(
+                load.table(),
+                load.target(),
+                plan,
+                load.rows(),
+                load.resume(),
+                new JobChildren(graph::hasChildInJob, stranded, defers),
+                load.defersKeysOfWrites());
+    }
+
+    /** Whether a table's old rows are in the way of its new ones, and so cannot wait for its children. */
+    static boolean mustRemoveFirst(Plan plan, JobTable table, ReferenceCheck references) {
+        return plan.removal() == RemovalMethod.ALL_ROWS_FIRST
+                || keyMayReturn(table.input())
+                || (hasOtherUniqueIndex(table) && references.mustRemoveFirst(table));
+    }
+
+    /** The proof cannot cover what a trigger writes elsewhere, or a hidden table that refers to a value which changes. */
+    private static boolean mayDeferForWriting(JobTable table) {
+        MergeRule.Effect effect = table.input().rule().onMatch();
+        boolean keepsReferredValues = effect != MergeRule.Effect.REPLACE
+                && (effect != MergeRule.Effect.UPDATE || !hasOtherUniqueIndex(table));
+        return keepsReferredValues ? !table.input().table().triggers().possible() : mayDeferForRemoving(table);
+    }
+
+    private static boolean mayDeferForRemoving(JobTable table) {
+        return !table.input().table().triggers().possible()
+                && table.target().catalog().seesEveryTable();
+    }
+
+    private static boolean keyMayReturn(PreparedInput input) {
+        return RemovalMethod.keyMayReturn(input.job().writing().mode(), input.table(), input.rule());
+    }
+
+    private static boolean hasOtherUniqueIndex(JobTable table) {
+        return table.input().table().uniqueIndexes().stream()
+                .anyMatch(index -> !table.input().rule().isKeyOf(index));
+    }
+
+    /** False if either is not written by this group. */
+    private boolean comesBefore(TableLoad first, TableLoad second) {
+        return order.contains(first) && order.indexOf(first) < order.indexOf(second);
+    }
+
+    /** Made only when it is needed, which for most loads is never. */
+    private ReferenceCheck references() {
+        if (references == null) {
+            references = new ReferenceCheck(List.copyOf(jobTables.values()));
+        }
+        return references;
+    }
+
+    @Override
+    public void close() {
+        if (references != null) {
+            references.close();
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package io.lading.internal.load;
+
+import io.lading.LadingException;
+import io.lading.internal.load.context.TableRole;
+import io.lading.internal.load.resume.LeftoverCleanup;
+import io.lading.internal.rejects.TooManyRejects;
+import io.lading.internal.server.ServerException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/**
+ * Loads one table, or several that must be written in one transaction. {@link #attempt} lists the steps.
+ */
+final class GroupLoad {
+    private final List<TableLoad> tables;
+    private final TableRole role;
+    private final TableGraph graph;
+    private final GroupAttempts runner;
+
+    /** @param tables parents first */
+    GroupLoad(List<TableLoad> tables, TableRole role, TableGraph graph) {
+        this.tables = tables;
+        this.role = role;
+        this.graph = graph;
+        runner = new GroupAttempts(tables);
+    }
+
+    List<TableLoad> tables() {
+        return tables;
+    }
+
+    TableRole role() {
+        return role;
+    }
+
+    /** Returns whether the load is done; if not, one of its tables holds the failure. */
+    boolean load() {
+        return runner.run(attempts -> attempt(attempts, this::publish));
+    }
+
+    /** Commits the rows and leaves the load unfinished, so that {@link #load} resumes it with the removal. */
+    boolean loadRowsOnly() {
+        boolean isWritten = runner.run(attempts -> attempt(attempts, GroupLoad::leaveUnpublished));
+        tables.forEach(TableLoad::dropRows);
+        return isWritten;
+    }
+
+    /**
+     * One try at the load, on a new connection that holds the tables' locks. A retry after a lost connection and a
+     * rerun after a crash are the same thing: each asks the ledger where the load stands.
+     */
+    private void attempt(List<GroupAttempts.Attempt> attempts, BiConsumer<List<OpenWrite>, DeferredKeyProof> ending) {
+        // 1 to 4. Recover, prepare, find progress and plan. A table that is loaded already drops out.
+        List<PlannedLoad> planned =
+                runner.map(attempts, attempt -> attempt.table().recoverAndPlan(attempt, role));
+
+        // 5. Check and sort: encode every value exactly, and put the rows in key order.
+        List<ReadyLoad> ready = runner.map(planned, load -> load.table().checkAndSort(load, role));
+
+        // 6. Settle foreign keys: find the orphans that the server could not, in this order of writing.
+        try (ForeignKeyStep keys = new ForeignKeyStep(ready, role, graph)) {
+            // 7. Write and publish, as each table's strategy sees fit.
+            write(runner.map(ready, keys::settle), ending);
+        }
+
+        // 8. Confirm: ask the server whether it has kept the load, and verify it if the job says so.
+        if (tables.stream().allMatch(TableLoad::isDone)) {
+            new LeftoverCleanup(attempts.get(0).target()).cleanOtherTables();
+            runner.forEach(attempts, attempt -> attempt.table().confirm(attempt));
+        }
+    }
+
+    private void write(List<ReadyLoad> loads, BiConsumer<List<OpenWrite>, DeferredKeyProof> ending) {
+        List<OpenWrite> writes = new ArrayList<>();
+        try {
+            runner.forEach(loads, load -> writes.add(new OpenWrite(load)));
+            runner.forEach(writes, OpenWrite::prepare);
+            DeferredKeyProof proof = new DeferredKeyProof(loads);
+            runner.forEach(writes, OpenWrite::writeBeforeChildren);
+            ending.accept(writes, proof);
+        } catch (TooManyRejects | LadingException | ServerException e) {
+            writes.forEach(write -> write.abortIfRefused(e));
+            throw e;
+        } finally {
+            writes.forEach(OpenWrite::close);
+        }
+    }
+
+    private static void leaveUnpublished(List<OpenWrite> writes, DeferredKeyProof proof) {}
+
+    private void publish(List<OpenWrite> writes, DeferredKeyProof proof) {
+        List<OpenWrite> childrenFirst = new ArrayList<>(writes);
+        Collections.reverse(childrenFirst);
+        runner.forEach(childrenFirst, OpenWrite::removeAfterChildren);
+        runner.forEach(proof.loads(), proof::require);
+        runner.forEach(writes, OpenWrite::publish);
+        runner.forEach(writes, OpenWrite::cleanUp);
+    }
+}

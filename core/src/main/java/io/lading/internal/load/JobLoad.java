@@ -1,0 +1,111 @@
+package io.lading.internal.load;
+
+import io.lading.LadingException;
+import io.lading.Mode;
+import io.lading.internal.job.Job;
+import io.lading.internal.load.context.Resources;
+import io.lading.internal.load.context.TableRole;
+import io.lading.internal.load.plan.Planner;
+import io.lading.internal.write.Throttle;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * Loads all the tables of a job. One table, a small job and an atomic one are a single {@link GroupLoad}. Any other job
+ * is checked whole first, and then written group by group: parents before their children, and removals in the opposite
+ * order.
+ */
+final class JobLoad {
+    private final List<TableLoad> tables;
+    private final Resources resources;
+    private final JobProgress progress;
+
+    JobLoad(List<TableLoad> tables, Resources resources, JobProgress progress) {
+        this.tables = tables;
+        this.resources = resources;
+        this.progress = progress;
+    }
+
+    /** Returns the tables in the order in which they were taken. If the job has failed, one of them holds the failure. */
+    List<TableLoad> run() {
+        List<TableLoad> ordered = tables;
+        try {
+            if (tables.stream().allMatch(TableLoad::runPreflight)) {
+                progress.runBefore(tables);
+                TableGraph graph = TableGraph.of(tables);
+                ordered = graph.parentsFirst();
+                if (write(ordered, graph)) {
+                    tables.forEach(TableLoad::runHooksAfterLoad);
+                    progress.runAfter(tables);
+                } else {
+                    progress.forgetIfUntouched(tables);
+                }
+            }
+        } catch (LadingException e) {
+            if (tables.stream().noneMatch(TableLoad::hasFailed)) {
+                List<TableLoad> taken = ordered;
+                taken.stream()
+                        .filter(table -> !table.isDone())
+                        .findFirst()
+                        .orElse(taken.get(taken.size() - 1))
+                        .fail(e);
+            }
+        }
+        return ordered;
+    }
+
+    private boolean write(List<TableLoad> ordered, TableGraph graph) {
+        if (ordered.size() == 1) {
+            return new GroupLoad(ordered, TableRole.ALONE, graph).load();
+        }
+        if (isOneTransaction(graph)) {
+            resources.shareAmong(largeTables(ordered));
+            return new GroupLoad(ordered, TableRole.IN_SHARED_TRANSACTION, graph).load();
+        }
+        progress.rememberFinishedTables();
+        JobCheck check = new JobCheck(ordered, graph);
+        if (!check.run()) {
+            return false;
+        }
+        List<GroupLoad> groups = check.groups();
+        int atOnce = check.allowsSideBySide() ? resources.tablesAtOnce() : 1;
+        resources.shareAmong(Math.min(
+                largeTables(ordered),
+                atOnce
+                        * groups.stream()
+                                .mapToInt(group -> group.tables().size())
+                                .max()
+                                .orElseThrow()));
+        List<GroupLoad> writing =
+                groups.stream().filter(group -> !onlyDeletes(group)).toList();
+        List<GroupLoad> removing = new ArrayList<>(groups.stream()
+                .filter(group -> onlyDeletes(group) || group.role() == TableRole.WAITS_FOR_CHILDREN)
+                .toList());
+        Collections.reverse(removing);
+        return GroupScheduler.run(
+                        writing,
+                        graph::parentsOf,
+                        atOnce,
+                        group -> group.role() == TableRole.WAITS_FOR_CHILDREN ? group.loadRowsOnly() : group.load())
+                && GroupScheduler.run(removing, graph::childrenOf, atOnce, GroupLoad::load);
+    }
+
+    private boolean isOneTransaction(TableGraph graph) {
+        Job first = tables.get(0).context().job();
+        boolean isSmall = tables.stream().mapToLong(TableLoad::inputBytes).sum() <= Planner.chunkBytes(first.tuning())
+                && Throttle.chunkRows(first.tuning()) == Integer.MAX_VALUE;
+        return tables.stream().anyMatch(table -> table.context().job().writing().atomic())
+                || (isSmall && graph.suitsOneTransaction());
+    }
+
+    /** A table of under a megabyte takes next to none of the memory for sorting. */
+    private static int largeTables(List<TableLoad> tables) {
+        return (int) Math.max(
+                1, tables.stream().filter(table -> table.inputBytes() > 1 << 20).count());
+    }
+
+    private static boolean onlyDeletes(GroupLoad group) {
+        return group.tables().stream().allMatch(table -> table.mode() == Mode.DELETE);
+    }
+}

@@ -1,0 +1,158 @@
+package io.lading.internal.load;
+
+import io.lading.LadingException;
+import io.lading.Message;
+import io.lading.Mode;
+import io.lading.Option;
+import io.lading.internal.job.JobStatements;
+import io.lading.internal.job.WriteSettings;
+import io.lading.internal.ledger.Fingerprint;
+import io.lading.internal.ledger.JobIdentity;
+import io.lading.internal.ledger.LoadRecord;
+import io.lading.internal.load.context.LoadContext;
+import io.lading.internal.load.context.TargetConnection;
+import io.lading.internal.load.prepare.PreparedInput;
+import io.lading.internal.server.ServerException;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Table;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job has done beyond its tables' own progress, kept in the ledger until the job ends: whether its
+ * {@code --before} statements have run, and which tables are finished that a rerun must not load once more.
+ */
+final class JobProgress {
+    private final JobStatements statements;
+    private final String tableNames;
+    private final Set<String> entryIds = ConcurrentHashMap.newKeySet();
+    private boolean remembersTables;
+    private boolean skippedBefore;
+
+    JobProgress(JobStatements statements, List<String> tableNames) {
+        this.statements = statements;
+        this.tableNames = tableNames.stream().sorted().toList().toString();
+        remembersTables = !statements.after().isEmpty();
+    }
+
+    /** For a job whose tables commit at different times. */
+    void rememberFinishedTables() {
+        remembersTables = true;
+    }
+
+    /** Runs the statements, unless an unfinished run of this very job has. */
+    void runBefore(List<TableLoad> tables) {
+        if (statements.before().isEmpty() && statements.after().isEmpty()) {
+            return;
+        }
+        String id = Fingerprint.of(
+                tables.stream().map(table -> entryId(table.context())).sorted().toList() + " " + statements.before());
+        entryIds.add(id);
+        TargetConnection.using(tables.get(0).context(), target -> {
+            if (target.ledger().jobEntry(id) == null) {
+                skippedBefore = tables.stream().allMatch(table -> isDoneByName(table.context(), target));
+                if (!skippedBefore) {
+                    target.ledger().create();
+                    run(
+                            Option.BEFORE,
+                            statements.before(),
+                            target,
+                            () -> target.ledger().saveJobEntry(id, ""));
+                }
+            }
+            return id;
+        });
+    }
+
+    /** The statements may remove rows that the load is to bring, so they must not run for a load that is skipped. */
+    private static boolean isDoneByName(LoadContext context, TargetConnection target) {
+        WriteSettings writing = context.job().writing();
+        return writing.loadId() != null
+                && !writing.again()
+                && target.ledger().of(context.table()).named(writing.loadId()) != null;
+    }
+
+    /** Ends the job. */
+    void runAfter(List<TableLoad> tables) {
+        boolean wasSkipped = skippedBefore
+                && tables.stream().noneMatch(table -> table.state().isFinished());
+        end(tables, wasSkipped ? List.of() : statements.after());
+    }
+
+    /** A job that was refused before it wrote a row starts from the beginning next time. */
+    void forgetIfUntouched(List<TableLoad> tables) {
+        if (tables.stream()
+                .noneMatch(table -> table.wasInterrupted() || table.state().rowsCommitted() > 0 || table.isDone())) {
+            end(tables, List.of());
+        }
+    }
+
+    private void end(List<TableLoad> tables, List<String> after) {
+        if (!entryIds.isEmpty()) {
+            TargetConnection.using(tables.get(0).context(), target -> {
+                run(Option.AFTER, after, target, () -> entryIds.forEach(target.ledger()::forget));
+                return after;
+            });
+        }
+    }
+
+    /** DDL commits by itself, so only other statements are sure to run just once. */
+    private static void run(Option option, List<String> sql, TargetConnection target, Runnable record) {
+        Session session = target.session();
+        session.execute("START TRANSACTION");
+        for (String statement : sql) {
+            try {
+                session.execute(statement);
+            } catch (ServerException e) {
+                session.rollBackQuietly();
+                throw new LadingException(
+                        e.explained().kind(), Message.of("A statement of ", option, " failed: " + e.text()), e);
+            }
+        }
+        record.run();
+        session.execute("COMMIT");
+    }
+
+    /** The load by which an unfinished run of this job has filled the table; null if it may simply be loaded again. */
+    @Nullable
+    LoadRecord finishedLoad(LoadContext context, PreparedInput input, TargetConnection target) {
+        if (!mustRemember(input)) {
+            return null;
+        }
+        String id = entryId(context);
+        entryIds.add(id);
+        String loadId = target.ledger().jobEntry(id);
+        LoadRecord load = loadId == null ? null : target.ledger().find(loadId);
+        return load != null
+                        && load.state() == LoadRecord.State.DONE
+                        && !input.isNew()
+                        && !target.catalog().isEmpty(context.table())
+                ? load
+                : null;
+    }
+
+    /** Call it before the load writes, so that no kill can come between its COMMIT and this entry. */
+    void noteLoad(LoadContext context, PreparedInput input, TargetConnection target, String loadId) {
+        if (mustRemember(input)) {
+            target.ledger().create();
+            target.ledger().saveJobEntry(entryId(context), loadId);
+        }
+    }
+
+    /** Repeating is harmful for an append whose files the ledger is told to ignore, for a table with triggers, which would fire again, and for rows that have no key by which to meet their first copies. */
+    private boolean mustRemember(PreparedInput input) {
+        WriteSettings writing = input.job().writing();
+        return remembersTables
+                && (writing.mode() == Mode.APPEND
+                        ? writing.again()
+                        : input.table().triggers() == Table.Presence.YES
+                                || (writing.mode() != Mode.OVERWRITE
+                                        && input.rowKey().isEmpty()));
+    }
+
+    private String entryId(LoadContext context) {
+        return Fingerprint.of(tableNames + context.table() + new JobIdentity(context.job()).jobHash(context.files()));
+    }
+}

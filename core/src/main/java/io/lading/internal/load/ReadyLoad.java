@@ -1,0 +1,32 @@
+package io.lading.internal.load;
+
+import io.lading.internal.load.context.TargetConnection;
+import io.lading.internal.load.plan.Plan;
+import io.lading.internal.load.prepare.InputRows;
+import io.lading.internal.load.references.JobTable;
+import io.lading.internal.load.removal.JobChildren;
+import io.lading.internal.load.resume.ResumePoint;
+import io.lading.internal.server.Table;
+
+/**
+ * A table's load that is ready to be written.
+ *
+ * @param defersKeysOfWrites whether its rows go in with the server's check of foreign keys deferred
+ */
+record ReadyLoad(
+        TableLoad table,
+        TargetConnection target,
+        Plan plan,
+        InputRows rows,
+        ResumePoint resume,
+        JobChildren children,
+        boolean defersKeysOfWrites)
+        implements GroupAttempts.OfTable {
+    Table definition() {
+        return rows.input().table();
+    }
+
+    JobTable asJobTable() {
+        return new JobTable(table.context(), target, rows.input());
+    }
+}

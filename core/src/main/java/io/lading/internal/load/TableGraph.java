@@ -1,0 +1,136 @@
+package io.lading.internal.load;
+
+import io.lading.Mode;
+import io.lading.WrongCallException;
+import io.lading.internal.load.context.TargetConnection;
+import io.lading.internal.server.ForeignKey;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Sql;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Which of a job's tables refer to which, by their foreign keys. A table's references to itself do not count. */
+final class TableGraph {
+    /** Emptying a table of more rows by DELETE takes longer than swapping it for a work table. */
+    private static final long MAX_ROWS_TO_DELETE = 100_000;
+
+    private static final String REFERENCES =
+            "SELECT DISTINCT TABLE_NAME, REFERENCED_TABLE_NAME FROM information_schema.KEY_COLUMN_USAGE WHERE TABLE_SCHEMA = DATABASE() AND REFERENCED_TABLE_SCHEMA = DATABASE()";
+    private static final String TABLES =
+            "SELECT t.TABLE_NAME, e.TRANSACTIONS <=> 'YES', COALESCE(t.TABLE_ROWS, 0) FROM information_schema.TABLES t LEFT JOIN information_schema.ENGINES e USING (ENGINE) WHERE t.TABLE_SCHEMA = DATABASE()";
+
+    private final List<TableLoad> tables;
+    private final Map<TableLoad, Set<TableLoad>> parents = new HashMap<>();
+    private final Map<TableLoad, Set<TableLoad>> children = new HashMap<>();
+    private final Map<String, TableLoad> byQualifiedName = new HashMap<>();
+    private final Set<TableLoad> betterAlone = new HashSet<>();
+    private UnaryOperator<String> identity = UnaryOperator.identity();
+
+    private TableGraph(List<TableLoad> tables) {
+        this.tables = tables;
+    }
+
+    /** Asks the server only if there are several tables. */
+    static TableGraph of(List<TableLoad> tables) {
+        TableGraph graph = new TableGraph(tables);
+        return tables.size() == 1
+                ? graph
+                : TargetConnection.using(tables.get(0).context(), target -> graph.read(target.session()));
+    }
+
+    private TableGraph read(Session session) {
+        identity = session.facts()::tableIdentity;
+        UnaryOperator<String> qualified =
+                name -> identity.apply(Sql.quote(session.facts().database()) + "." + Sql.quote(name));
+        for (TableLoad table : tables) {
+            if (byQualifiedName.put(qualified.apply(table.context().table()), table) != null) {
+                throw new WrongCallException(
+                        "The job names table " + table.context().table() + " twice. Give it all its inputs at once.");
+            }
+        }
+        session.each(REFERENCES, row -> {
+            TableLoad child = byQualifiedName.get(qualified.apply(row.getString(1)));
+            TableLoad parent = byQualifiedName.get(qualified.apply(row.getString(2)));
+            if (child != null && parent != null && !child.equals(parent)) {
+                parents.computeIfAbsent(child, table -> new HashSet<>()).add(parent);
+                children.computeIfAbsent(parent, table -> new HashSet<>()).add(child);
+            }
+        });
+        session.each(TABLES, row -> {
+            TableLoad table = byQualifiedName.get(qualified.apply(row.getString(1)));
+            if (table != null
+                    && (!row.getBoolean(2)
+                            || (table.mode() == Mode.OVERWRITE && row.getLong(3) > MAX_ROWS_TO_DELETE))) {
+                betterAlone.add(table);
+            }
+        });
+        return this;
+    }
+
+    Set<TableLoad> parentsOf(TableLoad table) {
+        return parents.getOrDefault(table, Set.of());
+    }
+
+    Set<TableLoad> childrenOf(TableLoad table) {
+        return children.getOrDefault(table, Set.of());
+    }
+
+    /** Whether the key leads from another of the job's tables. */
+    boolean hasChildInJob(ForeignKey key) {
+        return !key.isSelfReferencing() && byQualifiedName.containsKey(identity.apply(key.child()));
+    }
+
+    /** Whether every table can roll back, and none is a large one that is to be overwritten. */
+    boolean suitsOneTransaction() {
+        return betterAlone.isEmpty();
+    }
+
+    /** The job's own order, except that parents move before their children as far as cycles allow. */
+    List<TableLoad> parentsFirst() {
+        List<TableLoad> ordered = new ArrayList<>();
+        Set<TableLoad> visited = new HashSet<>();
+        tables.forEach(table -> place(table, visited, ordered));
+        return ordered;
+    }
+
+    private void place(TableLoad table, Set<TableLoad> visited, List<TableLoad> ordered) {
+        if (visited.add(table)) {
+            tables.stream().filter(parentsOf(table)::contains).forEach(parent -> place(parent, visited, ordered));
+            ordered.add(table);
+        }
+    }
+
+    /** The table and all that lie on a cycle with it. */
+    Set<TableLoad> cycleOf(TableLoad table) {
+        Set<TableLoad> cycle = reach(table, this::parentsOf);
+        cycle.retainAll(reach(table, this::childrenOf));
+        return cycle;
+    }
+
+    /** The table and all that are tied to it by any chain of foreign keys. */
+    Set<TableLoad> relativesOf(TableLoad table) {
+        return reach(
+                table,
+                next -> Stream.concat(parentsOf(next).stream(), childrenOf(next).stream())
+                        .toList());
+    }
+
+    private static Set<TableLoad> reach(TableLoad start, Function<TableLoad, Collection<TableLoad>> neighbours) {
+        Set<TableLoad> reached = new HashSet<>(Set.of(start));
+        Deque<TableLoad> open = new ArrayDeque<>(reached);
+        while (!open.isEmpty()) {
+            neighbours.apply(open.remove()).stream().filter(reached::add).forEach(open::add);
+        }
+        return reached;
+    }
+}

@@ -1,0 +1,216 @@
+package io.lading.internal.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lading.Bill;
+import io.lading.Cancellation;
+import io.lading.Counts;
+import io.lading.Lading;
+import io.lading.LoadJob;
+import io.lading.Mode;
+import io.lading.MultiTableBill;
+import io.lading.Reject;
+import io.lading.testkit.FaultProxy;
+import io.lading.testkit.OnBothServers;
+import io.lading.testkit.OnMariaDb;
+import io.lading.testkit.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Several tables as one job. Each case runs as a small job, which is one transaction, and as a large one. */
+class RelatedTablesTest {
+    private static final List<Map<String, String>> SIZES = List.of(Map.of(), Map.of("chunk-rows", "1"));
+    private static final String SHOP = "CREATE TABLE shop (id INT PRIMARY KEY, name VARCHAR(5))";
+    private static final String SALE =
+            "CREATE TABLE sale (id INT PRIMARY KEY, shop INT, note TEXT, FOREIGN KEY (shop) REFERENCES shop (id) ON DELETE CASCADE)";
+    private static final String[] CYCLE = {
+        "CREATE TABLE shop (id INT PRIMARY KEY, boss INT NOT NULL)",
+        "CREATE TABLE clerk (id INT PRIMARY KEY, shop INT NOT NULL, FOREIGN KEY (shop) REFERENCES shop (id))",
+        "ALTER TABLE shop ADD FOREIGN KEY (boss) REFERENCES clerk (id)"
+    };
+
+    @TempDir
+    Path folder;
+
+    @OnBothServers
+    void aBadValueOrAnOrphanInTheLastTableLeavesTheFirstUntouched(TestDatabase database) throws IOException {
+        database.execute(SHOP, SALE);
+        for (Map<String, String> size : SIZES) {
+            for (String row : List.of("x,1", "2,7")) {
+                MultiTableBill bill =
+                        load(database, job(size, "shop", "id\n1\n2\n", "sale", "id,shop\n1,1\n" + row + "\n"));
+
+                assertThat(bill.stoppedAt()).isEqualTo("sale");
+                assertThat(bill.notStarted()).containsExactly("shop");
+                assertThat(bill.bills().get(0).firstRejects())
+                        .extracting(Reject::line)
+                        .containsExactly(3L);
+                assertThat(database.rows("SELECT id FROM shop UNION ALL SELECT id FROM sale"))
+                        .isEmpty();
+            }
+        }
+    }
+
+    @OnBothServers
+    void aChildThatMovesKeepsItsOtherColumnsAndOneThatStaysStopsTheRemoval(TestDatabase database) throws IOException {
+        for (Map<String, String> size : SIZES) {
+            database.execute(
+                    "DROP TABLE IF EXISTS sale, shop",
+                    SHOP,
+                    SALE,
+                    "INSERT INTO shop (id) VALUES (1), (2)",
+                    "INSERT INTO sale VALUES (1, 1, 'kept'), (2, 1, 'gone')");
+
+            MultiTableBill stranding = load(
+                    database, job(size, "shop", "id\n2\n3\n", "sale", "id\n1\n").mode(Mode.SYNC));
+            assertThat(stranding.bills().get(0).failure()).hasMessageContaining("would cascade");
+            assertThat(database.rows("SELECT id FROM shop")).hasToString("[[1], [2]]");
+
+            MultiTableBill moving = load(
+                    database,
+                    job(size, "shop", "id\n2\n3\n", "sale", "id,shop\n1,3\n").mode(Mode.SYNC));
+            assertThat(moving.stoppedAt()).isNull();
+            assertThat(moving.removed()).isEqualTo(2);
+            assertThat(database.rows("SELECT * FROM sale")).hasToString("[[1, 3, kept]]");
+            assertThat(database.rows("SELECT id FROM shop")).hasToString("[[2], [3]]");
+        }
+    }
+
+    @OnBothServers
+    void anOrphanOnACycleIsARejectAndSoAreTheRowsThatNeedIt(TestDatabase database) throws IOException {
+        database.execute(CYCLE);
+        LoadJob job = job(Map.of(), "shop", "id,boss\n1,10\n2,99\n", "clerk", "id,shop\n10,1\n20,2\n");
+
+        MultiTableBill bill = load(database, job.maxRejects(1, folder.resolve("rejects")));
+
+        assertThat(bill.counts()).isEqualTo(new Counts(2, 0, 0, 0, 2));
+        assertThat(database.rows("SELECT * FROM shop, clerk")).hasToString("[[1, 10, 10, 1]]");
+        assertThat(folder.resolve("rejects/shop/shop.csv")).hasContent("id,boss\n2,99\n");
+        assertThat(folder.resolve("rejects/clerk/clerk.csv")).hasContent("id,shop\n20,2\n");
+    }
+
+    @OnBothServers
+    void aParentThatOnlyTheServerRefusesLeavesNoOrphanOnACycle(TestDatabase database) throws IOException {
+        database.execute(CYCLE);
+        database.execute("ALTER TABLE shop ADD CHECK (id < 2)", "ALTER TABLE clerk ADD CHECK (id < 30)");
+        LoadJob job = job(Map.of(), "shop", "id,boss\n1,30\n2,10\n", "clerk", "id,shop\n10,2\n30,1\n");
+
+        MultiTableBill bill = load(database, job.maxRejects(5, folder.resolve("rejects")));
+
+        assertThat(bill.bills().get(0).failure()).hasMessageContaining("would refer by");
+        assertThat(database.rows("SELECT id FROM shop UNION ALL SELECT id FROM clerk"))
+                .isEmpty();
+    }
+
+    @OnBothServers
+    void aChildMayStandAboveItsParentInOneFile(TestDatabase database) throws IOException {
+        for (Map<String, String> size : SIZES) {
+            database.execute(
+                    "DROP TABLE IF EXISTS t",
+                    "CREATE TABLE t (id INT PRIMARY KEY, up INT, FOREIGN KEY (up) REFERENCES t (id))",
+                    "INSERT INTO t VALUES (1, NULL)");
+            LoadJob job = job(size, "t", "id,up\n4,3\n3,2\n5,9\n2,1\n").option("table", "t");
+
+            Bill bill = Lading.to(database.url()).load(job.maxRejects(1, folder.resolve("rejects" + size.size())));
+
+            assertThat(bill.firstRejects()).extracting(Reject::line).containsExactly(4L);
+            assertThat(database.rows("SELECT * FROM t ORDER BY id")).hasToString("[[1, null], [2, 1], [3, 2], [4, 3]]");
+        }
+    }
+
+    @OnMariaDb
+    void atomicUndoesEveryTableWhenTheServerRefusesARowOfTheLast(TestDatabase database) throws IOException {
+        database.execute(SHOP, SALE, "INSERT INTO sale (id) VALUES (2)");
+
+        MultiTableBill bill = load(
+                database,
+                job(
+                        Map.of("atomic", "true", "chunk-rows", "1"),
+                        "fresh",
+                        "id\n1\n",
+                        "shop",
+                        "id\n1\n2\n",
+                        "sale",
+                        "id,shop\n1,1\n2,1\n"));
+
+        assertThat(bill.stoppedAt()).isEqualTo("sale");
+        assertThat(database.rows("SHOW TABLES")).hasToString("[[_lading_ledger], [sale], [shop]]");
+        assertThat(database.rows("SELECT id FROM shop UNION ALL SELECT id FROM sale"))
+                .hasToString("[[2]]");
+    }
+
+    @OnMariaDb
+    void aRerunRepeatsNeitherTheStatementsNorAFinishedTable(TestDatabase database) throws IOException {
+        database.execute(
+                "CREATE TABLE log (n SERIAL, what TEXT)", "CREATE TABLE a (id INT)", "CREATE TABLE b (id INT)");
+        LoadJob job = job(
+                        Map.of("again", "true", "chunk-rows", "1", "threads", "1"),
+                        "a",
+                        "id\n1\n2\n",
+                        "b",
+                        "id\n3\n4\n")
+                .option("before", "INSERT INTO log (what) VALUES ('before')")
+                .option("after", "INSERT INTO log (what) SELECT COUNT(*) FROM b");
+        try (FaultProxy proxy = new FaultProxy(database)) {
+            Cancellation stop = new Cancellation();
+            proxy.at(FaultProxy.Moment.BEFORE, 1, "CREATE TABLE .* LIKE `b`", stop::cancel);
+            MultiTableBill stopped = Lading.to(proxy.reroute(database.url()))
+                    .cancelledBy(stop)
+                    .tablePerFile(job)
+                    .load();
+            assertThat(stopped.stoppedAt()).isEqualTo("b");
+        }
+
+        assertThat(load(database, job).counts()).isEqualTo(Counts.ofInserted(4));
+        assertThat(database.rows("SELECT id FROM a UNION ALL SELECT id FROM b")).hasToString("[[1], [2], [3], [4]]");
+        assertThat(database.rows("SELECT what FROM log ORDER BY n")).hasToString("[[before], [2]]");
+
+        load(database, job);
+        assertThat(database.rows("SELECT what FROM log ORDER BY n")).hasToString("[[before], [2], [before], [4]]");
+    }
+
+    @OnMariaDb
+    void theStatementsOfANamedLoadRunOnlyWithIt(TestDatabase database) throws IOException {
+        database.execute("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (0), (7)");
+        LoadJob job = job(Map.of("table", "t", "before", "DELETE FROM t WHERE id > 0"), "t", "id\n1\n")
+                .mode(Mode.UPSERT)
+                .loadId("night-1");
+
+        Lading.to(database.url()).load(job);
+
+        assertThat(Lading.to(database.url()).load(job).status()).isEqualTo(Bill.Status.ALREADY_LOADED);
+        assertThat(database.rows("SELECT id FROM t")).hasToString("[[0], [1]]");
+    }
+
+    @OnMariaDb
+    void aFailedLastStatementIsAFailureThatARerunMakesUpFor(TestDatabase database) throws IOException {
+        LoadJob job = job(
+                Map.of("table", "t", "again", "true", "after", "INSERT INTO log SELECT COUNT(*) FROM t"),
+                "t",
+                "id\n1\n");
+
+        assertThat(Lading.to(database.url()).tryLoad(job).failure())
+                .hasMessageContaining("--after")
+                .hasMessageContaining("The load itself is finished");
+        database.execute("CREATE TABLE log (n INT)");
+        Lading.to(database.url()).load(job);
+
+        assertThat(database.rows("SELECT n FROM log")).hasToString("[[1]]");
+    }
+
+    private static MultiTableBill load(TestDatabase database, LoadJob job) {
+        return Lading.to(database.url()).tablePerFile(job).load();
+    }
+
+    private LoadJob job(Map<String, String> options, String... namesAndContents) throws IOException {
+        Path files = Files.createTempDirectory(folder, "input");
+        for (int name = 0; name < namesAndContents.length; name += 2) {
+            Files.writeString(files.resolve(namesAndContents[name] + ".csv"), namesAndContents[name + 1]);
+        }
+        return LoadJob.of(options).from(files);
+    }
+}
