@@ -13,7 +13,7 @@ public final class ServerFacts {
             + " /*!80030 , @@sql_generate_invisible_primary_key */ LIMIT 1";
 
     private final List<String> values;
-    private final ServerFlavor flavor;
+    private final ServerVersion version;
     private final boolean localInfile;
     private final long maxPacketBytes;
     private final boolean multiPrimary;
@@ -21,14 +21,18 @@ public final class ServerFacts {
     /** @param row the result of {@link #QUERY} */
     ServerFacts(List<@Nullable String> row, DriverSupport driver, @Nullable ClusterKind cluster) {
         values = row.stream().map(String::valueOf).toList();
-        flavor = ServerVersion.parse(values.get(0)).requireSupported().flavor();
+        version = ServerVersion.parse(values.get(0)).requireSupported();
         localInfile = driver.canStreamLocalFile() && values.get(2).equals("1");
         maxPacketBytes = Long.parseLong(values.get(3));
         multiPrimary = cluster != null;
     }
 
     public ServerFlavor flavor() {
-        return flavor;
+        return version.flavor();
+    }
+
+    public ServerVersion version() {
+        return version;
     }
 
     public String database() {

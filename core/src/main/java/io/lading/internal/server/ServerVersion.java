@@ -36,6 +36,24 @@ public record ServerVersion(ServerFlavor flavor, int major, int minor, int patch
         return flavor == ServerFlavor.MARIADB && !isBefore(new ServerVersion(flavor, sinceMajor, sinceMinor, 0));
     }
 
+    /**
+     * Whether ON DUPLICATE KEY UPDATE is known to fire AFTER UPDATE triggers for a row that it leaves as it was, as UPDATE
+     * does. Older releases of MariaDB do not, so only the series that the tests run on is trusted.
+     */
+    public boolean upsertFiresForUnchangedRows() {
+        return flavor == ServerFlavor.MYSQL || isMariaDbPatchSince(10, 11, 19);
+    }
+
+    /** Before the fix of MDEV-34958, a trigger's own INSERT was lost for all but the first row of a bulk packet. */
+    public boolean bulkFiresTriggers() {
+        return isMariaDbSince(11, 8) || isMariaDbPatchSince(11, 4, 5) || isMariaDbPatchSince(10, 11, 11);
+    }
+
+    /** Whether it is MariaDB, of that very series, and of that patch or a later one. */
+    private boolean isMariaDbPatchSince(int seriesMajor, int seriesMinor, int sincePatch) {
+        return flavor == ServerFlavor.MARIADB && major == seriesMajor && minor == seriesMinor && patch >= sincePatch;
+    }
+
     ServerVersion requireSupported() {
         if (isBefore(flavor == ServerFlavor.MYSQL ? OLDEST_MYSQL : OLDEST_MARIADB)) {
             throw new RefusedException("The server is " + this + ". Lading needs " + OLDEST_MYSQL + " or "

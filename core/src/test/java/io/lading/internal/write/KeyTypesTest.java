@@ -25,7 +25,9 @@ class KeyTypesTest {
     private enum Way {
         TEMPORARY_TABLE,
         JSON_TABLE,
-        ROW_BY_ROW
+        ROW_BY_ROW,
+        /** Upserts by ON DUPLICATE KEY UPDATE, and the rest by a loop on the server if it has one. */
+        ORDERED_ON_SERVER
     }
 
     /** Its values differ for the numbers up to 40, and lie as close together as the type allows. */
@@ -108,6 +110,19 @@ class KeyTypesTest {
                 }));
     }
 
+    @OnBothServers
+    void everyTypeMatchesAsAKeyWhereTheServerKeepsTheOrder(TestDatabase database) {
+        List<Type> types =
+                types(database.server().kind()).stream().filter(Type::canBeKey).toList();
+        int stride = Integer.getInteger("soak") != null || database.server().kind() == ServerKind.MARIADB ? 1 : 5;
+        LadingRunner root = LadingRunner.on(database, folder);
+        assertAll(IntStream.range(0, types.size())
+                .filter(type -> type % stride == 0)
+                .<Executable>mapToObj(type -> () -> assertAll(
+                        types.get(type).sql(),
+                        () -> checkKey(database, root, "t" + type, types.get(type), Way.ORDERED_ON_SERVER, true))));
+    }
+
     private LadingRunner withoutTemporaryTables(TestDatabase database) {
         return LadingRunner.asAccount(database, folder, "SELECT, INSERT, UPDATE, DELETE, TRIGGER ON *");
     }
@@ -141,7 +156,7 @@ class KeyTypesTest {
                 () -> assertThat(load(lading, table, leaving, "delete", "--key", "k", "--verify")
                                 .counts())
                         .containsExactly(0L, 0L, 23L, 5L, 0L));
-        assertWentBy(way, statements);
+        assertWentBy(way == Way.ORDERED_ON_SERVER ? Way.ROW_BY_ROW : way, statements);
 
         assertThat(LadingRunner.rows(database, "SELECT first, last FROM " + table + " ORDER BY last"))
                 .containsExactly("27|27", "28|28", "29|29", "-1|30", "-1|31", "-1|32", "-1|33");
@@ -212,14 +227,15 @@ class KeyTypesTest {
 
     /** A stage that fails falls back on single rows, which would give the same table. */
     private static void assertWentBy(Way way, long statements) {
-        assertThat(statements)
-                .as("%s statements", way)
-                .isBetween(way == Way.ROW_BY_ROW ? 27L : 1L, way == Way.ROW_BY_ROW ? 45L : 12L);
+        long fewest = way == Way.ROW_BY_ROW ? 27 : way == Way.ORDERED_ON_SERVER ? 0 : 1;
+        long most = way == Way.ROW_BY_ROW ? 45 : 12;
+        assertThat(statements).as("%s statements", way).isBetween(fewest, most);
     }
 
     private static void addTriggerFor(Way way, TestDatabase database, String table) {
-        if (way == Way.ROW_BY_ROW) {
-            database.execute("CREATE TRIGGER " + table + " AFTER UPDATE ON " + table + " FOR EACH ROW SET @seen = 1");
+        if (way == Way.ROW_BY_ROW || way == Way.ORDERED_ON_SERVER) {
+            String event = way == Way.ROW_BY_ROW ? "BEFORE INSERT" : "AFTER UPDATE";
+            database.execute("CREATE TRIGGER " + table + " " + event + " ON " + table + " FOR EACH ROW SET @seen = 1");
         }
     }
 

@@ -18,6 +18,7 @@ import io.lading.internal.server.Index;
 import io.lading.internal.server.ServerFacts;
 import io.lading.internal.server.ServerFlavor;
 import io.lading.internal.server.Table;
+import io.lading.internal.write.sql.DuplicateKeyUpsert;
 import io.lading.internal.write.sql.TransportLog;
 import java.util.List;
 
@@ -230,7 +231,12 @@ public final class Planner {
             explanation.caution("The server or the connection has local_infile off, so rows go by batched INSERT.");
         }
         if (!rule.key().isEmpty() && (table.triggers().possible() || table.refersToItself())) {
-            return TransportLog.rowByRow(rule);
+            boolean mayUpsert = DuplicateKeyUpsert.mayBeExact(
+                    server, table, rule, given.proof().commonColumns());
+            return mayUpsert ? TransportLog.UPSERT + " or row by row" : TransportLog.rowByRow(rule);
+        }
+        if (table.triggers() == Table.Presence.YES && server.version().bulkFiresTriggers()) {
+            return TransportLog.BATCHED_INSERT + " or " + TransportLog.BULK_INSERT;
         }
         if (!loadsData || table.triggers() == Table.Presence.YES) {
             return TransportLog.BATCHED_INSERT;

@@ -18,7 +18,10 @@ import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Applies rows one at a time, in order. The statements for many rows travel together. */
+/**
+ * Applies rows one at a time, in order: within one statement or one loop on the server where that is the same, and else
+ * by statements of their own, of which many travel together.
+ */
 final class OrderedApplier {
     /** Few enough that their answers fit the socket's buffer while the rest are still being sent. */
     private static final int ROWS_PER_ROUND_TRIP = 200;
@@ -59,7 +62,25 @@ final class OrderedApplier {
         if (!target.table().transactional()) {
             throw SliceRefusedException.needsSmallerSlice();
         }
+        boolean isLong = slice.size() >= SliceApplier.FEW_ROWS;
+        Counts upserted = isLong ? new DuplicateKeyUpsert(session, target, transport).tryApply(slice, rule) : null;
+        if (upserted != null) {
+            return upserted;
+        }
         target.transportLog().add(TransportLog.rowByRow(rule));
+        ServerLoop loop = new ServerLoop(session, target, transport);
+        List<String> staged = StagingTable.values(slice.layout());
+        if (isLong && changesRows(rule) && loop.canCarry(slice.layout())) {
+            String sameKey = matchSql.sameKey(staged);
+            String isNew = mayMatchUnchanged(rule)
+                    ? "NOT EXISTS (" + lookUp(sameKey + unlessNewer(rule, matchSql, staged)) + ")"
+                    : "TRUE";
+            return loop.apply(
+                    slice,
+                    rule,
+                    requireNonNull(change(rule, matchSql, staged, sameKey)),
+                    rule.insertsUnmatched() ? isNew : null);
+        }
         PrimaryKeyLookup.RowFilters filters = primaryKeys.locate(slice, rule, matchSql);
         Counts counts = Counts.ZERO;
         for (int from = 0; from < slice.size(); from += ROWS_PER_ROUND_TRIP) {
@@ -126,7 +147,7 @@ final class OrderedApplier {
         RowLayout layout = slice.layout();
         // The server refuses an INSERT that lacks a required column even when it inserts nothing.
         boolean inserts = rule.insertsUnmatched() && transport.canInsert(layout);
-        boolean changes = rule.onMatch() == MergeRule.Effect.UPDATE || rule.onMatch() == MergeRule.Effect.DELETE;
+        boolean changes = changesRows(rule);
         String insert = "INSERT INTO " + quote(target.name()) + " (" + Sql.quoteAll(layout.names()) + ") SELECT ";
         List<Step> steps = new ArrayList<>();
         for (int index = 0; index < slice.size(); index++) {
@@ -252,6 +273,10 @@ final class OrderedApplier {
             case DELETE -> "DELETE t FROM " + target.aliased() + " WHERE " + sameKey;
             case REFUSE, SKIP, REPLACE -> null;
         };
+    }
+
+    private static boolean changesRows(MergeRule rule) {
+        return rule.onMatch() == MergeRule.Effect.UPDATE || rule.onMatch() == MergeRule.Effect.DELETE;
     }
 
     private static boolean mayMatchUnchanged(MergeRule rule) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes a slice's rows do what the rule says, as if one at a time, by the fastest means that gives that result. */
 final class SliceApplier {
     /** Under this many rows, filling a staging table costs more than it saves. */
-    private static final int FEW_ROWS = 24;
+    static final int FEW_ROWS = 24;
 
     private final WriteTarget target;
     private final Table table;

@@ -52,8 +52,13 @@ final class Transport {
         List<String> names = layout.names();
         InsertTarget insertTarget = new InsertTarget(name, names, null, duplicates);
         // LOAD DATA accepts, with no warning on MySQL, a missing value and what a trigger gets wrong.
-        if (names.isEmpty() || table.triggers() == Table.Presence.YES || !canInsert(layout)) {
+        if (names.isEmpty() || !canInsert(layout)) {
             return insert(insertTarget, slice);
+        }
+        if (table.triggers() == Table.Presence.YES) {
+            return !getsIds(layout) && suitsBulk(insertTarget, slice)
+                    ? sendInBulk(insertTarget, slice)
+                    : insert(insertTarget, slice);
         }
         if (duplicates != InsertTarget.Duplicates.IGNORE && !getsIds(layout)) {
             return suitsBulk(insertTarget, slice) ? sendInBulk(insertTarget, slice) : send(insertTarget, slice);
@@ -73,28 +78,51 @@ final class Transport {
         return rows;
     }
 
-    /** Only a work table is sure to have no trigger or foreign key, with which the protocol is untried. */
-    private boolean suitsBulk(InsertTarget insertTarget, Slice slice) {
-        if (slice.size() < MANY_ROWS
-                || insertTarget.duplicates() != InsertTarget.Duplicates.REFUSE
-                || insertTarget.table().equals(table.name())
-                || serverFile != null
-                || executor.packetBytes() < 4L * BinaryRows.PACKET_BYTES
-                || !executor.session().offersBulk()
-                || !BinaryRows.canCarry(slice.layout())) {
-            return false;
+    /**
+     * Sends INSERT statements that end in {@code clause}, and returns the sum of the server's counts. Each row must
+     * {@link #fitsPacket fit a packet}.
+     */
+    long upsert(String name, Slice slice, String clause) {
+        InsertTarget insertTarget =
+                new InsertTarget(name, slice.layout().names(), null, InsertTarget.Duplicates.REFUSE);
+        if (suitsBulk(insertTarget, slice)) {
+            return executor.requireClean(executeInBulk(BinaryRows.statement(insertTarget) + clause, slice));
         }
-        return slice.largestRowBytes() < BinaryRows.PACKET_BYTES;
+        InsertText text = new InsertText(insertTarget, slice.layout());
+        long rows = 0;
+        int from = 0;
+        while (from < slice.size()) {
+            from = text.fill(slice, from, Math.min(STATEMENT_BYTES, executor.packetBytes() / 2));
+            rows += executor.execute(text.statement() + clause);
+        }
+        return rows;
+    }
+
+    /** A trigger can be added to any table but a work table, so the others need a server that would fire it rightly. */
+    private boolean suitsBulk(InsertTarget insertTarget, Slice slice) {
+        Session session = executor.session();
+        boolean suitsTable = !insertTarget.table().equals(table.name())
+                || (table.triggers() == Table.Presence.YES
+                        && table.transactional()
+                        && session.facts().version().bulkFiresTriggers());
+        return suitsTable
+                && slice.size() >= MANY_ROWS
+                && insertTarget.duplicates() == InsertTarget.Duplicates.REFUSE
+                && serverFile == null
+                && executor.packetBytes() >= 4L * BinaryRows.PACKET_BYTES
+                && session.offersBulk()
+                && BinaryRows.canCarry(slice.layout())
+                && slice.largestRowBytes() < BinaryRows.PACKET_BYTES;
     }
 
     private long sendInBulk(InsertTarget insertTarget, Slice slice) {
-        Session session = executor.session();
         log.add(TransportLog.BULK_INSERT);
-        return checkRowCount(
-                insertTarget,
-                slice.size(),
-                StrictExecutor.translatingRowErrors(
-                        () -> session.bulk(BinaryRows.statement(insertTarget), new BinaryRows(slice, packet))));
+        return checkRowCount(insertTarget, slice.size(), executeInBulk(BinaryRows.statement(insertTarget), slice));
+    }
+
+    private UpdateResult executeInBulk(String statement, Slice slice) {
+        return StrictExecutor.translatingRowErrors(
+                () -> executor.session().bulk(statement, new BinaryRows(slice, packet)));
     }
 
     /** Whether the server assigns ids to rows of this layout. */

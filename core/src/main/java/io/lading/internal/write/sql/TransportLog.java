@@ -9,6 +9,7 @@ public final class TransportLog {
     public static final String LOAD_DATA = "LOAD DATA";
     public static final String BULK_INSERT = "bulk INSERT";
     public static final String BATCHED_INSERT = "batched INSERT";
+    public static final String UPSERT = "ON DUPLICATE KEY UPDATE";
     public static final String JSON_TABLE = "JSON_TABLE";
     public static final String CALL = "one CALL a row";
 
