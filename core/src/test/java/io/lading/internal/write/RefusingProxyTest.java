@@ -34,7 +34,7 @@ class RefusingProxyTest {
                 .endsWith(", batched INSERT");
         database.execute("CREATE TRIGGER doubling BEFORE INSERT ON t FOR EACH ROW SET NEW.v = NEW.v * 2");
         String file = lading.file("t.csv", input(200, 300, 1));
-        assertThat(lading.plan(file).exits(0).text("strategy")).endsWith(", batched INSERT");
+        assertThat(lading.plan(file).exits(0).text("strategy")).endsWith(", batched INSERT or bulk INSERT");
         assertThat(lading.load(file).exits(0).text("strategy")).endsWith(", batched INSERT");
         assertThat(lading.load(file, "--mode", "upsert").exits(0).text("strategy"))
                 .endsWith(", UPDATE or INSERT row by row");
