@@ -37,7 +37,7 @@ class RefusingProxyTest {
         assertThat(lading.plan(file).exits(0).text("strategy")).endsWith(", batched INSERT or bulk INSERT");
         assertThat(lading.load(file).exits(0).text("strategy")).endsWith(", batched INSERT");
         assertThat(lading.load(file, "--mode", "upsert").exits(0).text("strategy"))
-                .endsWith(", UPDATE or INSERT row by row");
+                .endsWith(", LOAD DATA and UPDATE or INSERT row by row");
     }
 
     @OnMariaDb
