@@ -3,6 +3,7 @@ package io.lading.internal.ledger;
 import static io.lading.internal.ledger.LedgerEntries.LOAD;
 import static io.lading.internal.ledger.LedgerEntries.RANGE;
 import static io.lading.internal.server.Sql.literal;
+import static java.util.stream.Collectors.toSet;
 
 import io.lading.StoppedException;
 import io.lading.internal.job.Job;
@@ -12,6 +13,7 @@ import io.lading.internal.server.Catalog;
 import io.lading.internal.server.Grants;
 import io.lading.internal.server.Session;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -144,14 +146,26 @@ public final class Ledger {
     /** What an unfinished job has stored under this id, or null. {@link #forget} removes it. */
     public @Nullable String jobEntry(String id) {
         List<Entry> found = read(LedgerEntries.is(JOB, id));
-        return found.isEmpty() ? null : FlatJson.parse(found.get(0).body()).text("load");
+        return found.isEmpty() ? null : FlatJson.parse(found.get(0).body()).text("text");
     }
 
-    /** Stores that a job has done something: one of its loads, or with an empty {@code loadId} its first statements. */
-    public void saveJobEntry(String id, String loadId) {
+    /** What is stored under this id for any table. */
+    public Set<String> jobEntries(String id) {
+        return !exists
+                ? Set.of()
+                : session
+                        .rows("SELECT " + LedgerEntries.member("text") + " FROM " + TABLE + " WHERE "
+                                + LedgerEntries.is(JOB, id))
+                        .stream()
+                        .map(row -> String.valueOf(row.get(0)))
+                        .collect(toSet());
+    }
+
+    /** Stores a word on what a job has done, such as the id of one of its loads. */
+    public void saveJobEntry(String id, String text) {
         write("REPLACE INTO " + TABLE + " VALUES "
                 + entries.values(
-                        JOB, id, false, new FlatJson().put("load", loadId).toString()));
+                        JOB, id, false, new FlatJson().put("text", text).toString()));
     }
 
     public AppendedFiles appendedFiles(Job job) {

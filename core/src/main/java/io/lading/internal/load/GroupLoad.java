@@ -2,12 +2,14 @@ package io.lading.internal.load;
 
 import io.lading.LadingException;
 import io.lading.internal.load.context.TableRole;
+import io.lading.internal.load.context.TargetConnection;
 import io.lading.internal.load.resume.LeftoverCleanup;
 import io.lading.internal.rejects.TooManyRejects;
 import io.lading.internal.server.ServerException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 
 /**
@@ -17,10 +19,12 @@ final class GroupLoad {
     private final List<TableLoad> tables;
     private final TableRole role;
     private final TableGraph graph;
+    private final CommitWatch watch;
     private final GroupAttempts runner;
 
     /** @param tables parents first */
-    GroupLoad(List<TableLoad> tables, TableRole role, TableGraph graph) {
+    GroupLoad(List<TableLoad> tables, TableRole role, TableGraph graph, CommitWatch watch) {
+        this.watch = watch;
         this.tables = tables;
         this.role = role;
         this.graph = graph;
@@ -35,16 +39,29 @@ final class GroupLoad {
         return role;
     }
 
-    /** Returns whether the load is done; if not, one of its tables holds the failure. */
+    /** Returns whether the load is done. If not, a table holds a failure, or the server has lost earlier groups. */
     boolean load() {
-        return runner.run(attempts -> attempt(attempts, this::publish));
+        return run(this::publish);
     }
 
     /** Commits the rows and leaves the load unfinished, so that {@link #load} resumes it with the removal. */
     boolean loadRowsOnly() {
-        boolean isWritten = runner.run(attempts -> attempt(attempts, GroupLoad::leaveUnpublished));
+        boolean isWritten = run(GroupLoad::leaveUnpublished);
         tables.forEach(TableLoad::dropRows);
         return isWritten;
+    }
+
+    private boolean run(BiConsumer<List<OpenWrite>, DeferredKeyProof> ending) {
+        AtomicBoolean hasEarlierGroups = new AtomicBoolean();
+        return runner.run(attempts -> {
+                    TargetConnection first = attempts.get(0).target();
+                    hasEarlierGroups.set(watch.holds(first));
+                    if (hasEarlierGroups.get()) {
+                        attempt(attempts, ending);
+                        watch.mark(first);
+                    }
+                })
+                && hasEarlierGroups.get();
     }
 
     /**

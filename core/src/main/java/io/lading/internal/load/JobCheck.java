@@ -98,7 +98,7 @@ final class JobCheck {
     }
 
     /** The job's groups, parents first. */
-    List<GroupLoad> groups() {
+    List<GroupLoad> groups(CommitWatch watch) {
         List<GroupLoad> groups = new ArrayList<>();
         Set<TableLoad> placed = new HashSet<>();
         // A cycle's place is that of its last table, which comes after the parents of them all.
@@ -112,7 +112,7 @@ final class JobCheck {
                         : losingRows.contains(table) ? TableRole.WAITS_FOR_CHILDREN : TableRole.ALONE;
                 groups.add(
                         0,
-                        new GroupLoad(tables.stream().filter(members::contains).toList(), role, graph));
+                        new GroupLoad(tables.stream().filter(members::contains).toList(), role, graph, watch));
             }
         }
         return groups;

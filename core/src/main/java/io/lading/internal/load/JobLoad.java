@@ -2,6 +2,7 @@ package io.lading.internal.load;
 
 import io.lading.LadingException;
 import io.lading.Mode;
+import io.lading.StoppedException;
 import io.lading.internal.job.Job;
 import io.lading.internal.load.context.Resources;
 import io.lading.internal.load.context.TableRole;
@@ -17,6 +18,8 @@ import java.util.List;
  * order.
  */
 final class JobLoad {
+    private static final int MAX_TRIES = 5;
+
     private final List<TableLoad> tables;
     private final Resources resources;
     private final JobProgress progress;
@@ -57,18 +60,35 @@ final class JobLoad {
 
     private boolean write(List<TableLoad> ordered, TableGraph graph) {
         if (ordered.size() == 1) {
-            return new GroupLoad(ordered, TableRole.ALONE, graph).load();
+            return new GroupLoad(ordered, TableRole.ALONE, graph, CommitWatch.NONE).load();
         }
         if (isOneTransaction(graph)) {
             resources.shareAmong(largeTables(ordered));
-            return new GroupLoad(ordered, TableRole.IN_SHARED_TRANSACTION, graph).load();
+            return new GroupLoad(ordered, TableRole.IN_SHARED_TRANSACTION, graph, CommitWatch.NONE).load();
         }
-        progress.rememberFinishedTables();
+        for (int tries = 0; tries < MAX_TRIES; tries++) {
+            CommitWatch watch = progress.watchCommits(ordered);
+            if (writeGroups(ordered, graph, watch)
+                    && RetryLoop.withoutLocks(ordered.get(0).context(), watch::holds)) {
+                return true;
+            }
+            if (ordered.stream().anyMatch(TableLoad::hasFailed)) {
+                return false;
+            }
+            ordered.get(0)
+                    .context()
+                    .listener()
+                    .say("The server has lost rows that the job had committed. Loading them again.");
+        }
+        throw new StoppedException("The server keeps losing rows that the job has committed.", null);
+    }
+
+    private boolean writeGroups(List<TableLoad> ordered, TableGraph graph, CommitWatch watch) {
         JobCheck check = new JobCheck(ordered, graph);
         if (!check.run()) {
             return false;
         }
-        List<GroupLoad> groups = check.groups();
+        List<GroupLoad> groups = check.groups(watch);
         int atOnce = check.allowsSideBySide() ? resources.tablesAtOnce() : 1;
         resources.shareAmong(Math.min(
                 largeTables(ordered),

@@ -25,10 +25,13 @@ import org.jspecify.annotations.Nullable;
  * {@code --before} statements have run, and which tables are finished that a rerun must not load once more.
  */
 final class JobProgress {
+    private static final String SKIPPED = "skipped";
+
     private final JobStatements statements;
     private final String tableNames;
     private final Set<String> entryIds = ConcurrentHashMap.newKeySet();
     private boolean remembersTables;
+    private @Nullable String statementsId;
     private boolean skippedBefore;
 
     JobProgress(JobStatements statements, List<String> tableNames) {
@@ -38,8 +41,16 @@ final class JobProgress {
     }
 
     /** For a job whose tables commit at different times. */
-    void rememberFinishedTables() {
+    CommitWatch watchCommits(List<TableLoad> tables) {
         remembersTables = true;
+        String id = Fingerprint.of(tables.stream()
+                .map(table -> table.context().table()
+                        + new JobIdentity(table.context().job())
+                                .command(table.context().files()))
+                .toList()
+                .toString());
+        entryIds.add(id);
+        return CommitWatch.under(id);
     }
 
     /** Runs the statements, unless an unfinished run of this very job has. */
@@ -50,19 +61,20 @@ final class JobProgress {
         String id = Fingerprint.of(
                 tables.stream().map(table -> entryId(table.context())).sorted().toList() + " " + statements.before());
         entryIds.add(id);
-        TargetConnection.using(tables.get(0).context(), target -> {
-            if (target.ledger().jobEntry(id) == null) {
-                skippedBefore = tables.stream().allMatch(table -> isDoneByName(table.context(), target));
-                if (!skippedBefore) {
-                    target.ledger().create();
-                    run(
-                            Option.BEFORE,
-                            statements.before(),
-                            target,
-                            () -> target.ledger().saveJobEntry(id, ""));
-                }
+        statementsId = id;
+        skippedBefore = RetryLoop.withoutLocks(tables.get(0).context(), target -> {
+            String stored = target.ledger().jobEntry(id);
+            if (stored != null) {
+                return stored.equals(SKIPPED);
             }
-            return id;
+            boolean skips = tables.stream().allMatch(table -> isDoneByName(table.context(), target));
+            target.ledger().create();
+            run(
+                    Option.BEFORE,
+                    skips ? List.of() : statements.before(),
+                    target,
+                    () -> target.ledger().saveJobEntry(id, skips ? SKIPPED : ""));
+            return skips;
         });
     }
 
@@ -91,9 +103,13 @@ final class JobProgress {
 
     private void end(List<TableLoad> tables, List<String> after) {
         if (!entryIds.isEmpty()) {
-            TargetConnection.using(tables.get(0).context(), target -> {
-                run(Option.AFTER, after, target, () -> entryIds.forEach(target.ledger()::forget));
-                return after;
+            RetryLoop.withoutLocks(tables.get(0).context(), target -> {
+                // The entry goes with the statements' COMMIT, whose answer an earlier try may have lost.
+                boolean hasRun = statementsId != null
+                        && target.ledger().isAvailable()
+                        && target.ledger().jobEntry(statementsId) == null;
+                run(Option.AFTER, hasRun ? List.of() : after, target, () -> entryIds.forEach(target.ledger()::forget));
+                return hasRun;
             });
         }
     }
@@ -106,13 +122,21 @@ final class JobProgress {
             try {
                 session.execute(statement);
             } catch (ServerException e) {
+                if (e.isConnectionLost() && target.ledger().isAvailable()) {
+                    throw e;
+                }
                 session.rollBackQuietly();
                 throw new LadingException(
                         e.explained().kind(), Message.of("A statement of ", option, " failed: " + e.text()), e);
             }
         }
         record.run();
-        session.execute("COMMIT");
+        try {
+            session.execute("COMMIT");
+        } catch (ServerException e) {
+            // With no ledger, a retry could not tell whether the statements have run.
+            throw target.ledger().isAvailable() ? e : e.explained();
+        }
     }
 
     /** The load by which an unfinished run of this job has filled the table; null if it may simply be loaded again. */

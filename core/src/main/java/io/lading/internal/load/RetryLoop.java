@@ -10,11 +10,13 @@ import io.lading.internal.job.WorkerPool;
 import io.lading.internal.load.context.GroupConnection;
 import io.lading.internal.load.context.LoadContext;
 import io.lading.internal.load.context.ReplanHistory;
+import io.lading.internal.load.context.TargetConnection;
 import io.lading.internal.load.plan.TableState;
 import io.lading.internal.server.ServerException;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -41,14 +43,26 @@ final class RetryLoop {
         this.beforeReplan = beforeReplan;
     }
 
+    /** Runs a job's own work, which needs no table's lock and may be repeated, through an outage. */
+    static <T> T withoutLocks(LoadContext context, Function<TargetConnection, T> work) {
+        return new RetryLoop(List.of(context), List::of, reason -> {})
+                .repeat(connection -> work.apply(connection.targets().get(0)));
+    }
+
     void untilDone(BiConsumer<GroupConnection, ReplanHistory> attempt) {
+        history = repeat(connection -> {
+            boolean isRetry = hasAskedForLock;
+            hasAskedForLock = true;
+            connection.lockTables(isRetry);
+            attempt.accept(connection, history);
+            return history;
+        });
+    }
+
+    private <T> T repeat(Function<GroupConnection, T> attempt) {
         while (true) {
             try (GroupConnection connection = connect()) {
-                boolean isRetry = hasAskedForLock;
-                hasAskedForLock = true;
-                connection.lockTables(isRetry);
-                attempt.accept(connection, history);
-                return;
+                return attempt.apply(connection);
             } catch (ReplanException e) {
                 beforeReplan.accept(e.reason());
                 history = history.plus(e.reason());

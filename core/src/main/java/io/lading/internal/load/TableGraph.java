@@ -2,7 +2,6 @@ package io.lading.internal.load;
 
 import io.lading.Mode;
 import io.lading.WrongCallException;
-import io.lading.internal.load.context.TargetConnection;
 import io.lading.internal.server.ForeignKey;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Sql;
@@ -45,11 +44,12 @@ final class TableGraph {
         TableGraph graph = new TableGraph(tables);
         return tables.size() == 1
                 ? graph
-                : TargetConnection.using(tables.get(0).context(), target -> graph.read(target.session()));
+                : RetryLoop.withoutLocks(tables.get(0).context(), target -> graph.read(target.session()));
     }
 
     private TableGraph read(Session session) {
         identity = session.facts()::tableIdentity;
+        byQualifiedName.clear();
         UnaryOperator<String> qualified =
                 name -> identity.apply(Sql.quote(session.facts().database()) + "." + Sql.quote(name));
         for (TableLoad table : tables) {

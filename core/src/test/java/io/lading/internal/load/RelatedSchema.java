@@ -20,15 +20,15 @@ import java.util.stream.IntStream;
  * A random schema of related tables, and editions of its rows that each keep every foreign key. From one edition to the
  * next, rows come and go, children move to other parents, and unique codes pass from rows that go to others.
  */
-final class RelatedSchema {
-    private record Reference(String column, int parent) {}
+public final class RelatedSchema {
+    private record Reference(String column, int parent, boolean cascades) {}
 
     private final Random random;
     private final List<List<Reference>> references = new ArrayList<>();
     private final List<Boolean> hasUniqueCode = new ArrayList<>();
     private final int rows;
 
-    RelatedSchema(Random random, int rows) {
+    public RelatedSchema(Random random, int rows) {
         this.random = random;
         this.rows = rows;
         int tables = 3 + random.nextInt(3);
@@ -37,7 +37,7 @@ final class RelatedSchema {
             List<Reference> keys = new ArrayList<>();
             for (int parent = 0; parent < tables; parent++) {
                 if (random.nextInt(parent < table ? 2 : 5) == 0 && (parent < table || hasCycles)) {
-                    keys.add(new Reference("to" + parent, parent));
+                    keys.add(new Reference("to" + parent, parent, random.nextBoolean()));
                 }
             }
             references.add(keys);
@@ -46,18 +46,18 @@ final class RelatedSchema {
     }
 
     /** Children come first in the alphabet, so that the order of the files is no help. */
-    static String name(int table) {
+    public static String name(int table) {
         return "t" + (9 - table);
     }
 
-    List<String> names() {
+    public List<String> names() {
         return IntStream.range(0, references.size())
                 .mapToObj(RelatedSchema::name)
                 .toList();
     }
 
     /** No input has the column {@code kept}, so it shows whether a row was deleted and inserted again. */
-    void create(TestDatabase database) {
+    public void create(TestDatabase database) {
         List<String> statements = new ArrayList<>(List.of("SET foreign_key_checks = 0"));
         for (int table = 0; table < references.size(); table++) {
             StringBuilder sql =
@@ -71,7 +71,7 @@ final class RelatedSchema {
                                 key.column,
                                 key.column,
                                 name(key.parent),
-                                random.nextBoolean() ? "CASCADE" : "RESTRICT"));
+                                key.cascades ? "CASCADE" : "RESTRICT"));
             }
             statements.add(sql + ")");
         }
@@ -79,7 +79,7 @@ final class RelatedSchema {
     }
 
     /** Each table's rows by id, in the order of {@link #columns}. A row that stays keeps its code. */
-    List<Map<Integer, List<Integer>>> edition(List<Map<Integer, List<Integer>>> before) {
+    public List<Map<Integer, List<Integer>>> edition(List<Map<Integer, List<Integer>>> before) {
         List<List<Integer>> ids = references.stream()
                 .map(table -> IntStream.range(0, 2 * rows)
                         .filter(id -> id == 0 || random.nextBoolean())
@@ -112,12 +112,12 @@ final class RelatedSchema {
         return edition;
     }
 
-    String columns(int table) {
+    public String columns(int table) {
         return "id,code"
                 + references.get(table).stream().map(key -> "," + key.column).collect(joining());
     }
 
-    Path write(List<Map<Integer, List<Integer>>> edition, Path folder) throws IOException {
+    public Path write(List<Map<Integer, List<Integer>>> edition, Path folder) throws IOException {
         Files.createDirectories(folder);
         for (int table = 0; table < edition.size(); table++) {
             List<String> lines = new ArrayList<>(edition.get(table).values().stream()

@@ -114,21 +114,13 @@ public final class Planner {
         explanation.reason("Only the rows whose keys the input lacks are removed.");
         // A row that is on its way out may hold a unique value that the input gives to another.
         boolean mayBlockInput = hasOtherUniqueIndexes() && !table.refersToItself();
-        // Overwriting also removes rows with a NULL or repeated key, and afterwards would take the input's with them.
-        // So would sync, if the server computes a NULL for a key.
-        boolean keyMayReturn = !keyNamesOneRow()
-                && (writing.mode() == Mode.OVERWRITE || rule.key().stream().anyMatch(table.expressions()::isGenerated));
-        return mayBlockInput || keyMayReturn ? RemovalMethod.ABSENT_KEYS_FIRST : RemovalMethod.ABSENT_KEYS_LAST;
+        return mayBlockInput || RemovalMethod.keyMayReturn(writing.mode(), table, rule)
+                ? RemovalMethod.ABSENT_KEYS_FIRST
+                : RemovalMethod.ABSENT_KEYS_LAST;
     }
 
     private boolean hasOtherUniqueIndexes() {
         return !given.proof().otherUniqueIndexes(rule.key()).isEmpty();
-    }
-
-    private boolean keyNamesOneRow() {
-        return rule.keyIsUnique(table)
-                && table.columns().stream()
-                        .noneMatch(column -> column.nullable() && rule.key().contains(column.name()));
     }
 
     private boolean mustKeepOrder() {
