@@ -1,11 +1,13 @@
 """lading stream on Debezium JSON, beside JDBC upserts.
 
 speed    catching up on half of --rows changes, with and without schemas, each as a whole process
+related  catching up on customers, orders and their lines, in tables with foreign keys and in the same without
 latency  from appending one line to a followed file until its row is visible
 memory   peak resident memory while a pipe brings ten million events
 """
 import functools
 import itertools
+import random
 import signal
 import statistics
 import subprocess
@@ -16,6 +18,7 @@ from .. import baselines, data, debezium, process
 from ..debezium import TABLE
 
 LEAST_SPEEDUP = 3
+MOST_RELATED_SLOWDOWN = 1.5
 MOST_LATENCY_SECONDS = 1
 MOST_MEMORY_GROWTH = 1.15
 SOURCE_TYPES = ["--source-type", "amount=Decimal:2", "--source-type", "ordered_at=Timestamp"]
@@ -39,6 +42,60 @@ def speed(bench):
             bench.report.speedup(case, results[case, "lading"], "other checkout", results[case, "other checkout"])
         else:
             bench.report.speedup(case, results[case, "lading"], "jdbc-upsert", results["jdbc-upsert"], LEAST_SPEEDUP)
+
+
+def related_changes(orders):
+    """A shop's log. It has the lines that an order's delete takes along, so tables with no keys end the same."""
+    chance = random.Random(1)
+    customers, deleted = 0, set()
+    for order in range(1, orders + 1):
+        if order % 4 == 1:
+            customers += 1
+            yield "shop_customers", "c", {"id": customers, "parent": None, "amount": 0}
+        yield "shop_orders", "c", {"id": order, "parent": chance.randint(1, customers), "amount": order % 97}
+        for line in range(3):
+            yield "shop_lines", "c", {"id": 3 * order + line, "parent": order, "amount": line}
+        earlier = chance.randint(1, order)
+        if earlier in deleted:
+            continue
+        if order % 20 == 0:
+            deleted.add(earlier)
+            yield from (("shop_lines", "d", {"id": 3 * earlier + line}) for line in range(3))
+            yield "shop_orders", "d", {"id": earlier}
+        else:
+            yield "shop_lines", "u", {"id": 3 * earlier, "parent": earlier, "amount": order % 89}
+
+
+def related(bench):
+    orders = bench.scaled(200_000)
+    parents = {"shop_customers": None, "shop_orders": "shop_customers", "shop_lines": "shop_orders"}
+    drop = f"DROP TABLE IF EXISTS {', '.join(reversed(parents))};"
+
+    def write(path):
+        with open(path, "w", encoding="utf-8") as out:
+            for number, (table, operation, row) in enumerate(related_changes(orders)):
+                images = {"before": row, "after": None} if operation == "d" else {"before": None, "after": row}
+                source = {**debezium.source_block(number), "table": table}
+                out.write(debezium.compact({**images, "source": source, "op": operation}) + "\n")
+
+    def catch_up(launcher, with_keys):
+        for table, parent in parents.items():
+            key = f", FOREIGN KEY (parent) REFERENCES {parent} (id) ON DELETE CASCADE" if with_keys and parent else ""
+            bench.server.sql(f"CREATE TABLE {table} (id INT PRIMARY KEY, parent INT, amount INT, KEY (parent){key})")
+        return process.measure(bench.command(launcher, "${source.table}", "stream", path, "--format", "debezium"))
+
+    def prepare():
+        bench.server.reset()
+        bench.server.sql(drop)
+
+    path = data.cached(f"shop-changes-{orders}.jsonl", write)
+    contenders = {(name, with_keys): functools.partial(catch_up, launcher, with_keys)
+                  for name, launcher in bench.launchers.items() for with_keys in (True, False)}
+    results = bench.alternate(contenders, prepare, lambda: [bench.server.checksum(table) for table in parents])
+    bench.server.sql(drop)
+    for name in bench.launchers:
+        bench.report.slowdown(bench.label("related", name), results[name, True], "no foreign keys",
+                              results[name, False], MOST_RELATED_SLOWDOWN)
 
 
 def latency(bench):
@@ -90,7 +147,7 @@ def memory(bench):
                             on_target=peaks[9] <= MOST_MEMORY_GROWTH * peaks[4])
 
 
-CASES = {"speed": speed, "latency": latency, "memory": memory}
+CASES = {"speed": speed, "related": related, "latency": latency, "memory": memory}
 
 
 def run(bench, cases):

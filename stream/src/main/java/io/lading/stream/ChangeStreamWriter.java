@@ -142,6 +142,28 @@ public final class ChangeStreamWriter implements AutoCloseable {
     public Map<String, ResumeOffset> checkpoint() {
         handOver(false);
         writer.confirm();
+        return requireCurrent();
+    }
+
+    /**
+     * Ends a finite stream: as {@link #checkpoint}, and proves the foreign keys of rows that came before their parents.
+     *
+     * @throws RefusedException also if an orphan remains, which it names. The writer can continue
+     */
+    public Map<String, ResumeOffset> finish() {
+        handOver(false);
+        writer.confirmWithForeignKeys();
+        Map<String, ResumeOffset> offsets = requireCurrent();
+        writer.requireNoOrphans();
+        return offsets;
+    }
+
+    /** The rows whose parents have yet to come, as last counted. The writer counts them every few seconds, or less often in large tables. */
+    public long waitingOrphans() {
+        return writer.waitingOrphans();
+    }
+
+    private Map<String, ResumeOffset> requireCurrent() {
         Set<String> fenced = new TreeSet<>(fenced());
         if (!fenced.isEmpty()) {
             throw new RefusedException("Another writer of this stream has taken over partition "

@@ -65,7 +65,7 @@ public final class Grants {
     }
 
     /** Whether the catalogue lists every table of every database, and so every foreign key. */
-    boolean seeEverything() {
+    public boolean seeEverything() {
         return grants.stream().noneMatch(Grant::revoked)
                 && grants.stream().anyMatch(grant -> grant.database.equals(ANY) && grant.includes("SELECT"));
     }

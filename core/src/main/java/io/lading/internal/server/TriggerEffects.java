@@ -10,7 +10,30 @@ import org.jspecify.annotations.Nullable;
 public final class TriggerEffects {
     private static final Pattern CALL = Pattern.compile("(?i)\\bCALL\\b");
 
+    /** A statement that can write, or a query or function that could call one. */
+    private static final Pattern MAY_WRITE = Pattern.compile("(?i)\\b(INSERT|UPDATE|DELETE|REPLACE|CALL|SELECT)\\b"
+            + "|(?<![\\w$.`])(?!(IF|IFNULL|COALESCE|NOW|CONCAT|LOWER|UPPER|TRIM|AND|OR|NOT|IN)\\s*\\()[\\w$.`]+\\s*\\("
+            + "|[^\\p{ASCII}]|[\"#]|/\\*|--");
+
     private TriggerEffects() {}
+
+    /** Whether the table's triggers plainly change nothing but the row that fires them. */
+    public static boolean writeNoTable(Session session, Table table) {
+        if (table.triggers() != Table.Presence.YES) {
+            return !table.triggers().possible();
+        }
+        return session
+                .rows("SELECT ACTION_STATEMENT FROM information_schema.TRIGGERS"
+                        + " WHERE EVENT_OBJECT_SCHEMA = DATABASE() AND EVENT_OBJECT_TABLE = "
+                        + Sql.literal(table.name()))
+                .stream()
+                .allMatch(row -> {
+                    String body = row.get(0);
+                    return body != null
+                            && !body.isEmpty()
+                            && !MAY_WRITE.matcher(body).find();
+                });
+    }
 
     /** Whether a trigger that the account can read sets one of the columns. */
     public static boolean changesAny(Session session, Table table, List<String> columns) {

@@ -90,6 +90,12 @@ final class SinkMetrics implements SinkMetricsMXBean, AutoCloseable {
     }
 
     @Override
+    public long getWaitingOrphans() {
+        ChangeStreamWriter writer = calls.writer();
+        return writer == null ? 0 : writer.waitingOrphans();
+    }
+
+    @Override
     public long getPendingRecords() {
         return pendingRecords;
     }

@@ -15,6 +15,9 @@ public interface SinkMetricsMXBean {
     /** The rows that truncates took out. */
     long getRemoved();
 
+    /** Rows whose parents have yet to come, as last counted. It covers all tasks' tables, so do not add it up. */
+    long getWaitingOrphans();
+
     /** Records that the task has received and the database has not committed. */
     long getPendingRecords();
 

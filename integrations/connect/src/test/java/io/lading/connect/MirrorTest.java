@@ -8,8 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
+import javax.management.JMException;
+import javax.management.JMX;
+import javax.management.ObjectName;
 import org.apache.kafka.connect.sink.SinkRecord;
 
 /** The sink stops where a mirror would go wrong, and names its own settings as the way on. */
@@ -48,6 +52,28 @@ class MirrorTest {
         assertThatThrownBy(() -> run(own(database, "lading.table=${source.table}", "lading.truncate=true"), log))
                 .hasMessageContaining("drop of shop.orders");
         assertThat(database.value(IDS)).isEqualTo("1");
+    }
+
+    @OnMariaDb
+    void aChildWaitsForItsParentAcrossARestartAndIsNoDeadLetter(TestDatabase database) throws JMException {
+        database.execute(
+                "CREATE TABLE people (id INT PRIMARY KEY)",
+                "CREATE TABLE orders (id INT PRIMARY KEY, person INT, FOREIGN KEY (person) REFERENCES people (id))");
+        Map<String, String> settings =
+                own(database, "name=orphans", "lading.table=${source.table}", "errors.tolerance=all", DEAD_LETTERS);
+        List<SinkRecord> log = json("{'id':1}", envelope("r", "{'id':1,'person':7}"));
+        run(settings, log);
+        SinkMetricsMXBean metrics = JMX.newMXBeanProxy(
+                ManagementFactory.getPlatformMBeanServer(),
+                new ObjectName("io.lading:type=sink-task,connector=orphans,task=0"),
+                SinkMetricsMXBean.class);
+        try (DrivenTask driven = new DrivenTask(settings, log)) {
+            driven.pollUntil(() -> metrics.getWaitingOrphans() == 1);
+            DrivenTask.append(log, "{'id':7}", envelope("r", "{'id':7}").replace("orders", "people"));
+            driven.pollUntil(() -> metrics.getWaitingOrphans() == 0);
+        }
+        assertThat(database.value("SELECT orders.id FROM orders JOIN people ON people.id = person"))
+                .isEqualTo("1");
     }
 
     @OnMariaDb

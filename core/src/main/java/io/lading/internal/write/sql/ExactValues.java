@@ -20,10 +20,12 @@ public final class ExactValues {
     }
 
     /**
+     * The SQL that each of these columns holds the row's value.
+     *
      * @param alias the table's with its dot, or empty
      * @param values the SQL for each of the row's values
      */
-    static String inAll(String alias, RowLayout layout, List<String> values, List<String> columns) {
+    public static String inAll(String alias, RowLayout layout, List<String> values, List<String> columns) {
         return columns.stream().map(column -> in(alias, layout, values, column)).collect(joining(" AND ", "(", ")"));
     }
 

@@ -53,6 +53,9 @@ public final class LineStreamRunner {
         Reject bad = null;
         try (writer) {
             new SourceApplier(messages, reader, writer, retry, rejects, report).applyAll();
+            if (!retry.isStopping()) {
+                writer.requireNoOrphans();
+            }
         } catch (BadEventException e) {
             bad = e.reject();
             failure = messages.badEvent(bad);
@@ -67,6 +70,9 @@ public final class LineStreamRunner {
             Thread.interrupted();
             LadingException loss = confirmAfterSignal(writer, messages);
             failure = loss != null || input.follows() ? loss : messages.stopped(failure);
+        }
+        if (retry.isStopping() && writer.waitingOrphans() > 0) {
+            report.noteInBillOnly("Waiting for events: " + writer.describeOrphans());
         }
         if (retry.isStopping() && failure == null) {
             report.noteInBillOnly("Stopped by a signal." + (input.follows() ? " " + messages.nextRun() : ""));

@@ -294,7 +294,7 @@ final class SourceApplier {
 
     private void finish(String partition, List<ChangeEvent> events) {
         retry.run(() -> writer.add(events, false));
-        retry.run(writer::confirm);
+        retry.run(writer::confirmWithForeignKeys);
         requireCurrent(partition);
     }
 

@@ -13,7 +13,6 @@ import io.lading.internal.server.Session;
 import io.lading.internal.stream.offset.StreamOffset;
 import io.lading.internal.write.ChunkSize;
 import io.lading.internal.write.Throttle;
-import io.lading.internal.write.sql.ChunkApplier;
 import io.lading.stream.BadEventException;
 import io.lading.stream.LostRowsException;
 import io.lading.stream.RejectSink;
@@ -51,7 +50,8 @@ final class BatchWriter {
     private final BitSet done;
 
     private final Row view = new Row();
-    private final Map<TableBinding, ChunkApplier> appliers = new HashMap<>();
+    private final Map<TableBinding, EventApplier> appliers = new HashMap<>();
+    private final RelatedTables relatedTables;
     private final int chunkRows;
 
     /** The partitions of the current chunk, as of its start. If one is lost meanwhile, the chunk is undone. */
@@ -68,6 +68,7 @@ final class BatchWriter {
             ReconnectingSession connection,
             OffsetCommitter committer,
             LostRowsCheck lostRows,
+            OrphanCheck orphans,
             Throttle throttle,
             ChunkSize chunkSize,
             RejectBudget rejects,
@@ -80,6 +81,7 @@ final class BatchWriter {
         connection = dependencies.connection();
         committer = dependencies.committer();
         lostRows = dependencies.lostRows();
+        relatedTables = new RelatedTables(connection);
         done = batch.countedBefore;
         chunkRows = Throttle.chunkRows(job.tuning());
     }
@@ -87,6 +89,13 @@ final class BatchWriter {
     void write() {
         appliers.clear();
         committer.reconcileIfDue(connection);
+        dependencies
+                .orphans()
+                .proveIfDue(
+                        connection,
+                        () -> batch.entries.stream()
+                                .anyMatch(entry -> entry.binding() != null
+                                        && entry.binding().isLinked()));
         while (next < batch.entries.size()) {
             WorkerPool.requireRunning();
             unlessOffsetsDiffer(() -> {
@@ -98,6 +107,8 @@ final class BatchWriter {
             });
         }
         if (batch.confirms()) {
+            // Orphans that lost commits have left are then followed by a rewind.
+            dependencies.orphans().proveIfRequested(connection);
             committer.reconcile(connection);
             unlessOffsetsDiffer(lostRows::requireAllIntact);
         }
@@ -125,6 +136,7 @@ final class BatchWriter {
                 throw e;
             }
             List<PartitionLease> before = committer.held();
+            appliers.clear();
             connection.session().execute("ROLLBACK");
             committer.reconcile(connection);
             if (before.stream().noneMatch(PartitionLease::isRewound)) {
@@ -232,6 +244,7 @@ final class BatchWriter {
         held.clear();
         heldUpTo(wantedEnd).forEach(held::add);
         int end = wantedEnd;
+        boolean mayGroup = true;
         while (true) {
             NavigableMap<Integer, Reject> bad = refusedByLading(end);
             long room = dependencies.rejects().room() - bad.size();
@@ -245,9 +258,16 @@ final class BatchWriter {
             long started = System.nanoTime();
             session.execute("START TRANSACTION");
             tablesUpTo(end).forEach(binding -> lostRows.requireIntact(session, binding));
-            EventTransaction transaction =
-                    new EventTransaction(batch, held, done, next, end, binding -> applier(session, binding));
+            EventTransaction transaction = new EventTransaction(batch, held, done, next, end, this::applier);
+            if (mayGroup) {
+                transaction.allowGrouping(relatedTables);
+            }
             transaction.apply(room);
+            if (transaction.needsEventOrder()) {
+                session.execute("ROLLBACK");
+                mayGroup = false;
+                continue;
+            }
             if (transaction.refused().isEmpty() || transaction.standsWithoutRefused()) {
                 steerChunkSize(bytesUpTo(end), Duration.ofNanos(System.nanoTime() - started));
                 transaction.written().forEach(binding -> binding.requireSameDefinition(session));
@@ -301,9 +321,9 @@ final class BatchWriter {
         return bad;
     }
 
-    private ChunkApplier applier(Session session, TableBinding binding) {
+    private EventApplier applier(TableBinding binding) {
         return appliers.computeIfAbsent(
-                binding, first -> new ChunkApplier(session, binding.targetIn(batch), file -> ""));
+                binding, first -> new EventApplier(binding, batch, relatedTables, dependencies.orphans()));
     }
 
     private Set<TableBinding> tablesUpTo(int end) {

@@ -7,33 +7,42 @@ import io.lading.Reject;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
 import io.lading.internal.row.sort.KeyOrder;
-import io.lading.internal.write.sql.ChunkApplier;
 import io.lading.internal.write.sql.ChunkResult;
 import io.lading.stream.spi.ChangeEvent;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Consecutive events of a batch, applied in one transaction as if one at a time. */
 final class EventTransaction {
+    /** Under this many rows of related tables, grouping them saves too little to read the tables' keys for. */
+    private static final int FEW_ROWS = 64;
+
+    private static final int SMALLEST_GROUP = 6;
+
     private final EventBatch batch;
     private final Set<PartitionLease> held;
     private final BitSet done;
     private final int from;
     private final int to;
-    private final Function<TableBinding, ChunkApplier> appliers;
+    private final Function<TableBinding, EventApplier> appliers;
     private final Row view = new Row();
 
     private final NavigableMap<Integer, Reject> refused = new TreeMap<>();
     private final Set<TableBinding> written = new HashSet<>();
     private Counts counts = Counts.ZERO;
+    private @Nullable RelatedTables relatedTables;
     private boolean droppedRows;
+    private boolean groupedRelatedRows;
     private long removed;
     private long room;
 
@@ -44,13 +53,23 @@ final class EventTransaction {
             BitSet done,
             int from,
             int to,
-            Function<TableBinding, ChunkApplier> appliers) {
+            Function<TableBinding, EventApplier> appliers) {
         this.batch = batch;
         this.held = held;
         this.done = done;
         this.from = from;
         this.to = to;
         this.appliers = appliers;
+    }
+
+    /** Lets it group the rows of related tables by table. Without this, they go in the order of their events. */
+    void allowGrouping(RelatedTables tables) {
+        relatedTables = tables;
+    }
+
+    /** Whether the server has refused a row that it might take in the order of the events, or the other way round. */
+    boolean needsEventOrder() {
+        return groupedRelatedRows && !refused.isEmpty();
     }
 
     /** Stops once the server has refused more than {@code maxRefused} rows. */
@@ -114,22 +133,56 @@ final class EventTransaction {
         // A trigger may read or write any table, and a foreign key may reach any that has one.
         boolean triggers = byTable.keySet().stream()
                 .anyMatch(binding -> binding.table.triggers().possible());
-        boolean links = byTable.keySet().stream().filter(TableBinding::isLinked).count() > 1;
+        List<TableBinding> linked = byTable.keySet().stream()
+                .filter(binding ->
+                        binding.isLinked() || byTable.keySet().stream().anyMatch(binding::isParentOf))
+                .toList();
         IntStream.Builder interdependent = IntStream.builder();
         byTable.forEach((binding, rows) -> {
-            if (triggers || (links && binding.isLinked())) {
+            if (triggers || (linked.size() > 1 && linked.contains(binding))) {
                 rows.build().forEach(interdependent);
-            } else if (binding.keysAreIndependent && !batch.withInexactKeys.contains(binding)) {
-                int[] sorted = KeyOrder.of(batch.rows, rows.build().toArray());
-                KeyCompactor compactor = new KeyCompactor(binding, batch.rows, sorted, 0, sorted.length);
-                droppedRows |= compactor.dropped() > 0;
-                count(compactor.dropped());
-                write(binding, compactor.copyTo(new RowBlock(0)));
             } else {
-                writeInOrder(rows.build().toArray());
+                writeTable(binding, rows.build().toArray());
             }
         });
-        writeInOrder(interdependent.build().sorted().toArray());
+        int[] rows = interdependent.build().sorted().toArray();
+        RelatedRowOrder order = relatedTables == null || triggers || rows.length < FEW_ROWS
+                ? null
+                : RelatedRowOrder.of(batch, linked, relatedTables);
+        if (order == null) {
+            writeInOrder(rows);
+        } else {
+            writeInGroups(rows, order);
+        }
+    }
+
+    private void writeInGroups(int[] rows, RelatedRowOrder order) {
+        groupedRelatedRows = true;
+        // Looking only a little further than the last group reached keeps many short groups from taking quadratic time.
+        int lookAhead = rows.length;
+        for (int first = 0; first < rows.length && refused.isEmpty(); ) {
+            int end = order.endOfGroup(rows, first, Math.min(rows.length, first + lookAhead));
+            lookAhead = Math.max(FEW_ROWS, 2 * (end - first));
+            if (end - first < SMALLEST_GROUP) {
+                end = Math.min(rows.length, first + 2 * SMALLEST_GROUP);
+                writeInOrder(Arrays.copyOfRange(rows, first, end));
+            } else {
+                order.forEachTable(rows, first, end, this::writeTable);
+            }
+            first = end;
+        }
+    }
+
+    private void writeTable(TableBinding binding, int[] rows) {
+        if (rows.length > 0 && binding.keysAreIndependent && !batch.withInexactKeys.contains(binding)) {
+            int[] sorted = KeyOrder.of(batch.rows, rows);
+            KeyCompactor compactor = new KeyCompactor(binding, batch.rows, sorted, 0, sorted.length);
+            droppedRows |= compactor.dropped() > 0;
+            count(compactor.dropped());
+            write(binding, compactor.copyTo(new RowBlock(0)));
+        } else {
+            writeInOrder(rows);
+        }
     }
 
     private void writeInOrder(int[] rows) {
@@ -163,10 +216,11 @@ final class EventTransaction {
     private void write(TableBinding binding, RowBlock rows) {
         if (refused.size() <= room) {
             written.add(binding);
-            ChunkResult result = appliers.apply(binding).apply(rows, room - refused.size());
-            counts = counts.plus(result.counts())
-                    .plus(Counts.ofRejected(-result.rejects().size()));
-            result.rejects().forEach(row -> refuse((int) row.position(), row.reject()));
+            appliers.apply(binding).apply(rows, room - refused.size(), result -> {
+                counts = counts.plus(result.counts())
+                        .plus(Counts.ofRejected(-result.rejects().size()));
+                result.rejects().forEach(row -> refuse((int) row.position(), row.reject()));
+            });
         }
     }
 

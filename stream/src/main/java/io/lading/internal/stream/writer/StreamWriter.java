@@ -5,6 +5,7 @@ import io.lading.LadingException;
 import io.lading.Message;
 import io.lading.Mode;
 import io.lading.ProgressListener;
+import io.lading.RefusedException;
 import io.lading.Reject;
 import io.lading.internal.ledger.Ledger;
 import io.lading.internal.row.StepProgress;
@@ -43,6 +44,7 @@ public final class StreamWriter implements AutoCloseable {
     private final ReconnectingSession writeSession;
     private final OffsetCommitter committer;
     private final LostRowsCheck lostRows;
+    private final OrphanCheck orphans;
     private final RejectBudget rejects;
     private final WriterThread thread;
 
@@ -62,11 +64,13 @@ public final class StreamWriter implements AutoCloseable {
         writeSession = new ReconnectingSession(job.target());
         committer = new OffsetCommitter(job, leases, notes);
         lostRows = new LostRowsCheck(job, committer, writeSession);
+        orphans = new OrphanCheck(job, hasLedger, notes, listener);
         rejects = new RejectBudget(job.maxRejects(), sink, committer);
         BatchWriter.Dependencies dependencies = new BatchWriter.Dependencies(
                 writeSession,
                 committer,
                 lostRows,
+                orphans,
                 new Throttle(job.tuning(), listener),
                 ChunkSize.adaptiveFromOneRow(StreamMemory.chunkBytes(job.tuning())),
                 rejects,
@@ -220,7 +224,31 @@ public final class StreamWriter implements AutoCloseable {
         queue.confirm();
     }
 
-    /** The same check for a writer that is closed. It makes one attempt, and none during an outage. */
+    /** As {@link #confirm}, and first looks for orphans in each table whose foreign keys are not proven. */
+    public void confirmWithForeignKeys() {
+        orphans.request();
+        confirm();
+    }
+
+    /** The rows that had no parent when it last looked. */
+    public long waitingOrphans() {
+        return orphans.waiting().stream().mapToLong(OrphanCheck.Orphans::count).sum();
+    }
+
+    /** Names some of them; empty if there are none. */
+    public String describeOrphans() {
+        return OrphanCheck.describe(orphans.waiting());
+    }
+
+    /** For the end of a finite stream, after {@link #confirmWithForeignKeys}. */
+    public void requireNoOrphans() {
+        if (waitingOrphans() > 0) {
+            throw new RefusedException("The events are in, but a foreign key does not hold. " + describeOrphans()
+                    + " Stream or insert the missing parents, or delete those rows, and run the stream again.");
+        }
+    }
+
+    /** The same check as {@link #confirm}, for a writer that is closed. It makes one attempt, and none during an outage. */
     public void confirmAfterClose() {
         if (!thread.isAlive() && !queue.hasOutage()) {
             try (writeSession) {

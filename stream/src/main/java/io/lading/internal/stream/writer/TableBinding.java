@@ -4,12 +4,14 @@ import io.lading.Mode;
 import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.mapping.ReorderProof;
+import io.lading.internal.row.Row;
 import io.lading.internal.row.RowEncoding;
 import io.lading.internal.row.RowLayout;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.DefinitionGuard;
 import io.lading.internal.server.Grants;
 import io.lading.internal.server.Session;
+import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
 import io.lading.internal.stream.event.EventValueCodec;
 import io.lading.internal.stream.options.StreamRisk;
@@ -17,6 +19,7 @@ import io.lading.internal.value.codec.Codecs;
 import io.lading.internal.value.infer.ColumnInference;
 import io.lading.internal.write.sql.ExactValues;
 import io.lading.internal.write.sql.WriteTarget;
+import io.lading.spi.Operation;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -46,10 +49,14 @@ final class TableBinding {
     /** Whether that takes a comparison of keys which the server holds equal. */
     final boolean comparesKeySpelling;
 
+    /** Its table as a foreign key names it. */
+    private final String qualifiedName;
+
     private final Map<Integer, Boolean> compactableByLayout = new ConcurrentHashMap<>();
 
     TableBinding(StreamJob job, Session session, Grants grants, Table table, List<String> keyFields) {
         this.table = table;
+        qualifiedName = Sql.quote(session.facts().database()) + "." + Sql.quote(table.name());
         List<String> key = KeyChoice.choose(job, table, keyFields);
         rule = job.mode() == Mode.APPEND
                 ? MergeRule.of(MergeRule.Effect.REFUSE, List.of())
@@ -101,6 +108,11 @@ final class TableBinding {
         return encoding.layouts().get(number);
     }
 
+    boolean deletes(Row row) {
+        Operation operation = layout(row.layout()).operation();
+        return operation == Operation.DELETE || operation == Operation.DELETE_ONE;
+    }
+
     boolean hasTooManyLayouts() {
         return encoding.layouts().count() > MAX_LAYOUTS;
     }
@@ -108,6 +120,11 @@ final class TableBinding {
     /** Whether what is written to it can depend on, or change, another table. */
     boolean isLinked() {
         return !table.parents().isEmpty() || !table.children().isEmpty();
+    }
+
+    /** This also holds for a key that was added after the parent was bound. */
+    boolean isParentOf(TableBinding other) {
+        return other.table.parents().stream().anyMatch(key -> key.parent().equalsIgnoreCase(qualifiedName));
     }
 
     /** See {@link ReorderProof#allowsCompacting}. */

@@ -105,7 +105,7 @@ class StreamModelTest {
                 statement.execute("SAVEPOINT event");
                 try {
                     for (Step step : steps) {
-                        apply(step, statement);
+                        applyAllowingOrphans(step, schema, statement);
                     }
                 } catch (SQLException refusal) {
                     statement.execute("ROLLBACK TO SAVEPOINT event");
@@ -157,6 +157,18 @@ class StreamModelTest {
             cells.put("b", random.nextInt(10));
         }
         return new Step(table, moves && kind == 19 ? keys.get() : key, key, cells);
+    }
+
+    /** Only a parent's move needs the checks. A parent's delete also takes the children that were waiting for it. */
+    private static void applyAllowingOrphans(Step step, String schema, Statement statement) throws SQLException {
+        boolean isParent = step.table().equals("t");
+        boolean needsChecks =
+                isParent && !step.cells().isEmpty() && !step.oldKey().equals(step.key());
+        if (schema.equals("foreign key") && isParent && step.cells().isEmpty()) {
+            statement.execute("DELETE FROM u WHERE a = " + step.key());
+        }
+        statement.execute("SET foreign_key_checks = " + needsChecks);
+        apply(step, statement);
     }
 
     private static void apply(Step step, Statement statement) throws SQLException {

@@ -1,0 +1,320 @@
+package io.lading.internal.stream.writer;
+
+import static java.util.stream.Collectors.joining;
+
+import io.lading.internal.row.Row;
+import io.lading.internal.row.RowBlock;
+import io.lading.internal.row.RowLayout;
+import io.lading.internal.server.ForeignKey;
+import io.lading.internal.server.Index;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Sql;
+import io.lading.internal.server.Table;
+import io.lading.internal.server.TriggerEffects;
+import io.lading.internal.write.sql.ChunkApplier;
+import io.lading.internal.write.sql.ChunkResult;
+import io.lading.internal.write.sql.ExactValues;
+import io.lading.spi.Operation;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies one table's rows in the open transaction. Events of related tables can come in any order, so a row that only
+ * a foreign key refuses goes in with the session's checks off, and {@link OrphanCheck} proves that key later. With the
+ * checks off, nothing cascades and a trigger's writes are unchecked too, so a row that needs either stays refused.
+ */
+final class EventApplier {
+    /** The rows that are tried at once after a refusal. The number doubles with each success. */
+    private static final int FEW_ROWS = 32;
+
+    private static final int MOST_KEYS_IN_STATEMENT = 500;
+
+    private final TableBinding binding;
+    private final ChunkApplier applier;
+    private final RelatedTables tables;
+    private final OrphanCheck orphans;
+
+    private final boolean hasExactKeys;
+    private final Row view = new Row();
+    private @Nullable Boolean triggersWriteNothing;
+
+    EventApplier(TableBinding binding, EventBatch batch, RelatedTables tables, OrphanCheck orphans) {
+        this.binding = binding;
+        this.tables = tables;
+        this.orphans = orphans;
+
+        hasExactKeys = !batch.withInexactKeys.contains(binding);
+        applier = new ChunkApplier(tables.session(), binding.targetIn(batch), file -> "");
+    }
+
+    ChunkResult deleteAll() {
+        return applier.deleteAll();
+    }
+
+    /** Stops after the reject that exceeds {@code rejectsLeft}. */
+    void apply(RowBlock rows, long rejectsLeft, Consumer<ChunkResult> results) {
+        if (!binding.isLinked() || !orphans.mayDefer(binding.table)) {
+            results.accept(applier.apply(rows, rejectsLeft));
+            return;
+        }
+        long left = rejectsLeft;
+        for (int from = 0; from < rows.count() && left >= 0; ) {
+            int to = endOfRun(rows, from);
+            left -= operation(rows, from) == Operation.MOVE
+                    ? applyMove(part(rows, from, to), results)
+                    : applyRun(part(rows, from, to), left, results);
+            from = to;
+        }
+    }
+
+    /** A run is of deletes, of writes, or the two rows of a move. */
+    private int endOfRun(RowBlock rows, int from) {
+        if (operation(rows, from) == Operation.MOVE) {
+            return from + 2;
+        }
+        boolean deletes = deletes(rows, from);
+        int to = from + 1;
+        while (to < rows.count() && operation(rows, to) != Operation.MOVE && deletes(rows, to) == deletes) {
+            to++;
+        }
+        return to;
+    }
+
+    private long applyMove(RowBlock move, Consumer<ChunkResult> results) {
+        ChunkResult result = applier.apply(move, 0);
+        ChunkResult unchecked = result.rejects().isEmpty() ? null : applyUnchecked(move);
+        ChunkResult outcome = unchecked == null ? result : unchecked;
+        results.accept(outcome);
+        return outcome.rejects().size();
+    }
+
+    /** Returns the number of rejects. */
+    private long applyRun(RowBlock rows, long rejectsLeft, Consumer<ChunkResult> results) {
+        // Where orphans wait already, more are likely, and finding each would take several statements.
+        boolean expectsOrphans = hasWaitingOrphans(deletes(rows, 0));
+        long rejects = 0;
+        int window = rows.count();
+        for (int from = 0; from < rows.count() && rejects <= rejectsLeft; ) {
+            int to = Math.min(rows.count(), from + window);
+            to = expectsOrphans ? endOfUnchecked(rows, from, to) : to;
+            RowBlock part = part(rows, from, to);
+            ChunkResult result = expectsOrphans ? applyUnchecked(part) : null;
+            if (result == null) {
+                expectsOrphans = false;
+                result = applier.apply(part, 0);
+            }
+            window = (int) Math.min(rows.count(), 2L * window);
+            if (!result.rejects().isEmpty()) {
+                to = from + (int) result.counts().read();
+                window = FEW_ROWS;
+                ChunkResult unchecked = applyUnchecked(part(rows, to - 1, to));
+                expectsOrphans = unchecked != null;
+                if (unchecked == null) {
+                    rejects++;
+                } else {
+                    result.withdrawReject();
+                    results.accept(unchecked);
+                }
+            }
+            results.accept(result);
+            from = to;
+        }
+        return rejects;
+    }
+
+    private boolean hasWaitingOrphans(boolean deletes) {
+        Table table = orphans.hasUncheckedTables() ? tables.named(binding.table.name()) : null;
+        if (table == null || !deletes) {
+            return table != null && orphans.isUnchecked(table);
+        }
+        return table.children().stream()
+                .map(key -> tables.at(key.child()))
+                .anyMatch(child -> child != null && orphans.isUnchecked(child));
+    }
+
+    /** Rows that are looked up first must fit a statement, and a write must not depend on one before it. */
+    private int endOfUnchecked(RowBlock rows, int from, int limit) {
+        int most = Math.min(limit, from + MOST_KEYS_IN_STATEMENT);
+        if (deletes(rows, from)) {
+            return most;
+        }
+        Table table = tables.named(binding.table.name());
+        if (table == null || referencedValues(table).isEmpty()) {
+            return limit;
+        }
+        Set<ByteBuffer> keys = new HashSet<>();
+        int to = from;
+        while (to < most && keys.add(ByteBuffer.wrap(rows.get(to, view).key()))) {
+            to++;
+        }
+        return hasExactKeys ? to : from + 1;
+    }
+
+    /** Null, with nothing changed, if the checks must stay on or the server refuses a row even so. */
+    private @Nullable ChunkResult applyUnchecked(RowBlock rows) {
+        Table table = tables.named(binding.table.name());
+        if (table == null || !triggersWriteNothing(table)) {
+            return null;
+        }
+        if (!deletes(rows, 0)) {
+            boolean isSafe = !table.parents().isEmpty()
+                    && OrphanCheck.canProve(table, tables)
+                    && changesNoReferencedValue(table, rows);
+            return isSafe ? withChecksOff(rows, () -> {}, List.of(table)) : null;
+        }
+        if (table.children().isEmpty()
+                || !canLookUp(rows, binding.rule.key())
+                || !orphans.seesEveryKey(tables, table)) {
+            return null;
+        }
+        ManualCascade cascade = ManualCascade.of(table, tables);
+        return cascade == null
+                ? null
+                : withChecksOff(
+                        rows,
+                        () -> cascade.apply(
+                                binding.rule.key(),
+                                columns -> anyRow(rows, row -> equal(columns, literals(row, binding.rule.key())))),
+                        cascade.reached());
+    }
+
+    private @Nullable ChunkResult withChecksOff(RowBlock rows, Runnable first, Collection<Table> unchecked) {
+        Session session = tables.session();
+        session.execute("SAVEPOINT lading_unchecked");
+        ChunkResult result;
+        try {
+            session.execute("SET SESSION foreign_key_checks = 0");
+            first.run();
+            result = applier.apply(rows, 0);
+            session.execute("SET SESSION foreign_key_checks = 1");
+        } catch (RuntimeException e) {
+            // Disconnecting turns the checks on, whatever state the session is in.
+            tables.disconnect();
+            throw e;
+        }
+        if (!result.rejects().isEmpty()) {
+            session.execute("ROLLBACK TO SAVEPOINT lading_unchecked");
+            return null;
+        }
+        orphans.markUnchecked(session, unchecked.stream().map(Table::name).toList());
+        return result;
+    }
+
+    private boolean triggersWriteNothing(Table table) {
+        if (triggersWriteNothing == null) {
+            triggersWriteNothing = TriggerEffects.writeNoTable(tables.session(), table);
+        }
+        return triggersWriteNothing;
+    }
+
+    /** The columns that a write can change and a foreign key refers to, or may refer to unseen. */
+    private List<String> referencedValues(Table table) {
+        Stream<List<String>> unseen = tables.grants().seeEverything()
+                ? Stream.of()
+                : table.uniqueIndexes().stream().map(Index::columns);
+        return binding.rule.key().isEmpty()
+                ? List.of()
+                : Stream.concat(table.children().stream().map(ForeignKey::parentColumns), unseen)
+                        .flatMap(List::stream)
+                        .filter(column ->
+                                !column.isEmpty() && !binding.rule.key().contains(column))
+                        .distinct()
+                        .toList();
+    }
+
+    /** With the checks off, such a change would neither cascade nor be refused. */
+    private boolean changesNoReferencedValue(Table table, RowBlock rows) {
+        if (operation(rows, 0) == Operation.MOVE) {
+            return table.referenced() == Table.Presence.NO;
+        }
+        List<String> referenced = referencedValues(table);
+        if (referenced.isEmpty()) {
+            return true;
+        }
+        List<String> key = binding.rule.key();
+        // A trigger, or the input of a generated column, can change a value that the row does not have.
+        boolean mayChangeUnseen = table.triggers().possible()
+                || table.columns().stream()
+                        .anyMatch(column -> column.generated() && referenced.contains(column.name()));
+        return canLookUp(rows, key)
+                && !tables.session()
+                        .exists("SELECT 1 FROM " + Sql.quote(table.name()) + " WHERE "
+                                + anyRow(
+                                        rows,
+                                        row -> equal(
+                                                        key.stream()
+                                                                .map(Sql::quote)
+                                                                .toList(),
+                                                        literals(row, key))
+                                                + (mayChangeUnseen
+                                                        ? ""
+                                                        : " AND NOT (" + hasSameValues(row, referenced) + ")")));
+    }
+
+    /** InnoDB goes by bytes, so another case of a letter is a change too. */
+    private String hasSameValues(Row row, List<String> columns) {
+        RowLayout layout = binding.layout(row.layout());
+        List<String> given =
+                columns.stream().filter(column -> layout.indexOf(column) >= 0).toList();
+        return given.isEmpty() ? "TRUE" : ExactValues.inAll("", layout, layout.literals(row), given);
+    }
+
+    /** A row holds a TIMESTAMP in UTC, and the session is in another zone. */
+    private boolean canLookUp(RowBlock rows, List<String> key) {
+        return binding.rule.keyIsUnique(binding.table)
+                && binding.table.columns().stream()
+                        .noneMatch(column -> key.contains(column.name())
+                                && column.type().name().equals("timestamp"))
+                && IntStream.range(0, rows.count())
+                        .map(index -> rows.get(index, view).layout())
+                        .distinct()
+                        .allMatch(layout -> binding.layout(layout).has(key));
+    }
+
+    private String anyRow(RowBlock rows, Function<Row, String> condition) {
+        return IntStream.range(0, rows.count())
+                .mapToObj(index -> condition.apply(rows.get(index, view)))
+                .collect(joining(") OR (", "((", "))"));
+    }
+
+    private List<String> literals(Row row, List<String> columns) {
+        RowLayout layout = binding.layout(row.layout());
+        return Arrays.stream(layout.indexesOf(columns))
+                .mapToObj(index -> layout.literal(index, row.text(index)))
+                .toList();
+    }
+
+    private static String equal(List<String> columns, List<String> values) {
+        return IntStream.range(0, columns.size())
+                .mapToObj(part -> columns.get(part) + " = " + values.get(part))
+                .collect(joining(" AND "));
+    }
+
+    private Operation operation(RowBlock rows, int index) {
+        return binding.layout(rows.get(index, view).layout()).operation();
+    }
+
+    private boolean deletes(RowBlock rows, int index) {
+        return binding.deletes(rows.get(index, view));
+    }
+
+    private RowBlock part(RowBlock rows, int from, int to) {
+        if (to - from == rows.count()) {
+            return rows;
+        }
+        RowBlock part = new RowBlock(0);
+        for (int index = from; index < to; index++) {
+            part.add(rows.get(index, view));
+        }
+        return part;
+    }
+}

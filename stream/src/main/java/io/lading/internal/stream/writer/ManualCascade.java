@@ -1,0 +1,148 @@
+package io.lading.internal.stream.writer;
+
+import io.lading.internal.server.Column;
+import io.lading.internal.server.ForeignKey;
+import io.lading.internal.server.ForeignKey.Action;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Sql;
+import io.lading.internal.server.Table;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Does what ON DELETE CASCADE and SET NULL would do for a table's deletes, since the server does neither while its
+ * checks are off.
+ */
+final class ManualCascade {
+    /** As deep as InnoDB cascades. Keys that cascade in a cycle exceed it. */
+    private static final int MOST_LEVELS = 15;
+
+    private static final int MOST_PATHS = 200;
+
+    /** The keys that lead from the table to a descendant. */
+    private record KeyPath(List<ForeignKey> keys, Table end) {}
+
+    private final Table table;
+    private final RelatedTables tables;
+
+    /** A table's descendants come before it. */
+    private final List<KeyPath> paths = new ArrayList<>();
+
+    private final Map<String, Table> reached = new TreeMap<>();
+
+    private ManualCascade(Table table, RelatedTables tables) {
+        this.table = table;
+        this.tables = tables;
+    }
+
+    /** Null where statements cannot do exactly what the keys would. */
+    static @Nullable ManualCascade of(Table table, RelatedTables tables) {
+        ManualCascade cascade = new ManualCascade(table, tables);
+        return cascade.follow(table, List.of()) ? cascade : null;
+    }
+
+    private boolean follow(Table parent, List<ForeignKey> above) {
+        for (ForeignKey key : parent.children()) {
+            Table child = tables.at(key.child());
+            if (child == null || key.onDelete() == Action.UNKNOWN || !OrphanCheck.canProve(child, tables)) {
+                return false;
+            }
+            reached.put(child.name(), child);
+            if (key.cascades()) {
+                List<ForeignKey> keys =
+                        Stream.concat(above.stream(), Stream.of(key)).toList();
+                // A cascade fires no trigger, but a statement does.
+                if (child.triggers().possible()
+                        || keys.size() > MOST_LEVELS
+                        || paths.size() > MOST_PATHS
+                        || !tables.grants().onTable(child.name(), "UPDATE", "DELETE")
+                        || !(key.onDelete() == Action.CASCADE
+                                ? follow(child, keys)
+                                : !isReferenced(child, key.childColumns()))) {
+                    return false;
+                }
+                paths.add(new KeyPath(keys, child));
+            }
+        }
+        return true;
+    }
+
+    private static boolean isReferenced(Table table, List<String> columns) {
+        return table.children().stream().anyMatch(key -> !Collections.disjoint(key.parentColumns(), columns));
+    }
+
+    /** The tables that the deletes can leave orphans in. */
+    Collection<Table> reached() {
+        return reached.values();
+    }
+
+    /**
+     * Runs before the deletes, with the checks off.
+     *
+     * @param key the columns that the deletes go by
+     * @param hasKey gives the SQL that some columns, in the order of {@code key}, hold a key that is deleted
+     */
+    void apply(List<String> key, Function<List<String>, String> hasKey) {
+        Session session = tables.session();
+        String parents = Sql.quote(table.name()) + " AS t0";
+        String isDeleted = hasKey.apply(aliased(0, key));
+        // The locks keep other writers from adding a child.
+        session.rows("SELECT COUNT(*) FROM " + parents + " WHERE " + isDeleted + " FOR UPDATE");
+        for (KeyPath path : paths) {
+            ForeignKey first = path.keys().get(0);
+            // Going by the values also finds the children that wait for a parent which never came.
+            boolean byValues = Set.copyOf(first.parentColumns()).equals(Set.copyOf(key));
+            StringBuilder from = new StringBuilder(byValues ? first.child() + " AS t1" : parents);
+            for (int level = byValues ? 2 : 1; level <= path.keys().size(); level++) {
+                ForeignKey step = path.keys().get(level - 1);
+                from.append(" STRAIGHT_JOIN " + step.child() + " AS t" + level + " ON "
+                        + RelatedTables.refers(step, "t" + level, "t" + (level - 1)));
+            }
+            String condition = byValues
+                    ? hasKey.apply(aliased(
+                            1,
+                            key.stream()
+                                    .map(column -> first.childColumns()
+                                            .get(first.parentColumns().indexOf(column)))
+                                    .toList()))
+                    : isDeleted;
+            session.execute(change(path, from.toString()) + " WHERE " + condition);
+        }
+    }
+
+    private static String change(KeyPath path, String from) {
+        int level = path.keys().size();
+        ForeignKey last = path.keys().get(level - 1);
+        if (last.onDelete() == Action.CASCADE) {
+            return "DELETE t" + level + " FROM " + from;
+        }
+        // A cascade leaves a column with ON UPDATE CURRENT_TIMESTAMP alone.
+        List<String> times = path.end().columns().stream()
+                .filter(column -> !column.generated()
+                        && Set.of("timestamp", "datetime")
+                                .contains(column.type().name()))
+                .map(Column::name)
+                .filter(name -> !last.childColumns().contains(name))
+                .toList();
+        return "UPDATE " + from + " SET "
+                + Stream.concat(
+                                aliased(level, last.childColumns()).stream().map(column -> column + " = NULL"),
+                                aliased(level, times).stream().map(column -> column + " = " + column))
+                        .collect(Collectors.joining(", "));
+    }
+
+    private static List<String> aliased(int level, List<String> columns) {
+        return columns.stream()
+                .map(column -> "t" + level + "." + Sql.quote(column))
+                .toList();
+    }
+}

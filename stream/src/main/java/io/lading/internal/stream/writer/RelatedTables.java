@@ -1,0 +1,80 @@
+package io.lading.internal.stream.writer;
+
+import io.lading.internal.server.ForeignKey;
+import io.lading.internal.server.Grants;
+import io.lading.internal.server.ServerFacts;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Sql;
+import io.lading.internal.server.Table;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tables that foreign keys tie together, each read once for a batch. A {@link TableBinding} does not notice a new
+ * key that points at its table, and no binding exists for a table that only a cascade reaches.
+ */
+final class RelatedTables {
+    private final ReconnectingSession connection;
+    private final Map<String, Optional<Table>> byIdentity = new HashMap<>();
+
+    RelatedTables(ReconnectingSession connection) {
+        this.connection = connection;
+    }
+
+    Session session() {
+        return connection.session();
+    }
+
+    Grants grants() {
+        return connection.grants();
+    }
+
+    void disconnect() {
+        connection.close();
+    }
+
+    /** Null if there is no such table. Every spelling of its name gives the same object. */
+    @Nullable
+    Table named(String name) {
+        return byIdentity
+                .computeIfAbsent(
+                        session().facts().tableIdentity(name),
+                        first -> Optional.ofNullable(connection.catalog().read(name)))
+                .orElse(null);
+    }
+
+    /** One end of a foreign key; null unless it exists and {@link #isReadable}. */
+    @Nullable
+    Table at(String qualifiedName) {
+        return isReadable(qualifiedName) ? named(unqualified(qualifiedName)) : null;
+    }
+
+    /** Whether one end of a foreign key is in the stream's database, and the account may read it. */
+    boolean isReadable(String qualifiedName) {
+        ServerFacts facts = session().facts();
+        return facts.tableIdentity(qualifiedName).startsWith(facts.tableIdentity(prefix()))
+                && grants().onTable(unqualified(qualifiedName), "SELECT");
+    }
+
+    private String prefix() {
+        return Sql.quote(session().facts().database()) + ".`";
+    }
+
+    private String unqualified(String qualifiedName) {
+        return qualifiedName
+                .substring(prefix().length(), qualifiedName.length() - 1)
+                .replace("``", "`");
+    }
+
+    /** The SQL that a key's child row, under one alias, refers to its parent row under another. */
+    static String refers(ForeignKey key, String child, String parent) {
+        return IntStream.range(0, key.childColumns().size())
+                .mapToObj(part -> child + "." + Sql.quote(key.childColumns().get(part)) + " = " + parent + "."
+                        + Sql.quote(key.parentColumns().get(part)))
+                .collect(Collectors.joining(" AND "));
+    }
+}
