@@ -13,6 +13,11 @@ public enum ReplanReason {
     COPY_DIFFERS,
     /** A row refers to one that comes later, so the foreign key can be checked only at the end of one transaction. */
     CHILD_BEFORE_PARENT,
+    /**
+     * A work table's foreign keys could not be added or proven, so the server must check them row by row, which also
+     * tells each orphan's place in the input.
+     */
+    FOREIGN_KEYS_UNPROVEN,
     /** Someone else filled, created or altered the table. */
     TABLE_CHANGED,
     /** An unfinished load could not be resumed, and has been removed from the ledger. */

@@ -10,7 +10,7 @@ final class EntryJson {
     private EntryJson() {}
 
     static String of(LoadRecord load) {
-        return new FlatJson()
+        FlatJson json = new FlatJson()
                 .put("run", load.owner().runId())
                 .put("state", load.state().name())
                 .put("name", load.job().loadName())
@@ -28,8 +28,11 @@ final class EntryJson {
                 .put("later_indexes", load.plan().deferredIndexes())
                 .put("rejects_folder", load.owner().rejectsFolder())
                 .put("rows_before", load.progress().rowsBefore())
-                .put("removed", load.progress().removed())
-                .toString();
+                .put("removed", load.progress().removed());
+        if (!load.plan().foreignKeyNames().isEmpty()) {
+            json.put("foreign_keys", load.plan().foreignKeyNames());
+        }
+        return json.toString();
     }
 
     static LoadRecord load(String id, String body) {
@@ -50,7 +53,8 @@ final class EntryJson {
                         Mode.valueOf(json.text("mode")),
                         json.number("work_table") == 1,
                         json.texts("sort_key"),
-                        json.texts("later_indexes")),
+                        json.texts("later_indexes"),
+                        json.has("foreign_keys") ? json.texts("foreign_keys") : List.of()),
                 new LoadRecord.Owner(json.text("run"), json.text("rejects_folder")),
                 new LoadRecord.Progress(
                         LoadRecord.State.valueOf(json.text("state")),

@@ -44,8 +44,14 @@ public record LoadRecord(
      *
      * @param sortKey empty if the rows go in the input's order
      * @param deferredIndexes the clauses that add the work table's missing indexes
+     * @param foreignKeyNames those that the work table's foreign keys get after the swap
      */
-    public record StoredPlan(Mode mode, boolean workTable, List<String> sortKey, List<String> deferredIndexes) {
+    public record StoredPlan(
+            Mode mode,
+            boolean workTable,
+            List<String> sortKey,
+            List<String> deferredIndexes,
+            List<String> foreignKeyNames) {
         public boolean defersUniqueIndex() {
             return deferredIndexes.stream().anyMatch(clause -> clause.startsWith("UNIQUE"));
         }

@@ -15,11 +15,34 @@ public record TableDefinition(String sql) implements Serializable {
     /** A secondary index, and the clause that adds it. */
     public record IndexClause(String name, boolean unique, String sql) {}
 
+    /**
+     * A foreign key's line.
+     *
+     * @param body all that follows its name
+     */
+    public record ForeignKeyClause(String name, String body) {
+        public String sql() {
+            return "CONSTRAINT " + Sql.quote(name) + " " + body;
+        }
+
+        public ForeignKeyClause named(String other) {
+            return new ForeignKeyClause(other, body);
+        }
+
+        /** Whether a change to a parent can change a child's values. */
+        public boolean updatesChildren() {
+            String actions = body.substring(body.lastIndexOf(')'));
+            return actions.contains(" SET ") || actions.contains("ON UPDATE CASCADE");
+        }
+    }
+
     private static final String NAME = "`((?:[^`]|``)*+)`";
     private static final Pattern INDEX_LINE = Pattern.compile(
             "^ {2}((UNIQUE |SPATIAL )?KEY " + NAME + " .*?),?$", Pattern.MULTILINE | Pattern.UNIX_LINES);
     private static final Pattern COLUMN_LINE =
             Pattern.compile("^ {2}" + NAME + " (.*?),?$", Pattern.MULTILINE | Pattern.UNIX_LINES);
+    private static final Pattern FOREIGN_KEY_LINE =
+            Pattern.compile(",\n {2}CONSTRAINT " + NAME + " (FOREIGN KEY (?:[^`,\n]|, |`[^`]*+`)*+)");
     private static final Pattern OTHER_DEFAULT = Pattern.compile(" DEFAULT (?!NULL\\b)");
     private static final Pattern CHECK_NAME = Pattern.compile("CONSTRAINT " + NAME + " CHECK ");
     private static final Pattern TABLE_NAME = Pattern.compile("^CREATE TABLE " + NAME);
@@ -36,6 +59,10 @@ public record TableDefinition(String sql) implements Serializable {
 
     public boolean isView() {
         return !sql.startsWith("CREATE TABLE");
+    }
+
+    public boolean isInnoDb() {
+        return sql.contains("\n) ENGINE=InnoDB");
     }
 
     /** Whether it has a CHECK or partitions, either of which can refuse a row. */
@@ -61,6 +88,37 @@ public record TableDefinition(String sql) implements Serializable {
                 .results()
                 .map(line -> new IndexClause(unquoted(line.group(3)), "UNIQUE ".equals(line.group(2)), line.group(1)))
                 .toList();
+    }
+
+    /** The table's own foreign keys, in its order. */
+    public List<ForeignKeyClause> foreignKeys() {
+        return FOREIGN_KEY_LINE
+                .matcher(sql)
+                .results()
+                .map(line -> new ForeignKeyClause(unquoted(line.group(1)), line.group(2)))
+                .toList();
+    }
+
+    public List<String> foreignKeyNames() {
+        return foreignKeys().stream().map(ForeignKeyClause::name).toList();
+    }
+
+    /** The definition as CREATE TABLE … LIKE copies it. */
+    public TableDefinition withoutForeignKeys() {
+        return new TableDefinition(FOREIGN_KEY_LINE.matcher(sql).replaceAll(""));
+    }
+
+    /** Whether the two differ at most as {@link #normalized} allows, and in the names of their foreign keys. */
+    public boolean isCopyOf(TableDefinition other) {
+        return withoutForeignKeys()
+                        .normalized()
+                        .equals(other.withoutForeignKeys().normalized())
+                && foreignKeyBodies().equals(other.foreignKeyBodies());
+    }
+
+    /** Sorted, since the server lists the keys by name. */
+    private List<String> foreignKeyBodies() {
+        return foreignKeys().stream().map(ForeignKeyClause::body).sorted().toList();
     }
 
     /** The columns that may have a default other than NULL. */

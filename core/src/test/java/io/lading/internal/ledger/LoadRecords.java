@@ -14,7 +14,7 @@ public final class LoadRecords {
                 new LoadRecord.StoredJob("nightly", "it's a label", "settings", Instant.ofEpochSecond(1_700_000_000)),
                 new LoadRecord.StoredSource(
                         "orders.csv", List.of("address", "first row"), List.of("12:content"), List.of("repeated")),
-                new LoadRecord.StoredPlan(mode, true, List.of("id"), List.of("KEY `k` (`n`)")),
+                new LoadRecord.StoredPlan(mode, true, List.of("id"), List.of("KEY `k` (`n`)"), List.of()),
                 new LoadRecord.Owner("process", "/rejects"),
                 LoadRecord.Progress.atStart(7));
     }

@@ -50,7 +50,9 @@ public record PlanInputs(
     public enum Constraint {
         NO_LEDGER,
         HIGH_LATENCY,
-        REPLICA_FILTERS_TABLES
+        REPLICA_FILTERS_TABLES,
+        /** No query can stand in for the server's check of the table's foreign keys. It is found only for a large input. */
+        FOREIGN_KEYS_UNPROVABLE
     }
 
     public Table table() {

@@ -9,7 +9,9 @@ import io.lading.internal.load.prepare.InputPasses;
 import io.lading.internal.load.prepare.PreparedInput;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowStream;
+import io.lading.internal.server.Table;
 import io.lading.internal.write.Throttle;
+import io.lading.internal.write.table.OrphanQuery;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -38,12 +40,12 @@ public record PlanProbe(LoadContext context, TargetConnection target, InputPasse
                 input.reorderProof(),
                 content,
                 facts,
-                serverAccess(),
+                serverAccess(input.table(), facts),
                 history,
                 unfinished == null ? null : unfinished.plan());
     }
 
-    private PlanInputs.ServerAccess serverAccess() {
+    private PlanInputs.ServerAccess serverAccess(Table table, PlanInputs.InputFacts input) {
         Set<PlanInputs.Constraint> constraints = EnumSet.noneOf(PlanInputs.Constraint.class);
         if (!target.ledger().isAvailable()) {
             constraints.add(PlanInputs.Constraint.NO_LEDGER);
@@ -53,6 +55,9 @@ public record PlanProbe(LoadContext context, TargetConnection target, InputPasse
         }
         if (context.resources().throttle().aReplicaFiltersTables()) {
             constraints.add(PlanInputs.Constraint.REPLICA_FILTERS_TABLES);
+        }
+        if (!table.parents().isEmpty() && !input.fitsOneChunk() && !OrphanQuery.canProve(target.session(), table)) {
+            constraints.add(PlanInputs.Constraint.FOREIGN_KEYS_UNPROVABLE);
         }
         return new PlanInputs.ServerAccess(target.session().facts(), target.grants(), constraints);
     }

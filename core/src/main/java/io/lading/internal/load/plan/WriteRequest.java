@@ -75,7 +75,10 @@ public record WriteRequest(
                         job.writing().mode(),
                         plan.strategy().usesWorkTable(),
                         plan.order().sortKey(),
-                        deferredIndexes),
+                        deferredIndexes,
+                        plan.strategy().usesWorkTable()
+                                ? input().table().definition().foreignKeyNames()
+                                : List.of()),
                 owner,
                 LoadRecord.Progress.atStart(rowsBefore));
     }

@@ -30,8 +30,13 @@ public record LeftoverCleanup(TargetConnection target, String table) {
             ledger.awaitCommits(load.id());
             if (swap.hasHappened(load)) {
                 finished = swap.finish(load);
-            } else if (load.state() != LoadRecord.State.WRITING) {
+                continue;
+            }
+            if (load.state() != LoadRecord.State.WRITING) {
                 ledger.save(load.withState(LoadRecord.State.WRITING));
+            }
+            if (!load.plan().foreignKeyNames().isEmpty()) {
+                swap.foreignKeys().removeFromWorkTable();
             }
         }
         if (target.catalog().exists(table)

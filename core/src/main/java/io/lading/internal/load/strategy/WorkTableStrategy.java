@@ -12,8 +12,12 @@ import io.lading.internal.load.plan.TableWrite;
 import io.lading.internal.load.plan.WriteRequest;
 import io.lading.internal.load.plan.WriteStrategy;
 import io.lading.internal.load.prepare.PreparedInput;
+import io.lading.internal.server.ServerFacts;
+import io.lading.internal.server.ServerFlavor;
 import io.lading.internal.server.Table;
 import io.lading.internal.server.TableDefinition;
+import io.lading.internal.write.table.OrphanQuery;
+import io.lading.internal.write.table.TableSwap;
 import io.lading.internal.write.table.WorkTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,6 +59,10 @@ public final class WorkTableStrategy implements WriteStrategy {
                 "The table is ",
                 inputs.isNew() ? "new" : overwrites ? "overwritten" : "empty",
                 ", so the rows go into a work table, which is then renamed into place.");
+        if (!inputs.table().parents().isEmpty()) {
+            explanation.reason(
+                    "Its foreign keys are added after the rows are in, and one query for each proves that no row lacks its parent.");
+        }
         return true;
     }
 
@@ -79,8 +87,8 @@ public final class WorkTableStrategy implements WriteStrategy {
         if (table.triggers() == Table.Presence.YES) {
             return Message.of("it has triggers");
         }
-        if (!table.parents().isEmpty() || table.referenced() == Table.Presence.YES) {
-            return Message.of("it has foreign keys, or others point at it");
+        if (table.referenced() == Table.Presence.YES) {
+            return Message.of("foreign keys point at it");
         }
         if (table.triggers().possible() || table.referenced().possible()) {
             return Message.of(
@@ -89,7 +97,30 @@ public final class WorkTableStrategy implements WriteStrategy {
         boolean canBeCopied = table.definition()
                         .canBeCopied(table.name(), inputs.server().facts().flavor())
                 && !inputs.history().has(ReplanReason.COPY_DIFFERS);
-        return canBeCopied ? null : Message.of("a copy would not have its very definition");
+        if (!canBeCopied) {
+            return Message.of("a copy would not have its very definition");
+        }
+        return table.parents().isEmpty() ? null : obstacleInForeignKeys(inputs);
+    }
+
+    private static @Nullable Message obstacleInForeignKeys(PlanInputs inputs) {
+        ServerFacts server = inputs.server().facts();
+        if (inputs.input().fitsOneChunk()) {
+            return Message.of("it has foreign keys, and so few rows are not worth locking their parents for");
+        }
+        if (server.multiPrimary()) {
+            return Message.of("it has foreign keys, and a cluster's other nodes could remove a parent unnoticed");
+        }
+        if (server.flavor() == ServerFlavor.MARIADB && !inputs.server().grants().onDatabase("LOCK TABLES")) {
+            return Message.of("it has foreign keys, and the account may not lock their parents (it takes LOCK TABLES)");
+        }
+        if (inputs.has(PlanInputs.Constraint.FOREIGN_KEYS_UNPROVABLE)) {
+            return Message.of(
+                    "the account may not refer to its parents, or only the server can compare its foreign keys");
+        }
+        return inputs.history().has(ReplanReason.FOREIGN_KEYS_UNPROVEN)
+                ? Message.of("its foreign keys could not be proven afterwards")
+                : null;
     }
 
     @Override
@@ -122,7 +153,15 @@ public final class WorkTableStrategy implements WriteStrategy {
         if (!deferred.isEmpty()) {
             statements.add(work.indexStatement(deferred));
         }
-        statements.add(target.swap().replaceStatement());
+        TableSwap swap = target.swap();
+        if (table.parents().isEmpty()) {
+            statements.add(swap.replaceStatement());
+        } else {
+            statements.add(swap.foreignKeys().addStatement(table.definition()));
+            table.parents().forEach(key -> statements.add(OrphanQuery.of(work.name(), key)));
+            statements.add(swap.replaceStatement());
+            statements.add(swap.foreignKeys().renameStatement(table.definition()));
+        }
         return statements;
     }
 

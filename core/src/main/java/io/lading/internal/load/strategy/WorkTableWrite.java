@@ -6,6 +6,8 @@ import io.lading.Counts;
 import io.lading.Message;
 import io.lading.Mode;
 import io.lading.Step;
+import io.lading.StoppedException;
+import io.lading.internal.job.ReplanException;
 import io.lading.internal.job.ReplanReason;
 import io.lading.internal.ledger.JobIdentity;
 import io.lading.internal.ledger.LoadRecord;
@@ -19,10 +21,12 @@ import io.lading.internal.load.prepare.NewTable;
 import io.lading.internal.load.prepare.PreparedInput;
 import io.lading.internal.load.resume.LeftoverCleanup;
 import io.lading.internal.mapping.MergeRule;
+import io.lading.internal.rejects.TooManyRejects;
 import io.lading.internal.server.Column;
 import io.lading.internal.server.ColumnCatalog;
 import io.lading.internal.server.RemovalCounters;
 import io.lading.internal.server.Table;
+import io.lading.internal.write.table.Ddl;
 import io.lading.internal.write.table.HelperIndex;
 import io.lading.internal.write.table.Histograms;
 import io.lading.internal.write.table.WorkTable;
@@ -86,7 +90,31 @@ final class WorkTableWrite implements TableWrite {
 
     @Override
     public Counts write() {
-        return sender.send(work.name(), load());
+        if (!hasForeignKeys()) {
+            return sender.send(work.name(), load());
+        }
+        Counts counts;
+        try {
+            counts = sender.send(work.name(), load());
+        } catch (TooManyRejects e) {
+            // An orphan may come before these rejects, or be the row whose key they repeat.
+            throw replanWithoutWorkTable();
+        }
+        if (counts.inserted() + counts.rejected() != counts.read()) {
+            // A row that was overwritten or skipped may have been an orphan, and is not there to be found.
+            throw replanWithoutWorkTable();
+        }
+        return counts;
+    }
+
+    private boolean hasForeignKeys() {
+        return !input.table().parents().isEmpty();
+    }
+
+    /** The load's record stays, so that the next attempt finds this one's rejects and discards them. */
+    private ReplanException replanWithoutWorkTable() {
+        work.drop();
+        return ReplanReason.FOREIGN_KEYS_UNPROVEN.exception();
     }
 
     @Override
@@ -97,22 +125,38 @@ final class WorkTableWrite implements TableWrite {
         if (!input.isNew()) {
             Histograms.rebuild(target.session(), context.table(), work.name());
         }
+        // These come last, because from here on the work table's rows hold their parents back.
+        if (hasForeignKeys() && !target.swap().foreignKeys().addAndProve(input.table())) {
+            throw replanWithoutWorkTable();
+        }
         requireEveryRow();
         target.lock().requireHeld();
         request.recordAppendedFiles(load());
         LoadRecord.State step = input.isNew() ? LoadRecord.State.INTRODUCING : LoadRecord.State.SWAPPING;
         load = load().readyToSwap(step, new JobIdentity(context.job()).jobHash(context.files()));
         target.ledger().save(load);
+        try {
+            swap();
+        } catch (StoppedException e) {
+            if (hasForeignKeys() && Ddl.gaveUp(e)) {
+                // The work table waits for the next run, and must not hold the parents back until then.
+                target.swap().foreignKeys().removeFromWorkTable();
+            }
+            throw e;
+        }
+        isPublished = true;
+    }
+
+    private void swap() {
         if (input.isNew()) {
             target.swap().publishAsNew();
-        } else if (load.plan().mode() == Mode.OVERWRITE) {
+        } else if (load().plan().mode() == Mode.OVERWRITE) {
             target.swap().replace(input.table());
         } else {
             boolean mayLock = target.lock().hasServerLocks() && target.grants().onDatabase("LOCK TABLES");
             target.swap()
                     .replaceIfEmpty(input.table(), mayLock ? target.sessions().second() : null);
         }
-        isPublished = true;
     }
 
     private void buildIndexes() {

@@ -4,6 +4,8 @@ import io.lading.StoppedException;
 import io.lading.internal.job.RetryPolicy;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
+import io.lading.internal.server.Sql;
+import io.lading.internal.server.TableDefinition;
 import java.util.List;
 
 /**
@@ -20,6 +22,21 @@ public final class Ddl {
 
     public static void runWithLockRetry(Session session, String sql) {
         runWithLockRetry(List.of(session), () -> session.execute(sql));
+    }
+
+    /** Whether a failure is that of a statement which never got its locks. */
+    public static boolean gaveUp(StoppedException failure) {
+        return failure.getCause() instanceof ServerException cause && cause.isLockConflict();
+    }
+
+    /** Drops a table of Lading's own. If it has foreign keys, that takes the locks of the user's tables too. */
+    static void dropTable(Session session, String name, TableDefinition definition) {
+        String statement = "DROP TABLE " + Sql.quote(name);
+        if (definition.foreignKeys().isEmpty()) {
+            session.execute(statement);
+        } else {
+            runWithLockRetry(session, statement);
+        }
     }
 
     static void runWithLockRetry(List<Session> sessions, Runnable statements) {

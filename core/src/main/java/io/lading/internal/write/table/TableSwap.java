@@ -35,6 +35,7 @@ public final class TableSwap {
     private final Ledger ledger;
     private final String table;
     private final WorkTable work;
+    private final DeferredForeignKeys foreignKeys;
     private final String old;
 
     public TableSwap(Session session, Catalog catalog, Ledger ledger, String table) {
@@ -43,7 +44,12 @@ public final class TableSwap {
         this.ledger = ledger;
         this.table = table;
         work = new WorkTable(session, catalog, table);
+        foreignKeys = new DeferredForeignKeys(session, work, table);
         old = WorkTable.nameFor(session, OLD_PREFIX, table);
+    }
+
+    public DeferredForeignKeys foreignKeys() {
+        return foreignKeys;
     }
 
     /** The statement that makes the rows visible as a new table. */
@@ -103,9 +109,7 @@ public final class TableSwap {
                 || !now.definition().normalized().equals(planned.definition().normalized())) {
             throw ReplanReason.TABLE_CHANGED.exception();
         }
-        if (!TableDefinition.read(session, work.name())
-                .normalized()
-                .equals(now.definition().normalized())) {
+        if (!TableDefinition.read(session, work.name()).isCopyOf(now.definition())) {
             throw ReplanReason.COPY_DIFFERS.exception();
         }
         work.continueIdsOf(now.definition());
@@ -146,12 +150,18 @@ public final class TableSwap {
             case WRITING -> false;
             // A missing work table proves nothing by itself, since the user may have dropped it.
             case INTRODUCING -> !work.exists() && catalog.exists(table);
-            case SWAPPING -> !work.exists() && catalog.exists(old);
+            case SWAPPING -> !work.exists() && (catalog.exists(old) || awaitsKeyNames(load));
             case SWAPPED, DONE -> true;
         };
     }
 
-    /** Drops the old table, and records the end of the load, which it returns. */
+    private boolean awaitsKeyNames(LoadRecord load) {
+        return !load.plan().foreignKeyNames().isEmpty()
+                && catalog.exists(table)
+                && !foreignKeys.awaitingNames().isEmpty();
+    }
+
+    /** Drops the old table, gives the foreign keys their names, and records the end of the load, which it returns. */
     public LoadRecord finish(LoadRecord load) {
         LoadRecord finished = load;
         Table former = catalog.tablesStartingWith(old).isEmpty() ? null : catalog.read(old);
@@ -162,10 +172,18 @@ public final class TableSwap {
             }
             ledger.save(finished.withState(LoadRecord.State.SWAPPED));
             reasonToKeep = adoptLateChanges(former, load.plan().mode());
-            session.execute(
-                    reasonToKeep == null
-                            ? "DROP TABLE " + quote(old)
-                            : "RENAME TABLE " + quote(old) + " TO " + KEPT_PREFIX + load.id());
+            if (reasonToKeep == null) {
+                Ddl.dropTable(session, old, former.definition());
+            } else {
+                if (!load.plan().foreignKeyNames().isEmpty()) {
+                    // Its keys would keep their names taken, and hold the parents back.
+                    foreignKeys.drop(old, former.definition().foreignKeys());
+                }
+                session.execute("RENAME TABLE " + quote(old) + " TO " + KEPT_PREFIX + load.id());
+            }
+        }
+        if (awaitsKeyNames(load)) {
+            foreignKeys.restoreNames(load.plan().foreignKeyNames());
         }
         ledger.finish(finished);
         if (reasonToKeep != null) {
@@ -183,9 +201,7 @@ public final class TableSwap {
         if (!catalog.exists(table)) {
             return "the table that took its place has been dropped";
         }
-        if (!TableDefinition.read(session, table)
-                .normalized()
-                .equals(former.definition().normalized())) {
+        if (!TableDefinition.read(session, table).isCopyOf(former.definition())) {
             return "one of the two has been altered";
         }
         String conflict = mode == Mode.OVERWRITE ? null : moveLateRows(former);

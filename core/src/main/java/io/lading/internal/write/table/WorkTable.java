@@ -16,6 +16,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A private table that takes a load's rows, and then gets its indexes. */
 public final class WorkTable {
@@ -47,7 +48,7 @@ public final class WorkTable {
 
     public void drop() {
         if (exists()) {
-            session.execute("DROP TABLE IF EXISTS " + quote(name));
+            Ddl.dropTable(session, name, TableDefinition.read(session, name));
         }
     }
 
@@ -57,21 +58,28 @@ public final class WorkTable {
     }
 
     /**
-     * Creates it without the deferred indexes, and returns the clauses that add those.
+     * Creates it without foreign keys and the deferred indexes, and returns the clauses that add those indexes.
      *
      * @param isNew whether {@code table} is only planned
      */
     public List<String> create(String statement, Table table, boolean isNew, Predicate<Index> isDeferred) {
         session.execute(statement);
         TableDefinition definition = TableDefinition.read(session, name);
-        if (!isNew && !definition.normalized().equals(table.definition().normalized())) {
+        if (!isNew && !definition.isCopyOf(table.definition().withoutForeignKeys())) {
             throw ReplanReason.COPY_DIFFERS.exception();
         }
         List<TableDefinition.IndexClause> deferred = deferredIndexes(definition, catalog.indexes(name), isDeferred);
-        if (!deferred.isEmpty()) {
-            alter(deferred.stream()
-                    .map(clause -> "DROP KEY " + quote(clause.name()))
-                    .toList());
+        // An index that the server made for a foreign key would be replaced when the key is added, unless it is
+        // declared.
+        List<TableDefinition.IndexClause> declared = definition.secondaryIndexes().stream()
+                .filter(clause -> !table.parents().isEmpty() && !clause.unique() && !deferred.contains(clause))
+                .toList();
+        List<String> changes = new ArrayList<>();
+        Stream.concat(deferred.stream(), declared.stream())
+                .forEach(clause -> changes.add("DROP KEY " + quote(clause.name())));
+        declared.forEach(clause -> changes.add("ADD " + clause.sql()));
+        if (!changes.isEmpty()) {
+            alter(changes);
         }
         continueIdsOf(table.definition());
         return deferred.stream().map(TableDefinition.IndexClause::sql).toList();

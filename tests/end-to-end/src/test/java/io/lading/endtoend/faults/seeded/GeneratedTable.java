@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -34,7 +35,9 @@ record GeneratedTable(Key key, boolean textIds, Index indexOnN, List<ValueColumn
     enum Index {
         NONE,
         PLAIN,
-        UNIQUE
+        UNIQUE,
+        /** Two foreign keys, one of them with no name, and the index that the server makes for them. */
+        FOREIGN_KEYS
     }
 
     /** With up to four of the candidate columns. */
@@ -76,13 +79,26 @@ record GeneratedTable(Key key, boolean textIds, Index indexOnN, List<ValueColumn
         } else if (key == Key.AUTO_INCREMENT) {
             parts.add("assigned BIGINT AUTO_INCREMENT PRIMARY KEY");
         }
-        if (indexOnN != Index.NONE) {
+        if (indexOnN == Index.FOREIGN_KEYS) {
+            createParent(database);
+            parts.add("FOREIGN KEY (n) REFERENCES parent (n)");
+            parts.add("CONSTRAINT named FOREIGN KEY (n) REFERENCES parent (n) ON DELETE SET NULL");
+        } else if (indexOnN != Index.NONE) {
             parts.add(indexOnN == Index.UNIQUE ? "UNIQUE KEY (n)" : "KEY (n)");
         }
         database.execute("CREATE TABLE t (" + String.join(", ", parts) + ")");
         if (!rows.isEmpty()) {
             insert(database, rows);
         }
+    }
+
+    /** It has every {@code n} that a load's row, or a row of the table before it, can have. */
+    private static void createParent(TestDatabase database) {
+        database.execute(
+                "CREATE TABLE parent (n INT PRIMARY KEY)",
+                IntStream.range(-LoadSettings.MANY_ROWS, LoadSettings.MANY_ROWS)
+                        .mapToObj(n -> "(" + n + ")")
+                        .collect(joining(", ", "INSERT INTO parent VALUES ", "")));
     }
 
     /** Every row as {@link #asText} gives it; none while the table is missing. */

@@ -173,6 +173,10 @@ final class LoadWorkload implements FaultWorkload {
             features.add(settings.has(Trait.LITTLE_MEMORY) ? "spilled sort" : "sort");
         }
         features.addAll(settings.has(Trait.REJECTS) ? List.of("rejects") : List.of());
+        features.addAll(
+                table.indexOnN() == Index.FOREIGN_KEYS && strategy.startsWith("work table")
+                        ? List.of("deferred foreign keys")
+                        : List.of());
         features.addAll(settings.files() > 1 ? List.of("several files") : List.of());
         return features;
     }

@@ -39,7 +39,7 @@ final class StreamWorkload implements FaultWorkload {
         table = GeneratedTable.choose(
                 random,
                 mirrors ? Key.PRIMARY : random.pick(Key.NONE, Key.AUTO_INCREMENT),
-                mirrors ? random.pick(Index.values()) : random.pick(Index.NONE, Index.PLAIN),
+                mirrors ? random.pick(Index.NONE, Index.PLAIN, Index.UNIQUE) : random.pick(Index.NONE, Index.PLAIN),
                 // Debezium spells the other types in ways that need a schema, and Maxwell's TIMESTAMPs are in UTC.
                 format.equals("debezium")
                         ? List.of(ValueColumn.BIG, ValueColumn.NAME, ValueColumn.NOTE)

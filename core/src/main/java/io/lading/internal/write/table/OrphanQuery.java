@@ -1,0 +1,96 @@
+package io.lading.internal.write.table;
+
+import static io.lading.internal.server.Sql.quote;
+
+import io.lading.LadingException;
+import io.lading.internal.server.ForeignKey;
+import io.lading.internal.server.ServerException;
+import io.lading.internal.server.ServerFlavor;
+import io.lading.internal.server.Session;
+import io.lading.internal.server.Table;
+import io.lading.internal.server.TableDefinition;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the rows that a foreign key would have refused, and says when that is the same as the server's own check. */
+public final class OrphanQuery {
+    /** The types whose length does not affect how their values compare. */
+    private static final Pattern ANY_LENGTH =
+            Pattern.compile("^((?:tiny|small|medium|big)?int|char|varchar|varbinary)\\(\\d+\\)");
+
+    /** A foreign key compares what is stored. For ENUM, SET, TIMESTAMP and floating point, SQL compares something else. */
+    private static final Pattern COMPARED_AS_STORED = Pattern.compile(
+            "((?:tiny|small|medium|big)?int|char|varchar|binary|varbinary|decimal|date|datetime|time|year|uuid)\\b.*");
+
+    private record KeyColumn(String type, @Nullable String collation, boolean mayBeReferenced) {
+        boolean canReferTo(KeyColumn parent) {
+            return type.equals(parent.type)
+                    && COMPARED_AS_STORED.matcher(type).matches()
+                    && Objects.equals(collation, parent.collation)
+                    && parent.mayBeReferenced;
+        }
+    }
+
+    private OrphanQuery() {}
+
+    /** A row with a NULL in any column of the key needs no parent. */
+    public static String of(String table, ForeignKey key) {
+        StringJoiner same = new StringJoiner(" AND ");
+        StringJoiner orphan = new StringJoiner(" AND ");
+        for (int part = 0; part < key.childColumns().size(); part++) {
+            String child = "c." + quote(key.childColumns().get(part));
+            same.add("p." + quote(key.parentColumns().get(part)) + " = " + child);
+            orphan.add(child + " IS NOT NULL");
+        }
+        orphan.add("p." + quote(key.parentColumns().get(0)) + " IS NULL");
+        return "SELECT 1 FROM " + quote(table) + " AS c LEFT JOIN " + key.parent() + " AS p ON " + same + " WHERE "
+                + orphan;
+    }
+
+    /** Whether the account may read the parents and refer to them, and the queries find just what the keys refuse. */
+    public static boolean canProve(Session session, Table table) {
+        try {
+            Map<String, KeyColumn> own = columns(session, quote(table.name()));
+            return table.parents().stream().allMatch(key -> canProve(session, key, own));
+        } catch (ServerException e) {
+            if (e.explained().kind() != LadingException.Kind.REFUSED) {
+                throw e;
+            }
+            // A parent is missing, or hidden from the account.
+            return false;
+        }
+    }
+
+    private static boolean canProve(Session session, ForeignKey key, Map<String, KeyColumn> own) {
+        Map<String, KeyColumn> parents = columns(session, key.parent());
+        for (int part = 0; part < key.childColumns().size(); part++) {
+            KeyColumn child = own.get(key.childColumns().get(part));
+            KeyColumn parent = parents.get(key.parentColumns().get(part));
+            if (child == null || parent == null || !child.canReferTo(parent)) {
+                return false;
+            }
+        }
+        // With the checks off, a parent can have been replaced by a table in which the key finds no row.
+        String parentSql = String.valueOf(
+                session.rows("SHOW CREATE TABLE " + key.parent()).get(0).get(1));
+        return new TableDefinition(parentSql).isInnoDb();
+    }
+
+    private static Map<String, KeyColumn> columns(Session session, String quotedTable) {
+        Map<String, KeyColumn> columns = new HashMap<>();
+        boolean needsPrivilege = session.flavor() == ServerFlavor.MYSQL;
+        session.each(
+                "SHOW FULL COLUMNS FROM " + quotedTable,
+                row -> columns.put(
+                        row.getString("Field"),
+                        new KeyColumn(
+                                ANY_LENGTH.matcher(row.getString("Type")).replaceFirst("$1"),
+                                row.getString("Collation"),
+                                !needsPrivilege || row.getString("Privileges").contains("references"))));
+        return columns;
+    }
+}
