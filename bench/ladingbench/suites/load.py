@@ -9,6 +9,8 @@ uuid            with a random UUID as the key
 upsert, update  half as many shuffled rows into the full table; half of them match a row
 autoid          with an AUTO_INCREMENT key that the file lacks
 child           with a foreign key to a million customers
+parent          with an empty table whose foreign key points at it
+fulltext        with two FULLTEXT indexes; a third of the rows
 parts           with eight hash partitions
 filled          half as many new rows into the full table
 audited         with a trigger; a third of the rows
@@ -30,6 +32,8 @@ TABLE_CASES = {
     "update": Case("orders_seq", "changes", "update", {"jdbc-update": 4.0}),
     "autoid": Case("orders_autoid", "seq", "append", {"load-data": 2.4}),
     "child": Case("orders_child", "seq", "append", {"load-data": 2.6}),
+    "parent": Case("orders_parent", "seq", "append", {"load-data": 2.1}),
+    "fulltext": Case("orders_fulltext", "seq", "append", {"load-data": 1.0}),
     "parts": Case("orders_parts", "seq", "append", {"load-data": 2.5}),
     "filled": Case("orders_seq", "more", "append", {"load-data": 1.5}),
     "audited": Case("orders_audited", "seq", "append", {"load-data": 0.95}),
@@ -45,7 +49,7 @@ def add_options(parser):
 
 def table_case(bench, name):
     case, server = TABLE_CASES[name], bench.server
-    rows = bench.rows // 3 if case.table == "orders_audited" else bench.rows
+    rows = bench.rows // 3 if case.table in ("orders_audited", "orders_fulltext") else bench.rows
     file = data.orders(rows, case.input_kind)
     mode = [] if case.mode == "append" else ["--mode", case.mode]
 

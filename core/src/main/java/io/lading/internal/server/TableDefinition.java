@@ -13,7 +13,18 @@ import org.jspecify.annotations.Nullable;
 /** The text of SHOW CREATE TABLE, which has a line for each column, index and constraint. */
 public record TableDefinition(String sql) implements Serializable {
     /** A secondary index, and the clause that adds it. */
-    public record IndexClause(String name, boolean unique, String sql) {}
+    public record IndexClause(String name, Kind kind, String sql) {
+        /** The server lists a table's indexes in this order of kinds, and those of one kind as they were added. */
+        public enum Kind {
+            UNIQUE,
+            PLAIN,
+            FULLTEXT;
+
+            public static Kind of(String clause) {
+                return clause.startsWith("UNIQUE ") ? UNIQUE : clause.startsWith("FULLTEXT ") ? FULLTEXT : PLAIN;
+            }
+        }
+    }
 
     /**
      * A foreign key's line.
@@ -38,7 +49,7 @@ public record TableDefinition(String sql) implements Serializable {
 
     private static final String NAME = "`((?:[^`]|``)*+)`";
     private static final Pattern INDEX_LINE = Pattern.compile(
-            "^ {2}((UNIQUE |SPATIAL )?KEY " + NAME + " .*?),?$", Pattern.MULTILINE | Pattern.UNIX_LINES);
+            "^ {2}((?:UNIQUE |SPATIAL |FULLTEXT )?KEY " + NAME + " .*?),?$", Pattern.MULTILINE | Pattern.UNIX_LINES);
     private static final Pattern COLUMN_LINE =
             Pattern.compile("^ {2}" + NAME + " (.*?),?$", Pattern.MULTILINE | Pattern.UNIX_LINES);
     private static final Pattern FOREIGN_KEY_LINE =
@@ -81,12 +92,13 @@ public record TableDefinition(String sql) implements Serializable {
         return !isView() && !namedCheck && !UNIQUE_TO_TABLE.matcher(sql).find();
     }
 
-    /** All but the primary key and full-text indexes, in the table's order. */
+    /** All but the primary key, in the table's order. */
     public List<IndexClause> secondaryIndexes() {
         return INDEX_LINE
                 .matcher(sql)
                 .results()
-                .map(line -> new IndexClause(unquoted(line.group(3)), "UNIQUE ".equals(line.group(2)), line.group(1)))
+                .map(line ->
+                        new IndexClause(unquoted(line.group(2)), IndexClause.Kind.of(line.group(1)), line.group(1)))
                 .toList();
     }
 

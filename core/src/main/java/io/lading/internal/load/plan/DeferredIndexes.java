@@ -23,8 +23,12 @@ public enum DeferredIndexes {
     private static boolean isNeeded(Index index, Table table, MergeRule rule) {
         boolean findsKey = index.columns().stream().anyMatch(rule.key()::contains)
                 && table.indexes().stream().noneMatch(other -> other.isPrimary() && other.canLookUp(rule.key()));
+        // InnoDB's full-text indexes refuse some values of a table's own FTS_DOC_ID, and need the index on it.
+        boolean servesFullText = table.column("FTS_DOC_ID") != null
+                && (index.columns().contains("") || index.columns().contains("FTS_DOC_ID"));
         return index.isPrimary()
                 || findsKey
+                || servesFullText
                 || table.columns().stream()
                         .anyMatch(column ->
                                 column.autoIncrement() && index.columns().get(0).equals(column.name()));

@@ -150,9 +150,7 @@ public final class WorkTableStrategy implements WriteStrategy {
                 .stream()
                 .map(TableDefinition.IndexClause::sql)
                 .toList();
-        if (!deferred.isEmpty()) {
-            statements.add(work.indexStatement(deferred));
-        }
+        statements.addAll(work.indexStatements(table.definition(), deferred));
         TableSwap swap = target.swap();
         if (table.parents().isEmpty()) {
             statements.add(swap.replaceStatement());

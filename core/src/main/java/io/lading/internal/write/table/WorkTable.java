@@ -12,6 +12,7 @@ import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
 import io.lading.internal.server.TableDefinition;
+import io.lading.internal.server.TableDefinition.IndexClause.Kind;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,7 +73,8 @@ public final class WorkTable {
         // An index that the server made for a foreign key would be replaced when the key is added, unless it is
         // declared.
         List<TableDefinition.IndexClause> declared = definition.secondaryIndexes().stream()
-                .filter(clause -> !table.parents().isEmpty() && !clause.unique() && !deferred.contains(clause))
+                .filter(clause ->
+                        !table.parents().isEmpty() && clause.kind() == Kind.PLAIN && !deferred.contains(clause))
                 .toList();
         List<String> changes = new ArrayList<>();
         Stream.concat(deferred.stream(), declared.stream())
@@ -93,7 +95,7 @@ public final class WorkTable {
             if (indexes.stream().anyMatch(index -> index.name().equals(clause.name()) && isDeferred.test(index))) {
                 deferred.add(clause);
             } else {
-                deferred.removeIf(earlier -> earlier.unique() == clause.unique());
+                deferred.removeIf(earlier -> earlier.kind() == clause.kind());
             }
         }
         return deferred;
@@ -107,15 +109,16 @@ public final class WorkTable {
         }
     }
 
-    /** Builds those that it lacks, in one pass over its rows. */
+    /** Builds those that it lacks. */
     public void addIndexes(List<String> clauses) {
-        String definition = TableDefinition.read(session, name).sql();
-        List<String> missing =
-                clauses.stream().filter(clause -> !definition.contains(clause)).toList();
+        TableDefinition definition = TableDefinition.read(session, name);
+        List<String> missing = clauses.stream()
+                .filter(clause -> !definition.sql().contains(clause))
+                .toList();
         // It may take hours, so this thread stays free to notice that the job is told to stop.
         try (WorkerPool worker = new WorkerPool("index", 1)) {
-            if (!missing.isEmpty()) {
-                WorkerPool.await(worker.start(() -> session.execute(indexStatement(missing))));
+            for (String statement : indexStatements(definition, missing)) {
+                WorkerPool.await(worker.start(() -> session.execute(statement)));
             }
         } catch (ServerException e) {
             throw e.code() == ServerException.DUPLICATE_KEY ? ReplanReason.ORDER_MATTERS.exception() : e;
@@ -127,8 +130,21 @@ public final class WorkTable {
         session.rows("ANALYZE TABLE " + quote(name));
     }
 
-    public String indexStatement(List<String> clauses) {
-        return alteration(clauses.stream().map(clause -> "ADD " + clause).toList());
+    /** As few as can be, since each reads all rows. InnoDB would copy the table to add two full-text indexes at once. */
+    public List<String> indexStatements(TableDefinition definition, List<String> clauses) {
+        List<String> statements = new ArrayList<>();
+        List<String> together = new ArrayList<>();
+        for (String clause : clauses) {
+            if (definition.isInnoDb() && Kind.of(clause) == Kind.FULLTEXT) {
+                statements.add(alteration(List.of("ADD " + clause)));
+            } else {
+                together.add("ADD " + clause);
+            }
+        }
+        if (!together.isEmpty()) {
+            statements.add(0, alteration(together));
+        }
+        return statements;
     }
 
     private void alter(List<String> clauses) {

@@ -60,7 +60,9 @@ class SeededFaultTest {
                 .withFailMessage("Rounds failed:%n%s", String.join("\n", repeatCommands))
                 .isEmpty();
         if (COUNT == null && KINDS.isEmpty() && server == ServerKind.MARIADB) {
-            assertThat(roundsByFeature).containsKeys("bulk protocol", "LOAD DATA", "INSERT", "stream", "spilled sort", "deferred foreign keys");
+            assertThat(roundsByFeature)
+                    .containsKeys(
+                            "bulk protocol", "LOAD DATA", "INSERT", "stream", "spilled sort", "deferred foreign keys");
             // Whether any one fault fires can depend on timing, but the sample has several of these.
             assertThat(faultsByKind).containsKeys(FaultKind.CUT, FaultKind.KILL, FaultKind.SERVER_KILL);
         }
