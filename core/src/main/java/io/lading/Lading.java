@@ -134,7 +134,7 @@ public final class Lading {
 
     /** Reads and checks the job's input, and says what a load would do. Writes nothing, and throws for no bad row. */
     public Forecast plan(LoadJob job) {
-        return plan(job, List.of());
+        return run(() -> loader(job, false).plan());
     }
 
     /**
@@ -278,11 +278,6 @@ public final class Lading {
         }
 
         return type.cast(type == ProgressListener.class ? listener : type == Cancellation.class ? cancellation : jobs);
-    }
-
-    /** @param loadedFirst the tables that will have changed by this one's turn */
-    Forecast plan(LoadJob job, List<String> loadedFirst) {
-        return run(() -> loader(job, false).plan(loadedFirst));
     }
 
     String server(LoadJob job) {

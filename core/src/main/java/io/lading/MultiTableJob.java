@@ -1,6 +1,7 @@
 package io.lading;
 
 import io.lading.internal.job.Job;
+import io.lading.internal.load.JobForecaster;
 import io.lading.internal.load.JobLoader;
 import io.lading.internal.load.LoadExtension;
 import io.lading.internal.load.Loader;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 
 /**
  * A job that puts each file into the table of its name: see {@link Lading#tablePerFile}. It is immutable.
@@ -89,7 +91,7 @@ public final class MultiTableJob {
                 loaded.elapsed());
     }
 
-    /** Plans each table, allowing for those that would be loaded before it. Writes nothing. */
+    /** Plans each table, with the foreign keys judged on the result of the whole job. Writes nothing. */
     public JobReport plan() {
         return inspect(TableAction.PLAN);
     }
@@ -102,11 +104,16 @@ public final class MultiTableJob {
     /** Nothing is written, so one table's refusal need not hide the next one's. */
     private JobReport inspect(TableAction action) {
         Tables tables = find(action);
+        List<Supplier<Forecast>> forecasts = action == TableAction.PLAN
+                ? lading.run(() -> JobForecaster.forecast(tables.jobs.stream()
+                        .map(job -> lading.loader(job, false))
+                        .toList()))
+                : List.of();
         JobStatus status = JobStatus.DONE;
         List<JobReport> reports = new ArrayList<>();
         List<String> failed = new ArrayList<>();
         for (int i = 0; i < tables.jobs.size() && status != JobStatus.INTERRUPTED; i++) {
-            JobReport report = inspect(action, tables, i);
+            JobReport report = inspect(action, tables, i, forecasts);
             reports.add(report);
             if (!report.status().isSuccess()) {
                 status = report.status();
@@ -122,11 +129,11 @@ public final class MultiTableJob {
                 .withTables(tables.notes, reports, tables.after(reports.size()));
     }
 
-    private JobReport inspect(TableAction action, Tables tables, int index) {
+    private JobReport inspect(TableAction action, Tables tables, int index, List<Supplier<Forecast>> forecasts) {
         listener.starting(tables.names.get(index));
         try {
             if (action == TableAction.PLAN) {
-                Forecast forecast = lading.plan(tables.jobs.get(index), tables.names.subList(0, index));
+                Forecast forecast = lading.run(forecasts.get(index));
                 listener.planned(forecast);
                 return JobReport.of(forecast);
             }

@@ -108,7 +108,7 @@ final class ForeignKeyStep implements AutoCloseable {
     }
 
     /** The proof cannot cover what a trigger writes elsewhere, or a hidden table that refers to a value which changes. */
-    private static boolean mayDeferForWriting(JobTable table) {
+    static boolean mayDeferForWriting(JobTable table) {
         MergeRule.Effect effect = table.input().rule().onMatch();
         boolean keepsReferredValues = effect != MergeRule.Effect.REPLACE
                 && (effect != MergeRule.Effect.UPDATE || !hasOtherUniqueIndex(table));

@@ -15,7 +15,6 @@ import io.lading.internal.load.context.LoadContext;
 import io.lading.internal.load.context.ReplanHistory;
 import io.lading.internal.load.context.Resources;
 import io.lading.internal.load.context.TargetConnection;
-import io.lading.internal.load.inspect.DryRun;
 import io.lading.internal.load.inspect.Previewer;
 import io.lading.internal.load.inspect.TargetProbe;
 import io.lading.internal.load.inspect.Verifier;
@@ -90,13 +89,9 @@ public final class Loader {
         return JobLoader.load(List.of(this), () -> extension).bills().get(0);
     }
 
-    /**
-     * Reads and checks the whole input, and says what a load would do.
-     *
-     * @param loadedFirst the job's other tables that will have changed by this one's turn
-     */
-    public Forecast plan(List<String> loadedFirst) {
-        return inspect(preparer -> new DryRun(preparer, loadedFirst).forecast());
+    /** Reads and checks the whole input, and says what a load would do. */
+    public Forecast plan() {
+        return JobForecaster.forecast(List.of(this)).get(0).get();
     }
 
     /** Maps the input's fields and shows its first rows. */

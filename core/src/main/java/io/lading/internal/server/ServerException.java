@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 public final class ServerException extends RuntimeException {
     public static final int TABLE_EXISTS = 1050;
     public static final int DUPLICATE_KEY = 1062;
-    static final int NO_SUCH_TABLE = 1146;
+    public static final int NO_SUCH_TABLE = 1146;
     public static final int ROW_IS_REFERENCED = 1451;
 
     private static final long serialVersionUID = 1L;
@@ -72,6 +72,11 @@ public final class ServerException extends RuntimeException {
     /** The server's message. */
     public String text() {
         return String.valueOf(getMessage());
+    }
+
+    /** Whether the account lacks a privilege. */
+    public boolean isDenied() {
+        return DENIED.contains(code);
     }
 
     public boolean isConnectionLost() {

@@ -18,6 +18,8 @@ import io.lading.internal.load.prepare.LocalPasses;
 import io.lading.internal.load.prepare.PreparedInput;
 import io.lading.internal.load.prepare.RowCheck;
 import io.lading.internal.load.prepare.TempDiskEstimate;
+import io.lading.internal.load.references.JobTable;
+import io.lading.internal.load.references.ReferenceCheck;
 import io.lading.internal.load.removal.AbsentRows;
 import io.lading.internal.load.removal.JobChildren;
 import io.lading.internal.load.report.LoadNotes;
@@ -32,36 +34,52 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** {@code lading plan}: takes a load's steps up to the writing, and says what the load would do. */
-public final class DryRun {
+public final class DryRun implements AutoCloseable {
     private static final int MAX_INPUTS_SHOWN = 20;
 
     private final InputPreparer preparer;
     private final LoadContext context;
     private final TargetConnection target;
     private final EarlierLoads earlier;
-    private final List<String> loadedFirst;
+    private final JobTable jobTable;
+    private final Plan plan;
+    private final InputRows rows;
 
-    /** {@code loadedFirst} names the job's other tables that will have changed by this one's turn. */
-    public DryRun(InputPreparer preparer, List<String> loadedFirst) {
+    /** Plans one table, and checks its values. Its keys wait for the job's other tables. */
+    public DryRun(InputPreparer preparer) {
         this.preparer = preparer;
-        this.loadedFirst = loadedFirst;
         context = preparer.context();
         target = preparer.target();
         earlier = new EarlierLoads(context, target, SkipRule.IF_ROWS_ARE_PRESENT);
-    }
-
-    public Forecast forecast() {
         AbsentRows.requireWholeInput(context);
         PreparedInput input = preparer.forEvolving();
         input.requireNeededColumns();
-        Plan plan = Planner.plan(
+        jobTable = new JobTable(context, target, input);
+        plan = Planner.plan(
                 new PlanProbe(context, target, preparer.passes()).inputs(input, preparer.history(), null),
                 BuiltInStrategies.ALL);
-        try (InputRows rows = LocalPasses.checkAll(context, input);
-                AbsentRows absent = new AbsentRows(context, target, rows, plan.removal(), JobChildren.NONE)) {
+        rows = LocalPasses.checkAll(context, input);
+    }
+
+    public JobTable jobTable() {
+        return jobTable;
+    }
+
+    /** Checks the rows against the table. {@code references} judges the foreign keys between the job's tables. */
+    public Forecast forecast(ReferenceCheck references) {
+        Predicate<String> isInJob = references::isInJob;
+        PreparedInput input = jobTable.input();
+        // The server's own answers serve for the keys from and to other tables.
+        boolean isRelated = input.table().parents().stream().anyMatch(key -> isInJob.test(key.parent()))
+                || input.table().children().stream().anyMatch(key -> isInJob.test(key.child()));
+        JobChildren children = isRelated
+                ? new JobChildren(key -> isInJob.test(key.child()), references.strandedThrough(jobTable), false)
+                : JobChildren.NONE;
+        try (AbsentRows absent = new AbsentRows(context, target, rows, plan.removal(), children)) {
             RowCheck check = requireNonNull(rows.check());
             List<Message> notes = new ArrayList<>(LoadNotes.of(input, plan, rows.passCounts()));
             new TempDiskEstimate(context, input)
@@ -79,7 +97,22 @@ public final class DryRun {
                         context.files().size(),
                         " files were loaded before, and would be skipped."));
             }
-            BadRows bad = badRows(input.with(input.mapped().withParts(file -> !appended.contains(file))), check, notes);
+            InputRows remaining = appended.isEmpty()
+                    ? rows
+                    : preparer.passes()
+                            .withoutChecking(
+                                    input.with(input.mapped().withParts(file -> !appended.contains(file))),
+                                    target.session());
+            InputRows judged = isRelated ? references.withOrphansRejected(jobTable, remaining) : remaining;
+            BadRows bad;
+            try {
+                bad = badRows(judged, isInJob, notes);
+            } finally {
+                if (!judged.equals(remaining)) {
+                    judged.close();
+                }
+            }
+            notes.addAll(isRelated ? references.notesOn(jobTable) : List.of());
             boolean withinBudget =
                     bad.count() <= context.job().writing().maxRejects().allowedOf(check.rows());
             if (withinBudget) {
@@ -107,7 +140,9 @@ public final class DryRun {
     private record BadRows(long count, List<Reject> first) {}
 
     /** Adds to {@code notes} what could not be checked. */
-    private BadRows badRows(PreparedInput input, RowCheck check, List<Message> notes) {
+    private BadRows badRows(InputRows judged, Predicate<String> isInJob, List<Message> notes) {
+        PreparedInput input = judged.input();
+        RowCheck check = requireNonNull(judged.check() != null ? judged.check() : rows.check());
         Table table = input.table();
         BadRows byValue = new BadRows(
                 check.badRows(),
@@ -129,8 +164,10 @@ public final class DryRun {
                     "An unfinished load has put some of the rows in the table, so they were not checked against it."));
             return byValue;
         }
-        try (RefusalForecast refusals = new RefusalForecast(context, target, input, loadedFirst)) {
-            long count = refusals.count();
+        try (RefusalForecast refusals = new RefusalForecast(context, target, input, isInJob)) {
+            // A new table has no orphans, and its rows need not have their types inferred once more.
+            long count = refusals.count(
+                    input.isNew() ? input.encoding().open(context.resources().readers()) : judged.open());
             refusals.notes().forEach(note -> notes.add(Message.of(note)));
             return new BadRows(count, refusals.firstRejects());
         }
@@ -161,5 +198,10 @@ public final class DryRun {
                                 .sql(),
                         columnSource.origin().toString()))
                 .toList();
+    }
+
+    @Override
+    public void close() {
+        rows.close();
     }
 }

@@ -11,8 +11,8 @@ import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
 import io.lading.internal.row.RowLayouts;
+import io.lading.internal.row.RowStream;
 import io.lading.internal.row.StepProgress;
-import io.lading.internal.server.ForeignKey;
 import io.lading.internal.server.Index;
 import io.lading.internal.server.Table;
 import io.lading.internal.verify.CompareRequest;
@@ -21,12 +21,12 @@ import io.lading.internal.verify.KeyGroups;
 import io.lading.internal.verify.PossiblyMissingRows;
 import io.lading.internal.write.sql.RefusalQueries;
 import io.lading.internal.write.sql.WriteTarget;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds, without writing, the rows that a load would reject: for their values, for the table's rules, or as repeats. */
@@ -43,9 +43,9 @@ final class RefusalForecast implements RefusalQueries.Listener, AutoCloseable {
     private final PossiblyMissingRows refused;
     private final TreeMap<Long, Reject> first = new TreeMap<>();
     private final Map<List<String>, KeyGroups> groupsByColumns = new LinkedHashMap<>();
-    private final Map<ForeignKey, OwnParentSearch> ownParents = new HashMap<>();
 
-    RefusalForecast(LoadContext context, TargetConnection target, PreparedInput input, List<String> loadedFirst) {
+    /** It leaves out the foreign keys to the tables that are {@code isInJob}, this one among them. */
+    RefusalForecast(LoadContext context, TargetConnection target, PreparedInput input, Predicate<String> isInJob) {
         this.context = context;
         this.target = target;
         this.input = input;
@@ -61,21 +61,12 @@ final class RefusalForecast implements RefusalQueries.Listener, AutoCloseable {
                 target.session(),
                 writeTarget,
                 input.mapped()::partName,
-                !context.job().writing().mode().removesOtherRows());
-        queries.skipForeignKeysWith(loadedFirst);
+                !context.job().writing().mode().removesOtherRows(),
+                isInJob);
         List<List<String>> unique = uniqueColumns();
         int sorters = Resources.COMPARISON_SORTERS + unique.size();
         refused = new PossiblyMissingRows(context.resources().sorter(sorters));
         unique.forEach(columns -> groupsByColumns.put(columns, groups(columns, sorters)));
-        for (ForeignKey key : table.parents()) {
-            if (key.isSelfReferencing() && isFed(key.parentColumns()) && isFed(key.childColumns())) {
-                ownParents.put(key, new OwnParentSearch(input.encoding(), key, groups(key.parentColumns(), sorters)));
-            }
-        }
-    }
-
-    private boolean isFed(List<String> columns) {
-        return input.mapped().commonColumns().containsAll(columns);
     }
 
     private KeyGroups groups(List<String> columns, int sorters) {
@@ -104,10 +95,10 @@ final class RefusalForecast implements RefusalQueries.Listener, AutoCloseable {
                 .toList();
     }
 
-    /** Returns how many rows would be rejected. */
-    long count() {
+    /** Returns how many of the input's rows would be rejected, and closes the stream of them. */
+    long count(RowStream all) {
         StepProgress progress = StepProgress.start(context.listener(), Step.CHECKING_AGAINST_TABLE);
-        judgeEachRow(progress);
+        judgeEachRow(all, progress);
         // A key that comes again may give up a unique value, or have its own again.
         KeyGroups byKey = rule.onMatch() == MergeRule.Effect.REFUSE ? null : groupsByColumns.get(rule.key());
         if (byKey == null || !byKey.hasRepeats(progress)) {
@@ -116,21 +107,19 @@ final class RefusalForecast implements RefusalQueries.Listener, AutoCloseable {
                 return false;
             }));
         }
-        ownParents.forEach((key, search) ->
-                search.findOrphans(progress, row -> refused(row, queries.orphan(row, key))));
         AtomicLong rows = new AtomicLong();
         AtomicLong last = new AtomicLong(-1);
         refused.forEachMissing(row -> rows.addAndGet(last.getAndSet(row.position()) == row.position() ? 0 : 1));
         return rows.get();
     }
 
-    private void judgeEachRow(StepProgress progress) {
+    private void judgeEachRow(RowStream all, StepProgress progress) {
         long batchBytes = Math.min(MAX_BATCH_BYTES, target.session().facts().maxPacketBytes() / 8);
         // Rows that differ in shape would each make a query of their own, if they had to stay in order.
         Map<Integer, RowBlock> batches = new TreeMap<>();
-        boolean keepsOrder = !ownParents.isEmpty() || rule.onMatch() == MergeRule.Effect.UPDATE;
+        boolean keepsOrder = rule.onMatch() == MergeRule.Effect.UPDATE;
         AtomicLong bytes = new AtomicLong();
-        progress.drain(input.encoding().open(context.resources().readers()), row -> {
+        progress.drain(all, row -> {
             if (row.layout() == Row.REJECTED) {
                 refused(row, row.reject(input.mapped().partName(row.part())));
                 return;
@@ -162,15 +151,6 @@ final class RefusalForecast implements RefusalQueries.Listener, AutoCloseable {
     @Override
     public void written(Row row) {
         groupsByColumns.values().forEach(groups -> groups.add(row));
-        ownParents.values().forEach(search -> search.addParent(row));
-    }
-
-    @Override
-    public void lacksParent(Row row, ForeignKey key) {
-        OwnParentSearch search = ownParents.get(key);
-        if (search != null) {
-            search.addChild(row);
-        }
     }
 
     List<Reject> firstRejects() {
@@ -187,6 +167,5 @@ final class RefusalForecast implements RefusalQueries.Listener, AutoCloseable {
     public void close() {
         refused.close();
         groupsByColumns.values().forEach(KeyGroups::close);
-        ownParents.values().forEach(OwnParentSearch::close);
     }
 }

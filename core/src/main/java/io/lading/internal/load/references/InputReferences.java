@@ -28,6 +28,9 @@ final class InputReferences implements AutoCloseable {
     /** The rows that lack a parent through this key. */
     final BitSet lacksParent = new BitSet();
 
+    /** Whether a parent that only a later row brings does not count. */
+    boolean needsParentFirst;
+
     private final KeyTools tools;
     private @Nullable KeySorter sorted;
     private @Nullable String doubt;
@@ -160,11 +163,11 @@ final class InputReferences implements AutoCloseable {
             while (references.hasEntry()) {
                 byte[] value = references.key();
                 int holders = 0;
-                int holder = TableResult.STORED;
+                int holder = TableResult.SKIPPED;
                 boolean isFinal = false;
                 for (values.seek(value); values.isAt(value); values.next()) {
                     holders++;
-                    holder = values.ordinal();
+                    holder = Math.min(holder, values.ordinal());
                     isFinal |= values.flag();
                 }
                 boolean isMissing = !isFinal && !(isInCycle && holders > 0);
@@ -178,7 +181,11 @@ final class InputReferences implements AutoCloseable {
                 boolean depends =
                         findsDependents && holders == 1 && !parentValues.isIncomplete && holder != TableResult.STORED;
                 for (; references.isAt(value); references.next()) {
-                    if (isMissing) {
+                    boolean isTooLate = needsParentFirst
+                            && !parentValues.isIncomplete
+                            && holder != TableResult.SKIPPED
+                            && holder > references.ordinal();
+                    if (isMissing || isTooLate) {
                         markLacking(references.ordinal());
                     } else if (depends && foundCount++ < MOST_DEPENDENTS) {
                         found.add((long) holder << Integer.SIZE | references.ordinal());

@@ -13,6 +13,7 @@ import io.lading.internal.server.TriggerEffects;
 import io.lading.internal.value.codec.Codecs;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,6 +33,7 @@ final class KeyObstacles {
     private final List<JobTable> tables;
     private final Map<String, Optional<Set<String>>> setByTriggers = new HashMap<>();
     private final Map<String, List<Column>> outsideColumns = new HashMap<>();
+    private final Set<String> unknownTables = new HashSet<>();
     private @Nullable List<String> indirectWrites;
 
     KeyObstacles(KeyTools tools, List<JobTable> tables) {
@@ -39,10 +41,21 @@ final class KeyObstacles {
         this.tables = tables;
     }
 
+    void addUnknownTable(String name) {
+        unknownTables.add(tools.identityOfName(name));
+    }
+
+    boolean isUnknown(String qualifiedName) {
+        return unknownTables.contains(tools.identity(qualifiedName));
+    }
+
     /** Null if there is none. */
     @Nullable
     String of(InputReferences references) {
         ForeignKey key = references.key;
+        if (isUnknown(key.parent())) {
+            return "the parent's input could not be checked";
+        }
         String obstacle = ofTable(references.child, key.childColumns());
         if (obstacle == null && references.parent != null) {
             obstacle = ofTable(references.parent, key.parentColumns());

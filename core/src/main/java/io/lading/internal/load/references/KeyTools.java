@@ -76,6 +76,10 @@ final class KeyTools {
     }
 
     String identity(Table table) {
-        return identity(quote(session.facts().database()) + "." + quote(table.name()));
+        return identityOfName(table.name());
+    }
+
+    String identityOfName(String table) {
+        return identity(quote(session.facts().database()) + "." + quote(table));
     }
 }

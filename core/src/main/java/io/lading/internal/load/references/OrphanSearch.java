@@ -187,7 +187,7 @@ final class OrphanSearch implements AutoCloseable {
         try {
             work.run();
         } catch (ServerException e) {
-            if (each.parent != null || !ReferenceCheck.isDenial(e)) {
+            if (each.parent != null || !(e.isDenied() || e.code() == ServerException.NO_SUCH_TABLE)) {
                 throw e;
             }
             each.doubt("the parent cannot be read (" + e.text() + ")");

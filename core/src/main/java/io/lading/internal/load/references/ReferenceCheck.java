@@ -22,13 +22,9 @@ import java.util.stream.Stream;
  * Judges foreign keys on a job's result, with queries alone. Each table's result follows from its own mode, and a table
  * outside the job stays as it is. What cannot be known beforehand is left to the server, and gets a note.
  *
- * <p>Each answer is worked out when it is first asked for, from the tables as they are then, and kept. One thread uses
- * it at a time.
+ * <p>Each answer is worked out when it is first asked for, from the tables as they are then, and kept. So {@link #requireParentsFirst} and {@link #leaveUnjudged} come before any question. One thread uses it at a time.
  */
 public final class ReferenceCheck implements AutoCloseable {
-    /** No right to a table or to a column, or no such table. */
-    private static final Set<Integer> DENIALS = Set.of(1044, 1142, 1143, 1146);
-
     private final KeyTools tools;
     private final Map<String, TableResult> results = new LinkedHashMap<>();
     private final List<InputReferences> references = new ArrayList<>();
@@ -38,7 +34,7 @@ public final class ReferenceCheck implements AutoCloseable {
     private final Map<TableResult, List<ForeignKey>> stranded = new HashMap<>();
     private final Map<TableResult, Boolean> childAboveParent = new HashMap<>();
     private final Map<TableResult, Boolean> removeFirst = new HashMap<>();
-    private final Set<Message> removalNotes = new LinkedHashSet<>();
+    private final Map<String, Set<Message>> removalNotesByParent = new HashMap<>();
 
     /** @param tables at least one */
     public ReferenceCheck(List<JobTable> tables) {
@@ -55,6 +51,21 @@ public final class ReferenceCheck implements AutoCloseable {
                 references.add(new InputReferences(tools, key, child, results.get(tools.identity(key.parent()))));
             }
         }
+    }
+
+    /** Says that the server will check each of the table's rows as it comes, so that a child above its parent is an orphan. */
+    public void requireParentsFirst(JobTable table) {
+        search.from(result(table)).forEach(each -> each.needsParentFirst = each.parent == each.child);
+    }
+
+    /** Says that the job also changes a table that is not among those given, so that no key from or to it is judged. */
+    public void leaveUnjudged(String table) {
+        obstacles.addUnknownTable(table);
+    }
+
+    /** Whether the job changes a table, which is named as in a {@link ForeignKey}. */
+    public boolean isInJob(String table) {
+        return results.containsKey(tools.identity(table)) || obstacles.isUnknown(table);
     }
 
     private TableResult resultOf(JobTable jobTable, List<ForeignKey> keysOfJob) {
@@ -201,11 +212,15 @@ public final class ReferenceCheck implements AutoCloseable {
                         && each.key.parentColumns().equals(key.parentColumns()))
                 .findFirst()
                 .orElse(null);
+        if (obstacles.isUnknown(key.child())) {
+            noteOnRemoval(key, "the child's input could not be checked");
+            return false;
+        }
         if (inJob == null || keepsStoredRows(inJob.child)) {
             try {
                 return removal.hasStoredChild(key, removed);
             } catch (ServerException e) {
-                if (!isDenial(e)) {
+                if (!e.isDenied()) {
                     throw e;
                 }
                 noteOnRemoval(key, "the child cannot be read (" + e.text() + ")");
@@ -226,12 +241,10 @@ public final class ReferenceCheck implements AutoCloseable {
         return mode == Mode.APPEND || mode == Mode.IGNORE;
     }
 
-    static boolean isDenial(ServerException failure) {
-        return DENIALS.contains(failure.code());
-    }
-
     private void noteOnRemoval(ForeignKey key, String reason) {
-        removalNotes.add(note(key, reason));
+        removalNotesByParent
+                .computeIfAbsent(tools.identity(key.parent()), any -> new LinkedHashSet<>())
+                .add(note(key, reason));
     }
 
     /**
@@ -246,19 +259,26 @@ public final class ReferenceCheck implements AutoCloseable {
 
     /** Sentences on the keys that could not be judged beforehand. It judges all that have not been asked about yet. */
     public List<Message> notes() {
-        for (TableResult result : results.values()) {
-            orphansOf(result);
-            strandedThrough(result.keys.table);
-        }
-        Set<Message> notes = new LinkedHashSet<>();
-        for (InputReferences each : references) {
+        return results.values().stream()
+                .flatMap(result -> notesOn(result.keys.table).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The same for one table's orphans and removed rows. */
+    public List<Message> notesOn(JobTable table) {
+        orphansOf(result(table));
+        strandedThrough(table);
+        List<Message> notes = new ArrayList<>();
+        for (InputReferences each : search.from(result(table))) {
             String doubt = each.doubt();
             if (doubt != null) {
                 notes.add(note(each.key, doubt));
             }
         }
-        notes.addAll(removalNotes);
-        return List.copyOf(notes);
+        notes.addAll(
+                removalNotesByParent.getOrDefault(tools.identity(table.input().table()), Set.of()));
+        return notes;
     }
 
     private static Message note(ForeignKey key, String reason) {

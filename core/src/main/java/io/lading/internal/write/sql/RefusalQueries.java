@@ -11,18 +11,16 @@ import io.lading.internal.row.RowLayout;
 import io.lading.internal.server.ForeignKey;
 import io.lading.internal.server.Index;
 import io.lading.internal.server.ServerException;
-import io.lading.internal.server.ServerFacts;
 import io.lading.internal.server.Session;
-import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -39,9 +37,6 @@ public final class RefusalQueries {
 
         /** The row would be inserted, or would update another. */
         void written(Row row);
-
-        /** A written row refers to one that its own table lacks, and that an earlier row of the input must bring. */
-        void lacksParent(Row row, ForeignKey key);
     }
 
     private final StrictExecutor executor;
@@ -54,8 +49,8 @@ public final class RefusalQueries {
     private final LocalTimestamps timestamps;
     private final IntFunction<String> fileNames;
     private final boolean keepsRows;
-    private final ServerFacts facts;
-    private final Set<String> changingTables = new HashSet<>();
+
+    private final Predicate<String> isInJob;
     private final Set<String> unchecked = new LinkedHashSet<>();
 
     /** For each value of a unique index that an update gives up, the position of the first row that does so. */
@@ -64,12 +59,19 @@ public final class RefusalQueries {
     /**
      * @param target one that cannot stage, so that no temporary table is made
      * @param keepsRows whether the table's rows all stay, and so can be in the way of the input's
+     * @param isInJob tells the tables that the job changes, by their quoted names; their present rows say nothing
      */
-    public RefusalQueries(Session session, WriteTarget target, IntFunction<String> fileNames, boolean keepsRows) {
+    public RefusalQueries(
+            Session session,
+            WriteTarget target,
+            IntFunction<String> fileNames,
+            boolean keepsRows,
+            Predicate<String> isInJob) {
+        this.isInJob = isInJob;
         this.target = target;
         this.fileNames = fileNames;
         this.keepsRows = keepsRows;
-        facts = session.facts();
+
         executor = new StrictExecutor(session);
         table = target.table();
         rule = target.rule();
@@ -77,12 +79,6 @@ public final class RefusalQueries {
         staging = new StagingTable(session, target, transport);
         explainer = new ServerErrorExplainer(target);
         timestamps = new LocalTimestamps(session, target);
-    }
-
-    /** For tables of the same database that will have changed before these rows are written. */
-    public void skipForeignKeysWith(List<String> tables) {
-        tables.forEach(
-                name -> changingTables.add(facts.tableIdentity(Sql.quote(facts.database()) + "." + Sql.quote(name))));
     }
 
     /** Takes rows of one layout, and none that Lading refused. */
@@ -113,18 +109,13 @@ public final class RefusalQueries {
                 refusal, fileNames.apply(row.part()), row, target.layouts().get(row.layout()));
     }
 
-    /** The reject of a row whose values in {@code key}'s columns no parent has. */
-    public Reject orphan(Row row, ForeignKey key) {
-        return explain(ServerErrorExplainer.noParent(key), row);
-    }
-
     private final class SliceCheck {
         private final Slice slice;
         private final RowLayout layout;
         private final List<String> values;
         private final MatchSql matchSql;
         private final Map<Integer, SliceRefusedException> refused = new HashMap<>();
-        private final Map<ForeignKey, BitSet> lackingOwnParent = new HashMap<>();
+
         private final BitSet inserted = new BitSet();
         private final BitSet written = new BitSet();
         private String staged = "";
@@ -143,8 +134,12 @@ public final class RefusalQueries {
             }
             ask("the table's unique indexes", this::findTakenValues);
             table.expressions().checks().forEach(check -> ask("CHECK " + check, () -> findCheckViolations(check)));
-            table.parents().forEach(key -> askOf("the foreign key to ", key.parent(), () -> findOrphans(key)));
-            table.children().forEach(key -> askOf("the foreign key from ", key.child(), () -> findReferencedRows(key)));
+            for (ForeignKey key : table.parents()) {
+                if (!isInJob.test(key.parent())) {
+                    ask("the foreign key to " + key.parent(), () -> findOrphans(key));
+                }
+            }
+            table.children().forEach(key -> ask("the foreign key from " + key.child(), () -> findReferencedRows(key)));
             for (int index = 0; index < slice.size(); index++) {
                 Row row = asEncoded.row(index);
                 SliceRefusedException refusal = refused.get(index);
@@ -152,20 +147,7 @@ public final class RefusalQueries {
                     listener.refused(row, explain(refusal, row));
                 } else if (written.get(index)) {
                     listener.written(row);
-                    for (Map.Entry<ForeignKey, BitSet> lacking : lackingOwnParent.entrySet()) {
-                        if (lacking.getValue().get(index)) {
-                            listener.lacksParent(row, lacking.getKey());
-                        }
-                    }
                 }
-            }
-        }
-
-        private void askOf(String subject, String otherTable, Runnable queries) {
-            if (changingTables.contains(facts.tableIdentity(otherTable))) {
-                unchecked.add(subject + otherTable + ", which is loaded first");
-            } else {
-                ask(subject + otherTable, queries);
             }
         }
 
@@ -272,11 +254,7 @@ public final class RefusalQueries {
                     .collect(joining(" AND "));
             BitSet orphans = rows(staged() + " WHERE " + String.join(" IS NOT NULL AND ", own)
                     + " IS NOT NULL AND NOT EXISTS (SELECT 1 FROM " + key.parent() + " AS p WHERE " + same + ")");
-            if (key.isSelfReferencing()) {
-                lackingOwnParent.put(key, orphans);
-            } else {
-                refuse(orphans, ServerErrorExplainer.noParent(key));
-            }
+            refuse(orphans, ServerErrorExplainer.noParent(key));
         }
 
         /** Children in the table itself are left out, since earlier rows may delete or change them. */
@@ -288,6 +266,10 @@ public final class RefusalQueries {
                     || target.startsEmpty()
                     || !layout.has(rule.keyInputs(table))
                     || !(cascades || (deletes && !key.cascades()))) {
+                return;
+            }
+            if (isInJob.test(key.child())) {
+                unchecked.add("the foreign key from " + key.child() + ", which the job changes too");
                 return;
             }
             SliceRefusedException refusal =

@@ -66,7 +66,18 @@ class PlanRefusalsTest {
                 15,1,16,g,0
                 16,1,16,h,0
                 17,x,,i,0
-                """, "--mode append", 2, 4, 5, 6, 7, 8, 10, 12);
+                """, "--mode append", 2, 4, 5, 6, 7, 8, 12);
+    }
+
+    @OnBothServers
+    void aChildAboveItsParentIsARejectOnlyWhereATriggerKeepsTheServersCheck(TestDatabase database) {
+        String text = "id,boss,n\n10,11,0\n11,1,0\n12,10,0\n";
+        fill(database);
+        plansAsItLoads(database, text, "--mode append");
+
+        fill(database);
+        database.execute("CREATE TRIGGER audit AFTER INSERT ON t FOR EACH ROW SET @rows = @rows + 1");
+        plansAsItLoads(database, text, "--mode append", 2, 4);
     }
 
     @OnBothServers

@@ -324,6 +324,15 @@ class ReferenceCheckTest {
     }
 
     @OnBothServers
+    void aChildAboveItsParentIsAnOrphanWhereTheServerChecksInOrder(TestDatabase database) throws IOException {
+        database.execute(TREE);
+        try (CheckedJob job = job(database, csv("t", "mode=append", "id,up", "1,2", "2,2", "3,1", "4,2"))) {
+            job.check.requireParentsFirst(job.tables.get("t"));
+            assertThat(job.orphans("t")).containsExactly(2L, 4L);
+        }
+    }
+
+    @OnBothServers
     @Timeout(60)
     void followsALongChainOfOrphansInLittleMemory(TestDatabase database) throws IOException {
         database.execute(TREE);
