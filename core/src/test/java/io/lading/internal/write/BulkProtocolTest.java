@@ -3,15 +3,18 @@ package io.lading.internal.write;
 import static io.lading.harness.LadingRunner.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lading.harness.CsvText;
 import io.lading.harness.LadingRunner;
+import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
+import io.lading.testkit.ServerKind;
 import io.lading.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.io.TempDir;
 
-/** MariaDB's binary protocol, which carries large chunks to a work table. */
+/** MariaDB's binary protocol, which carries large slices, and upserts that need no staging table. */
 class BulkProtocolTest {
     private static final int ROWS = 12_000;
     private static final String TABLE = "(id INT PRIMARY KEY, big BIGINT, vast BIGINT UNSIGNED, wide INT UNSIGNED,"
@@ -58,7 +61,7 @@ class BulkProtocolTest {
         String file = lading.file("t.csv", text());
 
         long before = executions(database);
-        lading.load(file, "--table", "streamed", "--atomic", "--max-rejects", "1")
+        lading.load(file, "--table", "streamed", "--atomic", "--chunk-rows", "1000", "--max-rejects", "1")
                 .exits(0);
         assertThat(executions(database)).isEqualTo(before);
         LadingRunner.Result bill = lading.load(file, "--mode", "overwrite", "--max-rejects", "1", "--verify")
@@ -71,6 +74,53 @@ class BulkProtocolTest {
                 "SELECT id, big, vast, wide, flag + 0, price, CONCAT(at), CONCAT(day), CONCAT(stamp), MD5(note), HEX(latin) FROM ";
         assertThat(rows(database, all + "t EXCEPT " + all + "streamed LIMIT 5")).isEmpty();
         assertThat(database.value("SELECT COUNT(*) FROM t")).isEqualTo(String.valueOf(ROWS - 1));
+    }
+
+    @OnBothServers
+    void largeSlicesLeaveALiveTableAsSmallOnesDo(TestDatabase database) {
+        database.execute("CREATE TABLE parent (id INT PRIMARY KEY)", "INSERT INTO parent VALUES (0), (1)");
+        LadingRunner lading = LadingRunner.on(database, folder);
+        int held = 5000;
+        // One row of each input has no parent. The changes repeat keys in another case, and some change nothing.
+        String first =
+                CsvText.of("k,v,p", 0, held, row -> "k" + row + "," + row % 3 + "," + (row == 4900 ? 2 : row % 2));
+        String changes = CsvText.of(
+                "k,v,p",
+                0,
+                2 * held,
+                row -> (row < 8000 ? "k" : "K") + row % 8000 + "," + row % 5 + "," + (row == 7000 ? 2 : row % 2));
+        for (String table : List.of("large", "small")) {
+            database.execute(
+                    "CREATE TABLE " + table + " (k VARCHAR(9) COLLATE utf8mb4_general_ci PRIMARY KEY, v INT, p INT,"
+                            + " kept INT DEFAULT 7, KEY (v), FOREIGN KEY (p) REFERENCES parent (id))",
+                    "INSERT INTO " + table + " VALUES ('K7999', 0, 0, 8)");
+            String[] options = {
+                "--table",
+                table,
+                "--max-rejects",
+                "1",
+                "--chunk-rows",
+                table.equals("large") ? "10000" : "1000",
+                "--atomic",
+                "--rejects",
+                folder.resolve(table).toString(),
+                "--mode",
+                "append"
+            };
+            LadingRunner.Result appended = lading.loadText(first, options).exits(0);
+            options[options.length - 3] += "-upsert";
+            options[options.length - 1] = "upsert";
+            LadingRunner.Result upserted = lading.loadText(changes, options).exits(0);
+
+            assertThat(appended.counts()).containsExactly(held - 1L, 0L, 0L, 0L, 1L);
+            assertThat(appended.text("strategy").contains("bulk INSERT"))
+                    .isEqualTo(table.equals("large") && database.server().kind() == ServerKind.MARIADB);
+            assertThat(upserted.counts()).containsExactly(2999L, 7000L, 0L, 0L, 1L);
+            assertThat(upserted.text("strategy").contains("ON DUPLICATE KEY UPDATE"))
+                    .isEqualTo(table.equals("large"));
+        }
+        assertThat(rows(database, "SELECT * FROM large ORDER BY k"))
+                .isEqualTo(rows(database, "SELECT * FROM small ORDER BY k"));
     }
 
     private static String text() {

@@ -222,10 +222,13 @@ public final class Planner {
         if (!loadsData) {
             explanation.caution("The server or the connection has local_infile off, so rows go by batched INSERT.");
         }
+        boolean mayUpsert =
+                DuplicateKeyUpsert.mayBeExact(server, table, rule, given.proof().commonColumns());
         if (!rule.key().isEmpty() && (table.triggers().possible() || table.refersToItself())) {
-            boolean mayUpsert = DuplicateKeyUpsert.mayBeExact(
-                    server, table, rule, given.proof().commonColumns());
             return mayUpsert ? TransportLog.UPSERT + " or row by row" : TransportLog.rowByRow(rule);
+        }
+        if (mayUpsert && !fitsOneChunk && DuplicateKeyUpsert.replacesStaging(table, rule)) {
+            return TransportLog.UPSERT + " or " + (loadsData ? TransportLog.LOAD_DATA : TransportLog.BATCHED_INSERT);
         }
         if (table.triggers() == Table.Presence.YES && server.version().bulkFiresTriggers()) {
             return TransportLog.BATCHED_INSERT + " or " + TransportLog.BULK_INSERT;
@@ -233,7 +236,9 @@ public final class Planner {
         if (!loadsData || table.triggers() == Table.Presence.YES) {
             return TransportLog.BATCHED_INSERT;
         }
-        boolean mayUseBulk = strategy.usesWorkTable() && server.flavor() == ServerFlavor.MARIADB;
+        boolean mayUseBulk = strategy.usesWorkTable()
+                ? server.flavor() == ServerFlavor.MARIADB
+                : !fitsOneChunk && table.transactional() && server.version().bulkFiresTriggers();
         return TransportLog.LOAD_DATA + (mayUseBulk ? " or " + TransportLog.BULK_INSERT : "");
     }
 

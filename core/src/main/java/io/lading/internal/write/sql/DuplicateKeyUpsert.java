@@ -42,6 +42,14 @@ public final class DuplicateKeyUpsert {
         return !server.logsStatements() && suitsRule(table, rule, columns) && suitsTable(table, rule, columns);
     }
 
+    /**
+     * Whether it should also take the place of a staging table where the order of rows is free. On another index than the
+     * primary key, a failed try locks gaps, which would make a load's connections wait for each other.
+     */
+    public static boolean replacesStaging(Table table, MergeRule rule) {
+        return table.uniqueIndexes().stream().allMatch(index -> index.isPrimary() && rule.isKeyOf(index));
+    }
+
     /** The statement has no WHERE, so it would fire update triggers for rows that are older or out of scope. */
     private static boolean suitsRule(Table table, MergeRule rule, List<String> columns) {
         return rule.onMatch() == MergeRule.Effect.UPDATE

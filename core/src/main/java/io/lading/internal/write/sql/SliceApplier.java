@@ -166,6 +166,13 @@ final class SliceApplier {
         Counts counts = Counts.ZERO;
         Slice rest = slice;
         boolean inBulk = suitsBulk(slice, rule, matchTarget);
+        Counts upserted = inBulk && suitsOneStatement(slice, rule)
+                ? new DuplicateKeyUpsert(session, target, transport).tryApply(slice, rule)
+                : null;
+        if (upserted != null) {
+            expectsNewKeys = upserted.inserted() == slice.size();
+            return upserted;
+        }
         while (inBulk && rest.size() > 0) {
             BulkApplier.Round round = new BulkApplier(session, matchTarget, transport).apply(rest, rule);
             counts = counts.plus(round.counts());
@@ -190,6 +197,13 @@ final class SliceApplier {
             keys.requireSameSpelling(slice);
         }
         return counts;
+    }
+
+    /** It finds each row once, where a staging table takes two joins. A short slice would not repay reading the triggers. */
+    private boolean suitsOneStatement(Slice slice, MergeRule rule) {
+        return slice.size() >= Transport.MANY_ROWS
+                && DuplicateKeyUpsert.replacesStaging(table, rule)
+                && keys.inexactKey(slice.layout()).isEmpty();
     }
 
     private boolean suitsBulk(Slice slice, MergeRule rule, WriteTarget matchTarget) {

@@ -17,7 +17,7 @@ final class Transport {
     private static final int FEW_ROWS = 32;
 
     /** From here on, what the bulk protocol saves outweighs its extra round trips. */
-    private static final int MANY_ROWS = 2000;
+    static final int MANY_ROWS = 2000;
 
     private static final int STATEMENT_BYTES = 1 << 20;
 
@@ -102,7 +102,7 @@ final class Transport {
     private boolean suitsBulk(InsertTarget insertTarget, Slice slice) {
         Session session = executor.session();
         boolean suitsTable = !insertTarget.table().equals(table.name())
-                || (table.triggers() == Table.Presence.YES
+                || (!table.definition().isView()
                         && table.transactional()
                         && session.facts().version().bulkFiresTriggers());
         return suitsTable
