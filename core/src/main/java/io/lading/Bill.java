@@ -50,6 +50,11 @@ public final class Bill {
         return values.removed;
     }
 
+    /** The rows of other tables that ON DELETE CASCADE removed under {@code --allow cascade}, each counted once. */
+    public long cascaded() {
+        return values.cascaded;
+    }
+
     /** How long this run took. */
     public Duration elapsed() {
         return values.elapsed;
@@ -134,6 +139,7 @@ public final class Bill {
         private @Nullable String label;
         private Counts counts = Counts.ZERO;
         private long removed;
+        private long cascaded;
         private Duration elapsed = Duration.ZERO;
         private String strategy = "";
         private List<Message> notes = List.of();
@@ -165,6 +171,11 @@ public final class Bill {
 
         public Builder removed(long value) {
             removed = value;
+            return this;
+        }
+
+        public Builder cascaded(long value) {
+            cascaded = value;
             return this;
         }
 
@@ -220,6 +231,7 @@ public final class Bill {
                     .label(label)
                     .counts(counts)
                     .removed(removed)
+                    .cascaded(cascaded)
                     .elapsed(elapsed)
                     .strategy(strategy)
                     .notes(notes)

@@ -54,7 +54,7 @@ public final class JobReport {
                 .put("server", nullIfEmpty(bill.server()))
                 .put("table", nullIfEmpty(bill.table()))
                 .put("label", bill.label())
-                .putAll(counts(bill.counts(), bill.removed(), bill.elapsed()))
+                .putAll(counts(bill.counts(), bill.removed(), bill.cascaded(), bill.elapsed()))
                 .put("strategy", nullIfEmpty(bill.strategy()))
                 .put("notes", bill.notes())
                 .put("first_rejects", rejects(bill.firstRejects()))
@@ -130,7 +130,7 @@ public final class JobReport {
         List<JobReport> tables = bill.bills().stream().map(JobReport::of).toList();
         JobReport last = tables.get(tables.size() - 1);
         boolean anyIsNew = tables.stream().anyMatch(table -> table.status == JobStatus.DONE);
-        JsonObject totals = counts(bill.counts(), bill.removed(), bill.elapsed());
+        JsonObject totals = counts(bill.counts(), bill.removed(), bill.cascaded(), bill.elapsed());
         return new JobReport(
                         last.status.isSuccess() && anyIsNew ? JobStatus.DONE : last.status,
                         last.error == null ? null : Message.of("Stopped at table ", bill.stoppedAt(), ". ", last.error),
@@ -179,7 +179,7 @@ public final class JobReport {
                 : new JobReport(JobStatus.DONE, null, details);
     }
 
-    private static JsonObject counts(Counts counts, long removed, Duration elapsed) {
+    private static JsonObject counts(Counts counts, long removed, long cascaded, Duration elapsed) {
         return new JsonObject()
                 .put("read", counts.read())
                 .put("inserted", counts.inserted())
@@ -188,6 +188,7 @@ public final class JobReport {
                 .put("skipped", counts.skipped())
                 .put("rejected", counts.rejected())
                 .put("removed", removed)
+                .put("cascaded", cascaded)
                 .put("seconds", BigDecimal.valueOf(elapsed.toMillis(), 3));
     }
 

@@ -28,4 +28,9 @@ public record MultiTableBill(
     public long removed() {
         return bills.stream().mapToLong(Bill::removed).sum();
     }
+
+    /** The sum of the tables' {@link Bill#cascaded}. */
+    public long cascaded() {
+        return bills.stream().mapToLong(Bill::cascaded).sum();
+    }
 }

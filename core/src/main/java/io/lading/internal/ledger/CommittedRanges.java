@@ -42,6 +42,10 @@ public final class CommittedRanges {
         return ranges.stream().map(CommittedRange::counts).reduce(Counts.ZERO, Counts::plus);
     }
 
+    public long cascaded() {
+        return ranges.stream().mapToLong(CommittedRange::cascaded).sum();
+    }
+
     public long refusedWithFreeKey() {
         return ranges.stream().mapToLong(CommittedRange::refusedWithFreeKey).sum();
     }

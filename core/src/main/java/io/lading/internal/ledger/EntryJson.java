@@ -28,7 +28,8 @@ final class EntryJson {
                 .put("later_indexes", load.plan().deferredIndexes())
                 .put("rejects_folder", load.owner().rejectsFolder())
                 .put("rows_before", load.progress().rowsBefore())
-                .put("removed", load.progress().removed());
+                .put("removed", load.progress().removed())
+                .putUnlessZero("cascaded", load.progress().cascaded());
         if (!load.plan().foreignKeyNames().isEmpty()) {
             json.put("foreign_keys", load.plan().foreignKeyNames());
         }
@@ -60,7 +61,8 @@ final class EntryJson {
                         LoadRecord.State.valueOf(json.text("state")),
                         json.text("seal"),
                         json.number("rows_before"),
-                        json.number("removed")));
+                        json.number("removed"),
+                        json.numberOrZero("cascaded")));
     }
 
     static String of(CommittedRange range) {
@@ -80,6 +82,7 @@ final class EntryJson {
                 .put("skipped", counts.skipped())
                 .put("rejected", counts.rejected())
                 .put("turned_away", range.refusedWithFreeKey())
+                .putUnlessZero("cascaded", range.cascaded())
                 .toString();
     }
 
@@ -96,6 +99,7 @@ final class EntryJson {
                         json.number("deleted"),
                         json.number("skipped"),
                         json.number("rejected")),
-                json.number("turned_away"));
+                json.number("turned_away"),
+                json.numberOrZero("cascaded"));
     }
 }

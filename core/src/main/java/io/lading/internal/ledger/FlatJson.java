@@ -58,6 +58,14 @@ public final class FlatJson {
         return this;
     }
 
+    FlatJson putUnlessZero(String name, long number) {
+        return number == 0 ? this : put(name, number);
+    }
+
+    long numberOrZero(String name) {
+        return has(name) ? number(name) : 0;
+    }
+
     public boolean has(String name) {
         return members.containsKey(name);
     }

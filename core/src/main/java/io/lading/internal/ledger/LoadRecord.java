@@ -70,10 +70,11 @@ public record LoadRecord(
      * @param jobHash {@link JobIdentity#jobHash} once the work table is complete, and else empty
      * @param rowsBefore the table's rows at the start, if it was worth counting them, else -1
      * @param removed rows that were deleted because the input lacks them
+     * @param cascaded rows of other tables that foreign keys removed along with those
      */
-    public record Progress(State state, String jobHash, long rowsBefore, long removed) {
+    public record Progress(State state, String jobHash, long rowsBefore, long removed, long cascaded) {
         public static Progress atStart(long rowsBefore) {
-            return new Progress(State.WRITING, "", rowsBefore, 0);
+            return new Progress(State.WRITING, "", rowsBefore, 0, 0);
         }
     }
 
@@ -94,8 +95,25 @@ public record LoadRecord(
         return with(progress.state, progress.jobHash, rows);
     }
 
+    /** The record after more rows are removed. */
+    public LoadRecord plusRemoval(long rows, long cascaded) {
+        Progress after = new Progress(
+                progress.state,
+                progress.jobHash,
+                progress.rowsBefore,
+                progress.removed + rows,
+                progress.cascaded + cascaded);
+        return new LoadRecord(id, job, source, plan, owner, after);
+    }
+
     private LoadRecord with(State state, String jobHash, long removed) {
-        return new LoadRecord(id, job, source, plan, owner, new Progress(state, jobHash, progress.rowsBefore, removed));
+        return new LoadRecord(
+                id,
+                job,
+                source,
+                plan,
+                owner,
+                new Progress(state, jobHash, progress.rowsBefore, removed, progress.cascaded));
     }
 
     /** The record for the process that resumes the load, whose files may have been moved or added to. */

@@ -1,8 +1,7 @@
 package io.lading.internal.load;
 
-import static java.util.Objects.requireNonNull;
-
 import io.lading.internal.job.ReplanReason;
+import io.lading.internal.ledger.CommittedRanges;
 import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.load.context.FinalTransaction;
 import io.lading.internal.load.context.LoadContext;
@@ -66,13 +65,16 @@ final class OwnCommitCheck {
             return new Finding(believed.isFinished() ? believed : null, false);
         }
         LoadRecord load = target.ledger().find(loadId);
-        return isDone(load)
-                ? new Finding(
-                        TableState.finished(
-                                target.ledger().committedRanges(loadId).counts(),
-                                requireNonNull(load).progress().removed()),
-                        false)
-                : new Finding(null, load == null);
+        if (load == null || !isDone(load)) {
+            return new Finding(null, load == null);
+        }
+        CommittedRanges committed = target.ledger().committedRanges(loadId);
+        return new Finding(
+                TableState.finished(
+                        committed.counts(),
+                        load.progress().removed(),
+                        committed.cascaded() + load.progress().cascaded()),
+                false);
     }
 
     /** The last word is the server's: one that has crashed or failed over meanwhile may have lost the last commits. */

@@ -12,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what the server knows of a table. */
 public final class Catalog {
+    /** The server's own databases have no foreign keys, and opening their tables takes most of a query's time. */
+    private static final String NOT_THE_SERVERS =
+            " NOT IN ('mysql', 'sys', 'performance_schema', 'information_schema')";
+
     private final Session session;
     private final Grants grants;
     private final @Nullable String procedure;
@@ -155,20 +159,28 @@ public final class Catalog {
     /** The foreign keys that point at a table, as far as the account can see them. */
     public List<ForeignKey> children(String table) {
         String database = Sql.literal(session.facts().database());
-        // The server's own databases have no foreign keys, and opening their tables takes most of the query's time.
-        String pointsHere = "TABLE_SCHEMA NOT IN ('mysql', 'sys', 'performance_schema', 'information_schema')"
-                + " AND REFERENCED_TABLE_SCHEMA = " + database + " AND REFERENCED_TABLE_NAME = " + Sql.literal(table);
+        String pointsHere = "TABLE_SCHEMA" + NOT_THE_SERVERS + " AND REFERENCED_TABLE_SCHEMA = " + database
+                + " AND REFERENCED_TABLE_NAME = " + Sql.literal(table);
         List<ForeignKey> children = foreignKeys(pointsHere, Map.of());
         if (children.isEmpty()) {
             return children;
         }
+        return foreignKeys(pointsHere, actions("UNIQUE_CONSTRAINT_SCHEMA = " + database));
+    }
+
+    /** Those of every database, as far as the account can see them. */
+    public List<ForeignKey> allForeignKeys() {
+        return foreignKeys("TABLE_SCHEMA" + NOT_THE_SERVERS, actions("CONSTRAINT_SCHEMA" + NOT_THE_SERVERS));
+    }
+
+    private Map<List<@Nullable String>, Actions> actions(String condition) {
         Map<List<@Nullable String>, Actions> actions = new HashMap<>();
         for (List<@Nullable String> row : session.rows("SELECT CONSTRAINT_SCHEMA, TABLE_NAME, CONSTRAINT_NAME,"
                 + " DELETE_RULE, UPDATE_RULE"
-                + " FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE UNIQUE_CONSTRAINT_SCHEMA = " + database)) {
+                + " FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE " + condition)) {
             actions.put(row.subList(0, 3), new Actions(Action.parse(row.get(3)), Action.parse(row.get(4))));
         }
-        return foreignKeys(pointsHere, actions);
+        return actions;
     }
 
     private record Actions(Action onDelete, Action onUpdate) {

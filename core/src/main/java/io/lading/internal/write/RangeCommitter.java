@@ -15,6 +15,7 @@ import io.lading.internal.row.RowBlock;
 import io.lading.internal.server.Session;
 import io.lading.internal.write.sql.ChunkResult;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,7 @@ public final class RangeCommitter implements ChunkCommitter {
     private CommittedRange current = CommittedRange.atStartOf(new FileRange(0, 0));
     private @Nullable RowDigest digestWithRepairedRow;
     private volatile Counts counts;
+    private final AtomicLong cascaded = new AtomicLong();
 
     /**
      * @param commitsEachChunk false if the caller holds one transaction open for all
@@ -66,6 +68,11 @@ public final class RangeCommitter implements ChunkCommitter {
     @Override
     public Counts counts() {
         return counts;
+    }
+
+    /** The rows of other tables that went with the chunks that it has committed. */
+    public long cascaded() {
+        return cascaded.get();
     }
 
     @Override
@@ -109,8 +116,13 @@ public final class RangeCommitter implements ChunkCommitter {
         RowPosition last =
                 chunk.endsKey() && done == rows.count() ? RowPosition.afterKeyOf(view) : RowPosition.at(view);
         CommittedRange after = digestWithRepairedRow != null
-                ? before.plus(before.through(), digestWithRepairedRow, result.counts(), result.refusedWithFreeKey())
-                : before.plus(last, digest.build(), result.counts(), result.refusedWithFreeKey());
+                ? before.plus(
+                        before.through(),
+                        digestWithRepairedRow,
+                        result.counts(),
+                        result.refusedWithFreeKey(),
+                        result.cascaded())
+                : before.plus(last, digest.build(), result.counts(), result.refusedWithFreeKey(), result.cascaded());
         rejects.add(result.rejects());
         ledger.on(session).advance(loadId, before, after);
         if (commitsEachChunk) {
@@ -118,5 +130,6 @@ public final class RangeCommitter implements ChunkCommitter {
         }
         current = after;
         counts = counts.plus(result.counts());
+        cascaded.addAndGet(result.cascaded());
     }
 }

@@ -23,7 +23,7 @@ class CommittedRangesTest {
     }
 
     private static CommittedRange through(FileRange files, RowPosition last) {
-        return CommittedRange.atStartOf(files).plus(last, new RowDigest(1, 1), Counts.ofInserted(3), 0);
+        return CommittedRange.atStartOf(files).plus(last, new RowDigest(1, 1), Counts.ofInserted(3), 0, 0);
     }
 
     @Test

@@ -28,7 +28,7 @@ class LedgerRoundTripTest {
 
     private static CommittedRange extend(CommittedRange range, long position) {
         return range.plus(
-                new RowPosition("0a", position), new RowDigest(-position, position), new Counts(5, 4, 3, 2, 1), 1);
+                new RowPosition("0a", position), new RowDigest(-position, position), new Counts(5, 4, 3, 2, 1), 1, 6);
     }
 
     @Test

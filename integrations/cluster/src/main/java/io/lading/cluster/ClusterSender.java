@@ -88,7 +88,7 @@ final class ClusterSender implements RowSender {
         Counts all = written.plus(Counts.ofRejected(rows.badRows()));
         CommittedRange none = CommittedRange.atStartOf(
                 new FileRange(0, request.input().mapped().readers().size()));
-        request.target().ledger().advance(loadId, none, none.plus(none.through(), none.digest(), all, 0));
+        request.target().ledger().advance(loadId, none, none.plus(none.through(), none.digest(), all, 0, 0));
         return all;
     }
 

@@ -70,7 +70,7 @@ final class TablePerFileCommands implements MultiTableJob.TableListener {
             env.printErr("");
             env.printErr("lading: Stopped at table " + total.stoppedAt() + ". " + howToResume(total, report.status()));
         } else if (printsText) {
-            new TextReports(env::print).totals(tables.size(), total.counts(), total.removed(), total.elapsed());
+            new TextReports(env::print).totals(tables.size(), total);
         }
         page.write();
         return report;

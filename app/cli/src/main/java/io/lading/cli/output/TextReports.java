@@ -3,10 +3,10 @@ package io.lading.cli.output;
 import io.lading.Bill;
 import io.lading.Counts;
 import io.lading.Forecast;
+import io.lading.MultiTableBill;
 import io.lading.Profile;
 import io.lading.Reject;
 import io.lading.Verification;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +37,7 @@ public final class TextReports {
         if (bill.status() == Bill.Status.ALREADY_LOADED) {
             field("Status", "already loaded, so nothing was added");
         } else {
-            counts(bill.counts(), bill.removed());
+            counts(bill.counts(), bill.removed(), bill.cascaded());
             field("Time", time(bill));
         }
         if (!bill.strategy().isEmpty()) {
@@ -69,10 +69,10 @@ public final class TextReports {
         }
     }
 
-    public void totals(int tables, Counts counts, long removed, Duration elapsed) {
+    public void totals(int tables, MultiTableBill total) {
         field("In all", tables + (tables == 1 ? " table" : " tables"));
-        counts(counts, removed);
-        field("Time", Quantities.duration(elapsed));
+        counts(total.counts(), total.removed(), total.cascaded());
+        field("Time", Quantities.duration(total.elapsed()));
     }
 
     public void statistics(String server, String table, Profile profile) {
@@ -89,7 +89,7 @@ public final class TextReports {
             lines.accept("");
             lines.accept("Done so far:");
             heading(bill.server(), bill.table());
-            counts(bill.counts(), bill.removed());
+            counts(bill.counts(), bill.removed(), bill.cascaded());
         }
         if (bill.rejects() != null) {
             lines.accept("The rejected rows are in " + bill.rejects().path() + ".");
@@ -134,7 +134,7 @@ public final class TextReports {
         field("Table", table);
     }
 
-    private void counts(Counts counts, long removed) {
+    private void counts(Counts counts, long removed, long cascaded) {
         field(
                 "Rows",
                 Quantities.number(counts.read()) + " read = "
@@ -145,6 +145,9 @@ public final class TextReports {
                         + Quantities.number(counts.rejected()) + " rejected");
         if (removed > 0) {
             field("Removed", Quantities.rows(removed) + " that the table had before");
+        }
+        if (cascaded > 0) {
+            field("Cascaded", Quantities.rows(cascaded) + " of other tables, which foreign keys deleted too");
         }
     }
 

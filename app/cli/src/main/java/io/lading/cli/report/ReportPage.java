@@ -108,6 +108,9 @@ final class ReportPage {
         if (bill.removed() > 0) {
             count("removed", bill.removed());
         }
+        if (bill.cascaded() > 0) {
+            count("cascaded", bill.cascaded());
+        }
         html.add("</div>\n");
     }
 

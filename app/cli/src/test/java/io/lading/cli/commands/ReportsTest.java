@@ -53,6 +53,7 @@ class ReportsTest {
                 Label     nightly
                 Rows      1,234 read = 1,200 inserted + 30 updated + 0 deleted + 2 skipped + 2 rejected
                 Removed   5 rows that the table had before
+                Cascaded  6 rows of other tables, which foreign keys deleted too
                 Time      2.0 s, 617 rows/s
                 Strategy  direct
                 Notes     One.
@@ -75,7 +76,7 @@ class ReportsTest {
         assertThat(call.out()).isEqualTo("""
                 {"status":"refused","error":"The table differs from the input.","server":"db","table":"orders",\
                 "label":"nightly","read":1234,"inserted":1200,"updated":30,"deleted":0,"skipped":2,"rejected":2,\
-                "removed":5,"seconds":2.000,"strategy":"direct","notes":["One.","Two."],"first_rejects":[{\
+                "removed":5,"cascaded":6,"seconds":2.000,"strategy":"direct","notes":["One.","Two."],"first_rejects":[{\
                 "source":"a.csv","line":7,"column":"total","value":"1\\u001Bx","reason":"It is no number.",\
                 "remedy":"Fix it."}],"rejects_folder":"/data/bad rows","rejects_command":\
                 "lading load '/data/bad rows' --table orders --mode append --delimiter '\\\\t'",\
@@ -195,6 +196,7 @@ class ReportsTest {
                 .label("nightly")
                 .counts(COUNTS)
                 .removed(5)
+                .cascaded(6)
                 .elapsed(Duration.ofSeconds(2))
                 .strategy("direct")
                 .notes(List.of(Message.of("One."), Message.of("Two.")))

@@ -10,10 +10,11 @@ import io.lading.internal.job.CompleteMessageException;
  *
  * @param visible the rows that others can see, or that were skipped or rejected for good
  * @param removed the rows that {@code sync} or {@code overwrite} has removed
+ * @param cascaded the rows of other tables that foreign keys have removed along with its own
  * @param rowsCommitted visible or not; retries count as getting somewhere while this grows
  */
-public record TableState(Kind kind, Counts visible, long removed, long rowsCommitted) {
-    public static final TableState UNTOUCHED = new TableState(Kind.WHOLE_CHUNKS, Counts.ZERO, 0, 0);
+public record TableState(Kind kind, Counts visible, long removed, long cascaded, long rowsCommitted) {
+    public static final TableState UNTOUCHED = new TableState(Kind.WHOLE_CHUNKS, Counts.ZERO, 0, 0, 0);
 
     /** How much is known of the table. */
     public enum Kind {
@@ -27,8 +28,8 @@ public record TableState(Kind kind, Counts visible, long removed, long rowsCommi
         FINISHED
     }
 
-    public static TableState finished(Counts counts, long removed) {
-        return new TableState(Kind.FINISHED, counts, removed, counts.read());
+    public static TableState finished(Counts counts, long removed, long cascaded) {
+        return new TableState(Kind.FINISHED, counts, removed, cascaded, counts.read());
     }
 
     public boolean isFinished() {
@@ -37,7 +38,7 @@ public record TableState(Kind kind, Counts visible, long removed, long rowsCommi
 
     /** The same kind of state with no row of the load, as when the load starts over. */
     public TableState withoutRows() {
-        return new TableState(isFinished() ? Kind.WHOLE_CHUNKS : kind, Counts.ZERO, 0, 0);
+        return new TableState(isFinished() ? Kind.WHOLE_CHUNKS : kind, Counts.ZERO, 0, 0, 0);
     }
 
     /** The failure, with sentences on what it has left in the table and how to resume. */

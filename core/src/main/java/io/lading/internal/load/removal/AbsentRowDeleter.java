@@ -14,22 +14,32 @@ import io.lading.internal.server.ForeignKey;
 import io.lading.internal.server.Session;
 import io.lading.internal.server.Table;
 import io.lading.internal.write.Throttle;
+import io.lading.internal.write.sql.CascadeCounter;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 
 /** Deletes the {@link AbsentRows} from the table itself, a batch of keys at a time. */
 public final class AbsentRowDeleter {
+    /** What one batch removed: rows of the table, and of other tables by cascades. */
+    public record Removal(long rows, long cascaded) {}
+
     private final LoadContext context;
     private final TargetConnection target;
     private final Table definition;
     private final AbsentRows absent;
     private final CascadeCheck cascades;
+    private final CascadeCounter cascadeCounter;
     private final Session session;
     private final String table;
 
-    public AbsentRowDeleter(LoadContext context, TargetConnection target, Table definition, AbsentRows absent) {
+    public AbsentRowDeleter(
+            LoadContext context,
+            TargetConnection target,
+            Table definition,
+            AbsentRows absent,
+            CascadeCounter cascadeCounter) {
+        this.cascadeCounter = cascadeCounter;
         this.context = context;
         this.target = target;
         this.definition = definition;
@@ -46,7 +56,7 @@ public final class AbsentRowDeleter {
      * @param transaction runs the work on one batch, in a transaction of its own or in the load's
      * @param record is told how many rows went, inside the transaction that removes them
      */
-    public void delete(boolean hasHelperIndex, Consumer<Runnable> transaction, LongConsumer record) {
+    public void delete(boolean hasHelperIndex, Consumer<Runnable> transaction, Consumer<Removal> record) {
         context.listener().step(Step.REMOVING_ROWS, 0);
         // A table that refers to this one may have been made since the load began.
         List<ForeignKey> children =
@@ -63,8 +73,9 @@ public final class AbsentRowDeleter {
         absent.eachBatch(size, condition -> {
             transaction.accept(() -> {
                 cascades.lockAndRequireNoChildren(children, condition);
+                long cascaded = cascadeCounter.count(session, condition);
                 deleted.set(deleteWhere(condition));
-                record.accept(deleted.get());
+                record.accept(new Removal(deleted.get(), cascaded));
             });
             context.resources().throttle().admit((int) Math.min(size, deleted.get()), () -> {});
         });
@@ -75,7 +86,7 @@ public final class AbsentRowDeleter {
     }
 
     /** Rows that go may refer to each other, so they go leaves first; and a cascade must take no row that stays. */
-    private long removeFromTree() {
+    private Removal removeFromTree() {
         long before = target.catalog().countRows(context.table());
         long expected = countAbsent("COUNT(*)");
         String references = definition.parents().stream()
@@ -86,17 +97,22 @@ public final class AbsentRowDeleter {
         String countReferences = "SELECT " + references + " FROM " + table;
         long staying = session.number(countReferences) - countAbsent(references);
         AtomicLong deleted = new AtomicLong();
+        AtomicLong cascaded = new AtomicLong();
         long deletedBefore;
         do {
             deletedBefore = deleted.get();
-            // IGNORE skips a row that still has children.
-            absent.eachBatch(
-                    absent.batchKeys(),
-                    condition ->
-                            deleted.addAndGet(session.execute("DELETE IGNORE t FROM " + table + " WHERE " + condition)
-                                    .rows()));
+            absent.eachBatch(absent.batchKeys(), condition -> {
+                long reached = cascadeCounter.count(session, condition);
+                // IGNORE skips a row that still has children, and so leaves what that would cascade into.
+                deleted.addAndGet(session.execute("DELETE IGNORE t FROM " + table + " WHERE " + condition)
+                        .rows());
+                cascaded.addAndGet(reached == 0 ? 0 : reached - cascadeCounter.count(session, condition));
+            });
         } while (deleted.get() > deletedBefore && deleted.get() < expected);
-        absent.eachBatch(absent.batchKeys(), this::deleteWhere);
+        absent.eachBatch(absent.batchKeys(), condition -> {
+            cascaded.addAndGet(cascadeCounter.count(session, condition));
+            deleteWhere(condition);
+        });
         // A row that stays loses a reference whether the cascade deletes it or sets the reference to NULL.
         if (session.number(countReferences) < staying
                 && !context.job().writing().allowed().contains(WriteSettings.Risk.CASCADE)) {
@@ -105,7 +121,7 @@ public final class AbsentRowDeleter {
                     Option.ALLOW.with("cascade"),
                     " if that is meant."));
         }
-        return before - target.catalog().countRows(context.table());
+        return new Removal(before - target.catalog().countRows(context.table()), cascaded.get());
     }
 
     private long countAbsent(String count) {

@@ -83,18 +83,18 @@ public final class BillBuilder {
         if (start instanceof StartingPoint.AlreadyLoaded) {
             status = Bill.Status.ALREADY_LOADED;
         } else if (start instanceof StartingPoint.JustFinished done) {
-            state = TableState.finished(done.counts(), done.load().progress().removed());
+            state = TableState.finished(done.counts(), done.load().progress().removed(), 0);
             rejects.resume(done.load(), done.counts(), done.input());
         } else if (start instanceof ResumePoint resume && resume.unfinished() != null) {
-            resumeFrom(resume.unfinished(), resume.committed().counts(), resume.input());
+            resumeFrom(resume.unfinished(), resume.committed().counts(), resume.cascadedRows(), resume.input());
         }
     }
 
-    private void resumeFrom(LoadRecord load, Counts committed, PreparedInput prepared) {
+    private void resumeFrom(LoadRecord load, Counts committed, long cascaded, PreparedInput prepared) {
         boolean inPlace = !load.plan().workTable();
         state = inPlace
-                ? new TableState(state.kind(), committed, load.progress().removed(), committed.read())
-                : new TableState(state.kind(), state.visible(), state.removed(), committed.read());
+                ? new TableState(state.kind(), committed, load.progress().removed(), cascaded, committed.read())
+                : new TableState(state.kind(), state.visible(), state.removed(), state.cascaded(), committed.read());
         // A refusal now would delete rejects that it knows of, but a work table's are needed when the load resumes.
         if (inPlace || committed.rejected() == 0) {
             rejects.resume(load, committed, prepared);
@@ -169,6 +169,7 @@ public final class BillBuilder {
                 kind,
                 counts.plus(Counts.ofRejected(tooMany.count() - counts.rejected())),
                 state.removed(),
+                state.cascaded(),
                 state.rowsCommitted());
         return rejects.refusalFor(tooMany, counts.read() == 0, input);
     }
@@ -185,6 +186,7 @@ public final class BillBuilder {
                 .label(job.label())
                 .counts(state.visible())
                 .removed(state.removed())
+                .cascaded(state.cascaded())
                 .elapsed(Duration.ofNanos(System.nanoTime() - startNanos))
                 .strategy(plan == null ? "" : plan.summary(transports))
                 .notes(notes)

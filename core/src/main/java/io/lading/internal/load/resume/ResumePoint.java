@@ -26,4 +26,10 @@ public record ResumePoint(
     public long removedRows() {
         return unfinished == null ? 0 : unfinished.progress().removed();
     }
+
+    /** The rows of other tables that cascades have removed already. */
+    public long cascadedRows() {
+        return committed.cascaded()
+                + (unfinished == null ? 0 : unfinished.progress().cascaded());
+    }
 }

@@ -1,6 +1,7 @@
 package io.lading.internal.load.strategy;
 
 import io.lading.Counts;
+import io.lading.Mode;
 import io.lading.Step;
 import io.lading.internal.ledger.CommittedRanges;
 import io.lading.internal.ledger.FileRange;
@@ -18,6 +19,7 @@ import io.lading.internal.server.Session;
 import io.lading.internal.write.ChunkSize;
 import io.lading.internal.write.ChunkWriter;
 import io.lading.internal.write.RangeCommitter;
+import io.lading.internal.write.sql.CascadeCounter;
 import io.lading.internal.write.sql.ServerFile;
 import io.lading.internal.write.sql.WriteTarget;
 import java.nio.file.Path;
@@ -35,6 +37,7 @@ public final class ChunkSender implements RowSender {
     private final PreparedInput input;
     private final Plan plan;
     private final RangeCommitter committer;
+    private final CascadeCounter cascades;
     private final @Nullable ServerFile serverFile;
     private Consumer<Session> commitCondition = session -> {};
     private UnaryOperator<RowStream> observer = UnaryOperator.identity();
@@ -45,6 +48,10 @@ public final class ChunkSender implements RowSender {
         input = request.input();
         plan = request.plan();
         request.rows().fetch();
+        Mode mode = request.context().job().writing().mode();
+        cascades = mode.removesOtherRows() || mode == Mode.DELETE || mode == Mode.REPLACE
+                ? CascadeCounter.of(target.session(), target.catalog(), input.table(), input.rule())
+                : CascadeCounter.NONE;
         committer = new RangeCommitter(
                 target.ledger(),
                 request.resume().loadId(),
@@ -91,6 +98,7 @@ public final class ChunkSender implements RowSender {
                 || (plan.order().isSorted() && !request.rows().passCounts().keysExact());
         WriteTarget table = request.writeTarget(tableName)
                 .serverFile(serverFile)
+                .cascades(cascades)
                 .assumesNoDuplicates(assumesNoDuplicates)
                 .build();
         List<Session> sessions = target.sessions().topUp(new ArrayList<>(List.of(target.session())), connections);
@@ -140,6 +148,15 @@ public final class ChunkSender implements RowSender {
     @Override
     public Counts counts() {
         return committer.counts();
+    }
+
+    CascadeCounter cascades() {
+        return cascades;
+    }
+
+    /** The rows of other tables that went with the load's chunks, in all its runs. */
+    long cascaded() {
+        return request.resume().committed().cascaded() + committer.cascaded();
     }
 
     @Override

@@ -96,9 +96,9 @@ final class InPlaceWrite implements TableWrite {
         if (!commitsEachChunk) {
             target.transaction().begin();
         }
-        new AbsentRowDeleter(request.context(), target, table, request.absentRows())
-                .delete(hasHelperIndex, this::inTransaction, rows -> {
-                    load = load().withRemoved(load().progress().removed() + rows);
+        new AbsentRowDeleter(request.context(), target, table, request.absentRows(), sender.cascades())
+                .delete(hasHelperIndex, this::inTransaction, removal -> {
+                    load = load().plusRemoval(removal.rows(), removal.cascaded());
                     target.ledger().save(load);
                 });
     }
@@ -185,7 +185,7 @@ final class InPlaceWrite implements TableWrite {
     @Override
     public TableState state() {
         if (load != null && target.transaction().isCommitted()) {
-            return TableState.finished(sender.counts(), load().progress().removed());
+            return TableState.finished(sender.counts(), load().progress().removed(), cascaded());
         }
         TableState.Kind kind = table.transactional()
                 ? TableState.Kind.WHOLE_CHUNKS
@@ -196,7 +196,13 @@ final class InPlaceWrite implements TableWrite {
         long removed = commitsEachChunk && load != null
                 ? load.progress().removed()
                 : request.resume().removedRows();
-        return new TableState(kind, visible, removed, visible.read());
+        long cascaded =
+                commitsEachChunk && load != null ? cascaded() : request.resume().cascadedRows();
+        return new TableState(kind, visible, removed, cascaded, visible.read());
+    }
+
+    private long cascaded() {
+        return sender.cascaded() + load().progress().cascaded();
     }
 
     private LoadRecord load() {

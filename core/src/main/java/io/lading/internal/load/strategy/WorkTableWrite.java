@@ -205,10 +205,11 @@ final class WorkTableWrite implements TableWrite {
     @Override
     public TableState state() {
         return isPublished
-                ? TableState.finished(sender.counts(), load().progress().removed())
+                ? TableState.finished(sender.counts(), load().progress().removed(), 0)
                 : new TableState(
                         TableState.Kind.WHOLE_CHUNKS,
                         Counts.ZERO,
+                        0,
                         0,
                         sender.counts().read());
     }

@@ -6,6 +6,7 @@ import io.lading.Counts;
 import io.lading.RefusedException;
 import io.lading.Reject;
 import io.lading.internal.job.ReplanReason;
+import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.rejects.RejectedRow;
 import io.lading.internal.row.Row;
 import io.lading.internal.row.RowBlock;
@@ -28,6 +29,7 @@ public final class ChunkApplier {
     private final SliceApplier applier;
     private final ServerErrorExplainer explainer;
     private final LocalTimestamps timestamps;
+    private final boolean countsCascades;
     private final Row view = new Row();
 
     /** How many rows are tried at once. It shrinks at a refusal and grows with success, so it follows their density. */
@@ -40,6 +42,9 @@ public final class ChunkApplier {
         applier = new SliceApplier(session, target);
         explainer = new ServerErrorExplainer(target);
         timestamps = new LocalTimestamps(session, target);
+        MergeRule.Effect effect = target.rule().onMatch();
+        countsCascades = target.cascades().isActive()
+                && (effect == MergeRule.Effect.DELETE || effect == MergeRule.Effect.REPLACE);
     }
 
     /** Null, with the transaction in need of a rollback, unless every row goes in at the first try. */
@@ -138,7 +143,8 @@ public final class ChunkApplier {
 
     /** Rows that Lading refused lie among the others, and do not end a slice, but a change of layout or zone does. */
     private int endOfSlice(RowBlock rows, int from, int most) {
-        int limit = Math.min(rows.count(), from + most);
+        int limit = Math.min(
+                rows.count(), from + (countsCascades ? Math.min(most, CascadeCounter.MAX_KEYS_PER_STATEMENT) : most));
         int layout = rows.get(from, view).layout();
         if (layout == Row.REJECTED) {
             return from + 1;
@@ -164,6 +170,13 @@ public final class ChunkApplier {
         return target.table().transactional();
     }
 
+    private Counts applyCountingCascades(Slice slice, ChunkResult result) {
+        long cascaded = countsCascades ? target.cascades().count(session, target, slice) : 0;
+        Counts counts = applier.apply(slice);
+        result.addCascaded(cascaded);
+        return counts;
+    }
+
     private Counts apply(RowBlock rows, int from, int to, ChunkResult result) {
         if (isMove(rows, from)) {
             return timestamps.apply(
@@ -181,7 +194,7 @@ public final class ChunkApplier {
             Slice slice = slice(rows, from, to);
             counts = timestamps.apply(
                     List.of(rejected.isEmpty() ? slice : slice.without(rejected)),
-                    local -> applier.apply(local.get(0)));
+                    local -> applyCountingCascades(local.get(0), result));
         }
         rejected.stream()
                 .forEach(index -> result.reject(RejectedRow.of(rows.get(from + index, view), fileNames), false));

@@ -10,6 +10,7 @@ public final class ChunkResult {
     private final List<RejectedRow> rejects = new ArrayList<>();
     private Counts counts = Counts.ZERO;
     private long refusedWithFreeKey;
+    private long cascaded;
     private boolean clean = true;
 
     void add(Counts more) {
@@ -21,6 +22,15 @@ public final class ChunkResult {
         rejects.add(row);
         add(Counts.ofRejected(1));
         this.refusedWithFreeKey += refusedWithFreeKey ? 1 : 0;
+    }
+
+    void addCascaded(long rows) {
+        cascaded += rows;
+    }
+
+    /** The rows of other tables that went with those that it deleted or replaced, if the target counts them. */
+    public long cascaded() {
+        return cascaded;
     }
 
     /** Takes back the last reject, which is the last row done. */

@@ -22,6 +22,7 @@ public final class WriteTarget {
     private final boolean assumesNoDuplicates;
     private final @Nullable ServerFile serverFile;
     private final TransportLog transportLog;
+    private final CascadeCounter cascades;
     private final RowGuard.@Nullable Factory guard;
 
     private WriteTarget(Builder given) {
@@ -36,6 +37,7 @@ public final class WriteTarget {
         assumesNoDuplicates = given.assumesNoDuplicates;
         serverFile = given.serverFile;
         transportLog = given.transportLog;
+        cascades = given.cascades;
         guard = given.guard;
     }
 
@@ -85,6 +87,10 @@ public final class WriteTarget {
         return serverFile;
     }
 
+    CascadeCounter cascades() {
+        return cascades;
+    }
+
     public TransportLog transportLog() {
         return transportLog;
     }
@@ -114,6 +120,7 @@ public final class WriteTarget {
                 .canStage(canStage)
                 .assumesNoDuplicates(assumesNoDuplicates)
                 .serverFile(serverFile)
+                .cascades(cascades)
                 .transportLog(transportLog);
         copy.guard = guard;
         return copy;
@@ -142,6 +149,7 @@ public final class WriteTarget {
         private boolean assumesNoDuplicates;
         private @Nullable ServerFile serverFile;
         private TransportLog transportLog = new TransportLog();
+        private CascadeCounter cascades = CascadeCounter.NONE;
         private RowGuard.@Nullable Factory guard;
 
         private Builder(Table table, MergeRule rule, RowLayouts layouts) {
@@ -196,6 +204,12 @@ public final class WriteTarget {
         /** Records by which statements the rows go. */
         public Builder transportLog(TransportLog value) {
             transportLog = value;
+            return this;
+        }
+
+        /** Counts what deleted and replaced rows take with them. */
+        public Builder cascades(CascadeCounter value) {
+            cascades = value;
             return this;
         }
 
