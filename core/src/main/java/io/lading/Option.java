@@ -67,6 +67,8 @@ public enum Option {
     LABEL(Group.WRITING, "NAME", "A name for the bill and the ledger."),
 
     FOLLOW(Group.EVENTS, "", "Wait for more at the file's end, until Ctrl-C."),
+    TABLES(Group.EVENTS, "NAMES...", "Follow only these source tables; * stands for any text. Default: all."),
+    SKIP_TABLES(Group.EVENTS, "NAMES...", "Skip the events of these source tables."),
     TRUNCATE(Group.EVENTS, "", "Let the source's truncate or drop empty its table. Default: it stops the stream."),
     SKIP_TOMBSTONES(Group.EVENTS, "", "Take no tombstone for a delete."),
     MISSING_IS_NULL(Group.EVENTS, "", "A field that an event leaves out is NULL. Default: its column keeps its value."),

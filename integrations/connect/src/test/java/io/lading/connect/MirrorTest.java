@@ -77,6 +77,23 @@ class MirrorTest {
     }
 
     @OnMariaDb
+    void onlyTheChosenTablesOfATopicAreFollowed(TestDatabase database) {
+        database.execute("CREATE TABLE orders (id INT PRIMARY KEY)");
+        String ofDrafts = "{'op':'d','before':{'id':1},'source':{'db':'shop','table':'order_drafts'}}";
+        List<SinkRecord> log = json(
+                "{'id':1}",
+                envelope("c", "{'id':1}"),
+                "{'id':1}",
+                ofDrafts,
+                "{'id':1}",
+                null,
+                "{'id':2}",
+                envelope("c", "{'id':2}").replace("orders", "people"));
+        run(own(database, "lading.tables=order*", "lading.skip-tables=*drafts,logs"), log);
+        assertThat(database.value(IDS)).isEqualTo("1");
+    }
+
+    @OnMariaDb
     void aKeyThatCollidesIsADeadLetter(TestDatabase database) {
         database.execute("CREATE TABLE orders (id VARCHAR(9) COLLATE utf8mb4_general_ci PRIMARY KEY)");
         List<SinkRecord> log = json("{'id':'a'}", "{'id':'a'}", "{'id':'A'}", "{'id':'A'}", "{'id':'A'}", null);

@@ -1,6 +1,7 @@
 package io.lading.internal.stream.event;
 
 import io.lading.Option;
+import io.lading.internal.options.TableFilter;
 import io.lading.internal.stream.event.RawChange.Action;
 import io.lading.internal.stream.options.StreamOptions;
 import io.lading.stream.EventFormat;
@@ -31,9 +32,11 @@ import org.jspecify.annotations.Nullable;
 public final class EventReader implements MessageReader {
     private static final int MAX_NOTES = 100;
     private static final int MAX_DELETED_KEYS = 10_000;
+    private static final String NOT_FOLLOWED = "Events of the tables that the stream does not follow are skipped.";
 
     private final StreamOptions options;
     private final Consumer<String> note;
+    private final Consumer<String> warn = this::noteOnce;
     private final Set<String> notesGiven = new HashSet<>();
 
     /** The keys of the deletes whose tombstones have yet to come. */
@@ -56,7 +59,7 @@ public final class EventReader implements MessageReader {
         this.options = options;
         this.note = note;
         decoder = new RowImageDecoder(options);
-        router = new TableRouter(options.table());
+        router = new TableRouter(options.table(), TableFilter.of(options.all()));
         removals = new BulkRemovalMapper(options, router);
         addedFields = new AddedFields(options.columns().constants());
     }
@@ -89,6 +92,9 @@ public final class EventReader implements MessageReader {
 
     /** Reads a row that comes with its table and in no format's envelope. */
     public ChangeEvent readRow(EventPosition position, String table, RowChange.Kind kind, Map<String, ?> row) {
+        if (!router.follows(table)) {
+            return skip(position, NOT_FOLLOWED);
+        }
         Action action = kind == RowChange.Kind.DELETE ? Action.DELETE : Action.UPSERT;
         RawChange change = RawChange.of(action, SourceTable.UNKNOWN, javaValue(Payload.of(row)), ValueWithSchema.NULL);
         try {
@@ -184,6 +190,12 @@ public final class EventReader implements MessageReader {
         if (subject != null) {
             return skip(position, subject + " are skipped.");
         }
+        if (!router.follows(source, topic)) {
+            if (change.action() == Action.DELETE) {
+                rememberDeletedKey(key);
+            }
+            return skip(position, NOT_FOLLOWED);
+        }
         if (change.action() == Action.TRUNCATE) {
             return options.appliesDeletes()
                     ? ChangeEvent.removing(position, removals.ofTruncate(source, topic))
@@ -193,10 +205,10 @@ public final class EventReader implements MessageReader {
         if (table == null) {
             throw router.unrouted();
         }
-        router.recordSource(table, source);
+        router.recordSource(table, source, warn);
         if (change.action() == Action.DELETE && options.appliesDeletes()) {
             ReplicaIdentityCheck.requireKeyIsSent(options.columns(), change, key.content());
-            if (options.table() == null || options.table().contains("${")) {
+            if (options.table() == null || options.table().contains("${") || !router.followsAll()) {
                 rememberDeletedKey(key);
             }
         }
@@ -305,7 +317,17 @@ public final class EventReader implements MessageReader {
         }
         SourceTable source = SourceTable.named(key.schema(), ".Key");
         source = source.table() == null ? SourceTable.named(topic) : source;
-        String table = key.content().isNull() ? null : router.table(source, topic);
+        // A tombstone that names no source table can be of one that is not followed.
+        boolean mayBeOfAnyTable =
+                !router.followsAll() && source.table() == null && !key.content().isNull();
+        if (mayBeOfAnyTable && deletedKeys.remove(key.content().json())) {
+            return skip(position, "Tombstones that do not name their table are skipped.");
+        }
+        boolean isUnrouted = key.content().isNull() || (mayBeOfAnyTable && topic.isEmpty());
+        if (!isUnrouted && !router.follows(source, topic)) {
+            return skip(position, NOT_FOLLOWED);
+        }
+        String table = isUnrouted ? null : router.table(source, topic);
         if (table != null) {
             RawChange change = RawChange.of(Action.TOMBSTONE, source, ValueWithSchema.NULL, ValueWithSchema.NULL);
             return changes(position, topic, table, key, change, SourceFacts.NONE);

@@ -8,6 +8,7 @@ import io.lading.Message;
 import io.lading.Option;
 import io.lading.WrongCallException;
 import io.lading.internal.mapping.SqlNames;
+import io.lading.internal.options.TableFilter;
 import io.lading.internal.server.Sql;
 import io.lading.stream.spi.BoundedCache;
 import io.lading.stream.spi.ChangeEvent;
@@ -18,6 +19,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,6 +34,13 @@ final class TableRouter {
     /** The hex digits of a name's hash in {@link #state}. */
     private static final int DIGITS = 8;
 
+    /** Each skipped table adds to the {@link #state}, which is stored with every commit. */
+    private static final int MAX_SKIPPED_REMEMBERED = 200;
+
+    private static final String SKIPPED = "\0skipped ";
+
+    private final TableFilter filter;
+    private final Map<String, Boolean> followedBySource = new HashMap<>();
     private final String template;
     private final boolean separatesSources;
 
@@ -60,7 +69,8 @@ final class TableRouter {
         }
     }
 
-    TableRouter(@Nullable String given) {
+    TableRouter(@Nullable String given, TableFilter filter) {
+        this.filter = filter;
         separatesSources = given == null;
         template = given == null ? SOURCE_TABLE : given;
         Matcher variable = VARIABLE.matcher(template);
@@ -97,6 +107,44 @@ final class TableRouter {
         return checked(name.toString());
     }
 
+    boolean followsAll() {
+        return filter.takesAll();
+    }
+
+    /** Whether the stream takes a source table. Where a message names none, the table that it is routed to counts. */
+    boolean follows(SourceTable source, String topic) throws BadMessageException {
+        if (followsAll()) {
+            return true;
+        }
+        if (source.table() == null) {
+            String routed = table(source, topic);
+            return routed == null || follows(routed);
+        }
+        return followsNamed(source);
+    }
+
+    boolean follows(String table) {
+        return followsAll() || followsNamed(new SourceTable(null, null, table, SourceTable.UNKNOWN.members()));
+    }
+
+    private boolean followsNamed(SourceTable source) {
+        if (followedBySource.size() == MAX_NAMES) {
+            followedBySource.clear();
+        }
+        return followedBySource.computeIfAbsent(source.fullName(), name -> {
+            boolean takes = filter.takes(source.database(), source.schema(), String.valueOf(source.table()));
+            if (!takes && sourcesByTable.size() < MAX_SKIPPED_REMEMBERED) {
+                remember(hash(SKIPPED + name), hash(name));
+            }
+            return takes;
+        });
+    }
+
+    /** Whether this run or an earlier one has skipped events of a source table. */
+    private boolean hasSkipped(SourceTable source) {
+        return sourcesByTable.containsKey(hash(SKIPPED + source.fullName()));
+    }
+
     /** Returns the name if a table can have it. */
     String checked(String name) throws BadMessageException {
         return checked.get(name, TableRouter::checkName);
@@ -118,14 +166,21 @@ final class TableRouter {
         return name;
     }
 
-    /** Unless the user chose the name, a table takes the events of only the first source table that is routed to it. */
-    void recordSource(String table, SourceTable source) throws BadMessageException {
+    /** Unless the user chose the name, a table takes the events of only the first source table that is routed to it.
+     *
+     * @param note takes a warning about a source table that is met for the first time
+     */
+    void recordSource(String table, SourceTable source, Consumer<String> note) throws BadMessageException {
         if (table.equals(lastTable) && source.isSameTable(lastSource)) {
             return;
         }
         String sourceName = source.fullName();
         if (!table.equals(tableBySource.get(sourceName))) {
             assign(table, source);
+            if (hasSkipped(source)) {
+                note.accept("An earlier run skipped events of " + sourceName + ", so table " + table
+                        + " may lack them. Have the source send that table again.");
+            }
             if (tableBySource.size() < MAX_NAMES) {
                 tableBySource.put(sourceName, table);
             }
@@ -173,7 +228,7 @@ final class TableRouter {
     String likelyTable(SourceTable source, String topic) {
         try {
             String known = tableBySource.get(source.fullName());
-            return known != null ? known : table(source, topic);
+            return known != null ? known : follows(source, topic) ? table(source, topic) : null;
         } catch (BadMessageException e) {
             // No table can have that name.
             return null;

@@ -47,7 +47,12 @@ final class FaultRound {
         this.servers = servers;
         this.folder = folder;
         SeededRandom random = new SeededRandom(seed);
-        workload = random.oneIn(4) ? new StreamWorkload(random.split()) : new LoadWorkload(random.split());
+        boolean streams = random.oneIn(4);
+        if (streams && seed % 2 == 1) {
+            workload = new RelatedStreamWorkload(random.split());
+        } else {
+            workload = streams ? new StreamWorkload(random.split()) : new LoadWorkload(random.split());
+        }
         faults = FaultKind.choose(random.split(), allowed);
         localInfile = !random.oneIn(5);
         tuning = random.split();

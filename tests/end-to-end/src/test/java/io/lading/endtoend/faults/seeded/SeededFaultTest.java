@@ -62,7 +62,13 @@ class SeededFaultTest {
         if (COUNT == null && KINDS.isEmpty() && server == ServerKind.MARIADB) {
             assertThat(roundsByFeature)
                     .containsKeys(
-                            "bulk protocol", "LOAD DATA", "INSERT", "stream", "spilled sort", "deferred foreign keys");
+                            "bulk protocol",
+                            "LOAD DATA",
+                            "INSERT",
+                            "stream",
+                            "related stream",
+                            "spilled sort",
+                            "deferred foreign keys");
             // Whether any one fault fires can depend on timing, but the sample has several of these.
             assertThat(faultsByKind).containsKeys(FaultKind.CUT, FaultKind.KILL, FaultKind.SERVER_KILL);
         }
