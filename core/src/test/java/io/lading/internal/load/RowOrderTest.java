@@ -133,8 +133,8 @@ class RowOrderTest {
         String chain = CsvText.of("id,boss", 0, 60, i -> (99 - i) + "," + (100 - i));
 
         lading.loadText(chain, "--mode", "upsert", "--chunk-rows", "25").exits(0);
-        LadingRunner.Result early = lading.loadText("id,boss\n2,1\n1,40\n", "--mode", "upsert", "--max-rejects", "1");
-        assertThat(early.exits(0).rejects().get(0)).containsEntry("line", 2).containsEntry("column", "boss");
+        LadingRunner.Result orphan = lading.loadText("id,boss\n2,3\n1,40\n", "--mode", "upsert", "--max-rejects", "1");
+        assertThat(orphan.exits(0).rejects().get(0)).containsEntry("line", 2).containsEntry("column", "boss");
         assertThat(lading.loadText(
                                 CsvText.of("id", 40, 50, String::valueOf).replace("id\n", "id\n1\n"),
                                 "--mode",

@@ -50,6 +50,8 @@ final class FaultRound {
         boolean streams = random.oneIn(4);
         if (streams && seed % 2 == 1) {
             workload = new RelatedStreamWorkload(random.split());
+        } else if (seed % 10 == 9) {
+            workload = new RelatedTablesWorkload(random.split());
         } else {
             workload = streams ? new StreamWorkload(random.split()) : new LoadWorkload(random.split());
         }
@@ -117,12 +119,12 @@ final class FaultRound {
         List<String> expected = workload.expectedRows();
         boolean wasComplete = false;
         for (int run = 1; ; run++) {
-            List<String> rowsAtStart = workload.table().read(database.on(injector.afterRun()));
+            List<String> rowsAtStart = workload.readRows(database.on(injector.afterRun()));
             wasComplete |= run > 1 && rowsAtStart.equals(expected);
             int firedBefore = injector.fired().size();
             int sentBefore = injector.proxy().statements().size();
             Result result = runOnce(lading, injector);
-            List<String> rows = workload.table().read(database.on(injector.afterRun()));
+            List<String> rows = workload.readRows(database.on(injector.afterRun()));
             List<FaultKind> during = injector.fired().stream().skip(firedBefore).toList();
             if (result.exit() != 0) {
                 requireGoodCause(result, during, injector.proxy().statements().size() - sentBefore);
@@ -181,11 +183,15 @@ final class FaultRound {
         }
     }
 
-    /** The names of all tables, and the definition of {@code t} but for its next id. */
+    /** The names of all tables, and the user's tables' definitions but for their next ids. */
     private static List<String> schema(TestDatabase database) {
-        List<String> schema = new ArrayList<>(LadingRunner.rows(database, "SHOW TABLES"));
-        schema.add(LadingRunner.rows(database, "SHOW CREATE TABLE t").get(0).replaceAll(" AUTO_INCREMENT=\\d+", ""));
-        return schema;
+        return LadingRunner.rows(database, "SHOW TABLES").stream()
+                .map(table -> table.startsWith("_lading")
+                        ? table
+                        : LadingRunner.rows(database, "SHOW CREATE TABLE " + table)
+                                .get(0)
+                                .replaceAll(" AUTO_INCREMENT=\\d+", ""))
+                .toList();
     }
 
     /** The round trip through bytes replaces half a surrogate pair. */

@@ -17,7 +17,8 @@ interface FaultWorkload {
      */
     record History(boolean isFirstRun, int rowsAtStart, boolean wasComplete, boolean mayHaveLostEarlierRuns) {}
 
-    GeneratedTable table();
+    /** What the tables hold now, in the form of {@link #expectedRows}. */
+    List<String> readRows(TestDatabase database);
 
     /** Makes the table, and the input within the folder. */
     void setUp(TestDatabase database, Path folder) throws IOException;
@@ -25,7 +26,6 @@ interface FaultWorkload {
     /** The command's words, but for the server. The tuning differs from call to call. */
     List<String> command(Path folder, SeededRandom tuning);
 
-    /** As {@link GeneratedTable#asText} gives them. */
     List<String> expectedRows();
 
     /** Checks what a run that was stopped has left in the table. */

@@ -94,8 +94,8 @@ final class LoadWorkload implements FaultWorkload {
     }
 
     @Override
-    public GeneratedTable table() {
-        return table;
+    public List<String> readRows(TestDatabase database) {
+        return table.read(database);
     }
 
     @Override

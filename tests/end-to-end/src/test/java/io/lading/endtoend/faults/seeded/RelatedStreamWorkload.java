@@ -63,8 +63,8 @@ final class RelatedStreamWorkload implements FaultWorkload {
     }
 
     @Override
-    public GeneratedTable table() {
-        return table;
+    public List<String> readRows(TestDatabase database) {
+        return table.read(database);
     }
 
     @Override

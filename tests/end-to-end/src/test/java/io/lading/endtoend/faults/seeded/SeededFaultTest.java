@@ -67,6 +67,7 @@ class SeededFaultTest {
                             "INSERT",
                             "stream",
                             "related stream",
+                            "related tables",
                             "spilled sort",
                             "deferred foreign keys");
             // Whether any one fault fires can depend on timing, but the sample has several of these.

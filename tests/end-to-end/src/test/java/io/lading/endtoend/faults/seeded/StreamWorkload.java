@@ -111,8 +111,8 @@ final class StreamWorkload implements FaultWorkload {
     }
 
     @Override
-    public GeneratedTable table() {
-        return table;
+    public List<String> readRows(TestDatabase database) {
+        return table.read(database);
     }
 
     @Override
