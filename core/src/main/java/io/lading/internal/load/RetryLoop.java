@@ -13,7 +13,9 @@ import io.lading.internal.load.context.ReplanHistory;
 import io.lading.internal.load.context.TargetConnection;
 import io.lading.internal.load.plan.TableState;
 import io.lading.internal.server.ServerException;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -27,6 +29,7 @@ final class RetryLoop {
     private static final int MAX_REPLANS = 10;
 
     private final List<LoadContext> contexts;
+    private final AtomicInteger connectedGroups;
     private final Supplier<List<TableState>> states;
     private final Consumer<ReplanReason> beforeReplan;
     private final RetryPolicy outage = RetryPolicy.forOutage();
@@ -39,6 +42,7 @@ final class RetryLoop {
     /** @param states tells what the attempts have done so far to each table */
     RetryLoop(List<LoadContext> contexts, Supplier<List<TableState>> states, Consumer<ReplanReason> beforeReplan) {
         this.contexts = contexts;
+        connectedGroups = contexts.get(0).resources().connectedGroups();
         this.states = states;
         this.beforeReplan = beforeReplan;
     }
@@ -62,7 +66,12 @@ final class RetryLoop {
     private <T> T repeat(Function<GroupConnection, T> attempt) {
         while (true) {
             try (GroupConnection connection = connect()) {
-                return attempt.apply(connection);
+                connectedGroups.incrementAndGet();
+                try {
+                    return attempt.apply(connection);
+                } finally {
+                    connectedGroups.decrementAndGet();
+                }
             } catch (ReplanException e) {
                 beforeReplan.accept(e.reason());
                 history = history.plus(e.reason());
@@ -89,6 +98,12 @@ final class RetryLoop {
 
                 pauseOrThrow(e.explained(), e.isConnectionLost());
             } catch (LadingException e) {
+                if (e.kind() == LadingException.Kind.INTERRUPTED && connectedGroups.get() > 0) {
+                    // The job's other tables may hold all the connections that the account may have, for any time.
+                    WorkerPool.sleep(Duration.ofMillis(500));
+                    outage.noteProgress();
+                    continue;
+                }
                 // A server that has never let the load in may be a wrong address, so it is not waited for.
                 pauseOrThrow(
                         e, contexts.get(0).resources().hasLoggedIn() && e.kind() == LadingException.Kind.INTERRUPTED);

@@ -15,10 +15,14 @@ import io.lading.testkit.OnBothServers;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Several tables as one job. Each case runs as a small job, which is one transaction, and as a large one. */
@@ -200,6 +204,23 @@ class RelatedTablesTest {
         Lading.to(database.url()).load(job);
 
         assertThat(database.rows("SELECT n FROM log")).hasToString("[[1]]");
+    }
+
+    @OnMariaDb
+    void onlyTheCallersThreadAsksADataSource(TestDatabase database) throws IOException {
+        Set<Thread> askers = ConcurrentHashMap.newKeySet();
+        DataSource routing = (DataSource) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {DataSource.class}, (proxy, method, arguments) -> {
+                    askers.add(Thread.currentThread());
+                    return database.connect();
+                });
+
+        MultiTableBill bill = Lading.to(routing)
+                .tablePerFile(job(Map.of("chunk-rows", "1"), "a", "id\n1\n", "b", "id\n2\n"))
+                .load();
+
+        assertThat(bill.counts()).isEqualTo(Counts.ofInserted(2));
+        assertThat(askers).containsExactly(Thread.currentThread());
     }
 
     private static MultiTableBill load(TestDatabase database, LoadJob job) {

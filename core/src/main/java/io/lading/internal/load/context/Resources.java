@@ -10,6 +10,7 @@ import io.lading.internal.scratch.ScratchFolder;
 import io.lading.internal.server.Sessions;
 import io.lading.internal.write.Throttle;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The threads, memory, temporary disk and write rate of one job, which all its tables and attempts share. */
 public final class Resources implements AutoCloseable {
@@ -31,6 +32,7 @@ public final class Resources implements AutoCloseable {
     private final Semaphore extraConnections;
     private final int tablesAtOnce;
     private final long sortBytes;
+    private final AtomicInteger connectedGroups = new AtomicInteger();
     private volatile int sortingTables = 1;
     private volatile boolean hasLoggedIn;
 
@@ -43,7 +45,10 @@ public final class Resources implements AutoCloseable {
         readers = new WorkerPool("reader", Math.min(MAX_READERS, threads));
         throttle = new Throttle(tuning, listener);
         extraConnections = new Semaphore(tuning.threads() > 0 ? tuning.threads() - 1 : EXTRA_CONNECTIONS);
-        tablesAtOnce = Math.min(MAX_TABLES_AT_ONCE, tuning.threads() > 0 ? tuning.threads() : Math.max(2, threads));
+        // A DataSource may route by the thread that asks, so only the job's own thread may take its connections.
+        tablesAtOnce = Math.min(
+                server.isPooled() ? 1 : MAX_TABLES_AT_ONCE,
+                tuning.threads() > 0 ? tuning.threads() : Math.max(2, threads));
         sortBytes = Math.min(
                 tuning.memoryBytes() > 0 ? tuning.memoryBytes() : SORT_BYTES,
                 Runtime.getRuntime().maxMemory() / 2);
@@ -61,6 +66,11 @@ public final class Resources implements AutoCloseable {
     /** Whether the server has let the job in at any time. */
     public boolean hasLoggedIn() {
         return hasLoggedIn;
+    }
+
+    /** How many of the job's groups hold connections now. */
+    public AtomicInteger connectedGroups() {
+        return connectedGroups;
     }
 
     public ScratchFolder scratch() {
