@@ -10,10 +10,10 @@ from . import FULL_ROWS, ROOT, process
 from .harness import Bench
 from .report import Report
 from .server import private_server
-from .suites import by_hand, connect, formats, jmh, load, scale, spark, sqoop, stream
+from .suites import by_hand, connect, formats, jmh, load, scale, spark, sqoop, stream, tables
 
 SUITES = {"load": load, "by-hand": by_hand, "formats": formats, "sqoop": sqoop, "stream": stream, "connect": connect,
-          "spark": spark, "scale": scale, "jmh": jmh}
+          "spark": spark, "tables": tables, "scale": scale, "jmh": jmh}
 # The suites that time only ./lading, so that another checkout's can take its place.
 COMPARE_CHECKOUTS = (load, formats, sqoop, stream, scale)
 
