@@ -128,14 +128,29 @@ public final class JobReport {
     /** The report of a load of several tables, with each table's own under {@code tables}. */
     public static JobReport of(MultiTableBill bill) {
         List<JobReport> tables = bill.bills().stream().map(JobReport::of).toList();
-        JobReport last = tables.get(tables.size() - 1);
-        boolean anyIsNew = tables.stream().anyMatch(table -> table.status == JobStatus.DONE);
-        JsonObject totals = counts(bill.counts(), bill.removed(), bill.cascaded(), bill.elapsed());
-        return new JobReport(
-                        last.status.isSuccess() && anyIsNew ? JobStatus.DONE : last.status,
-                        last.error == null ? null : Message.of("Stopped at table ", bill.stoppedAt(), ". ", last.error),
-                        new JsonObject().put("server", bill.server()).putAll(totals))
-                .withTables(bill.notes(), tables, bill.notStarted());
+        JsonObject details = new JsonObject()
+                .put("server", bill.server())
+                .putAll(counts(bill.counts(), bill.removed(), bill.cascaded(), bill.elapsed()))
+                .put("stopped_at", bill.stoppedAt());
+        for (MultiTableBill.Outcome outcome : MultiTableBill.Outcome.values()) {
+            details.put(outcome.name().toLowerCase(Locale.ROOT), bill.tables(outcome));
+        }
+        JobReport report;
+        if (bill.failure() != null) {
+            report = new JobReport(JobStatus.of(bill.failure()), bill.failure().message(), details);
+        } else if (tables.stream().allMatch(table -> table.status == JobStatus.ALREADY_LOADED)) {
+            report = new JobReport(JobStatus.ALREADY_LOADED, null, details);
+        } else {
+            List<String> differing = bill.differing();
+            report = refusedIf(
+                    !differing.isEmpty(),
+                    Message.of(
+                            "Every table is loaded, but these differ from their input: ",
+                            String.join(", ", differing),
+                            "."),
+                    details);
+        }
+        return report.withTables(bill.notes(), tables, bill.notStarted());
     }
 
     static JobReport of(JobStatus status, @Nullable Message error) {

@@ -3,6 +3,7 @@ package io.lading;
 import io.lading.internal.job.Job;
 import io.lading.internal.job.ProgressEvents;
 import io.lading.internal.load.ExtensibleLoader;
+import io.lading.internal.load.ExtensibleMultiTableLoader;
 import io.lading.internal.load.LoadExtension;
 import io.lading.internal.load.Loader;
 import io.lading.internal.options.InteropOptions;
@@ -168,7 +169,20 @@ public final class Lading {
     public MultiTableJob tablePerFile(LoadJob job) {
         InteropOptions.refuseWithProcedure(Option.TABLE_PER_FILE, job.options());
         LoadJob whole = job.copy(job.options().without(Option.TABLE_PER_FILE), job.inputs());
-        return new MultiTableJob(this, whole, new MultiTableJob.TableListener() {});
+        return new MultiTableJob(this, whole.options(), loads -> TableList.ofFiles(this, whole, loads));
+    }
+
+    /**
+     * Several tables of one database as one job, with one bill. Their order does not matter, except among tables that no
+     * foreign key ties.
+     *
+     * @param shared the defaults of every table, and the only place for those of {@link MultiTableJob#isForWholeJob}. A
+     *     folder for {@link Option#REJECTS} gets a subfolder for each table.
+     */
+    public MultiTableJob multiTable(Options shared, List<LoadJob> tables) {
+        List<LoadJob> listed = List.copyOf(tables);
+        TableList.check(shared, listed);
+        return new MultiTableJob(this, shared, loads -> TableList.ofJobs(this, shared, listed));
     }
 
     /**
@@ -275,6 +289,9 @@ public final class Lading {
     public <T> T unwrap(Class<T> type) {
         if (type == ExtensibleLoader.class) {
             return type.cast((ExtensibleLoader) this::tryLoad);
+        }
+        if (type == ExtensibleMultiTableLoader.class) {
+            return type.cast((ExtensibleMultiTableLoader) MultiTableJob::load);
         }
 
         return type.cast(type == ProgressListener.class ? listener : type == Cancellation.class ? cancellation : jobs);

@@ -5,7 +5,10 @@ public interface ProgressListener {
     /** Ignores everything. */
     ProgressListener NONE = new ProgressListener() {};
 
-    /** A step of a load, plan or comparison began or advanced. It tells what {@code step} and {@code advance} do. */
+    /**
+     * A step of a load, plan or comparison began or advanced. It tells what {@code step} and {@code advance} do, and names
+     * the table, so use it for a job whose tables load side by side.
+     */
     default void progress(Progress progress) {}
 
     /**
@@ -23,6 +26,9 @@ public interface ProgressListener {
 
     /** The step has done {@code done} of its total, and {@code rows} rows, since it began. */
     default void advance(long done, long rows) {}
+
+    /** The table's latest step, if it has one, is over. Other tables of the job may be in steps of their own. */
+    default void stepEnded(String table) {}
 
     /** Something to know at once, such as a retry or a pause. */
     default void say(String sentence) {}

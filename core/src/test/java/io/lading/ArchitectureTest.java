@@ -37,7 +37,7 @@ class ArchitectureTest {
     private static final JavaClasses CORE = new ClassFileImporter()
             .importUrl(Job.class.getProtectionDomain().getCodeSource().getLocation());
 
-    private static final String FRONT_DOOR = "io\\.lading\\.(Lading|LoadJob|MultiTableJob|RowWriter)(\\$.*)?";
+    private static final String FRONT_DOOR = "io\\.lading\\.(Lading|LoadJob|MultiTableJob|TableList|RowWriter)(\\$.*)?";
 
     /** A public class whose work is done by an internal package. */
     private static final String FACADE = "io\\.lading\\.Options(\\$.*)?";

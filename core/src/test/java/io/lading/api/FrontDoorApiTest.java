@@ -98,10 +98,10 @@ class FrontDoorApiTest {
         MultiTableBill resumed = job.load();
 
         assertThat(stopped.stoppedAt()).isEqualTo("child");
-        assertThat(stopped.notStarted()).containsExactly("zones");
+        assertThat(stopped.notStarted()).containsExactly("parent", "zones");
         assertThat(resumed.bills())
                 .extracting(Bill::status)
-                .containsExactly(Bill.Status.ALREADY_LOADED, Bill.Status.DONE, Bill.Status.DONE);
+                .containsExactly(Bill.Status.DONE, Bill.Status.DONE, Bill.Status.DONE);
         assertThat(job.verify().status()).isEqualTo(JobStatus.DONE);
     }
 

@@ -18,6 +18,7 @@ import io.lading.cli.commands.SqlCommand;
 import io.lading.cli.commands.StatsCommand;
 import io.lading.cli.commands.StreamCommand;
 import io.lading.cli.commands.TableLoader;
+import io.lading.cli.jobfile.JobArguments;
 import io.lading.cli.jobfile.JobFile;
 import io.lading.cli.jobfile.JobFilePrinter;
 import io.lading.cli.output.CommandEnvironment;
@@ -148,13 +149,15 @@ final class Invocation {
             return JobStatus.DONE;
         }
         return switch (command) {
-            case LOAD, PLAN, VERIFY -> runJob(arguments);
+            case LOAD -> runJob(JobArguments.of(arguments));
+            case PLAN, VERIFY ->
+                JobFile.isNamedBy(arguments) ? runJobFile(arguments) : runJob(JobArguments.of(arguments));
             case STREAM -> {
                 StreamCommand running = new StreamCommand(env, server(arguments), progress);
                 stream = running;
                 yield running.run();
             }
-            case RUN -> runJobFile(JobFile.load(arguments, env.variables()));
+            case RUN -> runJobFile(arguments);
             case STATS -> StatsCommand.run(env, server(arguments), progress);
             case TABLES -> new CatalogCommands(env, server(arguments)).tables();
             case DESCRIBE -> new CatalogCommands(env, server(arguments)).describe();
@@ -186,23 +189,24 @@ final class Invocation {
         }
         Arguments translated = call.arguments();
         return translated.has(CommandOption.PRINT_JOB)
-                ? JobFilePrinter.print(translated, env)
+                ? JobFilePrinter.print(JobArguments.of(translated), env)
                 : call.load(server(translated), progress, loader);
     }
 
-    private JobStatus runJobFile(Arguments load) {
-        inJobFile = load.ownOptions().keySet();
-        if (load.has(CommandOption.QUIET)) {
+    private JobStatus runJobFile(Arguments call) {
+        JobArguments job = JobFile.read(call, env.variables());
+        inJobFile = job.whole().ownOptions().keySet();
+        if (job.whole().has(CommandOption.QUIET)) {
             progress.silence();
         }
-        return runJob(load);
+        return runJob(job);
     }
 
-    private JobStatus runJob(Arguments arguments) {
-        if (arguments.has(CommandOption.PRINT_JOB)) {
-            return JobFilePrinter.print(arguments, env);
+    private JobStatus runJob(JobArguments job) {
+        if (job.whole().has(CommandOption.PRINT_JOB)) {
+            return JobFilePrinter.print(job, env);
         }
-        return new JobCommands(env, server(arguments), progress, loader).run();
+        return new JobCommands(env, server(job.whole()), progress, loader).run(job.tables());
     }
 
     private TargetServer server(Arguments arguments) {

@@ -40,6 +40,11 @@ public final class ProgressEvents implements ProgressListener {
     }
 
     @Override
+    public void stepEnded(String ofTable) {
+        listener.stepEnded(ofTable);
+    }
+
+    @Override
     public void say(String sentence) {
         say(Message.of(sentence));
     }

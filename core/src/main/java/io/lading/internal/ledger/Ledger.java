@@ -14,6 +14,7 @@ import io.lading.internal.server.Grants;
 import io.lading.internal.server.Session;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,9 +30,11 @@ public final class Ledger {
     private final String table;
     private final LedgerEntries entries;
     private final boolean available;
-    private boolean exists;
 
-    private Ledger(Session session, String table, boolean available, boolean exists) {
+    /** Shared by all that {@link #on} and {@link #of} make of one ledger, so that only one of them has to ask. */
+    private final AtomicBoolean exists;
+
+    private Ledger(Session session, String table, boolean available, AtomicBoolean exists) {
         this.session = session;
         this.table = table;
         this.available = available;
@@ -47,12 +50,14 @@ public final class Ledger {
                 session,
                 session.facts().tableIdentity(table),
                 exists || (permitted && grants.onTable(TABLE, "CREATE")),
-                exists);
+                new AtomicBoolean(exists));
     }
 
     /** Looks again, for another load may have made the ledger while this one waited for it. */
     public void refresh(Catalog catalog) {
-        exists = exists || (available && catalog.exists(TABLE));
+        if (available && !exists.get() && catalog.exists(TABLE)) {
+            exists.set(true);
+        }
     }
 
     public boolean isAvailable() {
@@ -71,9 +76,9 @@ public final class Ledger {
 
     /** Creates the ledger's table if need be, which commits. */
     public void create() {
-        if (available && !exists) {
+        if (available && !exists.get()) {
             session.execute(LedgerEntries.CREATE);
-            exists = true;
+            exists.set(true);
         }
     }
 
@@ -151,7 +156,7 @@ public final class Ledger {
 
     /** What is stored under this id for any table. */
     public Set<String> jobEntries(String id) {
-        return !exists
+        return !exists.get()
                 ? Set.of()
                 : session
                         .rows("SELECT " + LedgerEntries.member("text") + " FROM " + TABLE + " WHERE "
@@ -179,7 +184,7 @@ public final class Ledger {
 
     /** Forgets the loads that are no longer of use. */
     public void prune(Grants grants) {
-        if (exists) {
+        if (exists.get()) {
             LedgerRetention retention = new LedgerRetention(entries);
             retention.surplus().forEach(this::forget);
             retention.expired(grants.onDatabase("SELECT")).forEach(this::forget);
@@ -192,7 +197,7 @@ public final class Ledger {
 
     /** Other tables with an unfinished load that nothing has touched for a day. */
     public List<String> neglectedTables() {
-        return exists ? new LedgerRetention(entries).neglectedTables() : List.of();
+        return exists.get() ? new LedgerRetention(entries).neglectedTables() : List.of();
     }
 
     private List<LoadRecord> loads(String condition) {
@@ -202,11 +207,11 @@ public final class Ledger {
     }
 
     List<Entry> read(String condition) {
-        return exists ? entries.read(condition) : List.of();
+        return exists.get() ? entries.read(condition) : List.of();
     }
 
     long write(String sql) {
-        return exists ? session.execute(sql).rows() : 0;
+        return exists.get() ? session.execute(sql).rows() : 0;
     }
 
     private static @Nullable LoadRecord first(List<LoadRecord> loads) {

@@ -2,6 +2,7 @@ package io.lading.internal.load;
 
 import io.lading.LadingException;
 import io.lading.internal.load.context.ReplanHistory;
+import io.lading.internal.load.context.TableRole;
 import io.lading.internal.load.context.TargetConnection;
 import io.lading.internal.rejects.TooManyRejects;
 import io.lading.internal.server.ServerException;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,11 +64,24 @@ final class GroupAttempts {
         }
     }
 
+    /** Steps 1 to 4 for each table. Those that are loaded already drop out. */
+    List<PlannedLoad> recoverAndPlan(List<Attempt> attempts, TableRole role) {
+        Supplier<List<PlannedLoad>> planning =
+                () -> map(attempts, attempt -> attempt.table().recoverAndPlan(attempt, role));
+        return attempts.size() == 1
+                ? planning.get()
+                : attempts.get(0).target().catalog().scanningForeignKeysOnce(planning);
+    }
+
     /** Takes a step for each table in turn. */
     <T extends OfTable> void forEach(List<T> values, Consumer<T> step) {
         for (T value : values) {
             current = value.table();
-            step.accept(value);
+            try {
+                step.accept(value);
+            } finally {
+                current.context().listener().stepEnded(current.context().table());
+            }
         }
     }
 

@@ -70,8 +70,7 @@ final class GroupLoad {
      */
     private void attempt(List<GroupAttempts.Attempt> attempts, BiConsumer<List<OpenWrite>, DeferredKeyProof> ending) {
         // 1 to 4. Recover, prepare, find progress and plan. A table that is loaded already drops out.
-        List<PlannedLoad> planned =
-                runner.map(attempts, attempt -> attempt.table().recoverAndPlan(attempt, role));
+        List<PlannedLoad> planned = runner.recoverAndPlan(attempts, role);
 
         // 5. Check and sort: encode every value exactly, and put the rows in key order.
         List<ReadyLoad> ready = runner.map(planned, load -> load.table().checkAndSort(load, role));

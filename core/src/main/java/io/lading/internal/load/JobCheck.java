@@ -40,8 +40,7 @@ final class JobCheck {
     boolean run() {
         GroupAttempts runner = new GroupAttempts(tables);
         return runner.run(attempts -> {
-            List<PlannedLoad> planned =
-                    runner.map(attempts, attempt -> attempt.table().recoverAndPlan(attempt, TableRole.ALONE));
+            List<PlannedLoad> planned = runner.recoverAndPlan(attempts, TableRole.ALONE);
             Map<TableLoad, InputRows> rows = new HashMap<>();
             Map<TableLoad, JobTable> jobTables = new LinkedHashMap<>();
             runner.forEach(planned, load -> {

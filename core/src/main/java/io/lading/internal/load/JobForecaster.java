@@ -122,6 +122,8 @@ public final class JobForecaster {
                 throw failure;
             }
             failures.put(loader, failure);
+        } finally {
+            loader.listener().stepEnded(loader.givenTable());
         }
     }
 }

@@ -86,6 +86,11 @@ final class JobProgress {
                 && target.ledger().of(context.table()).named(writing.loadId()) != null;
     }
 
+    /** Whether the job has got as far as its first statements. */
+    boolean hasStartedBefore() {
+        return statementsId != null;
+    }
+
     /** Ends the job. */
     void runAfter(List<TableLoad> tables) {
         boolean wasSkipped = skippedBefore

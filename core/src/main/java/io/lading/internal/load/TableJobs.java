@@ -1,112 +1,131 @@
 package io.lading.internal.load;
 
-import static java.util.Objects.requireNonNull;
-
 import io.lading.LadingException;
 import io.lading.Message;
 import io.lading.Mode;
 import io.lading.Option;
+import io.lading.RefusedException;
 import io.lading.WrongCallException;
 import io.lading.internal.job.Job;
 import io.lading.internal.mapping.SqlNames;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.server.Session;
-import io.lading.internal.server.Sql;
-import io.lading.internal.source.file.InputResolver;
-import io.lading.internal.source.file.SkippedFiles;
-import io.lading.internal.source.file.ZipArchives;
-import io.lading.spi.InputFile;
+import io.lading.internal.source.FileSource;
+import io.lading.spi.Source;
+import io.lading.spi.SourcePart;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
 
-/** Groups a job's files by the table that they are named after. */
+/** Finds the tables that a job's files are named after. */
 public final class TableJobs {
-    /** One table's share of the job's inputs. */
-    public record TableFiles(String table, List<String> inputs) {}
+    /** Each table's share of a job's inputs, and sentences on the files that were skipped. */
+    public record FilesByTable(Map<String, List<String>> inputs, List<Message> notes) {}
 
     private static final String REFERENCES = "SELECT DISTINCT TABLE_NAME, REFERENCED_TABLE_NAME"
             + " FROM information_schema.KEY_COLUMN_USAGE"
             + " WHERE TABLE_SCHEMA = DATABASE() AND REFERENCED_TABLE_SCHEMA = DATABASE()";
 
-    private final Map<String, TableFiles> jobs = new LinkedHashMap<>();
-    private final Map<String, Set<String>> parents = new HashMap<>();
+    /** What publishers put beside their data. A file such as {@code license.txt} may well be a table's. */
+    private static final Pattern DOCUMENT =
+            Pattern.compile("(?s)(.*/)?((LICEN[CS]E|COPYING|(?i:readme))(\\.txt)?|.*\\.(?i:md|pdf))");
 
-    private TableJobs(Job whole, SkippedFiles skipped) {
+    private TableJobs() {}
+
+    /** The tables come in the order of their first files. */
+    public static FilesByTable groupFiles(Job whole) {
         if (whole.table() != null) {
             throw new WrongCallException(
                     Message.of("Give either ", Option.TABLE, " or ", Option.TABLE_PER_FILE, ", not both."));
         }
-        Supplier<Path> noScratch = () -> {
-            throw new WrongCallException(
-                    Message.of(Option.TABLE_PER_FILE, " needs files: a stream has no name to give its table."));
-        };
-        List<InputFile> files =
-                ZipArchives.expand(InputResolver.of(whole, InputStream.nullInputStream(), noScratch, skipped), skipped);
+        Source files = files(
+                whole, Message.of(Option.TABLE_PER_FILE, " needs files: a stream has no name to give its table."));
         try (Session session = Session.open(whole.target())) {
-            UnaryOperator<String> identity =
-                    session.number("SELECT @@lower_case_table_names") == 0 ? UnaryOperator.identity() : Sql::foldName;
-            Map<String, List<InputFile>> groups = new LinkedHashMap<>();
-            for (InputFile file : files) {
-                groups.computeIfAbsent(identity.apply(table(file)), name -> new ArrayList<>())
-                        .add(file);
-            }
-            groups.forEach((name, group) -> jobs.put(
-                    name,
-                    new TableFiles(
-                            table(group.get(0)),
-                            group.stream().map(InputFile::name).toList())));
-            for (List<@Nullable String> row : session.rows(REFERENCES)) {
-                String child = identity.apply(requireNonNull(row.get(0)));
-                String parent = identity.apply(requireNonNull(row.get(1)));
-                if (jobs.containsKey(parent) && !parent.equals(child)) {
-                    parents.computeIfAbsent(child, name -> new TreeSet<>()).add(parent);
+            Map<String, String> firstSpellings = new HashMap<>();
+            Map<String, List<String>> inputs = new LinkedHashMap<>();
+            List<Message> notes = new ArrayList<>(files.notes());
+            for (SourcePart file : files.parts()) {
+                if (DOCUMENT.matcher(file.name()).matches() && !whole.inputs().contains(file.name())) {
+                    notes.add(Message.of(
+                            "Skipped ",
+                            file.name(),
+                            ", which is named like a document. To load it, name it as an input."));
+                    continue;
                 }
+                String spelling = table(file);
+                String table =
+                        firstSpellings.computeIfAbsent(session.facts().tableIdentity(spelling), first -> spelling);
+                inputs.computeIfAbsent(table, first -> new ArrayList<>()).add(file.name());
             }
+            if (inputs.isEmpty()) {
+                throw new RefusedException(
+                        String.join(", ", whole.inputs()) + " holds only documents, such as a README, and no data.");
+            }
+            return new FilesByTable(inputs, notes);
         } catch (ServerException e) {
             throw e.explained();
         }
     }
 
-    /** In the order of the files, for work that writes nothing. */
-    public static List<TableFiles> inFileOrder(Job whole, SkippedFiles skipped) {
-        return List.copyOf(new TableJobs(whole, skipped).jobs.values());
+    /** The table of a job that names none. */
+    public static String tableOfSingleFile(Job job) {
+        return tableOf(
+                files(job, Message.of("A stream has no name to give its table. Name it with ", Option.TABLE, ".")));
+    }
+
+    /** The same for a source that a program has made. */
+    public static String tableOf(Source source) {
+        return SqlNames.table(null, source.parts());
+    }
+
+    private static Source files(Job job, Message ifStream) {
+        return FileSource.of(job, InputStream.nullInputStream(), () -> {
+            throw new WrongCallException(ifStream);
+        });
     }
 
     /** Parents before their children, by the tables' foreign keys; to delete, children first. */
-    public static List<TableFiles> inLoadOrder(Job whole, SkippedFiles skipped) {
-        TableJobs tables = new TableJobs(whole, skipped);
-        Set<String> placed = new LinkedHashSet<>();
-        tables.jobs.keySet().forEach(table -> tables.place(table, new ArrayList<>(), placed));
-        List<TableFiles> ordered =
-                new ArrayList<>(placed.stream().map(tables.jobs::get).toList());
-        if (whole.writing().mode() == Mode.DELETE) {
+    public static List<String> parentsFirst(Loader first, List<String> tables) {
+        Map<String, Set<String>> parents = new HashMap<>();
+        try (Session session = Session.open(first.job().target())) {
+            Map<String, String> byIdentity = new HashMap<>();
+            tables.forEach(table -> byIdentity.put(session.facts().tableIdentity(table), table));
+            session.each(REFERENCES, row -> {
+                String child = byIdentity.get(session.facts().tableIdentity(row.getString(1)));
+                String parent = byIdentity.get(session.facts().tableIdentity(row.getString(2)));
+                if (child != null && parent != null) {
+                    parents.computeIfAbsent(child, name -> new TreeSet<>()).add(parent);
+                }
+            });
+        } catch (ServerException e) {
+            throw e.explained();
+        }
+        List<String> ordered = new ArrayList<>();
+        Set<String> visited = new HashSet<>();
+        tables.forEach(table -> place(table, parents, visited, ordered));
+        if (first.job().writing().mode() == Mode.DELETE) {
             Collections.reverse(ordered);
         }
         return ordered;
     }
 
-    private void place(String table, List<String> waiting, Set<String> placed) {
-        if (!placed.contains(table) && !waiting.contains(table)) {
-            waiting.add(table);
-            parents.getOrDefault(table, Set.of()).forEach(parent -> place(parent, waiting, placed));
-            waiting.remove(table);
-            placed.add(table);
+    private static void place(
+            String table, Map<String, Set<String>> parents, Set<String> visited, List<String> ordered) {
+        if (visited.add(table)) {
+            parents.getOrDefault(table, Set.of()).forEach(parent -> place(parent, parents, visited, ordered));
+            ordered.add(table);
         }
     }
 
-    private static String table(InputFile file) {
+    private static String table(SourcePart file) {
         try {
             return SqlNames.table(null, List.of(file));
         } catch (LadingException e) {

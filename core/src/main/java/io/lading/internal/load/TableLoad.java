@@ -276,6 +276,15 @@ final class TableLoad implements AutoCloseable {
         return bill.isDone();
     }
 
+    boolean hasBegunWriting() {
+        return ownCommit.loadId() != null;
+    }
+
+    /** Whether the failure leaves it open that the server carried out a last COMMIT or RENAME. */
+    boolean mayHaveLostAnAnswer() {
+        return wasInterrupted() || failure instanceof CompleteMessageException;
+    }
+
     boolean hasFailed() {
         return failure != null;
     }

@@ -2,33 +2,47 @@ package io.lading.internal.server;
 
 import static io.lading.internal.server.Sql.quote;
 
-import io.lading.internal.server.ForeignKey.Action;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what the server knows of a table. */
 public final class Catalog {
-    /** The server's own databases have no foreign keys, and opening their tables takes most of a query's time. */
-    private static final String NOT_THE_SERVERS =
-            " NOT IN ('mysql', 'sys', 'performance_schema', 'information_schema')";
-
     private final Session session;
     private final Grants grants;
     private final @Nullable String procedure;
+    private final ForeignKeyCatalog foreignKeys;
 
     public Catalog(Session session, Grants grants) {
-        this(session, grants, null);
+        this(session, grants, null, new ForeignKeyCatalog(session));
     }
 
-    /** Presents a procedure as a table that is never empty, under its {@link Procedure#tableName}. */
-    public Catalog(Session session, Grants grants, @Nullable String procedure) {
-        this.procedure = procedure;
+    private Catalog(Session session, Grants grants, @Nullable String procedure, ForeignKeyCatalog foreignKeys) {
         this.session = session;
         this.grants = grants;
+        this.procedure = procedure;
+        this.foreignKeys = foreignKeys;
+    }
+
+    /** A view of this catalogue that presents a procedure as a table that is never empty, under its {@link Procedure#tableName}. */
+    public Catalog presenting(@Nullable String ofProcedure) {
+        return new Catalog(session, grants, ofProcedure, foreignKeys);
+    }
+
+    /**
+     * Runs work that reads many tables, and looks only once for the foreign keys that point at them. Work that changes a
+     * foreign key meanwhile must first call {@link #expectForeignKeyChanges}.
+     */
+    public <T> T scanningForeignKeysOnce(Supplier<T> work) {
+        return foreignKeys.sharingOneScan(work);
+    }
+
+    /** From now on, each table gets a look of its own again. */
+    public void expectForeignKeyChanges() {
+        foreignKeys.stopSharing();
     }
 
     private boolean isProcedure(String table) {
@@ -85,7 +99,7 @@ public final class Catalog {
                 definition,
                 isTransactional(name),
                 new Table.ForeignKeys(
-                        foreignKeys(isAbout("TABLE", name), Map.of()),
+                        foreignKeys.from(name),
                         children,
                         children.isEmpty()
                                 ? Table.Presence.unseen(withChildren && grants.seeEverything())
@@ -158,58 +172,12 @@ public final class Catalog {
 
     /** The foreign keys that point at a table, as far as the account can see them. */
     public List<ForeignKey> children(String table) {
-        String database = Sql.literal(session.facts().database());
-        String pointsHere = "TABLE_SCHEMA" + NOT_THE_SERVERS + " AND REFERENCED_TABLE_SCHEMA = " + database
-                + " AND REFERENCED_TABLE_NAME = " + Sql.literal(table);
-        List<ForeignKey> children = foreignKeys(pointsHere, Map.of());
-        if (children.isEmpty()) {
-            return children;
-        }
-        return foreignKeys(pointsHere, actions("UNIQUE_CONSTRAINT_SCHEMA = " + database));
+        return foreignKeys.to(table);
     }
 
     /** Those of every database, as far as the account can see them. */
     public List<ForeignKey> allForeignKeys() {
-        return foreignKeys("TABLE_SCHEMA" + NOT_THE_SERVERS, actions("CONSTRAINT_SCHEMA" + NOT_THE_SERVERS));
-    }
-
-    private Map<List<@Nullable String>, Actions> actions(String condition) {
-        Map<List<@Nullable String>, Actions> actions = new HashMap<>();
-        for (List<@Nullable String> row : session.rows("SELECT CONSTRAINT_SCHEMA, TABLE_NAME, CONSTRAINT_NAME,"
-                + " DELETE_RULE, UPDATE_RULE"
-                + " FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE " + condition)) {
-            actions.put(row.subList(0, 3), new Actions(Action.parse(row.get(3)), Action.parse(row.get(4))));
-        }
-        return actions;
-    }
-
-    private record Actions(Action onDelete, Action onUpdate) {
-        static final Actions HIDDEN = new Actions(Action.UNKNOWN, Action.UNKNOWN);
-    }
-
-    private List<ForeignKey> foreignKeys(String condition, Map<List<@Nullable String>, Actions> actions) {
-        Map<List<@Nullable String>, List<List<@Nullable String>>> partsByKey = new LinkedHashMap<>();
-        for (List<@Nullable String> part : session.rows("SELECT TABLE_SCHEMA, TABLE_NAME, CONSTRAINT_NAME, COLUMN_NAME,"
-                + " REFERENCED_COLUMN_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME"
-                + " FROM information_schema.KEY_COLUMN_USAGE WHERE REFERENCED_TABLE_NAME IS NOT NULL AND "
-                + condition + " ORDER BY ORDINAL_POSITION")) {
-            partsByKey
-                    .computeIfAbsent(part.subList(0, 3), key -> new ArrayList<>())
-                    .add(part);
-        }
-        List<ForeignKey> keys = new ArrayList<>();
-        partsByKey.forEach((key, parts) -> keys.add(new ForeignKey(
-                qualified(key),
-                parts.stream().map(part -> String.valueOf(part.get(3))).toList(),
-                qualified(parts.get(0).subList(5, 7)),
-                parts.stream().map(part -> String.valueOf(part.get(4))).toList(),
-                actions.getOrDefault(key, Actions.HIDDEN).onDelete(),
-                actions.getOrDefault(key, Actions.HIDDEN).onUpdate())));
-        return keys;
-    }
-
-    private static String qualified(List<? extends @Nullable String> databaseAndTable) {
-        return quote(String.valueOf(databaseAndTable.get(0))) + "." + quote(String.valueOf(databaseAndTable.get(1)));
+        return foreignKeys.all();
     }
 
     /** The condition that a row of the catalogue, whose columns start with {@code prefix}, is about the table. */

@@ -36,6 +36,7 @@ final class ConnectionWorker {
     private final ChunkCommitter committer;
     private final boolean parallel;
     private long beganNanos;
+    private boolean isProbing;
 
     /** @param parallel whether other workers write at the same time */
     ConnectionWorker(Session session, Shared shared, boolean parallel) {
@@ -125,6 +126,10 @@ final class ConnectionWorker {
     }
 
     private void setLockWait(boolean probing) {
+        if (probing == isProbing) {
+            return;
+        }
+        isProbing = probing;
         session.execute("SET SESSION innodb_lock_wait_timeout = "
                 + (probing ? PROBING_LOCK_WAIT_SECONDS : session.facts().lockWaitSeconds()));
     }

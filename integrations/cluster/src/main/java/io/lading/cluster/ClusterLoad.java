@@ -5,11 +5,14 @@ import io.lading.Lading;
 import io.lading.LoadJob;
 import io.lading.Message;
 import io.lading.Mode;
+import io.lading.MultiTableBill;
+import io.lading.MultiTableJob;
 import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.job.Job;
 import io.lading.internal.ledger.Ledger;
 import io.lading.internal.load.ExtensibleLoader;
+import io.lading.internal.load.ExtensibleMultiTableLoader;
 import io.lading.internal.load.LoadExtension;
 import io.lading.internal.load.Loader;
 import io.lading.internal.load.resume.SkipRule;
@@ -33,10 +36,18 @@ public final class ClusterLoad {
      * @param parallelize makes a dataset with one partition for each packet
      */
     public static Bill loadFiles(Lading lading, LoadJob job, Function<List<byte[]>, PacketDataset> parallelize) {
+        return lading.unwrap(ExtensibleLoader.class).tryLoad(job, forFiles(job, parallelize));
+    }
+
+    /** The same for each table of a job. */
+    public static MultiTableBill loadFiles(
+            Lading lading, MultiTableJob job, Function<List<byte[]>, PacketDataset> parallelize) {
+        return lading.unwrap(ExtensibleMultiTableLoader.class).load(job, table -> forFiles(table, parallelize));
+    }
+
+    private static LoadExtension forFiles(LoadJob job, Function<List<byte[]>, PacketDataset> parallelize) {
         SerializableOptions options = SerializableOptions.of(job.options());
-        LoadExtension extension =
-                new ClusterExtension(options, new ClusterFiles(options, parallelize), SkipRule.IF_ROWS_ARE_PRESENT);
-        return lading.unwrap(ExtensibleLoader.class).tryLoad(job, extension);
+        return new ClusterExtension(options, new ClusterFiles(options, parallelize), SkipRule.IF_ROWS_ARE_PRESENT);
     }
 
     /**

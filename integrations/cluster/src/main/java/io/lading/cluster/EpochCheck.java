@@ -182,7 +182,9 @@ final class EpochCheck {
             Ledger ledger = Ledger.open(session, grants, table);
             ledger.create();
             return work.apply(new Database(
-                    new QueryProgress(session, query, table), ledger, new Catalog(session, grants, job.procedure())));
+                    new QueryProgress(session, query, table),
+                    ledger,
+                    new Catalog(session, grants).presenting(job.procedure())));
         } catch (ServerException e) {
             throw e.explained();
         }

@@ -56,6 +56,14 @@ public final class EpochLoader {
                         Message.of("A stream takes no ", option, ": each epoch is loaded once, under its own name."));
             }
         }
+        for (Option option : List.of(Option.BEFORE, Option.AFTER)) {
+            if (options.has(option)) {
+                throw new WrongCallException(Message.of(
+                        "A stream takes no ",
+                        option,
+                        ", which would run for each epoch. Run the SQL outside the query."));
+            }
+        }
         // That risk is the stream's, and a load does not know it.
         List<String> risks = new ArrayList<>(options.names(Option.ALLOW));
         allowsLoss = risks.removeIf(EpochCheck.RISK::equalsIgnoreCase);

@@ -3,8 +3,12 @@ package io.lading.spark;
 import io.lading.Bill;
 import io.lading.Lading;
 import io.lading.LoadJob;
+import io.lading.MultiTableBill;
+import io.lading.MultiTableJob;
 import io.lading.cli.EmbeddedCli;
+import io.lading.cli.commands.TableLoader;
 import io.lading.cluster.ClusterLoad;
+import io.lading.cluster.PacketDataset;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +25,7 @@ public final class Main {
         // Spark copies this to its web UI and event log, and a password may be anywhere in it.
         System.setProperty(COMMAND_LINE, Main.class.getName());
         Main main = new Main();
-        int status = EmbeddedCli.run(List.of(args), main::load);
+        int status = EmbeddedCli.run(List.of(args), main.new ClusterLoader());
         if (main.spark != null) {
             main.spark.stop();
         }
@@ -31,11 +35,24 @@ public final class Main {
         }
     }
 
-    private Bill load(Lading lading, LoadJob job) {
-        return ClusterLoad.loadFiles(lading, job, packets -> RddPacketDataset.parallelize(spark(), packets));
+    private final class ClusterLoader implements TableLoader {
+        @Override
+        public Bill load(Lading lading, LoadJob job) {
+            return ClusterLoad.loadFiles(lading, job, this::parallelize);
+        }
+
+        @Override
+        public MultiTableBill load(Lading lading, MultiTableJob job) {
+            return ClusterLoad.loadFiles(lading, job, this::parallelize);
+        }
+
+        private PacketDataset parallelize(List<byte[]> packets) {
+            return RddPacketDataset.parallelize(spark(), packets);
+        }
     }
 
-    private SparkSession spark() {
+    /** Tables that load side by side ask for it from several threads. */
+    private synchronized SparkSession spark() {
         if (spark == null) {
             spark = SparkSession.builder().getOrCreate();
         }

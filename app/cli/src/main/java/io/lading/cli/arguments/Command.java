@@ -12,8 +12,14 @@ public enum Command {
             load orders.csv
             load 'exports/*.csv' --to mysql://loader@db.example.com/shop -p --table orders
             load changes.csv --table orders --mode upsert --max-rejects 1%"""),
-    PLAN("INPUT...", "Show what a load would do, and why. Writes nothing.", "plan orders.csv --key id"),
-    VERIFY("INPUT...", "Compare every value of the input with the table.", "verify orders.csv --table orders"),
+    PLAN(
+            "INPUT...",
+            "Show what a load would do, and why. Writes nothing.",
+            "plan orders.csv --key id\nplan orders.yaml DAY=2026-03-01"),
+    VERIFY(
+            "INPUT...",
+            "Compare every value of the input with the table.",
+            "verify orders.csv --table orders\nverify orders.yaml DAY=2026-03-01"),
     STREAM("[INPUT]", "Keep tables in step with a stream of change events.", """
             stream examples/parcels.jsonl --format debezium --key id
             stream changes.jsonl --format maxwell --follow --to mysql://loader@db.example.com/shop -p

@@ -6,10 +6,12 @@ import io.lading.JobReport;
 import io.lading.JobStatus;
 import io.lading.LadingException;
 import io.lading.LoadJob;
+import io.lading.MultiTableJob;
 import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.Verification;
 import io.lading.cli.arguments.Arguments;
+import io.lading.cli.arguments.Command;
 import io.lading.cli.arguments.CommandOption;
 import io.lading.cli.lineage.LineageEvents;
 import io.lading.cli.output.CommandEnvironment;
@@ -18,10 +20,12 @@ import io.lading.cli.output.ProgressDisplay;
 import io.lading.cli.output.TextReports;
 import io.lading.cli.report.ReportFile;
 import io.lading.cli.server.TargetServer;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Runs {@code load}, {@code plan} and {@code verify} for one table, and prints how they ended. */
+/** Runs {@code load}, {@code plan} and {@code verify}, and prints how they ended. */
 public final class JobCommands {
     private final CommandEnvironment env;
     private final TargetServer server;
@@ -41,13 +45,19 @@ public final class JobCommands {
         quiet = arguments.has(CommandOption.QUIET);
     }
 
-    public JobStatus run() {
+    /** Runs the command. The tables are those that a job file lists; any other job has none. */
+    public JobStatus run(List<Arguments> tables) {
+        if (!tables.isEmpty()) {
+            List<LoadJob> jobs =
+                    tables.stream().map(table -> server.job(table, env.in())).toList();
+            return run(server.lading().multiTable(arguments.options(), jobs));
+        }
         if (arguments.has(Option.TABLE_PER_FILE)) {
-            return finish(new TablePerFileCommands(env, server, progress, this).run());
+            return run(server.lading().tablePerFile(server.job(env.in())));
         }
         LoadJob job = server.job(env.in());
         return switch (arguments.command()) {
-            case PLAN -> finish(print(server.lading().plan(job)));
+            case PLAN -> finish(withStatements(print(server.lading().plan(job))));
             case VERIFY -> finish(print(server.lading().verify(job)));
             default -> {
                 // The load checks its options itself, but a usage error must leave no report or lineage event.
@@ -57,6 +67,21 @@ public final class JobCommands {
                 yield load(job, bill -> {});
             }
         };
+    }
+
+    private JobStatus run(MultiTableJob job) {
+        JobReport report = new MultiTableCommands(env, server, progress, this).run(job, loader);
+        return finish(arguments.command() == Command.PLAN ? withStatements(report) : report);
+    }
+
+    /** Shows the user's own SQL, which a plan does not run. */
+    private JobReport withStatements(JobReport plan) {
+        List<String> before = arguments.options().values(Option.BEFORE);
+        List<String> after = arguments.options().values(Option.AFTER);
+        if (!asJson) {
+            new TextReports(env::print).plannedStatements(before, after);
+        }
+        return plan.with("before", before).with("after", after);
     }
 
     public JobStatus load(LoadJob job, Consumer<Bill> afterReport) {
@@ -81,6 +106,10 @@ public final class JobCommands {
             progress.pause();
         }
         lineage.ifPresent(events -> events.end(bill));
+        return asShown(bill);
+    }
+
+    Bill asShown(Bill bill) {
         return arguments.has(CommandOption.NO_STATISTICS) ? bill.withProfile(null) : bill;
     }
 
@@ -92,31 +121,40 @@ public final class JobCommands {
         return report.status();
     }
 
-    public JobReport print(LoadJob job, Bill bill) {
+    JobReport print(LoadJob job, Bill bill) {
         LadingException failure = bill.failure();
         if (failure != null) {
-            if (arguments.has(Option.TABLE_PER_FILE)) {
-                new TextReports(env::printErr).heading(bill.server(), bill.table());
-            }
             ErrorMessages.print(env, failure);
             new TextReports(env::printErr).failure(bill);
             return JobReport.of(bill);
         }
-        Bill.RejectsFolder folder = bill.rejects();
-        SuggestedCommands.Reload reload =
-                folder == null ? null : SuggestedCommands.loadRejects(server, job, bill, folder);
+        SuggestedCommands.Reload reload = reload(job, bill);
         if (!asJson && (!quiet || bill.differs() || bill.counts().rejected() > 0)) {
             TextReports text = new TextReports(env::print);
             text.bill(bill);
             if (reload != null) {
                 text.command(reload.purpose(), reload.command());
             }
-            if (!arguments.has(Option.TABLE_PER_FILE) && !arguments.has(Option.CALL)) {
+            if (!arguments.has(Option.CALL)) {
                 text.command("To look at the rows:", SuggestedCommands.look(server, bill.table()));
             }
         }
-        String rejectsCommand = reload == null || !reload.missingColumns().isEmpty() ? null : reload.command();
-        return printRefusal(JobReport.of(bill).with("rejects_command", rejectsCommand));
+        return printRefusal(report(bill, reload));
+    }
+
+    /** Null unless the load is finished and has kept rejects. */
+    SuggestedCommands.@Nullable Reload reload(LoadJob job, Bill bill) {
+        Bill.RejectsFolder folder = bill.rejects();
+        return folder == null || bill.failure() != null
+                ? null
+                : SuggestedCommands.loadRejects(server, job, bill, folder);
+    }
+
+    static JobReport report(Bill bill, SuggestedCommands.@Nullable Reload reload) {
+        return JobReport.of(bill)
+                .with(
+                        "rejects_command",
+                        reload == null || !reload.missingColumns().isEmpty() ? null : reload.command());
     }
 
     public JobReport print(Forecast forecast) {

@@ -1,6 +1,7 @@
 package io.lading.cli.jobfile;
 
 import io.lading.LadingException;
+import io.lading.MultiTableJob;
 import io.lading.Option;
 import io.lading.Options;
 import io.lading.RefusedException;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -24,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -40,22 +43,42 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /**
- * Reads a job file as the arguments of {@code load}. Its keys are the options' own names, and its values are taken as
+ * Reads a job file as a command's arguments. Its keys are the options' own names, and its values are taken as
  * they are written, so {@code 007} and {@code no} mean what they would on the command line.
  */
 public final class JobFile {
     static final String VERSION_KEY = "version";
-    static final String VERSION = "1";
     static final String INPUT_KEY = "input";
+    static final String TABLES_KEY = "tables";
+    static final String FIRST_VERSION = "1";
 
+    /** Adds the list of tables. A release that knows no such list refuses the file by this number. */
+    static final String TABLES_VERSION = "2";
+
+    private static final Set<CommandOption> HEADER_FLAGS =
+            Set.of(CommandOption.of(Option.HEADER), CommandOption.of(Option.NO_HEADER));
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\$\\{|\\$\\{([^}]*)(}?)");
 
     private final String name;
     private final Map<String, String> given;
     private final Map<String, String> environment;
     private final Set<String> used = new HashSet<>();
-    private final Map<CommandOption, List<String>> options = new TreeMap<>();
-    private final List<String> inputs = new ArrayList<>();
+    private boolean mayListTables;
+    private @Nullable List<Section> tables;
+
+    /** The file's top level, or one entry of its list of tables. */
+    private static final class Section {
+        private final Node node;
+        private final List<String> inputs = new ArrayList<>();
+        private final Map<CommandOption, List<String>> options = new TreeMap<>();
+
+        /** Also the options that it turns off, by {@code false} or an empty list. */
+        private final Set<CommandOption> mentioned = new HashSet<>();
+
+        Section(Node node) {
+            this.node = node;
+        }
+    }
 
     private JobFile(String name, Map<String, String> given, Map<String, String> environment) {
         this.name = name;
@@ -63,17 +86,62 @@ public final class JobFile {
         this.environment = environment;
     }
 
-    /** The load that a call of {@code run} stands for. Options on the command line overrule the file's. */
-    public static Arguments load(Arguments run, Map<String, String> environment) {
-        JobFile file = new JobFile(run.operands().get(0), names(run), environment);
-        file.read();
-        if (run.has(Option.HEADER) || run.has(Option.NO_HEADER)) {
-            file.options.remove(CommandOption.of(Option.HEADER));
-            file.options.remove(CommandOption.of(Option.NO_HEADER));
+    /** Whether a call of {@code plan} or {@code verify} is for a job file. No input format has such a name. */
+    public static boolean isNamedBy(Arguments call) {
+        return call.operands().get(0).matches("(?is).*\\.ya?ml")
+                && call.operands().stream().skip(1).allMatch(word -> word.contains("="));
+    }
+
+    /** The job that a call stands for. The command line overrules a table's entry, which overrules the top level. */
+    public static JobArguments read(Arguments call, Map<String, String> environment) {
+        JobFile file = new JobFile(call.operands().get(0), names(call), environment);
+        Section top = file.readTopLevel();
+        Command command = call.command() == Command.RUN ? Command.LOAD : call.command();
+        Map<CommandOption, List<String>> typed = call.given();
+        Map<CommandOption, List<String>> whole = overruled(top.options, typed.keySet(), typed);
+        whole.keySet().retainAll(command.options());
+        if (file.tables == null) {
+            return JobArguments.of(Arguments.of(command, whole, top.inputs));
         }
-        file.options.putAll(run.given());
-        file.options.remove(CommandOption.ARG);
-        return Arguments.of(Command.LOAD, file.options, file.inputs);
+        List<Arguments> tables = new ArrayList<>();
+        Map<CommandOption, List<String>> defaults = new TreeMap<>(whole);
+        defaults.keySet().removeIf(JobFile::isShared);
+        for (Section table : file.tables) {
+            table.mentioned.removeIf(option -> overrules(typed.keySet(), option));
+            table.options.keySet().removeIf(option -> overrules(typed.keySet(), option));
+            tables.add(Arguments.of(
+                    command,
+                    overruled(defaults, table.mentioned, table.options),
+                    table.inputs.isEmpty() ? top.inputs : table.inputs));
+        }
+        whole.keySet().removeAll(defaults.keySet());
+        List<String> inputs =
+                tables.stream().flatMap(table -> table.operands().stream()).toList();
+        return new JobArguments(Arguments.of(command, whole, inputs), tables);
+    }
+
+    /** Whether the top level's value goes to the job as a whole, and is not copied to each table. */
+    private static boolean isShared(CommandOption option) {
+        return isForWholeJob(option) || option.jobOption == Option.REJECTS || option.jobOption == Option.TABLE;
+    }
+
+    private static boolean isForWholeJob(CommandOption option) {
+        return option.jobOption == null || MultiTableJob.isForWholeJob(option.jobOption);
+    }
+
+    private static Map<CommandOption, List<String>> overruled(
+            Map<CommandOption, List<String>> defaults,
+            Set<CommandOption> mentioned,
+            Map<CommandOption, List<String>> values) {
+        Map<CommandOption, List<String>> options = new TreeMap<>(defaults);
+        options.keySet().removeIf(option -> overrules(mentioned, option));
+        options.putAll(values);
+        return options;
+    }
+
+    private static boolean overrules(Set<CommandOption> mentioned, CommandOption option) {
+        return mentioned.contains(option)
+                || (HEADER_FLAGS.contains(option) && !Collections.disjoint(mentioned, HEADER_FLAGS));
     }
 
     private static Map<String, String> names(Arguments run) {
@@ -88,25 +156,42 @@ public final class JobFile {
         return names;
     }
 
-    private void read() {
+    private Section readTopLevel() {
         if (!(compose() instanceof MappingNode job)) {
             throw new WrongCallException(name + " is no job file, which has lines such as \"input: orders.csv\".");
         }
-        Set<String> keys = new HashSet<>();
-        for (NodeTuple entry : job.getValue()) {
-            String key = scalar(entry.getKeyNode());
-            if (!keys.add(key)) {
-                throw errorAt(entry.getKeyNode(), key + " is given more than once. Keep one.");
+        Section top = new Section(job);
+        forEachKey(job, (key, entry) -> {
+            switch (key) {
+                case VERSION_KEY -> takeVersion(entry.getValueNode());
+                case TABLES_KEY -> takeTables(entry);
+                default -> take(top, key, entry);
             }
-            take(key, entry.getKeyNode(), entry.getValueNode());
-        }
-        if (inputs.isEmpty()) {
+        });
+        if (top.inputs.isEmpty() && tables == null) {
             throw new WrongCallException(name + " names no input. Add a line such as \"input: orders.csv\".");
+        }
+        for (Section table : tables == null ? List.<Section>of() : tables) {
+            if (top.inputs.isEmpty() && table.inputs.isEmpty()) {
+                throw errorAt(table.node, "this table has no input. Add a line such as \"input: orders.csv\".");
+            }
         }
         for (String unused : given.keySet()) {
             if (!used.contains(unused)) {
                 throw new WrongCallException(name + " has no ${" + unused + "}." + Spelling.hint(unused, used));
             }
+        }
+        return top;
+    }
+
+    private void forEachKey(MappingNode mapping, BiConsumer<String, NodeTuple> action) {
+        Set<String> keys = new HashSet<>();
+        for (NodeTuple entry : mapping.getValue()) {
+            String key = scalar(entry.getKeyNode());
+            if (!keys.add(key)) {
+                throw errorAt(entry.getKeyNode(), key + " is given more than once. Keep one.");
+            }
+            action.accept(key, entry);
         }
     }
 
@@ -129,27 +214,66 @@ public final class JobFile {
         }
     }
 
-    private void take(String key, Node keyNode, Node value) {
-        if (key.equals(VERSION_KEY)) {
-            if (!scalar(value).equals(VERSION)) {
-                throw errorAt(value, "this Lading reads job files of version " + VERSION + " only.");
+    private void takeVersion(Node value) {
+        mayListTables = scalar(value).equals(TABLES_VERSION);
+        if (!mayListTables && !scalar(value).equals(FIRST_VERSION)) {
+            throw errorAt(
+                    value,
+                    "this Lading reads job files of versions " + FIRST_VERSION + " and " + TABLES_VERSION + " only.");
+        }
+    }
+
+    private void takeTables(NodeTuple entry) {
+        if (!mayListTables) {
+            throw errorAt(
+                    entry.getKeyNode(),
+                    "a list of tables needs the line \"version: " + TABLES_VERSION + "\" above it.");
+        }
+        if (!(entry.getValueNode() instanceof SequenceNode list)
+                || list.getValue().isEmpty()) {
+            throw errorAt(entry.getKeyNode(), "tables takes a list, with entries such as \"- input: orders.csv\".");
+        }
+        tables = list.getValue().stream().map(this::readTable).toList();
+    }
+
+    /** An entry that is a single value is the table's input. */
+    private Section readTable(Node node) {
+        Section table = new Section(node);
+        if (!(node instanceof MappingNode mapping)) {
+            table.inputs.add(text(node));
+            return table;
+        }
+        forEachKey(mapping, (key, entry) -> {
+            if (key.equals(VERSION_KEY)
+                    || key.equals(TABLES_KEY)
+                    || (!key.equals(INPUT_KEY) && isForWholeJob(option(key, entry.getKeyNode())))) {
+                throw errorAt(entry.getKeyNode(), key + " holds for the whole job. Move it to the top level.");
             }
-        } else if (key.equals(INPUT_KEY)) {
-            items(value).forEach(item -> inputs.add(text(item)));
-        } else {
-            CommandOption option = option(key, keyNode);
-            if (option.isFlag()) {
-                takeFlag(option, value);
-            } else {
-                values(option, value)
-                        .forEach(text -> options.computeIfAbsent(option, first -> new ArrayList<>())
-                                .add(text));
-            }
+            take(table, key, entry);
+        });
+        return table;
+    }
+
+    private void take(Section section, String key, NodeTuple entry) {
+        Node value = entry.getValueNode();
+        if (key.equals(INPUT_KEY)) {
+            items(value).forEach(item -> section.inputs.add(text(item)));
+            return;
+        }
+        CommandOption option = option(key, entry.getKeyNode());
+        section.mentioned.add(option);
+        if (option.isFlag()) {
+            takeFlag(section, option, value);
+        } else if (!items(value).isEmpty()) {
+            values(option, value)
+                    .forEach(text -> section.options
+                            .computeIfAbsent(option, first -> new ArrayList<>())
+                            .add(text));
         }
     }
 
     private CommandOption option(String key, Node keyNode) {
-        List<String> keys = new ArrayList<>(List.of(INPUT_KEY, VERSION_KEY));
+        List<String> keys = new ArrayList<>(List.of(INPUT_KEY, VERSION_KEY, TABLES_KEY));
         for (CommandOption option : Command.LOAD.options()) {
             if (option != CommandOption.HELP && option != CommandOption.PRINT_JOB) {
                 if (option.word.equals(key)) {
@@ -165,14 +289,14 @@ public final class JobFile {
                         : "there is no key \"" + key.split("[:@=]", 2)[0] + "\"." + Spelling.hint(key, keys));
     }
 
-    private void takeFlag(CommandOption option, Node value) {
+    private void takeFlag(Section section, CommandOption option, Node value) {
         String word = text(value).toLowerCase(Locale.ROOT);
         if (List.of("true", "yes", "on").contains(word)) {
-            options.put(option, List.of());
+            section.options.put(option, List.of());
         } else if (!List.of("false", "no", "off").contains(word)) {
             throw errorAt(value, option.word + " takes true or false.");
         } else if (option.jobOption == Option.HEADER) {
-            options.put(CommandOption.of(Option.NO_HEADER), List.of());
+            section.options.put(CommandOption.of(Option.NO_HEADER), List.of());
         }
     }
 

@@ -27,31 +27,30 @@ public final class JobFilePrinter {
     private static final String SECRET_SETTING =
             "(?i).*(password|secret|token|secretAccessKey|(secret|encryption|private)[.-]key|account\\.key\\..*)";
 
-    private final Map<String, Object> job = new LinkedHashMap<>();
     private boolean hadPassword;
 
     private JobFilePrinter() {}
 
-    public static JobStatus print(Arguments arguments, CommandEnvironment env) {
+    public static JobStatus print(JobArguments arguments, CommandEnvironment env) {
+        Arguments whole = arguments.whole();
         // A misspelt option could hold a password where none is looked for.
-        Logins.checkSpelling(arguments.options());
+        Logins.checkSpelling(whole.options());
         JobFilePrinter printer = new JobFilePrinter();
-        printer.job.put(JobFile.VERSION_KEY, Integer.valueOf(JobFile.VERSION));
-        printer.put(
-                JobFile.INPUT_KEY,
-                arguments.operands().stream().map(JobFilePrinter::literal).toList());
-        printer.hadPassword = arguments.has(CommandOption.ASK_PASSWORD);
-        arguments.given().forEach((option, values) -> {
-            if (option.isFlag() && !LEFT_OUT.contains(option)) {
-                printer.job.put(option.word, true);
-            } else if (!option.isFlag()) {
-                printer.put(
-                        option.word,
-                        values.stream()
-                                .flatMap(value -> printer.shown(option, value))
-                                .toList());
-            }
-        });
+        printer.hadPassword = whole.has(CommandOption.ASK_PASSWORD);
+        Map<String, Object> job = new LinkedHashMap<>();
+        // The lowest version that can hold the job, so that older releases read all that they can.
+        if (arguments.tables().isEmpty()) {
+            job.put(JobFile.VERSION_KEY, Integer.valueOf(JobFile.FIRST_VERSION));
+            job.putAll(printer.section(whole.operands(), whole));
+        } else {
+            job.put(JobFile.VERSION_KEY, Integer.valueOf(JobFile.TABLES_VERSION));
+            job.putAll(printer.section(List.of(), whole));
+            job.put(
+                    JobFile.TABLES_KEY,
+                    arguments.tables().stream()
+                            .map(table -> printer.section(table.operands(), table))
+                            .toList());
+        }
         if (printer.hadPassword) {
             env.print("# The password is left out. Give it by password-file, MYSQL_PWD or -p.");
         }
@@ -59,13 +58,32 @@ public final class JobFilePrinter {
                 .setDefaultFlowStyle(FlowStyle.BLOCK)
                 .setSplitLines(false)
                 .build();
-        env.out().print(new Dump(settings).dumpToString(printer.job));
+        env.out().print(new Dump(settings).dumpToString(job));
         return JobStatus.DONE;
     }
 
-    private void put(String key, List<String> values) {
+    private Map<String, Object> section(List<String> inputs, Arguments arguments) {
+        Map<String, Object> section = new LinkedHashMap<>();
+        put(
+                section,
+                JobFile.INPUT_KEY,
+                inputs.stream().map(JobFilePrinter::literal).toList());
+        arguments.given().forEach((option, values) -> {
+            if (option.isFlag() && !LEFT_OUT.contains(option)) {
+                section.put(option.word, true);
+            } else if (!option.isFlag()) {
+                put(
+                        section,
+                        option.word,
+                        values.stream().flatMap(value -> shown(option, value)).toList());
+            }
+        });
+        return section;
+    }
+
+    private static void put(Map<String, Object> section, String key, List<String> values) {
         if (!values.isEmpty()) {
-            job.put(key, values.size() == 1 ? values.get(0) : new ArrayList<>(values));
+            section.put(key, values.size() == 1 ? values.get(0) : new ArrayList<>(values));
         }
     }
 

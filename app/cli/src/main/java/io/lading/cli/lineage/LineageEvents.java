@@ -57,6 +57,11 @@ public final class LineageEvents {
         emit(bill.failure() == null && !bill.differs() ? "COMPLETE" : "FAIL", bill.table(), bill);
     }
 
+    /** For a table of a job that stopped at another one. */
+    public void abort() {
+        emit("ABORT", Objects.toString(namedTable, ""), null);
+    }
+
     private void emit(String type, String table, @Nullable Bill bill) {
         String jobName = job.options()
                 .value(Option.LABEL)

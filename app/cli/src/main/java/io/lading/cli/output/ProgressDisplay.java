@@ -1,8 +1,13 @@
 package io.lading.cli.output;
 
+import io.lading.Progress;
 import io.lading.ProgressListener;
 import io.lading.support.ControlCharacters;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +21,7 @@ public final class ProgressDisplay implements ProgressListener, AutoCloseable {
         LINES
     }
 
+    private static final String ONLY_TABLE = "";
     private static final Duration TICK = Duration.ofMillis(250);
     private static final Duration BEFORE_BAR = Duration.ofMillis(500);
     private static final Duration BETWEEN_LINES = Duration.ofSeconds(5);
@@ -23,17 +29,15 @@ public final class ProgressDisplay implements ProgressListener, AutoCloseable {
     private final CommandEnvironment env;
 
     private final LongSupplier nanoTime;
-    private volatile long done;
-    private volatile long rows;
+
+    /** By table. A job of one table has one entry at most, under {@link #ONLY_TABLE}. */
+    private final Map<String, RunningStep> steps = new ConcurrentHashMap<>();
+
+    private volatile boolean showsByTable;
     private Style style;
-    private String tablePrefix = "";
-    private String step = "";
-    private long total;
-    private long stepStartNanos;
-    private Duration lastLine = Duration.ZERO;
     private @Nullable TerminalProgressBar bar;
     private boolean ticking;
-    private boolean paused;
+
     private boolean hasPrinted;
     private boolean closed;
 
@@ -44,27 +48,50 @@ public final class ProgressDisplay implements ProgressListener, AutoCloseable {
     }
 
     @Override
-    public synchronized void step(String name, long total) {
+    public void step(String name, long total) {
+        if (!showsByTable) {
+            begin(ONLY_TABLE, name, total);
+        }
+    }
+
+    @Override
+    public void advance(long done, long rows) {
+        RunningStep step = steps.get(ONLY_TABLE);
+        if (step != null) {
+            step.advance(done, rows);
+        }
+    }
+
+    @Override
+    public void progress(Progress progress) {
+        String table = progress.table();
+        if (!showsByTable || table == null) {
+            return;
+        }
+        RunningStep step = steps.get(table);
+        if (progress.done() == 0 && progress.rows() == 0) {
+            begin(table, table + ": " + progress.step().label(), progress.total());
+        } else if (step != null) {
+            step.advance(progress.done(), progress.rows());
+        }
+    }
+
+    @Override
+    public synchronized void stepEnded(String table) {
+        if (showsByTable && steps.remove(table) != null) {
+            removeBar();
+        }
+    }
+
+    private synchronized void begin(String table, String name, long total) {
         removeBar();
-        step = tablePrefix + name;
-        paused = false;
-        this.total = total;
-        done = 0;
-        rows = 0;
-        stepStartNanos = nanoTime.getAsLong();
-        lastLine = Duration.ZERO;
+        steps.put(table, new RunningStep(name, total, nanoTime.getAsLong()));
         if (!ticking && style != Style.NONE) {
             ticking = true;
             Thread ticker = new Thread(this::tickUntilClosed, "lading-progress");
             ticker.setDaemon(true);
             ticker.start();
         }
-    }
-
-    @Override
-    public void advance(long done, long rows) {
-        this.done = done;
-        this.rows = rows;
     }
 
     @Override
@@ -85,14 +112,14 @@ public final class ProgressDisplay implements ProgressListener, AutoCloseable {
         style = Style.NONE;
     }
 
-    /** Names the table that the next steps are for. */
-    public synchronized void startTable(String table) {
-        tablePrefix = table + ": ";
+    /** For a job of several tables, which can be in different steps at once. */
+    public void showByTable() {
+        showsByTable = true;
     }
 
     /** Shows nothing until the next step, and sets what it has printed apart from the result that follows. */
     public synchronized void pause() {
-        paused = true;
+        steps.clear();
         removeBar();
         if (hasPrinted) {
             env.printErr("");
@@ -108,32 +135,40 @@ public final class ProgressDisplay implements ProgressListener, AutoCloseable {
 
     /** Shows what is due, and says whether the job still runs. */
     synchronized boolean tick() {
-        if (closed || paused) {
-            return !closed;
+        if (closed) {
+            return false;
         }
-        Duration elapsed = Duration.ofNanos(nanoTime.getAsLong() - stepStartNanos);
-        if (style == Style.BAR && elapsed.compareTo(BEFORE_BAR) >= 0) {
-            if (bar == null) {
-                bar = new TerminalProgressBar(env, ControlCharacters.escape(step), total);
-            }
-            bar.show(Math.min(done, total), details(elapsed));
-        } else if (style == Style.LINES && elapsed.minus(lastLine).compareTo(BETWEEN_LINES) >= 0) {
-            lastLine = elapsed;
-            hasPrinted = true;
-            env.printErr(
-                    step + ": " + (total > 0 ? Math.min(done, total) * 100 / total + "%, " : "") + details(elapsed));
+        long now = nanoTime.getAsLong();
+        List<RunningStep> oldestFirst = steps.values().stream()
+                .sorted(Comparator.comparing((RunningStep step) -> step.elapsed(now))
+                        .reversed())
+                .toList();
+        if (style == Style.BAR && !oldestFirst.isEmpty()) {
+            showBar(oldestFirst.get(0), oldestFirst.size() - 1, now);
+        } else if (style == Style.LINES) {
+            oldestFirst.forEach(step -> printLine(step, step.elapsed(now)));
         }
         return true;
     }
 
-    private String details(Duration elapsed) {
-        long doneNow = done;
-        String speed = rows > 0 ? Quantities.rows(rows) + ", " + Quantities.rate(rows, elapsed) + ", " : "";
-        if (doneNow <= 0 || doneNow >= total) {
-            return speed + Quantities.duration(elapsed) + " so far";
+    /** There is one bar, which also counts the other tables that are at work. */
+    private void showBar(RunningStep step, int others, long now) {
+        if (step.elapsed(now).compareTo(BEFORE_BAR) >= 0) {
+            if (bar == null) {
+                String name = step.name + (others > 0 ? " (+" + others + ")" : "");
+                bar = new TerminalProgressBar(env, ControlCharacters.escape(name), step.total);
+            }
+            bar.show(Math.min(step.done, step.total), step.details(step.elapsed(now)));
         }
-        long millisLeft = Math.round((double) elapsed.toMillis() * (total - doneNow) / doneNow);
-        return speed + Quantities.duration(Duration.ofMillis(millisLeft)) + " left";
+    }
+
+    private void printLine(RunningStep step, Duration elapsed) {
+        if (elapsed.minus(step.lastLine).compareTo(BETWEEN_LINES) >= 0) {
+            step.lastLine = elapsed;
+            hasPrinted = true;
+            String share = step.total > 0 ? Math.min(step.done, step.total) * 100 / step.total + "%, " : "";
+            env.printErr(step.name + ": " + share + step.details(elapsed));
+        }
     }
 
     private void tickUntilClosed() {
@@ -146,6 +181,40 @@ public final class ProgressDisplay implements ProgressListener, AutoCloseable {
         if (bar != null) {
             bar.remove();
             bar = null;
+        }
+    }
+
+    private static final class RunningStep {
+        private final String name;
+        private final long total;
+        private final long startNanos;
+        private volatile long done;
+        private volatile long rows;
+        private Duration lastLine = Duration.ZERO;
+
+        RunningStep(String name, long total, long startNanos) {
+            this.name = name;
+            this.total = total;
+            this.startNanos = startNanos;
+        }
+
+        void advance(long doneNow, long rowsNow) {
+            done = doneNow;
+            rows = rowsNow;
+        }
+
+        Duration elapsed(long nowNanos) {
+            return Duration.ofNanos(nowNanos - startNanos);
+        }
+
+        String details(Duration elapsed) {
+            long doneNow = done;
+            String speed = rows > 0 ? Quantities.rows(rows) + ", " + Quantities.rate(rows, elapsed) + ", " : "";
+            if (doneNow <= 0 || doneNow >= total) {
+                return speed + Quantities.duration(elapsed) + " so far";
+            }
+            long millisLeft = Math.round((double) elapsed.toMillis() * (total - doneNow) / doneNow);
+            return speed + Quantities.duration(Duration.ofMillis(millisLeft)) + " left";
         }
     }
 }

@@ -11,7 +11,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Bills, plans and comparisons for people, a line at a time. */
 public final class TextReports {
@@ -69,10 +71,48 @@ public final class TextReports {
         }
     }
 
-    public void totals(int tables, MultiTableBill total) {
-        field("In all", tables + (tables == 1 ? " table" : " tables"));
-        counts(total.counts(), total.removed(), total.cascaded());
-        field("Time", Quantities.duration(total.elapsed()));
+    /** Leaves the tables' strategies and statistics to JSON and the report page. */
+    public void bill(MultiTableBill job) {
+        field("Server", job.server());
+        fields(
+                "Label",
+                job.bills().stream()
+                        .map(Bill::label)
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .toList());
+        field("Time", Quantities.duration(job.elapsed()));
+        fields("Notes", byTable(job, Bill::notes));
+        fields(
+                "Compared",
+                byTable(job, bill -> bill.verification() == null ? List.of() : comparisonLines(bill.verification())));
+        lines.accept("");
+        MultiTableBillText.lines(job).forEach(lines);
+    }
+
+    /** Each text once, after the tables that have it. */
+    private static List<String> byTable(MultiTableBill job, Function<Bill, List<String>> texts) {
+        Map<String, List<String>> tables = new LinkedHashMap<>();
+        for (Bill bill : job.bills()) {
+            texts.apply(bill)
+                    .forEach(text -> tables.computeIfAbsent(text, first -> new ArrayList<>())
+                            .add(bill.table()));
+        }
+        return tables.entrySet().stream()
+                .map(text -> (text.getValue().size() == job.outcomes().size()
+                                ? "Every table"
+                                : String.join(", ", text.getValue()))
+                        + ": " + text.getKey())
+                .toList();
+    }
+
+    /** The statements that a load would run before and after its tables. */
+    public void plannedStatements(List<String> before, List<String> after) {
+        fields("Before", before.stream().flatMap(String::lines).toList());
+        if (!before.isEmpty()) {
+            field("", "(not run, so this plan is for the tables as they are now)");
+        }
+        fields("After", after.stream().flatMap(String::lines).toList());
     }
 
     public void statistics(String server, String table, Profile profile) {
@@ -91,6 +131,10 @@ public final class TextReports {
             heading(bill.server(), bill.table());
             counts(bill.counts(), bill.removed(), bill.cascaded());
         }
+        rejectsFolder(bill);
+    }
+
+    public void rejectsFolder(Bill bill) {
         if (bill.rejects() != null) {
             lines.accept("The rejected rows are in " + bill.rejects().path() + ".");
         }
@@ -129,7 +173,7 @@ public final class TextReports {
         lines.accept("  " + command);
     }
 
-    public void heading(String server, String table) {
+    private void heading(String server, String table) {
         field("Server", server);
         field("Table", table);
     }
@@ -167,7 +211,7 @@ public final class TextReports {
         return texts;
     }
 
-    private void rejects(List<Reject> rejects, long total) {
+    public void rejects(List<Reject> rejects, long total) {
         if (!rejects.isEmpty()) {
             lines.accept("");
         }

@@ -79,8 +79,13 @@ public record TargetServer(Lading lading, @Nullable String url, Arguments argume
 
     /** The job that the arguments describe. */
     public LoadJob job(InputStream standardInput) {
-        LoadJob job = LoadJob.of(arguments.options());
-        List<String> inputs = arguments.operands();
+        return job(arguments, standardInput);
+    }
+
+    /** The same for one of the tables that a job file lists. */
+    public LoadJob job(Arguments table, InputStream standardInput) {
+        LoadJob job = LoadJob.of(table.options());
+        List<String> inputs = table.operands();
         int dash = inputs.indexOf("-");
         job = job.from(inputs.subList(0, dash < 0 ? inputs.size() : dash).toArray(String[]::new));
         if (dash >= 0) {

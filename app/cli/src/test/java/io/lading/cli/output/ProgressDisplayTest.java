@@ -2,6 +2,8 @@ package io.lading.cli.output;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lading.Progress;
+import io.lading.Step;
 import io.lading.cli.Call;
 import java.time.Duration;
 import java.util.Map;
@@ -32,6 +34,36 @@ class ProgressDisplayTest {
                 .startsWith("Checking: 60,000 rows, 2,000 rows/s, 30.0 s so far\n");
         assertThat(shownAfter(ProgressDisplay.Style.BAR, 0, Duration.ofSeconds(30)))
                 .contains("30.0 s so far\033[K");
+    }
+
+    @Test
+    void tablesSideBySideKeepTheirOwnProgress() {
+        assertThat(shownForThreeTables(ProgressDisplay.Style.LINES).lines())
+                .containsExactly(
+                        "a: Loading: 25%, 100 rows, 10 rows/s, 30.0 s left", "b: Building indexes: 9.0 s so far");
+        assertThat(shownForThreeTables(ProgressDisplay.Style.BAR)).containsPattern("a: Loading \\(\\+1\\) +25%");
+    }
+
+    private static String shownForThreeTables(ProgressDisplay.Style style) {
+        AtomicLong clock = new AtomicLong();
+        return Call.capture(Map.of(), env -> {
+                    try (ProgressDisplay progress = new ProgressDisplay(env, style, clock::get)) {
+                        synchronized (progress) {
+                            progress.showByTable();
+                            progress.progress(new Progress("a", Step.LOADING, 0, 400, 0));
+                            clock.set(Duration.ofSeconds(1).toNanos());
+                            progress.progress(new Progress("b", Step.BUILDING_INDEXES, 0, 0, 0));
+                            progress.progress(new Progress("c", Step.PUBLISHING, 0, 0, 0));
+                            progress.progress(new Progress("a", Step.LOADING, 100, 400, 100));
+                            progress.stepEnded("c");
+                            clock.set(Duration.ofSeconds(10).toNanos());
+                            progress.tick();
+                            progress.close();
+                        }
+                    }
+                    return 0;
+                })
+                .err();
     }
 
     @Test

@@ -28,6 +28,7 @@ public record GroupConnection(List<LoadContext> contexts, Sessions sessions, Lis
             Grants grants = Grants.read(session);
             Ledger first = Ledger.open(session, grants, contexts.get(0).table());
             FinalTransaction transaction = new FinalTransaction(session, first.isAvailable());
+            Catalog catalog = new Catalog(session, grants);
             List<TargetConnection> targets = new ArrayList<>();
             for (LoadContext context : contexts) {
                 Ledger ledger = first.of(context.table());
@@ -35,7 +36,7 @@ public record GroupConnection(List<LoadContext> contexts, Sessions sessions, Lis
                 targets.add(new TargetConnection(
                         sessions,
                         session,
-                        new Catalog(session, grants, context.job().procedure()),
+                        catalog.presenting(context.job().procedure()),
                         ledger,
                         lock,
                         transaction,
@@ -65,7 +66,7 @@ public record GroupConnection(List<LoadContext> contexts, Sessions sessions, Lis
                 .sorted(Comparator.comparing(
                         table -> Sql.foldName(targets.get(table).table())))
                 .forEach(table -> targets.get(table).lock().acquire(contexts.get(table), spare, isRetry));
-        targets.forEach(target -> target.ledger().refresh(target.catalog()));
+        targets.get(0).ledger().refresh(targets.get(0).catalog());
     }
 
     @Override

@@ -36,20 +36,26 @@ public record TableState(Kind kind, Counts visible, long removed, long cascaded,
         return kind == Kind.FINISHED;
     }
 
+    /** Whether any row is known to be done or removed for good. */
+    public boolean hasVisibleChanges() {
+        return visible.read() > visible.rejected() || removed > 0;
+    }
+
     /** The same kind of state with no row of the load, as when the load starts over. */
     public TableState withoutRows() {
         return new TableState(isFinished() ? Kind.WHOLE_CHUNKS : kind, Counts.ZERO, 0, 0, 0);
     }
 
     /** The failure, with sentences on what it has left in the table and how to resume. */
-    public LadingException explain(LadingException failure, String table) {
+    public LadingException explain(LadingException failure, String table, boolean isOneOfSeveral) {
         String separator = failure.message().toString().endsWith(".") ? " " : ". ";
-        String sentences = sentences(table, failure.kind() == LadingException.Kind.INTERRUPTED);
+        String untouched = isOneOfSeveral ? "Nothing was loaded into table " + table + "." : "Nothing was loaded.";
+        String sentences = sentences(table, failure.kind() == LadingException.Kind.INTERRUPTED, untouched);
         return new CompleteMessageException(
                 failure.kind(), Message.of(failure.message(), separator, sentences), failure);
     }
 
-    private String sentences(String table, boolean interrupted) {
+    private String sentences(String table, boolean interrupted, String untouched) {
         long done = visible.read() - visible.rejected();
         String advice =
                 interrupted ? "Run the same command to resume." : "Fix that, and run the command again to resume.";
@@ -66,14 +72,14 @@ public record TableState(Kind kind, Counts visible, long removed, long cascaded,
             case MAYBE_PARTIAL_CHUNK ->
                 kept + "Its engine cannot roll back, so part of the next chunk may be in too. " + advice;
             case WHOLE_CHUNKS -> {
-                if (done > 0 || removed > 0) {
+                if (hasVisibleChanges()) {
                     yield kept + advice;
                 }
                 if (interrupted && rowsCommitted > 0) {
                     yield rowsCommitted + " rows wait in a work table, and become visible in table " + table
                             + " only at the end. " + advice;
                 }
-                yield interrupted ? advice : "Nothing was loaded.";
+                yield interrupted ? advice : untouched;
             }
         };
     }

@@ -41,6 +41,7 @@ public final class BillBuilder {
     private List<Message> closingNotes = List.of();
 
     private String table;
+    private boolean isOneOfSeveral;
     private Bill.Status status = Bill.Status.DONE;
     private TableState state = TableState.UNTOUCHED;
     private @Nullable Plan plan;
@@ -57,6 +58,11 @@ public final class BillBuilder {
 
     public void setTable(String name) {
         table = name;
+    }
+
+    /** Whether the job has other tables, of which this bill must claim nothing. */
+    public void setOneOfSeveral(boolean value) {
+        isOneOfSeveral = value;
     }
 
     /** Adds notes that hold for every attempt. */
@@ -197,7 +203,7 @@ public final class BillBuilder {
         if (failure != null) {
             boolean saysAll = failure instanceof CompleteMessageException
                     || (plan == null && state.visible().read() == 0);
-            bill.failure(saysAll ? failure : state.explain(failure, table));
+            bill.failure(saysAll ? failure : state.explain(failure, table, isOneOfSeveral));
         }
         return bill.build();
     }

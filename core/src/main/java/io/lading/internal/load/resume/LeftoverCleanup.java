@@ -27,6 +27,7 @@ public record LeftoverCleanup(TargetConnection target, String table) {
         Ledger ledger = ledger();
         TableSwap swap = new TableSwap(target.session(), target.catalog(), ledger, table);
         for (LoadRecord load : ledger.unfinished()) {
+            target.catalog().expectForeignKeyChanges();
             ledger.awaitCommits(load.id());
             if (swap.hasHappened(load)) {
                 finished = swap.finish(load);

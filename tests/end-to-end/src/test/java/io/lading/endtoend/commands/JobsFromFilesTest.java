@@ -95,7 +95,7 @@ class JobsFromFilesTest {
         assertThat(mistake("input: ${DAY}.csv\n", "DAY=1", "MONTH=2")).contains("has no ${MONTH}");
         assertThat(mistake("input: a.csv\ntable: a\ntable: b\n")).contains("line 3", "more than once");
         assertThat(mistake("input: a.csv\natomic: maybe\n")).contains("true or false");
-        assertThat(mistake("version: 2\ninput: a.csv\n")).contains("version 1");
+        assertThat(mistake("version: 3\ninput: a.csv\n")).contains("versions 1 and 2");
         assertThat(mistake("table: t\n")).contains("names no input");
         assertThat(mistake("input: a.csv\nto: \"mysql://u:sesame@h/d\\q\"\n"))
                 .contains("line 2", "not valid YAML")

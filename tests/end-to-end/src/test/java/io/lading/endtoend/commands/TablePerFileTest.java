@@ -64,8 +64,7 @@ class TablePerFileTest {
 
         assertThat(tables(stopped)).containsExactly("orders refused");
         assertThat(stopped.json()).containsEntry("not_started", List.of("users", "items"));
-        assertThat(stopped.err())
-                .contains("Stopped at table orders. No table was loaded before it. Not started: users, items.");
+        assertThat(stopped.err()).contains("Stopped at table orders.", "Every table of the job is untouched.");
 
         lading.file("in/orders.csv", "id,buyer\n10,1\n");
         assertThat(tables(lading.load(input(), EACH).exits(0)))
@@ -96,7 +95,11 @@ class TablePerFileTest {
                         report.toString())
                 .exits(0);
 
-        assertThat(load.out()).containsSubsequence("Table     a", "Table     b", "2 tables", "6 read = 4 inserted");
+        assertThat(load.out())
+                .containsSubsequence(
+                        "a      loaded     3         2         1",
+                        "b      loaded",
+                        "Total             6         4         2");
         assertThat(LadingRunner.rows(database, "SELECT word, day FROM b ORDER BY word"))
                 .containsExactly("x|7", "y|7");
         assertThat(folder.resolve("bad/a/a.csv")).hasContent("n,m\n5\n");

@@ -45,6 +45,24 @@ class StreamingIT {
     }
 
     @OnMariaDb
+    void aQueryTakesNoStatementsThatWouldRunForEachEpoch(TestDatabase db) throws Exception {
+        Dataset<Row> lines = lines();
+        Files.writeString(folder.resolve("in/1"), "a\n");
+
+        assertThatThrownBy(() -> lines.writeStream()
+                        .format("lading")
+                        .options(into(db))
+                        .option("after", "DO 1")
+                        .option(
+                                "checkpointLocation",
+                                folder.resolve("checkpoint").toString())
+                        .trigger(Trigger.AvailableNow())
+                        .start()
+                        .awaitTermination())
+                .hasMessageContaining("would run for each epoch");
+    }
+
+    @OnMariaDb
     void anEpochThatIsReplayedIsNotAddedAgain(TestDatabase db) throws Exception {
         Dataset<Row> lines = lines();
         Files.writeString(folder.resolve("in/1"), "a\nb\n");

@@ -104,6 +104,21 @@ class SubmitIT {
     }
 
     @OnMariaDb
+    void theTablesOfOneJobAreAllReadByTheCluster(TestDatabase db) throws Exception {
+        db.execute(
+                "CREATE TABLE shop (id INT PRIMARY KEY)",
+                "CREATE TABLE sale (id INT PRIMARY KEY, shop INT, FOREIGN KEY (shop) REFERENCES shop (id))");
+        Files.writeString(folder.resolve("shop.csv"), "id\n1\n2\n");
+        Files.writeString(folder.resolve("sale.csv"), "id,shop\n10,2\n");
+
+        Cluster.Ended submitted = cluster.submit(words("load --json --table-per-file --to", db.url(), folder));
+
+        assertThat(counts(bill(submitted))).isEqualTo("read 3, inserted 3");
+        assertThat(rows(db, "SELECT * FROM sale")).isEqualTo("10,2");
+        assertThat(submitted.err()).as("Spark's log of its tasks").containsPattern("\\(\\d+/\\d+\\)");
+    }
+
+    @OnMariaDb
     void sqoopExportAddsRowsThatOneProcessThenKnows(TestDatabase db) throws Exception {
         db.execute("CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(9))", "INSERT INTO t VALUES (0, 'old')");
         Files.writeString(folder.resolve("part-m-00000"), "1,a\n2,null\n");
