@@ -44,7 +44,15 @@ final class ForeignKeyStep implements AutoCloseable {
     /** Returns the load as it must run, given its foreign keys. */
     ReadyLoad settle(ReadyLoad load) {
         JobTable table = requireNonNull(jobTables.get(load.table()));
-        return settleRemoval(hasChildBeforeParent(load, table) ? withOrphansRejected(load, table) : load, table);
+        boolean defers = hasChildBeforeParent(load, table);
+        return settleRemoval(
+                defers || hasParentThatGoesLater(load) ? withOrphansRejected(load, table, defers) : load, table);
+    }
+
+    /** The server would accept a row whose parent is still there, but is about to be removed. */
+    private boolean hasParentThatGoesLater(ReadyLoad load) {
+        return load.table().mode() != Mode.DELETE
+                && graph.parentsThatRemoveRows(load.table()).stream().anyMatch(jobTables::containsKey);
     }
 
     private boolean hasChildBeforeParent(ReadyLoad load, JobTable table) {
@@ -57,14 +65,14 @@ final class ForeignKeyStep implements AutoCloseable {
                 && (hasLaterParent || references().hasChildAboveParent(table));
     }
 
-    private ReadyLoad withOrphansRejected(ReadyLoad load, JobTable table) {
+    private ReadyLoad withOrphansRejected(ReadyLoad load, JobTable table, boolean defers) {
         if (load.plan().strategy().commitsEachChunk()) {
             throw ReplanReason.CHILD_BEFORE_PARENT.exception();
         }
         InputRows rows = references().withOrphansRejected(table, load.rows());
         requireNonNull(rows.check())
                 .requireWithin(table.context().job().writing().maxRejects());
-        return new ReadyLoad(load.table(), load.target(), load.plan(), rows, load.resume(), load.children(), true);
+        return new ReadyLoad(load.table(), load.target(), load.plan(), rows, load.resume(), load.children(), defers);
     }
 
     private ReadyLoad settleRemoval(ReadyLoad load, JobTable table) {

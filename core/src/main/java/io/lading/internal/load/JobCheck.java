@@ -67,8 +67,14 @@ final class JobCheck {
         Table definition = table.input().table();
         hasTriggers |= definition.triggers().possible();
         if (!definition.parents().isEmpty()) {
-            requireNonNull(references.withOrphansRejected(table, rows).check())
-                    .requireWithin(table.context().job().writing().maxRejects());
+            InputRows judged = references.withOrphansRejected(table, rows);
+            requireNonNull(judged.check()).requireWithin(table.context().job().writing().maxRejects());
+            if (!judged.equals(rows)) {
+                // The server finds no orphan whose parent is removed later, so both tables must be judged together.
+                graph.parentsThatRemoveRows(load.table()).stream()
+                        .filter(parent -> parent.mode() == Mode.DELETE || losingRows.contains(parent))
+                        .forEach(unableToWait::add);
+            }
         }
         boolean hasChildren = load.plan().removal() != RemovalMethod.NONE
                 && !graph.childrenOf(load.table()).isEmpty();

@@ -81,6 +81,12 @@ final class TableGraph {
         return parents.getOrDefault(table, Set.of());
     }
 
+    List<TableLoad> parentsThatRemoveRows(TableLoad table) {
+        return parentsOf(table).stream()
+                .filter(parent -> parent.mode().removesOtherRows() || parent.mode() == Mode.DELETE)
+                .toList();
+    }
+
     Set<TableLoad> childrenOf(TableLoad table) {
         return children.getOrDefault(table, Set.of());
     }
