@@ -68,7 +68,8 @@ final class JobCheck {
         hasTriggers |= definition.triggers().possible();
         if (!definition.parents().isEmpty()) {
             InputRows judged = references.withOrphansRejected(table, rows);
-            requireNonNull(judged.check()).requireWithin(table.context().job().writing().maxRejects());
+            requireNonNull(judged.check())
+                    .requireWithin(table.context().job().writing().maxRejects());
             if (!judged.equals(rows)) {
                 // The server finds no orphan whose parent is removed later, so both tables must be judged together.
                 graph.parentsThatRemoveRows(load.table()).stream()

@@ -4,6 +4,7 @@ import io.lading.LadingException;
 import io.lading.Message;
 import io.lading.Mode;
 import io.lading.Option;
+import io.lading.StoppedException;
 import io.lading.internal.job.JobStatements;
 import io.lading.internal.job.WriteSettings;
 import io.lading.internal.ledger.Fingerprint;
@@ -18,6 +19,7 @@ import io.lading.internal.server.Table;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,7 @@ final class JobProgress {
     private boolean remembersTables;
     private @Nullable String statementsId;
     private boolean skippedBefore;
+    private boolean isResumed;
 
     JobProgress(JobStatements statements, List<String> tableNames) {
         this.statements = statements;
@@ -65,15 +68,19 @@ final class JobProgress {
         skippedBefore = RetryLoop.withoutLocks(tables.get(0).context(), target -> {
             String stored = target.ledger().jobEntry(id);
             if (stored != null) {
+                isResumed = true;
                 return stored.equals(SKIPPED);
             }
             boolean skips = tables.stream().allMatch(table -> isDoneByName(table.context(), target));
             target.ledger().create();
-            run(
-                    Option.BEFORE,
-                    skips ? List.of() : statements.before(),
-                    target,
-                    () -> target.ledger().saveJobEntry(id, skips ? SKIPPED : ""));
+            List<String> before = skips ? List.of() : statements.before();
+            run(Option.BEFORE, before, target, () -> {
+                if (!before.isEmpty()) {
+                    // They may have removed rows of a table that a stopped run with other inputs had finished.
+                    tables.forEach(table -> target.ledger().forget(entryId(table.context())));
+                }
+                target.ledger().saveJobEntry(id, skips ? SKIPPED : "");
+            });
             return skips;
         });
     }
@@ -100,20 +107,29 @@ final class JobProgress {
 
     /** A job that was refused before it wrote a row starts from the beginning next time. */
     void forgetIfUntouched(List<TableLoad> tables) {
-        if (tables.stream()
-                .noneMatch(table -> table.wasInterrupted() || table.state().rowsCommitted() > 0 || table.isDone())) {
+        if (!isResumed
+                && tables.stream()
+                        .noneMatch(table -> table.wasInterrupted()
+                                || table.state().rowsCommitted() > 0
+                                || table.state().removed() > 0
+                                || table.isDone())) {
             end(tables, List.of());
         }
     }
 
     private void end(List<TableLoad> tables, List<String> after) {
         if (!entryIds.isEmpty()) {
+            AtomicBoolean hasTriedCommit = new AtomicBoolean();
             RetryLoop.withoutLocks(tables.get(0).context(), target -> {
                 // The entry goes with the statements' COMMIT, whose answer an earlier try may have lost.
-                boolean hasRun = statementsId != null
+                boolean hasRun = hasTriedCommit.get()
+                        && statementsId != null
                         && target.ledger().isAvailable()
                         && target.ledger().jobEntry(statementsId) == null;
-                run(Option.AFTER, hasRun ? List.of() : after, target, () -> entryIds.forEach(target.ledger()::forget));
+                run(Option.AFTER, hasRun ? List.of() : after, target, () -> {
+                    entryIds.forEach(target.ledger()::forget);
+                    hasTriedCommit.set(true);
+                });
                 return hasRun;
             });
         }
@@ -164,6 +180,17 @@ final class JobProgress {
 
     /** Call it before the load writes, so that no kill can come between its COMMIT and this entry. */
     void noteLoad(LoadContext context, PreparedInput input, TargetConnection target, String loadId) {
+        if (statementsId != null
+                && !statements.before().isEmpty()
+                && target.ledger().isAvailable()
+                && target.ledger().jobEntries(statementsId).isEmpty()) {
+            throw new StoppedException(
+                    Message.of(
+                            "The server has lost what the statements of ",
+                            Option.BEFORE,
+                            " did, as a crash or a failover can make it."),
+                    null);
+        }
         if (mustRemember(input)) {
             target.ledger().create();
             target.ledger().saveJobEntry(entryId(context), loadId);

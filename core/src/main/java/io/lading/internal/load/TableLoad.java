@@ -51,6 +51,7 @@ final class TableLoad implements AutoCloseable {
     private final InputPasses passes;
     private final OwnCommitCheck ownCommit;
     private List<LoadHook> hooks = List.of();
+    private List<Message> resumeNotes = List.of();
     private boolean needsEvolving;
     private @Nullable LadingException failure;
 
@@ -143,8 +144,14 @@ final class TableLoad implements AutoCloseable {
                 && !(rows.hasOneLayout() && (rows.passCounts().keysExact() || order.assumesNoDuplicates()))) {
             throw ReplanReason.ORDER_MATTERS.exception();
         }
-        return new ReadyLoad(
-                this, load.target(), plan, rows, load.progress().confirm(load.resume(), rows), JobChildren.NONE, false);
+        ResumePoint resume = load.progress().confirm(load.resume(), rows);
+        if (role == TableRole.WAITS_FOR_CHILDREN && resume.loadId().equals(ownCommit.loadId())) {
+            // Its rows were committed by this very run, so the bill must not speak of an earlier one.
+            resume = new ResumePoint(
+                    resume.input(), resume.loadId(), resume.unfinished(), resume.committed(), resumeNotes);
+        }
+        resumeNotes = resume.notes();
+        return new ReadyLoad(this, load.target(), plan, rows, resume, JobChildren.NONE, false);
     }
 
     /** Checks every value, and keeps no rows. */

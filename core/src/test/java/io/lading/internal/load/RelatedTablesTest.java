@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -79,6 +80,7 @@ class RelatedTablesTest {
                     job(size, "shop", "id\n2\n3\n", "sale", "id,shop\n1,3\n").mode(Mode.SYNC));
             assertThat(moving.stoppedAt()).isNull();
             assertThat(moving.removed()).isEqualTo(2);
+            assertThat(moving.bills().get(0).notes().toString()).doesNotContain("Resumed");
             assertThat(database.rows("SELECT * FROM sale")).hasToString("[[1, 3, kept]]");
             assertThat(database.rows("SELECT id FROM shop")).hasToString("[[2], [3]]");
         }
@@ -204,6 +206,64 @@ class RelatedTablesTest {
         Lading.to(database.url()).load(job);
 
         assertThat(database.rows("SELECT n FROM log")).hasToString("[[1]]");
+    }
+
+    @OnMariaDb
+    void aChildWhoseParentTheJobRemovesIsAReject(TestDatabase database) throws IOException {
+        for (Map<String, String> size : SIZES) {
+            database.execute("DROP TABLE IF EXISTS sale, shop", SHOP, SALE, "INSERT INTO shop (id) VALUES (1), (2)");
+            LoadJob job = job(size, "shop", "id\n2\n3\n", "sale", "id,shop\n1,1\n2,3\n")
+                    .mode(Mode.SYNC)
+                    .option("allow", "cascade");
+
+            MultiTableBill bill = load(database, job.maxRejects(1, folder.resolve("rejects" + size.size())));
+
+            assertThat(bill.counts().rejected()).isEqualTo(1);
+            assertThat(database.rows("SELECT id, shop FROM sale")).hasToString("[[2, 3]]");
+            assertThat(database.rows("SELECT id FROM shop")).hasToString("[[2], [3]]");
+        }
+    }
+
+    @OnMariaDb
+    void aFinishedTableIsLoadedAgainIfTheFirstStatementRunsAgain(TestDatabase database) throws IOException {
+        database.execute(SHOP, SALE, "INSERT INTO shop (id) VALUES (0)", "INSERT INTO sale (id) VALUES (9)");
+        LoadJob job = job(
+                Map.of("again", "true", "chunk-rows", "1", "before", "DELETE FROM shop WHERE id > 0"),
+                "shop",
+                "id\n1\n",
+                "sale",
+                "id\n9\n");
+        assertThat(load(database, job).stoppedAt()).isEqualTo("sale");
+
+        try (Stream<Path> files = Files.walk(folder)) {
+            Files.writeString(
+                    files.filter(file -> file.endsWith("sale.csv")).findFirst().orElseThrow(), "id\n10\n");
+        }
+
+        assertThat(load(database, job).stoppedAt()).isNull();
+        assertThat(database.rows("SELECT id FROM shop")).hasToString("[[0], [1]]");
+    }
+
+    @OnMariaDb
+    void aLoadStopsIfTheServerHasLostItsFirstStatements(TestDatabase database) throws IOException {
+        database.execute("CREATE TABLE t (id INT)", "CREATE TABLE log (what TEXT)");
+        LoadJob job = job(Map.of("table", "t"), "t", "id\n1\n")
+                .option("before", "INSERT INTO log VALUES ('before')")
+                .option("after", "INSERT INTO log VALUES ('after')");
+        try (FaultProxy proxy = new FaultProxy(database)) {
+            proxy.at(
+                    FaultProxy.Moment.BEFORE,
+                    1,
+                    "SELECT GET_LOCK.*",
+                    () -> database.execute("DELETE FROM log", "DELETE FROM _lading_ledger"));
+            assertThat(Lading.to(proxy.reroute(database.url())).tryLoad(job).failure())
+                    .hasMessageContaining("has lost");
+        }
+
+        Lading.to(database.url()).load(job);
+
+        assertThat(database.rows("SELECT what FROM log UNION ALL SELECT id FROM t"))
+                .hasToString("[[before], [after], [1]]");
     }
 
     @OnMariaDb
