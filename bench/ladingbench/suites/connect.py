@@ -25,7 +25,7 @@ def add_options(parser):
 
 
 def start_cluster(bench, folder):
-    """CatchUpBenchmark prints a line once the topic is full, and then the seconds for each line of settings that it reads."""
+    """CatchUpBenchmark prints a line once the topic is full, then the seconds for each line of settings."""
     class_path = process.test_class_path("tests/connect", "-DskipTests", "package")
     archive = max((ROOT / "integrations/connect/target").glob("lading-connect-*.zip"),
                   key=lambda file: file.stat().st_mtime)
