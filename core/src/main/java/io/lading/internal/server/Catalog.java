@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -59,15 +60,18 @@ public final class Catalog {
     }
 
     public boolean exists(String table) {
-        if (isProcedure(table)) {
-            return true;
-        }
+        return isProcedure(table)
+                || ifExists(() -> session.rows("SELECT 1 FROM " + quote(table) + " LIMIT 0"))
+                        .isPresent();
+    }
+
+    /** The answer to a question about a table; empty if there is no such table, which saves asking that first. */
+    public static <T> Optional<T> ifExists(Supplier<T> question) {
         try {
-            session.rows("SELECT 1 FROM " + quote(table) + " LIMIT 0");
-            return true;
+            return Optional.of(question.get());
         } catch (ServerException e) {
             if (e.code() == ServerException.NO_SUCH_TABLE) {
-                return false;
+                return Optional.empty();
             }
             throw e;
         }
@@ -83,7 +87,7 @@ public final class Catalog {
      * of the server, and they matter to such a load only if it could swap the table.
      */
     public @Nullable Table readForAdding(String name) {
-        return exists(name) ? read(name, isEmpty(name)) : null;
+        return ifExists(() -> isEmpty(name)).map(isEmpty -> read(name, isEmpty)).orElse(null);
     }
 
     private Table read(String name, boolean withChildren) {

@@ -4,10 +4,12 @@ import io.lading.LadingException;
 import io.lading.internal.ledger.Ledger;
 import io.lading.internal.ledger.LoadRecord;
 import io.lading.internal.load.context.TargetConnection;
+import io.lading.internal.server.Catalog;
 import io.lading.internal.server.ServerException;
 import io.lading.internal.write.table.HelperIndex;
 import io.lading.internal.write.table.TableSwap;
 import io.lading.internal.write.table.WorkTable;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finishes or clears away what earlier loads left in the database. The table's lock must be held. */
@@ -40,8 +42,8 @@ public record LeftoverCleanup(TargetConnection target, String table) {
                 swap.foreignKeys().removeFromWorkTable();
             }
         }
-        if (target.catalog().exists(table)
-                && HelperIndex.isAmong(target.catalog().indexes(table))) {
+        if (HelperIndex.isAmong(
+                Catalog.ifExists(() -> target.catalog().indexes(table)).orElse(List.of()))) {
             HelperIndex.drop(target.session(), table);
         }
         return finished;
