@@ -3,8 +3,8 @@ package io.lading.internal.load;
 import io.lading.RefusedException;
 import io.lading.internal.mapping.MergeRule;
 import io.lading.internal.server.ForeignKey;
-import io.lading.internal.server.Sql;
 import io.lading.internal.server.Table;
+import io.lading.internal.write.table.OrphanQuery;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -57,15 +57,6 @@ final class DeferredKeyProof {
     }
 
     private static String orphanQuery(ForeignKey key) {
-        List<String> matches = new ArrayList<>();
-        List<String> conditions = new ArrayList<>();
-        for (int column = 0; column < key.childColumns().size(); column++) {
-            String child = "c." + Sql.quote(key.childColumns().get(column));
-            matches.add(child + " = p." + Sql.quote(key.parentColumns().get(column)));
-            conditions.add(child + " IS NOT NULL");
-        }
-        return "SELECT COUNT(*) FROM " + key.child() + " AS c LEFT JOIN " + key.parent() + " AS p ON "
-                + String.join(" AND ", matches) + " WHERE p."
-                + Sql.quote(key.parentColumns().get(0)) + " IS NULL AND " + String.join(" AND ", conditions);
+        return "SELECT COUNT(*)" + OrphanQuery.clauses(key.child(), key);
     }
 }

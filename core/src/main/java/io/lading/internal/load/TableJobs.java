@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -48,28 +49,35 @@ public final class TableJobs {
         }
         Source files = files(
                 whole, Message.of(Option.TABLE_PER_FILE, " needs files: a stream has no name to give its table."));
-        try (Session session = Session.open(whole.target())) {
-            Map<String, String> firstSpellings = new HashMap<>();
-            Map<String, List<String>> inputs = new LinkedHashMap<>();
-            List<Message> notes = new ArrayList<>(files.notes());
-            for (SourcePart file : files.parts()) {
-                if (DOCUMENT.matcher(file.name()).matches() && !whole.inputs().contains(file.name())) {
-                    notes.add(Message.of(
-                            "Skipped ",
-                            file.name(),
-                            ", which is named like a document. To load it, name it as an input."));
-                    continue;
-                }
-                String spelling = table(file);
-                String table =
-                        firstSpellings.computeIfAbsent(session.facts().tableIdentity(spelling), first -> spelling);
-                inputs.computeIfAbsent(table, first -> new ArrayList<>()).add(file.name());
+        Map<String, List<String>> inputs = new LinkedHashMap<>();
+        Map<String, String> firstSpellings = new HashMap<>();
+        // The server is asked only if two names differ in case alone.
+        Boolean serverFoldsCase = null;
+        List<Message> notes = new ArrayList<>(files.notes());
+        for (SourcePart file : files.parts()) {
+            if (DOCUMENT.matcher(file.name()).matches() && !whole.inputs().contains(file.name())) {
+                notes.add(Message.of(
+                        "Skipped ", file.name(), ", which is named like a document. To load it, name it as an input."));
+                continue;
             }
-            if (inputs.isEmpty()) {
-                throw new RefusedException(
-                        String.join(", ", whole.inputs()) + " holds only documents, such as a README, and no data.");
+            String spelling = table(file);
+            String first = firstSpellings.computeIfAbsent(spelling.toLowerCase(Locale.ROOT), folded -> spelling);
+            if (!first.equals(spelling) && serverFoldsCase == null) {
+                serverFoldsCase = foldsCase(whole);
             }
-            return new FilesByTable(inputs, notes);
+            String table = Boolean.TRUE.equals(serverFoldsCase) ? first : spelling;
+            inputs.computeIfAbsent(table, name -> new ArrayList<>()).add(file.name());
+        }
+        if (inputs.isEmpty()) {
+            throw new RefusedException(
+                    String.join(", ", whole.inputs()) + " holds only documents, such as a README, and no data.");
+        }
+        return new FilesByTable(inputs, notes);
+    }
+
+    private static boolean foldsCase(Job job) {
+        try (Session session = Session.open(job.target())) {
+            return session.facts().tableIdentity("T").equals("t");
         } catch (ServerException e) {
             throw e.explained();
         }

@@ -37,8 +37,13 @@ public final class OrphanQuery {
 
     private OrphanQuery() {}
 
-    /** A row with a NULL in any column of the key needs no parent. */
+    /** The query that has a row for each orphan in a table of the current database. */
     public static String of(String table, ForeignKey key) {
+        return "SELECT 1" + clauses(quote(table), key);
+    }
+
+    /** What follows the select list, with the orphans as {@code c}. A row with a NULL in the key needs no parent. */
+    public static String clauses(String quotedTable, ForeignKey key) {
         StringJoiner same = new StringJoiner(" AND ");
         StringJoiner orphan = new StringJoiner(" AND ");
         for (int part = 0; part < key.childColumns().size(); part++) {
@@ -47,8 +52,7 @@ public final class OrphanQuery {
             orphan.add(child + " IS NOT NULL");
         }
         orphan.add("p." + quote(key.parentColumns().get(0)) + " IS NULL");
-        return "SELECT 1 FROM " + quote(table) + " AS c LEFT JOIN " + key.parent() + " AS p ON " + same + " WHERE "
-                + orphan;
+        return " FROM " + quotedTable + " AS c LEFT JOIN " + key.parent() + " AS p ON " + same + " WHERE " + orphan;
     }
 
     /** Whether the account may read the parents and refer to them, and the queries find just what the keys refuse. */
