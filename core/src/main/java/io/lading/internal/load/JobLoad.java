@@ -40,7 +40,11 @@ final class JobLoad {
                 ordered = graph.parentsFirst();
                 if (write(ordered, graph)) {
                     tables.forEach(TableLoad::runHooksAfterLoad);
-                    progress.runAfter(tables);
+                    // The statements may publish the rows to others, so they wait until the tables are known to be
+                    // right.
+                    if (tables.stream().noneMatch(table -> table.bill().differs())) {
+                        progress.runAfter(tables);
+                    }
                 } else {
                     progress.forgetIfUntouched(tables);
                 }

@@ -170,12 +170,7 @@ final class JobProgress {
         entryIds.add(id);
         String loadId = target.ledger().jobEntry(id);
         LoadRecord load = loadId == null ? null : target.ledger().find(loadId);
-        return load != null
-                        && load.state() == LoadRecord.State.DONE
-                        && !input.isNew()
-                        && !target.catalog().isEmpty(context.table())
-                ? load
-                : null;
+        return load != null && load.state() == LoadRecord.State.DONE && !input.isNew() ? load : null;
     }
 
     /** Call it before the load writes, so that no kill can come between its COMMIT and this entry. */

@@ -88,9 +88,8 @@ final class TableLoad implements AutoCloseable {
 
         // 3. Find progress: skip the files and rows that earlier runs have loaded.
         LoadRecord finished = jobProgress.finishedLoad(context, input, target);
-        StartingPoint start = finished != null
-                ? progress.finishedAs(finished, input)
-                : progress.find(input, ownCommit.loadId() != null);
+        StartingPoint start = finished == null ? null : progress.finishedAs(finished, input);
+        start = start != null ? start : progress.find(input, ownCommit.loadId() != null);
         bill.startFrom(start);
         if (!(start instanceof ResumePoint resume)) {
             ownCommit.adopt(start);

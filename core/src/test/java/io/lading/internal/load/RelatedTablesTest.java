@@ -283,6 +283,34 @@ class RelatedTablesTest {
         assertThat(askers).containsExactly(Thread.currentThread());
     }
 
+    @OnMariaDb
+    void aTableThatAnUnfinishedJobHasLoadedIsLoadedAgainIfItHasChangedSince(TestDatabase database) throws IOException {
+        database.execute(
+                "CREATE TABLE t (id INT PRIMARY KEY, n INT)",
+                "CREATE TRIGGER g AFTER INSERT ON t FOR EACH ROW SET @n = 1");
+        LoadJob job = job(Map.of("table", "t", "after", "DELETE FROM later"), "t", "id,n\n1,1\n2,2\n")
+                .mode(Mode.UPSERT);
+        assertThat(Lading.to(database.url()).tryLoad(job).failure()).hasMessageContaining("--after");
+        database.execute("CREATE TABLE later (n INT)", "UPDATE t SET n = 0");
+
+        Lading.to(database.url()).load(job);
+
+        assertThat(database.rows("SELECT n FROM t ORDER BY id")).hasToString("[[1], [2]]");
+    }
+
+    @OnMariaDb
+    void theLastStatementsDoNotRunIfATableDiffersFromItsInput(TestDatabase database) throws IOException {
+        database.execute(
+                "CREATE TABLE t (id INT PRIMARY KEY, n INT)",
+                "CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET NEW.n = 0");
+
+        Bill bill = Lading.to(database.url())
+                .tryLoad(job(Map.of("table", "t", "verify", "true", "after", "DELETE FROM t"), "t", "id,n\n1,1\n"));
+
+        assertThat(bill.differs()).isTrue();
+        assertThat(database.rows("SELECT id FROM t")).hasToString("[[1]]");
+    }
+
     private static MultiTableBill load(TestDatabase database, LoadJob job) {
         return Lading.to(database.url()).tablePerFile(job).load();
     }

@@ -145,6 +145,11 @@ public final class BillBuilder {
         rejects.startAttempt(true);
     }
 
+    /** Whether the table was compared with the input, and differs from it. */
+    public boolean differs() {
+        return verification != null && !verification.matches();
+    }
+
     public TableState state() {
         return state;
     }

@@ -168,9 +168,24 @@ public final class ProgressFinder {
                                 .inserted();
     }
 
-    /** For a load that an unfinished run of the same job has completed. */
-    public StartingPoint finishedAs(LoadRecord load, PreparedInput input) {
-        return justFinished(load, input, new ArrayList<>());
+    /** For a load that an unfinished run of the same job has completed. Null if its rows have gone or changed since. */
+    public @Nullable StartingPoint finishedAs(LoadRecord load, PreparedInput input) {
+        CommittedRanges committed = target.ledger().committedRanges(load.id());
+        RowSearch search = new RowSearch(target.session(), input);
+        RowSearch.Result found = search.run(context.comparison(target.session(), input.encoding()), row -> true);
+        RowSearch.Count count = found.total();
+        long refusedByServer = committed.counts().rejected() - found.unreadable();
+        boolean areThere = load.plan().mode() != Mode.APPEND && search.hasKey()
+                ? search.lost(count, committed.counts(), refusedByServer) + search.reverted(count, refusedByServer) == 0
+                : AppendedRows.judge(
+                                search,
+                                count,
+                                load,
+                                committed,
+                                true,
+                                () -> target.catalog().countRows(context.table()))
+                        == AppendedRows.THERE;
+        return areThere ? justFinished(load, input, new ArrayList<>()) : null;
     }
 
     private StartingPoint justFinished(LoadRecord load, PreparedInput input, List<Message> notes) {
