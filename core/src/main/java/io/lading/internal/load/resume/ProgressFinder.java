@@ -175,7 +175,7 @@ public final class ProgressFinder {
         RowSearch.Result found = search.run(context.comparison(target.session(), input.encoding()), row -> true);
         RowSearch.Count count = found.total();
         long refusedByServer = committed.counts().rejected() - found.unreadable();
-        boolean areThere = load.plan().mode() != Mode.APPEND && search.hasKey()
+        boolean areThere = (load.plan().mode() != Mode.APPEND && search.hasKey())
                 ? search.lost(count, committed.counts(), refusedByServer) + search.reverted(count, refusedByServer) == 0
                 : AppendedRows.judge(
                                 search,
