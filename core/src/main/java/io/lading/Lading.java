@@ -5,7 +5,7 @@ import io.lading.internal.job.ProgressEvents;
 import io.lading.internal.load.ExtensibleLoader;
 import io.lading.internal.load.ExtensibleMultiTableLoader;
 import io.lading.internal.load.LoadExtension;
-import io.lading.internal.load.Loader;
+import io.lading.internal.load.PipelineEntry;
 import io.lading.internal.options.InteropOptions;
 import io.lading.internal.options.JobFactory;
 import io.lading.internal.server.CatalogReport;
@@ -154,7 +154,7 @@ public final class Lading {
     /** Compares every value of the job's input with the table. Writes nothing, and throws for no difference. */
     public Verification verify(LoadJob job) {
         return run(() -> {
-            Loader loader = loader(job, false);
+            PipelineEntry loader = loader(job, false);
             InteropOptions.requireTable(job.options());
             return loader.verify();
         });
@@ -320,7 +320,7 @@ public final class Lading {
         return jobs.job(job, loads);
     }
 
-    Loader loader(LoadJob job, boolean loads) {
+    PipelineEntry loader(LoadJob job, boolean loads) {
         Source source = job.source();
         if (source != null && !job.inputs().isEmpty()) {
             throw new WrongCallException("A job that is given a source must name no files.");
@@ -328,8 +328,8 @@ public final class Lading {
         Job resolved = source == null ? ofFiles(job, loads) : jobs.job(job, loads);
         ProgressListener events = new ProgressEvents(listener, resolved.table());
         return source == null
-                ? Loader.ofFiles(resolved, job.standardInput(), events)
-                : Loader.of(resolved, source, events);
+                ? PipelineEntry.ofFiles(resolved, job.standardInput(), events)
+                : PipelineEntry.of(resolved, source, events);
     }
 
     private String serverIfKnown(LoadJob job) {

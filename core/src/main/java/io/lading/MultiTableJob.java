@@ -3,8 +3,8 @@ package io.lading;
 import io.lading.internal.load.JobForecaster;
 import io.lading.internal.load.JobLoader;
 import io.lading.internal.load.LoadExtension;
-import io.lading.internal.load.Loader;
-import io.lading.internal.load.TableJobs;
+import io.lading.internal.load.PipelineEntry;
+import io.lading.internal.load.TablePerFile;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -85,7 +85,7 @@ public final class MultiTableJob {
         TableList tables = find(true);
         return lading.run(() -> {
             Collection<LoadJob> jobs = tables.jobs().values();
-            List<Loader> loaders =
+            List<PipelineEntry> loaders =
                     jobs.stream().map(job -> lading.loader(job, true)).toList();
             tables.jobs().forEach(listener::loading);
             return JobLoader.load(loaders, jobs.stream().map(extensions).iterator()::next)
@@ -96,8 +96,8 @@ public final class MultiTableJob {
     /** Plans each table, with the foreign keys judged on the result of the whole job. Writes nothing. */
     public JobReport plan() {
         TableList tables = find(false);
-        List<String> order = lading.run(() ->
-                TableJobs.parentsFirst(lading.loader(tables.job(tables.names().get(0)), false), tables.names()));
+        List<String> order = lading.run(() -> TablePerFile.parentsFirst(
+                lading.loader(tables.job(tables.names().get(0)), false), tables.names()));
         List<Supplier<Forecast>> forecasts = lading.run(() -> JobForecaster.forecast(order.stream()
                 .map(table -> lading.loader(tables.job(table), false))
                 .toList()));

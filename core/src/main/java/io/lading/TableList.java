@@ -1,6 +1,6 @@
 package io.lading;
 
-import io.lading.internal.load.TableJobs;
+import io.lading.internal.load.TablePerFile;
 import io.lading.spi.Source;
 import io.lading.support.TableNames;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ import java.util.Set;
 record TableList(Map<String, LoadJob> jobs, List<Message> notes) {
     /** A table for each name among the job's files. */
     static TableList ofFiles(Lading lading, LoadJob whole, boolean loads) {
-        TableJobs.FilesByTable files = TableJobs.groupFiles(lading.ofFiles(whole, loads));
+        TablePerFile.FilesByTable files = TablePerFile.groupFiles(lading.ofFiles(whole, loads));
         Map<String, LoadJob> jobs = new LinkedHashMap<>();
         files.inputs()
                 .forEach((table, inputs) ->
@@ -84,8 +84,8 @@ record TableList(Map<String, LoadJob> jobs, List<Message> notes) {
         return resolved.value(Option.TABLE)
                 .map(TableNames::unquote)
                 .orElseGet(() -> source == null
-                        ? TableJobs.tableOfSingleFile(lading.ofFiles(job, false))
-                        : TableJobs.tableOf(source));
+                        ? TablePerFile.tableOfSingleFile(lading.ofFiles(job, false))
+                        : TablePerFile.tableOf(source));
     }
 
     private static Options withDefaults(Options shared, Options own) {

@@ -26,11 +26,11 @@ import java.util.function.Supplier;
 
 /** {@code lading plan} for all the tables of a job, whose foreign keys are judged on its result. It takes no lock. */
 public final class JobForecaster {
-    private final List<Loader> loaders;
-    private final Map<Loader, RuntimeException> failures = new HashMap<>();
-    private final Map<Loader, Forecast> forecasts = new HashMap<>();
+    private final List<PipelineEntry> loaders;
+    private final Map<PipelineEntry, RuntimeException> failures = new HashMap<>();
+    private final Map<PipelineEntry, Forecast> forecasts = new HashMap<>();
 
-    private JobForecaster(List<Loader> loaders) {
+    private JobForecaster(List<PipelineEntry> loaders) {
         this.loaders = loaders;
     }
 
@@ -40,7 +40,7 @@ public final class JobForecaster {
      * @param loaders one for each table, all for one database
      * @return for each table, what gives its forecast or throws its failure
      */
-    public static List<Supplier<Forecast>> forecast(List<Loader> loaders) {
+    public static List<Supplier<Forecast>> forecast(List<PipelineEntry> loaders) {
         JobForecaster job = new JobForecaster(loaders);
         job.run();
         return loaders.stream()
@@ -48,7 +48,7 @@ public final class JobForecaster {
                 .toList();
     }
 
-    private Forecast forecastOf(Loader loader) {
+    private Forecast forecastOf(PipelineEntry loader) {
         Forecast forecast = forecasts.get(loader);
         if (forecast == null) {
             throw requireNonNull(failures.get(loader));
@@ -59,7 +59,7 @@ public final class JobForecaster {
     private void run() {
         try (Resources resources =
                 new Resources(loaders.get(0).job(), loaders.get(0).listener())) {
-            Map<Loader, LoadContext> contexts = new LinkedHashMap<>();
+            Map<PipelineEntry, LoadContext> contexts = new LinkedHashMap<>();
             loaders.forEach(loader -> keepingFailure(loader, () -> contexts.put(loader, loader.context(resources))));
             if (!contexts.isEmpty()) {
                 try (GroupConnection connection = GroupConnection.open(List.copyOf(contexts.values()))) {
@@ -74,9 +74,9 @@ public final class JobForecaster {
         }
     }
 
-    private Map<Loader, Forecast> checkTables(
-            Map<Loader, LoadContext> contexts, Iterator<TargetConnection> targets, ReplanHistory known) {
-        Map<Loader, DryRun> runs = new LinkedHashMap<>();
+    private Map<PipelineEntry, Forecast> checkTables(
+            Map<PipelineEntry, LoadContext> contexts, Iterator<TargetConnection> targets, ReplanHistory known) {
+        Map<PipelineEntry, DryRun> runs = new LinkedHashMap<>();
         List<InputPasses> opened = new ArrayList<>();
         try {
             contexts.forEach((loader, context) -> {
@@ -97,7 +97,7 @@ public final class JobForecaster {
         }
     }
 
-    private Map<Loader, Forecast> checkKeys(Map<Loader, DryRun> runs) {
+    private Map<PipelineEntry, Forecast> checkKeys(Map<PipelineEntry, DryRun> runs) {
         List<JobTable> tables = runs.values().stream().map(DryRun::jobTable).toList();
         try (ReferenceCheck references = new ReferenceCheck(tables)) {
             loaders.stream()
@@ -106,14 +106,14 @@ public final class JobForecaster {
             tables.stream()
                     .filter(table -> !ForeignKeyStep.mayDeferForWriting(table))
                     .forEach(references::requireParentsFirst);
-            Map<Loader, Forecast> found = new HashMap<>();
+            Map<PipelineEntry, Forecast> found = new HashMap<>();
             runs.forEach((loader, run) -> keepingFailure(loader, () -> found.put(loader, run.forecast(references))));
             return found;
         }
     }
 
     /** An interruption or a lost connection ends the work on all tables. */
-    private void keepingFailure(Loader loader, Runnable work) {
+    private void keepingFailure(PipelineEntry loader, Runnable work) {
         try {
             work.run();
         } catch (ServerException | LadingException e) {

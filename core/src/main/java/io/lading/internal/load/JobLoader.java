@@ -13,7 +13,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the resources that a job's tables share, runs its {@link JobLoad}, and makes each table's bill. */
+/** Opens the resources that a job's tables share, runs its {@link JobCoordinator}, and makes each table's bill. */
 public final class JobLoader {
     private JobLoader() {}
 
@@ -23,10 +23,11 @@ public final class JobLoader {
      * @param loaders one for each table, all for one database; the first one's job gives the tuning and the statements
      * @param extensions asked once for each table
      */
-    public static MultiTableBill load(List<Loader> loaders, Supplier<LoadExtension> extensions) {
+    public static MultiTableBill load(List<PipelineEntry> loaders, Supplier<LoadExtension> extensions) {
         Job first = loaders.get(0).job();
         JobProgress progress = new JobProgress(
-                first.statements(), loaders.stream().map(Loader::givenTable).toList());
+                first.statements(),
+                loaders.stream().map(PipelineEntry::givenTable).toList());
         JobBillBuilder bill = new JobBillBuilder(first);
         List<TableLoad> tables = new ArrayList<>();
         try (Resources resources = new Resources(first, loaders.get(0).listener())) {
@@ -36,9 +37,10 @@ public final class JobLoader {
                         resources,
                         (context, own) -> tables.add(new TableLoad(context, extensions.get(), progress, own)));
                 if (failure != null) {
-                    bill.addUnstarted(loaders.stream().map(Loader::givenTable).toList(), failure);
+                    bill.addUnstarted(
+                            loaders.stream().map(PipelineEntry::givenTable).toList(), failure);
                 } else {
-                    bill.add(new JobLoad(tables, resources, progress).run(), progress);
+                    bill.add(new JobCoordinator(tables, resources, progress).run(), progress);
                 }
             } finally {
                 tables.forEach(TableLoad::close);
@@ -49,8 +51,8 @@ public final class JobLoader {
 
     /** Finds each table's source. Returns the bill of the first that cannot be found, or null. */
     private static @Nullable Bill open(
-            List<Loader> loaders, Resources resources, BiConsumer<LoadContext, BillBuilder> found) {
-        for (Loader loader : loaders) {
+            List<PipelineEntry> loaders, Resources resources, BiConsumer<LoadContext, BillBuilder> found) {
+        for (PipelineEntry loader : loaders) {
             BillBuilder bill = new BillBuilder(loader.job(), loader.givenTable());
             try {
                 LoadContext context = loader.context(resources);

@@ -14,7 +14,7 @@ import io.lading.internal.ledger.Ledger;
 import io.lading.internal.load.ExtensibleLoader;
 import io.lading.internal.load.ExtensibleMultiTableLoader;
 import io.lading.internal.load.LoadExtension;
-import io.lading.internal.load.Loader;
+import io.lading.internal.load.PipelineEntry;
 import io.lading.internal.load.resume.SkipRule;
 import io.lading.internal.options.JobFactory;
 import io.lading.spi.Source;
@@ -66,7 +66,7 @@ public final class ClusterLoad {
      */
     public static Optional<Bill> loadNewTable(Lading lading, LoadJob job, ClusterSource source) {
         Job resolved = resolve(lading, job);
-        if (Loader.probe(resolved).tableExists()) {
+        if (PipelineEntry.probe(resolved).tableExists()) {
             return Optional.empty();
         }
         requireLedgerForLoadId(resolved);
@@ -94,7 +94,7 @@ public final class ClusterLoad {
 
     /** Returns whether the account can keep a ledger. */
     static boolean requireLedgerIfRowsCanDouble(Job job, Message consequence) {
-        boolean keepsLedger = Loader.probe(job).keepsLedger();
+        boolean keepsLedger = PipelineEntry.probe(job).keepsLedger();
         if (!keepsLedger
                 && List.of(Mode.APPEND, Mode.IGNORE, Mode.REPLACE)
                         .contains(job.writing().mode())) {

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** Takes the {@link KeyValue}s from encoded rows, and hands them on in order once the server has weighed their texts. */
 final class InputKeyReader {
     private static final int WEIGHTS_PER_QUERY = 500;
-    private static final int MOST_WAITING_BYTES = 256 << 10;
-    private static final int MOST_WAITING_ROWS = 20_000;
+    private static final int MAX_WAITING_BYTES = 256 << 10;
+    private static final int MAX_WAITING_ROWS = 20_000;
 
     private final KeyTools tools;
     private final List<ColumnCodec> codecs;
@@ -51,7 +51,7 @@ final class InputKeyReader {
                             codecs.stream().map(codec -> codec.column().name()).toList());
         }
         KeyValue[] values = new KeyValue[indexes.length];
-        boolean isFull = unweighedBytes >= MOST_WAITING_BYTES || waiting.size() >= MOST_WAITING_ROWS;
+        boolean isFull = unweighedBytes >= MAX_WAITING_BYTES || waiting.size() >= MAX_WAITING_ROWS;
         for (int column = 0; column < values.length; column++) {
             values[column] = value(row, column);
             isFull |= unweighed.get(column).size() >= WEIGHTS_PER_QUERY;

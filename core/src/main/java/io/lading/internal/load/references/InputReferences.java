@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** What the input of one table refers to through one foreign key. */
 final class InputReferences implements AutoCloseable {
     /** Bounds the memory of {@link #dependents}. What it leaves out takes further rounds. */
-    private static final int MOST_DEPENDENTS = 2 << 20;
+    private static final int MAX_DEPENDENTS = 2 << 20;
 
     final ForeignKey key;
     final TableResult child;
@@ -187,7 +187,7 @@ final class InputReferences implements AutoCloseable {
                             && holder > references.ordinal();
                     if (isMissing || isTooLate) {
                         markLacking(references.ordinal());
-                    } else if (depends && foundCount++ < MOST_DEPENDENTS) {
+                    } else if (depends && foundCount++ < MAX_DEPENDENTS) {
                         found.add((long) holder << Integer.SIZE | references.ordinal());
                     }
                 }

@@ -19,7 +19,7 @@ final class KeyTools {
     /** Sorters that are filled and read one after another, and so are few at any time. */
     private static final int PASSING_SORTERS = 6;
 
-    private static final int MOST_CACHED_BYTES = 16 << 20;
+    private static final int MAX_CACHED_BYTES = 16 << 20;
     private static final int BYTES_PER_CACHED_TEXT = 200;
 
     final Session session;
@@ -55,7 +55,7 @@ final class KeyTools {
 
     void cacheText(ColumnType type, KeyValue value) {
         cachedBytes += BYTES_PER_CACHED_TEXT + 3L * value.wire.length;
-        if (cachedBytes > MOST_CACHED_BYTES) {
+        if (cachedBytes > MAX_CACHED_BYTES) {
             forgetTexts();
         }
         textsOf(type).put(ByteBuffer.wrap(value.wire), value);

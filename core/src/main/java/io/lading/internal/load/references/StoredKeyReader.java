@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 /** Reads the {@link KeyValue}s of the rows that a table has now. */
 final class StoredKeyReader {
     /** Up to here, looking keys up is surely cheap, however large the table. */
-    private static final long MOST_LOOKUPS = 200_000;
+    private static final long MAX_LOOKUPS = 200_000;
 
     private static final int KEYS_PER_QUERY = 1000;
 
@@ -50,7 +50,7 @@ final class StoredKeyReader {
         }
 
         boolean isLarge() {
-            return keys.hasMoreKeysThan(MOST_LOOKUPS);
+            return keys.hasMoreKeysThan(MAX_LOOKUPS);
         }
     }
 

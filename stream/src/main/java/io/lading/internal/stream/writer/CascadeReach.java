@@ -31,7 +31,7 @@ final class CascadeReach {
     private static final int KEYS_IN_QUERY = 1000;
 
     /** Bounds the memory. Beyond it, any row of the table counts as removed. */
-    private static final int MOST_KEYS = 100_000;
+    private static final int MAX_KEYS = 100_000;
 
     /** From when on each row of a table may be gone. */
     private static final class Removals {
@@ -42,7 +42,7 @@ final class CascadeReach {
         /** @param key null if it is not known */
         void add(@Nullable List<BigInteger> key, int time) {
             first = Math.min(first, time);
-            if (key == null || byKey.size() >= MOST_KEYS) {
+            if (key == null || byKey.size() >= MAX_KEYS) {
                 ofAnyRow = Math.min(ofAnyRow, time);
             } else if (time != NEVER) {
                 byKey.merge(key, time, Math::min);
@@ -172,11 +172,11 @@ final class CascadeReach {
                     .collect(joining(", "));
             List<List<@Nullable String>> children = tables.session()
                     .rows("SELECT " + columns + ", " + Sql.quoteAll(key) + " FROM " + Sql.quote(table.name())
-                            + " WHERE (" + columns + ") IN (" + values + ") LIMIT " + MOST_KEYS);
+                            + " WHERE (" + columns + ") IN (" + values + ") LIMIT " + MAX_KEYS);
             for (List<@Nullable String> child : children) {
                 removals.add(numbers(child.subList(width, child.size())), parents.of(numbers(child.subList(0, width))));
             }
-            if (children.size() == MOST_KEYS) {
+            if (children.size() == MAX_KEYS) {
                 removals.add(null, parents.first);
             }
         }

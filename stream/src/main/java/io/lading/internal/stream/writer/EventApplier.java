@@ -36,7 +36,7 @@ final class EventApplier {
     /** The rows that are tried at once after a refusal. The number doubles with each success. */
     private static final int FEW_ROWS = 32;
 
-    private static final int MOST_KEYS_IN_STATEMENT = 500;
+    private static final int MAX_KEYS_IN_STATEMENT = 500;
 
     private final TableBinding binding;
     private final ChunkApplier applier;
@@ -143,7 +143,7 @@ final class EventApplier {
 
     /** Rows that are looked up first must fit a statement, and a write must not depend on one before it. */
     private int endOfUnchecked(RowBlock rows, int from, int limit) {
-        int most = Math.min(limit, from + MOST_KEYS_IN_STATEMENT);
+        int most = Math.min(limit, from + MAX_KEYS_IN_STATEMENT);
         if (deletes(rows, from)) {
             return most;
         }

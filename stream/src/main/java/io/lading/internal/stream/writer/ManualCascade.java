@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ManualCascade {
     /** As deep as InnoDB cascades. Keys that cascade in a cycle exceed it. */
-    private static final int MOST_LEVELS = 15;
+    private static final int MAX_LEVELS = 15;
 
-    private static final int MOST_PATHS = 200;
+    private static final int MAX_PATHS = 200;
 
     /** The keys that lead from the table to a descendant. */
     private record KeyPath(List<ForeignKey> keys, Table end) {}
@@ -62,8 +62,8 @@ final class ManualCascade {
                         Stream.concat(above.stream(), Stream.of(key)).toList();
                 // A cascade fires no trigger, but a statement does.
                 if (child.triggers().possible()
-                        || keys.size() > MOST_LEVELS
-                        || paths.size() > MOST_PATHS
+                        || keys.size() > MAX_LEVELS
+                        || paths.size() > MAX_PATHS
                         || !tables.grants().onTable(child.name(), "UPDATE", "DELETE")
                         || !(key.onDelete() == Action.CASCADE
                                 ? follow(child, keys)

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * transaction of its rows, until a query finds no orphan in it. The writer's thread runs it; any may read the result.
  */
 final class OrphanCheck {
-    private static final long LEAST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final long MIN_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     /** A proof reads whole tables, so the pause after it is this many times as long as it took. */
     private static final int PAUSE_FACTOR = 20;
@@ -101,7 +101,7 @@ final class OrphanCheck {
     void markUnchecked(Session session, Collection<String> tables) {
         new UncheckedTableStore(session, stream).add(run, tables);
         if (unchecked.isEmpty()) {
-            dueNanos = System.nanoTime() + LEAST_PAUSE_NANOS;
+            dueNanos = System.nanoTime() + MIN_PAUSE_NANOS;
         }
         unchecked.addAll(tables);
     }
@@ -162,7 +162,7 @@ final class OrphanCheck {
         waiting = List.copyOf(found);
         hasReadLedger = true;
         long now = System.nanoTime();
-        dueNanos = now + Math.max(LEAST_PAUSE_NANOS, PAUSE_FACTOR * (now - started));
+        dueNanos = now + Math.max(MIN_PAUSE_NANOS, PAUSE_FACTOR * (now - started));
     }
 
     static String describe(List<Orphans> orphans) {

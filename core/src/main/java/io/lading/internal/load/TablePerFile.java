@@ -27,7 +27,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /** Finds the tables that a job's files are named after. */
-public final class TableJobs {
+public final class TablePerFile {
     /** Each table's share of a job's inputs, and sentences on the files that were skipped. */
     public record FilesByTable(Map<String, List<String>> inputs, List<Message> notes) {}
 
@@ -39,7 +39,7 @@ public final class TableJobs {
     private static final Pattern DOCUMENT =
             Pattern.compile("(?s)(.*/)?((LICEN[CS]E|COPYING|(?i:readme))(\\.txt)?|.*\\.(?i:md|pdf))");
 
-    private TableJobs() {}
+    private TablePerFile() {}
 
     /** The tables come in the order of their first files. */
     public static FilesByTable groupFiles(Job whole) {
@@ -101,7 +101,7 @@ public final class TableJobs {
     }
 
     /** Parents before their children, by the tables' foreign keys; to delete, children first. */
-    public static List<String> parentsFirst(Loader first, List<String> tables) {
+    public static List<String> parentsFirst(PipelineEntry first, List<String> tables) {
         Map<String, Set<String>> parents = new HashMap<>();
         try (Session session = Session.open(first.job().target())) {
             Map<String, String> byIdentity = new HashMap<>();

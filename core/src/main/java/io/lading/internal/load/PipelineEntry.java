@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * Where the public API enters the pipeline: it opens a job's resources, finds its source and its table's name, and
  * runs a load or one of the jobs that write nothing. Interrupting the calling thread stops a job.
  */
-public final class Loader {
+public final class PipelineEntry {
     /** Finds a job's source. What can be read only once is copied into the scratch folder. */
     private interface SourceFinder {
         Source find(ScratchFolder scratch);
@@ -49,25 +49,25 @@ public final class Loader {
     private final SourceFinder finder;
     private final ProgressListener listener;
 
-    private Loader(Job job, SourceFinder finder, ProgressListener listener) {
+    private PipelineEntry(Job job, SourceFinder finder, ProgressListener listener) {
         this.job = job;
         this.finder = finder;
         this.listener = listener;
     }
 
     /** For the files that the job names, among which {@code -} stands for {@code standardInput}. */
-    public static Loader ofFiles(Job job, InputStream standardInput, ProgressListener listener) {
-        return new Loader(job, scratch -> findFiles(job, standardInput, scratch), listener);
+    public static PipelineEntry ofFiles(Job job, InputStream standardInput, ProgressListener listener) {
+        return new PipelineEntry(job, scratch -> findFiles(job, standardInput, scratch), listener);
     }
 
     /** For a source that a program has made, in place of the job's inputs. */
-    public static Loader of(Job job, Source source, ProgressListener listener) {
-        return new Loader(job, scratch -> RereadableSource.of(source, job.reading(), scratch), listener);
+    public static PipelineEntry of(Job job, Source source, ProgressListener listener) {
+        return new PipelineEntry(job, scratch -> RereadableSource.of(source, job.reading(), scratch), listener);
     }
 
     /** What a job would find on its server. It reads no input. */
     public static TargetProbe probe(Job job) {
-        return new Loader(job, scratch -> Source.of(List.of()), ProgressListener.NONE).inspect(TargetProbe::of);
+        return new PipelineEntry(job, scratch -> Source.of(List.of()), ProgressListener.NONE).inspect(TargetProbe::of);
     }
 
     private static Source findFiles(Job job, InputStream standardInput, ScratchFolder scratch) {

@@ -17,14 +17,14 @@ import java.util.List;
  * is checked whole first, and then written group by group: parents before their children, and removals in the opposite
  * order.
  */
-final class JobLoad {
+final class JobCoordinator {
     private static final int MAX_TRIES = 5;
 
     private final List<TableLoad> tables;
     private final Resources resources;
     private final JobProgress progress;
 
-    JobLoad(List<TableLoad> tables, Resources resources, JobProgress progress) {
+    JobCoordinator(List<TableLoad> tables, Resources resources, JobProgress progress) {
         this.tables = tables;
         this.resources = resources;
         this.progress = progress;
