@@ -7,6 +7,7 @@ import io.lading.Lading;
 import io.lading.LoadJob;
 import io.lading.Mode;
 import io.lading.MultiTableBill;
+import io.lading.harness.RelatedSchema;
 import io.lading.testkit.FaultProxy;
 import io.lading.testkit.OnBothServers;
 import io.lading.testkit.ServerKind;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lading.Mode;
 import io.lading.harness.LadingRunner;
 import io.lading.harness.LadingRunner.Result;
-import io.lading.internal.load.RelatedSchema;
+import io.lading.harness.RelatedSchema;
 import io.lading.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Path;

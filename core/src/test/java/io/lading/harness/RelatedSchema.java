@@ -1,4 +1,4 @@
-package io.lading.internal.load;
+package io.lading.harness;
 
 import static java.util.stream.Collectors.joining;
 
