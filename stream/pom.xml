@@ -11,6 +11,11 @@
   <artifactId>lading-stream</artifactId>
   <description>Applies change events from Debezium, Maxwell and Canal, or plain records, exactly once.</description>
 
+  <properties>
+    <!-- As in core: two JVMs, each with servers of its own. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.lading</groupId>

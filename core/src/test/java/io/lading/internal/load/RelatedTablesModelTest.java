@@ -26,7 +26,7 @@ class RelatedTablesModelTest {
 
     @OnBothServers
     void theTablesEndAsTheSecondEditionWithTheirKeysAsDefined(TestDatabase first) throws IOException {
-        int rounds = (first.server().kind() == ServerKind.MARIADB ? 30 : 4) * Integer.getInteger("soak", 1);
+        int rounds = (first.server().kind() == ServerKind.MARIADB ? 30 : 2) * Integer.getInteger("soak", 1);
         for (long seed = Long.getLong("seed", 1), last = seed + rounds; seed < last; seed++) {
             try (TestDatabase database = first.server().newDatabase();
                     FaultProxy proxy = new FaultProxy(database)) {

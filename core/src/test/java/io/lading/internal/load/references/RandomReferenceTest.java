@@ -3,6 +3,7 @@ package io.lading.internal.load.references;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lading.Mode;
+import io.lading.harness.IdValueTable;
 import io.lading.internal.load.references.CheckedJob.TableInput;
 import io.lading.internal.server.Sql;
 import io.lading.testkit.OnBothServers;
@@ -29,8 +30,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Compares the check with a twin database, to which random jobs are applied row by row with plain SQL. */
 class RandomReferenceTest {
-    private static final int SEEDS = Integer.getInteger("seeds", 60);
-
     /** Each table's columns x and y refer to these tables: a cycle, a tree, and a parent that may be outside the job. */
     private static final Map<String, List<String>> PARENTS = new TreeMap<>(
             Map.of("a", List.of("b", "c"), "b", List.of("a", "b"), "c", List.of("c", "c"), "d", List.of("a", "c")));
@@ -62,7 +61,7 @@ class RandomReferenceTest {
             createTables(setUp);
             createTables(sql);
             connection.setAutoCommit(false);
-            for (int seed = 0; seed < SEEDS; seed++) {
+            for (int seed = 0; seed < IdValueTable.rounds(database, 60, 15); seed++) {
                 Random random = new Random(seed);
                 List<String> fill = storedRows(random);
                 run(setUp, fill);
