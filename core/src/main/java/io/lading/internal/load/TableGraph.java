@@ -23,7 +23,7 @@ final class TableGraph {
     /** Emptying a table of more rows by DELETE takes longer than swapping it for a work table. */
     private static final long MAX_ROWS_TO_DELETE = 100_000;
 
-    private static final String REFERENCES =
+    static final String REFERENCES =
             "SELECT DISTINCT TABLE_NAME, REFERENCED_TABLE_NAME FROM information_schema.KEY_COLUMN_USAGE WHERE TABLE_SCHEMA = DATABASE() AND REFERENCED_TABLE_SCHEMA = DATABASE()";
     private static final String TABLES =
             "SELECT t.TABLE_NAME, e.TRANSACTIONS <=> 'YES', COALESCE(t.TABLE_ROWS, 0) FROM information_schema.TABLES t LEFT JOIN information_schema.ENGINES e USING (ENGINE) WHERE t.TABLE_SCHEMA = DATABASE()";

@@ -31,10 +31,6 @@ public final class TablePerFile {
     /** Each table's share of a job's inputs, and sentences on the files that were skipped. */
     public record FilesByTable(Map<String, List<String>> inputs, List<Message> notes) {}
 
-    private static final String REFERENCES = "SELECT DISTINCT TABLE_NAME, REFERENCED_TABLE_NAME"
-            + " FROM information_schema.KEY_COLUMN_USAGE"
-            + " WHERE TABLE_SCHEMA = DATABASE() AND REFERENCED_TABLE_SCHEMA = DATABASE()";
-
     /** What publishers put beside their data. A file such as {@code license.txt} may well be a table's. */
     private static final Pattern DOCUMENT =
             Pattern.compile("(?s)(.*/)?((LICEN[CS]E|COPYING|(?i:readme))(\\.txt)?|.*\\.(?i:md|pdf))");
@@ -106,7 +102,7 @@ public final class TablePerFile {
         try (Session session = Session.open(first.job().target())) {
             Map<String, String> byIdentity = new HashMap<>();
             tables.forEach(table -> byIdentity.put(session.facts().tableIdentity(table), table));
-            session.each(REFERENCES, row -> {
+            session.each(TableGraph.REFERENCES, row -> {
                 String child = byIdentity.get(session.facts().tableIdentity(row.getString(1)));
                 String parent = byIdentity.get(session.facts().tableIdentity(row.getString(2)));
                 if (child != null && parent != null) {
