@@ -13,7 +13,7 @@ import io.lading.internal.load.removal.AbsentRows;
 import io.lading.internal.load.removal.RemovalMethod;
 import io.lading.internal.load.report.BillBuilder;
 import io.lading.internal.load.report.LoadNotes;
-import io.lading.internal.load.report.Profiles;
+import io.lading.internal.load.report.ProfileCollector;
 import io.lading.internal.load.resume.ResumePoint;
 import io.lading.internal.rejects.RejectLog;
 
@@ -116,7 +116,8 @@ final class OpenWrite implements GroupAttempts.OfTable, AutoCloseable {
         absent.checkAfterWriting(counts);
         request.rejects().claim();
         bill.setClosing(
-                LoadNotes.ofFinishedLoad(request, write), Profiles.ofLoad(context, load.rows(), request.rejects()));
+                LoadNotes.ofFinishedLoad(request, write),
+                ProfileCollector.ofLoad(context, load.rows(), request.rejects()));
     }
 
     void publish() {

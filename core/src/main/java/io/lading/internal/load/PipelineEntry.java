@@ -21,7 +21,7 @@ import io.lading.internal.load.inspect.Verifier;
 import io.lading.internal.load.prepare.InputPasses;
 import io.lading.internal.load.prepare.InputPreparer;
 import io.lading.internal.load.prepare.LocalPasses;
-import io.lading.internal.load.report.Profiles;
+import io.lading.internal.load.report.ProfileCollector;
 import io.lading.internal.mapping.MergeRules;
 import io.lading.internal.mapping.SqlNames;
 import io.lading.internal.scratch.ScratchFolder;
@@ -107,9 +107,9 @@ public final class PipelineEntry {
     /** The statistics of an input whose bad rows stopped its load; null if it cannot be read again. */
     public @Nullable Profile profileRefused(Bill bill) {
         try {
-            return job.inputs().stream().anyMatch(Profiles::isPipe)
+            return job.inputs().stream().anyMatch(ProfileCollector::isPipe)
                     ? null
-                    : inspect(preparer -> Profiles.ofRefusedLoad(preparer, bill));
+                    : inspect(preparer -> ProfileCollector.ofRefusedLoad(preparer, bill));
         } catch (LadingException e) {
             return null;
         }

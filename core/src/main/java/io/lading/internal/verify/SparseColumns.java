@@ -45,7 +45,7 @@ public final class SparseColumns {
     }
 
     /** Looks for the rows that have the column, by it and by the columns that all have. */
-    public void compare(String column, Comparison comparison, Predicate<Row> wanted, DiffListener diffs) {
+    public void compare(String column, TableComparison comparison, Predicate<Row> wanted, DiffListener diffs) {
         List<String> compared = request.columns().stream()
                 .filter(other -> other.equals(column) || isInAll(other))
                 .toList();

@@ -1,7 +1,7 @@
 package io.lading.testkit;
 
 import io.lading.internal.sandbox.Folders;
-import io.lading.internal.sandbox.Ports;
+import io.lading.internal.sandbox.LoopbackPorts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -40,15 +40,16 @@ public record GaleraCluster(TestServer first, TestServer second) implements Auto
 
     /** Starts both nodes with these options. Without Galera, fails the test under CI and skips it elsewhere. */
     public static GaleraCluster start(String... extraServerOptions) {
-        Installation.require(Files.exists(PROVIDER), "Galera is not in " + PROVIDER + ". Install galera-4.");
+        ServerInstallation.require(Files.exists(PROVIDER), "Galera is not in " + PROVIDER + ". Install galera-4.");
         try {
             Path scripts = Files.createTempDirectory("lading-test-galera");
             try {
                 Path script = Files.writeString(scripts.resolve("wsrep_sst_position"), SST_SCRIPT);
                 Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
-                int firstPort = Ports.free();
+                int firstPort = LoopbackPorts.free();
                 TestServer first = createNode(scripts, firstPort, "", extraServerOptions);
-                TestServer second = createNode(scripts, Ports.free(), "127.0.0.1:" + firstPort, extraServerOptions);
+                TestServer second =
+                        createNode(scripts, LoopbackPorts.free(), "127.0.0.1:" + firstPort, extraServerOptions);
                 startNode(first);
                 first.shutDownAndCopyDataTo(second);
                 startNode(first);
@@ -89,7 +90,7 @@ public record GaleraCluster(TestServer first, TestServer second) implements Auto
         String providerOptions = String.join(
                 ";",
                 "gmcast.listen_addr=tcp://127.0.0.1:" + groupPort,
-                "ist.recv_addr=127.0.0.1:" + Ports.free(),
+                "ist.recv_addr=127.0.0.1:" + LoopbackPorts.free(),
                 "ist.recv_bind=127.0.0.1",
                 "gcache.size=16M",
                 // One node of two is no majority.

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The MariaDB that the sandbox would use. */
-final class MariaDbInstallation implements Installation {
+final class MariaDbInstallation implements ServerInstallation {
     private final MariaDbPrograms programs;
 
     MariaDbInstallation() throws IOException, InterruptedException {

@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** MySQL from conda-forge, as scripts/install-mysql leaves it. */
-final class MySqlInstallation implements Installation {
+final class MySqlInstallation implements ServerInstallation {
     private final Path prefix;
 
     /** Without MySQL, fails the test under CI and skips it elsewhere. */
@@ -22,7 +22,7 @@ final class MySqlInstallation implements Installation {
         prefix = chosen.isEmpty()
                 ? Folders.cache(System.getenv()).resolve("mysql-8.4")
                 : Path.of(chosen).toAbsolutePath();
-        Installation.require(
+        ServerInstallation.require(
                 Files.isExecutable(prefix.resolve("bin/mysqld")),
                 "MySQL 8.4 is not in " + prefix + ". Run scripts/install-mysql, or set LADING_TEST_MYSQL.");
     }

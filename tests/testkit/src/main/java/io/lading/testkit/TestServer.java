@@ -3,7 +3,7 @@ package io.lading.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lading.internal.sandbox.Folders;
-import io.lading.internal.sandbox.Ports;
+import io.lading.internal.sandbox.LoopbackPorts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -50,12 +50,12 @@ public final class TestServer implements AutoCloseable {
     private @Nullable Process process;
 
     private TestServer(ServerKind kind, List<String> extraOptions) throws IOException, InterruptedException {
-        Installation installation = switch (kind) {
+        ServerInstallation installation = switch (kind) {
             case MARIADB -> new MariaDbInstallation();
             case MYSQL -> new MySqlInstallation();
         };
         this.kind = kind;
-        port = Ports.free();
+        port = LoopbackPorts.free();
         folder = Files.createTempDirectory("lading-test-server");
         List<String> options = new ArrayList<>(TEST_OPTIONS);
         options.add("--port=" + port);

@@ -5,7 +5,7 @@ import io.lading.LadingException;
 import io.lading.cli.arguments.CommandOption;
 import io.lading.cli.output.CommandEnvironment;
 import io.lading.cli.output.ErrorMessages;
-import io.lading.cli.output.Quantities;
+import io.lading.cli.output.QuantityFormat;
 import io.lading.cli.output.RowPrinter;
 import io.lading.cli.server.TargetServer;
 import io.lading.support.JsonObject;
@@ -146,7 +146,7 @@ public final class SqlCommand {
         if (asJson) {
             startResult("{\"affected\":" + rows + "}");
         } else if (!server.arguments().has(CommandOption.QUIET)) {
-            env.print(Quantities.rows(rows) + " affected");
+            env.print(QuantityFormat.rows(rows) + " affected");
         }
     }
 

@@ -45,11 +45,12 @@ final class MultiTableBillText {
         for (CountColumn column : COLUMNS) {
             long sum = column.count.applyAsLong(total);
             if (sum > 0 || column.equals(READ)) {
-                int width =
-                        Math.max(column.heading.length(), Quantities.number(sum).length());
+                int width = Math.max(
+                        column.heading.length(), QuantityFormat.number(sum).length());
                 for (int row = 0; row < rows.size(); row++) {
-                    String cell =
-                            row == 0 ? column.heading : Quantities.number(column.count.applyAsLong(lines.get(row - 1)));
+                    String cell = row == 0
+                            ? column.heading
+                            : QuantityFormat.number(column.count.applyAsLong(lines.get(row - 1)));
                     rows.get(row).add(" ".repeat(width - cell.length()) + cell);
                 }
             }

@@ -209,12 +209,12 @@ public final class ProgressDisplay implements ProgressListener, AutoCloseable {
 
         String details(Duration elapsed) {
             long doneNow = done;
-            String speed = rows > 0 ? Quantities.rows(rows) + ", " + Quantities.rate(rows, elapsed) + ", " : "";
+            String speed = rows > 0 ? QuantityFormat.rows(rows) + ", " + QuantityFormat.rate(rows, elapsed) + ", " : "";
             if (doneNow <= 0 || doneNow >= total) {
-                return speed + Quantities.duration(elapsed) + " so far";
+                return speed + QuantityFormat.duration(elapsed) + " so far";
             }
             long millisLeft = Math.round((double) elapsed.toMillis() * (total - doneNow) / doneNow);
-            return speed + Quantities.duration(Duration.ofMillis(millisLeft)) + " left";
+            return speed + QuantityFormat.duration(Duration.ofMillis(millisLeft)) + " left";
         }
     }
 }

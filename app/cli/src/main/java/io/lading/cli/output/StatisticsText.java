@@ -40,13 +40,13 @@ public final class StatisticsText {
     /** An estimate keeps three digits. */
     public static String distinct(Profile.Column column) {
         if (column.distinctIsExact()) {
-            return Quantities.number(column.distinct());
+            return QuantityFormat.number(column.distinct());
         }
         long unit = 1;
         while (column.distinct() / unit >= 1000) {
             unit *= 10;
         }
-        return "~" + Quantities.number((column.distinct() + unit / 2) / unit * unit);
+        return "~" + QuantityFormat.number((column.distinct() + unit / 2) / unit * unit);
     }
 
     /** Quotes make an empty text, or spaces at its ends, visible. */

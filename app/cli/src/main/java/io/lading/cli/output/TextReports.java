@@ -58,7 +58,8 @@ public final class TextReports {
     public static String time(Bill bill) {
         long read = bill.counts().read();
         boolean hasRate = read >= MIN_ROWS_FOR_RATE && bill.status() == Bill.Status.DONE;
-        return Quantities.duration(bill.elapsed()) + (hasRate ? ", " + Quantities.rate(read, bill.elapsed()) : "");
+        return QuantityFormat.duration(bill.elapsed())
+                + (hasRate ? ", " + QuantityFormat.rate(read, bill.elapsed()) : "");
     }
 
     private void columnStatistics(List<Profile.Column> columns) {
@@ -66,7 +67,7 @@ public final class TextReports {
         StatisticsText.lines(columns.subList(0, Math.min(MAX_COLUMNS, columns.size())), BILL_VALUE_WIDTH)
                 .forEach(lines);
         if (columns.size() > MAX_COLUMNS) {
-            lines.accept("And " + Quantities.number(columns.size() - MAX_COLUMNS)
+            lines.accept("And " + QuantityFormat.number(columns.size() - MAX_COLUMNS)
                     + " more, which --json and --report show.");
         }
     }
@@ -81,7 +82,7 @@ public final class TextReports {
                         .filter(Objects::nonNull)
                         .distinct()
                         .toList());
-        field("Time", Quantities.duration(job.elapsed()));
+        field("Time", QuantityFormat.duration(job.elapsed()));
         fields("Notes", byTable(job, Bill::notes));
         fields(
                 "Compared",
@@ -117,7 +118,7 @@ public final class TextReports {
 
     public void statistics(String server, String table, Profile profile) {
         heading(server, table);
-        field("Rows", Quantities.number(profile.rows()));
+        field("Rows", QuantityFormat.number(profile.rows()));
         lines.accept("");
         StatisticsText.lines(profile.columns(), VALUE_WIDTH).forEach(lines);
     }
@@ -145,7 +146,8 @@ public final class TextReports {
         fields("Input", forecast.inputs());
         field(
                 "Rows",
-                Quantities.number(forecast.rows()) + ", of which " + Quantities.number(forecast.badRows()) + " bad");
+                QuantityFormat.number(forecast.rows()) + ", of which " + QuantityFormat.number(forecast.badRows())
+                        + " bad");
         List<List<String>> columns = new ArrayList<>();
         for (Forecast.ColumnLine column : forecast.columns()) {
             columns.add(List.of(column.name(), column.type(), column.source()));
@@ -181,17 +183,17 @@ public final class TextReports {
     private void counts(Counts counts, long removed, long cascaded) {
         field(
                 "Rows",
-                Quantities.number(counts.read()) + " read = "
-                        + Quantities.number(counts.inserted()) + " inserted + "
-                        + Quantities.number(counts.updated()) + " updated + "
-                        + Quantities.number(counts.deleted()) + " deleted + "
-                        + Quantities.number(counts.skipped()) + " skipped + "
-                        + Quantities.number(counts.rejected()) + " rejected");
+                QuantityFormat.number(counts.read()) + " read = "
+                        + QuantityFormat.number(counts.inserted()) + " inserted + "
+                        + QuantityFormat.number(counts.updated()) + " updated + "
+                        + QuantityFormat.number(counts.deleted()) + " deleted + "
+                        + QuantityFormat.number(counts.skipped()) + " skipped + "
+                        + QuantityFormat.number(counts.rejected()) + " rejected");
         if (removed > 0) {
-            field("Removed", Quantities.rows(removed) + " that the table had before");
+            field("Removed", QuantityFormat.rows(removed) + " that the table had before");
         }
         if (cascaded > 0) {
-            field("Cascaded", Quantities.rows(cascaded) + " of other tables, which foreign keys deleted too");
+            field("Cascaded", QuantityFormat.rows(cascaded) + " of other tables, which foreign keys deleted too");
         }
     }
 
@@ -201,12 +203,12 @@ public final class TextReports {
 
     public static List<String> comparisonLines(Verification verification) {
         List<String> texts = new ArrayList<>();
-        texts.add(Quantities.rows(verification.rows()) + ": "
+        texts.add(QuantityFormat.rows(verification.rows()) + ": "
                 + (verification.matches()
                         ? "every value matches"
-                        : Quantities.number(verification.missing()) + " missing, "
-                                + Quantities.number(verification.extra()) + " extra, "
-                                + Quantities.number(verification.different()) + " different"));
+                        : QuantityFormat.number(verification.missing()) + " missing, "
+                                + QuantityFormat.number(verification.extra()) + " extra, "
+                                + QuantityFormat.number(verification.different()) + " different"));
         texts.addAll(verification.examples());
         return texts;
     }
@@ -223,7 +225,7 @@ public final class TextReports {
             lines.accept("  " + remedy);
         });
         if (!rejects.isEmpty() && total > rejects.size()) {
-            lines.accept("And " + Quantities.number(total - rejects.size()) + " more.");
+            lines.accept("And " + QuantityFormat.number(total - rejects.size()) + " more.");
         }
     }
 

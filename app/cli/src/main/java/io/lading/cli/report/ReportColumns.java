@@ -3,7 +3,7 @@ package io.lading.cli.report;
 import io.lading.Profile;
 import io.lading.Profile.Bar;
 import io.lading.Profile.Chart;
-import io.lading.cli.output.Quantities;
+import io.lading.cli.output.QuantityFormat;
 import io.lading.cli.output.StatisticsText;
 import java.util.List;
 
@@ -16,7 +16,7 @@ record ReportColumns(HtmlBuilder html, String id) {
         List<Profile.Column> columns = profile.columns();
         html.add(
                 "<h2>Columns <small>in the {} whose values passed the checks</small></h2>\n",
-                Quantities.rows(profile.rows()));
+                QuantityFormat.rows(profile.rows()));
         if (columns.size() > MAX_WITHOUT_LINKS) {
             html.add("<nav>");
             for (int i = 0; i < columns.size(); i++) {
@@ -41,7 +41,7 @@ record ReportColumns(HtmlBuilder html, String id) {
                 column.why());
         html.add("<td>{}", StatisticsText.percent(column.nulls(), column.nulls() + column.values()));
         if (column.nulls() > 0) {
-            html.add("<small>{}</small>", Quantities.number(column.nulls()));
+            html.add("<small>{}</small>", QuantityFormat.number(column.nulls()));
         }
         html.add("<td>{}", StatisticsText.distinct(column));
         html.add("<td>");
@@ -71,7 +71,7 @@ record ReportColumns(HtmlBuilder html, String id) {
             String end = i + 1 < bars.size() ? bars.get(i + 1).label() : chart.end();
             html.add(
                     "<span title=\"{} to under {}: {}\"><i style=\"height:{}%\"></i></span>",
-                    bar.label(), end, Quantities.rows(bar.rows()), size(bar, most));
+                    bar.label(), end, QuantityFormat.rows(bar.rows()), size(bar, most));
         }
         html.add(
                 "</div><div class=\"axis\"><span>{}</span><span>{}</span></div>",
@@ -88,7 +88,7 @@ record ReportColumns(HtmlBuilder html, String id) {
                     StatisticsText.value(bar.label()),
                     size(bar, most),
                     chart.kind() == Chart.Kind.COMMONEST_AT_LEAST ? "≥ " : "",
-                    Quantities.number(bar.rows()));
+                    QuantityFormat.number(bar.rows()));
         }
         html.add("</div>");
     }

@@ -8,7 +8,7 @@ import io.lading.JobStatus;
 import io.lading.LadingException;
 import io.lading.Profile;
 import io.lading.Reject;
-import io.lading.cli.output.Quantities;
+import io.lading.cli.output.QuantityFormat;
 import io.lading.cli.output.StatisticsText;
 import io.lading.cli.output.TextReports;
 import io.lading.cli.output.Version;
@@ -115,7 +115,7 @@ final class ReportPage {
     }
 
     private void count(String name, long rows) {
-        html.add("<div class=\"{}\"><b>{}</b>{}</div>", rows == 0 ? "none" : name, Quantities.number(rows), name);
+        html.add("<div class=\"{}\"><b>{}</b>{}</div>", rows == 0 ? "none" : name, QuantityFormat.number(rows), name);
     }
 
     private void facts(Bill bill) {
@@ -161,7 +161,7 @@ final class ReportPage {
             Reject reject = cause.example();
             html.add(
                     "<tr><td><b>{}</b><td>{}",
-                    Quantities.number(cause.rows()),
+                    QuantityFormat.number(cause.rows()),
                     Objects.toString(reject.column(), "(the row)"));
             html.add("<td>{}<small>{}</small><td>", reject.reason(), reject.remedy());
             if (reject.column() != null) {

@@ -32,7 +32,7 @@ final class SandboxLogin {
     static SandboxLogin random() throws IOException {
         byte[] secret = new byte[PASSWORD_BYTES];
         new SecureRandom().nextBytes(secret);
-        return new SandboxLogin(HexFormat.of().formatHex(secret), Ports.free());
+        return new SandboxLogin(HexFormat.of().formatHex(secret), LoopbackPorts.free());
     }
 
     static SandboxLogin read(Path file) throws IOException {

@@ -95,8 +95,8 @@ final class SandboxServer {
 
     private SandboxLogin start(MariaDbPrograms programs) throws IOException, InterruptedException {
         SandboxLogin login = SandboxLogin.read(folder.clientOptions());
-        if (!Ports.isFree(login.port())) {
-            login = login.onPort(Ports.free());
+        if (!LoopbackPorts.isFree(login.port())) {
+            login = login.onPort(LoopbackPorts.free());
             login.write(folder.clientOptions());
         }
         Files.createDirectories(folder.temporary());

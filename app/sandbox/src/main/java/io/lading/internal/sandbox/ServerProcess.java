@@ -34,7 +34,7 @@ final class ServerProcess {
     /** Whether a server greets a client on the port. */
     static boolean answers(int port) {
         try (Socket socket = new Socket(Proxy.NO_PROXY)) {
-            socket.connect(Ports.loopback(port), GREETING_MILLIS);
+            socket.connect(LoopbackPorts.loopback(port), GREETING_MILLIS);
             socket.setSoTimeout(GREETING_MILLIS);
             return socket.getInputStream().read() >= 0;
         } catch (IOException notYet) {

@@ -103,7 +103,7 @@ class SandboxTest extends SandboxFixture {
         int port = sandbox.start().port();
         sandbox.stop();
         try (ServerSocket taken = new ServerSocket()) {
-            taken.bind(Ports.loopback(port));
+            taken.bind(LoopbackPorts.loopback(port));
 
             assertThat(runOnce("SELECT @@port")).singleElement().isNotEqualTo(String.valueOf(port));
         }

@@ -6,7 +6,7 @@ import io.lading.internal.ledger.Fingerprint;
 import io.lading.internal.rejects.RejectLog;
 import io.lading.internal.row.RowEncoding;
 import io.lading.internal.server.Session;
-import io.lading.internal.verify.Comparison;
+import io.lading.internal.verify.TableComparison;
 import io.lading.spi.Source;
 import io.lading.spi.SourcePart;
 import java.nio.file.Path;
@@ -48,8 +48,8 @@ public record LoadContext(
     }
 
     /** Compares rows of this encoding with the table. */
-    public Comparison comparison(Session session, RowEncoding encoding) {
-        return new Comparison(
+    public TableComparison comparison(Session session, RowEncoding encoding) {
+        return new TableComparison(
                 session, encoding, resources.readers(), () -> resources.sorter(Resources.COMPARISON_SORTERS), listener);
     }
 

@@ -19,11 +19,11 @@ import io.lading.internal.row.RowLayout;
 import io.lading.internal.server.Index;
 import io.lading.internal.verify.CompareRequest;
 import io.lading.internal.verify.CompareRequest.ExtraRows;
-import io.lading.internal.verify.Comparison;
 import io.lading.internal.verify.DiffListener;
 import io.lading.internal.verify.NullKeyFilter;
 import io.lading.internal.verify.PossiblyMissingRows;
 import io.lading.internal.verify.SparseColumns;
+import io.lading.internal.verify.TableComparison;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -94,7 +94,7 @@ public final class Verifier {
     }
 
     private Verification compare(PreparedInput input, CompareRequest request, Predicate<Row> wanted) {
-        Comparison comparison = context.comparison(preparer.target().session(), input.encoding());
+        TableComparison comparison = context.comparison(preparer.target().session(), input.encoding());
         DifferenceCounter found = new DifferenceCounter(input, request);
         List<List<String>> otherKeys = otherKeys(input, request.key());
         try (PossiblyMissingRows possiblyMissing =

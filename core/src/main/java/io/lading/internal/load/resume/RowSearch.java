@@ -9,9 +9,9 @@ import io.lading.internal.server.Table;
 import io.lading.internal.server.TriggerEffects;
 import io.lading.internal.verify.CompareRequest;
 import io.lading.internal.verify.CompareRequest.ExtraRows;
-import io.lading.internal.verify.Comparison;
 import io.lading.internal.verify.DiffListener;
 import io.lading.internal.verify.NullKeyFilter;
+import io.lading.internal.verify.TableComparison;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -96,7 +96,7 @@ final class RowSearch {
         return new NullKeyFilter(input.table(), key, input.encoding().layouts());
     }
 
-    Result run(Comparison comparison, Predicate<Row> wanted) {
+    Result run(TableComparison comparison, Predicate<Row> wanted) {
         String newer = rule.newer() != null && columns.contains(rule.newer()) ? rule.newer() : null;
         CompareRequest.Winner winner = switch (rule.onMatch()) {
             case REFUSE, SKIP -> CompareRequest.Winner.FIRST;

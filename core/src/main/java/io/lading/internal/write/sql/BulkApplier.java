@@ -15,11 +15,11 @@ import java.util.List;
 final class BulkApplier {
     private final StrictExecutor executor;
     private final WriteTarget target;
-    private final Transport transport;
+    private final SliceTransport transport;
     private final StagingTable staging;
     private final KeyLookup keys;
 
-    BulkApplier(Session session, WriteTarget target, Transport transport) {
+    BulkApplier(Session session, WriteTarget target, SliceTransport transport) {
         this.target = target;
         this.transport = transport;
         executor = new StrictExecutor(session);

@@ -29,9 +29,9 @@ public final class DuplicateKeyUpsert {
 
     private final Session session;
     private final WriteTarget target;
-    private final Transport transport;
+    private final SliceTransport transport;
 
-    DuplicateKeyUpsert(Session session, WriteTarget target, Transport transport) {
+    DuplicateKeyUpsert(Session session, WriteTarget target, SliceTransport transport) {
         this.session = session;
         this.target = target;
         this.transport = transport;

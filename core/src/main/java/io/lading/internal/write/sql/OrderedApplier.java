@@ -41,11 +41,11 @@ final class OrderedApplier {
     private final Session session;
     private final StrictExecutor executor;
     private final WriteTarget target;
-    private final Transport transport;
+    private final SliceTransport transport;
     private final PrimaryKeyLookup primaryKeys;
     private final CascadeGuard cascades;
 
-    OrderedApplier(Session session, WriteTarget target, Transport transport) {
+    OrderedApplier(Session session, WriteTarget target, SliceTransport transport) {
         this.session = session;
         this.target = target;
         this.transport = transport;

@@ -58,7 +58,7 @@ final class PrimaryKeyLookup {
         default void confirm() {}
     }
 
-    PrimaryKeyLookup(Session session, WriteTarget target, Transport transport) {
+    PrimaryKeyLookup(Session session, WriteTarget target, SliceTransport transport) {
         this.target = target;
         executor = new StrictExecutor(session);
         table = target.table();

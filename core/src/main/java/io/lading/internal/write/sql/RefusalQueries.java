@@ -43,7 +43,7 @@ public final class RefusalQueries {
     private final WriteTarget target;
     private final Table table;
     private final MergeRule rule;
-    private final Transport transport;
+    private final SliceTransport transport;
     private final StagingTable staging;
     private final ServerErrorExplainer explainer;
     private final LocalTimestamps timestamps;
@@ -75,7 +75,7 @@ public final class RefusalQueries {
         executor = new StrictExecutor(session);
         table = target.table();
         rule = target.rule();
-        transport = new Transport(session, target);
+        transport = new SliceTransport(session, target);
         staging = new StagingTable(session, target, transport);
         explainer = new ServerErrorExplainer(target);
         timestamps = new LocalTimestamps(session, target);

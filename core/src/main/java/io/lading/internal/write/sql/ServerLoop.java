@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Has MariaDB loop over a staging table, and run each row's own statements. They are parsed once, and the first error
  * ends the loop. MySQL allows loops only in stored programs.
  */
-record ServerLoop(Session session, WriteTarget target, Transport transport) {
+record ServerLoop(Session session, WriteTarget target, SliceTransport transport) {
     /** With text and bytes, the types that a variable holds, compares and logs just as a column does. */
     private static final Pattern VARIABLE_TYPES =
             Pattern.compile("(tiny|small|medium|big)?int|decimal|double|date|time|datetime|timestamp|enum");

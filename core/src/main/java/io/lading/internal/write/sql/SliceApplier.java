@@ -20,7 +20,7 @@ final class SliceApplier {
 
     private final WriteTarget target;
     private final Table table;
-    private final Transport transport;
+    private final SliceTransport transport;
     private final Session session;
     private final KeyLookup keys;
     private final @Nullable RowGuard guard;
@@ -30,7 +30,7 @@ final class SliceApplier {
         this.target = target;
         table = target.table();
         this.session = session;
-        transport = new Transport(session, target);
+        transport = new SliceTransport(session, target);
         keys = new KeyLookup(session, target);
         guard = keys.openGuard();
         expectsNewKeys = target.startsEmpty();
@@ -201,7 +201,7 @@ final class SliceApplier {
 
     /** It finds each row once, where a staging table takes two joins. A short slice would not repay reading the triggers. */
     private boolean suitsOneStatement(Slice slice, MergeRule rule) {
-        return slice.size() >= Transport.MANY_ROWS
+        return slice.size() >= SliceTransport.MANY_ROWS
                 && DuplicateKeyUpsert.replacesStaging(table, rule)
                 && keys.inexactKey(slice.layout()).isEmpty();
     }

@@ -25,9 +25,9 @@ final class StagingTable {
     private final Session session;
     private final StrictExecutor executor;
     private final WriteTarget target;
-    private final Transport transport;
+    private final SliceTransport transport;
 
-    StagingTable(Session session, WriteTarget target, Transport transport) {
+    StagingTable(Session session, WriteTarget target, SliceTransport transport) {
         this.session = session;
         executor = new StrictExecutor(session);
         this.target = target;

@@ -2,7 +2,7 @@ package io.lading.connect.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lading.internal.sandbox.Ports;
+import io.lading.internal.sandbox.LoopbackPorts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,8 +32,8 @@ final class Broker implements AutoCloseable {
     private final long startMillis = System.currentTimeMillis();
 
     Broker(Path folder, List<String> jvmOptions) throws IOException {
-        address = "127.0.0.1:" + Ports.free();
-        String controller = "127.0.0.1:" + Ports.free();
+        address = "127.0.0.1:" + LoopbackPorts.free();
+        String controller = "127.0.0.1:" + LoopbackPorts.free();
         Map<String, String> settings = new HashMap<>(Map.of(
                 "process.roles", "broker,controller",
                 "node.id", "1",

@@ -2,7 +2,7 @@ package io.lading.connect.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.lading.internal.sandbox.Ports;
+import io.lading.internal.sandbox.LoopbackPorts;
 import io.lading.testkit.Polling;
 import java.io.IOException;
 import java.net.URI;
@@ -50,7 +50,7 @@ final class Worker implements AutoCloseable {
             Predicate<String> jars,
             Map<String, String> more)
             throws IOException {
-        int port = Ports.free();
+        int port = LoopbackPorts.free();
         id = "127.0.0.1:" + port;
         Map<String, String> settings = new HashMap<>(more);
         settings.put("bootstrap.servers", broker.address);

@@ -3,8 +3,8 @@ package io.lading.cli.output;
 import java.time.Duration;
 
 /** Spells counts, rates and durations for people. */
-public final class Quantities {
-    private Quantities() {}
+public final class QuantityFormat {
+    private QuantityFormat() {}
 
     /** A count with commas between thousands; {@code String.format} would load the locale data. */
     public static String number(long count) {

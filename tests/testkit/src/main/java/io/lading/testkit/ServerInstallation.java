@@ -6,7 +6,7 @@ import java.util.List;
 import org.junit.jupiter.api.Assumptions;
 
 /** One kind of server's programs. */
-interface Installation {
+interface ServerInstallation {
     /** Makes a data folder whose only login is root, with no password. */
     void initialize(Path data) throws IOException, InterruptedException;
 

@@ -7,13 +7,13 @@ import java.net.ServerSocket;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Picks loopback ports for servers. */
-public final class Ports {
+public final class LoopbackPorts {
     // Below the range that systems hand to outgoing connections, one of which could take a stopped server's port.
     private static final int FIRST = 20_000;
     private static final int LIMIT = 32_000;
     private static final int ATTEMPTS = 100;
 
-    private Ports() {}
+    private LoopbackPorts() {}
 
     /** A port that nothing listens on now. */
     public static int free() throws IOException {

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Compares an input with a table: sorts the rows of each by key, and merge-joins them. */
-public final class Comparison {
+public final class TableComparison {
     /** Up to here, looking keys up is surely cheap, however large the table. */
     private static final long MAX_LOOKUPS = 200_000;
 
@@ -30,7 +30,7 @@ public final class Comparison {
     private final ProgressListener listener;
 
     /** @param sorters two are in use at once, and a third if some rows lack the key */
-    public Comparison(
+    public TableComparison(
             Session session,
             RowEncoding encoding,
             WorkerPool workers,
@@ -39,7 +39,7 @@ public final class Comparison {
         this(session, encoding, () -> encoding.open(workers), sorters, listener);
     }
 
-    private Comparison(
+    private TableComparison(
             Session session,
             RowEncoding encoding,
             Supplier<RowStream> inputRows,
@@ -53,8 +53,8 @@ public final class Comparison {
     }
 
     /** The same for a few of the input's rows that are at hand, which is too quick to report on. */
-    public Comparison of(Supplier<RowStream> rows) {
-        return new Comparison(session, encoding, rows, sorters, ProgressListener.NONE);
+    public TableComparison of(Supplier<RowStream> rows) {
+        return new TableComparison(session, encoding, rows, sorters, ProgressListener.NONE);
     }
 
     /** Compares those of the input's rows that are {@code wanted}. */

@@ -24,8 +24,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a load's {@link Profile}. */
-public final class Profiles {
-    private Profiles() {}
+public final class ProfileCollector {
+    private ProfileCollector() {}
 
     /** That of a load whose rows are written; null if it took none. A report's charts take one more pass. */
     public static @Nullable Profile ofLoad(LoadContext context, InputRows rows, RejectLog rejects) {

@@ -12,7 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Sends slices to a table by {@code LOAD DATA}, INSERT or the bulk protocol, and insists that they arrive whole. */
-final class Transport {
+final class SliceTransport {
     /** Under this many rows, INSERT saves a round trip, and gives the server's reasons as errors. */
     private static final int FEW_ROWS = 32;
 
@@ -34,7 +34,7 @@ final class Transport {
     private final TransportLog log;
     private boolean localWorks;
 
-    Transport(Session session, WriteTarget target) {
+    SliceTransport(Session session, WriteTarget target) {
         serverFile = target.serverFile();
         log = target.transportLog();
         localWorks = session.facts().localInfile();
