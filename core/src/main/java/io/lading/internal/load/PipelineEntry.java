@@ -31,7 +31,7 @@ import io.lading.internal.scratch.ScratchFolder;
 import io.lading.internal.server.catalog.Procedure;
 import io.lading.internal.source.FileSource;
 import io.lading.internal.source.RereadableSource;
-import io.lading.internal.write.table.Destination;
+import io.lading.internal.write.table.DestinationTable;
 import io.lading.spi.Source;
 import java.io.InputStream;
 import java.util.List;
@@ -53,7 +53,7 @@ public final class PipelineEntry {
     private final SourceFinder finder;
     private final HistoryEntry.Kind kind;
     private final ProgressListener listener;
-    private Destination destination = Destination.NAMED_TABLE;
+    private DestinationTable destination = DestinationTable.NAMED;
 
     private PipelineEntry(Job job, SourceFinder finder, HistoryEntry.Kind kind, ProgressListener listener) {
         this.kind = kind;

@@ -223,7 +223,7 @@ final class TableLoad implements AutoCloseable {
 
     /** Step 8: asks the server whether it has kept the load, and compares the table if the job says so. */
     void confirm(GroupAttempts.Attempt attempt) {
-        if (context.destination().isPublishedByLoad()) {
+        if (!context.destination().isPrivate()) {
             ownCommit.requireRecorded(attempt.target(), bill.state());
         }
         passes.dropRows();
@@ -313,7 +313,7 @@ final class TableLoad implements AutoCloseable {
     private LadingException withEvolveAdvice(LadingException refusal, List<Reject> rejects) {
         Job job = context.job();
         boolean mayEvolve = job.procedure() == null
-                && !context.destination().isMadeAnew()
+                && !context.destination().isPrivate()
                 && !job.formatRules().isTableExport();
         if (!mayEvolve || writing.evolve() || rejects.stream().allMatch(reject -> reject.column() == null)) {
             return refusal;

@@ -23,7 +23,7 @@ import io.lading.internal.options.JobFactory;
 import io.lading.internal.options.LadingCopier;
 import io.lading.internal.scratch.ScratchFolder;
 import io.lading.internal.server.ServerException;
-import io.lading.internal.write.table.Destination;
+import io.lading.internal.write.table.DestinationTable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -235,11 +235,11 @@ public final class OpenJob {
 
     /** One table's part of a job of related tables, for a table of the target's own. */
     LoadJob load(SourceTable table, Mode mode) {
-        return load(table, mode, Options.NONE, Destination.NAMED_TABLE);
+        return load(table, mode, Options.NONE, DestinationTable.NAMED);
     }
 
     /** The same for any destination, with the options that the tables would share if it is to be a job by itself. */
-    LoadJob load(SourceTable table, Mode mode, Options shared, Destination destination) {
+    LoadJob load(SourceTable table, Mode mode, Options shared, DestinationTable destination) {
         HistoryEntry.Kind kind = source.isLive() ? HistoryEntry.Kind.COPY : HistoryEntry.Kind.RESTORE;
         LoadJob load = LoadJob.of(
                         shared.with(options.forTable(table, nameOf(table).table(), mode)))

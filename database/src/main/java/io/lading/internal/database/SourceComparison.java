@@ -5,7 +5,7 @@ import io.lading.Mode;
 import io.lading.Verification;
 import io.lading.database.SourceTable;
 import io.lading.internal.database.server.TableName;
-import io.lading.internal.write.table.Destination;
+import io.lading.internal.write.table.DestinationTable;
 import io.lading.spi.Source;
 import io.lading.spi.SourcePart;
 import java.util.ArrayList;
@@ -56,7 +56,7 @@ final class SourceComparison {
                         table,
                         mode,
                         job.optionsFor(name.database(), job.options().forLoads()),
-                        Destination.NAMED_TABLE));
+                        DestinationTable.NAMED));
         return new Verification(
                 found.server(),
                 job.label(name),

@@ -4,7 +4,7 @@ import io.lading.HistoryEntry;
 import io.lading.Message;
 import io.lading.database.SourceTable;
 import io.lading.internal.load.SourceWithDestination;
-import io.lading.internal.write.table.Destination;
+import io.lading.internal.write.table.DestinationTable;
 import io.lading.spi.DeclaredTable;
 import io.lading.spi.Source;
 import io.lading.spi.SourcePart;
@@ -13,7 +13,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A table's rows, perhaps none, which the history lists under the job's kind. */
-record TableRows(Source rows, HistoryEntry.Kind historyKind, Destination destination) implements SourceWithDestination {
+record TableRows(Source rows, HistoryEntry.Kind historyKind, DestinationTable destination)
+        implements SourceWithDestination {
     static Source of(SourceTable table) {
         Source rows = table.rows();
         return rows != null

@@ -12,7 +12,7 @@ import io.lading.internal.row.TypeInference;
 import io.lading.internal.server.Session;
 import io.lading.internal.value.infer.ColumnInference;
 import io.lading.internal.verify.TableComparison;
-import io.lading.internal.write.table.Destination;
+import io.lading.internal.write.table.DestinationTable;
 import io.lading.spi.Source;
 import io.lading.spi.SourcePart;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ public record LoadContext(
         ProgressListener listener,
         String runId,
         Instant started,
-        Destination destination) {
+        DestinationTable destination) {
 
     public static LoadContext of(Job job, String table, Source source, Resources resources, ProgressListener listener) {
         resources.noteTable(table);
@@ -51,10 +51,10 @@ public record LoadContext(
                 listener,
                 Fingerprint.fresh(),
                 Instant.now().truncatedTo(ChronoUnit.SECONDS),
-                Destination.NAMED_TABLE);
+                DestinationTable.NAMED);
     }
 
-    public LoadContext withDestination(Destination other) {
+    public LoadContext withDestination(DestinationTable other) {
         return new LoadContext(job, table, source, resources, listener, runId, started, other);
     }
 

@@ -6,7 +6,7 @@ import io.lading.internal.server.Session;
 import io.lading.internal.server.Sessions;
 import io.lading.internal.server.catalog.Catalog;
 import io.lading.internal.server.catalog.Grants;
-import io.lading.internal.write.table.Destination;
+import io.lading.internal.write.table.DestinationTable;
 import io.lading.internal.write.table.TableSwap;
 import io.lading.internal.write.table.WorkTable;
 import java.util.List;
@@ -26,7 +26,7 @@ public record TargetConnection(
         TableLock lock,
         FinalTransaction transaction,
         String table,
-        Destination destination) {
+        DestinationTable destination) {
 
     /** Runs work that is not retried on a connection of its own, and words a server's error for the user. */
     public static <T> T using(LoadContext context, Function<TargetConnection, T> work) {

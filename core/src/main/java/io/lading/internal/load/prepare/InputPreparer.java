@@ -91,7 +91,7 @@ public record InputPreparer(LoadContext context, TargetConnection target, InputP
     }
 
     private PreparedInput forTable(Table table) {
-        boolean isNew = context.destination().isMadeAnew();
+        boolean isNew = context.destination().isPrivate();
         MappedSource source = map(table);
         source.requireColumns(table);
         return prepare(source, new PreparedInput.TargetTable(table, null, null, isNew), typesIfNeeded(source));

@@ -54,7 +54,7 @@ public record LeftoverCleanup(TargetConnection target, String table) {
         List<LoadRecord> unfinished = ledger().unfinished();
         WorkTable work = new WorkTable(target.session(), target.catalog(), table);
         // The look for it lists the database, which hundreds of small private tables should not each pay for.
-        if (!unfinished.isEmpty() || (target.destination().isPublishedByLoad() && work.exists())) {
+        if (!unfinished.isEmpty() || (!target.destination().isPrivate() && work.exists())) {
             work.drop();
         }
         for (LoadRecord load : unfinished) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A work table that a module on top of core has created from a source's own definition. A load only fills it; the module
  * renames it into place together with the others of its job.
  */
-public interface PrivateTable extends Destination {
+public interface PrivateTable extends DestinationTable {
     /** Its name until it is published. */
     String name();
 
@@ -31,12 +31,7 @@ public interface PrivateTable extends Destination {
     }
 
     @Override
-    default boolean isMadeAnew() {
+    default boolean isPrivate() {
         return true;
-    }
-
-    @Override
-    default boolean isPublishedByLoad() {
-        return false;
     }
 }

@@ -20,7 +20,6 @@ import io.lading.internal.physical.value.IndexKeyEncoders;
 import io.lading.internal.physical.value.StoredRowEncoders;
 import io.lading.internal.server.catalog.Table;
 import io.lading.internal.write.sql.TransportLog;
-import io.lading.internal.write.table.PrivateTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -45,7 +44,7 @@ final class PhysicalStrategy implements WriteStrategy {
     PhysicalStrategy(TargetConnection target, TableRole role) {
         this.target = target;
         this.role = role;
-        fillsPrivateTable = target.destination() instanceof PrivateTable;
+        fillsPrivateTable = target.destination().isPrivate();
         wrapped = fillsPrivateTable
                 ? new PrivateTableStrategy(true, TablespaceSender::new)
                 : new WorkTableStrategy(TablespaceSender::new);

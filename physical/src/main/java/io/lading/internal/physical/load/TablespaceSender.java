@@ -36,7 +36,6 @@ import io.lading.internal.server.catalog.Table;
 import io.lading.internal.server.catalog.TableDefinition;
 import io.lading.internal.write.sql.TransportLog;
 import io.lading.internal.write.table.Ddl;
-import io.lading.internal.write.table.PrivateTable;
 import io.lading.internal.write.table.WorkTable;
 import io.lading.support.DiskFailure;
 import java.io.IOException;
@@ -151,7 +150,7 @@ final class TablespaceSender implements RowSender {
     /** An ALTER in place leaves freed pages and hidden columns in the file, so a table that had one is made anew. */
     private void prepareTemplate(UnprovableIndexes later) {
         if (later.isEmpty()
-                && !(target.destination() instanceof PrivateTable)
+                && !target.destination().isPrivate()
                 && request.input().table().parents().isEmpty()) {
             return;
         }

@@ -7,9 +7,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The table that a load's rows are for: the one that its job names, or a module's {@link PrivateTable}. */
-public interface Destination {
+public interface DestinationTable {
     /** The table of the job's own name, which the load finds or creates, and publishes. */
-    Destination NAMED_TABLE = new Destination() {
+    DestinationTable NAMED = new DestinationTable() {
         @Override
         public @Nullable Table definition(Supplier<@Nullable Table> inCatalog) {
             return inCatalog.get();
@@ -21,13 +21,8 @@ public interface Destination {
         }
 
         @Override
-        public boolean isMadeAnew() {
+        public boolean isPrivate() {
             return false;
-        }
-
-        @Override
-        public boolean isPublishedByLoad() {
-            return true;
         }
     };
 
@@ -42,9 +37,9 @@ public interface Destination {
     /** Where the rows wait until they become visible, for a strategy that does not write in place. */
     WorkTable workTable(Session session, Catalog catalog, String table);
 
-    /** Whether it starts empty and as {@link #definition} says, whatever table has its name now. */
-    boolean isMadeAnew();
-
-    /** Whether the load creates and drops the work table by itself, and records its own end in the ledger. */
-    boolean isPublishedByLoad();
+    /**
+     * A private table starts empty, whatever table has its name now. Its module, not the load, creates and drops it and
+     * records the load's end in the ledger.
+     */
+    boolean isPrivate();
 }
