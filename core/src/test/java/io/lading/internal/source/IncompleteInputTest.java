@@ -5,11 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lading.StoppedException;
 import io.lading.harness.Gzip;
 import io.lading.harness.LadingRunner;
 import io.lading.harness.LadingRunner.Result;
 import io.lading.harness.ZipFiles;
+import io.lading.spi.InputFile;
 import io.lading.testkit.OnMariaDb;
 import io.lading.testkit.TestDatabase;
 import java.io.ByteArrayInputStream;
@@ -21,6 +24,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class IncompleteInputTest {
@@ -49,6 +53,20 @@ class IncompleteInputTest {
 
         pipe(lading, cuts.get(0), "--mode", "sync", "--allow", "partial-input").exits(0);
         assertThat(rows(database, "SELECT * FROM t")).containsExactly("1|11", "500|12");
+    }
+
+    @Test
+    void aReadThatIsToldToStopDoesNotBlameTheFile() throws IOException {
+        InputFile file = TestFiles.onDisk(Files.writeString(folder.resolve("t.csv"), CUT));
+
+        Thread.currentThread().interrupt();
+        try {
+            assertThatThrownBy(() -> file.lastBytes(1))
+                    .isInstanceOf(StoppedException.class)
+                    .hasMessage("Stopped on request.");
+        } finally {
+            Thread.interrupted();
+        }
     }
 
     @OnMariaDb

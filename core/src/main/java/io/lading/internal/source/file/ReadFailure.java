@@ -3,7 +3,9 @@ package io.lading.internal.source.file;
 import io.lading.LadingException;
 import io.lading.RefusedException;
 import io.lading.StoppedException;
+import io.lading.internal.job.WorkerPool;
 import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
@@ -15,6 +17,9 @@ public final class ReadFailure {
 
     /** Says why a file cannot be read: a refusal if it is missing or barred, and else an outage. */
     public static LadingException of(String name, IOException cause) {
+        if (cause instanceof ClosedByInterruptException) {
+            return WorkerPool.stopped(new InterruptedException());
+        }
         if (cause instanceof NoSuchFileException missing) {
             return new RefusedException(missing.getFile() + ": no such file.");
         }
