@@ -14,6 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files that were joined, as by {@code cat}, so that each part still has its byte-order mark and its header. */
 class JoinedFilesTest {
@@ -50,6 +51,22 @@ class JoinedFilesTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "^name  city  age|Ann   Oslo   31|^name  city  age|Bo    Rome    7|",
+                "name  city  age|Ann   Oslo   31|^name  city  age|Bo    Rome    7|",
+                "^name  city  age|Ann   Oslo   31|^Bo    Rome    7|",
+                "^name city age|---- ---- ---|Ann  Oslo  31||^name city age|---- ---- ---|Bo   Rome   7|",
+                "name city age|---- ---- ---|Ann  Oslo  31||^name city age|---- ---- ---|Bo   Rome   7|",
+                "+----+----+---+|!name!city!age!|+----+----+---+|!Ann !Oslo! 31!|+----+----+---+|"
+                        + "^+----+----+---+|!name!city!age!|+----+----+---+|!Bo  !Rome!  7!|+----+----+---+|"
+            })
+    void mayBePrintedTables(String written) throws Exception {
+        assertThat(spell(open(text(written).replace('!', '|'), ReadSettings.DETECT)))
+                .isEqualTo("name/city/age Ann/Oslo/31 Bo/Rome/7");
+    }
+
     @Test
     void mayBeUtf16() throws Exception {
         byte[] joined = text("^1,Ann|2,Bo|^3,Cy|").getBytes(UTF_16LE);
@@ -62,6 +79,8 @@ class JoinedFilesTest {
     void theMarksCharacterStaysWhereItMayBeAValue() throws Exception {
         assertThat(spell(open(text("name,id|^Ann,1|"), ReadSettings.DETECT))).isEqualTo(text("name/id ^Ann/1"));
         assertThat(spell(open(text("^name,id|\"^Ann\",1|"), ReadSettings.DETECT)))
+                .isEqualTo(text("name/id ^Ann/1"));
+        assertThat(spell(open(text("name  id|----- --|^Ann   1|"), ReadSettings.DETECT)))
                 .isEqualTo(text("name/id ^Ann/1"));
         assertThat(spell(open("t.txt", text("^Ann\t1|^Bo\t2|"), "mysql"))).isEqualTo(text("- Ann/1 ^Bo/2"));
     }

@@ -17,13 +17,17 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A file's text as UTF-8, without its byte-order mark or a final Ctrl-Z. A file in UTF-8 is handed on unchecked. */
 public final class TextStream implements AutoCloseable {
     /** A position past the end of any text. */
     public static final long NO_END = Long.MAX_VALUE;
+
+    /** Changes the text once it is UTF-8. */
+    public interface Rewriter {
+        ByteReader rewrite(ByteReader text, boolean startsWithMark);
+    }
 
     private record Mark(String encoding, String bytes) {}
 
@@ -52,11 +56,10 @@ public final class TextStream implements AutoCloseable {
     private boolean startsWithMark;
 
     public TextStream(DecompressedFile content, @Nullable Charset given) {
-        this(content, given, UnaryOperator.identity());
+        this(content, given, (text, startsWithMark) -> text);
     }
 
-    /** The text as {@code rewriter} changes it, once it is UTF-8. */
-    public TextStream(DecompressedFile content, @Nullable Charset given, UnaryOperator<ByteReader> rewriter) {
+    public TextStream(DecompressedFile content, @Nullable Charset given, Rewriter rewriter) {
         name = content.file().name();
         compressed = content.compression() != null;
         source = content.open();
@@ -68,7 +71,7 @@ public final class TextStream implements AutoCloseable {
             throw e;
         }
         transcoder = encoding.equals(StandardCharsets.UTF_8) ? null : new Transcoder(name, encoding);
-        text = rewriter.apply(new EndOfFileMark(this::readUtf8));
+        text = rewriter.rewrite(new EndOfFileMark(this::readUtf8), startsWithMark);
     }
 
     private TextStream(String name, InputStream source) {

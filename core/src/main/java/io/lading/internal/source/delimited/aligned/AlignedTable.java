@@ -25,6 +25,8 @@ public record AlignedTable(
     /** The file's text, with this table rewritten as CSV. */
     public TextStream openAsCsv(DecompressedFile content, Charset encoding) {
         return new TextStream(
-                content, encoding, text -> new AlignedTableReader(content.file().name(), this, text));
+                content,
+                encoding,
+                (text, startsWithMark) -> new AlignedTableReader(content.file().name(), this, text, startsWithMark));
     }
 }

@@ -26,6 +26,7 @@ final class AlignedTableReader implements ByteReader {
 
     private final String fileName;
     private final AlignedTable table;
+    private final JoinedFileMarks marks;
     private final BufferedReader lines;
 
     private ByteBuffer rewritten = ByteBuffer.allocate(0);
@@ -33,9 +34,10 @@ final class AlignedTableReader implements ByteReader {
     private boolean afterHeader;
     private boolean closed;
 
-    AlignedTableReader(String fileName, AlignedTable table, ByteReader text) {
+    AlignedTableReader(String fileName, AlignedTable table, ByteReader text, boolean startsWithMark) {
         this.fileName = fileName;
         this.table = table;
+        marks = new JoinedFileMarks(startsWithMark);
         BulkStream stream = new BulkStream() {
             @Override
             protected int readSome(byte[] into, int offset, int length) {
@@ -66,8 +68,8 @@ final class AlignedTableReader implements ByteReader {
             }
             String csv = ++line < table.firstLine()
                     ? ""
-                    : rewrite(
-                            UTF_8.newDecoder().decode(ISO_8859_1.encode(bytes)).toString());
+                    : rewrite(marks.skip(
+                            UTF_8.newDecoder().decode(ISO_8859_1.encode(bytes)).toString()));
             rewritten = ByteBuffer.wrap((csv + "\n").getBytes(UTF_8));
             return true;
         } catch (CharacterCodingException e) {

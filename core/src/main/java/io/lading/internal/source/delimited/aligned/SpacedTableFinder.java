@@ -188,8 +188,11 @@ public final class SpacedTableFinder {
     }
 
     private static boolean holdsValues(List<List<String>> cells, int column) {
+        // Joined files and reports of several pages repeat their header.
+        boolean hasName = CellPattern.of(cells.get(0).get(column)) == CellPattern.TEXT;
         List<CellPattern> patterns = cells.stream()
                 .skip(cells.size() > 1 ? 1 : 0)
+                .filter(row -> !(hasName && row.equals(cells.get(0))))
                 .map(row -> CellPattern.of(row.get(column)))
                 .toList();
         long texts =

@@ -5,6 +5,7 @@ import io.lading.Option;
 import io.lading.RefusedException;
 import io.lading.internal.source.change.ShortDeletes;
 import io.lading.internal.source.delimited.aligned.AlignedTable;
+import io.lading.internal.source.delimited.aligned.JoinedFileMarks;
 import io.lading.internal.source.delimited.aligned.RuledTableFinder;
 import io.lading.internal.source.delimited.aligned.SpacedTableFinder;
 import io.lading.internal.source.delimited.footer.RowPattern;
@@ -150,7 +151,9 @@ public final class StructureDetector {
                 || isPartFile()) {
             return null;
         }
-        List<String> lines = sample.lines();
+        List<String> lines = sample.lines().stream()
+                .map(new JoinedFileMarks(startsWithMark)::skip)
+                .toList();
         AlignedTable ruled =
                 Boolean.FALSE.equals(settings.header()) ? null : RuledTableFinder.find(sample, lines, delimiter);
         return ruled != null || !(delimiter == null || delimiter.equals(" "))
